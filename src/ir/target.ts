@@ -1,0 +1,32 @@
+/** What front ends and the optimiser may know about a target: its data layout, and no more. */
+export interface Target {
+  readonly name: string;
+  readonly cpu: "x86_64";
+  readonly pointerSize: 4 | 8;
+  readonly charIsSigned: boolean;
+  readonly wcharIsSigned: boolean;
+  readonly longDouble: "f80" | "f128";
+  /** The shape of `va_list`: the System V x86-64 record, the AAPCS64 record, or a bare pointer. */
+  readonly vaList: "sysv" | "aapcs" | "pointer";
+}
+
+export const X86_64_LINUX: Target = {
+  name: "x86_64-linux",
+  cpu: "x86_64",
+  pointerSize: 8,
+  charIsSigned: true,
+  wcharIsSigned: true,
+  longDouble: "f80",
+  vaList: "sysv",
+};
+
+export const TARGETS: readonly Target[] = [X86_64_LINUX];
+
+/** Finds a target by its own name or by a longer triple such as `x86_64-pc-linux-gnu`. */
+export function findTarget(triple: string): Target | undefined {
+  const name = triple
+    .replace(/^amd64-/, "x86_64-")
+    .replace(/-(pc|unknown)-/, "-")
+    .replace(/-(gnu|musl)$/, "");
+  return TARGETS.find((target) => target.name === name);
+}

@@ -1,0 +1,14 @@
+/**
+ * A fault in the user's input or environment, as opposed to a bug in Quern. The command line
+ * prints its message and exits with status 1; it never shows a stack trace for one.
+ */
+export class QuernError extends Error {
+  /** Where in the source the fault lies, or 0 when the message names the place itself. */
+  readonly position: number;
+
+  constructor(message: string, position = 0) {
+    super(message);
+    this.name = "QuernError";
+    this.position = position;
+  }
+}
