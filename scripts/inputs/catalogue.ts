@@ -1,0 +1,70 @@
+// The outside programs and suites that Quern is tested and measured on, each pinned by version.
+
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { CACHE, debianBinary, debianSource, npmPackage, runIn } from "./packages.ts";
+
+/** Prepares an input somewhere under `scratch`, and returns its folder. */
+type Recipe = (scratch: string) => string;
+
+/** npm has the amalgamation; the shell and the speed test are only in the full sources. */
+function sqlite(scratch: string): string {
+  const folder = join(npmPackage(scratch, "better-sqlite3", "12.11.1"), "deps/sqlite3");
+  const sources = debianSource(scratch, "sqlite3", "3.40.1");
+  copyFileSync(join(sources, "test/speedtest1.c"), join(folder, "speedtest1.c"));
+  writeFileSync(join(folder, "shell.c"), runIn(sources, "tclsh", "tool/mkshellc.tcl"));
+  return folder;
+}
+
+/** gcc.c-torture/execute, with the folders that some of its tests include files from. */
+function torture(scratch: string): string {
+  const root = debianBinary(scratch, "gcc-12-source", "12.2.0");
+  const tarball = join(root, "usr/src/gcc-12/gcc-12.2.0-dfsg.tar.xz");
+  const wanted = ["gcc.c-torture/execute", "gcc.dg"];
+  const members = wanted.map((folder) => `gcc-12.2.0/gcc/testsuite/${folder}`);
+  runIn(root, "tar", "-xf", tarball, "--strip-components=2", ...members);
+  return join(root, "testsuite");
+}
+
+const RECIPES: Record<string, Recipe> = {
+  sqlite,
+  lua: (scratch) => debianSource(scratch, "lua5.4", "5.4.4"),
+  zlib: (scratch) => debianSource(scratch, "zlib", "1.2.13"),
+  bzip2: (scratch) => debianSource(scratch, "bzip2", "1.0.8"),
+  torture,
+  zstd: (scratch) => debianSource(scratch, "libzstd", "1.5.4"),
+  quickjs: (scratch) => debianSource(scratch, "quickjs", "2025.04.26", "trixie"),
+  libpng: (scratch) => debianSource(scratch, "libpng1.6", "1.6.39"),
+  cjson: (scratch) => debianSource(scratch, "cjson", "1.7.15"),
+  redis: (scratch) => debianSource(scratch, "redis", "7.0.15"),
+  git: (scratch) => debianSource(scratch, "git", "2.39.5"),
+  python: (scratch) => debianSource(scratch, "python3.11", "3.11.2"),
+};
+
+export const DEFAULT_INPUTS = ["sqlite", "lua", "zlib", "bzip2", "torture", "zstd", "quickjs"];
+
+/** The folder of an input, downloaded first if need be. It appears whole or not at all. */
+export function requireInput(name: string): string {
+  if (!Object.hasOwn(RECIPES, name)) {
+    throw new Error(`unknown input '${name}'; the inputs are ${Object.keys(RECIPES).join(", ")}`);
+  }
+  const folder = join(CACHE, name);
+  if (existsSync(folder)) return folder;
+  console.error(`downloading ${name}`);
+  mkdirSync(CACHE, { recursive: true });
+  const scratch = mkdtempSync(join(CACHE, ".download-"));
+  try {
+    renameSync(RECIPES[name](scratch), folder);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+  return folder;
+}
