@@ -1,0 +1,8 @@
+/** Which C is being compiled: what `-std=` selects. */
+export interface Dialect {
+  readonly year: 1989 | 1999 | 2011 | 2017 | 2023;
+  /** `-std=gnu*`: `asm` and `typeof` are keywords, and `linux` and `unix` are macros. */
+  readonly gnu: boolean;
+}
+
+export const DEFAULT_DIALECT: Dialect = { year: 2017, gnu: true };

@@ -1,0 +1,44 @@
+/**
+ * What Quern needs from the machine it runs on. Everything is synchronous, and every failure
+ * that is the environment's fault is a `QuernError` that names the path and the cause.
+ */
+import { QuernError } from "../source/error.ts";
+
+export interface FileStatus {
+  readonly kind: "file" | "directory" | "other";
+  /** Equal for two paths exactly when they name the same file. */
+  readonly identity: string;
+  readonly isExecutable: boolean;
+  readonly modifiedMilliseconds: number;
+}
+
+/** The reading half of a host: all that a stage may be handed. */
+export interface FileReader {
+  /** The file's bytes, or undefined when no file has that path (a directory is no file). */
+  readFile(path: string): Uint8Array | undefined;
+  /** Follows symbolic links. Undefined when nothing has that path. */
+  status(path: string): FileStatus | undefined;
+}
+
+export interface Host extends FileReader {
+  /**
+   * Replaces a file all at once, so that a failure leaves the old one as it was. A device or a
+   * pipe is written to instead, and the path "-" is standard output.
+   */
+  writeFile(path: string, bytes: Uint8Array, isExecutable?: boolean): void;
+  readStandardInput(): Uint8Array;
+  writeOutput(data: string | Uint8Array): void;
+  writeError(text: string): void;
+  readonly errorIsTerminal: boolean;
+  environment(name: string): string | undefined;
+  /** The folder that holds the package's `runtime` and `dist`. */
+  readonly packageFolder: string;
+}
+
+/** Reads a file that must exist. */
+export function readRequiredFile(files: FileReader, path: string): Uint8Array {
+  const bytes = files.readFile(path);
+  if (bytes !== undefined) return bytes;
+  const cause = files.status(path) === undefined ? "no such file" : "is a directory";
+  throw new QuernError(`${path}: ${cause}`);
+}

@@ -1,0 +1,139 @@
+/**
+ * The sink that every stage reports to. It decides which warnings count, from the `-W` flags and
+ * `#pragma GCC diagnostic`, and keeps the rest for the command line or the API to show.
+ */
+import { QuernError } from "./error.ts";
+import { NO_POSITION, type Position, type SourceMap } from "./source-map.ts";
+
+export type Severity = "error" | "warning" | "note";
+
+export interface Diagnostic {
+  readonly severity: Severity;
+  readonly position: Position;
+  readonly message: string;
+  /** The warning's name as in `-Wname`, or "" for a plain error or a note. */
+  readonly name: string;
+}
+
+export type WarningLevel = "ignored" | "warning" | "error";
+
+/** When a warning is on without being named: always, under a group flag, or never. */
+export type WarningGroup = "default" | "all" | "extra" | "pedantic" | "named";
+
+/** What the command line said about warnings. */
+export class WarningOptions {
+  /** `-w` */
+  silent = false;
+  /** `-Werror` */
+  areErrors = false;
+  /** `-Wname` and `-Wno-name`; group names such as `all` are here too. */
+  readonly enabled = new Map<string, boolean>();
+  /** `-Werror=name` and `-Wno-error=name` */
+  readonly promoted = new Map<string, boolean>();
+  /** `-fmax-errors`; 0 means no limit. */
+  errorLimit = 20;
+}
+
+/** The levels that pragmas have set, in force from `position` on. */
+interface PragmaState {
+  readonly position: Position;
+  readonly levels: ReadonlyMap<string, WarningLevel>;
+}
+
+export class Diagnostics {
+  readonly reported: Diagnostic[] = [];
+  errorCount = 0;
+  private lastWasDropped = false;
+  private readonly pragmaStates: PragmaState[] = [{ position: NO_POSITION, levels: new Map() }];
+  private readonly pushedStates: PragmaState[] = [];
+
+  constructor(
+    readonly sources: SourceMap,
+    private readonly options = new WarningOptions(),
+  ) {}
+
+  get hasErrors(): boolean {
+    return this.errorCount > 0;
+  }
+
+  /** Records an error. Past the error limit it throws a `QuernError`, which ends the unit. */
+  error(position: Position, message: string): void {
+    this.report("error", position, message, "");
+  }
+
+  /** Records the warning `-Wname`, unless it is switched off or lies in a system header. */
+  warning(
+    name: string,
+    position: Position,
+    message: string,
+    group: WarningGroup = "default",
+  ): void {
+    const level = this.levelOf(name, group, position);
+    if (level === "ignored") this.lastWasDropped = true;
+    else this.report(level, position, message, name);
+  }
+
+  /** Adds to the error or warning before it, and is dropped with it. */
+  note(position: Position, message: string): void {
+    if (!this.lastWasDropped) this.reported.push({ severity: "note", position, message, name: "" });
+  }
+
+  /** Records the error that ended a stage. The error limit does not apply. */
+  fatal(error: QuernError): void {
+    this.errorCount++;
+    this.lastWasDropped = false;
+    const { position, message } = error;
+    this.reported.push({ severity: "error", position, message, name: "" });
+  }
+
+  setLevelFrom(position: Position, name: string, level: WarningLevel): void {
+    const levels = new Map(this.pragmaStates[this.pragmaStates.length - 1].levels);
+    this.pragmaStates.push({ position, levels: levels.set(name, level) });
+  }
+
+  pushLevels(): void {
+    this.pushedStates.push(this.pragmaStates[this.pragmaStates.length - 1]);
+  }
+
+  popLevelsFrom(position: Position): void {
+    const { levels } = this.pushedStates.pop() ?? this.pragmaStates[0];
+    this.pragmaStates.push({ position, levels });
+  }
+
+  private report(severity: Severity, position: Position, message: string, name: string): void {
+    if (severity === "error") {
+      if (this.errorCount >= this.options.errorLimit && this.options.errorLimit > 0) {
+        throw new QuernError("too many errors; stopping now");
+      }
+      this.errorCount++;
+    }
+    this.lastWasDropped = false;
+    this.reported.push({ severity, position, message, name });
+  }
+
+  private levelOf(name: string, group: WarningGroup, position: Position): WarningLevel {
+    const { silent, areErrors, enabled, promoted } = this.options;
+    if (silent) return "ignored";
+    const isOn = enabled.get(name) ?? (group === "default" || enabled.get(group) === true);
+    const isError = promoted.get(name) ?? areErrors;
+    const level = this.pragmaLevels(position).get(name);
+    if (level === undefined && !isOn) return "ignored";
+    // `#warning` is the one way for a system header to speak to its user.
+    if (position !== NO_POSITION && name !== "cpp" && this.sources.isInSystemHeader(position)) {
+      return "ignored";
+    }
+    return level ?? (isError ? "error" : "warning");
+  }
+
+  private pragmaLevels(position: Position): ReadonlyMap<string, WarningLevel> {
+    const states = this.pragmaStates;
+    let low = 1;
+    let high = position === NO_POSITION ? 1 : states.length;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.sources.isAtOrBefore(states[middle].position, position)) low = middle + 1;
+      else high = middle;
+    }
+    return states[low - 1].levels;
+  }
+}

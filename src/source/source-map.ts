@@ -1,0 +1,204 @@
+/**
+ * Positions in source text. A position is one integer in a space shared by a whole compilation:
+ * each inclusion of a file takes one range of it, a position per byte, and so does each expansion
+ * of a macro, a position per byte of the macro's body. So tokens, tree nodes and instructions carry
+ * a single int32, and lines, columns and trails are worked out only when someone asks.
+ */
+import { QuernError } from "./error.ts";
+
+export type Position = number;
+export const NO_POSITION: Position = 0;
+
+/** Positions stay small integers on V8. Expansions may use only the lower half of the space. */
+const POSITION_LIMIT = 2 ** 30;
+const EXPANSION_LIMIT = 2 ** 29;
+const NEWLINE = 10;
+
+/** A place as users name it. `#line` is honoured; lines and columns (in bytes) count from 1. */
+export interface Location {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+/** From `offset` on, lines are numbered and named as a `#line` directive said. */
+interface LineMark {
+  readonly offset: number;
+  readonly lineDelta: number;
+  readonly file: string;
+  readonly isSystem: boolean;
+}
+
+/** The index of the last of `count` ascending values that is at most `wanted`, or -1. */
+function findLastAtMost(values: ArrayLike<number>, count: number, wanted: number): number {
+  let low = 0;
+  let high = count;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (values[middle] <= wanted) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+/** One inclusion of a file. The byte at `offset` has the position `start + offset`. */
+export class SourceFile {
+  private readonly lineStarts: number[] = [];
+  private readonly marks: LineMark[] = [];
+  private readonly markOffsets: number[] = [];
+
+  constructor(
+    readonly path: string,
+    readonly bytes: Uint8Array,
+    readonly start: Position,
+    /** The `#include` that brought the file in, if any. */
+    readonly includedAt: Position,
+    isSystem: boolean,
+  ) {
+    this.markLine(0, 0, path, isSystem);
+  }
+
+  /** The zero-based physical line that holds `offset`. */
+  lineIndex(offset: number): number {
+    const starts = this.lineStarts;
+    if (starts.length === 0) {
+      const bytes = this.bytes;
+      starts.push(0);
+      for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) {
+        starts.push(at + 1);
+      }
+    }
+    return findLastAtMost(starts, starts.length, offset);
+  }
+
+  lineStart(offset: number): number {
+    const index = this.lineIndex(offset);
+    return this.lineStarts[index];
+  }
+
+  /** Renames and renumbers everything from `offset` on. Marks must come in ascending order. */
+  markLine(offset: number, lineDelta: number, file: string, isSystem: boolean): void {
+    this.marks.push({ offset, lineDelta, file, isSystem });
+    this.markOffsets.push(offset);
+  }
+
+  markAt(offset: number): LineMark {
+    return this.marks[findLastAtMost(this.markOffsets, this.marks.length, offset)];
+  }
+
+  locate(offset: number): Location {
+    const index = this.lineIndex(offset);
+    const mark = this.markAt(offset);
+    const column = offset - this.lineStarts[index] + 1;
+    return { file: mark.file, line: index + 1 + mark.lineDelta, column };
+  }
+}
+
+/** One step outward from a position inside a macro expansion. */
+export interface ExpansionStep {
+  /** Where the token is written in the macro's definition. */
+  readonly spelling: Position;
+  /** The macro's name where it was invoked; this may itself be inside an expansion. */
+  readonly invocation: Position;
+}
+
+export class SourceMap {
+  private readonly files: SourceFile[] = [];
+  private nextPosition: Position = 1;
+  // One entry per range. A file's range has no invocation, and its origin indexes `files`;
+  // an expansion's origin is the position of the macro's body.
+  private readonly starts: Position[] = [];
+  private readonly origins: number[] = [];
+  private readonly invocations: Position[] = [];
+
+  addFile(path: string, bytes: Uint8Array, includedAt = NO_POSITION, isSystem = false): SourceFile {
+    if (this.nextPosition + bytes.length >= POSITION_LIMIT) {
+      throw new QuernError(
+        `${path}: a translation unit may hold at most 1 GiB of text`,
+        includedAt,
+      );
+    }
+    const start = this.addRange(bytes.length + 1, this.files.length, NO_POSITION);
+    const file = new SourceFile(path, bytes, start, includedAt, isSystem);
+    this.files.push(file);
+    return file;
+  }
+
+  /**
+   * Gives positions to one expansion of the macro body at `body`, and returns the first.
+   * Returns no position once the space is spent; the invocation's position must then do.
+   */
+  addExpansion(body: Position, length: number, invocation: Position): Position {
+    if (this.nextPosition + length >= EXPANSION_LIMIT) return NO_POSITION;
+    return this.addRange(length, body, invocation);
+  }
+
+  /** The expansion that `position` lies in, or undefined for a position in a file. */
+  expansionAt(position: Position): ExpansionStep | undefined {
+    const range = this.rangeOf(position);
+    const invocation = this.invocations[range];
+    if (invocation === NO_POSITION) return undefined;
+    return { spelling: this.origins[range] + position - this.starts[range], invocation };
+  }
+
+  /** The position in a file at which the outermost macro around `position` was invoked. */
+  filePosition(position: Position): Position {
+    let current = position;
+    for (;;) {
+      const invocation = this.invocations[this.rangeOf(current)];
+      if (invocation === NO_POSITION) return current;
+      current = invocation;
+    }
+  }
+
+  fileAt(position: Position): SourceFile {
+    return this.files[this.origins[this.rangeOf(this.filePosition(position))]];
+  }
+
+  /** Where a position (not 0) is; one inside a macro counts as the place of the macro's use. */
+  locate(position: Position): Location {
+    const inFile = this.filePosition(position);
+    const file = this.fileAt(inFile);
+    return file.locate(inFile - file.start);
+  }
+
+  /** Whether the token at `position` is written in a system header, macro bodies included. */
+  isInSystemHeader(position: Position): boolean {
+    const spelling = this.expansionAt(position)?.spelling ?? position;
+    const file = this.fileAt(spelling);
+    return file.markAt(spelling - file.start).isSystem;
+  }
+
+  /** Whether the compiler reads `first` no later than `second`. */
+  isAtOrBefore(first: Position, second: Position): boolean {
+    const firstTrail = this.trail(first);
+    const secondTrail = this.trail(second);
+    for (let level = 0; level < firstTrail.length && level < secondTrail.length; level++) {
+      if (firstTrail[level] !== secondTrail[level]) return firstTrail[level] < secondTrail[level];
+    }
+    return firstTrail.length <= secondTrail.length;
+  }
+
+  /** The inclusions and invocations that lead to `position`, outermost first. */
+  private trail(position: Position): Position[] {
+    const trail: Position[] = [];
+    for (let step = position; step !== NO_POSITION; ) {
+      trail.push(step);
+      step = this.expansionAt(step)?.invocation ?? this.fileAt(step).includedAt;
+    }
+    return trail.reverse();
+  }
+
+  private addRange(length: number, origin: number, invocation: Position): Position {
+    const start = this.nextPosition;
+    this.nextPosition = start + length;
+    this.starts.push(start);
+    this.origins.push(origin);
+    this.invocations.push(invocation);
+    return start;
+  }
+
+  private rangeOf(position: Position): number {
+    return findLastAtMost(this.starts, this.starts.length, position);
+  }
+}
