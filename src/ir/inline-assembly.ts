@@ -1,0 +1,32 @@
+/** GNU inline assembly, carried through the IR for the back end to bind and assemble. */
+import type { Type } from "./types.ts";
+
+export interface AssemblyOperand {
+  /** As written, with its `=`, `+` and `&`. */
+  readonly constraint: string;
+  /** The name in brackets, or the empty string. */
+  readonly name: string;
+  /** The register of a `register ... asm("name")` variable, or the empty string. */
+  readonly register: string;
+  /** The type of the value; for a memory operand, of the object where it is a scalar. */
+  readonly type: Type;
+  /** The instruction's argument that gives its value, or its address if `inMemory`; or -1. */
+  readonly argument: number;
+  /** The `Result` that it yields, or -1. */
+  readonly result: number;
+  readonly inMemory: boolean;
+}
+
+export interface InlineAssembly {
+  readonly template: string;
+  /** A basic `asm` statement, in which `%` is not special. */
+  readonly isBasic: boolean;
+  /** The outputs and then the inputs, numbered as in the template. */
+  readonly operands: readonly AssemblyOperand[];
+  readonly clobbers: readonly string[];
+  /**
+   * The labels of an `asm goto`. It is not a terminator: one more `Result`, after the outputs, is
+   * an `i32` that is 0 when it fell through and `i + 1` when it jumped to label `i`.
+   */
+  readonly labels: readonly string[];
+}
