@@ -1,0 +1,169 @@
+// What to link and how. `parseLinkArguments` fills this in from GNU ld's command line.
+
+import type { Machine } from "../object/elf.ts";
+import type { ObjectFile } from "../object/model.ts";
+
+/** An input that is already in memory: the bytes of any kind of file, or a fresh object. */
+export interface LinkFile {
+  /** What messages call it. */
+  readonly name: string;
+  readonly contents: Uint8Array | ObjectFile;
+}
+
+/** The switches whose position on the command line matters, as they stood at one input. */
+export interface InputMode {
+  readonly asNeeded: boolean;
+  readonly wholeArchive: boolean;
+  /** `-l` finds archives only. */
+  readonly staticOnly: boolean;
+}
+
+export type LinkInput =
+  | { readonly kind: "file"; readonly file: LinkFile; readonly mode: InputMode }
+  | { readonly kind: "path" | "library"; readonly name: string; readonly mode: InputMode };
+
+export type OutputKind = "executable" | "pie" | "shared" | "relocatable";
+
+export interface LinkOptions {
+  inputs: LinkInput[];
+  /** Where the caller will write the result; the linker only mentions it. */
+  output: string;
+  kind: OutputKind;
+  /** Taken from the first input unless given. */
+  machine: Machine | undefined;
+  libraryPaths: string[];
+  sysroot: string;
+  entry: string | undefined;
+  /** The dynamic linker: `undefined` for the system's, and empty for none (a static PIE). */
+  interpreter: string | undefined;
+  imageBase: number | undefined;
+  pageSize: number | undefined;
+
+  /** Symbols to treat as referenced (`-u`), and those that must also end up defined. */
+  undefinedSymbols: string[];
+  requiredSymbols: string[];
+  /** `--defsym`, as `name=expression`. */
+  definitions: string[];
+  wrappedSymbols: string[];
+  tracedSymbols: string[];
+  /** By default an undefined symbol is an error, except in a shared library. */
+  unresolved: "default" | "error" | "ignore";
+  unresolvedAreWarnings: boolean;
+  allowSharedUndefined: boolean | undefined;
+  allowMultipleDefinitions: boolean;
+  allowUndefinedVersion: boolean;
+
+  soname: string;
+  runPaths: string[];
+  /** Use `DT_RUNPATH` rather than `DT_RPATH`. */
+  newDynamicTags: boolean;
+  versionScripts: string[];
+  dynamicLists: string[];
+  exportDynamic: boolean;
+  exportedSymbols: string[];
+  /** Archives whose symbols are not exported; `ALL` stands for every one. */
+  excludedLibraries: string[];
+  symbolic: "none" | "functions" | "all";
+  hashStyle: "gnu" | "sysv" | "both";
+  initFunction: string;
+  finiFunction: string;
+  bindNow: boolean;
+  /** `DynamicFlag1` bits asked for with `-z`. */
+  dynamicFlags: number;
+
+  relro: boolean;
+  /** Unless given, the stack is executable only if an input asks for that. */
+  executableStack: boolean | undefined;
+  stackSize: number;
+  allowTextRelocations: boolean;
+  allowCopyRelocations: boolean;
+  /** Pad the file so that no page holds both code and data. */
+  separateCode: boolean;
+
+  gcSections: boolean;
+  printGcSections: boolean;
+  relax: boolean;
+  ehFrameHeader: boolean;
+  /** A hash of the output, cut to a length, or fixed bytes. */
+  buildId: number | Uint8Array | undefined;
+  strip: "none" | "debug" | "all";
+  discardLocals: "none" | "temporary" | "all";
+  /** Where the caller should write `LinkResult.map`; `-` is standard output. */
+  mapFile: string | undefined;
+  trace: boolean;
+  fatalWarnings: boolean;
+  /** `--help` and `--version` print and stop; `-v` prints and goes on if there are inputs. */
+  request: "link" | "help" | "version" | "version-and-link";
+}
+
+export function defaultLinkOptions(): LinkOptions {
+  return {
+    inputs: [],
+    output: "a.out",
+    kind: "executable",
+    machine: undefined,
+    libraryPaths: [],
+    sysroot: "",
+    entry: undefined,
+    interpreter: undefined,
+    imageBase: undefined,
+    pageSize: undefined,
+    undefinedSymbols: [],
+    requiredSymbols: [],
+    definitions: [],
+    wrappedSymbols: [],
+    tracedSymbols: [],
+    unresolved: "default",
+    unresolvedAreWarnings: false,
+    allowSharedUndefined: undefined,
+    allowMultipleDefinitions: false,
+    allowUndefinedVersion: true,
+    soname: "",
+    runPaths: [],
+    newDynamicTags: true,
+    versionScripts: [],
+    dynamicLists: [],
+    exportDynamic: false,
+    exportedSymbols: [],
+    excludedLibraries: [],
+    symbolic: "none",
+    hashStyle: "gnu",
+    initFunction: "_init",
+    finiFunction: "_fini",
+    bindNow: false,
+    dynamicFlags: 0,
+    relro: true,
+    executableStack: undefined,
+    stackSize: 0,
+    allowTextRelocations: false,
+    allowCopyRelocations: true,
+    separateCode: false,
+    gcSections: false,
+    printGcSections: false,
+    relax: true,
+    ehFrameHeader: false,
+    buildId: undefined,
+    strip: "none",
+    discardLocals: "temporary",
+    mapFile: undefined,
+    trace: false,
+    fatalWarnings: false,
+    request: "link",
+  };
+}
+
+/** The linker's view of the outside world. */
+export interface LinkEnvironment {
+  /** The bytes of a file, or `undefined` if there is no such file. */
+  readFile(path: string): Uint8Array | undefined;
+  /** Takes a warning, or a line asked for by an option such as `--trace`. */
+  report(kind: "warning" | "trace", message: string): void;
+  /** Advice to add to the error about an undefined symbol. */
+  undefinedHint?(symbol: string): string | undefined;
+}
+
+export interface LinkResult {
+  readonly bytes: Uint8Array;
+  /** The text for `LinkOptions.mapFile`, if that is set. */
+  readonly map: string | undefined;
+}

@@ -1,0 +1,58 @@
+// ELF string tables: names, each ended by a zero byte and known by its offset.
+
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const encoder = new TextEncoder();
+
+export function decodeText(bytes: Uint8Array): string {
+  return decoder.decode(bytes);
+}
+
+export function encodeText(text: string): Uint8Array {
+  return encoder.encode(text);
+}
+
+/** The string at an offset, for tables of which only a few entries are wanted. */
+export function stringAt(bytes: Uint8Array, offset: number): string {
+  const end = bytes.indexOf(0, offset);
+  return decodeText(bytes.subarray(offset, end < 0 ? bytes.length : end));
+}
+
+/** Decodes a whole table in one call, which costs far less than a call for each name. */
+export class StringTable {
+  private readonly bytes: Uint8Array;
+  private readonly text: string;
+
+  constructor(bytes: Uint8Array) {
+    this.bytes = bytes;
+    this.text = decodeText(bytes);
+  }
+
+  /** An offset outside the table gives the empty string. */
+  at(offset: number): string {
+    const text = this.text;
+    // Offsets into the bytes are offsets into the text unless a character took several bytes.
+    if (text.length !== this.bytes.length) return stringAt(this.bytes, offset);
+    const end = text.indexOf("\0", offset);
+    return text.slice(offset, end < 0 ? text.length : end);
+  }
+}
+
+const NON_ASCII = /[^\0-\x7f]/;
+
+export class StringTableBuilder {
+  size = 1;
+  private text = "\0";
+
+  /** Appends a name and returns its offset. */
+  add(name: string): number {
+    if (name === "") return 0;
+    const offset = this.size;
+    this.text += name + "\0";
+    this.size += (NON_ASCII.test(name) ? encodeText(name).length : name.length) + 1;
+    return offset;
+  }
+
+  bytes(): Uint8Array {
+    return encodeText(this.text);
+  }
+}
