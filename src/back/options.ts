@@ -1,0 +1,54 @@
+/** The choices that shape machine code. Plain data, so that they can pass to a worker. */
+import { TlsModel } from "../ir/module.ts";
+
+/** Where the code may be loaded, which decides how it reaches its globals. */
+export enum Placement {
+  FixedAddress,
+  IndependentExecutable,
+  SharedLibrary,
+}
+
+export enum StackGuard {
+  None,
+  /** Functions with a local array, or that allocate on the stack. */
+  Arrays,
+  All,
+}
+
+export enum Goal {
+  /** `-O0`. */
+  Debugging,
+  Speed,
+  Size,
+}
+
+export interface CodeOptions {
+  readonly goal: Goal;
+  readonly placement: Placement;
+  readonly stackGuard: StackGuard;
+  /** The least model to use for variables that name none. */
+  readonly tlsModel: TlsModel;
+  readonly functionSections: boolean;
+  readonly dataSections: boolean;
+  readonly framePointer: boolean;
+  readonly redZone: boolean;
+  readonly unwindTables: boolean;
+  /** Functions are emitted as assembly text, for `printAssembly`, and not as bytes. */
+  readonly asText: boolean;
+  /** Checks every register allocation symbolically. */
+  readonly verify: boolean;
+}
+
+export const DEFAULT_CODE_OPTIONS: CodeOptions = {
+  goal: Goal.Speed,
+  placement: Placement.IndependentExecutable,
+  stackGuard: StackGuard.Arrays,
+  tlsModel: TlsModel.Default,
+  functionSections: false,
+  dataSections: false,
+  framePointer: false,
+  redZone: true,
+  unwindTables: true,
+  asText: false,
+  verify: false,
+};
