@@ -23,9 +23,9 @@ export enum AliasClass {
   Pointer,
 }
 
-const CLASS_SHIFT = 1;
-const CLASS_MASK = 15;
-const MEMBER_SHIFT = 5;
+export const CLASS_SHIFT = 1;
+export const CLASS_MASK = 15;
+export const MEMBER_SHIFT = 5;
 const MEMBER_TAGS = 2047;
 
 /**

@@ -13,7 +13,7 @@ import { EMPTY_LIST, enlarged } from "./lists.ts";
 import { hasTrait, Op, Trait } from "./ops.ts";
 import { argumentTypes, type Signature } from "./signature.ts";
 import type { Target } from "./target.ts";
-import type { Type } from "./types.ts";
+import { Type } from "./types.ts";
 import { ValueField, ValueTable } from "./values.ts";
 
 export enum BlockField {
@@ -74,6 +74,8 @@ export class Func extends ValueTable {
   /** One more than the highest id, as for values. Removed blocks keep their ids, and are empty. */
   blockCount = 0;
   edgeCount = 1;
+  /** Changes whenever the control-flow graph does, so that analyses of it can be kept till then. */
+  graphVersion = 0;
   /** Raw storage, for the classes of this folder alone. */
   blockWords: Int32Array = new Int32Array(16 * BlockField.Count);
   edgeWords: Int32Array = new Int32Array(24 * EdgeField.Count);
@@ -104,6 +106,7 @@ export class Func extends ValueTable {
   addBlock(): Block {
     const end = (this.blockCount + 1) * BlockField.Count;
     if (end > this.blockWords.length) this.blockWords = enlarged(this.blockWords, end);
+    this.graphVersion++;
     return this.blockCount++ as Block;
   }
 
@@ -163,6 +166,7 @@ export class Func extends ValueTable {
     for (let inst = start; inst !== NO_VALUE; inst = this.next(inst)) {
       this.setField(inst, ValueField.Block, to);
     }
+    this.graphVersion++;
     const count = this.successorCount(from);
     this.setBlockField(to, BlockField.FirstEdge, this.edge(from, 0));
     this.setBlockField(to, BlockField.EdgeCount, count);
@@ -340,13 +344,14 @@ export class Func extends ValueTable {
   splitEdge(edge: Edge): Block {
     const middle = this.addBlock();
     const position = this.position(this.terminator(this.edgeSource(edge)));
-    this.insert(this.create(Op.Jump, 0, 0, 0, 0, position), middle, NO_VALUE);
+    this.insert(this.create(Op.Jump, Type.Void, 0, 0, 0, position), middle, NO_VALUE);
     this.addEdge(middle, this.edgeTarget(edge), this.edgeArguments(edge));
     this.redirect(edge, middle, []);
     return middle;
   }
 
   private attach(edge: Edge, to: Block, values: number): void {
+    this.graphVersion++;
     const next = this.firstIncoming(to);
     this.setEdgeField(edge, EdgeField.To, to);
     this.setEdgeField(edge, EdgeField.Arguments, values);
@@ -358,6 +363,7 @@ export class Func extends ValueTable {
   }
 
   private detach(edge: Edge): void {
+    this.graphVersion++;
     const to = this.edgeTarget(edge);
     const next = this.nextIncoming(edge);
     const previous = this.edgeField(edge, EdgeField.PreviousIncoming) as Edge;

@@ -61,6 +61,8 @@ export enum Attribute {
   NoStackGuard = 1 << 13,
   /** A function of the C library with its standard meaning, which the optimiser may rely on. */
   Library = 1 << 14,
+  /** Data that is only ever accessed by name, so that no unknown pointer leads to it. */
+  Unescaped = 1 << 15,
 }
 
 export const NO_GLOBAL = -1;

@@ -1,0 +1,111 @@
+/**
+ * Natural loops: a header, and the blocks it dominates that can reach it again. A cycle that can be
+ * entered at two places has no such header, and counts as part of whatever surrounds it.
+ */
+import type { Func } from "../function.ts";
+import { type Block, type Edge, NO_EDGE } from "../ids.ts";
+import type { Dominators } from "./dominators.ts";
+import type { DepthFirstOrder } from "./order.ts";
+
+export class Loop {
+  readonly header: Block;
+  readonly backEdges: Edge[] = [];
+  /** Its blocks in reverse postorder, apart from those of inner loops. */
+  readonly ownBlocks: Block[] = [];
+  readonly children: Loop[] = [];
+  parent: Loop | null = null;
+  depth = 1;
+  /** The number of blocks, with those of inner loops. */
+  size = 0;
+
+  constructor(header: Block) {
+    this.header = header;
+  }
+}
+
+export class Loops {
+  /** Each loop comes before the one around it. */
+  readonly innermostFirst: Loop[] = [];
+  private readonly indexes: Int32Array;
+
+  constructor(fn: Func, order: DepthFirstOrder, dominators: Dominators) {
+    this.indexes = new Int32Array(fn.blockCount).fill(-1);
+    const blocks = order.reversePostorder;
+    for (let rank = blocks.length - 1; rank > 0; rank--) {
+      const header = blocks[rank];
+      let loop: Loop | null = null;
+      for (let edge = fn.firstIncoming(header); edge !== NO_EDGE; edge = fn.nextIncoming(edge)) {
+        if (!dominators.dominates(header, fn.edgeSource(edge))) continue;
+        loop ??= new Loop(header);
+        loop.backEdges.push(edge);
+      }
+      if (loop !== null) this.collect(fn, order, loop);
+    }
+    if (this.innermostFirst.length === 0) return;
+    for (const block of blocks) {
+      const loop = this.innermost(block);
+      if (loop === null) continue;
+      if (block === loop.header && loop.parent !== null) loop.depth = loop.parent.depth + 1;
+      loop.ownBlocks.push(block);
+    }
+    for (const loop of this.innermostFirst) {
+      loop.size += loop.ownBlocks.length;
+      if (loop.parent !== null) loop.parent.size += loop.size;
+    }
+  }
+
+  /** A block made since the analysis is in no loop. */
+  innermost(block: Block): Loop | null {
+    const index = block < this.indexes.length ? this.indexes[block] : -1;
+    return index < 0 ? null : this.innermostFirst[index];
+  }
+
+  depth(block: Block): number {
+    return this.innermost(block)?.depth ?? 0;
+  }
+
+  isHeader(block: Block): boolean {
+    return this.innermost(block)?.header === block;
+  }
+
+  /** False for `NO_BLOCK`, so that constants count as defined outside. */
+  contains(loop: Loop, block: Block): boolean {
+    if (block < 0) return false;
+    let inner = this.innermost(block);
+    while (inner !== null && inner.depth > loop.depth) inner = inner.parent;
+    return inner === loop;
+  }
+
+  /** Walks back from the loop's latches, stepping over inner loops by their headers. */
+  private collect(fn: Func, order: DepthFirstOrder, loop: Loop): void {
+    const index = this.innermostFirst.push(loop) - 1;
+    this.indexes[loop.header] = index;
+    const pending = loop.backEdges.map((edge) => fn.edgeSource(edge));
+    for (let block = pending.pop(); block !== undefined; block = pending.pop()) {
+      let inner = this.innermost(block);
+      if (inner === null) {
+        this.indexes[block] = index;
+      } else {
+        while (inner.parent !== null) inner = inner.parent;
+        if (inner === loop) continue;
+        inner.parent = loop;
+        loop.children.push(inner);
+        block = inner.header;
+      }
+      for (let edge = fn.firstIncoming(block); edge !== NO_EDGE; edge = fn.nextIncoming(edge)) {
+        if (order.isReachable(fn.edgeSource(edge))) pending.push(fn.edgeSource(edge));
+      }
+    }
+  }
+}
+
+/** All of a loop's blocks, with those of inner loops. */
+export function blocksOf(loop: Loop): Block[] {
+  const blocks: Block[] = [];
+  const pending = [loop];
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    for (const block of next.ownBlocks) blocks.push(block);
+    for (const child of next.children) pending.push(child);
+  }
+  return blocks;
+}

@@ -1,0 +1,63 @@
+/** A depth-first walk of the control-flow graph, and the block orders that it gives. */
+import type { Func } from "../function.ts";
+import { type Block, ENTRY, NO_BLOCK } from "../ids.ts";
+
+export class DepthFirstOrder {
+  /** The reachable blocks, each before its successors but for edges that close a cycle. */
+  readonly reversePostorder: Block[] = [];
+  readonly preorder: Block[] = [];
+  private readonly preorderIndexes: Int32Array;
+  private readonly parents: Int32Array;
+  private readonly ranks: Int32Array;
+
+  constructor(fn: Func) {
+    const count = fn.blockCount;
+    const storage = new Int32Array(count * 3).fill(-1);
+    this.preorderIndexes = storage.subarray(0, count);
+    this.parents = storage.subarray(count, count * 2);
+    this.ranks = storage.subarray(count * 2);
+
+    // Until the walk ends, `ranks` counts the successors still to try. Taking the last one first
+    // makes the reverse postorder follow the source.
+    const remaining = this.ranks;
+    const { preorder, preorderIndexes, parents, reversePostorder } = this;
+    preorderIndexes[ENTRY] = preorder.push(ENTRY) - 1;
+    remaining[ENTRY] = fn.successorCount(ENTRY);
+    for (let block = ENTRY; block !== NO_BLOCK; ) {
+      if (remaining[block] === 0) {
+        reversePostorder.push(block);
+        block = parents[block] as Block;
+        continue;
+      }
+      const successor = fn.successor(block, --remaining[block]);
+      if (preorderIndexes[successor] >= 0) continue;
+      preorderIndexes[successor] = preorder.push(successor) - 1;
+      parents[successor] = block;
+      remaining[successor] = fn.successorCount(successor);
+      block = successor;
+    }
+    reversePostorder.reverse();
+    for (let rank = 0; rank < reversePostorder.length; rank++) {
+      this.ranks[reversePostorder[rank]] = rank;
+    }
+  }
+
+  isReachable(block: Block): boolean {
+    return this.ranks[block] >= 0;
+  }
+
+  /** The block's index in `reversePostorder`, or -1. */
+  rank(block: Block): number {
+    return this.ranks[block];
+  }
+
+  /** The block's index in `preorder`, or -1. */
+  preorderIndex(block: Block): number {
+    return this.preorderIndexes[block];
+  }
+
+  /** The block from which the walk first reached this one. */
+  parent(block: Block): Block {
+    return this.parents[block] as Block;
+  }
+}

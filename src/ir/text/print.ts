@@ -1,0 +1,253 @@
+/** Prints the IR's text form, which docs/ir.md describes and parse.ts reads back. */
+import { MEMBER_SHIFT } from "../access.ts";
+import { DepthFirstOrder } from "../analysis/order.ts";
+import { type Func, type Slot, WHOLE_SCOPE } from "../function.ts";
+import { type Block, NO_VALUE, type Value } from "../ids.ts";
+import { type Data, type Global, type Module, NO_GLOBAL } from "../module.ts";
+import { fixedOperandCount, hasTrait, Immediate, OPS, Op, Trait } from "../ops.ts";
+import type { Parameter, Signature } from "../signature.ts";
+import { TYPE_NAMES, Type } from "../types.ts";
+import {
+  ATTRIBUTE_WORDS,
+  CONVENTION_WORDS,
+  EXTENSION_WORDS,
+  flagWords,
+  isAccess,
+  KIND_WORDS,
+  LINKAGE_WORDS,
+  TLS_WORDS,
+  VISIBILITY_WORDS,
+} from "./spelling.ts";
+
+export function printModule(module: Module): string {
+  const lines = [`target ${JSON.stringify(module.target.name)}`];
+  if (module.allowsInterposition) lines.push("interposable");
+  for (const { text } of module.assembly) lines.push(`assembly ${JSON.stringify(text)}`);
+  for (const global of module.globals) {
+    if (global.body !== null) lines.push("", printFunction(module, global.body));
+    else lines.push(words(printHeading(module, global), printData(module, global.data)));
+  }
+  for (const { global, priority } of module.constructors) {
+    lines.push(`constructor ${nameOf(module, global)} ${priority}`);
+  }
+  for (const { global, priority } of module.destructors) {
+    lines.push(`destructor ${nameOf(module, global)} ${priority}`);
+  }
+  return `${lines.join("\n")}\n`;
+}
+
+/** Prints one function, with a comment that points out the `marked` instruction. */
+export function printFunction(module: Module, fn: Func, marked = NO_VALUE): string {
+  return new FunctionPrinter(module, fn).print(marked);
+}
+
+function words(...parts: string[]): string {
+  return parts.filter((part) => part !== "").join(" ");
+}
+
+function nameOf(module: Module, global: number): string {
+  const { name } = module.globals[global];
+  return `@${/^[\w.$]+$/.test(name) ? name : JSON.stringify(name)}`;
+}
+
+function signedOffset(offset: number): string {
+  return offset === 0 ? "" : offset > 0 ? `+${offset}` : `${offset}`;
+}
+
+function printHeading(module: Module, global: Global): string {
+  return words(
+    KIND_WORDS[global.kind],
+    nameOf(module, global.id),
+    LINKAGE_WORDS[global.linkage],
+    VISIBILITY_WORDS[global.visibility],
+    TLS_WORDS[global.tlsModel],
+    ...ATTRIBUTE_WORDS.filter((_, bit) => global.has(1 << bit)),
+    global.alignment === 1 ? "" : `align ${global.alignment}`,
+    global.section === "" ? "" : `section ${JSON.stringify(global.section)}`,
+    global.aliasOf === NO_GLOBAL ? "" : `alias ${nameOf(module, global.aliasOf)}`,
+  );
+}
+
+function printData(module: Module, data: Data | null): string {
+  if (data === null) return "";
+  const text = Array.from(data.bytes, (byte) => String.fromCharCode(byte)).join("");
+  const relocations = data.relocations.map(({ offset, size, target, minus, addend }) => {
+    const difference = minus === NO_GLOBAL ? "" : ` minus ${nameOf(module, minus)}`;
+    return `, ${offset}:${size} ${nameOf(module, target)}${signedOffset(addend)}${difference}`;
+  });
+  return `= ${data.size} ${JSON.stringify(text)}${relocations.join("")}`;
+}
+
+function printParameter({ type, extension, aggregate }: Parameter): string {
+  if (aggregate === null) return words(TYPE_NAMES[type], EXTENSION_WORDS[extension]);
+  const leaves = aggregate.leaves.map((leaf) => `${leaf.offset}:${TYPE_NAMES[leaf.type]}`);
+  const kind = aggregate.isComplex ? "complex" : "";
+  return `{${words(`${aggregate.size} align ${aggregate.alignment}`, kind, ...leaves)}}`;
+}
+
+function printSignature(signature: Signature): string {
+  const parameters = signature.parameters.map(printParameter);
+  if (signature.fixedCount >= 0) parameters.splice(signature.fixedCount, 0, "...");
+  const results = signature.results.map(printParameter).join(", ");
+  return words(
+    `(${parameters.join(", ")}) -> (${results})`,
+    CONVENTION_WORDS[signature.convention],
+  );
+}
+
+function printSlot(slot: Slot, index: number): string {
+  const isScoped = slot.scopeStart !== 0 || slot.scopeEnd !== WHOLE_SCOPE;
+  return words(
+    `  slot $${index} ${slot.size} align ${slot.alignment}`,
+    slot.holdsArray ? "array" : "",
+    isScoped ? `scope ${slot.scopeStart} ${slot.scopeEnd}` : "",
+    slot.inlinedCall === 0 ? "" : `call ${slot.inlinedCall}`,
+  );
+}
+
+/** Numbers blocks, values and slots as they appear, so that equal functions print the same. */
+class FunctionPrinter {
+  private readonly module: Module;
+  private readonly fn: Func;
+  private readonly blocks: readonly Block[];
+  private readonly blockNumbers = new Map<Block, number>();
+  private readonly valueNumbers = new Map<Value, number>();
+  private readonly slotNumbers = new Map<number, number>();
+
+  constructor(module: Module, fn: Func) {
+    this.module = module;
+    this.fn = fn;
+    this.blocks = fn.layout?.order ?? new DepthFirstOrder(fn).reversePostorder;
+    for (const block of this.blocks) {
+      this.blockNumbers.set(block, this.blockNumbers.size);
+      for (const parameter of fn.parameters(block)) this.number(parameter);
+      for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
+        if (this.hasName(inst)) this.number(inst);
+      }
+    }
+  }
+
+  print(marked: Value): string {
+    const { fn, module } = this;
+    const body: string[] = [];
+    for (const block of this.blocks) {
+      const parameters = fn.parameters(block).map((parameter) => this.definition(parameter));
+      const list = parameters.length === 0 ? "" : `(${parameters.join(", ")})`;
+      const frequency = fn.layout === null ? "" : ` ; ${fn.layout.frequency[block].toPrecision(3)}`;
+      body.push(`b${this.blockNumbers.get(block)}${list}:${frequency}`);
+      for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
+        body.push(`  ${this.instruction(inst)}${inst === marked ? " ; <-- here" : ""}`);
+      }
+    }
+    return [
+      `${printHeading(module, module.globals[fn.global])} ${printSignature(fn.signature)} {`,
+      ...(fn.callsReturnsTwice ? ["  calls_returns_twice"] : []),
+      ...fn.labels.map((label) => `  label ${nameOf(module, label)}`),
+      ...Array.from(this.slotNumbers, ([slot, number]) => printSlot(fn.slots[slot], number)),
+      body.join("\n"),
+      "}",
+    ].join("\n");
+  }
+
+  private hasName(inst: Value): boolean {
+    return this.fn.type(inst) !== Type.Void || this.fn.op(this.fn.next(inst)) === Op.Result;
+  }
+
+  private number(value: Value): void {
+    this.valueNumbers.set(value, this.valueNumbers.size);
+  }
+
+  private definition(value: Value): string {
+    return `${this.value(value)}: ${TYPE_NAMES[this.fn.type(value)]}`;
+  }
+
+  private value(value: Value): string {
+    const { fn } = this;
+    const type = TYPE_NAMES[fn.type(value)];
+    switch (fn.op(value)) {
+      case Op.Integer:
+        return `${type} ${fn.isSmallInteger(value) ? fn.low(value) : BigInt.asIntN(64, fn.bits(value))}`;
+      case Op.Float:
+      case Op.Wide:
+        return `${type} 0x${fn.bits(value).toString(16)}`;
+      case Op.Undefined:
+        return `${type} undefined`;
+      case Op.GlobalAddress:
+        return nameOf(this.module, fn.immediate(value)) + signedOffset(fn.addressOffset(value));
+      case Op.SlotAddress: {
+        const slot = fn.immediate(value);
+        if (!this.slotNumbers.has(slot)) this.slotNumbers.set(slot, this.slotNumbers.size);
+        return `$${this.slotNumbers.get(slot)}${signedOffset(fn.addressOffset(value))}`;
+      }
+      default:
+        return `%${this.valueNumbers.get(value) ?? `missing${value}`}`;
+    }
+  }
+
+  private values(values: readonly Value[]): string {
+    return values.map((value) => this.value(value)).join(", ");
+  }
+
+  private instruction(inst: Value): string {
+    const { fn } = this;
+    const op = fn.op(inst);
+    const fixed = Array.from({ length: fixedOperandCount(op) }, (_, at) => fn.operand(inst, at));
+    return words(
+      this.hasName(inst) ? `${this.definition(inst)} =` : "",
+      OPS[op].name,
+      this.values(fixed),
+      hasTrait(op, Trait.HasArguments) ? `(${this.values(fn.arguments(inst))})` : "",
+      this.immediate(inst),
+      this.flags(inst),
+      hasTrait(op, Trait.Terminator) ? this.edges(fn.blockOf(inst)) : "",
+    );
+  }
+
+  private immediate(inst: Value): string {
+    const { fn } = this;
+    switch (OPS[fn.op(inst)].immediate) {
+      case Immediate.None:
+        return "";
+      case Immediate.Number:
+        return fn.immediate(inst) === 0 ? "" : `#${fn.immediate(inst)}`;
+      case Immediate.Global:
+        return nameOf(this.module, fn.immediate(inst));
+      case Immediate.Signature:
+        return `as ${printSignature(fn.callSignature(inst))}`;
+      case Immediate.Assembly:
+        return JSON.stringify(JSON.stringify(fn.assembly(inst)));
+      case Immediate.Table:
+        return `[${this.tableEntries(inst).join(", ")}]`;
+    }
+  }
+
+  private tableEntries(inst: Value): string[] {
+    const { fn } = this;
+    if (fn.op(inst) === Op.IndirectJump) {
+      return fn.table(inst).map((label) => nameOf(this.module, label));
+    }
+    if (fn.op(inst) !== Op.Switch) return fn.table(inst).map(String);
+    return fn
+      .switchCases(inst)
+      .map(({ low, high, edge }) => `${low}${low === high ? "" : ` ... ${high}`}: ${edge}`);
+  }
+
+  private flags(inst: Value): string {
+    const op = this.fn.op(inst);
+    const flags = this.fn.flags(inst);
+    if (flags === 0) return "";
+    const set = flagWords(op).filter(({ mask, bits }) => (flags & mask) === bits);
+    const member = isAccess(op) ? flags >> MEMBER_SHIFT : 0;
+    return words(...set.map(({ word }) => `!${word}`), member === 0 ? "" : `!${member - 1}`);
+  }
+
+  private edges(block: Block): string {
+    const { fn } = this;
+    const edges = Array.from({ length: fn.successorCount(block) }, (_, index) => {
+      const values = fn.edgeArguments(fn.edge(block, index));
+      const list = values.length === 0 ? "" : `(${this.values(values)})`;
+      return `b${this.blockNumbers.get(fn.successor(block, index))}${list}`;
+    });
+    return edges.length === 0 ? "" : `-> ${edges.join(", ")}`;
+  }
+}
