@@ -1,0 +1,7 @@
+#ifndef _BITS_GETOPT_H
+#define _BITS_GETOPT_H
+
+extern char *optarg;
+extern int optind, opterr, optopt;
+
+#endif

@@ -1,0 +1,41 @@
+#ifndef _CTYPE_H
+#define _CTYPE_H
+
+#include <bits/types.h>
+
+/* Every locale classifies single bytes alike, so one table serves; EOF and negative chars fall in
+ * its empty upper half. */
+extern const unsigned short __character_classes[256];
+
+enum {
+  __UPPER = 1,
+  __LOWER = 2,
+  __DIGIT = 4,
+  __SPACE = 8,
+  __PUNCT = 16,
+  __CNTRL = 32,
+  __BLANK = 64,
+  __XDIGIT = 128,
+  __PRINT = 256
+};
+
+#define __IN_CLASS(character, classes) (__character_classes[(unsigned char)(character)] & (classes))
+#define isalnum(character) __IN_CLASS(character, __UPPER | __LOWER | __DIGIT)
+#define isalpha(character) __IN_CLASS(character, __UPPER | __LOWER)
+#define isblank(character) __IN_CLASS(character, __BLANK)
+#define iscntrl(character) __IN_CLASS(character, __CNTRL)
+#define isdigit(character) __IN_CLASS(character, __DIGIT)
+#define isgraph(character) __IN_CLASS(character, __UPPER | __LOWER | __DIGIT | __PUNCT)
+#define islower(character) __IN_CLASS(character, __LOWER)
+#define isprint(character) __IN_CLASS(character, __PRINT)
+#define ispunct(character) __IN_CLASS(character, __PUNCT)
+#define isspace(character) __IN_CLASS(character, __SPACE)
+#define isupper(character) __IN_CLASS(character, __UPPER)
+#define isxdigit(character) __IN_CLASS(character, __XDIGIT)
+
+#ifdef __USE_POSIX
+#define _tolower(character) tolower(character)
+#define _toupper(character) toupper(character)
+#endif
+
+#endif

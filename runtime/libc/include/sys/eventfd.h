@@ -1,0 +1,12 @@
+#ifndef _SYS_EVENTFD_H
+#define _SYS_EVENTFD_H
+
+#include <stdint.h>
+
+typedef uint64_t eventfd_t;
+
+#define EFD_SEMAPHORE 0x1
+#define EFD_CLOEXEC 0x80000
+#define EFD_NONBLOCK 0x800
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef _SYS_FCNTL_H
+#define _SYS_FCNTL_H
+
+#include <fcntl.h>
+
+#endif

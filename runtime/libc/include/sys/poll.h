@@ -1,0 +1,6 @@
+#ifndef _SYS_POLL_H
+#define _SYS_POLL_H
+
+#include <poll.h>
+
+#endif

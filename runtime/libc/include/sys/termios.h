@@ -1,0 +1,6 @@
+#ifndef _SYS_TERMIOS_H
+#define _SYS_TERMIOS_H
+
+#include <termios.h>
+
+#endif

@@ -1,0 +1,12 @@
+#ifndef _SYS_TIMEB_H
+#define _SYS_TIMEB_H
+
+#include <bits/timespec.h>
+
+struct timeb {
+  time_t time;
+  unsigned short millitm;
+  short timezone, dstflag;
+};
+
+#endif
