@@ -36,12 +36,12 @@ function torture(scratch: string): string {
 
 const RECIPES: Record<string, Recipe> = {
   sqlite,
-  lua: (scratch) => debianSource(scratch, "lua5.4", "5.4.4"),
+  lua: (scratch) => debianSource(scratch, "lua5.4", "5.4.4", { withPatches: false }),
   zlib: (scratch) => debianSource(scratch, "zlib", "1.2.13"),
-  bzip2: (scratch) => debianSource(scratch, "bzip2", "1.0.8"),
+  bzip2: (scratch) => debianSource(scratch, "bzip2", "1.0.8", { withPatches: false }),
   torture,
   zstd: (scratch) => debianSource(scratch, "libzstd", "1.5.4"),
-  quickjs: (scratch) => debianSource(scratch, "quickjs", "2025.04.26", "trixie"),
+  quickjs: (scratch) => debianSource(scratch, "quickjs", "2025.04.26", { suite: "trixie" }),
   libpng: (scratch) => debianSource(scratch, "libpng1.6", "1.6.39"),
   cjson: (scratch) => debianSource(scratch, "cjson", "1.7.15"),
   redis: (scratch) => debianSource(scratch, "redis", "7.0.15"),

@@ -7,7 +7,13 @@ import { join, resolve } from "node:path";
 
 export const CACHE = resolve(import.meta.dirname, "../../.cache/inputs");
 
-export type DebianSuite = "bookworm" | "trixie";
+type DebianSuite = "bookworm" | "trixie";
+
+interface SourceOptions {
+  suite?: DebianSuite;
+  /** Debian's patches mend what its repacking removes, but some rewrite the build system. */
+  withPatches?: boolean;
+}
 
 /** Runs a program that must succeed, and returns its standard output. */
 export function runIn(cwd: string, program: string, ...args: string[]): string {
@@ -60,12 +66,14 @@ export function debianSource(
   scratch: string,
   name: string,
   version: string,
-  suite: DebianSuite = "bookworm",
+  { suite = "bookworm", withPatches = true }: SourceOptions = {},
 ): string {
   const folder = mkdtempSync(join(scratch, name));
   const options = [...aptOptions("deb-src", suite), "--download-only", "--only-source"];
   runIn(folder, "apt-get", ...options, "source", name);
-  runIn(folder, "dpkg-source", "-x", pinnedFile(folder, name, version, ".dsc"), "unpacked");
+  const description = pinnedFile(folder, name, version, ".dsc");
+  const patching = withPatches ? [] : ["--skip-patches"];
+  runIn(folder, "dpkg-source", ...patching, "-x", description, "unpacked");
   return join(folder, "unpacked");
 }
 

@@ -1,0 +1,76 @@
+// `npm run bench`: measures Quern beside its peers in one run. See docs/testing.md.
+
+import { Command, InvalidArgumentError } from "commander";
+import { PEERS, QUERN } from "./builds.ts";
+import { words } from "./execute.ts";
+import type { Contender, Options, Section } from "./section.ts";
+import { hello } from "./sections/hello.ts";
+import { programs } from "./sections/programs.ts";
+import { scaling } from "./sections/scaling.ts";
+
+const SECTIONS: Record<string, Section> = { programs, scaling, hello };
+
+interface Flags {
+  only?: string[];
+  peers: string[];
+  cc?: string;
+  flags: string;
+  runs: number;
+  cached?: boolean;
+  cpu?: boolean;
+}
+
+function lookUp<T>(table: Record<string, T>, name: string): T {
+  if (Object.hasOwn(table, name)) return table[name];
+  throw new Error(`'${name}' is not one of ${Object.keys(table).join(", ")}`);
+}
+
+function count(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}
+
+function optionsFrom(given: Flags): Options {
+  const flags = words(given.flags);
+  const command = [...(given.cc ? words(given.cc) : [QUERN, "cc", "-O2"]), ...flags];
+  const contenders: Contender[] = given.peers.map((name) => ({
+    name,
+    command: lookUp(PEERS, name),
+    isPeer: true,
+  }));
+  contenders.push({ name: given.cc ?? "quern", command, isPeer: false });
+  return {
+    contenders,
+    subject: { command, flags, isQuern: given.cc === undefined },
+    wants: (row) => given.only?.includes(row) ?? true,
+    runs: given.runs,
+    reusePeers: given.cached === true,
+    useCpuTime: given.cpu === true,
+  };
+}
+
+const list = (text: string): string[] => words(text, /,/);
+
+const commandLine = new Command("npm run bench --")
+  .argument("[sections...]", Object.keys(SECTIONS).join(", "))
+  .option("--only <rows>", "programs or shapes, separated by commas", list)
+  .option(
+    "--peers <names>",
+    "peers to measure; ratios are over the first",
+    list,
+    Object.keys(PEERS),
+  )
+  .option("--cc <command>", "measure this compiler in Quern's place")
+  .option("--flags <flags>", "extra flags for the compiler under test", "")
+  .option("--runs <count>", "repeats of each timing; 0 only builds", count, 3)
+  .option("--cached", "reuse the peers' executables and their build figures")
+  .option("--cpu", "time workloads by CPU use instead of the clock")
+  .parse();
+
+try {
+  const options = optionsFrom(commandLine.opts<Flags>());
+  const names = commandLine.args.length > 0 ? commandLine.args : Object.keys(SECTIONS);
+  for (const section of names.map((name) => lookUp(SECTIONS, name))) await section(options);
+} catch (error) {
+  commandLine.error(error instanceof Error ? error.message : String(error));
+}

@@ -1,0 +1,69 @@
+// What a section of the benchmark is given, and how it prints its figures.
+
+export interface Contender {
+  name: string;
+  /** Takes gcc's flags. */
+  command: string[];
+  isPeer: boolean;
+}
+
+export interface Options {
+  /** Ratios are taken over the first. */
+  contenders: Contender[];
+  /** The compiler under test, and the flags that the user added to it. */
+  subject: { command: string[]; isQuern: boolean; flags: string[] };
+  /** Whether the user asked for this row. */
+  wants(row: string): boolean;
+  /** How many times to repeat a timing; the best counts. */
+  runs: number;
+  reusePeers: boolean;
+  /** Time programs by CPU use, which is steadier than the clock on a busy machine. */
+  useCpuTime: boolean;
+}
+
+export type Section = (options: Options) => Promise<void>;
+
+export interface Row {
+  name: string;
+  /** One figure for each column. */
+  figures: number[];
+}
+
+export function geometricMean(values: number[]): number {
+  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+}
+
+export function printTable(lines: string[][]): void {
+  const widths = lines[0].map((_, column) => Math.max(...lines.map((line) => line[column].length)));
+  const pad = (cell: string, column: number): string =>
+    column === 0 ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
+  console.log(`\n${lines.map((line) => line.map(pad).join("   ")).join("\n")}`);
+}
+
+export function formatFigure(value: number): string {
+  return value >= 100 ? value.toFixed(0) : value.toPrecision(3);
+}
+
+/** Prints each figure with its ratio to the first column, then each column's mean ratio. */
+export function printRatios(title: string, columns: string[], rows: Row[]): void {
+  const ratio = (row: Row, column: number): number => row.figures[column] / row.figures[0];
+  const times = (value: number): string => `${value.toFixed(2)}x`.padStart(7);
+  const body = rows.map((row) => [
+    row.name,
+    ...row.figures.map((figure, column) => formatFigure(figure) + times(ratio(row, column))),
+  ]);
+  const means = columns.map((_, column) =>
+    times(geometricMean(rows.map((row) => ratio(row, column)))),
+  );
+  const footer = rows.length > 1 ? [["geometric mean", ...means]] : [];
+  printTable([[title, ...columns], ...body, ...footer]);
+}
+
+/** The least time of each task. They take turns, so a slow spell falls on all of them alike. */
+export async function bestTimes(runs: number, tasks: (() => Promise<number>)[]): Promise<number[]> {
+  const best = tasks.map(() => Number.POSITIVE_INFINITY);
+  for (let run = 0; run < runs; run++) {
+    for (const [index, task] of tasks.entries()) best[index] = Math.min(best[index], await task());
+  }
+  return best;
+}

@@ -1,0 +1,83 @@
+// Builds the real programs with every compiler, checks that their outputs agree, and compares
+// what building and running them costs.
+
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { type Build, build, cachedBuild } from "../builds.ts";
+import { inScratchFolder, measure } from "../execute.ts";
+import { outputDigest, outputFileOf, PROGRAMS, type Program } from "../programs.ts";
+import { bestTimes, geometricMean, type Options, printRatios, type Row } from "../section.ts";
+
+interface Result {
+  name: string;
+  builds: Build[];
+  workloads: Row[];
+}
+
+const BUILD_FIGURES: Record<string, (made: Build) => number> = {
+  "Build, wall s": (made) => made.wallSeconds,
+  "Build, CPU s": (made) => made.cpuSeconds,
+  "Build, peak MB": (made) => made.peakMegabytes,
+  "Code, KB": (made) => made.codeBytes / 1024,
+};
+
+async function buildWithAll(program: Program, options: Options, scratch: string): Promise<Build[]> {
+  const builds: Build[] = [];
+  for (const { name, command, isPeer } of options.contenders) {
+    console.error(`building ${program.name} with ${name}`);
+    const folder = join(scratch, `build-${builds.length}`);
+    mkdirSync(folder);
+    const reuse = isPeer && options.reusePeers;
+    builds.push(await (reuse ? cachedBuild(program, command) : build(program, command, folder)));
+  }
+  return builds;
+}
+
+async function benchmark(program: Program, options: Options, cwd: string): Promise<Result> {
+  const builds = await buildWithAll(program, options, cwd);
+  const workloads: Row[] = [];
+  for (const workload of program.workloads) {
+    const name = `${program.name} ${workload.name}`;
+    let expected: string | undefined;
+    const tasks = builds.map(({ folder }, index) => async (): Promise<number> => {
+      const command = [join(folder, workload.executable), ...workload.args];
+      const cost = await measure(command, { cwd, outputFile: outputFileOf(workload) });
+      const output = outputDigest(workload, cwd);
+      expected ??= output;
+      if (output !== expected) {
+        const { contenders } = options;
+        throw new Error(`${name}: ${contenders[index].name} and ${contenders[0].name} disagree`);
+      }
+      return options.useCpuTime ? cost.cpuSeconds : cost.wallSeconds;
+    });
+    workloads.push({ name, figures: await bestTimes(options.runs, tasks) });
+  }
+  return { name: program.name, builds, workloads };
+}
+
+export async function programs(options: Options): Promise<void> {
+  const results: Result[] = [];
+  for (const name of Object.keys(PROGRAMS).filter(options.wants)) {
+    const program = await PROGRAMS[name]();
+    results.push(await inScratchFolder((folder) => benchmark(program, options, folder)));
+  }
+  if (results.length === 0) return;
+
+  const columns = options.contenders.map(({ name }) => name);
+  for (const [title, figure] of Object.entries(BUILD_FIGURES)) {
+    const rows = results.map(({ name, builds }) => ({ name, figures: builds.map(figure) }));
+    printRatios(title, columns, rows);
+  }
+  if (options.runs === 0) return;
+  const unit = options.useCpuTime ? "CPU s" : "wall s";
+  printRatios(
+    `Workloads, ${unit}`,
+    columns,
+    results.flatMap(({ workloads }) => workloads),
+  );
+  const means = results.map(({ name, workloads }) => ({
+    name,
+    figures: columns.map((_, column) => geometricMean(workloads.map((row) => row.figures[column]))),
+  }));
+  printRatios(`Run, ${unit}`, columns, means);
+}

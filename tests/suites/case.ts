@@ -1,0 +1,81 @@
+// What a suite is made of: cases that compile and run something, and the ways they can fail.
+
+import { execute, type Setting } from "../../bench/execute.ts";
+import type { Compiler } from "./compiler.ts";
+
+export const FAILURE_KINDS = ["wrong result", "crashed compiler", "timeout", "refused"] as const;
+
+/** Ends a case without a pass. A case is skipped when there is nothing to hold it against. */
+export class Verdict extends Error {
+  constructor(
+    readonly kind: (typeof FAILURE_KINDS)[number] | "skipped",
+    detail: string,
+  ) {
+    super(detail);
+  }
+}
+
+export interface Case {
+  name: string;
+  /** Throws a `Verdict` unless the case passes. */
+  run(trial: Trial): Promise<void>;
+  /** Says how a peer fares on a case that failed. */
+  secondOpinion?(): Promise<string>;
+}
+
+export interface Selection {
+  seeds: number[];
+  /** Features for a generator to leave out. */
+  without: string[];
+}
+
+export interface Suite {
+  defaultSeeds?: string;
+  cases(selection: Selection): Case[] | Promise<Case[]>;
+}
+
+const RUN_SECONDS = 10;
+const CRASH_SIGNS = /internal (compiler )?error|^\s+at .*:\d+:\d+\)?$/m;
+
+function firstError(messages: string): string {
+  const lines = messages.trim().split("\n");
+  const line = lines.find((candidate) => /(\berror|^\w*Error):/.test(candidate)) ?? lines[0];
+  return line.replace(/^\S*\//, "").slice(0, 200);
+}
+
+/** One attempt at one case: a compiler, the flags for this attempt, and a folder to work in. */
+export class Trial {
+  /** The commands so far, to repeat by hand. */
+  readonly transcript: string[] = [];
+
+  constructor(
+    private readonly compiler: Compiler,
+    private readonly flags: string[],
+    readonly folder: string,
+  ) {}
+
+  async compile(args: string[]): Promise<void> {
+    const all = [...this.flags, ...args];
+    const { status, timedOut, stderr } = await this.compiler.compile(all, this.folder);
+    this.transcript.push(`$CC ${all.join(" ")}`, stderr);
+    if (timedOut) throw new Verdict("timeout", "while compiling");
+    if (status === 0) return;
+    const isRefusal = status === 1 && stderr.trim() !== "" && !CRASH_SIGNS.test(stderr);
+    throw new Verdict(
+      isRefusal ? "refused" : "crashed compiler",
+      firstError(stderr) || `ended with ${status}`,
+    );
+  }
+
+  /** Runs a compiled program, which must succeed, and returns what it printed. */
+  async run(command: string[], setting: Partial<Setting> = {}): Promise<string> {
+    const outcome = await execute(command, { cwd: this.folder, cpuLimit: RUN_SECONDS, ...setting });
+    this.transcript.push(command.join(" "), outcome.stdout + outcome.stderr);
+    if (outcome.timedOut) throw new Verdict("timeout", "while running");
+    if (outcome.status === 0) return outcome.stdout;
+    throw new Verdict(
+      "wrong result",
+      `ended with ${outcome.status} ${firstError(outcome.stderr)}`.trim(),
+    );
+  }
+}

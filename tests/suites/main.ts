@@ -1,0 +1,82 @@
+// `npm run suite`: the suites that take too long for every commit. See docs/testing.md.
+
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { Argument, Command } from "commander";
+import { inScratchFolder, words } from "../../bench/execute.ts";
+import { abi } from "./abi/suite.ts";
+import type { Case, Suite } from "./case.ts";
+import { spawnedCompiler, WarmQuern } from "./compiler.ts";
+import { csmith } from "./csmith.ts";
+import { programs } from "./programs.ts";
+import { report, runCases } from "./runner.ts";
+import { torture } from "./torture.ts";
+
+const SUITES: Record<string, Suite> = { torture, csmith, abi, programs };
+const ROOT = join(import.meta.dirname, "../..");
+
+const commandLine = new Command("npm run suite --")
+  .addArgument(new Argument("<suite>").choices(Object.keys(SUITES)))
+  .argument("[patterns...]", "regular expressions; run the cases whose names match one")
+  .option("--cc <command>", "spawn this compiler instead of keeping Quern loaded")
+  .option("--flags <flags>", "extra flags for the compiler under test", "")
+  .option("--levels <levels>", "optimisation levels, separated by commas", "0,2")
+  .option("--seeds <first-last>", "the seeds of a generated suite")
+  .option("--without <features>", "features for the abi suite to leave out", "")
+  .option("--failed", "run only the cases that failed when last run")
+  .option("--no-opinion", "do not try failing cases with clang")
+  .option("-j, --jobs <count>", "cases to run at once", String(availableParallelism()))
+  .parse();
+const options = commandLine.opts();
+
+function parseSeeds(range: string): number[] {
+  const match = /^(\d+)(?:-(\d+))?$/.exec(range);
+  if (!match) throw new Error(`'${range}' is not a seed or a range such as 1-100`);
+  const first = Number(match[1]);
+  return Array.from({ length: Number(match[2] ?? first) - first + 1 }, (_, index) => first + index);
+}
+
+async function selectCases(suite: Suite, patterns: string[], folder: string): Promise<Case[]> {
+  const seeds = parseSeeds(options.seeds ?? suite.defaultSeeds ?? "1");
+  const all = await suite.cases({ seeds, without: words(options.without, /,/) });
+  const pattern = new RegExp(patterns.join("|"));
+  const failed = new Set(readdirSync(folder).map((kept) => kept.replace(/-O\w$/, "")));
+  return all.filter(({ name }) => pattern.test(name) && (!options.failed || failed.has(name)));
+}
+
+async function runSuite(scratch: string): Promise<void> {
+  const [name, ...patterns] = commandLine.args;
+  const folder = join(ROOT, ".cache/failures", name);
+  mkdirSync(folder, { recursive: true });
+  const cases = await selectCases(SUITES[name], patterns, folder);
+  if (cases.length === 0) throw new Error("no case is selected");
+  if (!/^[1-9]\d*$/.test(options.jobs)) throw new Error("--jobs needs a positive number");
+  if (!options.cc && !existsSync(join(ROOT, "dist/quern.cjs"))) {
+    throw new Error("Quern is not built; run `npm run build`");
+  }
+
+  const compilers = Array.from({ length: Number(options.jobs) }, (_, job) =>
+    options.cc ? spawnedCompiler(words(options.cc)) : new WarmQuern(join(scratch, `${job}.log`)),
+  );
+  try {
+    const levels = words(options.levels, /,/);
+    const plan = {
+      compilers,
+      levels,
+      flags: words(options.flags),
+      folder,
+      askPeer: options.opinion,
+    };
+    const findings = await runCases(cases, plan);
+    console.log(report(cases.length, findings));
+    if (findings.some(({ verdict }) => verdict.kind !== "skipped")) {
+      console.log(`Each failure's files and commands are kept in ${folder}`);
+      process.exitCode = 1;
+    }
+  } finally {
+    for (const compiler of compilers) compiler.close?.();
+  }
+}
+
+await inScratchFolder(runSuite).catch((error) => commandLine.error(error.message));
