@@ -90,7 +90,6 @@ async function zlib(): Promise<Program> {
   const folder = requireInput("zlib");
   const core = `adler32 compress crc32 deflate gzclose gzlib gzread gzwrite infback inffast inflate
     inftrees trees uncompr zutil`;
-  const data = await corpus();
   return {
     name: "zlib",
     flags: ["-DHAVE_UNISTD_H", `-I${folder}`],
@@ -98,8 +97,8 @@ async function zlib(): Promise<Program> {
     mains: { minigzip: join(folder, "test/minigzip.c"), checksum: own("gzip-checksum.c") },
     linkFlags: [],
     workloads: [
-      { name: "deflate", executable: "minigzip", args: ["-c", data, data] },
-      { name: "inflate", executable: "checksum", args: Array(6).fill("deflate.out") },
+      { name: "deflate", executable: "minigzip", args: ["-9", "-c", await corpus()] },
+      { name: "inflate", executable: "checksum", args: Array(16).fill("deflate.out") },
     ],
   };
 }

@@ -8,6 +8,9 @@ import { formatFigure, type Options, printTable } from "../section.ts";
 
 const SMALL = 2000;
 
+/** CPU time is reported in hundredths of a second. */
+const MEASURABLE_SECONDS = 0.02;
+
 function repeat(count: number, line: (index: number) => string): string {
   return Array.from({ length: count }, (_, index) => line(index)).join("\n");
 }
@@ -55,6 +58,10 @@ const SHAPES: Record<string, (size: number) => string> = {
   initialiser: (size) => `unsigned table[] = {${repeat(size * 50, (i) => `${i * 7},`)}};\n`,
 };
 
+function growth(small: number, large: number): string {
+  return small < MEASURABLE_SECONDS ? "too fast" : formatFigure(large / small);
+}
+
 export async function scaling({ subject, wants }: Options): Promise<void> {
   const shapes = Object.keys(SHAPES).filter(wants);
   if (shapes.length === 0) return;
@@ -70,14 +77,9 @@ export async function scaling({ subject, wants }: Options): Promise<void> {
     console.error(`compiling ${shape}`);
     const small = (await compile(SHAPES[shape](SMALL))).cpuSeconds;
     const { cpuSeconds: large, peakMegabytes } = await compile(SHAPES[shape](SMALL * 10));
-    const figures = [
-      small,
-      large,
-      large / small,
-      (large - startUp) / (small - startUp),
-      peakMegabytes,
-    ];
-    lines.push([shape, ...figures.map(formatFigure)]);
+    const growths = [growth(small, large), growth(small - startUp, large - startUp)];
+    const times = [small, large].map(formatFigure);
+    lines.push([shape, ...times, ...growths, formatFigure(peakMegabytes)]);
   }
   printTable(lines);
 }
