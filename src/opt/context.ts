@@ -1,0 +1,37 @@
+/** What a pass is given: one function, the module around it, and its cached analyses. */
+import { Graph } from "../ir/analysis/graph.ts";
+import { Builder } from "../ir/builder.ts";
+import type { Func } from "../ir/function.ts";
+import type { Module } from "../ir/module.ts";
+
+export interface OptimizeOptions {
+  readonly level: 0 | 1 | 2;
+  /** Prefer small code to fast code. */
+  readonly forSize?: boolean;
+  /** Names of passes to leave out. */
+  readonly disable?: readonly string[];
+  /** Names of passes after which to pass the IR's text to `print`; "all" for every pass. */
+  readonly dump?: readonly string[];
+  readonly print?: (text: string) => void;
+  /** Run the verifier after every pass. */
+  readonly verify?: boolean;
+  /** If given, each pass adds its milliseconds here under its name. */
+  readonly times?: Map<string, number>;
+}
+
+export class FunctionContext {
+  /** Read-only for a function pass, so that functions can be optimised side by side. */
+  readonly module: Module;
+  readonly fn: Func;
+  readonly options: OptimizeOptions;
+  readonly graph: Graph;
+  readonly builder: Builder;
+
+  constructor(module: Module, fn: Func, options: OptimizeOptions) {
+    this.module = module;
+    this.fn = fn;
+    this.options = options;
+    this.graph = new Graph(fn);
+    this.builder = new Builder(fn);
+  }
+}

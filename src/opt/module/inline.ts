@@ -1,0 +1,255 @@
+/**
+ * Inlining. Functions are visited callees first, so a callee has already been simplified, with its
+ * own calls inlined, when its size is weighed. Spoils the graph's analyses.
+ */
+import type { Builder } from "../../ir/builder.ts";
+import { Copier } from "../../ir/copy.ts";
+import { type Func, WHOLE_SCOPE } from "../../ir/function.ts";
+import { type Block, ENTRY, NO_VALUE, type Value } from "../../ir/ids.ts";
+import { Attribute, type Global, Linkage } from "../../ir/module.ts";
+import { Op, TailCall } from "../../ir/ops.ts";
+import {
+  NOT_VARIADIC,
+  type Parameter,
+  resultTypes,
+  returnsAggregate,
+  type Signature,
+} from "../../ir/signature.ts";
+import { Type } from "../../ir/types.ts";
+import { instructionSize } from "../analysis/cost.ts";
+import { directCallee } from "../analysis/effects.ts";
+import { Frequencies } from "../analysis/frequency.ts";
+import type { FunctionContext } from "../context.ts";
+import type { CallGraph } from "./call-graph.ts";
+
+// How much a call may grow by being inlined, in rough machine instructions.
+const GROWTH = 12;
+const GROWTH_IN_LOOP = 30;
+const GROWTH_WITH_HINT = 70;
+const GROWTH_PER_CONSTANT = 6;
+/** A caller takes no optional growth beyond this size; the allocator does worse on huge ones. */
+const LARGEST_CALLER = 6000;
+const LARGEST_ONLY_CALLEE = 1500;
+/** Big frames do not move into their callers, which may be recursive or seldom need them. */
+const LARGEST_FRAME = 512;
+
+/** What is known of a function whose own inlining is done. */
+interface Summary {
+  readonly body: Func;
+  readonly blocks: readonly Block[];
+  readonly size: number;
+  readonly frameSize: number;
+  readonly callees: readonly number[];
+  readonly isInlinable: boolean;
+}
+
+export class Inliner {
+  private readonly calls: CallGraph;
+  private readonly summaries = new Map<number, Summary>();
+  private inlinedCalls = 0;
+
+  constructor(calls: CallGraph) {
+    this.calls = calls;
+  }
+
+  /** Offers a function, which will not change again while inlining lasts, to its callers. */
+  offer(context: FunctionContext): void {
+    this.summaries.set(context.fn.global, summarise(context));
+  }
+
+  /** Inlines what is worth it into one function. */
+  run(context: FunctionContext): boolean {
+    const { module, fn, graph, options } = context;
+    const sites: Value[] = [];
+    let size = 0;
+    for (const block of graph.blocks()) {
+      for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
+        size += instructionSize(fn, inst);
+        if (fn.op(inst) === Op.Call && this.summaryFor(context, inst) !== null) sites.push(inst);
+      }
+    }
+    if (sites.length === 0) return false;
+
+    const frequencies = options.level === 0 ? null : new Frequencies(context);
+    const chosen: [Value, Summary][] = [];
+    for (const call of sites) {
+      const callee = this.summaryFor(context, call);
+      if (callee === null) continue;
+      const isRequired = module.globals[callee.body.global].has(Attribute.AlwaysInline);
+      if (
+        isRequired ||
+        (frequencies !== null && this.pays(context, call, callee, size, frequencies))
+      ) {
+        chosen.push([call, callee]);
+        size += callee.size;
+      }
+    }
+    // Last first, so that splitting a block moves each instruction once.
+    for (const [call, callee] of chosen.reverse()) {
+      this.inline(context, call, callee);
+      this.recount(callee);
+    }
+    return chosen.length > 0;
+  }
+
+  private summaryFor({ module, fn }: FunctionContext, call: Value): Summary | null {
+    const global = directCallee(module, fn, call);
+    const summary = global === null ? undefined : this.summaries.get(global.id);
+    if (global === null || summary === undefined || !summary.isInlinable) return null;
+    if (!global.has(Attribute.AlwaysInline)) {
+      if (!module.isDefinitive(global) || fn.callsReturnsTwice) return null;
+      if (fn.flags(call) === TailCall.Required) return null;
+    }
+    return signaturesAgree(fn.callSignature(call), summary.body.signature) ? summary : null;
+  }
+
+  private pays(
+    { module, fn, graph, options }: FunctionContext,
+    call: Value,
+    callee: Summary,
+    callerSize: number,
+    frequencies: Frequencies,
+  ): boolean {
+    const global = module.globals[callee.body.global];
+    const growth = callee.size - instructionSize(fn, call);
+    if (growth <= 0 && callee.frameSize <= LARGEST_FRAME) return true;
+    const block = fn.blockOf(call);
+    if (callee.frameSize > LARGEST_FRAME || global.has(Attribute.Cold)) return false;
+    if (callerSize + growth > LARGEST_CALLER && callee.size > GROWTH_WITH_HINT) return false;
+    if (this.isOnlyCall(global)) return callee.size <= LARGEST_ONLY_CALLEE;
+    if (options.forSize || frequencies.isCold(block)) return false;
+
+    let allowance = graph.loops().depth(block) > 0 ? GROWTH_IN_LOOP : GROWTH;
+    if (global.has(Attribute.InlineHint)) allowance = GROWTH_WITH_HINT;
+    else if (options.level < 2) return false;
+    for (let index = 0; index < fn.argumentCount(call); index++) {
+      const op = fn.op(fn.argument(call, index));
+      if (op === Op.Integer || op === Op.SlotAddress) allowance += GROWTH_PER_CONSTANT;
+    }
+    return growth <= allowance;
+  }
+
+  private isOnlyCall(global: Global): boolean {
+    return (
+      global.linkage === Linkage.Internal &&
+      this.calls.callCounts[global.id] === 1 &&
+      this.calls.hasOtherUses[global.id] === 0
+    );
+  }
+
+  private recount({ body, callees }: Summary): void {
+    const { callCounts, hasOtherUses } = this.calls;
+    const isGone = --callCounts[body.global] === 0 && hasOtherUses[body.global] === 0;
+    if (!isGone) for (const callee of callees) callCounts[callee]++;
+  }
+
+  private inline({ fn, builder }: FunctionContext, call: Value, { body, blocks }: Summary): void {
+    const firstNewSlot = fn.slots.length;
+    const copier = new Copier(body, fn);
+    for (const block of blocks) copier.declareBlock(block);
+    for (const block of blocks) copier.fillBlock(block);
+
+    const caller = fn.blockOf(call);
+    const values = passArguments(builder.at(call), call, body.signature);
+    const rest = fn.splitBefore(call);
+    builder.atEnd(caller).jump(copier.block(ENTRY), values);
+    const results = resultTypes(body.signature).map((type) => fn.addParameter(rest, type));
+    for (let user = fn.next(call); fn.op(user) === Op.Result; user = fn.next(user)) {
+      fn.replace(user, results[fn.immediate(user)]);
+    }
+    if (fn.type(call) === Type.Void) fn.remove(call);
+    else fn.replace(call, results[0]);
+
+    for (const original of blocks) {
+      const block = copier.block(original);
+      const terminator = fn.terminator(block);
+      if (fn.op(terminator) !== Op.Return) continue;
+      const returned = fn.arguments(terminator);
+      builder.at(terminator);
+      fn.removeTerminator(block);
+      builder.atEnd(block).jump(rest, returned);
+    }
+
+    this.inlinedCalls++;
+    for (const slot of fn.slots.slice(firstNewSlot)) {
+      // Scopes mean nothing across the functions that were inlined into the callee.
+      if (slot.inlinedCall !== 0) [slot.scopeStart, slot.scopeEnd] = [0, WHOLE_SCOPE];
+      slot.inlinedCall = this.inlinedCalls;
+    }
+  }
+}
+
+/** The callee's arguments, with a copy made of each aggregate. */
+function passArguments(builder: Builder, call: Value, signature: Signature): Value[] {
+  const { fn } = builder;
+  const hidden = returnsAggregate(signature) ? 1 : 0;
+  const values = fn.arguments(call).slice(0, hidden + signature.parameters.length);
+  signature.parameters.forEach(({ aggregate }, index) => {
+    if (aggregate === null) return;
+    const copy = fn.slotAddress(fn.addSlot(aggregate.size, aggregate.alignment));
+    builder.copy(copy, values[hidden + index], aggregate.size);
+    values[hidden + index] = copy;
+  });
+  return values;
+}
+
+/** A call through an old-style declaration may pass anything. */
+function signaturesAgree(call: Signature, callee: Signature): boolean {
+  if (call === callee) return true;
+  const agree = (given: readonly Parameter[], wanted: readonly Parameter[]): boolean =>
+    wanted.every(
+      ({ type, aggregate }, index) =>
+        given[index]?.type === type && given[index].aggregate?.size === aggregate?.size,
+    );
+  const hasExtras = call.parameters.length > callee.parameters.length;
+  return (
+    agree(call.parameters, callee.parameters) &&
+    (!hasExtras || callee.fixedCount !== NOT_VARIADIC) &&
+    agree(call.results, callee.results) &&
+    call.results.length === callee.results.length
+  );
+}
+
+function summarise({ module, fn, graph }: FunctionContext): Summary {
+  const blocks = graph.blocks();
+  const callees: number[] = [];
+  const slots = new Set<number>();
+  let size = 0;
+  let isInlinable =
+    fn.labels.length === 0 &&
+    !fn.callsReturnsTwice &&
+    !module.globals[fn.global].has(Attribute.NeverInline | Attribute.ReturnsTwice);
+  for (const block of blocks) {
+    for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
+      const op = fn.op(inst);
+      size += instructionSize(fn, inst);
+      if (isTiedToFrame(fn, inst)) isInlinable = false;
+      const callee = op === Op.Call ? directCallee(module, fn, inst) : null;
+      if (callee !== null) callees.push(callee.id);
+      if (callee?.id === fn.global) isInlinable = false;
+      if (fn.slots.length === 0) continue;
+      for (let index = fn.operandCount(inst) - 1; index >= 0; index--) {
+        const operand = fn.operand(inst, index);
+        if (fn.op(operand) === Op.SlotAddress) slots.add(fn.immediate(operand));
+      }
+    }
+  }
+  let frameSize = 0;
+  for (const slot of slots) frameSize += fn.slots[slot].size;
+  return { body: fn, blocks, size, frameSize, callees, isInlinable };
+}
+
+function isTiedToFrame(fn: Func, inst: Value): boolean {
+  switch (fn.op(inst)) {
+    case Op.StackAllocate:
+    case Op.FrameAddress:
+    case Op.ReturnAddress:
+    case Op.VaStart:
+    case Op.IndirectJump:
+      return true;
+    case Op.Call:
+      return fn.flags(inst) === TailCall.Required;
+    default:
+      return false;
+  }
+}

@@ -1,0 +1,101 @@
+/**
+ * The optimiser's two stages. `optimizeModule` works across functions; `optimizeFunction` then
+ * finishes each one without changing the module, so functions can go to different threads.
+ */
+import type { Func } from "../ir/function.ts";
+import { Linkage, type Module } from "../ir/module.ts";
+import { printFunction } from "../ir/text/print.ts";
+import { InvalidIrError, verifyFunction } from "../ir/verify.ts";
+import { QuernError } from "../source/error.ts";
+import { FunctionContext, type OptimizeOptions } from "./context.ts";
+import { declareMemoryFunctions } from "./late/expand-memory.ts";
+import { CallGraph } from "./module/call-graph.ts";
+import { Inliner } from "./module/inline.ts";
+import { removeUnusedGlobals } from "./module/remove-unused.ts";
+import { EARLY_STEPS, MAIN_STEPS, type Step, step } from "./passes.ts";
+
+export type { OptimizeOptions } from "./context.ts";
+
+const INLINE = "inline";
+
+export function optimizeModule(module: Module, options: OptimizeOptions): void {
+  checkPassNames(options);
+  declareMemoryFunctions(module);
+  const calls = new CallGraph(module);
+  const inliner = new Inliner(calls);
+  const inline = step(INLINE, 0, (context) => inliner.run(context), EARLY_STEPS);
+  for (const { body } of calls.calleesFirst) {
+    if (body === null) continue;
+    const context = new FunctionContext(module, body, options);
+    if (options.verify) verify(context, "the front end");
+    runSteps(context, [...EARLY_STEPS, inline]);
+    inliner.offer(context);
+  }
+  for (const global of module.globals) {
+    if (global.linkage !== Linkage.InlineOnly) continue;
+    global.linkage = Linkage.External;
+    global.body = null;
+  }
+  removeUnusedGlobals(module);
+}
+
+/** Leaves the function with a layout, and with no `Switch`, `Copy`, `Fill` or `Forget`. */
+export function optimizeFunction(module: Module, fn: Func, options: OptimizeOptions): void {
+  const context = new FunctionContext(module, fn, options);
+  if (options.verify) verify(context, "call lowering");
+  runSteps(context, MAIN_STEPS);
+}
+
+/** Runs one pass by itself, for tests and tools. Returns whether it changed anything. */
+export function runPass(module: Module, fn: Func, name: string): boolean {
+  const pass = allSteps().find((step) => step.pass.name === name)?.pass;
+  if (pass === undefined) throw new QuernError(`unknown pass '${name}'`);
+  return pass.run(new FunctionContext(module, fn, { level: 2 }));
+}
+
+/** The names that the options `disable` and `dump` accept. */
+export function passNames(): string[] {
+  return [INLINE, ...new Set(allSteps().map(({ pass }) => pass.name))];
+}
+
+function allSteps(steps: readonly Step[] = [...EARLY_STEPS, ...MAIN_STEPS]): Step[] {
+  return steps.flatMap((step) => [step, ...allSteps(step.ifChanged)]);
+}
+
+function checkPassNames({ disable = [], dump = [] }: OptimizeOptions): void {
+  for (const name of [...disable, ...dump.filter((name) => name !== "all")]) {
+    if (passNames().includes(name)) continue;
+    throw new QuernError(`unknown pass '${name}'; the passes are ${passNames().join(", ")}`);
+  }
+  for (const { pass } of disable.length > 0 ? allSteps() : []) {
+    if (pass.level === 0 && disable.includes(pass.name)) {
+      throw new QuernError(`the pass '${pass.name}' cannot be turned off`);
+    }
+  }
+}
+
+function runSteps(context: FunctionContext, steps: readonly Step[]): void {
+  const { module, fn, options } = context;
+  for (const { pass, ifChanged } of steps) {
+    const { name } = pass;
+    if (pass.level > options.level || options.disable?.includes(name)) continue;
+    const start = options.times === undefined ? 0 : performance.now();
+    const changed = pass.run(context);
+    options.times?.set(name, (options.times.get(name) ?? 0) + performance.now() - start);
+    if (options.dump?.includes(name) || (changed && options.dump?.includes("all"))) {
+      options.print?.(`; after ${name}\n${printFunction(module, fn)}\n`);
+    }
+    if (!changed) continue;
+    if (options.verify) verify(context, name);
+    runSteps(context, ifChanged);
+  }
+}
+
+function verify({ module, fn }: FunctionContext, culprit: string): void {
+  try {
+    verifyFunction(module, fn);
+  } catch (error) {
+    if (error instanceof InvalidIrError) error.message = `after ${culprit}: ${error.message}`;
+    throw error;
+  }
+}
