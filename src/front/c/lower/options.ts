@@ -1,0 +1,27 @@
+/** The compiler flags that change what a C program means, or how it is lowered. */
+export interface LowerOptions {
+  /** `-fwrapv`: signed overflow wraps. */
+  readonly wrapsSigned: boolean;
+  /** `-fstrict-aliasing`. */
+  readonly strictAliasing: boolean;
+  /** Library functions have their standard meaning; off for `-fno-builtin` and `-ffreestanding`. */
+  readonly builtins: boolean;
+  /** The names given to `-fno-builtin-NAME`. */
+  readonly disabledBuiltins: readonly string[];
+  /** `-fmath-errno`. */
+  readonly mathErrno: boolean;
+  /** `-fcommon`: tentative definitions are common symbols. */
+  readonly common: boolean;
+  /** `-fvisibility`, for definitions that state none. */
+  readonly visibility: "default" | "hidden" | "protected" | "internal";
+}
+
+export const DEFAULT_LOWER_OPTIONS: LowerOptions = {
+  wrapsSigned: false,
+  strictAliasing: true,
+  builtins: true,
+  disabledBuiltins: [],
+  mathErrno: true,
+  common: false,
+  visibility: "default",
+};
