@@ -1,7 +1,7 @@
 /**
  * Positions in source text. A position is one integer in a space shared by a whole compilation:
  * each inclusion of a file takes one range of it, a position per byte, and so does each expansion
- * of a macro, a position per byte of the macro's body. So tokens, tree nodes and instructions carry
+ * of a macro, a position per byte of the macro's definition. So tokens, tree nodes and instructions carry
  * a single int32, and lines, columns and trails are worked out only when someone asks.
  */
 import { QuernError } from "./error.ts";
@@ -12,6 +12,8 @@ export const NO_POSITION: Position = 0;
 /** Positions stay small integers on V8. Expansions may use only the lower half of the space. */
 const POSITION_LIMIT = 2 ** 30;
 const EXPANSION_LIMIT = 2 ** 29;
+/** A file also has positions for a missing last newline and for its end. */
+const END_POSITIONS = 2;
 const NEWLINE = 10;
 
 /** A place as users name it. `#line` is honoured; lines and columns (in bytes) count from 1. */
@@ -96,6 +98,8 @@ export class SourceFile {
 
 /** One step outward from a position inside a macro expansion. */
 export interface ExpansionStep {
+  /** The macro's name in its `#define`. */
+  readonly definition: Position;
   /** Where the token is written in the macro's definition. */
   readonly spelling: Position;
   /** The macro's name where it was invoked; this may itself be inside an expansion. */
@@ -106,7 +110,7 @@ export class SourceMap {
   private readonly files: SourceFile[] = [];
   private nextPosition: Position = 1;
   // One entry per range. A file's range has no invocation, and its origin indexes `files`;
-  // an expansion's origin is the position of the macro's body.
+  // an expansion's origin is the position of the macro's definition.
   private readonly starts: Position[] = [];
   private readonly origins: number[] = [];
   private readonly invocations: Position[] = [];
@@ -118,19 +122,19 @@ export class SourceMap {
         includedAt,
       );
     }
-    const start = this.addRange(bytes.length + 1, this.files.length, NO_POSITION);
+    const start = this.addRange(bytes.length + END_POSITIONS, this.files.length, NO_POSITION);
     const file = new SourceFile(path, bytes, start, includedAt, isSystem);
     this.files.push(file);
     return file;
   }
 
   /**
-   * Gives positions to one expansion of the macro body at `body`, and returns the first.
+   * Gives positions to one expansion of the macro defined at `definition`, and returns the first.
    * Returns no position once the space is spent; the invocation's position must then do.
    */
-  addExpansion(body: Position, length: number, invocation: Position): Position {
+  addExpansion(definition: Position, length: number, invocation: Position): Position {
     if (this.nextPosition + length >= EXPANSION_LIMIT) return NO_POSITION;
-    return this.addRange(length, body, invocation);
+    return this.addRange(length, definition, invocation);
   }
 
   /** The expansion that `position` lies in, or undefined for a position in a file. */
@@ -138,7 +142,8 @@ export class SourceMap {
     const range = this.rangeOf(position);
     const invocation = this.invocations[range];
     if (invocation === NO_POSITION) return undefined;
-    return { spelling: this.origins[range] + position - this.starts[range], invocation };
+    const definition = this.origins[range];
+    return { definition, spelling: definition + position - this.starts[range], invocation };
   }
 
   /** The position in a file at which the outermost macro around `position` was invoked. */

@@ -1,0 +1,27 @@
+import type { Target } from "../../../ir/target.ts";
+import type { Dialect } from "../dialect.ts";
+import type { IncludeDirectory } from "./headers.ts";
+
+/** What the rest of the front end supports, for `__has_builtin` and its kin. */
+export interface LanguageFeatures {
+  hasBuiltin(name: string): boolean;
+  hasAttribute(name: string): boolean;
+}
+
+export interface PreprocessOptions {
+  readonly target: Target;
+  readonly dialect: Dialect;
+  /** Assembly with directives is lexed leniently; preprocessed C gets no predefined macros. */
+  readonly language: "c" | "assembly" | "preprocessed";
+  readonly includeDirectories: readonly IncludeDirectory[];
+  /** Lines read before the file: the `#define`, `#undef` and `#include` that flags stand for. */
+  readonly commandLine: readonly string[];
+  readonly features: LanguageFeatures;
+  /** What `__DATE__` and `__TIME__` show, read as UTC. */
+  readonly now: Date;
+  /** Pairs of a prefix of `__FILE__` and its replacement; the last that matches wins. */
+  readonly prefixMap: readonly (readonly [string, string])[];
+  readonly hasTrigraphs: boolean;
+  /** `-MG`: a missing header is a dependency that is yet to be made, and no error. */
+  readonly allowsMissingHeaders: boolean;
+}

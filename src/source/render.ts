@@ -1,0 +1,120 @@
+/** Shows diagnostics as clang does: the place, the source line, a caret, and the trails. */
+import type { Diagnostic, Diagnostics, Severity } from "./diagnostics.ts";
+import { NO_POSITION, type Position, type SourceFile, type SourceMap } from "./source-map.ts";
+import { decodeText } from "./text.ts";
+
+const SEVERITY_COLOURS: Record<Severity, string> = { error: "1;31", warning: "1;35", note: "1;36" };
+const BOLD = "1";
+const CARET_COLOUR = "1;32";
+/** A longer trail of macros or includes is shown by its two ends. */
+const LONGEST_TRAIL = 10;
+/** How many bytes of a very long line are shown on each side of the caret. */
+const CONTEXT_BYTES = 120;
+const TAB_WIDTH = 8;
+
+/** `program` stands in for the place of a diagnostic that has none. */
+export function renderDiagnostics(
+  diagnostics: Diagnostics,
+  hasColour: boolean,
+  program = "quern",
+): string {
+  const renderer = new Renderer(diagnostics.sources, hasColour, program);
+  return diagnostics.reported.map((diagnostic) => renderer.render(diagnostic)).join("");
+}
+
+function abridge(trail: readonly string[], gap: (count: number) => string): string {
+  if (trail.length <= LONGEST_TRAIL) return trail.join("");
+  const half = LONGEST_TRAIL / 2;
+  return [...trail.slice(0, half), gap(trail.length - LONGEST_TRAIL), ...trail.slice(-half)].join(
+    "",
+  );
+}
+
+/** Source text that is safe to send to a terminal, with tabs turned into spaces. */
+function printable(bytes: Uint8Array): string {
+  let shown = "";
+  for (const character of decodeText(bytes).replace(/^\ufeff|\r$/g, "")) {
+    if (character === "\t") shown += " ".repeat(TAB_WIDTH - (shown.length % TAB_WIDTH));
+    else shown += /\p{Cc}/u.test(character) ? "\ufffd" : character;
+  }
+  return shown;
+}
+
+class Renderer {
+  private lastFile: SourceFile | undefined = undefined;
+
+  constructor(
+    private readonly sources: SourceMap,
+    private readonly hasColour: boolean,
+    private readonly program: string,
+  ) {}
+
+  render({ severity, position, message, name }: Diagnostic): string {
+    const flag = name === "" ? "" : severity === "error" ? ` [-Werror=${name}]` : ` [-W${name}]`;
+    if (position === NO_POSITION) return this.heading(this.program, severity, message + flag);
+    const inFile = this.sources.filePosition(position);
+    const trail = this.includeTrail(inFile);
+    return trail + this.entry(inFile, severity, message + flag) + this.macroTrail(position);
+  }
+
+  private paint(style: string, text: string): string {
+    return this.hasColour ? `\x1b[${style}m${text}\x1b[0m` : text;
+  }
+
+  private heading(place: string, severity: Severity, message: string): string {
+    const label = this.paint(SEVERITY_COLOURS[severity], `${severity}:`);
+    const text = severity === "note" ? message : this.paint(BOLD, message);
+    return `${this.paint(BOLD, `${place}:`)} ${label} ${text}\n`;
+  }
+
+  private entry(position: Position, severity: Severity, message: string): string {
+    const { file, line, column } = this.sources.locate(position);
+    const heading = this.heading(`${file}:${line}:${column}`, severity, message);
+    return heading + this.excerpt(position, line);
+  }
+
+  private excerpt(position: Position, line: number): string {
+    const file = this.sources.fileAt(position);
+    const offset = position - file.start;
+    const lineStart = file.lineStart(offset);
+    const start = Math.max(lineStart, offset - CONTEXT_BYTES);
+    const window = file.bytes.subarray(start, offset + CONTEXT_BYTES);
+    const newline = window.indexOf(10);
+    const prefix = start > lineStart ? "..." : "";
+    const suffix = newline < 0 && offset + CONTEXT_BYTES < file.bytes.length ? "..." : "";
+    const text = printable(newline < 0 ? window : window.subarray(0, newline));
+    const indent = prefix.length + [...printable(file.bytes.subarray(start, offset))].length;
+    const number = String(line).padStart(5);
+    const caret = " ".repeat(indent) + this.paint(CARET_COLOUR, "^");
+    return `${number} | ${prefix}${text}${suffix}\n${" ".repeat(number.length)} | ${caret}\n`;
+  }
+
+  private includeTrail(position: Position): string {
+    const file = this.sources.fileAt(position);
+    if (file === this.lastFile) return "";
+    this.lastFile = file;
+    const trail: string[] = [];
+    for (let at = file.includedAt; at !== NO_POSITION; at = this.sources.fileAt(at).includedAt) {
+      const { file: includer, line } = this.sources.locate(at);
+      trail.unshift(`In file included from ${includer}:${line}:\n`);
+    }
+    return abridge(trail, (count) => `(${count} more includes)\n`);
+  }
+
+  private macroTrail(position: Position): string {
+    const sources = this.sources;
+    const trail: string[] = [];
+    let step = sources.expansionAt(position);
+    for (; step !== undefined; step = sources.expansionAt(step.invocation)) {
+      const message = `expanded from macro '${this.wordAt(step.definition)}'`;
+      trail.push(this.entry(step.spelling, "note", message));
+    }
+    return abridge(trail.reverse(), (count) => `(${count} more expansions)\n`);
+  }
+
+  private wordAt(position: Position): string {
+    const file = this.sources.fileAt(position);
+    const offset = position - file.start;
+    return decodeText(file.bytes.subarray(offset, offset + CONTEXT_BYTES)).split(/[\s(\\/]/)[0];
+  }
+}
