@@ -4,7 +4,7 @@
  *
  * These blocks are numbered afresh, in layout order. Edges that needed moves have gained a block,
  * and blocks left with only a jump are gone. So every branch target must be read through
- * `edgeTarget`: also jump-table entries, `asm goto` labels, and the address of a label, which is
+ * `edgeTarget`: also jump-table entries and the address of a label, which is
  * the target of the dispatch block's edge to it. Thanks to that, any edge can be split.
  */
 
@@ -138,8 +138,16 @@ export class Allocation {
     this.stepCount++;
   }
 
+  copySteps(from: Allocation, start: Step, end: Step): void {
+    let at = this.steps.extend((end - start) * StepField.Size);
+    const source = from.steps.items;
+    const words = this.steps.items;
+    for (let i = start * StepField.Size; i < end * StepField.Size; i++) words[at++] = source[i];
+    this.stepCount += end - start;
+  }
+
   /** The step's instruction, source or jump target, whichever its kind has. */
-  subject(step: Step): number {
+  private subject(step: Step): number {
     return this.steps.items[step * StepField.Size + StepField.Subject];
   }
 }

@@ -18,23 +18,23 @@ export enum Constraint {
   /** A definition written before the uses are read: it shares no register with any of them. */
   Early = 2,
   /** A use read after definitions and clobbers are written: it shares no register with them. */
-  Late = 2,
+  Late = 4,
   /**
    * A two-address definition: it gets the same location as the next operand, which is a use.
    * For a fixed register, give both operands `fixed(register)` instead.
    */
-  Tied = 4,
+  Tied = 8,
   /**
    * Like `Tied`, for an instruction with a three-address form that is nearly as good (`add` and
    * `lea`). The two locations may differ, and then every operand is in a register.
    */
-  LooselyTied = 8,
+  LooselyTied = 16,
   /** On a tied definition: the allocator may exchange the locations of the next two operands. */
-  Commutative = 16,
+  Commutative = 32,
   /** Set by `fixed`. */
-  Fixed = 32,
+  Fixed = 64,
   /** Set by `MachineFunction.define`. */
-  Definition = 64,
+  Definition = 128,
 }
 
 /** Exactly this register. The allocator moves the value in or out as needed. */

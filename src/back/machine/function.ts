@@ -8,7 +8,7 @@
  *   parameters and no predecessors, and every block can be reached from it. Register arguments
  *   are the fixed definitions of its first instruction, which need emit no code.
  * - A block's last instruction is its terminator, and is followed by the block's edges. Any edge
- *   may carry arguments, and a terminator may define registers (temporaries, `asm goto` outputs).
+ *   may carry arguments, and a terminator may define temporaries, but nothing that is used later.
  * - Nothing but virtual registers is live between instructions. In particular condition flags are
  *   not, so a compare and its branch are one instruction, and inserted code may destroy flags.
  *
@@ -38,7 +38,7 @@ export enum InstructionFlag {
   /**
    * Its one operand is a definition that is cheap and the same everywhere: a constant, or a frame
    * or symbol address. The allocator drops, moves and repeats it at will, also straight into a
-   * slot if the operand allows one. Implies `Removable`.
+   * slot if the operand allows one. So it may stand anywhere, and need not dominate its uses.
    */
   Rematerialisable = 2,
   /** It must run after the prologue: it calls, or touches the frame or the stack pointer. */
@@ -364,6 +364,10 @@ export class MachineFunction {
 
   operandEnd(instruction: MachineInstruction): Operand {
     return this.field(instruction, InstructionField.OperandEnd);
+  }
+
+  get parameterAndArgumentCount(): number {
+    return this.parameters.length + this.edgeArguments.length;
   }
 
   get operandCount(): number {

@@ -1,0 +1,69 @@
+/** The register allocator, as a list of its stages. docs/register-allocation.md has the design. */
+
+import { Allocation } from "../machine/allocation.ts";
+import type { MachineFunction } from "../machine/function.ts";
+import { RegisterClass, type RegisterFile } from "../machine/registers.ts";
+import { Analyses } from "./analyses.ts";
+import { Assignment } from "./assignment.ts";
+import { Footprint } from "./footprint.ts";
+import { Greedy } from "./greedy.ts";
+import { Layout } from "./layout.ts";
+import { Moves } from "./moves.ts";
+import { ParallelMove } from "./parallel-move.ts";
+import { Rewriter } from "./rewrite.ts";
+import { NONE } from "./scratch.ts";
+import { SpillSlots } from "./spill-slots.ts";
+import { Stitcher } from "./stitch.ts";
+
+/** Keep one for many functions: it holds all the working storage. */
+export class RegisterAllocator {
+  private readonly draft = new Allocation();
+  private readonly result = new Allocation();
+  private readonly analyses = new Analyses();
+  private readonly assignment = new Assignment(this.analyses);
+  private readonly footprint = new Footprint(this.analyses);
+  private readonly greedy = new Greedy(this.analyses, this.assignment, this.footprint);
+  private readonly slots = new SpillSlots(this.analyses.liveness.ranges);
+  private readonly moves = new Moves();
+  private readonly stitcher = new Stitcher(this.analyses, this.footprint, this.slots, this.moves);
+  private readonly parallelMove = new ParallelMove(
+    this.analyses,
+    this.assignment,
+    this.slots,
+    this.draft,
+  );
+  private readonly rewriter = new Rewriter(
+    this.analyses,
+    this.moves,
+    this.parallelMove,
+    this.draft,
+  );
+  private readonly layout = new Layout(this.analyses.graph, this.draft, this.rewriter.splitEdges);
+
+  /** The result is valid until the next call. */
+  allocate(fn: MachineFunction, file: RegisterFile): Allocation {
+    const { analyses, assignment, result, slots } = this;
+    analyses.build(fn);
+    assignment.reset(file);
+    this.greedy.run(fn);
+    result.savedRegisters[RegisterClass.Integer] = assignment.settleSavedRegisters(
+      RegisterClass.Integer,
+    );
+    result.savedRegisters[RegisterClass.Float] = assignment.settleSavedRegisters(
+      RegisterClass.Float,
+    );
+
+    slots.reset(!fn.returnsTwice);
+    this.moves.reset(analyses.graph.positionCount, fn.edgeCount);
+    this.stitcher.run();
+    this.parallelMove.reset();
+    this.rewriter.run(fn, result.operandLocations.reset(fn.operandCount, NONE));
+    result.spillBytes = slots.bytes;
+    result.spillAlignment = slots.alignment;
+
+    this.layout.run(fn, result);
+    result.framed.reset(result.blockCount, 1);
+    result.prologues.reset(result.blockCount, 0)[0] = 1;
+    return result;
+  }
+}

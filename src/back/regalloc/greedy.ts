@@ -1,0 +1,162 @@
+/**
+ * The allocator's main loop. First every web is offered a register whole: a free one, or one taken
+ * from lighter pieces. Those that get none wait until the rest are placed, so that they can see
+ * the holes that are left. Then, heaviest first, they are split by region or else spilled.
+ */
+
+import { QuernError } from "../../source/error.ts";
+import type { MachineFunction } from "../machine/function.ts";
+import type { Analyses } from "./analyses.ts";
+import type { Assignment } from "./assignment.ts";
+import type { Footprint } from "./footprint.ts";
+import { PieceQueue } from "./piece-queue.ts";
+import { FrequencyOrder, floats, NO_FLOATS, NONE } from "./scratch.ts";
+import { Spiller, UNSPILLABLE } from "./spill.ts";
+import { RegionSplitter } from "./split-region.ts";
+import type { Piece } from "./webs.ts";
+
+/** Region splitting stops once it has examined this many spans per position in the function. */
+const SPLIT_EFFORT = 12;
+const GENERATION_LIMIT = 12;
+/** Saving and restoring a register on entry and exit, beside one load. */
+const SAVE_COST = 1.5;
+
+export class Greedy {
+  private readonly splitter: RegionSplitter;
+  private readonly spiller: Spiller;
+  private readonly waiting = new PieceQueue();
+  private readonly order = new FrequencyOrder();
+  private readonly long: Piece[] = [];
+  private readonly short: Piece[] = [];
+  private priorities = NO_FLOATS;
+
+  constructor(
+    private readonly analyses: Analyses,
+    private readonly assignment: Assignment,
+    footprint: Footprint,
+  ) {
+    this.splitter = new RegionSplitter(analyses, assignment, footprint);
+    this.spiller = new Spiller(analyses, assignment);
+  }
+
+  run(fn: MachineFunction): void {
+    this.waiting.clear();
+    this.splitter.work = 0;
+    this.spiller.reset();
+    this.assignment.saveCost = SAVE_COST;
+    this.placeWholeWebs(fn);
+    for (let piece = this.waiting.take(); piece !== undefined; piece = this.waiting.take()) {
+      this.divide(piece);
+      this.placeEvicted(fn);
+    }
+    for (const piece of this.analyses.webs.pieces) {
+      if (piece.register !== NONE) this.assignment.followBetterHint(piece);
+    }
+  }
+
+  /**
+   * Short pieces that want a particular register go first. Long ones follow, being the hardest to
+   * fit. The other short ones then fill in, in program order, which colours intervals best.
+   */
+  private placeWholeWebs(fn: MachineFunction): void {
+    const { webs } = this.analyses;
+    const { long, short } = this;
+    long.length = 0;
+    short.length = 0;
+    this.priorities = floats(this.priorities, webs.all.length);
+    for (const { whole } of webs.all) {
+      if (!webs.isWithinBlock(whole) || this.callsCrossed(whole) > 0) {
+        this.priorities[long.length] = whole.cost;
+        long.push(whole);
+      } else if (whole.hasFixedOperand) {
+        this.place(fn, whole);
+      } else {
+        short.push(whole);
+      }
+    }
+    const order = this.order.sort(this.priorities, long.length);
+    for (let i = 0; i < long.length; i++) this.place(fn, long[order[i]]);
+    for (const piece of short) this.place(fn, piece);
+  }
+
+  private place(fn: MachineFunction, piece: Piece): void {
+    this.assignment.evicted.push(piece);
+    this.placeEvicted(fn);
+  }
+
+  private placeEvicted(fn: MachineFunction): void {
+    const { evicted } = this.assignment;
+    for (let piece = evicted.pop(); piece !== undefined; piece = evicted.pop()) {
+      if (this.tryWhole(piece)) continue;
+      if (piece.weight >= UNSPILLABLE) throw this.outOfRegisters(fn, piece);
+      this.waiting.add(piece);
+    }
+  }
+
+  private tryWhole(piece: Piece): boolean {
+    const { assignment } = this;
+    const isUrgent = piece.weight >= UNSPILLABLE;
+    if (!isUrgent && this.isLoneRead(piece)) return false;
+    if (this.tryOpenRegister(piece)) return true;
+    const { registerClass } = piece.web;
+    const unopened = assignment.allocatable[registerClass] & ~assignment.open[registerClass];
+    const register = unopened === 0 ? NONE : assignment.findFree(piece, unopened);
+    if (register === NONE) return assignment.evictFor(piece);
+    if (!isUrgent && !this.isWorthSaving(piece)) return false;
+    assignment.assign(piece, register);
+    return true;
+  }
+
+  private tryOpenRegister(piece: Piece): boolean {
+    const { assignment } = this;
+    const register = assignment.findFree(piece, assignment.open[piece.web.registerClass]);
+    if (register !== NONE) assignment.assign(piece, register);
+    return register !== NONE;
+  }
+
+  /** A stack argument that is read once is best read from where it is. */
+  private isLoneRead(piece: Piece): boolean {
+    const { web } = piece;
+    return (
+      web.isBacked &&
+      web.memory > 0 &&
+      piece.memberEnd - piece.memberStart === 1 &&
+      this.analyses.webs.isWithinBlock(piece)
+    );
+  }
+
+  /** Whether a new callee-saved register beats both memory and stepping aside for rare calls. */
+  private isWorthSaving(piece: Piece): boolean {
+    const { saveCost } = this.assignment;
+    if (piece.cost <= saveCost) return false;
+    const calls = this.callsCrossed(piece);
+    return calls === 0 || calls * 4 > saveCost || this.analyses.webs.isWithinBlock(piece);
+  }
+
+  private callsCrossed(piece: Piece): number {
+    const { webs, occurrences } = this.analyses;
+    return webs.totalOver(piece, occurrences.callsBefore);
+  }
+
+  /** New pieces go through `evicted`, like any that are looking for a register. */
+  private divide(piece: Piece): void {
+    const { webs, graph } = this.analyses;
+    const { evicted } = this.assignment;
+    if (!this.isLoneRead(piece) && this.tryOpenRegister(piece)) return;
+    const maySplit =
+      piece.cost > 0 &&
+      piece.generation < GENERATION_LIMIT &&
+      this.splitter.work < SPLIT_EFFORT * graph.positionCount &&
+      !webs.isWithinBlock(piece);
+    if (!maySplit || !this.splitter.split(piece, evicted)) this.spiller.spill(piece, evicted);
+  }
+
+  private outOfRegisters(fn: MachineFunction, piece: Piece): QuernError {
+    const { graph, liveness } = this.analyses;
+    const instruction = graph.instructionAt(liveness.ranges.items[piece.rangeStart]);
+    return new QuernError(
+      "inline assembly needs more registers than are available",
+      fn.position(instruction),
+    );
+  }
+}

@@ -1,0 +1,281 @@
+/**
+ * Joins the pieces of each split web: gives it a slot, and lists the moves, loads and stores.
+ *
+ * A move or load goes wherever a register takes over. Stores are placed apart from that, since a
+ * slot stays valid until the web is defined again. A cut decides at which block boundaries it is
+ * valid, so each store lands at the cheapest point between a definition and the need for it.
+ */
+
+import { IntList } from "../machine/int-list.ts";
+import { hardwareNumber, isRegister, registerOf } from "../machine/registers.ts";
+import type { Analyses } from "./analyses.ts";
+import { CERTAIN, Cut } from "./cut.ts";
+import type { Position } from "./flow-graph.ts";
+import { endNode, type Footprint, type Span, startNode } from "./footprint.ts";
+import type { Moves } from "./moves.ts";
+import { type Occurrence, Role } from "./occurrences.ts";
+import { firstAbove, ints, NO_INTS, NONE, sortInts } from "./scratch.ts";
+import type { SpillSlots } from "./spill-slots.ts";
+import type { Source } from "./values.ts";
+import type { Piece, Web } from "./webs.ts";
+
+export class Stitcher {
+  /** The web's stays in registers, in order: each start, shifted over a hardware number, and end. */
+  private readonly stayStarts = new IntList();
+  private readonly stayEnds = new IntList();
+  /** By node of the footprint: where the web is. */
+  private nodeLocation = NO_INTS;
+  /** By span: 1 if the value that enters it goes to memory within it. */
+  private spillsIncoming = NO_INTS;
+  private readonly cut = new Cut();
+
+  constructor(
+    private readonly analyses: Analyses,
+    private readonly footprint: Footprint,
+    private readonly slots: SpillSlots,
+    private readonly moves: Moves,
+  ) {}
+
+  run(): void {
+    const { all } = this.analyses.webs;
+    // Slots first, as a store on an edge may read another web's.
+    for (const web of all) {
+      if (web.whole.register === NONE && !web.isBacked && this.isPartlyInMemory(web)) {
+        web.memory = this.slots.slotFor(web);
+      }
+    }
+    for (const web of all) {
+      if (web.whole.register === NONE || web.isBacked) this.stitch(web);
+    }
+  }
+
+  private length(piece: Piece): number {
+    const ranges = this.analyses.liveness.ranges.items;
+    let length = 0;
+    for (let i = piece.rangeStart; i < piece.rangeEnd; i += 2) length += ranges[i + 1] - ranges[i];
+    return length;
+  }
+
+  private isPartlyInMemory(web: Web): boolean {
+    let uncovered = this.length(web.whole);
+    for (let piece = web.whole.next; piece !== null; piece = piece.next) {
+      if (piece.register !== NONE) uncovered -= this.length(piece);
+    }
+    return uncovered > 0;
+  }
+
+  private stitch(web: Web): void {
+    const { graph, liveness, webs } = this.analyses;
+    this.collectStays(web);
+    this.moveWithinBlocks(web);
+    const start = liveness.ranges.items[web.whole.rangeStart];
+    const isLocal = webs.isWithinBlock(web.whole) && start !== graph.label(graph.blockAt(start));
+    if (isLocal && web.isBacked) return;
+    this.footprint.build(web.whole);
+    this.locateNodes(web);
+    this.moveAlongEdges(web);
+    if (!web.isBacked && web.memory > 0) this.placeStores(web);
+  }
+
+  private collectStays(web: Web): void {
+    const { stayStarts, stayEnds } = this;
+    const ranges = this.analyses.liveness.ranges.items;
+    stayStarts.clear();
+    stayEnds.clear();
+    for (let piece: Piece | null = web.whole; piece !== null; piece = piece.next) {
+      if (piece.register === NONE) continue;
+      for (let range = piece.rangeStart; range < piece.rangeEnd; range += 2) {
+        stayStarts.push((ranges[range] << 5) | hardwareNumber(piece.register));
+        stayEnds.push(ranges[range + 1]);
+      }
+    }
+    sortInts(stayStarts.items, 0, stayStarts.length);
+    sortInts(stayEnds.items, 0, stayEnds.length);
+  }
+
+  private stayStart(stay: number): Position {
+    return this.stayStarts.items[stay] >> 5;
+  }
+
+  private stayRegister(web: Web, stay: number): Source {
+    return registerOf(web.registerClass, hardwareNumber(this.stayStarts.items[stay]));
+  }
+
+  /** The end of the web's range around a position. */
+  private liveUntil(web: Web, position: Position): Position {
+    const ranges = this.analyses.liveness.ranges.items;
+    return ranges[firstAbove(ranges, web.whole.rangeStart, web.whole.rangeEnd, position)];
+  }
+
+  private isInRegisters(from: Position, to: Position): boolean {
+    let reached = from;
+    for (
+      let stay = firstAbove(this.stayEnds.items, 0, this.stayEnds.length, from);
+      reached < to;
+      stay++
+    ) {
+      if (stay === this.stayEnds.length || this.stayStart(stay) > reached) return false;
+      reached = this.stayEnds.items[stay];
+    }
+    return true;
+  }
+
+  private moveWithinBlocks(web: Web): void {
+    const { graph, occurrences, webs } = this.analyses;
+    const members = webs.members.items;
+    let next = web.whole.memberStart;
+    for (let stay = 0; stay < this.stayStarts.length; stay++) {
+      const start = this.stayStart(stay);
+      let isDefined = start === graph.label(graph.blockAt(start));
+      for (; next < web.whole.memberEnd && occurrences.position[members[next]] <= start; next++) {
+        const isDefinition = (occurrences.role[members[next]] & Role.Definition) !== 0;
+        if (isDefinition && occurrences.position[members[next]] === start) isDefined = true;
+      }
+      if (isDefined) continue;
+      const follows = stay > 0 && this.stayEnds.items[stay - 1] === start;
+      const source = follows ? this.stayRegister(web, stay - 1) : web.memory;
+      this.moves.add(this.moves.gap(start), source, this.stayRegister(web, stay), web);
+    }
+  }
+
+  private locateNodes(web: Web): void {
+    const { spanCount, from, to } = this.footprint;
+    const { items: stayEnds, length: stayCount } = this.stayEnds;
+    this.nodeLocation = ints(this.nodeLocation, spanCount * 2);
+    for (let node = 0, stay = 0; node < spanCount * 2; node++) {
+      const position = node === startNode(node >> 1) ? from[node >> 1] : to[node >> 1] - 1;
+      while (stay < stayCount && stayEnds[stay] <= position) stay++;
+      const isHeld = stay < stayCount && this.stayStart(stay) <= position;
+      this.nodeLocation[node] = isHeld ? this.stayRegister(web, stay) : NONE;
+    }
+  }
+
+  /** Arguments of other webs are moved to their parameters' registers later, with all the rest. */
+  private moveAlongEdges(web: Web): void {
+    const { footprint, nodeLocation, moves } = this;
+    const { linkEdge, linkSource, linkTarget, entrances } = footprint;
+    for (let link = 0; link < footprint.linkCount; link++) {
+      const source = nodeLocation[linkSource[link]];
+      const target = nodeLocation[linkTarget[link]];
+      if (linkEdge[link] === NONE || target === NONE) continue;
+      moves.add(linkEdge[link], source === NONE ? web.memory : source, target, web);
+    }
+    for (let i = 0; i < entrances.length && web.isBacked; i += 2) {
+      const target = nodeLocation[startNode(entrances.items[i])];
+      if (target !== NONE) moves.add(entrances.items[i + 1], web.memory, target, web);
+    }
+  }
+
+  private placeStores(web: Web): void {
+    const { footprint, cut } = this;
+    const { spanCount, linkSource, linkTarget, linkEdge, entrances } = footprint;
+    const { graph } = this.analyses;
+    cut.reset(spanCount * 2);
+    this.spillsIncoming = ints(this.spillsIncoming, spanCount);
+    for (let span = 0; span < spanCount; span++) this.storeWithinSpan(web, span);
+    for (let i = 0; i < entrances.length; i += 2) {
+      cut.bias[startNode(entrances.items[i])] -= graph.edgeFrequency[entrances.items[i + 1]];
+    }
+    cut.start();
+    const links = footprint.sortLinks();
+    for (let i = 0; i < footprint.linkCount; i++) {
+      const link = links[i];
+      if (linkEdge[link] === NONE && this.spillsIncoming[linkSource[link] >> 1] === 1) continue;
+      cut.link(linkSource[link], linkTarget[link], footprint.linkFrequency[link], 0);
+    }
+    this.storeAtBorders(web, this.isStoringEarlyBetter());
+  }
+
+  /**
+   * Stores the values that are defined in a span and go to memory within it, and sets the span's
+   * biases towards the slot being valid.
+   */
+  private storeWithinSpan(web: Web, span: Span): void {
+    const { footprint } = this;
+    const { graph, occurrences, webs } = this.analyses;
+    const frequency = graph.frequency[footprint.block[span]];
+    let to = footprint.to[span];
+    let endBias = 0;
+    for (let i = footprint.memberStart[span + 1] - 1; i >= footprint.memberStart[span]; i--) {
+      const member = webs.members.items[i];
+      if ((occurrences.role[member] & (Role.Definition | Role.Parameter)) !== Role.Definition)
+        continue;
+      const from = occurrences.position[member];
+      const spills = !this.isInRegisters(from, Math.min(to, this.liveUntil(web, from)));
+      if (spills) this.storeAfter(web, member);
+      if (member === footprint.lastDefinition[span]) endBias = spills ? CERTAIN : -frequency;
+      to = from;
+    }
+    const from = footprint.from[span];
+    const spills =
+      footprint.isLiveIn(span) &&
+      !this.isInRegisters(from, Math.min(to, this.liveUntil(web, from)));
+    this.spillsIncoming[span] = spills ? 1 : 0;
+    const startsInMemory = spills && this.nodeLocation[startNode(span)] === NONE;
+    this.cut.bias[startNode(span)] = startsInMemory ? CERTAIN : spills ? frequency : 0;
+    this.cut.bias[endNode(span)] =
+      spills && footprint.lastDefinition[span] === NONE ? CERTAIN : endBias;
+  }
+
+  /** The cut is only approximate, and can lose to storing after every definition. */
+  private isStoringEarlyBetter(): boolean {
+    const { footprint, cut } = this;
+    let saving = 0;
+    for (let node = 0; node < footprint.spanCount * 2; node++) {
+      if (!cut.isOn(node)) saving += cut.bias[node];
+    }
+    for (let link = 0; link < footprint.linkCount; link++) {
+      if (!cut.isOn(footprint.linkSource[link]) && cut.isOn(footprint.linkTarget[link])) {
+        saving += footprint.linkFrequency[link];
+      }
+    }
+    return saving > 0;
+  }
+
+  private storeAtBorders(web: Web, isAlwaysValid: boolean): void {
+    const { footprint, cut, moves, nodeLocation } = this;
+    const { linkSource, linkTarget, linkEdge, entrances } = footprint;
+    const { webs } = this.analyses;
+    for (let span = 0; span < footprint.spanCount; span++) {
+      const definition = footprint.lastDefinition[span];
+      const endsValid = footprint.isLiveOut(span) && (isAlwaysValid || cut.isOn(endNode(span)));
+      if (definition !== NONE && endsValid && cut.bias[endNode(span)] < 0)
+        this.storeAfter(web, definition);
+      const isNeeded = this.spillsIncoming[span] === 1 || (definition === NONE && endsValid);
+      if (isNeeded && !isAlwaysValid && !cut.isOn(startNode(span))) {
+        moves.add(
+          moves.gap(footprint.from[span] + 2),
+          nodeLocation[startNode(span)],
+          web.memory,
+          web,
+        );
+      }
+    }
+    for (let link = 0; link < footprint.linkCount && !isAlwaysValid; link++) {
+      if (linkEdge[link] === NONE || cut.isOn(linkSource[link]) || !cut.isOn(linkTarget[link]))
+        continue;
+      moves.add(linkEdge[link], nodeLocation[linkSource[link]], web.memory, web);
+    }
+    for (let i = 0; i < entrances.length; i += 2) {
+      const span = entrances.items[i];
+      const edge = entrances.items[i + 1];
+      const argument = footprint.argument(span, edge);
+      if (argument === NONE || !(isAlwaysValid || cut.isOn(startNode(span)))) continue;
+      moves.add(edge, webs.locationAt(argument), web.memory, web, webs.bytesAt(argument));
+    }
+  }
+
+  private storeAfter(web: Web, definition: Occurrence): void {
+    const { occurrences, webs } = this.analyses;
+    const position = occurrences.position[definition];
+    const isMovedOut = occurrences.isMovedOut(definition);
+    const source = isMovedOut ? occurrences.fixedRegister[definition] : webs.locationAt(definition);
+    if (!isRegister(source)) return;
+    this.moves.add(
+      this.moves.gap(isMovedOut ? position : (position | 1) + 1),
+      source,
+      web.memory,
+      web,
+    );
+  }
+}
