@@ -12,7 +12,7 @@ export function parseLinkArguments(args: readonly (string | LinkFile)[]): LinkOp
 
 /** Options that ask for what this linker always does, or that only tune another linker's speed. */
 const WITHOUT_EFFECT =
-  " ( ) start-group end-group g nostdlib no-keep-memory reduce-memory-overheads no-threads " +
+  " g nostdlib no-keep-memory reduce-memory-overheads no-threads " +
   "no-copy-dt-needed-entries no-add-needed no-warn-mismatch no-warn-search-mismatch warn-common " +
   "warn-once warn-execstack no-warn-execstack no-warn-rwx-segments warn-shared-textrel " +
   "no-demangle EL d dc dp no-ld-generated-unwind-info no-print-gc-sections no-fork ";
@@ -117,6 +117,14 @@ class ArgumentParser {
       case "T":
       case "script":
         options.inputs.push({ kind: "path", name: this.value(), mode });
+        break;
+      case "(":
+      case "start-group":
+        options.inputs.push({ kind: "group-start" });
+        break;
+      case ")":
+      case "end-group":
+        options.inputs.push({ kind: "group-end" });
         break;
       case "sysroot":
         options.sysroot = this.value().replace(/\/+$/, "");

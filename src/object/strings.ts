@@ -1,15 +1,6 @@
 // ELF string tables: names, each ended by a zero byte and known by its offset.
 
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-const encoder = new TextEncoder();
-
-export function decodeText(bytes: Uint8Array): string {
-  return decoder.decode(bytes);
-}
-
-export function encodeText(text: string): Uint8Array {
-  return encoder.encode(text);
-}
+import { decodeText, encodeText } from "../source/text.ts";
 
 /** The string at an offset, for tables of which only a few entries are wanted. */
 export function stringAt(bytes: Uint8Array, offset: number): string {

@@ -23,7 +23,7 @@ export function writeObject(object: ObjectFile): Uint8Array {
   return new ObjectWriter(object).write();
 }
 
-export function usesGnuAbi(symbol: ObjectSymbol): boolean {
+export function usesGnuAbi(symbol: Pick<ObjectSymbol, "type" | "binding">): boolean {
   return symbol.type === SymbolType.Indirect || symbol.binding === Binding.Unique;
 }
 

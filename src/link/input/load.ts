@@ -1,0 +1,260 @@
+// Finds the input files, tells what kind each is by its contents, and hands them to the resolver.
+
+import { Archive, baseName, folderOf, isArchive } from "../../object/archive.ts";
+import { Binding, FileType, isElf, SectionFlag } from "../../object/elf.ts";
+import { ElfFile } from "../../object/elf-file.ts";
+import { type ObjectFile, SpecialSection } from "../../object/model.ts";
+import { objectFromElf } from "../../object/read.ts";
+import { SharedLibrary } from "../../object/shared-library.ts";
+import { QuernError } from "../../source/error.ts";
+import type { Context } from "../context.ts";
+import type { InputMode, LinkFile, LinkInput } from "../options.ts";
+import { type Assignment, parseAssignment, parseInputScript } from "../script/input-script.ts";
+import { type LinkSymbol, Origin, SymbolFlag } from "../symbol.ts";
+import { InputLibrary, InputObject } from "./files.ts";
+import { Resolver, SearchedArchive } from "./resolver.ts";
+
+export function loadInputs(context: Context): void {
+  new Loader(context).run();
+}
+
+class Loader {
+  private readonly context: Context;
+  private readonly resolver: Resolver;
+  private readonly libraryPaths: string[];
+  /** Drivers name some libraries several times; each is read once. */
+  private readonly contentsByPath = new Map<string, Uint8Array | undefined>();
+  private readonly archivesByContents = new Map<Uint8Array, SearchedArchive>();
+  private readonly librariesByContents = new Map<Uint8Array, InputLibrary>();
+  /** For each open group, its archives so far. */
+  private readonly groups: SearchedArchive[][] = [];
+  private readonly openScripts: string[] = [];
+
+  constructor(context: Context) {
+    this.context = context;
+    this.resolver = new Resolver(context, (archive, offset, symbol) =>
+      this.extract(archive, offset, symbol),
+    );
+    this.libraryPaths = context.options.libraryPaths.map((path) => this.expandSysroot(path));
+  }
+
+  run(): void {
+    const { context, resolver } = this;
+    for (const text of context.options.definitions) this.addAssignment(parseAssignment(text));
+    for (const name of context.rootNames()) resolver.require(name);
+    for (const input of context.options.inputs) this.addInput(input);
+    resolver.finish(Array.from(this.archivesByContents.values()));
+  }
+
+  private addAssignment(assignment: Assignment): void {
+    this.context.assignments.push(assignment);
+    if (assignment.base !== undefined) this.resolver.require(assignment.base);
+    if (assignment.onlyIfWanted) return;
+    const symbol = this.context.global(assignment.name);
+    symbol.origin = Origin.Absolute;
+    symbol.flags |= SymbolFlag.Assigned | SymbolFlag.UsedByObject;
+  }
+
+  private addInput(input: LinkInput): void {
+    switch (input.kind) {
+      case "file":
+        this.addFile(input.file, input.mode, input.file.name);
+        break;
+      case "path":
+        this.addFile(this.findFile(input.name), input.mode, input.name);
+        break;
+      case "library": {
+        const file = this.findLibrary(input.name, input.mode);
+        this.addFile(file, input.mode, baseName(file.name));
+        break;
+      }
+      case "group-start":
+        this.groups.push([]);
+        break;
+      case "group-end":
+        this.resolver.search(this.groups.pop() ?? []);
+        break;
+    }
+  }
+
+  private expandSysroot(path: string): string {
+    return path.replace(/^(=|\$SYSROOT)/, () => this.context.options.sysroot);
+  }
+
+  private firstFile(paths: readonly string[]): LinkFile | undefined {
+    for (const name of paths) {
+      if (!this.contentsByPath.has(name))
+        this.contentsByPath.set(name, this.context.environment.readFile(name));
+      const contents = this.contentsByPath.get(name);
+      if (contents !== undefined) return { name, contents };
+    }
+    return undefined;
+  }
+
+  private notFound(what: string): QuernError {
+    const script = this.openScripts.at(-1);
+    return new QuernError(`${script === undefined ? "" : script + ": "}cannot find ${what}`);
+  }
+
+  private findFile(name: string): LinkFile {
+    const path = this.expandSysroot(name);
+    const { sysroot } = this.context.options;
+    const script = this.openScripts.at(-1);
+    let candidates = [path];
+    if (script !== undefined && !path.startsWith("/")) {
+      candidates = [
+        folderOf(script) + path,
+        path,
+        ...this.libraryPaths.map((folder) => `${folder}/${path}`),
+      ];
+    } else if (script?.startsWith(sysroot + "/") && path === name) {
+      // A script inside the sysroot was written for the machine whose root that is.
+      candidates = [sysroot + path];
+    }
+    const file = this.firstFile(candidates);
+    if (file === undefined) throw this.notFound(name);
+    return file;
+  }
+
+  private findLibrary(name: string, mode: InputMode): LinkFile {
+    const staticOnly = mode.staticOnly || this.context.options.kind === "relocatable";
+    let names = staticOnly ? [`lib${name}.a`] : [`lib${name}.so`, `lib${name}.a`];
+    if (name.startsWith(":")) names = [name.slice(1)];
+    const file = this.firstFile(
+      this.libraryPaths.flatMap((folder) => names.map((each) => `${folder}/${each}`)),
+    );
+    if (file === undefined) throw this.notFound("-l" + name);
+    return file;
+  }
+
+  /** `fallbackName` is how to refer to a shared library that has no soname. */
+  private addFile({ name, contents }: LinkFile, mode: InputMode, fallbackName: string): void {
+    if (this.context.options.trace) this.context.environment.report("trace", name);
+    if (!(contents instanceof Uint8Array)) {
+      this.addObject(name, contents);
+    } else if (isElf(contents)) {
+      const file = new ElfFile(contents, name);
+      if (file.type === FileType.Relocatable) this.addObject(name, objectFromElf(file));
+      else if (file.type === FileType.Dynamic) this.addLibrary(file, contents, mode, fallbackName);
+      else throw file.error("an executable cannot be an input of a link");
+    } else if (isArchive(contents)) {
+      this.addArchive(name, contents, mode);
+    } else {
+      refuseBitcode(name, contents);
+      this.addScript(name, contents, mode);
+    }
+  }
+
+  private addObject(name: string, object: ObjectFile): InputObject {
+    const context = this.context;
+    context.useMachine(object.machine, name);
+    const file = new InputObject(name, object);
+    this.resolver.addObject(file);
+    if (context.globalsByName.has("__gnu_lto_slim")) throw linkTimeOptimisationError(name, "GCC's");
+    const compressed = object.sections.find(
+      (section) => (section.flags & SectionFlag.Compressed) !== 0,
+    );
+    if (compressed !== undefined) this.dropCompressedDebugging(file);
+    for (const traced of context.options.tracedSymbols) {
+      const symbol = object.symbols.find(
+        (each) => each.name === traced && each.binding !== Binding.Local,
+      );
+      if (symbol === undefined) continue;
+      const use = symbol.section === SpecialSection.Undefined ? "reference to" : "definition of";
+      context.environment.report("trace", `${name}: ${use} ${traced}`);
+    }
+    return file;
+  }
+
+  private dropCompressedDebugging(file: InputObject): void {
+    if (this.context.options.strip === "none") {
+      this.context.warn(
+        `${file.name}: compressed debugging information is not supported, and is left out`,
+      );
+    }
+    for (const section of file.sections) {
+      if (section.flags & SectionFlag.Compressed || section.name.startsWith(".debug_"))
+        section.discard();
+    }
+  }
+
+  private addLibrary(
+    file: ElfFile,
+    contents: Uint8Array,
+    mode: InputMode,
+    fallbackName: string,
+  ): void {
+    if (mode.staticOnly || this.context.options.kind === "relocatable") {
+      throw file.error("a shared library cannot be part of a static link");
+    }
+    this.context.useMachine(file.machine, file.name);
+    let library = this.librariesByContents.get(contents);
+    if (library === undefined) {
+      const read = new InputLibrary(new SharedLibrary(file), fallbackName);
+      library = this.context.libraries.find((each) => each.soname === read.soname) ?? read;
+      this.librariesByContents.set(contents, library);
+    }
+    this.resolver.addLibrary(library, !mode.asNeeded);
+  }
+
+  private addArchive(name: string, contents: Uint8Array, mode: InputMode): void {
+    let archive = this.archivesByContents.get(contents);
+    if (archive === undefined) {
+      archive = new SearchedArchive(
+        new Archive(contents, name, (path) => this.context.environment.readFile(path)),
+      );
+      this.archivesByContents.set(contents, archive);
+    }
+    if (mode.wholeArchive) {
+      for (const offset of archive.archive.memberOffsets())
+        this.extract(archive, offset, undefined);
+      return;
+    }
+    for (const group of this.groups) group.push(archive);
+    this.resolver.search([archive]);
+  }
+
+  private extract(
+    { archive, extracted }: SearchedArchive,
+    offset: number,
+    wantedFor: LinkSymbol | undefined,
+  ): void {
+    if (extracted.has(offset)) return;
+    extracted.add(offset);
+    const member = archive.memberAt(offset);
+    const name = `${archive.name}(${member.name})`;
+    refuseBitcode(name, member.contents);
+    const file = this.addObject(name, objectFromElf(new ElfFile(member.contents, name)));
+    file.archive = archive.name;
+    file.wantedFor = wantedFor;
+  }
+
+  private addScript(name: string, contents: Uint8Array, mode: InputMode): void {
+    if (this.openScripts.includes(name) || this.openScripts.length >= 32) {
+      throw new QuernError(`${name}: linker script includes itself`);
+    }
+    const script = parseInputScript(contents, name, mode);
+    const context = this.context;
+    this.openScripts.push(name);
+    for (const folder of script.libraryPaths) this.libraryPaths.push(this.expandSysroot(folder));
+    for (const version of script.versions) context.versions.push(version);
+    for (const assignment of script.assignments) this.addAssignment(assignment);
+    for (const symbol of script.externals)
+      context.scriptRoots.push(this.resolver.require(symbol).name);
+    if (script.entry !== undefined) context.entryName ??= this.resolver.require(script.entry).name;
+    for (const input of script.inputs) this.addInput(input);
+    this.openScripts.pop();
+  }
+}
+
+function refuseBitcode(name: string, contents: Uint8Array): void {
+  if (contents[0] === 0x42 && contents[1] === 0x43 && contents[2] === 0xc0) {
+    throw linkTimeOptimisationError(name, "LLVM's");
+  }
+}
+
+function linkTimeOptimisationError(name: string, whose: string): QuernError {
+  return new QuernError(
+    `${name}: holds ${whose} intermediate code, not machine code; build it without -flto`,
+  );
+}

@@ -1,0 +1,59 @@
+// Collects the uses of undefined symbols, so that each symbol gets one message that names its users.
+
+import { Binding } from "../object/elf.ts";
+import type { Context } from "./context.ts";
+import type { InputSection } from "./input/files.ts";
+import { type LinkSymbol, SymbolFlag, versionOf } from "./symbol.ts";
+
+const USES_SHOWN = 3;
+
+interface Use {
+  readonly section: InputSection;
+  readonly offset: number;
+}
+
+export class UndefinedReferences {
+  private readonly context: Context;
+  /** The first use in each file. */
+  private readonly uses = new Map<LinkSymbol, Use[]>();
+
+  constructor(context: Context) {
+    this.context = context;
+  }
+
+  /** Whether a relocation may use this undefined symbol; if not, it will be reported. */
+  permits(symbol: LinkSymbol, section: InputSection, offset: number): boolean {
+    const { isShared, options } = this.context;
+    if (!(symbol.flags & SymbolFlag.Required) && symbol.binding !== Binding.Local) return true;
+    // Only a library that is in the link can say which version a reference should ask for.
+    const mayComeLater =
+      (symbol.flags & SymbolFlag.Preemptible) !== 0 && versionOf(symbol.name) === "";
+    if (isShared ? mayComeLater && options.unresolved !== "error" : options.unresolved === "ignore")
+      return true;
+    const uses = this.uses.get(symbol);
+    if (uses === undefined) this.uses.set(symbol, [{ section, offset }]);
+    else if (uses.at(-1)?.section.file !== section.file) uses.push({ section, offset });
+    return options.unresolvedAreWarnings;
+  }
+
+  report(): void {
+    const context = this.context;
+    for (const [symbol, uses] of this.uses) {
+      const message = context.showsErrors ? this.describe(symbol, uses) : "";
+      if (context.options.unresolvedAreWarnings) context.warn(message);
+      else context.error(message);
+    }
+    for (const name of context.options.requiredSymbols) {
+      if (context.definedGlobal(name) === undefined)
+        context.error(`required symbol '${name}' is not defined`);
+    }
+  }
+
+  private describe(symbol: LinkSymbol, uses: readonly Use[]): string {
+    const places = uses.slice(0, USES_SHOWN).map(({ section, offset }) => section.describe(offset));
+    const others = uses.length > USES_SHOWN ? ` and ${uses.length - USES_SHOWN} more` : "";
+    const hint = this.context.environment.undefinedHint?.(symbol.name);
+    const advice = hint === undefined ? "" : "; " + hint;
+    return `undefined reference to '${symbol.name}' from ${places.join(", ")}${others}${advice}`;
+  }
+}
