@@ -2,6 +2,7 @@
  * Control-flow clean-up: drops unreachable blocks, sends edges past empty blocks, turns branches
  * that go one way into jumps, and joins straight lines of blocks. Spoils the graph's analyses.
  */
+import type { DepthFirstOrder } from "../ir/analysis/order.ts";
 import type { Func } from "../ir/function.ts";
 import { type Block, type Edge, ENTRY, NO_EDGE, NO_VALUE, type Value } from "../ir/ids.ts";
 import { Op } from "../ir/ops.ts";
@@ -24,13 +25,15 @@ export function cleanGraph(context: FunctionContext): boolean {
   const { fn, graph } = context;
   const version = fn.graphVersion;
   const removedAny = removeUnreachableBlocks(context);
-  const blocks = graph.blocks();
+  const order = graph.order();
+  const blocks = order.reversePostorder;
   let uses: Int32Array | null = null;
   // Successors come first, so that an edge passes a run of empty blocks in one step.
   for (let rank = blocks.length - 1; rank >= 0; rank--) {
     const block = blocks[rank];
     if (goesOneWay(fn, block)) fn.keepOnlyEdge(fn.edge(block, 0));
     if (block === ENTRY || !isEmptyJump(fn, block) || fn.successor(block, 0) === block) continue;
+    if (wouldMergeLoops(fn, order, block)) continue;
     if (fn.parameterCount(block) > 0) {
       uses ??= countUses(fn, blocks);
       if (!onlyPassesOn(fn, block, uses)) continue;
@@ -52,6 +55,14 @@ export function areSameWay(fn: Func, one: Edge, other: Edge): boolean {
     if (fn.edgeArgument(one, index) !== fn.edgeArgument(other, index)) return false;
   }
   return true;
+}
+
+/** Whether an empty block heads a loop, and is all that keeps it apart from the loop inside. */
+function wouldMergeLoops(fn: Func, order: DepthFirstOrder, block: Block): boolean {
+  if (fn.incomingCount(block) < 2 || fn.incomingCount(fn.successor(block, 0)) < 2) return false;
+  return fn
+    .incomingEdges(block)
+    .some((edge) => order.rank(fn.edgeSource(edge)) > order.rank(block));
 }
 
 function goesOneWay(fn: Func, block: Block): boolean {
@@ -100,7 +111,7 @@ function bypass(fn: Func, block: Block, uses: Int32Array | null): void {
 }
 
 /** Appends to a block each following block that nothing else leads to. */
-function absorbSuccessors(fn: Func, block: Block): void {
+export function absorbSuccessors(fn: Func, block: Block): void {
   while (fn.op(fn.terminator(block)) === Op.Jump) {
     const next = fn.successor(block, 0);
     if (fn.incomingCount(next) !== 1 || next === block) return;

@@ -10,6 +10,7 @@ import { QuernError } from "../source/error.ts";
 import { FunctionContext, type OptimizeOptions } from "./context.ts";
 import { declareMemoryFunctions } from "./late/expand-memory.ts";
 import { CallGraph } from "./module/call-graph.ts";
+import { inferDataUse, inferEffects } from "./module/infer.ts";
 import { Inliner } from "./module/inline.ts";
 import { removeUnusedGlobals } from "./module/remove-unused.ts";
 import { EARLY_STEPS, MAIN_STEPS, type Step, step } from "./passes.ts";
@@ -29,6 +30,7 @@ export function optimizeModule(module: Module, options: OptimizeOptions): void {
     const context = new FunctionContext(module, body, options);
     if (options.verify) verify(context, "the front end");
     runSteps(context, [...EARLY_STEPS, inline]);
+    if (options.level > 0) inferEffects(context);
     inliner.offer(context);
   }
   for (const global of module.globals) {
@@ -37,6 +39,7 @@ export function optimizeModule(module: Module, options: OptimizeOptions): void {
     global.body = null;
   }
   removeUnusedGlobals(module);
+  if (options.level > 0) inferDataUse(module);
 }
 
 /** Leaves the function with a layout, and with no `Switch`, `Copy`, `Fill` or `Forget`. */

@@ -2,12 +2,24 @@
 import { cleanGraph } from "./clean-graph.ts";
 import type { FunctionContext } from "./context.ts";
 import { removeDeadCode } from "./dead-code.ts";
+import { removeDeadStores } from "./dead-stores.ts";
+import { expandDivisions } from "./divide.ts";
+import { convertBranches } from "./if-convert.ts";
 import { expandMemory } from "./late/expand-memory.ts";
 import { layOutBlocks } from "./late/lay-out.ts";
 import { lowerSwitches } from "./late/lower-switches.ts";
 import { shareSlots } from "./late/share-slots.ts";
+import { sinkInstructions } from "./late/sink.ts";
+import { hoistInvariants } from "./loops/hoist.ts";
+import { simplifyCounters } from "./loops/induction.ts";
+import { rotateLoops } from "./loops/rotate.ts";
+import { unrollLoops } from "./loops/unroll.ts";
+import { mergeTests } from "./merge-tests.ts";
 import { promoteSlots } from "./promote.ts";
 import { removeRedundantParameters } from "./redundant-parameters.ts";
+import { simplify } from "./simplify/simplify.ts";
+import { loopTailRecursion, markTailCalls } from "./tail-calls.ts";
+import { threadJumps } from "./thread-jumps.ts";
 
 export interface Pass {
   readonly name: string;
@@ -36,19 +48,37 @@ const CLEAN_GRAPH = step("clean-graph", 1, cleanGraph);
 const DEAD_CODE = step("dead-code", 1, removeDeadCode);
 const PARAMETERS = step("redundant-parameters", 1, removeRedundantParameters);
 
-/** Before inlining, and after it for what may be inlined in turn. */
-export const EARLY_STEPS: readonly Step[] = [
-  step("promote", 1, promoteSlots),
-  PARAMETERS,
-  DEAD_CODE,
-  CLEAN_GRAPH,
-];
+const SIMPLIFY = step("simplify", 1, simplify);
+const TIDY = [SIMPLIFY, DEAD_CODE, CLEAN_GRAPH];
+const PROMOTE = step("promote", 1, promoteSlots, [PARAMETERS]);
+/** A slot whose address was held in another variable is only free once that one is promoted. */
+const PROMOTE_AGAIN = step("promote", 1, promoteSlots, [PARAMETERS, ...TIDY]);
+const THREAD_JUMPS = step("thread-jumps", 1, threadJumps, [CLEAN_GRAPH]);
 
-/** After the back end has lowered calls. */
+/** Before inlining, and after it for a function that may be inlined in turn. */
+export const EARLY_STEPS: readonly Step[] = [CLEAN_GRAPH, PROMOTE, ...TIDY, PROMOTE_AGAIN];
+
+/** After inlining, and after the back end has lowered calls. */
 export const MAIN_STEPS: readonly Step[] = [
   ...EARLY_STEPS,
+  step("tail-recursion", 2, loopTailRecursion, [PARAMETERS]),
+  THREAD_JUMPS,
+  step("rotate-loops", 1, rotateLoops, [PARAMETERS, ...TIDY]),
+  step("unroll-loops", 2, unrollLoops, [...TIDY, PROMOTE_AGAIN]),
+  THREAD_JUMPS,
+  step("divide", 1, expandDivisions),
+  step("hoist", 1, hoistInvariants),
+  step("counters", 1, simplifyCounters),
   step("expand-memory", 0, expandMemory),
+  ...TIDY,
+  step("dead-stores", 1, removeDeadStores),
+  step("merge-tests", 1, mergeTests),
+  step("if-convert", 1, convertBranches, [SIMPLIFY]),
   step("lower-switches", 0, lowerSwitches),
+  DEAD_CODE,
+  CLEAN_GRAPH,
+  step("sink", 1, sinkInstructions),
+  step("tail-calls", 2, markTailCalls),
   step("share-slots", 1, shareSlots),
   step("lay-out", 0, layOutBlocks),
 ];

@@ -30,6 +30,7 @@ export class Location {
     return (
       this.base === other.base &&
       this.size !== UNKNOWN_SIZE &&
+      other.size !== UNKNOWN_SIZE &&
       this.offset <= other.offset &&
       this.offset + this.size >= other.offset + other.size
     );

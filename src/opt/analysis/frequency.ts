@@ -103,7 +103,7 @@ export class Frequencies {
       if (op === Op.Unreachable || op === Op.Trap) character |= Character.Cold;
       if (op !== Op.Call) continue;
       character |= Character.Calls;
-      if (directCallee(this.context.module, fn, inst)?.has(Attribute.Cold))
+      if (directCallee(this.context.module, fn, inst)?.has(Attribute.Cold | Attribute.NoReturn))
         character |= Character.Cold;
     }
     const count = fn.successorCount(block);

@@ -33,6 +33,16 @@ export function lowerSwitches({ fn, graph, builder }: FunctionContext): boolean 
   return switches.length > 0;
 }
 
+/** About how many branches the longest way through a switch with these cases takes. */
+export function branchesNeeded(cases: readonly SwitchCase[], wordBits: number): number {
+  const costs = { range: 1, bits: 2, table: 4 };
+  const clusters = findClusters(
+    mergeNeighbours(cases, (edge) => edge),
+    wordBits,
+  );
+  return clusters.reduce((sum, { kind }) => sum + costs[kind], 0);
+}
+
 class SwitchLowering {
   private readonly fn: Func;
   private readonly builder: Builder;
@@ -59,7 +69,7 @@ class SwitchLowering {
       const needsBlock = earlier === undefined && fn.edgeArgumentCount(edge) > 0;
       this.targets.push(needsBlock ? fn.splitEdge(edge) : fn.edgeTarget(edge));
     }
-    this.cases = mergeNeighbours(fn.switchCases(terminator), canonical);
+    this.cases = mergeNeighbours(fn.switchCases(terminator), (edge) => canonical[edge]);
     const value = fn.first(terminator);
     const isNarrow = fn.type(value) < Type.I32;
     this.value = isNarrow ? builder.at(terminator).convert(Op.SignExtend, Type.I32, value) : value;
@@ -166,10 +176,13 @@ class SwitchLowering {
 }
 
 /** Drops the cases that do as the default does, and joins neighbours that go the same way. */
-function mergeNeighbours(cases: readonly SwitchCase[], canonical: readonly number[]): SwitchCase[] {
+function mergeNeighbours(
+  cases: readonly SwitchCase[],
+  canonical: (edge: number) => number,
+): SwitchCase[] {
   const merged: SwitchCase[] = [];
   for (const { low, high, edge: original } of cases) {
-    const edge = canonical[original];
+    const edge = canonical(original);
     if (edge === DEFAULT) continue;
     const last = merged.at(-1);
     const continues = last !== undefined && last.edge === edge && last.high + 1n === low;

@@ -35,6 +35,12 @@ export class Chains {
     return this.words[key];
   }
 
+  /** Removes the key's newest link, and returns the one that is now newest. */
+  dropFirst(key: number): number {
+    this.words[key] = this.next(this.first(key));
+    return this.words[key];
+  }
+
   next(link: number): number {
     return this.words[link + Field.Next];
   }

@@ -1,0 +1,101 @@
+/**
+ * If-conversion: a branch whose two sides only compute a few cheap values becomes selects, which
+ * cannot be mispredicted. Spoils the graph's analyses.
+ */
+import type { Func } from "../ir/function.ts";
+import type { Block, Edge, Value } from "../ir/ids.ts";
+import { BranchHint, Op } from "../ir/ops.ts";
+import { Type } from "../ir/types.ts";
+import { isSpeculable } from "./analysis/effects.ts";
+import { absorbSuccessors } from "./clean-graph.ts";
+import type { FunctionContext } from "./context.ts";
+
+/** The selects and the instructions of both sides, which will all run every time. */
+const MOST_COST = 5;
+const TOO_COSTLY = MOST_COST + 1;
+
+export function convertBranches({ fn, graph, builder }: FunctionContext): boolean {
+  const blocks = graph.blocks();
+  let changed = false;
+  // Inner branches come first, so that they can leave an outer one simple enough too.
+  for (let rank = blocks.length - 1; rank >= 0; rank--) {
+    const block = blocks[rank];
+    const branch = fn.terminator(block);
+    if (fn.op(branch) !== Op.Branch || fn.flags(branch) !== BranchHint.None) continue;
+    const yes = pastSide(fn, fn.edge(block, 0));
+    const no = pastSide(fn, fn.edge(block, 1));
+    const join = fn.edgeTarget(yes);
+    if (join !== fn.edgeTarget(no)) continue;
+    const sides = [yes, no].map((edge) => fn.edgeSource(edge)).filter((side) => side !== block);
+    const cost = sides.reduce(
+      (sum, side) => sum + sideCost(fn, side),
+      selectCost(fn, branch, yes, no),
+    );
+    if (cost > MOST_COST) continue;
+
+    for (const side of sides) {
+      while (fn.firstInstruction(side) !== fn.terminator(side)) {
+        fn.moveBefore(fn.firstInstruction(side), branch);
+      }
+    }
+    builder.at(branch);
+    const values = fn.edgeArguments(yes).map((value, index) => {
+      const other = fn.edgeArgument(no, index);
+      return value === other ? value : builder.select(fn.first(branch), value, other);
+    });
+    fn.removeTerminator(block);
+    for (const side of sides) fn.removeBlock(side);
+    builder.atEnd(block).jump(join, values);
+    absorbSuccessors(fn, block);
+    changed = true;
+  }
+  return changed;
+}
+
+/** The edge out of the block that only this edge leads to, if it has just one; else this edge. */
+function pastSide(fn: Func, edge: Edge): Edge {
+  const side = fn.edgeTarget(edge);
+  const isSide =
+    fn.incomingCount(side) === 1 &&
+    fn.parameterCount(side) === 0 &&
+    fn.op(fn.terminator(side)) === Op.Jump;
+  return isSide ? fn.edge(side, 0) : edge;
+}
+
+function sideCost(fn: Func, side: Block): number {
+  let cost = 0;
+  const end = fn.terminator(side);
+  for (
+    let inst = fn.firstInstruction(side);
+    inst !== end && cost <= MOST_COST;
+    inst = fn.next(inst)
+  ) {
+    const op = fn.op(inst);
+    const isDivision = op >= Op.SDiv && op <= Op.UMulHigh;
+    const isCheap = fn.type(inst) <= Type.Ptr && !isDivision && op < Op.FloatConvert;
+    if (!isSpeculable(fn, inst) || !(isCheap || op === Op.Select || op === Op.Bitcast))
+      return TOO_COSTLY;
+    if (op !== Op.Truncate && op !== Op.Bitcast) cost += op === Op.Mul ? 2 : 1;
+  }
+  return cost;
+}
+
+function selectCost(fn: Func, branch: Value, yes: Edge, no: Edge): number {
+  let cost = 0;
+  for (let index = 0; index < fn.edgeArgumentCount(yes); index++) {
+    const one = fn.edgeArgument(yes, index);
+    const other = fn.edgeArgument(no, index);
+    if (one === other) continue;
+    const isPlain = fn.type(one) <= Type.Ptr && fn.type(one) !== Type.I128;
+    cost += isPlain || isFloatExtreme(fn, fn.first(branch), one, other) ? 1.5 : TOO_COSTLY;
+  }
+  return cost;
+}
+
+/** `a < b ? a : b` and its kin, the one choice between floats that CPUs make without a branch. */
+function isFloatExtreme(fn: Func, condition: Value, one: Value, other: Value): boolean {
+  const op = fn.op(condition);
+  if ((op !== Op.FLt && op !== Op.FGt) || fn.type(one) > Type.F64) return false;
+  const [left, right] = [fn.first(condition), fn.second(condition)];
+  return (left === one && right === other) || (left === other && right === one);
+}

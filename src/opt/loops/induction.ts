@@ -1,0 +1,143 @@
+/**
+ * Induction variables. A 32-bit counter that indexes memory becomes a 64-bit one, which saves
+ * extending it on every trip; and a counter times a constant or invariant becomes a second counter
+ * (strength reduction). Adds preheaders.
+ */
+import { blocksOf, type Loop, type Loops } from "../../ir/analysis/loops.ts";
+import type { Builder } from "../../ir/builder.ts";
+import type { Func } from "../../ir/function.ts";
+import { type Edge, NO_VALUE, type Value } from "../../ir/ids.ts";
+import { Arithmetic, Op } from "../../ir/ops.ts";
+import { Type } from "../../ir/types.ts";
+import { isNonNegative } from "../analysis/bits.ts";
+import type { FunctionContext } from "../context.ts";
+import { cannotWrap, isExtension } from "../simplify/rule.ts";
+import { addPreheaders, enteringEdges, stepOf } from "./shape.ts";
+
+/** Each new counter takes a register, and an addition on every trip. */
+const MOST_NEW_COUNTERS = 3;
+
+/** A header's parameter, and its value on the next trip. */
+interface Counter {
+  readonly current: Value;
+  readonly next: Value;
+}
+
+export function simplifyCounters(context: FunctionContext): boolean {
+  if (context.graph.loops().innermostFirst.length === 0) return false;
+  const loops = addPreheaders(context);
+  let changed = false;
+  for (const loop of loops.innermostFirst) {
+    const counters = new LoopCounters(context, loops, loop);
+    if (counters.widenAll()) changed = true;
+    if (counters.reduceProducts()) changed = true;
+  }
+  return changed;
+}
+
+class LoopCounters {
+  private readonly context: FunctionContext;
+  private readonly fn: Func;
+  private readonly builder: Builder;
+  private readonly loops: Loops;
+  private readonly loop: Loop;
+  private readonly entry: Edge;
+
+  constructor(context: FunctionContext, loops: Loops, loop: Loop) {
+    this.context = context;
+    this.fn = context.fn;
+    this.builder = context.builder;
+    this.loops = loops;
+    this.loop = loop;
+    [this.entry] = enteringEdges(this.fn, loops, loop);
+  }
+
+  widenAll(): boolean {
+    const { fn } = this;
+    const isNarrowCounter = (parameter: Value): boolean =>
+      fn.type(parameter) === Type.I32 && cannotWrap(fn, stepOf(fn, this.loop, parameter));
+    if (this.builder.word !== Type.I64 || !fn.parameters(this.loop.header).some(isNarrowCounter)) {
+      return false;
+    }
+    const extensions = new Map<Value, Value[]>();
+    for (const block of blocksOf(this.loop)) {
+      for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
+        if (!isExtension(fn.op(inst)) || fn.type(inst) !== Type.I64) continue;
+        const counter = this.counterBehind(fn.first(inst));
+        if (counter === null || !isNarrowCounter(counter.current)) continue;
+        if (fn.op(inst) === Op.ZeroExtend && !this.staysNonNegative(counter)) continue;
+        if (extensions.get(counter.current)?.push(inst) === undefined) {
+          extensions.set(counter.current, [inst]);
+        }
+      }
+    }
+    for (const [parameter, users] of extensions) this.widen(parameter, users);
+    return extensions.size > 0;
+  }
+
+  reduceProducts(): boolean {
+    const { fn, loop, loops } = this;
+    const dominators = this.context.graph.dominators();
+    let count = 0;
+    for (const block of loop.ownBlocks) {
+      if (!dominators.dominates(block, fn.edgeSource(loop.backEdges[0]))) continue;
+      for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
+        if (fn.op(inst) !== Op.Mul || fn.type(inst) > Type.I64 || count === MOST_NEW_COUNTERS)
+          continue;
+        const factorIndex = loops.contains(loop, fn.blockOf(fn.second(inst))) ? 0 : 1;
+        const factor = fn.operand(inst, factorIndex);
+        const varying = fn.operand(inst, 1 - factorIndex);
+        const step = stepOf(fn, loop, varying);
+        if (step === NO_VALUE || loops.contains(loop, fn.blockOf(factor))) continue;
+        const builder = this.inPreheader();
+        const start = builder.binary(Op.Mul, this.startOf(varying), factor);
+        const stride = builder.binary(Op.Mul, factor, fn.second(step));
+        fn.replace(inst, this.addCounter(start, stride, step, Arithmetic.Wraps).current);
+        count++;
+      }
+    }
+    return count > 0;
+  }
+
+  /** The counter whose current or next value this is. */
+  private counterBehind(value: Value): Counter | null {
+    const { fn } = this;
+    const current = fn.op(value) === Op.Add ? fn.first(value) : value;
+    const next = stepOf(fn, this.loop, current);
+    return next !== NO_VALUE && (value === current || value === next) ? { current, next } : null;
+  }
+
+  private staysNonNegative({ current, next }: Counter): boolean {
+    return this.fn.low(this.fn.second(next)) > 0 && isNonNegative(this.fn, this.startOf(current));
+  }
+
+  private widen(parameter: Value, extensions: readonly Value[]): void {
+    const { fn, builder } = this;
+    const step = stepOf(fn, this.loop, parameter);
+    const start = this.inPreheader().convert(Op.SignExtend, Type.I64, this.startOf(parameter));
+    const stride = fn.integer(Type.I64, fn.low(fn.second(step)));
+    const wide = this.addCounter(start, stride, step, Arithmetic.NoSignedWrap);
+    for (const inst of extensions)
+      fn.replace(inst, fn.first(inst) === step ? wide.next : wide.current);
+    fn.replace(step, builder.at(step).convert(Op.Truncate, Type.I32, wide.next));
+    builder.at(fn.firstInstruction(this.loop.header));
+    fn.removeParameter(parameter, builder.convert(Op.Truncate, Type.I32, wide.current));
+  }
+
+  private addCounter(start: Value, stride: Value, beside: Value, flags: Arithmetic): Counter {
+    const { fn } = this;
+    const current = fn.addParameter(this.loop.header, fn.type(start));
+    const next = this.builder.at(beside).binary(Op.Add, current, stride, flags);
+    fn.addEdgeArgument(this.entry, start);
+    for (const edge of this.loop.backEdges) fn.addEdgeArgument(edge, next);
+    return { current, next };
+  }
+
+  private startOf(parameter: Value): Value {
+    return this.fn.edgeArgument(this.entry, this.fn.immediate(parameter));
+  }
+
+  private inPreheader(): Builder {
+    return this.builder.at(this.fn.terminator(this.fn.edgeSource(this.entry)));
+  }
+}

@@ -1,0 +1,66 @@
+/** Reads, at compile time, from data that can never change. */
+import type { Func } from "../../ir/function.ts";
+import { NO_VALUE, type Value } from "../../ir/ids.ts";
+import {
+  Attribute,
+  type Data,
+  type DataRelocation,
+  type Module,
+  NO_GLOBAL,
+} from "../../ir/module.ts";
+import { Op } from "../../ir/ops.ts";
+import { sizeOf, Type } from "../../ir/types.ts";
+import { directCallee } from "../analysis/effects.ts";
+
+export function loadConstant(module: Module, fn: Func, load: Value): Value {
+  const data = constantData(module, fn, fn.first(load));
+  if (data === null) return NO_VALUE;
+  const type = fn.type(load);
+  const size = sizeOf(type, fn.target);
+  const offset = fn.addressOffset(fn.first(load)) + fn.immediate(load);
+  if (offset < 0 || offset + size > data.size) return NO_VALUE;
+  const relocation = firstRelocationPast(data, offset);
+  if (relocation !== null && relocation.offset < offset + size) {
+    const { target, addend, minus } = relocation;
+    const isPointer = type === Type.Ptr && relocation.offset === offset && relocation.size === size;
+    const isPlain = minus === NO_GLOBAL && Math.abs(addend) < 1 << 28;
+    return isPointer && isPlain ? fn.globalAddress(target, addend) : NO_VALUE;
+  }
+  const bytes = data.bytes.subarray(offset, offset + size);
+  return fn.fromBits(
+    type,
+    bytes.reduceRight((bits, byte) => (bits << 8n) | BigInt(byte), 0n),
+  );
+}
+
+/** The result of a call to the C library that is known from its arguments, if any. */
+export function foldLibraryCall(module: Module, fn: Func, call: Value): Value {
+  const callee = directCallee(module, fn, call);
+  if (callee === null || !callee.has(Attribute.Library) || callee.name !== "strlen")
+    return NO_VALUE;
+  if (fn.argumentCount(call) !== 1 || fn.type(call) === Type.Void) return NO_VALUE;
+  const text = fn.argument(call, 0);
+  const data = constantData(module, fn, text);
+  if (data === null || data.relocations.length > 0) return NO_VALUE;
+  const start = fn.addressOffset(text);
+  const terminator = data.bytes.indexOf(0, start);
+  const end = terminator < 0 ? Math.max(data.bytes.length, start) : terminator;
+  return start >= 0 && end < data.size ? fn.integer(fn.type(call), end - start) : NO_VALUE;
+}
+
+function constantData(module: Module, fn: Func, address: Value): Data | null {
+  if (fn.op(address) !== Op.GlobalAddress) return null;
+  const global = module.globals[fn.immediate(address)];
+  return global.has(Attribute.Constant) && module.isDefinitive(global) ? global.data : null;
+}
+
+/** The first relocation that ends after the offset. */
+function firstRelocationPast({ relocations }: Data, offset: number): DataRelocation | null {
+  let low = 0;
+  for (let high = relocations.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (relocations[middle].offset + relocations[middle].size > offset) high = middle;
+    else low = middle + 1;
+  }
+  return low < relocations.length ? relocations[low] : null;
+}

@@ -1,0 +1,122 @@
+/** Picks the rules for an instruction, after folding constants and putting operands in order. */
+import type { Builder } from "../../ir/builder.ts";
+import { fold, isNumber } from "../../ir/fold.ts";
+import type { Func } from "../../ir/function.ts";
+import { NO_VALUE, type Value } from "../../ir/ids.ts";
+import {
+  fixedOperandCount,
+  hasTrait,
+  isIntegerComparison,
+  mirrorComparison,
+  Op,
+  Trait,
+} from "../../ir/ops.ts";
+import { isVector, Type } from "../../ir/types.ts";
+import { isNonNegative } from "../analysis/bits.ts";
+import { simplifyPtrAdd } from "./addresses.ts";
+import { simplifyAdd, simplifyDivision, simplifyMul, simplifySub } from "./arithmetic.ts";
+import { simplifyAnd, simplifyOr, simplifyShift, simplifyXor } from "./bitwise.ts";
+import { simplifyComparison, simplifySelect } from "./comparisons.ts";
+import {
+  simplifyExtension,
+  simplifyExtractLane,
+  simplifyFloatArithmetic,
+  simplifyFloatConversion,
+  simplifyTruncate,
+} from "./conversions.ts";
+import { become } from "./rule.ts";
+
+/** Applies one rule to a pure instruction; see rule.ts for the result. */
+export function applyRules(builder: Builder, inst: Value): Value {
+  const { fn } = builder;
+  const op = fn.op(inst);
+  const type = fn.type(inst);
+  if (op === Op.Select) return simplifySelect(builder, inst);
+  if (op === Op.ExtractLane) return simplifyExtractLane(fn, inst);
+  if (op > Op.Select) return NO_VALUE;
+
+  const x = fn.first(inst);
+  if (fn.isConstant(x)) {
+    const result = withConstantFirst(fn, inst);
+    if (result !== NO_VALUE) return result;
+  }
+  if (op === Op.Bitcast) {
+    return fn.op(x) === Op.Bitcast ? builder.convert(op, type, fn.first(x)) : NO_VALUE;
+  }
+  if (isVector(type)) return NO_VALUE;
+  if (isIntegerComparison(op)) return simplifyComparison(builder, inst);
+  switch (op) {
+    case Op.PtrAdd:
+      return simplifyPtrAdd(builder, inst);
+    case Op.SignExtend:
+    case Op.ZeroExtend:
+      return simplifyExtension(builder, inst);
+    case Op.Truncate:
+      return simplifyTruncate(builder, inst);
+    case Op.Neg:
+    case Op.Not:
+    case Op.FNeg:
+    case Op.ByteSwap:
+      return fn.op(x) === op ? fn.first(x) : NO_VALUE;
+    case Op.FAdd:
+    case Op.FSub:
+    case Op.FMul:
+    case Op.FDiv:
+      return simplifyFloatArithmetic(fn, inst);
+    case Op.FloatConvert:
+      return simplifyFloatConversion(builder, inst);
+    case Op.UnsignedToFloat:
+      return isNonNegative(fn, x) ? become(fn, inst, Op.SignedToFloat, x) : NO_VALUE;
+    default:
+      return type > Type.I64 ? NO_VALUE : applyIntegerRules(builder, inst);
+  }
+}
+
+function withConstantFirst(fn: Func, inst: Value): Value {
+  const op = fn.op(inst);
+  const type = fn.type(inst);
+  const x = fn.first(inst);
+  const y = fixedOperandCount(op) === 2 ? fn.second(inst) : x;
+  if (isNumber(fn, x) && isNumber(fn, y)) return fold(fn, op, type, x, y);
+  if (fn.op(x) === Op.Undefined && (op === Op.Bitcast || op === Op.Truncate)) {
+    return fn.undefinedValue(type);
+  }
+  // An undefined value may be taken as zero, which lets partly written variables fold away.
+  if (fn.op(x) === Op.Undefined && op === Op.And) return fn.zero(type);
+  if (isNumber(fn, y) || !isNumber(fn, x)) return NO_VALUE;
+  if (isIntegerComparison(op)) return become(fn, inst, mirrorComparison(op), y, x);
+  return hasTrait(op, Trait.Commutative) ? become(fn, inst, op, y, x, fn.flags(inst)) : NO_VALUE;
+}
+
+function applyIntegerRules(builder: Builder, inst: Value): Value {
+  const { fn } = builder;
+  switch (fn.op(inst)) {
+    case Op.Add:
+      return simplifyAdd(fn, inst);
+    case Op.Sub:
+      return simplifySub(fn, inst);
+    case Op.Mul:
+      return simplifyMul(fn, inst);
+    case Op.SDiv:
+    case Op.UDiv:
+    case Op.SRem:
+    case Op.URem:
+      return simplifyDivision(fn, inst);
+    case Op.SMulHigh:
+    case Op.UMulHigh:
+      return fn.isInteger(fn.second(inst), 0) ? fn.second(inst) : NO_VALUE;
+    case Op.And:
+      return simplifyAnd(builder, inst);
+    case Op.Or:
+      return simplifyOr(builder, inst);
+    case Op.Xor:
+      return simplifyXor(builder, inst);
+    case Op.Shl:
+    case Op.LShr:
+    case Op.AShr:
+    case Op.RotateLeft:
+      return simplifyShift(builder, inst);
+    default:
+      return NO_VALUE;
+  }
+}
