@@ -12,7 +12,7 @@ export function parseLinkArguments(args: readonly (string | LinkFile)[]): LinkOp
 
 /** Options that ask for what this linker always does, or that only tune another linker's speed. */
 const WITHOUT_EFFECT =
-  " g nostdlib no-keep-memory reduce-memory-overheads no-threads " +
+  " g no-keep-memory reduce-memory-overheads no-threads " +
   "no-copy-dt-needed-entries no-add-needed no-warn-mismatch no-warn-search-mismatch warn-common " +
   "warn-once warn-execstack no-warn-execstack no-warn-rwx-segments warn-shared-textrel " +
   "no-demangle EL d dc dp no-ld-generated-unwind-info no-print-gc-sections no-fork ";
@@ -125,6 +125,9 @@ class ArgumentParser {
       case ")":
       case "end-group":
         options.inputs.push({ kind: "group-end" });
+        break;
+      case "nostdlib":
+        options.searchesSystemPaths = false;
         break;
       case "sysroot":
         options.sysroot = this.value().replace(/\/+$/, "");

@@ -34,6 +34,8 @@ export interface LinkOptions {
   /** Taken from the first input unless given. */
   machine: Machine | undefined;
   libraryPaths: string[];
+  /** Whether the `ld` command should add the system's folders to `libraryPaths`. */
+  searchesSystemPaths: boolean;
   sysroot: string;
   entry: string | undefined;
   /** The dynamic linker: `undefined` for the system's, and empty for none (a static PIE). */
@@ -105,6 +107,7 @@ export function defaultLinkOptions(): LinkOptions {
     kind: "executable",
     machine: undefined,
     libraryPaths: [],
+    searchesSystemPaths: true,
     sysroot: "",
     entry: undefined,
     interpreter: undefined,

@@ -178,23 +178,18 @@ function definedNames(member: ArchiveMember, archiveName: string): string[] {
     .map((symbol) => symbol.name);
 }
 
-export interface ArchiveFormat {
-  readonly hasIndex: boolean;
-  readonly isThin: boolean;
-}
-
 /** Dates and owners are zero, so that equal members give equal archives. `name` is for messages. */
 export function writeArchive(
   members: readonly ArchiveMember[],
   name: string,
-  format: ArchiveFormat = { hasIndex: true, isThin: false },
+  wantsIndex = true,
 ): Uint8Array {
   let longNames = "";
   let longNamesSize = 0;
   const headerNames = members.map((member) => {
     const size = encodeText(member.name).length;
     const isShort = size < 16 && size === member.name.length && !member.name.includes("/");
-    if (isShort && !format.isThin) return member.name + "/";
+    if (isShort) return member.name + "/";
     const reference = "/" + longNamesSize;
     longNames += member.name + "/\n";
     longNamesSize += size + 2;
@@ -202,13 +197,13 @@ export function writeArchive(
   });
   if (longNamesSize % 2 !== 0) longNames += "\n";
 
-  const symbols = members.map((member) => (format.hasIndex ? definedNames(member, name) : []));
+  const symbols = members.map((member) => (wantsIndex ? definedNames(member, name) : []));
   const index = createIndex(symbols.flat());
-  const hasIndex = format.hasIndex && members.some((member) => isElf(member.contents));
+  const hasIndex = wantsIndex && members.some((member) => isElf(member.contents));
 
-  const output = new ArchiveOutput(format.isThin ? THIN_MAGIC : MAGIC);
-  if (hasIndex) output.addMember("/", "0", index, true);
-  if (longNames !== "") output.addMember("//", undefined, encodeText(longNames), true);
+  const output = new ArchiveOutput();
+  if (hasIndex) output.addMember("/", "0", index);
+  if (longNames !== "") output.addMember("//", undefined, encodeText(longNames));
   const indexView = viewOf(index);
   let at = 0;
   members.forEach((member, position) => {
@@ -216,7 +211,7 @@ export function writeArchive(
       at += 4;
       indexView.setUint32(at, output.size);
     }
-    output.addMember(headerNames[position], "644", member.contents, !format.isThin);
+    output.addMember(headerNames[position], "644", member.contents);
   });
   if (output.size > 0x7fffffff) throw new QuernError(`${name}: an archive may hold at most 2 GiB`);
   return output.bytes();
@@ -236,8 +231,8 @@ class ArchiveOutput {
   size = 0;
   private readonly parts: Uint8Array[] = [];
 
-  constructor(magic: string) {
-    this.add(encodeText(magic));
+  constructor() {
+    this.add(encodeText(MAGIC));
   }
 
   private add(part: Uint8Array): void {
@@ -245,11 +240,11 @@ class ArchiveOutput {
     this.size += part.length;
   }
 
-  addMember(name: string, mode: string | undefined, contents: Uint8Array, isStored: boolean): void {
+  addMember(name: string, mode: string | undefined, contents: Uint8Array): void {
     const attributes = mode === undefined ? "" : `0           0     0     ${mode}`;
     const size = String(contents.length);
     this.add(encodeText(`${name.padEnd(16)}${attributes.padEnd(32)}${size.padEnd(10)}\`\n`));
-    if (isStored) this.add(contents);
+    this.add(contents);
     if (this.size % 2 !== 0) this.add(encodeText("\n"));
   }
 
