@@ -1,9 +1,56 @@
-/** Turns a checked translation unit into an IR module. */
-import { Module } from "../../../ir/module.ts";
+/**
+ * Turns a checked translation unit into an IR module, knowing no CPU beyond its data layout.
+ *
+ * Variables are stack slots with plain loads and stores, which the optimiser promotes; only the
+ * temporaries of expressions are SSA values from the start. Definitions are lowered on demand,
+ * starting from those that the unit exports, so what only dead code mentions is left out.
+ */
+import { Attribute, type Data, type Module, NO_GLOBAL } from "../../../ir/module.ts";
 import type { Target } from "../../../ir/target.ts";
-import type { TranslationUnit } from "../tree/declarations.ts";
+import { type Global, Label, type StaticData, type TranslationUnit } from "../tree/declarations.ts";
+import { lowerFunction } from "./function.ts";
 import type { LowerOptions } from "./options.ts";
+import { UnitContext } from "./unit-context.ts";
 
-export function lower(_unit: TranslationUnit, target: Target, _options: LowerOptions): Module {
-  return new Module(target);
+export function lower(unit: TranslationUnit, target: Target, options: LowerOptions): Module {
+  const context = new UnitContext(unit, target, options);
+  const { module } = context;
+  for (const global of unit.globals) requireIfRoot(context, global);
+  for (let global = context.nextRequired(); global !== undefined; global = context.nextRequired()) {
+    define(context, global);
+  }
+  for (const { text, position } of unit.asm) module.assembly.push({ text, position });
+  return module;
+}
+
+function requireIfRoot(context: UnitContext, global: Global): void {
+  const { module } = context;
+  const symbol = context.symbolOf(global);
+  const { constructorPriority, destructorPriority, definition } = global;
+  if (definition !== null && constructorPriority !== null) {
+    module.constructors.push({ global: context.require(global), priority: constructorPriority });
+  }
+  if (definition !== null && destructorPriority !== null) {
+    module.destructors.push({ global: context.require(global), priority: destructorPriority });
+  }
+  const isExported = global.isExternal && !global.isInlineOnly;
+  if (isExported || symbol.has(Attribute.Used)) context.require(global);
+}
+
+function define(context: UnitContext, global: Global): void {
+  const symbol = context.symbolOf(global);
+  if (global.definition !== null) symbol.body = lowerFunction(context, global, global.definition);
+  else if (global.data !== null) symbol.data = lowerData(context, global.data);
+  else if (global.aliasOf !== null) symbol.aliasOf = context.require(global.aliasOf);
+}
+
+function lowerData(context: UnitContext, data: StaticData): Data {
+  const relocations = data.relocations.map(({ offset, size, target, minus, addend }) => ({
+    offset,
+    size,
+    target: target instanceof Label ? context.requireLabel(target) : context.require(target),
+    minus: minus === null ? NO_GLOBAL : context.requireLabel(minus),
+    addend,
+  }));
+  return { size: data.size, bytes: data.bytes, relocations };
 }

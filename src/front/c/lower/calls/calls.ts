@@ -1,0 +1,68 @@
+/** Lowers calls. Arguments are evaluated from left to right, and then the callee. */
+import { NO_VALUE, type Value } from "../../../../ir/ids.ts";
+import { Attribute } from "../../../../ir/module.ts";
+import { Op, TailCall } from "../../../../ir/ops.ts";
+import { NOT_VARIADIC, type Signature, scalarSignature } from "../../../../ir/signature.ts";
+import type { Type } from "../../../../ir/types.ts";
+import type { Global } from "../../tree/declarations.ts";
+import { type CallExpr, ExprKind } from "../../tree/expressions.ts";
+import { TypeKind } from "../../types/type.ts";
+import type { Context } from "../context.ts";
+import { lowerValue } from "../values/expressions.ts";
+import { expandLibraryCall } from "./library-calls.ts";
+
+/** A result that is held in memory goes to `destination`, which is otherwise `NO_VALUE`. */
+export function lowerCall(
+  context: Context,
+  call: CallExpr,
+  destination: Value,
+  tail = TailCall.No,
+): Value {
+  const { builder, fn } = context;
+  const values = destination === NO_VALUE ? [] : [destination];
+  for (const operand of call.operands) values.push(lowerValue(context, operand));
+  const global = directCallee(call);
+  const attributes = global === null ? 0 : context.unit.symbolOf(global).attributes;
+  builder.position = call.position;
+  if (global !== null && (attributes & Attribute.Library) !== 0 && tail === TailCall.No) {
+    const expansion = expandLibraryCall(context, global, call, values);
+    if (expansion !== NO_VALUE) return expansion;
+  }
+
+  const callee = lowerValue(context, call.callee);
+  builder.position = call.position;
+  const inst = builder.call(callee, signatureOf(context, call, global), values);
+  if (tail !== TailCall.No) fn.setFlags(inst, tail);
+  else if ((attributes & Attribute.NoReturn) !== 0) context.flow.halt(Op.Unreachable);
+  if ((attributes & Attribute.ReturnsTwice) !== 0) fn.callsReturnsTwice = true;
+  if (destination !== NO_VALUE) return destination;
+  return call.type.kind === TypeKind.Void ? NO_VALUE : inst;
+}
+
+/** Calls a routine of the support library that takes and returns scalars. */
+export function callSupport(
+  context: Context,
+  name: string,
+  result: Type,
+  values: readonly Value[],
+): Value {
+  const types = values.map((value) => context.fn.type(value));
+  return context.builder.call(context.supportRoutine(name), scalarSignature(types, result), values);
+}
+
+function directCallee({ callee }: CallExpr): Global | null {
+  if (callee.kind !== ExprKind.AddressOf || callee.operand.kind !== ExprKind.Global) return null;
+  return callee.operand.global;
+}
+
+function signatureOf(context: Context, call: CallExpr, global: Global | null): Signature {
+  const { signatures } = context.unit;
+  const type = call.callee.type.base;
+  if (type.hasPrototype && !type.isVariadic) return signatures.ofPrototype(type);
+  const types = call.operands.map((operand) => operand.type);
+  // Without a prototype, the callee may turn out to be variadic, unless it is defined here.
+  let fixedCount = type.hasPrototype ? type.parameters.length : types.length;
+  const isDefined = global !== null && global.definition !== null;
+  if (isDefined && !global.type.isVariadic) fixedCount = NOT_VARIADIC;
+  return signatures.describe(call.type, types, fixedCount, type.isMsAbi);
+}

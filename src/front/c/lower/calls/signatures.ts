@@ -1,0 +1,98 @@
+/** Describes C's parameters and results in the IR's terms, which no calling convention colours. */
+import {
+  Convention,
+  Extension,
+  LARGEST_DESCRIBED_AGGREGATE,
+  type Leaf,
+  NOT_VARIADIC,
+  type Parameter,
+  type Signature,
+  scalar,
+} from "../../../../ir/signature.ts";
+import { integerOfSize, isVector, Type } from "../../../../ir/types.ts";
+import { type Type as CType, isInteger, type Member, TypeKind } from "../../types/type.ts";
+import { irType, isInMemory, pieceType, VECTOR_SIZE } from "../types.ts";
+
+/** Remembers descriptions, since a unit passes the same few types over and over. */
+export class Signatures {
+  private readonly parameters = new Map<CType, Parameter>();
+  private readonly prototypes = new Map<CType, Signature>();
+
+  /** For a function type with a prototype and no `...`. */
+  ofPrototype(type: CType): Signature {
+    let signature = this.prototypes.get(type);
+    if (signature === undefined) {
+      signature = this.describe(type.base, type.parameters, NOT_VARIADIC, type.isMsAbi);
+      this.prototypes.set(type, signature);
+    }
+    return signature;
+  }
+
+  describe(
+    result: CType,
+    parameters: readonly CType[],
+    fixedCount = NOT_VARIADIC,
+    isMsAbi = false,
+  ): Signature {
+    return {
+      parameters: parameters.map((type) => this.parameter(type)),
+      results: result.kind === TypeKind.Void ? [] : [this.parameter(result)],
+      fixedCount,
+      convention: isMsAbi ? Convention.Microsoft : Convention.Default,
+    };
+  }
+
+  private parameter(type: CType): Parameter {
+    let parameter = this.parameters.get(type.plain);
+    if (parameter === undefined) {
+      parameter = describeParameter(type.plain);
+      this.parameters.set(type.plain, parameter);
+    }
+    return parameter;
+  }
+}
+
+function describeParameter(type: CType): Parameter {
+  if (!isInMemory(type)) {
+    const extension = type.isSigned ? Extension.Sign : Extension.Zero;
+    return scalar(irType(type), isInteger(type) && type.size < 4 ? extension : Extension.None);
+  }
+  const leaves: Leaf[] = [];
+  if (type.size <= LARGEST_DESCRIBED_AGGREGATE) collectLeaves(type, 0, leaves);
+  const isComplex = type.kind === TypeKind.Complex;
+  const aggregate = { size: type.size, alignment: type.align, leaves, isComplex };
+  return { type: Type.Ptr, extension: Extension.None, aggregate };
+}
+
+function collectLeaves(type: CType, offset: number, leaves: Leaf[]): void {
+  if (type.size <= 0) return;
+  if (!isInMemory(type)) {
+    leaves.push({ offset, type: irType(type) });
+  } else if (type.kind === TypeKind.Vector && type.size < VECTOR_SIZE) {
+    // A 64-bit vector travels as a `double` does, and a shorter one as an integer.
+    leaves.push({ offset, type: type.size === 8 ? Type.F64 : integerOfSize(type.size) });
+  } else if (type.kind === TypeKind.Vector && isVector(pieceType(type))) {
+    for (let at = 0; at < type.size; at += VECTOR_SIZE) {
+      leaves.push({ offset: offset + at, type: pieceType(type) });
+    }
+  } else if (type.tag === null) {
+    for (let at = 0; at < type.size; at += type.base.size) {
+      collectLeaves(type.base, offset + at, leaves);
+    }
+  } else {
+    for (const member of type.tag.members) collectMember(member, offset, leaves);
+    for (const member of type.tag.padding) collectMember(member, offset, leaves);
+  }
+}
+
+function collectMember(member: Member, recordOffset: number, leaves: Leaf[]): void {
+  const { bitField } = member;
+  const offset = recordOffset + member.offset;
+  if (bitField === null) {
+    collectLeaves(member.type, offset, leaves);
+    return;
+  }
+  for (let byte = bitField.shift >> 3; byte * 8 < bitField.shift + bitField.width; byte++) {
+    leaves.push({ offset: offset + byte, type: Type.I8 });
+  }
+}

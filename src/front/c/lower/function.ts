@@ -1,0 +1,74 @@
+/** Lowers one function definition: its parameters, its body and its computed gotos. */
+import { Func } from "../../../ir/function.ts";
+import { ENTRY, NO_BLOCK } from "../../../ir/ids.ts";
+import { Op } from "../../../ir/ops.ts";
+import { NOT_VARIADIC, returnsAggregate } from "../../../ir/signature.ts";
+import type { FunctionDefinition, Global, Local } from "../tree/declarations.ts";
+import { Context } from "./context.ts";
+import { returnNothing } from "./control/jumps.ts";
+import { lowerStatement } from "./control/statements.ts";
+import { placeAt, store } from "./memory/places.ts";
+import { isInMemory } from "./types.ts";
+import type { UnitContext } from "./unit-context.ts";
+
+/** Aggregate parameters up to this size move to a slot, which the optimiser can break up. */
+const LARGEST_COPIED_PARAMETER = 32;
+
+export function lowerFunction(
+  unit: UnitContext,
+  global: Global,
+  definition: FunctionDefinition,
+): Func {
+  const { type } = global;
+  const { parameters } = definition;
+  const signature = unit.signatures.describe(
+    type.base,
+    parameters.map((parameter) => parameter.type),
+    type.isVariadic ? parameters.length : NOT_VARIADIC,
+    type.isMsAbi,
+  );
+  const fn = new Func(unit.module.target, unit.symbolOf(global).id, signature);
+  const context = new Context(unit, fn, definition);
+  context.builder.position = global.position;
+  receiveParameters(context, parameters);
+  lowerStatement(context, definition.body);
+  context.builder.position = definition.endPosition;
+  if (context.flow.isReachable) returnNothing(context);
+  for (const label of definition.labels) {
+    if (label.isAddressTaken) fn.labels.push(unit.requireLabel(label));
+  }
+  emitDispatch(context);
+  context.flow.finish();
+  return fn;
+}
+
+function receiveParameters(context: Context, parameters: readonly Local[]): void {
+  const { fn, frame } = context;
+  let index = 0;
+  if (returnsAggregate(fn.signature)) context.resultAddress = fn.parameter(ENTRY, index++);
+  for (const local of parameters) {
+    const { type } = local;
+    const value = fn.parameter(ENTRY, index++);
+    const mayBreakUp = !local.isAddressTaken && type.size <= LARGEST_COPIED_PARAMETER;
+    if (isInMemory(type) && !mayBreakUp && local.align <= type.plain.align) {
+      frame.bind(local, value);
+    } else {
+      store(context, placeAt(type, frame.addressOf(local)), value);
+    }
+  }
+}
+
+function emitDispatch(context: Context): void {
+  const { builder, flow, fn, targets, unit } = context;
+  if (targets.dispatch === NO_BLOCK) return;
+  flow.start(targets.dispatch);
+  if (targets.indirect.length === 0) {
+    flow.halt(Op.Trap);
+    return;
+  }
+  builder.indirectJump(
+    fn.parameter(targets.dispatch, 0),
+    targets.indirect.map((label) => targets.blockOf(label)),
+    targets.indirect.map((label) => unit.requireLabel(label)),
+  );
+}
