@@ -16,7 +16,7 @@ import type { Target } from "./target.ts";
 import { Type } from "./types.ts";
 import { ValueField, ValueTable } from "./values.ts";
 
-export enum BlockField {
+enum BlockField {
   First,
   Last,
   Parameters,
@@ -27,7 +27,7 @@ export enum BlockField {
   Count = 8,
 }
 
-export enum EdgeField {
+enum EdgeField {
   From,
   To,
   Arguments,
@@ -76,13 +76,12 @@ export class Func extends ValueTable {
   edgeCount = 1;
   /** Changes whenever the control-flow graph does, so that analyses of it can be kept till then. */
   graphVersion = 0;
-  /** Raw storage, for the classes of this folder alone. */
-  blockWords: Int32Array = new Int32Array(16 * BlockField.Count);
-  edgeWords: Int32Array = new Int32Array(24 * EdgeField.Count);
+  private blockWords: Int32Array = new Int32Array(16 * BlockField.Count);
+  private edgeWords: Int32Array = new Int32Array(24 * EdgeField.Count);
 
   /** A function with an empty entry block, whose parameters follow the signature. */
-  constructor(target: Target, global: number, signature: Signature) {
-    super(target);
+  constructor(target: Target, global: number, signature: Signature, expectedValues = 64) {
+    super(target, expectedValues);
     this.global = global;
     this.signature = signature;
     const entry = this.addBlock();

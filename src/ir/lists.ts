@@ -15,13 +15,8 @@ export function enlarged(array: Int32Array, length: number): Int32Array {
 }
 
 export class ListPool {
-  words: Int32Array;
-  used: number;
-
-  constructor(words: Int32Array = new Int32Array(128), used = HEADER) {
-    this.words = words;
-    this.used = used;
-  }
+  private words: Int32Array = new Int32Array(128);
+  private used = HEADER;
 
   length(list: number): number {
     return this.words[list + LENGTH];

@@ -99,6 +99,8 @@ export class Global {
   section = "";
   position = 0;
   body: Func | null = null;
+  /** The body in binary form, in place of `body`; see binary/module.ts. */
+  packedBody: Uint8Array | null = null;
   data: Data | null = null;
   aliasOf = NO_GLOBAL;
 
@@ -106,6 +108,11 @@ export class Global {
     this.id = id;
     this.name = name;
     this.kind = kind;
+  }
+
+  isDefined(): boolean {
+    const hasBody = this.body !== null || this.packedBody !== null;
+    return hasBody || this.data !== null || this.aliasOf !== NO_GLOBAL;
   }
 
   /** Whether it has any of the attributes. */

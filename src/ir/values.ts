@@ -37,9 +37,8 @@ export class ValueTable {
   readonly target: Target;
   /** One more than the highest id: the size of a side table indexed by value. */
   valueCount = 1;
-  /** Raw storage, for the classes of this folder alone. */
-  valueWords: Int32Array = new Int32Array(64 * ValueField.Count);
-  lists = new ListPool();
+  private valueWords: Int32Array;
+  readonly lists = new ListPool();
   /** What the immediates of calls and of inline assembly refer to. */
   signatures: Signature[] = [];
   assemblies: InlineAssembly[] = [];
@@ -47,8 +46,9 @@ export class ValueTable {
   private constantCount = 0;
   private wideConstants: Map<string, Value> | null = null;
 
-  constructor(target: Target) {
+  constructor(target: Target, expectedValues: number) {
     this.target = target;
+    this.valueWords = new Int32Array(expectedValues * ValueField.Count);
   }
 
   op(value: Value): Op {
@@ -319,19 +319,7 @@ export class ValueTable {
     return isSingle ? floatBits.getFloat32(0, true) : floatBits.getFloat64(0, true);
   }
 
-  /** Rebuilds the index of constants after `valueWords` has been filled from elsewhere. */
-  reindexConstants(): void {
-    this.wideConstants = new Map();
-    for (let value = 1 as Value; value < this.valueCount; value++) {
-      if (this.op(value) === Op.Wide) {
-        this.wideConstants.set(`${this.type(value)}:${this.bits(value)}`, value);
-      } else if (this.isConstant(value)) {
-        this.indexConstant(value);
-      }
-    }
-  }
-
-  field(value: Value, field: ValueField): number {
+  private field(value: Value, field: ValueField): number {
     return this.valueWords[value * ValueField.Count + field];
   }
 

@@ -23,12 +23,15 @@ export function rotateLoops(context: FunctionContext): boolean {
     if (fn.incomingCount(fn.edgeTarget(inward)) > 1) fn.splitEdge(inward);
   }
   const duplicator = new Duplicator(context);
+  const backEdges = new Set(chosen.flatMap((loop) => loop.backEdges));
   // A later loop goes first, so that the copy of an earlier test leads to its copy too.
-  for (const { header, backEdges } of chosen) {
-    const repeats = new Set(backEdges);
-    const entries = fn.incomingEdges(header).filter((edge) => !repeats.has(edge));
+  for (const { header } of chosen) {
+    const entries = fn.incomingEdges(header).filter((edge) => !backEdges.has(edge));
     const [guard] = duplicator.duplicate([header]);
     for (const edge of entries) duplicator.reroute(edge, guard);
+    for (const way of [0, 1]) {
+      if (backEdges.has(fn.edge(header, way))) backEdges.add(fn.edge(guard, way));
+    }
   }
   duplicator.repair();
   return true;
