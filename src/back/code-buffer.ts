@@ -6,6 +6,7 @@
  * and the number of stretches before it, so layout only has to visit the stretches: it starts
  * with every branch short and lengthens those that do not reach, until nothing changes.
  */
+import type { Relocations } from "../object/model.ts";
 import { ByteWriter } from "./byte-writer.ts";
 
 export type Label = number;
@@ -54,6 +55,9 @@ class Stretch {
   /** For alignment, the most bytes that may be skipped. */
   limit = 0;
   fill = 0;
+  /** How many runs of known size end here with no other stretch between them, and their bytes. */
+  runsSoFar = 0;
+  runBytesSoFar = 0;
 
   constructor(
     readonly at: number,
@@ -130,8 +134,15 @@ export class CodeBuffer extends ByteWriter {
 
   /** The distance between two bound labels if layout cannot change it, else NaN. */
   fixedDistance(from: Label, to: Label): number {
-    if (this.labelStretches[from] !== this.labelStretches[to]) return Number.NaN;
-    return this.labelAt[to] - this.labelAt[from];
+    const first = this.labelStretches[from];
+    const count = this.labelStretches[to] - first;
+    if (count < 0) return 0 - this.fixedDistance(to, from);
+    const fixed = this.labelAt[to] - this.labelAt[from];
+    if (count === 0) return fixed;
+    const last = this.stretches[first + count - 1];
+    if (last.runsSoFar < count) return Number.NaN;
+    const { runBytesSoFar, size } = this.stretches[first];
+    return fixed + last.runBytesSoFar - runBytesSoFar + size;
   }
 
   branch(kind: number, label: Label): void {
@@ -149,10 +160,18 @@ export class CodeBuffer extends ByteWriter {
     if (alignment > this.alignment) this.alignment = alignment;
   }
 
-  /** A run of `fill` bytes whose size can be changed later. Returns its number. */
-  gap(size: number, fill: number): number {
-    const stretch = new Stretch(this.length, GAP, 0);
+  /** A run of `fill` bytes, which takes no memory until the code is finished. */
+  run(size: number, fill: number): void {
+    const previous = this.stretches.at(-1);
+    const stretch = this.stretches[this.gap(fill)];
     stretch.size = size;
+    stretch.runsSoFar = (previous?.runsSoFar ?? 0) + 1;
+    stretch.runBytesSoFar = (previous?.runBytesSoFar ?? 0) + size;
+  }
+
+  /** A run of `fill` bytes whose size `resizeGap` is to give. Returns its number. */
+  gap(fill: number): number {
+    const stretch = new Stretch(this.length, GAP, 0);
     stretch.fill = fill;
     return this.stretches.push(stretch) - 1;
   }
@@ -169,6 +188,28 @@ export class CodeBuffer extends ByteWriter {
   /** The field about to be written is for the linker to fill. */
   relocate(type: number, symbol: number, addend: number): void {
     this.relocations.push(new Field(this.length, this.stretches.length, type, symbol, 0, addend));
+  }
+
+  /** Appends finished bytes along with their relocations. */
+  appendRelocated(bytes: Uint8Array, relocations: Relocations): void {
+    for (let index = 0; index < relocations.count; index++) {
+      const at = this.length + relocations.offset(index);
+      const symbol = relocations.symbol(index);
+      const addend = relocations.addend(index);
+      this.relocations.push(
+        new Field(at, this.stretches.length, relocations.type(index), symbol, 0, addend),
+      );
+    }
+    this.append(bytes);
+  }
+
+  /** Whether nothing but zeros has been written, as `.bss` demands. */
+  isAllZero(): boolean {
+    return (
+      this.relocations.length === 0 &&
+      this.bytes.subarray(0, this.length).every((byte) => byte === 0) &&
+      this.stretches.every((stretch) => stretch.kind < 0 && stretch.fill === 0)
+    );
   }
 
   /** Settles the size of every branch and alignment, and returns the total size. */

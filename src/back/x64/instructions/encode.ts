@@ -140,6 +140,11 @@ export class CodeEmitter extends Emitter {
     return rex;
   }
 
+  /** Whether only the low half of the address counts, so that it need not be sign-extended. */
+  truncatesAddress(form: Form): boolean {
+    return this.usesShortAddress || (form.size < 8 && form.name === "lea");
+  }
+
   private writeVex(form: Form, rex: number, bytes: Uint8Array, start: number): number {
     const source = form.vvvvAt === ABSENT ? 0 : this.operands[form.vvvvAt];
     const last =
@@ -181,8 +186,7 @@ export class CodeEmitter extends Emitter {
     if (mode === 0x40) {
       bytes[code.length++] = displacement;
     } else if (this.symbol !== NO_SYMBOL) {
-      // A 32-bit `lea` drops the upper half, so its address need not survive sign extension.
-      const isTruncated = this.usesShortAddress || (form.name === "lea" && form.size < 8);
+      const isTruncated = this.truncatesAddress(form);
       code.relocate(
         relocationType(this.modifier, 4, false, !isTruncated),
         this.symbol,

@@ -96,7 +96,7 @@ ${shift("shr", 5)}
 ${shift("sar", 7)}
 ${doubleShift("shld", "a4", "a5")}
 ${doubleShift("shrd", "ac", "ad")}
-jmp     -    rel        e9 relax
+jmp     q    rel        e9 relax nowide bare
 jmp     q    *r/m       ff /4 nowide got bare
 jCC     -    rel        0f 80 relax
 setCC   b    r/m        0f 90 /0 bare
