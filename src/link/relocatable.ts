@@ -1,7 +1,7 @@
 // `-r`: combines objects into one that can be linked later. Sections of one name are joined and
 // symbols are resolved, but relocations are carried over instead of being applied.
 
-import { Binding, SectionFlag, SectionType, SymbolType } from "../object/elf.ts";
+import { Binding, isDebugSection, SectionFlag, SectionType, SymbolType } from "../object/elf.ts";
 import {
   addSection,
   addSymbol,
@@ -15,7 +15,7 @@ import type { Context } from "./context.ts";
 import type { InputObject, InputSection } from "./input/files.ts";
 import { LARGEST_FILE } from "./layout.ts";
 import { malformedRelocation } from "./scan.ts";
-import { isDebugSection } from "./sections/gather.ts";
+
 import { OutputSection } from "./sections/output-section.ts";
 import { type LinkSymbol, Origin, SymbolFlag } from "./symbol.ts";
 import { keepsLocal } from "./tables/symbol-table.ts";

@@ -202,6 +202,10 @@ export function isElf(bytes: Uint8Array): boolean {
   return bytes[0] === 0x7f && bytes[1] === 0x45 && bytes[2] === 0x4c && bytes[3] === 0x46;
 }
 
+export function isDebugSection(name: string): boolean {
+  return /^\.(z?debug|stab|line$|gdb_index|gnu\.debuglto_)/.test(name);
+}
+
 /** Rounds up to a multiple of `alignment`; exact beyond 32 bits, unlike a mask. */
 export function alignUp(value: number, alignment: number): number {
   const excess = value % alignment;

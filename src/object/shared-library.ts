@@ -16,6 +16,7 @@ export class SharedLibrary {
   private readonly strings: StringTable;
   private readonly versionIndices: SectionHeader | undefined;
   private readonly versionNames = new Map<number, string>();
+  private readonly ownVersions = new Set<number>();
   private readonly hashTable: SectionHeader | undefined;
   /** Stands in for a missing `.gnu.hash`. */
   private indicesByName: Map<string, number[]> | undefined = undefined;
@@ -60,7 +61,9 @@ export class SharedLibrary {
     if (section === undefined) return;
     for (let at = 0, step = 1; step !== 0; at += step) {
       const nameOffset = this.word(section, at + this.word(section, at + 12));
-      this.versionNames.set(this.word(section, at + 4) & 0xffff, this.strings.at(nameOffset));
+      const version = this.word(section, at + 4) & 0xffff;
+      this.versionNames.set(version, this.strings.at(nameOffset));
+      this.ownVersions.add(version);
       step = this.word(section, at + 16);
     }
   }
@@ -102,6 +105,11 @@ export class SharedLibrary {
   version(index: number): string {
     const version = this.versionIndex(index) & ~VersionIndex.HiddenBit;
     return version > VersionIndex.Global ? (this.versionNames.get(version) ?? "") : "";
+  }
+
+  /** Whether a symbol's version is the library's own, rather than one that it needs. */
+  definesVersionOf(index: number): boolean {
+    return this.ownVersions.has(this.versionIndex(index) & ~VersionIndex.HiddenBit);
   }
 
   isDefaultVersion(index: number): boolean {

@@ -1,6 +1,6 @@
 // Sorts the live input sections into output sections: `.text.main` goes into `.text`, and so on.
 
-import { SectionFlag, SectionType, SymbolType } from "../../object/elf.ts";
+import { isDebugSection, SectionFlag, SectionType, SymbolType } from "../../object/elf.ts";
 import { Relocations } from "../../object/model.ts";
 import { stringAt } from "../../object/strings.ts";
 import type { Context } from "../context.ts";
@@ -15,10 +15,6 @@ const STRING_FLAGS = SectionFlag.Merge | SectionFlag.Strings;
 /** A section with one of these names, or such a name and a further dotted part, joins the rest. */
 const FAMILY =
   /^\.(?:text|rodata|data\.rel\.ro|data|bss|tdata|tbss|(?:preinit|init|fini)_array|gcc_except_table|lrodata|ldata|lbss)(?=\.|$)/;
-
-export function isDebugSection(name: string): boolean {
-  return /^\.(z?debug|stab|line$|gnu\.debuglto_)/.test(name);
-}
 
 /**
  * Discards the sections that only speak to the linker, acting on what they say. Returns whether
