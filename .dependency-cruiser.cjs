@@ -22,7 +22,7 @@ module.exports = {
     forbid(
       "stages-are-libraries",
       { path: "^src/(source|ir|front|opt|back|asm|object|link)/" },
-      { path: "^src/(driver|cli|host)/" },
+      { path: "^src/(driver|cli|host)/", pathNot: "^src/host/host\\.ts$" },
     ),
     forbid("driver-knows-no-cli", { path: "^src/driver/" }, { path: "^src/cli/" }),
     forbid(

@@ -5,4 +5,4 @@ import type { Host } from "../host/host.ts";
  * already expanded, and returns the exit status. To fail, it throws a `QuernError`, which is
  * printed as `quern NAME: error: MESSAGE` and gives status 1.
  */
-export type Command = (args: readonly string[], host: Host) => number;
+export type Command = (args: readonly string[], host: Host) => number | Promise<number>;

@@ -1,5 +1,5 @@
 /**
- * What Quern needs from the machine it runs on. Everything is synchronous, and every failure
+ * What Quern needs from the machine it runs on. All but `runProgram` is synchronous, and every failure
  * that is the environment's fault is a `QuernError` that names the path and the cause.
  */
 import { QuernError } from "../source/error.ts";
@@ -31,6 +31,8 @@ export interface Host extends FileReader {
   writeError(text: string): void;
   readonly errorIsTerminal: boolean;
   environment(name: string): string | undefined;
+  /** Runs an executable on this process's streams. Death by signal N gives the status 128 + N. */
+  runProgram(executable: Uint8Array, name: string, args: readonly string[]): Promise<number>;
   /** The folder that holds the package's `runtime` and `dist`. */
   readonly packageFolder: string;
 }

@@ -167,6 +167,11 @@ export class SourceMap {
     return file.locate(inFile - file.start);
   }
 
+  /** `locate` as a function that also takes no position, and holds on to nothing else. */
+  locator(): (position: Position) => Location | null {
+    return (position) => (position === NO_POSITION ? null : this.locate(position));
+  }
+
   /** Whether the token at `position` is written in a system header, macro bodies included. */
   isInSystemHeader(position: Position): boolean {
     const spelling = this.expansionAt(position)?.spelling ?? position;

@@ -47,14 +47,14 @@ export function defineBuiltinMacros(preprocessor: Preprocessor): void {
   define("__FILE_NAME__", (position) => baseNameOf(sources.locate(position).file));
   define("__BASE_FILE__", () => mapPrefix(preprocessor.openFiles[0].source.path));
   define("__INCLUDE_LEVEL__", () => preprocessor.openFiles.length - 1);
-  define("__TIME__", () => dateParts(options.now).time);
+  define("__TIME__", () => dateParts(options.now()).time);
   define("__DATE__", () => {
-    const { day, year } = dateParts(options.now);
+    const { day, year } = dateParts(options.now());
     return `${day} ${year}`;
   });
   define("__TIMESTAMP__", () => {
     const status = preprocessor.files.status(preprocessor.current.source.path);
-    const modified = new Date(status?.modifiedMilliseconds ?? options.now.getTime());
+    const modified = new Date(status?.modifiedMilliseconds ?? options.now().getTime());
     const { weekday, day, time, year } = dateParts(modified);
     return `${weekday} ${day} ${time} ${year}`;
   });

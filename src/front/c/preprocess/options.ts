@@ -18,7 +18,7 @@ export interface PreprocessOptions {
   readonly commandLine: readonly string[];
   readonly features: LanguageFeatures;
   /** What `__DATE__` and `__TIME__` show, read as UTC. */
-  readonly now: Date;
+  readonly now: () => Date;
   /** Pairs of a prefix of `__FILE__` and its replacement; the last that matches wins. */
   readonly prefixMap: readonly (readonly [string, string])[];
   readonly hasTrigraphs: boolean;

@@ -1,0 +1,10 @@
+/** Builds `dist/`. Arguments name the steps to run; with none, all of them run. */
+import { bundle } from "./build/bundle.ts";
+
+const STEPS: Record<string, () => void | Promise<void>> = { bundle };
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(STEPS);
+for (const name of names) {
+  if (!(name in STEPS)) throw new Error(`no step '${name}'; use ${Object.keys(STEPS).join(", ")}`);
+  await STEPS[name]();
+}

@@ -1,0 +1,26 @@
+/** Bundles the compiler into one CommonJS file, which Node loads much sooner than ES modules. */
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+
+export const ROOT = join(import.meta.dirname, "../..");
+
+export async function bundle(): Promise<void> {
+  // V8 checks only the length of the source against a cache, so a stale one must not survive.
+  rmSync(join(ROOT, "dist/quern.cache"), { force: true });
+  await build({
+    absWorkingDir: ROOT,
+    entryPoints: { quern: "src/index.ts", launch: "src/host/launch.ts" },
+    outdir: "dist",
+    outExtension: { ".js": ".cjs" },
+    bundle: true,
+    platform: "node",
+    format: "cjs",
+    target: "node20",
+    // This inlines numeric constants across files. Names stay, for profiles and stack traces.
+    minifySyntax: true,
+    supported: { "dynamic-import": false },
+    define: { "import.meta.dirname": "__dirname" },
+    logLevel: "warning",
+  });
+}

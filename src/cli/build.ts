@@ -1,0 +1,12 @@
+import { applyFlags } from "../driver/flags/parse.ts";
+import { Job } from "../driver/job.ts";
+import type { Command } from "./command.ts";
+import { runCompiler } from "./compile.ts";
+import { BUILD_HELP } from "./help.ts";
+
+export const build: Command = (args, host) => {
+  const job = new Job("build");
+  applyFlags(job, args);
+  if (job.product === "linked") job.output ??= job.programName;
+  return runCompiler(job, host, BUILD_HELP);
+};

@@ -1,0 +1,52 @@
+export const MAIN_HELP = `Usage: quern COMMAND [ARGUMENTS]
+
+  build FILE... [-o OUT]     Build an optimised executable from C, assembly and objects
+  run FILE... [-- ARGS]      Build a program and run it
+  cc                         A C compiler that takes gcc's flags
+  as, ld, ar, ranlib,        The binary tools, which take GNU's flags
+  nm, strip, objdump
+
+'quern COMMAND --help' describes a command, and 'quern --version' prints the version.
+`;
+
+const COMMON_OPTIONS = `  -O0, -O1, -O2, -Os      How much to optimise
+  -I FOLDER               Search FOLDER for headers
+  -D NAME[=VALUE], -U NAME  Define or undefine a macro
+  -l NAME, -L FOLDER      Link a library; search FOLDER for libraries
+  -std=STANDARD           c89, c99, c11, c17, c23, or a gnu form (default gnu17)
+  -Wall, -Werror, -w      More warnings; warnings as errors; none
+  --libc bundled|system   Which C library to use
+  --target TARGET         x86_64-linux
+  --threads COUNT         The most threads to compile on
+
+Looking inside:
+  --emit STAGE            Print tokens, ast, lowered, ir or asm instead of building
+  --dump-pass NAMES       Print each function after these passes, or after all
+  --disable-pass NAMES    Leave out these passes
+  --time-passes           Print the time of each stage and pass
+  --verify                Check the IR after every pass, and the register allocation
+`;
+
+export const BUILD_HELP = `Usage: quern build FILE... [OPTIONS]
+
+Builds an executable, at -O2 unless told otherwise. It takes every flag of 'quern cc'.
+
+  -o OUT                  The output (default: the first file's name without its extension)
+${COMMON_OPTIONS}`;
+
+export const RUN_HELP = `Usage: quern run FILE... [OPTIONS] [-- ARGUMENTS]
+
+Builds a program as 'quern build' does, runs it, and exits with its status.
+
+${COMMON_OPTIONS}`;
+
+export const CC_HELP = `Usage: quern cc [OPTIONS] FILE...
+
+Compiles and links as gcc does, at -O0 unless told otherwise. An unknown flag is refused.
+
+  -o OUT                  The output (default: a.out)
+  -E, -S, -c              Stop after preprocessing, compiling or assembling
+  -M, -MM, -MD, -MMD      Write a makefile rule that lists the headers
+  -shared, -static, -fPIC   Make a library; link statically; compile for a library
+  -Wl,OPTIONS             Pass options to the linker
+${COMMON_OPTIONS}`;

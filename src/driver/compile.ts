@@ -1,0 +1,115 @@
+/** Takes one source file through the stages, as far as its job asks. */
+import { assemble } from "../asm/assemble.ts";
+import { Placement } from "../back/options.ts";
+import type { TokenList } from "../front/c/lex/tokens.ts";
+import { lower } from "../front/c/lower/lower.ts";
+import { parse } from "../front/c/parse/parse.ts";
+import { preprocess } from "../front/c/preprocess/preprocess.ts";
+import type { Dependency } from "../front/c/preprocess/preprocessor.ts";
+import { preprocessToText } from "../front/c/preprocess/print.ts";
+import { printUnit } from "../front/c/tree/print.ts";
+import { readRequiredFile } from "../host/host.ts";
+import type { Module } from "../ir/module.ts";
+import { printModule } from "../ir/text/print.ts";
+import type { ObjectFile } from "../object/model.ts";
+import type { Diagnostics } from "../source/diagnostics.ts";
+import { QuernError } from "../source/error.ts";
+import { encodeText } from "../source/text.ts";
+import { generateCode } from "./generate.ts";
+import type { InputFile } from "./job.ts";
+import { createPreprocessor } from "./preprocess.ts";
+import type { Session } from "./session.ts";
+
+/** Text, an object, or nothing: after errors, or when no output was asked for. */
+export type UnitOutput = Uint8Array | ObjectFile | undefined;
+
+/** Binary formats have a zero byte in their headers, which text never has. */
+const SNIFFED_BYTES = 512;
+
+export class UnitCompiler {
+  /** The source file, then each header that it included. */
+  dependencies: Dependency[];
+  private readonly path: string;
+
+  constructor(
+    private readonly session: Session,
+    private readonly input: InputFile,
+    private readonly diagnostics: Diagnostics,
+  ) {
+    this.path = input.path === "-" ? "<stdin>" : input.path;
+    this.dependencies = [{ path: this.path, isSystem: false }];
+  }
+
+  compile(): UnitOutput {
+    const source = this.readSource();
+    const { language } = this.input;
+    if (language === "assembler") return this.assemble(source);
+    if (this.session.job.product === "preprocessed") return this.preprocessToText(source);
+    if (language === "assembler-with-cpp") return this.assemble(this.preprocessToText(source));
+    const result = this.runFrontEnd(source);
+    if (result === undefined || result instanceof Uint8Array) return result;
+    if (this.session.job.product === "lowered") return encodeText(printModule(result));
+    const code = generateCode(this.session, result);
+    return typeof code === "string" ? encodeText(code) : code;
+  }
+
+  private readSource(): Uint8Array {
+    const { session, path } = this;
+    const isPiped = this.input.path === "-";
+    const bytes = isPiped ? session.host.readStandardInput() : readRequiredFile(session, path);
+    if (!bytes.subarray(0, SNIFFED_BYTES).includes(0)) return bytes;
+    const isUtf16 = bytes[0] + bytes[1] === 0xff + 0xfe;
+    const problem = isUtf16 ? "is UTF-16; save it as UTF-8" : "is a binary file, not source text";
+    throw new QuernError(`${path}: ${problem}`);
+  }
+
+  private preprocessToText(source: Uint8Array): Uint8Array {
+    const { session, input, diagnostics } = this;
+    const preprocessor = createPreprocessor(session, input.language, diagnostics);
+    const text = preprocessToText(preprocessor, this.path, source, session.job.printing);
+    this.dependencies = [...preprocessor.dependencies.values()];
+    return text;
+  }
+
+  private assemble(source: Uint8Array): UnitOutput {
+    const { session, diagnostics, path } = this;
+    const { product, target, directories } = session.job;
+    if (diagnostics.hasErrors || product === "nothing") return undefined;
+    if (product !== "object" && product !== "linked") return source;
+    const options = { path, target, diagnostics, files: session, includeFolders: directories.user };
+    return session.timed("assemble", () => assemble(source, options));
+  }
+
+  /** Kept apart from the back end so that the tokens and the tree can be collected before it. */
+  private runFrontEnd(source: Uint8Array): Module | Uint8Array | undefined {
+    const { session, diagnostics } = this;
+    const job = session.job;
+    const target = job.effectiveTarget;
+    const preprocessor = createPreprocessor(session, this.input.language, diagnostics);
+    const tokens = session.timed("preprocess", () => preprocess(preprocessor, this.path, source));
+    this.dependencies = [...preprocessor.dependencies.values()];
+    if (job.product === "tokens") return encodeText(this.printTokens(tokens));
+
+    const unit = session.timed("parse", () =>
+      parse(tokens, diagnostics, { target, dialect: job.dialect }),
+    );
+    if (diagnostics.hasErrors || job.product === "nothing") return undefined;
+    if (job.product === "ast") return encodeText(printUnit(unit));
+
+    const module = session.timed("lower", () => lower(unit, target, job.lowerOptions));
+    module.sourceName = this.path;
+    module.allowsInterposition =
+      job.allowsInterposition && job.codeOptions.placement === Placement.SharedLibrary;
+    module.locate = diagnostics.sources.locator();
+    return module;
+  }
+
+  private printTokens(tokens: TokenList): string {
+    const lines: string[] = [];
+    for (let index = 0; index < tokens.count - 1; index++) {
+      const { file, line, column } = this.diagnostics.sources.locate(tokens.position(index));
+      lines.push(`${file}:${line}:${column}\t${tokens.text(index)}\n`);
+    }
+    return lines.join("");
+  }
+}

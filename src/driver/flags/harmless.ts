@@ -1,0 +1,37 @@
+/**
+ * Flags that are accepted and change nothing. Each asks for what Quern does anyway, only tunes
+ * another compiler, or only permits something. A flag that changes what a program means or
+ * promises a protection does not belong here: it is implemented or refused.
+ */
+
+/** `-fNAME` and `-fno-NAME` are both harmless. */
+const EITHER_WAY = `align-.* associative-math branch-count-reg caller-saves crossjumping cse-.*
+  cx-limited-range debug-types-section defer-pop delete-null-pointer-checks diagnostics-show-.*
+  dwarf2-cfi-asm eliminate-unused-debug-.* exceptions expensive-optimizations fat-lto-objects
+  finite-math-only gcse.* guess-branch-probability ident if-conversion2? inline inline-functions.*
+  inline-limit=.* inline-small-functions ipa-.* ira-.* ivopts jump-tables lto(=.*|-.*)?
+  merge-constants merge-all-constants move-loop-invariants optimize-sibling-calls
+  optimize-strlen partial-inlining peel-loops peephole2? plt predictive-commoning
+  prefetch-loop-arrays reciprocal-math record-gcc-switches rename-registers reorder-.* sched.*
+  show-column shrink-wrap signed-zeros slp-vectorize split-loops split-wide-types strength-reduce
+  thread-jumps tracer trapping-math tree-.* unit-at-a-time unroll-all-loops unroll-loops
+  unsafe-math-optimizations unswitch-loops use-linker-plugin var-tracking.* vect-cost-model.*
+  vectorize web working-directory zero-initialized-in-bss`;
+
+const ONE_WAY = `-pipe -g -g[0-3] -ggdb[0-3]? -gdwarf(-[2-5])? -gz(=.*)? -g(no-)?column-info
+  -g(no-)?record-gcc-switches -g(no-)?strict-dwarf -gline-tables-only -fdebug-prefix-map=.*
+  -static-libgcc -shared-libgcc -no-canonical-prefixes -pass-exit-codes -Qunused-arguments
+  --param=.* -fmessage-length=.* -frandom-seed=.* -ftrack-macro-expansion.* -fexcess-precision=.*
+  -ffp-contract=.* -f(input|exec)-charset=(UTF|utf)-8 -fdollars-in-identifiers -fasm
+  -fsigned-bitfields -ftoplevel-reorder -fno-short-enums -fno-short-wchar -fno-trapv
+  -fno-rounding-math -fno-signaling-nans -fno-sanitize.* -fno-openmp -fno-stack-check
+  -fno-stack-clash-protection -fcf-protection=none -fno-fast-math -fno-ms-extensions
+  -fno-profile-arcs -fno-test-coverage -fno-strict-enums -m64 -march=.* -mtune=.* -mfpmath=sse
+  -mcmodel=small -masm=att -m(no-)?omit-leaf-frame-pointer -m(no-)?vzeroupper -mieee-fp
+  -mpreferred-stack-boundary=4 -mmmx -msse -msse2
+  -m(no-)?(sse3|ssse3|sse4(\\.[12])?|avx2?|avx512\\w+|fma|bmi2?|popcnt|lzcnt|aes|pclmul|cx16|f16c)`;
+
+export function isHarmless(flag: string): boolean {
+  const choices = (list: string): string => list.split(/\s+/).join("|");
+  return new RegExp(`^(${choices(ONE_WAY)}|-f(no-)?(${choices(EITHER_WAY)}))$`).test(flag);
+}

@@ -1,0 +1,52 @@
+/** Reads gcc's command line into a job. An unknown flag is refused, as `configure` relies on. */
+import { QuernError } from "../../source/error.ts";
+import type { Job } from "../job.ts";
+import { isHarmless } from "./harmless.ts";
+import { SWITCHES, TOGGLES, WITH_JOINED_VALUE, WITH_NEXT_VALUE, WITH_VALUE } from "./table.ts";
+
+const QUERY = /^(--help|--version|--?print-.+|-dump(machine|version|fullversion))$/;
+
+export function applyFlags(job: Job, args: readonly string[]): void {
+  const remaining = args.toReversed();
+  for (let flag = remaining.pop(); flag !== undefined; flag = remaining.pop()) {
+    if (flag === "-" || !flag.startsWith("-")) job.addFile(flag);
+    else if (QUERY.test(flag)) job.queries.push(flag.replace(/^--print/, "-print"));
+    else if (!applyFlag(job, flag, remaining) && !isHarmless(flag)) {
+      throw new QuernError(`unknown or unsupported option '${flag}'`);
+    }
+  }
+}
+
+/** `remaining` is the rest of the command line, reversed. */
+function applyFlag(job: Job, flag: string, remaining: string[]): boolean {
+  const nextValue = (): string => {
+    const value = remaining.pop();
+    if (value === undefined) throw new QuernError(`missing value after '${flag}'`);
+    return value;
+  };
+  const toggle = /^-f(no-)?(.+)/.exec(flag);
+  if (flag in SWITCHES) SWITCHES[flag](job);
+  else if (toggle && Object.hasOwn(TOGGLES, toggle[2])) TOGGLES[toggle[2]](job, !toggle[1]);
+  else if (flag in WITH_VALUE) WITH_VALUE[flag](job, nextValue());
+  else if (flag in WITH_NEXT_VALUE) WITH_NEXT_VALUE[flag](job, nextValue());
+  else if (flag === "-Xpreprocessor") remaining.push(nextValue());
+  else if (flag.startsWith("-Wp,")) applyFlags(job, preprocessorFlags(flag));
+  else return applyJoinedFlag(job, flag);
+  return true;
+}
+
+function applyJoinedFlag(job: Job, flag: string): boolean {
+  for (const [name, apply] of Object.entries({ ...WITH_VALUE, ...WITH_JOINED_VALUE })) {
+    const prefix = name.startsWith("--") ? name + "=" : name;
+    if (!flag.startsWith(prefix)) continue;
+    apply(job, flag.slice(prefix.length));
+    return true;
+  }
+  return false;
+}
+
+/** Under `-Wp`, `-MD` and `-MMD` take the dependency file as a value. */
+function preprocessorFlags(flag: string): string[] {
+  const parts = flag.split(",").slice(1);
+  return parts.flatMap((part) => (/^-MM?D$/.test(part) ? [part, "-MF"] : [part]));
+}

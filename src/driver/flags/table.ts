@@ -1,0 +1,209 @@
+/** The flags of `quern cc`, `build` and `run` that do something, by how they take a value. */
+import { Placement, StackGuard } from "../../back/options.ts";
+import { TlsModel } from "../../ir/module.ts";
+import { QuernError } from "../../source/error.ts";
+import { quoteForMake } from "../dependencies.ts";
+import type { Job } from "../job.ts";
+import {
+  applyWarningFlag,
+  defineLine,
+  oneOf,
+  parseCount,
+  parseLanguage,
+  parseLevel,
+  parsePrefixPair,
+  parseStandard,
+  parseTarget,
+  valueFrom,
+} from "./values.ts";
+
+// A handler's result is ignored; it is `unknown` so that a row can be a single expression.
+type Switch = (job: Job) => unknown;
+type Toggle = (job: Job, isOn: boolean) => unknown;
+type Setter = (job: Job, value: string) => unknown;
+
+function set<Key extends keyof Job>(key: Key, value: Job[Key]): Switch {
+  return (job) => Object.assign(job, { [key]: value });
+}
+
+function setCode(changes: Partial<Job["code"]>): Switch {
+  return (job) => Object.assign(job.code, changes);
+}
+
+function listDependencies(mode: "instead" | "beside", listsSystemHeaders: boolean): Switch {
+  return (job) => {
+    Object.assign(job.dependencies, { mode, listsSystemHeaders });
+    if (mode === "instead") job.stopAt("preprocessed");
+  };
+}
+
+function placeCode(placement: Placement): Toggle {
+  return (job, isOn) => setCode({ placement: isOn ? placement : Placement.FixedAddress })(job);
+}
+
+function passToAssembler(job: Job, flag: string): void {
+  if (flag.startsWith("-I")) job.directories.user.push(flag.slice(2));
+  else if (!/^(--noexecstack|--64|--(no-|fatal-)?warn(ings)?|-W|--?g.*|-mrelax-relo.*)$/.test(flag)) {
+    throw new QuernError(`unknown assembler option '${flag}'`);
+  }
+}
+
+/** Flags that stand alone. */
+export const SWITCHES: Record<string, Switch> = {
+  "-c": (job) => job.stopAt("object"),
+  "-S": (job) => job.stopAt("asm"),
+  "-E": (job) => job.stopAt("preprocessed"),
+  "-fsyntax-only": (job) => job.stopAt("nothing"),
+  "-v": set("isVerbose", true),
+  "--verbose": set("isVerbose", true),
+
+  "-w": (job) => Object.assign(job.warnings, { silent: true }),
+  "-pedantic": (job) => applyWarningFlag(job.warnings, "pedantic"),
+  "-pedantic-errors": (job) => applyWarningFlag(job.warnings, "error=pedantic"),
+
+  "-ansi": set("dialect", { year: 1989, gnu: false }),
+  "-trigraphs": set("hasTrigraphs", true),
+  "-nostdinc": set("usesStandardIncludes", false),
+  "-P": (job) => Object.assign(job.printing, { hasLineMarkers: false }),
+  "-dM": (job) => Object.assign(job.printing, { definitions: "only" }),
+  "-dD": (job) => Object.assign(job.printing, { definitions: "in place" }),
+  "-M": listDependencies("instead", true),
+  "-MM": listDependencies("instead", false),
+  "-MD": listDependencies("beside", true),
+  "-MMD": listDependencies("beside", false),
+  "-MP": (job) => Object.assign(job.dependencies, { addsPhonyTargets: true }),
+  "-MG": (job) => Object.assign(job.dependencies, { allowsMissingHeaders: true }),
+
+  "-fstack-protector-strong": setCode({ stackGuard: StackGuard.Arrays }),
+  "-fstack-protector-all": setCode({ stackGuard: StackGuard.All }),
+  "-mred-zone": setCode({ redZone: true }),
+  "-mno-red-zone": setCode({ redZone: false }),
+  "-ffast-math": (job) => Object.assign(job.lowering, { mathErrno: false }),
+  "--verify": setCode({ verify: true }),
+  "--time-passes": set("timesPasses", true),
+  "-ftime-report": set("timesPasses", true),
+
+  "-shared": set("linkKind", "shared"),
+  "-r": set("linkKind", "relocatable"),
+  "-static": set("isStatic", true),
+  "--static": set("isStatic", true),
+  "-static-pie": (job) => Object.assign(job, { isStatic: true, isPie: true }),
+  "-pie": set("isPie", true),
+  "-no-pie": set("isPie", false),
+  "-nostartfiles": set("usesStartFiles", false),
+  "-nolibc": set("usesLibc", false),
+  "-nodefaultlibs": (job) => Object.assign(job, { usesLibc: false, usesSupport: false }),
+  "-nostdlib": (job) =>
+    Object.assign(job, { usesStartFiles: false, usesLibc: false, usesSupport: false }),
+  "-s": (job) => job.inputs.push("-s"),
+  "-rdynamic": (job) => job.inputs.push("--export-dynamic"),
+  "-pthread": (job) => {
+    job.macroLines.unshift(defineLine("_REENTRANT"));
+    job.impliedLibraries.push("-lpthread");
+  },
+};
+
+/** `-fNAME` and `-fno-NAME`. */
+export const TOGGLES: Record<string, Toggle> = {
+  PIC: placeCode(Placement.SharedLibrary),
+  pic: placeCode(Placement.SharedLibrary),
+  PIE: placeCode(Placement.IndependentExecutable),
+  pie: placeCode(Placement.IndependentExecutable),
+  "semantic-interposition": (job, isOn) => Object.assign(job, { allowsInterposition: isOn }),
+  "stack-protector": (job, isOn) =>
+    Object.assign(job.code, { stackGuard: isOn ? StackGuard.Arrays : StackGuard.None }),
+  "function-sections": (job, isOn) => Object.assign(job.code, { functionSections: isOn }),
+  "data-sections": (job, isOn) => Object.assign(job.code, { dataSections: isOn }),
+  "omit-frame-pointer": (job, isOn) => Object.assign(job.code, { framePointer: !isOn }),
+  "asynchronous-unwind-tables": (job, isOn) => Object.assign(job.code, { unwindTables: isOn }),
+  "unwind-tables": (job, isOn) => isOn && Object.assign(job.code, { unwindTables: true }),
+  wrapv: (job, isOn) => Object.assign(job.lowering, { wrapsSigned: isOn }),
+  "strict-overflow": (job, isOn) => Object.assign(job.lowering, { wrapsSigned: !isOn }),
+  "strict-aliasing": (job, isOn) => Object.assign(job, { strictAliasing: isOn }),
+  builtin: (job, isOn) => Object.assign(job.lowering, { builtins: isOn }),
+  "math-errno": (job, isOn) => Object.assign(job.lowering, { mathErrno: isOn }),
+  common: (job, isOn) => Object.assign(job.lowering, { common: isOn }),
+  freestanding: (job, isOn) => Object.assign(job, { isHosted: !isOn }),
+  hosted: (job, isOn) => Object.assign(job, { isHosted: isOn }),
+  "signed-char": (job, isOn) => Object.assign(job, { charIsSigned: isOn }),
+  "unsigned-char": (job, isOn) => Object.assign(job, { charIsSigned: !isOn }),
+  "diagnostics-color": (job, isOn) => Object.assign(job, { colour: isOn }),
+  "color-diagnostics": (job, isOn) => Object.assign(job, { colour: isOn }),
+};
+
+/** Flags with a value that is joined to them (after `=`, if they start with `--`) or comes next. */
+export const WITH_VALUE: Record<string, Setter> = {
+  "-o": (job, output) => Object.assign(job, { output }),
+  "-I": (job, path) => job.directories.user.push(path),
+  "-D": (job, definition) => job.macroLines.push(defineLine(definition)),
+  "-U": (job, name) => job.macroLines.push(`#undef ${name.split(/[\r\n\\]/)[0]}`),
+  "-l": (job, name) => job.inputs.push(`-l${name}`),
+  "-L": (job, path) => job.inputs.push(`-L${path}`),
+  "-x": (job, name) => Object.assign(job, { language: parseLanguage(name) }),
+  "-B": (job, path) => job.prefixes.push(path),
+  "-z": (job, keyword) => job.inputs.push("-z", keyword),
+  "-T": (job, script) => job.inputs.push("-T", script),
+  "-iquote": (job, path) => job.directories.quote.push(path),
+  "-isystem": (job, path) => job.directories.system.push(path),
+  "-idirafter": (job, path) => job.directories.after.push(path),
+  "-isysroot": (job, sysroot) => Object.assign(job, { sysroot }),
+  "-include": (job, path) => job.forcedIncludes.push(path),
+  "-MF": (job, file) => Object.assign(job.dependencies, { file }),
+  "-MT": (job, target) => job.dependencies.targets.push(target),
+  "-MQ": (job, target) => job.dependencies.targets.push(quoteForMake(target)),
+  "--output": (job, output) => Object.assign(job, { output }),
+  "--std": (job, name) => Object.assign(job, { dialect: parseStandard(name) }),
+  "--sysroot": (job, sysroot) => Object.assign(job, { sysroot }),
+  "--target": (job, triple) => Object.assign(job, { target: parseTarget(triple) }),
+  "--libc": (job, name) => Object.assign(job, { libc: oneOf("--libc", name, ["bundled", "system"]) }),
+  "--emit": (job, name) =>
+    job.stopAt(oneOf("--emit", name, ["tokens", "ast", "lowered", "ir", "asm", "object"])),
+  "--threads": (job, count) => Object.assign(job, { threads: parseCount("--threads", count) }),
+  "--disable-pass": (job, names) => job.disabledPasses.push(...names.split(",")),
+  "--dump-pass": (job, names) => job.dumpedPasses.push(...names.split(",")),
+  "--entry": (job, symbol) => job.inputs.push("-e", symbol),
+  "--param": () => undefined,
+};
+
+/** Flags whose value always comes next. */
+export const WITH_NEXT_VALUE: Record<string, Setter> = {
+  "-Xlinker": (job, argument) => job.inputs.push(argument),
+  "-Xassembler": passToAssembler,
+  "-e": (job, symbol) => job.inputs.push("-e", symbol),
+  "-u": (job, symbol) => job.inputs.push("-u", symbol),
+  "-target": WITH_VALUE["--target"],
+};
+
+/** Flags whose value, which may be empty, is always joined to them. The first that fits wins. */
+export const WITH_JOINED_VALUE: Record<string, Setter> = {
+  "-O": (job, level) => Object.assign(job, { optimization: parseLevel(level) }),
+  "-std=": WITH_VALUE["--std"],
+  "-Wl,": (job, list) => job.inputs.push(...list.split(",").filter((part) => part !== "")),
+  "-Wa,": (job, list) => {
+    for (const flag of list.split(",")) passToAssembler(job, flag);
+  },
+  "-W": (job, name) => applyWarningFlag(job.warnings, name),
+  "-fno-builtin-": (job, name) =>
+    Object.assign(job.lowering, { disabledBuiltins: [...job.lowering.disabledBuiltins, name] }),
+  "-fvisibility=": (job, name) => {
+    const choices = ["default", "hidden", "protected", "internal"] as const;
+    job.lowering.visibility = oneOf("-fvisibility", name, choices);
+  },
+  "-ftls-model=": (job, name) => {
+    job.code.tlsModel = valueFrom("-ftls-model", name, {
+      "global-dynamic": TlsModel.GlobalDynamic,
+      "local-dynamic": TlsModel.LocalDynamic,
+      "initial-exec": TlsModel.InitialExec,
+      "local-exec": TlsModel.LocalExec,
+    });
+  },
+  "-fdiagnostics-color=": (job, when) => {
+    const choices = { always: true, never: false, auto: undefined };
+    job.colour = valueFrom("-fdiagnostics-color", when, choices);
+  },
+  "-fmax-errors=": (job, count) =>
+    Object.assign(job.warnings, { errorLimit: parseCount("-fmax-errors", count) }),
+  "-ffile-prefix-map=": (job, pair) => job.prefixMap.push(parsePrefixPair("-ffile-prefix-map", pair)),
+  "-fmacro-prefix-map=": (job, pair) =>
+    job.prefixMap.push(parsePrefixPair("-fmacro-prefix-map", pair)),
+};

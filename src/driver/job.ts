@@ -1,0 +1,174 @@
+/** Everything that one command asks for: its inputs, how far to take them, and how. */
+import { type CodeOptions, DEFAULT_CODE_OPTIONS, Goal, Placement } from "../back/options.ts";
+import { DEFAULT_DIALECT, type Dialect } from "../front/c/dialect.ts";
+import { DEFAULT_LOWER_OPTIONS, type LowerOptions } from "../front/c/lower/options.ts";
+import type { PrintOptions } from "../front/c/preprocess/print.ts";
+import { type Target, X86_64_LINUX } from "../ir/target.ts";
+import { WarningOptions } from "../source/diagnostics.ts";
+import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
+
+export type Language = "c" | "preprocessed" | "assembler" | "assembler-with-cpp" | "linker";
+
+/** What a job makes, in the order of the stages. */
+export const PRODUCTS = [
+  "preprocessed",
+  "tokens",
+  "nothing",
+  "ast",
+  "lowered",
+  "ir",
+  "asm",
+  "object",
+  "linked",
+] as const;
+export type Product = (typeof PRODUCTS)[number];
+
+export type LibcChoice = "bundled" | "system";
+
+export interface InputFile {
+  readonly path: string;
+  readonly language: Language;
+}
+
+/** A file, or an argument for the linker, which must keep its place among the files. */
+export type Input = InputFile | string;
+
+type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
+
+/** What `-M` and its family ask for. */
+export class DependencyRequest {
+  mode: "none" | "instead" | "beside" = "none";
+  listsSystemHeaders = true;
+  addsPhonyTargets = false;
+  allowsMissingHeaders = false;
+  file: string | undefined = undefined;
+  /** Already quoted for make. */
+  readonly targets: string[] = [];
+}
+
+export class Job {
+  readonly inputs: Input[] = [];
+  output: string | undefined = undefined;
+  product: Product = "linked";
+  /** `-x`: the language of the files that follow. */
+  language: Language | undefined = undefined;
+  target: Target = X86_64_LINUX;
+  libc: LibcChoice | undefined = undefined;
+  sysroot = "";
+  /** `-B`: searched first for start files and libraries. */
+  readonly prefixes: string[] = [];
+  /** Questions such as `--version` and `-print-prog-name=ld`, answered instead of building. */
+  readonly queries: string[] = [];
+  isVerbose = false;
+  colour: boolean | undefined = undefined;
+  readonly warnings = new WarningOptions();
+
+  dialect: Dialect = DEFAULT_DIALECT;
+  hasTrigraphs = false;
+  isHosted = true;
+  charIsSigned: boolean | undefined = undefined;
+  readonly directories = {
+    quote: [] as string[],
+    user: [] as string[],
+    system: [] as string[],
+    after: [] as string[],
+  };
+  usesStandardIncludes = true;
+  /** `-D` and `-U`, as directives. */
+  readonly macroLines: string[] = [];
+  readonly forcedIncludes: string[] = [];
+  readonly prefixMap: [string, string][] = [];
+  readonly printing: Mutable<PrintOptions> = { hasLineMarkers: true, definitions: "none" };
+  readonly dependencies = new DependencyRequest();
+
+  optimization: "0" | "1" | "2" | "s" = "0";
+  /** Undefined leaves it to the optimisation level, as gcc does. */
+  strictAliasing: boolean | undefined = undefined;
+  readonly lowering: Mutable<LowerOptions> = { ...DEFAULT_LOWER_OPTIONS };
+  readonly code: Mutable<CodeOptions> = { ...DEFAULT_CODE_OPTIONS };
+  allowsInterposition = true;
+  readonly disabledPasses: string[] = [];
+  readonly dumpedPasses: string[] = [];
+  timesPasses = false;
+  /** The most threads to compile on; undefined leaves it to the machine. */
+  threads: number | undefined = undefined;
+
+  linkKind: "executable" | "shared" | "relocatable" = "executable";
+  isStatic = false;
+  /** Undefined means position-independent unless static. */
+  isPie: boolean | undefined = undefined;
+  usesStartFiles = true;
+  usesLibc = true;
+  usesSupport = true;
+  /** Libraries linked after the inputs, if needed, when the libc is the system's. */
+  readonly impliedLibraries: string[] = [];
+
+  /** `build` optimises by default, and leaves out what the program never uses. */
+  constructor(readonly command: "cc" | "build") {
+    if (command === "cc") return;
+    this.optimization = "2";
+    this.inputs.push("--gc-sections");
+    this.impliedLibraries.push("-lm", "-lpthread", "-ldl");
+  }
+
+  get effectiveTarget(): Target {
+    const { target, charIsSigned } = this;
+    return charIsSigned === undefined ? target : { ...target, charIsSigned };
+  }
+
+  get lowerOptions(): LowerOptions {
+    const optimizesFully = this.optimization === "2" || this.optimization === "s";
+    return {
+      ...this.lowering,
+      strictAliasing: this.strictAliasing ?? optimizesFully,
+      builtins: this.lowering.builtins && this.isHosted,
+    };
+  }
+
+  get codeOptions(): CodeOptions {
+    const { optimization, code } = this;
+    const isForLibrary = this.product === "linked" && this.linkKind === "shared";
+    return {
+      ...code,
+      goal: optimization === "0" ? Goal.Debugging : optimization === "s" ? Goal.Size : Goal.Speed,
+      placement: isForLibrary ? Placement.SharedLibrary : code.placement,
+      asText: this.product === "asm",
+    };
+  }
+
+  get files(): InputFile[] {
+    return this.inputs.filter((input) => typeof input !== "string");
+  }
+
+  /** What `build` calls a program: its first file, less the folder and the extension. */
+  get programName(): string {
+    const first = this.files.at(0)?.path ?? "-";
+    return extensionOf(first) === "" ? "a.out" : withExtension(baseNameOf(first), "") || "a.out";
+  }
+
+  addFile(path: string): void {
+    this.inputs.push({ path, language: this.language ?? languageOf(path) });
+  }
+
+  /** Of several flags such as `-E` and `-c`, the one that stops soonest wins. */
+  stopAt(product: Product): void {
+    if (PRODUCTS.indexOf(product) < PRODUCTS.indexOf(this.product)) this.product = product;
+  }
+}
+
+function languageOf(path: string): Language {
+  switch (extensionOf(path)) {
+    case ".c":
+    case ".h":
+      return "c";
+    case ".i":
+      return "preprocessed";
+    case ".s":
+      return "assembler";
+    case ".S":
+    case ".sx":
+      return "assembler-with-cpp";
+    default:
+      return path === "-" ? "c" : "linker";
+  }
+}

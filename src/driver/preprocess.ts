@@ -1,0 +1,65 @@
+/** Sets up the preprocessor as a job's flags ask. */
+import { Placement, StackGuard } from "../back/options.ts";
+import { hasAttribute } from "../front/c/attributes.ts";
+import { hasBuiltin } from "../front/c/builtins.ts";
+import type { PreprocessOptions } from "../front/c/preprocess/options.ts";
+import { Preprocessor } from "../front/c/preprocess/preprocessor.ts";
+import type { Diagnostics } from "../source/diagnostics.ts";
+import { QuernError } from "../source/error.ts";
+import type { Job, Language } from "./job.ts";
+import type { Session } from "./session.ts";
+
+const MILLISECONDS_PER_MINUTE = 60_000;
+
+export function createPreprocessor(
+  session: Session,
+  language: Language,
+  diagnostics: Diagnostics,
+): Preprocessor {
+  const job = session.job;
+  const options: PreprocessOptions = {
+    target: job.effectiveTarget,
+    dialect: job.dialect,
+    language: language === "c" || language === "preprocessed" ? language : "assembly",
+    includeDirectories: session.includeDirectories,
+    commandLine: [
+      ...flagMacros(job).map((macro) => `#define ${macro}`),
+      ...job.macroLines,
+      ...job.forcedIncludes.map(includeLine),
+    ],
+    features: { hasAttribute, hasBuiltin },
+    now: () => buildTime(session.host.environment("SOURCE_DATE_EPOCH")),
+    prefixMap: job.prefixMap,
+    hasTrigraphs: job.hasTrigraphs || (!job.dialect.gnu && job.dialect.year < 2023),
+    allowsMissingHeaders: job.dependencies.allowsMissingHeaders && job.dependencies.mode === "instead",
+  };
+  return new Preprocessor(options, session, diagnostics);
+}
+
+function includeLine(path: string): string {
+  if (/["\r\n]/.test(path)) throw new QuernError(`-include cannot name ${JSON.stringify(path)}`);
+  return `#include "${path}"`;
+}
+
+/** The macros through which a program sees how it is being compiled. */
+function flagMacros({ isHosted, optimization, code, lowering }: Job): string[] {
+  const macros = [`__STDC_HOSTED__ ${Number(isHosted)}`];
+  macros.push(optimization === "0" ? "__NO_INLINE__ 1" : "__OPTIMIZE__ 1");
+  if (optimization === "s") macros.push("__OPTIMIZE_SIZE__ 1");
+  if (code.placement !== Placement.FixedAddress) macros.push("__PIC__ 2", "__pic__ 2");
+  if (code.placement === Placement.IndependentExecutable) macros.push("__PIE__ 2", "__pie__ 2");
+  if (code.stackGuard === StackGuard.Arrays) macros.push("__SSP_STRONG__ 3");
+  if (code.stackGuard === StackGuard.All) macros.push("__SSP_ALL__ 2");
+  if (!lowering.mathErrno) macros.push("__NO_MATH_ERRNO__ 1");
+  return macros;
+}
+
+/** The local time, or the fixed one that a reproducible build sets. */
+function buildTime(epochSeconds: string | undefined): Date {
+  if (epochSeconds) {
+    if (/^\d{1,11}$/.test(epochSeconds)) return new Date(Number(epochSeconds) * 1000);
+    throw new QuernError("SOURCE_DATE_EPOCH must be a whole number of seconds");
+  }
+  const now = new Date();
+  return new Date(now.getTime() - now.getTimezoneOffset() * MILLISECONDS_PER_MINUTE);
+}

@@ -1,0 +1,68 @@
+/** One job as it runs: what it has read, where its results go, and how long each stage took. */
+import type { IncludeDirectory } from "../front/c/preprocess/headers.ts";
+import type { FileReader, FileStatus, Host } from "../host/host.ts";
+import type { Diagnostics } from "../source/diagnostics.ts";
+import { QuernError } from "../source/error.ts";
+import type { Job } from "./job.ts";
+import { Toolchain } from "./toolchain.ts";
+
+export class Session implements FileReader {
+  readonly toolchain: Toolchain;
+  readonly includeDirectories: readonly IncludeDirectory[];
+  /** Milliseconds by pass and by stage, if the job asks for them. */
+  readonly passTimes: Map<string, number> | undefined;
+  private readonly stageTimes = new Map<string, number>();
+  private readonly pathsRead = new Set<string>();
+
+  constructor(
+    readonly job: Job,
+    readonly host: Host,
+    /** Takes the diagnostics of each unit, and of the link. */
+    readonly report: (diagnostics: Diagnostics) => void,
+  ) {
+    this.toolchain = new Toolchain(job, host);
+    this.includeDirectories = this.toolchain.includeDirectories();
+    this.passTimes = job.timesPasses ? new Map() : undefined;
+    for (const { path } of job.files) this.pathsRead.add(path);
+  }
+
+  readFile(path: string): Uint8Array | undefined {
+    const bytes = this.host.readFile(path);
+    if (bytes !== undefined) this.pathsRead.add(path);
+    return bytes;
+  }
+
+  status(path: string): FileStatus | undefined {
+    return this.host.status(path);
+  }
+
+  /** Refuses an output that would replace a file that the job reads, under any name. */
+  checkOutput(path: string): void {
+    const output = path === "-" ? undefined : this.host.status(path);
+    if (output?.kind !== "file") return;
+    for (const input of this.pathsRead) {
+      if (this.host.status(input)?.identity !== output.identity) continue;
+      throw new QuernError(`the output '${path}' would replace the input '${input}'`);
+    }
+  }
+
+  write(path: string, bytes: Uint8Array, isExecutable = false): void {
+    this.checkOutput(path);
+    this.host.writeFile(path, bytes, isExecutable);
+  }
+
+  timed<Result>(stage: string, work: () => Result): Result {
+    if (!this.job.timesPasses) return work();
+    const start = performance.now();
+    const result = work();
+    this.stageTimes.set(stage, (this.stageTimes.get(stage) ?? 0) + performance.now() - start);
+    return result;
+  }
+
+  printTimes(): void {
+    if (this.passTimes === undefined) return;
+    const rows = (times: Map<string, number>, label: string): string[] =>
+      [...times].map(([name, time]) => `${time.toFixed(1).padStart(9)} ms  ${label}${name}\n`);
+    this.host.writeError([...rows(this.stageTimes, ""), ...rows(this.passTimes, "pass ")].join(""));
+  }
+}

@@ -1,0 +1,136 @@
+/**
+ * Where a job's headers, start files and libraries are. Nothing of gcc's is needed: the system
+ * supplies only its C library, and Quern's own support archive stands in for libgcc and crtbegin.
+ */
+import type { IncludeDirectory } from "../front/c/preprocess/headers.ts";
+import type { Host } from "../host/host.ts";
+import type { Target } from "../ir/target.ts";
+import { joinPath } from "../source/path.ts";
+import type { Job, LibcChoice } from "./job.ts";
+
+/** Libraries that are part of the bundled libc. */
+const BUNDLED_LIBRARIES = /^-l(c|m|pthread|dl|rt|util|resolv)$/;
+/** gcc's own libraries, whose routines are in the support archive. */
+const SUPPORT_LIBRARIES = /^-l(gcc|gcc_eh|atomic)$/;
+
+export function systemTriple(target: Target): string {
+  return `${target.name}-gnu`;
+}
+
+/** The folder of what Quern's own build compiled for a target. */
+export function runtimeFolder(packageFolder: string, target: Target): string {
+  return `${packageFolder}/dist/runtime/${target.name}`;
+}
+
+export class Toolchain {
+  readonly libc: LibcChoice;
+  readonly runtimeFolder: string;
+
+  constructor(
+    private readonly job: Job,
+    private readonly host: Host,
+  ) {
+    this.runtimeFolder = runtimeFolder(host.packageFolder, job.target);
+    this.libc = job.libc ?? this.chooseLibc();
+  }
+
+  get supportArchive(): string {
+    return `${this.runtimeFolder}/libsupport.a`;
+  }
+
+  get compilerHeaders(): string {
+    return `${this.host.packageFolder}/runtime/include`;
+  }
+
+  /** The search list for headers, without folders that are missing or come twice. */
+  includeDirectories(): IncludeDirectory[] {
+    const { quote, user, system, after } = this.job.directories;
+    const standard = this.job.usesStandardIncludes
+      ? [this.compilerHeaders, ...this.libcHeaderFolders(this.libc)]
+      : [];
+    const seen = new Set<string>();
+    const keep = (paths: string[], kind: IncludeDirectory["kind"]): IncludeDirectory[] =>
+      paths.flatMap((path) => {
+        const status = this.host.status(path);
+        if (status?.kind !== "directory" || seen.has(status.identity)) return [];
+        seen.add(status.identity);
+        return [{ path, kind }];
+      });
+    // As in gcc, `-I` of a system folder leaves it in its own place, where `#include_next` works.
+    const systemPaths = [...system, ...this.pathList("C_INCLUDE_PATH"), ...standard, ...after];
+    const systemDirectories = keep(systemPaths, "system");
+    const userDirectories = keep([...user, ...this.pathList("CPATH")], "user");
+    const quoteDirectories = quote.map((path): IncludeDirectory => ({ path, kind: "quote" }));
+    return [...quoteDirectories, ...userDirectories, ...systemDirectories];
+  }
+
+  libraryFolders(): string[] {
+    const own = this.libc === "bundled" ? [this.runtimeFolder] : this.systemLibraryFolders();
+    return [...this.job.prefixes, ...this.pathList("LIBRARY_PATH"), ...own];
+  }
+
+  findLibraryFile(name: string): string | undefined {
+    return this.findIn(this.libraryFolders(), name);
+  }
+
+  /** Whether a linker argument names a library whose contents are linked anyway. */
+  isBuiltIn(argument: string): boolean {
+    return (
+      SUPPORT_LIBRARIES.test(argument) ||
+      (this.libc === "bundled" && BUNDLED_LIBRARIES.test(argument))
+    );
+  }
+
+  /** The dynamic linker, if it is not glibc's, which the linker assumes. */
+  interpreter(): string | undefined {
+    const musl = `/lib/ld-musl-${this.job.target.cpu}.so.1`;
+    const isMusl = this.findLibraryFile("libc.so.6") === undefined;
+    return isMusl && this.host.status(this.job.sysroot + musl) !== undefined ? musl : undefined;
+  }
+
+  /** Advice for the error about an undefined symbol. */
+  hintAbout(symbol: string): string | undefined {
+    if (this.libc === "system" || symbol === "main") return undefined;
+    return "if it belongs to the C library, the bundled one lacks it; try --libc system";
+  }
+
+  private chooseLibc(): LibcChoice {
+    const hasSystemLibc = this.findIn(this.libcHeaderFolders("system"), "stdio.h") !== undefined;
+    if (!hasSystemLibc && this.job.sysroot === "") return "bundled";
+    if (this.host.status(`${this.runtimeFolder}/libc.a`) === undefined) return "system";
+    // Objects and libraries from elsewhere were compiled against the system's headers.
+    const hasForeignCode = this.job.inputs.some((input) =>
+      typeof input === "string"
+        ? input.startsWith("-l") && !BUNDLED_LIBRARIES.test(input) && !SUPPORT_LIBRARIES.test(input)
+        : input.language === "linker" || input.language === "preprocessed",
+    );
+    const isWholeProgram = this.job.linkKind === "executable" && this.job.product !== "object";
+    const isBundled = this.job.command === "build" && isWholeProgram && !hasForeignCode && !this.job.sysroot;
+    return isBundled ? "bundled" : "system";
+  }
+
+  private libcHeaderFolders(libc: LibcChoice): string[] {
+    if (libc === "bundled") return [`${this.host.packageFolder}/runtime/libc/include`];
+    const folders = ["local/include", `include/${systemTriple(this.job.target)}`, "include"];
+    return folders.map((folder) => `${this.job.sysroot}/usr/${folder}`);
+  }
+
+  private systemLibraryFolders(): string[] {
+    const triple = systemTriple(this.job.target);
+    const folders = [`lib/${triple}`, "lib64", "lib"].flatMap((lib) => [`/usr/${lib}`, `/${lib}`]);
+    const local = [`/usr/local/lib/${triple}`, "/usr/local/lib64", "/usr/local/lib"];
+    return [...folders, ...local]
+      .map((folder) => this.job.sysroot + folder)
+      .filter((folder) => this.host.status(folder) !== undefined);
+  }
+
+  private findIn(folders: readonly string[], name: string): string | undefined {
+    const paths = folders.map((folder) => joinPath(folder, name));
+    return paths.find((path) => this.host.status(path) !== undefined);
+  }
+
+  private pathList(variable: string): string[] {
+    const list = this.host.environment(variable);
+    return list ? list.split(":").map((path) => path || ".") : [];
+  }
+}

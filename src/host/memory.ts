@@ -1,0 +1,77 @@
+import { directoryOf } from "../source/path.ts";
+import type { FileStatus, Host } from "./host.ts";
+
+/** One spelling for the relative paths that name the same file. */
+function normalise(path: string): string {
+  const parts: string[] = [];
+  for (const part of path.split("/")) {
+    if (part === ".." && parts.length > 0 && parts[parts.length - 1] !== "..") parts.pop();
+    else if (part !== "." && part !== "") parts.push(part);
+  }
+  return (path.startsWith("/") ? "/" : "") + parts.join("/");
+}
+
+/** Lays files held in memory over another host's, and keeps the output instead of writing it. */
+export class MemoryHost implements Host {
+  /** What is written to this path lands in `output`. */
+  static readonly OUTPUT = "<output>";
+
+  output: Uint8Array | undefined = undefined;
+  readonly packageFolder: string;
+  private readonly files = new Map<string, Uint8Array>();
+  private readonly folders = new Set<string>();
+
+  constructor(private readonly base: Host) {
+    this.packageFolder = base.packageFolder;
+  }
+
+  get errorIsTerminal(): boolean {
+    return this.base.errorIsTerminal;
+  }
+
+  addFile(path: string, bytes: Uint8Array): void {
+    const name = normalise(path);
+    this.files.set(name, bytes);
+    for (let folder = directoryOf(name); folder.length > 1; ) {
+      this.folders.add(folder.slice(0, -1));
+      folder = directoryOf(folder.slice(0, -1));
+    }
+  }
+
+  readFile(path: string): Uint8Array | undefined {
+    return this.files.get(normalise(path)) ?? this.base.readFile(path);
+  }
+
+  status(path: string): FileStatus | undefined {
+    const identity = normalise(path);
+    const inMemory = { identity, isExecutable: false, modifiedMilliseconds: 0 };
+    if (this.files.has(identity)) return { kind: "file", ...inMemory };
+    const status = this.base.status(path);
+    return status ?? (this.folders.has(identity) ? { kind: "directory", ...inMemory } : undefined);
+  }
+
+  writeFile(path: string, bytes: Uint8Array, isExecutable?: boolean): void {
+    if (path === MemoryHost.OUTPUT) this.output = bytes;
+    else this.base.writeFile(path, bytes, isExecutable);
+  }
+
+  readStandardInput(): Uint8Array {
+    return this.base.readStandardInput();
+  }
+
+  writeOutput(data: string | Uint8Array): void {
+    this.base.writeOutput(data);
+  }
+
+  writeError(text: string): void {
+    this.base.writeError(text);
+  }
+
+  environment(name: string): string | undefined {
+    return this.base.environment(name);
+  }
+
+  runProgram(executable: Uint8Array, name: string, args: readonly string[]): Promise<number> {
+    return this.base.runProgram(executable, name, args);
+  }
+}

@@ -1,0 +1,88 @@
+/** The host for Node. */
+import * as fs from "node:fs";
+import { encodeText } from "../source/text.ts";
+import type { FileStatus, Host } from "./host.ts";
+import { describeFailure, errorCode, writeAll, writeFileAtomically } from "./node-files.ts";
+import { runProgram } from "./node-process.ts";
+
+const STANDARD_OUTPUT = 1;
+const STANDARD_ERROR = 2;
+
+/** Stages rely on `Uint8Array`'s own methods, some of which `Buffer` overrides. */
+function plainBytes(buffer: Buffer): Uint8Array {
+  return new Uint8Array(buffer.buffer, buffer.byteOffset, buffer.length);
+}
+
+function statusOf(path: string): fs.BigIntStats | undefined {
+  try {
+    return fs.statSync(path, { bigint: true, throwIfNoEntry: false });
+  } catch (error) {
+    if (errorCode(error) === "ENOTDIR") return undefined;
+    throw describeFailure(path, error);
+  }
+}
+
+class NodeHost implements Host {
+  readonly packageFolder = import.meta.dirname
+    .replaceAll("\\", "/")
+    .replace(/\/(dist|src\/host)$/, "");
+
+  get errorIsTerminal(): boolean {
+    return process.stderr.isTTY === true;
+  }
+
+  readFile(path: string): Uint8Array | undefined {
+    // Most lookups of headers fail, and an exception costs far more than this check.
+    if (!fs.existsSync(path)) return undefined;
+    try {
+      return plainBytes(fs.readFileSync(path));
+    } catch (error) {
+      if (errorCode(error) === "EISDIR") return undefined;
+      throw describeFailure(path, error);
+    }
+  }
+
+  status(path: string): FileStatus | undefined {
+    const status = statusOf(path);
+    if (status === undefined) return undefined;
+    return {
+      kind: status.isFile() ? "file" : status.isDirectory() ? "directory" : "other",
+      identity: `${status.dev}:${status.ino}`,
+      isExecutable: (status.mode & 0o111n) !== 0n,
+      modifiedMilliseconds: Number(status.mtimeMs),
+    };
+  }
+
+  writeFile(path: string, bytes: Uint8Array, isExecutable = false): void {
+    if (path === "-") this.writeOutput(bytes);
+    else writeFileAtomically(path, bytes, isExecutable);
+  }
+
+  readStandardInput(): Uint8Array {
+    try {
+      return plainBytes(fs.readFileSync(0));
+    } catch (error) {
+      throw describeFailure("standard input", error);
+    }
+  }
+
+  writeOutput(data: string | Uint8Array): void {
+    writeAll(STANDARD_OUTPUT, typeof data === "string" ? encodeText(data) : data, "standard output");
+  }
+
+  writeError(text: string): void {
+    writeAll(STANDARD_ERROR, encodeText(text), "standard error");
+  }
+
+  environment(name: string): string | undefined {
+    return process.env[name];
+  }
+
+  runProgram(executable: Uint8Array, name: string, args: readonly string[]): Promise<number> {
+    return runProgram(executable, name, args);
+  }
+}
+
+export function createNodeHost(): Host {
+  return new NodeHost();
+}

@@ -1,0 +1,117 @@
+/** Quern's API: the compiler as functions that take and return bytes. */
+import { runCommandLine } from "./cli/main.ts";
+import { applyFlags } from "./driver/flags/parse.ts";
+import { Job } from "./driver/job.ts";
+import { runJob } from "./driver/run-job.ts";
+import { Session } from "./driver/session.ts";
+import { MemoryHost } from "./host/memory.ts";
+import { createNodeHost } from "./host/node.ts";
+import { Diagnostics } from "./source/diagnostics.ts";
+import { QuernError } from "./source/error.ts";
+import { renderDiagnostics } from "./source/render.ts";
+import { SourceMap } from "./source/source-map.ts";
+import { encodeText } from "./source/text.ts";
+import { VERSION } from "./source/version.ts";
+
+export const version: string = VERSION;
+
+export interface BuildOptions {
+  /** Paths of sources, objects and libraries, in `files` or on disk. */
+  readonly inputs: readonly string[];
+  /** Files held in memory, headers too. They hide those on disk that have the same path. */
+  readonly files?: Readonly<Record<string, string | Uint8Array>>;
+  /** What to make, if not an executable. Each of these takes a single source. */
+  readonly emit?: "preprocessed" | "tokens" | "ast" | "lowered" | "ir" | "asm" | "object";
+  /** The default is 2. */
+  readonly optimize?: 0 | 1 | 2 | "s";
+  readonly target?: string;
+  readonly libc?: "bundled" | "system";
+  readonly includeFolders?: readonly string[];
+  readonly defines?: Readonly<Record<string, string | number>>;
+  readonly libraries?: readonly string[];
+  readonly libraryFolders?: readonly string[];
+  /** Any other flags of `quern cc`. */
+  readonly flags?: readonly string[];
+}
+
+export interface BuildDiagnostic {
+  readonly severity: "error" | "warning" | "note";
+  readonly message: string;
+  /** The warning's name as in `-Wname`, or "". */
+  readonly name: string;
+  /** Lines and columns (in bytes) count from 1. Null for a fault that lies in no source line. */
+  readonly location: { readonly file: string; readonly line: number; readonly column: number } | null;
+}
+
+export interface BuildResult {
+  /** Text is UTF-8. */
+  readonly output: Uint8Array;
+  /** The warnings, with their notes. */
+  readonly diagnostics: readonly BuildDiagnostic[];
+}
+
+/** A build failed. The message is what the command line would print. */
+export class BuildError extends Error {
+  override readonly name = "BuildError";
+
+  constructor(
+    message: string,
+    readonly diagnostics: readonly BuildDiagnostic[],
+  ) {
+    super(message);
+  }
+}
+
+/** Does what `quern build` does, but returns the output. Throws a `BuildError` on failure. */
+export function build(options: BuildOptions): BuildResult {
+  const host = new MemoryHost(createNodeHost());
+  for (const [path, contents] of Object.entries(options.files ?? {})) {
+    host.addFile(path, typeof contents === "string" ? encodeText(contents) : new Uint8Array(contents));
+  }
+  const diagnostics: BuildDiagnostic[] = [];
+  let rendered = "";
+  const report = (batch: Diagnostics): void => {
+    const locate = batch.sources.locator();
+    rendered += renderDiagnostics(batch, false);
+    for (const { severity, message, name, position } of batch.reported) {
+      diagnostics.push({ severity, message, name, location: locate(position) });
+    }
+  };
+  try {
+    if (runJob(new Session(createJob(options), host, report))) {
+      return { output: host.output ?? new Uint8Array(0), diagnostics };
+    }
+  } catch (error) {
+    if (!(error instanceof QuernError)) throw error;
+    const batch = new Diagnostics(new SourceMap());
+    batch.fatal(error);
+    report(batch);
+  }
+  throw new BuildError(rendered.trimEnd(), diagnostics);
+}
+
+/** Runs a command line such as `["cc", "-c", "a.c"]` in this process, and gives its status. */
+export function main(args: readonly string[]): number | Promise<number> {
+  return runCommandLine(args, createNodeHost());
+}
+
+function createJob(options: BuildOptions): Job {
+  const job = new Job("build");
+  const each = (flag: string, values: readonly (string | undefined)[] = []): string[] =>
+    values.flatMap((value) => (value === undefined ? [] : [flag, value]));
+  const defines = Object.entries(options.defines ?? {}).map(([name, value]) => `${name}=${value}`);
+  for (const path of options.inputs) job.addFile(path);
+  applyFlags(job, [
+    `-O${options.optimize ?? 2}`,
+    ...each("--target", [options.target]),
+    ...each("--libc", [options.libc]),
+    ...each("-I", options.includeFolders),
+    ...each("-D", defines),
+    ...each("-L", options.libraryFolders),
+    ...each("-l", options.libraries),
+    ...(options.flags ?? []),
+  ]);
+  if (options.emit !== undefined) job.stopAt(options.emit);
+  job.output = MemoryHost.OUTPUT;
+  return job;
+}
