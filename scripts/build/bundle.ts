@@ -1,5 +1,5 @@
 /** Bundles the compiler into one CommonJS file, which Node loads much sooner than ES modules. */
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
@@ -21,6 +21,19 @@ export async function bundle(): Promise<void> {
     minifySyntax: true,
     supported: { "dynamic-import": false },
     define: { "import.meta.dirname": "__dirname" },
+    plugins: [
+      {
+        name: "absent-stages",
+        setup(bundler) {
+          bundler.onResolve({ filter: /front\/c\/.*\.ts$/ }, ({ path, resolveDir }) =>
+            existsSync(join(resolveDir, path)) ? undefined : { path, namespace: "absent" },
+          );
+          bundler.onLoad({ filter: /./, namespace: "absent" }, () => ({
+            contents: "module.exports = { hasBuiltin: () => false, hasAttribute: () => false }",
+          }));
+        },
+      },
+    ],
     logLevel: "warning",
   });
 }

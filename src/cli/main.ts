@@ -2,6 +2,7 @@
 import type { Host } from "../host/host.ts";
 import { QuernError } from "../source/error.ts";
 import { VERSION } from "../source/version.ts";
+import { asCommand } from "./as.ts";
 import { build } from "./build.ts";
 import { cc } from "./cc.ts";
 import type { Command } from "./command.ts";
@@ -9,7 +10,7 @@ import { MAIN_HELP } from "./help.ts";
 import { expandResponseFiles } from "./response-files.ts";
 import { run } from "./run.ts";
 
-const COMMANDS: Record<string, Command> = { build, run, cc };
+const COMMANDS: Record<string, Command> = { build, run, cc, as: asCommand };
 
 export function runCommandLine(args: readonly string[], host: Host): number | Promise<number> {
   const [name, ...rest] = args;

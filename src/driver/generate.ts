@@ -1,6 +1,7 @@
 /** From a module of IR to machine code: the optimiser and the back end. */
 import { createBackEnd, type FunctionCode } from "../back/back-end.ts";
-import { Linkage, type Module } from "../ir/module.ts";
+import { packBodies, unpackBody } from "../ir/binary/module.ts";
+import type { Module } from "../ir/module.ts";
 import { printModule } from "../ir/text/print.ts";
 import type { ObjectFile } from "../object/model.ts";
 import { type OptimizeOptions, optimizeFunction, optimizeModule } from "../opt/optimize.ts";
@@ -13,12 +14,15 @@ export function generateCode(session: Session, module: Module): ObjectFile | str
   session.timed("optimise module", () => optimizeModule(module, options));
   const backEnd = createBackEnd(module, job.codeOptions);
   backEnd.prepare();
+  session.timed("pack", () => packBodies(module));
   const codes: FunctionCode[] = [];
-  for (const { body, linkage } of module.globals) {
-    if (body === null || linkage === Linkage.InlineOnly) continue;
+  for (const global of module.globals) {
+    if (global.packedBody === null) continue;
+    const body = unpackBody(module, global);
     session.timed("lower calls", () => backEnd.lowerAbi(body));
     session.timed("optimise functions", () => optimizeFunction(module, body, options));
-    if (job.product !== "ir") codes.push(session.timed("emit", () => backEnd.emitFunction(body)));
+    if (job.product === "ir") global.body = body;
+    else codes.push(session.timed("emit", () => backEnd.emitFunction(body)));
   }
   if (job.product === "ir") return printModule(module);
   if (job.product === "asm") return backEnd.printAssembly(codes);
