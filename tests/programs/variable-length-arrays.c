@@ -4,6 +4,11 @@ static int corner(int rows, int columns, int grid[rows][columns]) {
   return grid[rows - 1][columns - 1];
 }
 
+static void allocate(int count) {
+  char *first = __builtin_alloca(count), *second = __builtin_alloca(count);
+  CHECK(first - second >= count || second - first >= count);
+}
+
 int main(void) {
   int count = OPAQUE(3);
   int grid[count][count + 1];
@@ -26,6 +31,5 @@ again:;
 
   _Alignas(64) char aligned[count];
   CHECK((unsigned long)OPAQUE(&aligned[0]) % 64 == 0);
-  char *first = __builtin_alloca(count), *second = __builtin_alloca(count);
-  CHECK(first - second >= count || second - first >= count);
+  allocate(count);
 }

@@ -10,6 +10,7 @@ import { TypeKind } from "../../types/type.ts";
 import type { Context } from "../context.ts";
 import { lowerValue } from "../values/expressions.ts";
 import { expandLibraryCall } from "./library-calls.ts";
+import { isSpeltAsBuiltin } from "./library-effects.ts";
 
 /** A result that is held in memory goes to `destination`, which is otherwise `NO_VALUE`. */
 export function lowerCall(
@@ -24,7 +25,7 @@ export function lowerCall(
   const global = directCallee(call);
   const attributes = global === null ? 0 : context.unit.symbolOf(global).attributes;
   builder.position = call.position;
-  if (global !== null && (attributes & Attribute.Library) !== 0 && tail === TailCall.No) {
+  if (global !== null && tail === TailCall.No && isLibrary(global, attributes)) {
     const expansion = expandLibraryCall(context, global, call, values);
     if (expansion !== NO_VALUE) return expansion;
   }
@@ -48,6 +49,10 @@ export function callSupport(
 ): Value {
   const types = values.map((value) => context.fn.type(value));
   return context.builder.call(context.supportRoutine(name), scalarSignature(types, result), values);
+}
+
+function isLibrary(global: Global, attributes: number): boolean {
+  return (attributes & Attribute.Library) !== 0 || isSpeltAsBuiltin(global);
 }
 
 function directCallee({ callee }: CallExpr): Global | null {

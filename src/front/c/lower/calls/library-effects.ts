@@ -15,9 +15,14 @@ const FALLIBLE_MATH =
 const OTHERS =
   /^(mem(cpy|move|set)|str(n?cpy|n?cat)|(m|c|re)alloc|free|(f|s|sn)?printf|f?puts|putchar|fputc|fwrite)$/;
 
+/** `__builtin_memcpy` is the library's `memcpy`, whatever the flags or the program say of that. */
+export function isSpeltAsBuiltin(global: Global): boolean {
+  return global.name.startsWith("__builtin_");
+}
+
 /** Whether a function that has the name of a library function may be taken to be that function. */
 function hasStandardMeaning(global: Global, options: LowerOptions): boolean {
-  if (global.name.startsWith("__builtin_")) return true;
+  if (isSpeltAsBuiltin(global)) return true;
   if (!options.builtins || !global.isExternal || global.name !== global.symbol) return false;
   return !options.disabledBuiltins.includes(global.name);
 }

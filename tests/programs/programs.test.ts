@@ -1,0 +1,14 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { buildAndRun } from "../support/programs.ts";
+
+const folder = import.meta.dirname;
+const sources = readdirSync(folder).filter((name) => name.endsWith(".c"));
+
+describe.each([0, 2])("at -O%i", (optimize) => {
+  test.each(sources)("every check of %s holds", (name) => {
+    const options = { inputs: [join(folder, name)], optimize, libraries: ["m"] };
+    expect(buildAndRun(options)).toBe("");
+  });
+});
