@@ -6,14 +6,19 @@ import { RegisterClass, type RegisterFile } from "../machine/registers.ts";
 import { Analyses } from "./analyses.ts";
 import { Assignment } from "./assignment.ts";
 import { Footprint } from "./footprint.ts";
+import { ActualFrameNeeds } from "./frame-needs.ts";
 import { Greedy } from "./greedy.ts";
 import { Layout } from "./layout.ts";
 import { Moves } from "./moves.ts";
 import { ParallelMove } from "./parallel-move.ts";
 import { Rewriter } from "./rewrite.ts";
 import { NONE } from "./scratch.ts";
+import { ShrinkWrapper } from "./shrink-wrap.ts";
 import { SpillSlots } from "./spill-slots.ts";
 import { Stitcher } from "./stitch.ts";
+
+/** Prologues move off the entry only if this share of calls then skips them. */
+const SHRINK_WRAP_SHARE = 0.02;
 
 /** Keep one for many functions: it holds all the working storage. */
 export class RegisterAllocator {
@@ -38,7 +43,15 @@ export class RegisterAllocator {
     this.parallelMove,
     this.draft,
   );
-  private readonly layout = new Layout(this.analyses.graph, this.draft, this.rewriter.splitEdges);
+  private readonly frameNeeds = new ActualFrameNeeds(this.analyses.graph, this.draft, this.result);
+  private readonly shrinkWrapper = new ShrinkWrapper(this.analyses.graph);
+  private readonly layout = new Layout(
+    this.analyses.graph,
+    this.draft,
+    this.rewriter.splitEdges,
+    this.shrinkWrapper,
+    this.frameNeeds,
+  );
 
   /** The result is valid until the next call. */
   allocate(fn: MachineFunction, file: RegisterFile): Allocation {
@@ -61,9 +74,8 @@ export class RegisterAllocator {
     result.spillBytes = slots.bytes;
     result.spillAlignment = slots.alignment;
 
+    this.shrinkWrapper.run(fn, this.frameNeeds, SHRINK_WRAP_SHARE);
     this.layout.run(fn, result);
-    result.framed.reset(result.blockCount, 1);
-    result.prologues.reset(result.blockCount, 0)[0] = 1;
     return result;
   }
 }

@@ -85,19 +85,17 @@ export class Assignment {
   }
 
   /** Moves a piece to a free register that saves more moves than its own, if there is one. */
-  followBetterHint(piece: Piece): boolean {
+  followBetterHint(piece: Piece, candidates: RegisterMask): void {
     this.gatherHints(piece);
-    if ((this.hinted & ~maskOf(piece.register)) === 0) return false;
-    const candidates = this.open[piece.web.registerClass];
+    if ((this.hinted & ~maskOf(piece.register)) === 0) return;
     const better = this.findHinted(
       piece,
       candidates,
       this.worthOf(piece.register) + 2 * SIBLING_HINT,
     );
-    if (better === NONE) return false;
+    if (better === NONE) return;
     this.unassign(piece);
     this.assign(piece, better);
-    return true;
   }
 
   /** Gives a piece the register whose heaviest holder is lightest, if that is lighter than it. */

@@ -6,11 +6,14 @@
 
 import { QuernError } from "../../source/error.ts";
 import type { MachineFunction } from "../machine/function.ts";
+import type { RegisterMask } from "../machine/registers.ts";
 import type { Analyses } from "./analyses.ts";
 import type { Assignment } from "./assignment.ts";
 import type { Footprint } from "./footprint.ts";
+import { ExpectedFrameNeeds } from "./frame-needs.ts";
 import { PieceQueue } from "./piece-queue.ts";
 import { FrequencyOrder, floats, NO_FLOATS, NONE } from "./scratch.ts";
+import { ShrinkWrapper } from "./shrink-wrap.ts";
 import { Spiller, UNSPILLABLE } from "./spill.ts";
 import { RegionSplitter } from "./split-region.ts";
 import type { Piece } from "./webs.ts";
@@ -20,15 +23,22 @@ const SPLIT_EFFORT = 12;
 const GENERATION_LIMIT = 12;
 /** Saving and restoring a register on entry and exit, beside one load. */
 const SAVE_COST = 1.5;
+/** Webs are split for the sake of frameless paths only if this share of calls takes them. */
+const FRAMELESS_SHARE = 0.1;
 
 export class Greedy {
   private readonly splitter: RegionSplitter;
   private readonly spiller: Spiller;
+  private readonly shrinkWrapper: ShrinkWrapper;
+  private readonly frameNeeds: ExpectedFrameNeeds;
   private readonly waiting = new PieceQueue();
   private readonly order = new FrequencyOrder();
   private readonly long: Piece[] = [];
   private readonly short: Piece[] = [];
   private priorities = NO_FLOATS;
+  /** The frameless blocks, as a list in `Liveness.ranges`. */
+  private framelessStart = 0;
+  private framelessEnd = 0;
 
   constructor(
     private readonly analyses: Analyses,
@@ -36,6 +46,8 @@ export class Greedy {
     footprint: Footprint,
   ) {
     this.splitter = new RegionSplitter(analyses, assignment, footprint);
+    this.shrinkWrapper = new ShrinkWrapper(analyses.graph);
+    this.frameNeeds = new ExpectedFrameNeeds(analyses);
     this.spiller = new Spiller(analyses, assignment);
   }
 
@@ -43,14 +55,14 @@ export class Greedy {
     this.waiting.clear();
     this.splitter.work = 0;
     this.spiller.reset();
-    this.assignment.saveCost = SAVE_COST;
+    this.findFramelessBlocks(fn);
     this.placeWholeWebs(fn);
     for (let piece = this.waiting.take(); piece !== undefined; piece = this.waiting.take()) {
       this.divide(piece);
       this.placeEvicted(fn);
     }
     for (const piece of this.analyses.webs.pieces) {
-      if (piece.register !== NONE) this.assignment.followBetterHint(piece);
+      if (piece.register !== NONE) this.assignment.followBetterHint(piece, this.preferred(piece));
     }
   }
 
@@ -66,8 +78,9 @@ export class Greedy {
     this.priorities = floats(this.priorities, webs.all.length);
     for (const { whole } of webs.all) {
       if (!webs.isWithinBlock(whole) || this.callsCrossed(whole) > 0) {
-        this.priorities[long.length] = whole.cost;
-        long.push(whole);
+        const piece = this.withoutFramelessPart(fn, whole);
+        this.priorities[long.length] = piece.cost;
+        long.push(piece);
       } else if (whole.hasFixedOperand) {
         this.place(fn, whole);
       } else {
@@ -77,6 +90,43 @@ export class Greedy {
     const order = this.order.sort(this.priorities, long.length);
     for (let i = 0; i < long.length; i++) this.place(fn, long[order[i]]);
     for (const piece of short) this.place(fn, piece);
+  }
+
+  private findFramelessBlocks(fn: MachineFunction): void {
+    const { graph, liveness } = this.analyses;
+    const { shrinkWrapper } = this;
+    shrinkWrapper.run(fn, this.frameNeeds, FRAMELESS_SHARE);
+    const share = shrinkWrapper.framelessShare < 1 ? shrinkWrapper.framelessShare : 0;
+    this.assignment.saveCost = SAVE_COST * (1 - share);
+    this.framelessStart = liveness.ranges.length;
+    for (let block = 0; share > 0 && block < graph.blockCount; block++) {
+      if (!shrinkWrapper.isFrameless(block)) continue;
+      liveness.append(this.framelessStart, graph.label(block), graph.label(block + 1));
+    }
+    this.framelessEnd = liveness.ranges.length;
+  }
+
+  /** A web that survives calls stays out of callee-saved registers until there is a frame. */
+  private withoutFramelessPart(fn: MachineFunction, whole: Piece): Piece {
+    const { framelessStart, framelessEnd } = this;
+    if (framelessStart === framelessEnd || this.callsCrossed(whole) === 0) return whole;
+    const { webs } = this.analyses;
+    const frameless = webs.addClipped(whole, framelessStart, framelessEnd, true);
+    const framed = frameless && webs.addClipped(whole, framelessStart, framelessEnd, false);
+    if (frameless === null || framed === null) return whole;
+    this.place(fn, frameless);
+    return framed;
+  }
+
+  /** The open registers, less the callee-saved ones if the piece starts where no frame is wanted. */
+  private preferred(piece: Piece): RegisterMask {
+    const { graph, liveness } = this.analyses;
+    const { open, calleeSaved } = this.assignment;
+    const { registerClass } = piece.web;
+    const isFrameless =
+      this.framelessStart < this.framelessEnd &&
+      this.shrinkWrapper.isFrameless(graph.blockAt(liveness.ranges.items[piece.rangeStart]));
+    return isFrameless ? open[registerClass] & ~calleeSaved[registerClass] : open[registerClass];
   }
 
   private place(fn: MachineFunction, piece: Piece): void {
@@ -109,7 +159,10 @@ export class Greedy {
 
   private tryOpenRegister(piece: Piece): boolean {
     const { assignment } = this;
-    const register = assignment.findFree(piece, assignment.open[piece.web.registerClass]);
+    const preferred = this.preferred(piece);
+    const others = assignment.open[piece.web.registerClass] & ~preferred;
+    let register = assignment.findFree(piece, preferred);
+    if (register === NONE && others !== 0) register = assignment.findFree(piece, others);
     if (register !== NONE) assignment.assign(piece, register);
     return register !== NONE;
   }

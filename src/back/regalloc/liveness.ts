@@ -7,7 +7,7 @@ import { IntList } from "../machine/int-list.ts";
 import type { Block, FlowGraph, Position } from "./flow-graph.ts";
 import type { Loops } from "./loops.ts";
 import type { Occurrences } from "./occurrences.ts";
-import { filled, ints, NO_INTS, NONE, sortInts } from "./scratch.ts";
+import { filled, firstAbove, ints, NO_INTS, NONE, sortInts } from "./scratch.ts";
 import { UNBACKED, type Value, type Values } from "./values.ts";
 
 export class Liveness {
@@ -67,7 +67,7 @@ export class Liveness {
   ): number {
     const { ranges } = this;
     const result = ranges.length;
-    let border = regionStart;
+    let border = firstAbove(ranges.items, regionStart, regionEnd, ranges.items[start]);
     for (let range = start; range < end; range += 2) {
       const to = ranges.items[range + 1];
       for (let from = ranges.items[range]; from < to; ) {

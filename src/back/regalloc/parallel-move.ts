@@ -92,6 +92,21 @@ export class ParallelMove {
     return this.pending.length === 0;
   }
 
+  /** Whether the moves write only registers, which hold nothing at an instruction's positions. */
+  isHarmlessAt(position: Position): boolean {
+    const { items: pending, length } = this.pending;
+    for (let move = 0; move < length; move += Field.Size) {
+      const destination = pending[move + Field.Destination];
+      if (!isRegister(destination)) return false;
+      if (!this.analyses.occupancy.isFree(destination, position, position + 2)) return false;
+    }
+    return true;
+  }
+
+  discard(): void {
+    this.pending.clear();
+  }
+
   /** Emits the moves added so far. Registers that are taken at `position` matter afterwards. */
   emit(fn: MachineFunction, position: Position): void {
     const { items: pending, length } = this.pending;

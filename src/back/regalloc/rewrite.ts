@@ -23,6 +23,9 @@ import type { ParallelMove } from "./parallel-move.ts";
 import { NONE } from "./scratch.ts";
 import { UNDEFINED } from "./values.ts";
 
+/** An edge's moves may run on all ways out of a block if it is taken this often. */
+const HOISTED_SHARE = 0.25;
+
 export class Rewriter {
   /** The edge that each new block is on. They follow the function's own blocks in the draft. */
   readonly splitEdges = new IntList();
@@ -43,6 +46,7 @@ export class Rewriter {
     const edgeTargets = draft.edgeTargets.reset(fn.edgeCount, NONE);
     for (let block = 0; block < graph.blockCount; block++) this.rewriteBlock(fn, block, locations);
     for (let edge = 0; edge < fn.edgeCount; edge++) {
+      if (edgeTargets[edge] !== NONE) continue;
       edgeTargets[edge] = graph.edgeTarget[edge];
       if (this.isJump(fn, edge) || graph.predecessorCount(graph.edgeTarget[edge]) === 1) continue;
       if (!this.collectEdgeMoves(fn, edge)) continue;
@@ -81,7 +85,7 @@ export class Rewriter {
         parallelMove.emit(fn, graph.label(graph.edgeTarget[edge]));
         draft.addStep(StepKind.Jump, graph.edgeTarget[edge], 0, 0);
       } else {
-        this.rewriteInstruction(fn, instruction, position, locations);
+        this.rewriteInstruction(fn, instruction, position, instruction === end - 1, locations);
       }
     }
   }
@@ -100,6 +104,27 @@ export class Rewriter {
     return !this.parallelMove.isEmpty;
   }
 
+  /** Where they harm no other path, a likely edge's moves go before the branch and save a jump. */
+  private hoistEdgeMoves(fn: MachineFunction, terminator: Position): void {
+    const { graph } = this.analyses;
+    const { parallelMove } = this;
+    const block = graph.blockAt(terminator);
+    if (graph.successorCount(block) !== 2) return;
+    const first = graph.edgeStart[block];
+    const likelier = graph.edgeFrequency[first] >= graph.edgeFrequency[first + 1] ? 0 : 1;
+    for (let i = 0; i < 2; i++) {
+      const edge = first + (i ^ likelier);
+      const isLikely = graph.edgeFrequency[edge] >= HOISTED_SHARE * graph.frequency[block];
+      if (!isLikely || !graph.isCritical(edge) || !this.collectEdgeMoves(fn, edge)) continue;
+      if (parallelMove.isHarmlessAt(terminator)) {
+        parallelMove.emit(fn, terminator);
+        this.draft.edgeTargets.items[edge] = graph.edgeTarget[edge];
+        return;
+      }
+      parallelMove.discard();
+    }
+  }
+
   private moveInto(use: Occurrence, register: number, bytes: number): void {
     const { occurrences, values, webs } = this.analyses;
     const value = occurrences.value[use];
@@ -114,6 +139,7 @@ export class Rewriter {
     fn: MachineFunction,
     instruction: MachineInstruction,
     position: Position,
+    isTerminator: boolean,
     locations: Int32Array,
   ): void {
     const { occurrences, webs, values } = this.analyses;
@@ -134,6 +160,7 @@ export class Rewriter {
       }
     }
     this.parallelMove.emit(fn, position);
+    if (isTerminator) this.hoistEdgeMoves(fn, position);
     for (let operand = start; operand < end && (constraints & ANY_TIE) !== 0; operand++) {
       if ((fn.operandConstraint(operand) & ANY_TIE) !== 0) this.tie(fn, operand, offset, locations);
     }

@@ -246,24 +246,11 @@ export class RegionSplitter {
       if (endsOn) liveness.append(regionStart, this.trimTail(span, register), footprint.to[span]);
     }
     const regionEnd = ranges.length;
-    const insideStart = liveness.clip(
-      piece.rangeStart,
-      piece.rangeEnd,
-      regionStart,
-      regionEnd,
-      true,
-    );
-    if (ranges.length === insideStart) return false;
-    this.assignment.assign(webs.addPiece(piece, insideStart, piece.memberStart), register);
-    const outsideStart = liveness.clip(
-      piece.rangeStart,
-      piece.rangeEnd,
-      regionStart,
-      regionEnd,
-      false,
-    );
-    if (ranges.length > outsideStart)
-      rest.push(webs.addPiece(piece, outsideStart, piece.memberStart));
+    const inside = webs.addClipped(piece, regionStart, regionEnd, true);
+    if (inside === null) return false;
+    this.assignment.assign(inside, register);
+    const outside = webs.addClipped(piece, regionStart, regionEnd, false);
+    if (outside !== null) rest.push(outside);
     return true;
   }
 

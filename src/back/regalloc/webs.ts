@@ -149,6 +149,13 @@ export class Webs {
     return piece;
   }
 
+  /** Makes a piece of what lies inside, or outside, a list of ranges, if anything does. */
+  addClipped(parent: Piece, regionStart: number, regionEnd: number, inside: boolean): Piece | null {
+    const { liveness } = this;
+    const start = liveness.clip(parent.rangeStart, parent.rangeEnd, regionStart, regionEnd, inside);
+    return liveness.ranges.length > start ? this.addPiece(parent, start, parent.memberStart) : null;
+  }
+
   isWithinBlock(piece: Piece): boolean {
     const ranges = this.liveness.ranges.items;
     const { graph } = this;

@@ -23,14 +23,15 @@ function randomSource(seed) {
   };
 }
 
-/** Any graph, irreducible ones too, in which every block follows an earlier one. */
+/** Any graph, irreducible ones too, in which blocks follow earlier ones and loop in runs of 64. */
 function randomGraph(random, count) {
   const successors = Array.from({ length: count }, () => []);
   for (let block = 1; block < count; block++) {
     successors[Math.max(0, block - 1 - random(3))].push(block);
-    const nearby = Math.min(count - 1, Math.max(1, block - 6 + random(12)));
-    if (random(2) === 0) successors[block].push(nearby);
-    if (random(8) === 0) successors[block].push(1 + random(count - 1));
+    const first = Math.max(1, block - (block % 64));
+    const within = (target) => Math.min(count - 1, first + 62, Math.max(first, target));
+    if (random(2) === 0) successors[block].push(within(block - 6 + random(12)));
+    if (random(8) === 0) successors[block].push(within(first + random(Math.min(count, 64))));
   }
   return successors;
 }
