@@ -114,6 +114,7 @@ export class CodeEmitter extends Emitter {
     if (rm < Token.Memory) bytes[at++] = 0xc0 | ((reg & 7) << 3) | (rm & 7);
     code.length = at;
     if (rm === Token.Memory) this.writeAddress(form, (reg & 7) << 3, rex);
+    else if (rm === Token.None && form.fixedByte !== ABSENT) code.byte(form.fixedByte);
     if (form.immediateBytes !== 0) this.writeImmediate(form);
     if (form.hasOddTail) this.writeOddTail(form);
   }
@@ -246,7 +247,7 @@ export class CodeEmitter extends Emitter {
         code.byte(this.secondImmediate);
       }
     }
-    if (form.lastByte !== ABSENT) code.byte(form.lastByte);
+    if (form.fixedByte !== ABSENT && form.rmAt !== ABSENT) code.byte(form.fixedByte);
   }
 
   /** The upper half of such an address is in `immediateHigh`. */

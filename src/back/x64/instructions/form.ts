@@ -72,8 +72,10 @@ export class Form {
   opcode = 0;
   /** The constant in ModRM's reg field. */
   extension = 0;
-  /** A constant last byte: a fixed ModRM byte, or an immediate that the name stands for. */
-  lastByte = ABSENT;
+  /** A constant that is the whole ModRM byte, or else an immediate that the name stands for. */
+  fixedByte = ABSENT;
+  /** A bit for each operand that has the operand size, and so shows it if it is a register. */
+  sizedOperands = 0;
 
   // The rest is worked out from the slots, to spare the encoder that work.
   accepts0 = Fit.None;
@@ -113,7 +115,7 @@ export class Form {
     if (slots.length > 1) this.accepts1 = slots[1].accepts;
     if (slots.length > 2) this.accepts2 = slots[2].accepts;
     if (slots.length > 3) this.accepts3 = slots[3].accepts;
-    this.tailBytes = this.lastByte === ABSENT ? 0 : 1;
+    this.tailBytes = this.fixedByte === ABSENT ? 0 : 1;
     let isAbsolute = false;
     for (let at = 0; at < slots.length; at++) {
       const { role, registers, bytes } = slots[at];

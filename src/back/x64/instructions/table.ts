@@ -210,6 +210,9 @@ function makeForm(
   }
   if (isFirstSize && words.includes("bare")) form.flags |= FormFlag.Bare;
   if (operands[0]?.startsWith("*")) form.flags |= FormFlag.Indirect;
+  operands.forEach((operand, at) => {
+    if (/^(a$|r$|r\/)/.test(operand)) form.sizedOperands |= 1 << at;
+  });
   return form.complete();
 }
 
@@ -222,7 +225,7 @@ function setOpcode(form: Form, bytes: readonly number[]): void {
     if (form.map > 1) at++;
   }
   form.opcode = bytes[at];
-  form.lastByte = bytes[at + 1] ?? ABSENT;
+  form.fixedByte = bytes[at + 1] ?? ABSENT;
 }
 
 function makeSlot(operand: string, sizeLog: number): Slot {
