@@ -2,14 +2,11 @@
 import { runCommandLine } from "./cli/main.ts";
 import { applyFlags } from "./driver/flags/parse.ts";
 import { Job } from "./driver/job.ts";
+import { type Report, type ReportEntry, reportOn } from "./driver/report.ts";
 import { runJob } from "./driver/run-job.ts";
 import { Session } from "./driver/session.ts";
 import { MemoryHost } from "./host/memory.ts";
 import { createNodeHost } from "./host/node.ts";
-import { Diagnostics } from "./source/diagnostics.ts";
-import { QuernError } from "./source/error.ts";
-import { renderDiagnostics } from "./source/render.ts";
-import { SourceMap } from "./source/source-map.ts";
 import { encodeText } from "./source/text.ts";
 import { VERSION } from "./source/version.ts";
 
@@ -34,14 +31,7 @@ export interface BuildOptions {
   readonly flags?: readonly string[];
 }
 
-export interface BuildDiagnostic {
-  readonly severity: "error" | "warning" | "note";
-  readonly message: string;
-  /** The warning's name as in `-Wname`, or "". */
-  readonly name: string;
-  /** Lines and columns (in bytes) count from 1. Null for a fault that lies in no source line. */
-  readonly location: { readonly file: string; readonly line: number; readonly column: number } | null;
-}
+export type BuildDiagnostic = ReportEntry;
 
 export interface BuildResult {
   /** Text is UTF-8. */
@@ -68,26 +58,14 @@ export function build(options: BuildOptions): BuildResult {
   for (const [path, contents] of Object.entries(options.files ?? {})) {
     host.addFile(path, typeof contents === "string" ? encodeText(contents) : new Uint8Array(contents));
   }
-  const diagnostics: BuildDiagnostic[] = [];
-  let rendered = "";
-  const report = (batch: Diagnostics): void => {
-    const locate = batch.sources.locator();
-    rendered += renderDiagnostics(batch, false);
-    for (const { severity, message, name, position } of batch.reported) {
-      diagnostics.push({ severity, message, name, location: locate(position) });
-    }
-  };
-  try {
-    if (runJob(new Session(createJob(options), host, report))) {
-      return { output: host.output ?? new Uint8Array(0), diagnostics };
-    }
-  } catch (error) {
-    if (!(error instanceof QuernError)) throw error;
-    const batch = new Diagnostics(new SourceMap());
-    batch.fatal(error);
-    report(batch);
+  const reports: Report[] = [];
+  const run = (): boolean => runJob(new Session(createJob(options), host), (report) => reports.push(report));
+  reports.push(reportOn(run));
+  const diagnostics = reports.flatMap((report) => report.entries);
+  if (reports.some((report) => report.hasErrors)) {
+    throw new BuildError(reports.map((report) => report.text).join("").trimEnd(), diagnostics);
   }
-  throw new BuildError(rendered.trimEnd(), diagnostics);
+  return { output: host.output ?? new Uint8Array(0), diagnostics };
 }
 
 /** Runs a command line such as `["cc", "-c", "a.c"]` in this process, and gives its status. */

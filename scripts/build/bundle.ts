@@ -10,7 +10,7 @@ export async function bundle(): Promise<void> {
   rmSync(join(ROOT, "dist/quern.cache"), { force: true });
   await build({
     absWorkingDir: ROOT,
-    entryPoints: { quern: "src/index.ts", launch: "src/host/launch.ts" },
+    entryPoints: { quern: "src/bundle.ts", launch: "src/host/launch.ts", worker: "src/host/worker.ts" },
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     bundle: true,

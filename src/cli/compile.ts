@@ -3,13 +3,10 @@ import type { Job } from "../driver/job.ts";
 import { runJob } from "../driver/run-job.ts";
 import { Session } from "../driver/session.ts";
 import type { Host } from "../host/host.ts";
-import { renderDiagnostics } from "../source/render.ts";
 import { answerQuery, describeSession } from "./queries.ts";
 
 export function runCompiler(job: Job, host: Host, help: string): number {
-  const session = new Session(job, host, (diagnostics) => {
-    host.writeError(renderDiagnostics(diagnostics, job.colour ?? wantsColour(host)));
-  });
+  const session = new Session(job, host);
   if (job.isVerbose) host.writeError(describeSession(session));
   if (job.queries.length > 0) {
     const query = job.queries[0];
@@ -17,7 +14,10 @@ export function runCompiler(job: Job, host: Host, help: string): number {
     return 0;
   }
   if (job.isVerbose && job.files.length === 0) return 0;
-  return runJob(session) ? 0 : 1;
+  const hasSucceeded = runJob(session, (report) => {
+    host.writeError((job.colour ?? wantsColour(host)) ? report.colouredText : report.text);
+  });
+  return hasSucceeded ? 0 : 1;
 }
 
 function wantsColour(host: Host): boolean {

@@ -62,7 +62,7 @@ export function describeSession({ job, includeDirectories }: Session): string {
     `Target: ${systemTriple(job.target)}`,
     "Thread model: posix",
   ];
-  if (job.files.some(({ language }) => language !== "linker")) {
+  if (job.sources.length > 0) {
     lines.push('#include "..." search starts here:', ...folders(true));
     lines.push("#include <...> search starts here:", ...folders(false), "End of search list.");
   }

@@ -1,42 +1,58 @@
 /** From a module of IR to machine code: the optimiser and the back end. */
-import { createBackEnd, type FunctionCode } from "../back/back-end.ts";
-import { packBodies, unpackBody } from "../ir/binary/module.ts";
-import type { Module } from "../ir/module.ts";
+import { type BackEnd, createBackEnd, type FunctionCode } from "../back/back-end.ts";
+import { encodeModule, packBodies, unpackBody } from "../ir/binary/module.ts";
+import type { Func } from "../ir/function.ts";
+import type { Global, Module } from "../ir/module.ts";
 import { printModule } from "../ir/text/print.ts";
 import type { ObjectFile } from "../object/model.ts";
-import { type OptimizeOptions, optimizeFunction, optimizeModule } from "../opt/optimize.ts";
+import { optimizeFunction, optimizeModule } from "../opt/optimize.ts";
 import type { Session } from "./session.ts";
+
+/** With less packed IR than this, a worker would still be warming up when the work is done. */
+const PARALLEL_IR_BYTES = 400_000;
 
 /** Returns text if the job asks for IR or assembly. */
 export function generateCode(session: Session, module: Module): ObjectFile | string {
   const job = session.job;
-  const options = optimizeOptions(session);
-  session.timed("optimise module", () => optimizeModule(module, options));
+  session.timed("optimise module", () => optimizeModule(module, session.optimizeOptions));
   const backEnd = createBackEnd(module, job.codeOptions);
   backEnd.prepare();
+  // Every function goes through the packed form, so that its code is the same on any thread.
   session.timed("pack", () => packBodies(module));
-  const codes: FunctionCode[] = [];
-  for (const global of module.globals) {
-    if (global.packedBody === null) continue;
-    const body = unpackBody(module, global);
-    session.timed("lower calls", () => backEnd.lowerAbi(body));
-    session.timed("optimise functions", () => optimizeFunction(module, body, options));
-    if (job.product === "ir") global.body = body;
-    else codes.push(session.timed("emit", () => backEnd.emitFunction(body)));
+  const functions = module.globals.filter((global) => global.packedBody !== null);
+  if (job.product === "ir") {
+    for (const global of functions) global.body = finishBody(session, module, backEnd, global);
+    return printModule(module);
   }
-  if (job.product === "ir") return printModule(module);
+
+  const codes = session.threads.map(functions, {
+    sizeOf: (global) => global.packedBody?.length ?? 0,
+    leastSize: PARALLEL_IR_BYTES,
+    describe: (ordered) => ({
+      kind: "functions",
+      job,
+      module: encodeModule(module, false),
+      globals: ordered.map((global) => global.id),
+    }),
+    run: (global) => compileFunction(session, module, backEnd, global),
+  });
   if (job.product === "asm") return backEnd.printAssembly(codes);
   return session.timed("build object", () => backEnd.buildObject(codes));
 }
 
-function optimizeOptions({ job, host, passTimes }: Session): OptimizeOptions {
-  return {
-    level: job.optimization === "0" ? 0 : job.optimization === "1" ? 1 : 2,
-    forSize: job.optimization === "s",
-    disable: job.disabledPasses,
-    dump: job.dumpedPasses,
-    print: (text) => host.writeError(text),
-    verify: job.code.verify,
-    times: passTimes,
-  };
+export function compileFunction(
+  session: Session,
+  module: Module,
+  backEnd: BackEnd,
+  global: Global,
+): FunctionCode {
+  const body = finishBody(session, module, backEnd, global);
+  return session.timed("emit", () => backEnd.emitFunction(body));
+}
+
+function finishBody(session: Session, module: Module, backEnd: BackEnd, global: Global): Func {
+  const body = session.timed("unpack", () => unpackBody(module, global));
+  session.timed("lower calls", () => backEnd.lowerAbi(body));
+  session.timed("optimise functions", () => optimizeFunction(module, body, session.optimizeOptions));
+  return body;
 }

@@ -140,6 +140,14 @@ export class Job {
     return this.inputs.filter((input) => typeof input !== "string");
   }
 
+  get sources(): InputFile[] {
+    return this.files.filter(({ language }) => language !== "linker");
+  }
+
+  get makesCode(): boolean {
+    return PRODUCTS.indexOf(this.product) >= PRODUCTS.indexOf("asm");
+  }
+
   /** What `build` calls a program: its first file, less the folder and the extension. */
   get programName(): string {
     const first = this.files.at(0)?.path ?? "-";

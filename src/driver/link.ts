@@ -61,7 +61,10 @@ function linkerArguments(session: Session, inputs: readonly LinkArgument[]): Lin
     before.push(findStartFile(session, start));
   }
   if (job.usesSupport || inputs.includes("-lgcc")) {
-    if (session.status(toolchain.supportArchive)) after.push(toolchain.supportArchive);
+    // A dynamic glibc loads its own unwinder, and two must not mix.
+    const archives = [toolchain.supportArchive];
+    if (isStatic && !isBundled) archives.push(`${toolchain.runtimeFolder}/libunwind.a`);
+    after.push(...archives.filter((path) => session.status(path) !== undefined));
   }
   if (job.usesLibc && !isBundled) after.push("--as-needed", ...job.impliedLibraries);
   if (job.usesLibc) after.push("--no-as-needed", "-lc");

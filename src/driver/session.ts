@@ -1,34 +1,47 @@
 /** One job as it runs: what it has read, where its results go, and how long each stage took. */
 import type { IncludeDirectory } from "../front/c/preprocess/headers.ts";
 import type { FileReader, FileStatus, Host } from "../host/host.ts";
-import type { Diagnostics } from "../source/diagnostics.ts";
+import type { OptimizeOptions } from "../opt/optimize.ts";
 import { QuernError } from "../source/error.ts";
 import type { Job } from "./job.ts";
+import { Threads } from "./threads.ts";
 import { Toolchain } from "./toolchain.ts";
 
 export class Session implements FileReader {
   readonly toolchain: Toolchain;
   readonly includeDirectories: readonly IncludeDirectory[];
-  /** Milliseconds by pass and by stage, if the job asks for them. */
-  readonly passTimes: Map<string, number> | undefined;
+  readonly threads: Threads;
+  readonly optimizeOptions: OptimizeOptions;
   private readonly stageTimes = new Map<string, number>();
+  private readonly passTimes = new Map<string, number>();
   private readonly pathsRead = new Set<string>();
 
   constructor(
     readonly job: Job,
     readonly host: Host,
-    /** Takes the diagnostics of each unit, and of the link. */
-    readonly report: (diagnostics: Diagnostics) => void,
   ) {
     this.toolchain = new Toolchain(job, host);
     this.includeDirectories = this.toolchain.includeDirectories();
-    this.passTimes = job.timesPasses ? new Map() : undefined;
-    for (const { path } of job.files) this.pathsRead.add(path);
+    this.threads = new Threads(job, host);
+    this.optimizeOptions = {
+      level: job.optimization === "0" ? 0 : job.optimization === "1" ? 1 : 2,
+      forSize: job.optimization === "s",
+      disable: job.disabledPasses,
+      dump: job.dumpedPasses,
+      print: (text) => host.writeError(text),
+      verify: job.code.verify,
+      times: job.timesPasses ? this.passTimes : undefined,
+    };
+    for (const { path } of job.files) this.noteInput(path);
+  }
+
+  noteInput(path: string): void {
+    this.pathsRead.add(path);
   }
 
   readFile(path: string): Uint8Array | undefined {
     const bytes = this.host.readFile(path);
-    if (bytes !== undefined) this.pathsRead.add(path);
+    if (bytes !== undefined) this.noteInput(path);
     return bytes;
   }
 
@@ -60,7 +73,7 @@ export class Session implements FileReader {
   }
 
   printTimes(): void {
-    if (this.passTimes === undefined) return;
+    if (!this.job.timesPasses) return;
     const rows = (times: Map<string, number>, label: string): string[] =>
       [...times].map(([name, time]) => `${time.toFixed(1).padStart(9)} ms  ${label}${name}\n`);
     this.host.writeError([...rows(this.stageTimes, ""), ...rows(this.passTimes, "pass ")].join(""));

@@ -8,6 +8,7 @@ export interface FileStatus {
   readonly kind: "file" | "directory" | "other";
   /** Equal for two paths exactly when they name the same file. */
   readonly identity: string;
+  readonly size: number;
   readonly isExecutable: boolean;
   readonly modifiedMilliseconds: number;
 }
@@ -18,6 +19,18 @@ export interface FileReader {
   readFile(path: string): Uint8Array | undefined;
   /** Follows symbolic links. Undefined when nothing has that path. */
   status(path: string): FileStatus | undefined;
+}
+
+/** Turns a task, on a worker, into the function that does its item with a given index. */
+export type TaskOpener = (task: unknown) => (index: number) => unknown;
+
+export interface Workers {
+  /**
+   * Shares a task's items between the workers and this thread, which does its part through `work`.
+   * The task and the results are plain data. An item that failed has no result.
+   */
+  share<Result>(task: unknown, count: number, work: (index: number) => Result): (Result | undefined)[];
+  stop(): void;
 }
 
 export interface Host extends FileReader {
@@ -33,6 +46,11 @@ export interface Host extends FileReader {
   environment(name: string): string | undefined;
   /** Runs an executable on this process's streams. Death by signal N gives the status 128 + N. */
   runProgram(executable: Uint8Array, name: string, args: readonly string[]): Promise<number>;
+  readonly processorCount: number;
+  /** Undefined where there are no threads to be had. */
+  startWorkers(count: number): Workers | undefined;
+  /** Whether workers read the same files as this thread. */
+  readonly workersSeeFiles: boolean;
   /** The folder that holds the package's `runtime` and `dist`. */
   readonly packageFolder: string;
 }

@@ -1,5 +1,5 @@
 import { directoryOf } from "../source/path.ts";
-import type { FileStatus, Host } from "./host.ts";
+import type { FileStatus, Host, Workers } from "./host.ts";
 
 /** One spelling for the relative paths that name the same file. */
 function normalise(path: string): string {
@@ -29,6 +29,14 @@ export class MemoryHost implements Host {
     return this.base.errorIsTerminal;
   }
 
+  get processorCount(): number {
+    return this.base.processorCount;
+  }
+
+  get workersSeeFiles(): boolean {
+    return this.files.size === 0 && this.base.workersSeeFiles;
+  }
+
   addFile(path: string, bytes: Uint8Array): void {
     const name = normalise(path);
     this.files.set(name, bytes);
@@ -44,7 +52,8 @@ export class MemoryHost implements Host {
 
   status(path: string): FileStatus | undefined {
     const identity = normalise(path);
-    const inMemory = { identity, isExecutable: false, modifiedMilliseconds: 0 };
+    const size = this.files.get(identity)?.length ?? 0;
+    const inMemory = { identity, size, isExecutable: false, modifiedMilliseconds: 0 };
     if (this.files.has(identity)) return { kind: "file", ...inMemory };
     const status = this.base.status(path);
     return status ?? (this.folders.has(identity) ? { kind: "directory", ...inMemory } : undefined);
@@ -69,6 +78,10 @@ export class MemoryHost implements Host {
 
   environment(name: string): string | undefined {
     return this.base.environment(name);
+  }
+
+  startWorkers(count: number): Workers | undefined {
+    return this.base.startWorkers(count);
   }
 
   runProgram(executable: Uint8Array, name: string, args: readonly string[]): Promise<number> {

@@ -1,9 +1,10 @@
 /** The host for Node. */
 import * as fs from "node:fs";
 import { encodeText } from "../source/text.ts";
-import type { FileStatus, Host } from "./host.ts";
+import type { FileStatus, Host, Workers } from "./host.ts";
 import { describeFailure, errorCode, writeAll, writeFileAtomically } from "./node-files.ts";
 import { runProgram } from "./node-process.ts";
+import { NodeWorkers } from "./node-workers.ts";
 
 const STANDARD_OUTPUT = 1;
 const STANDARD_ERROR = 2;
@@ -27,6 +28,12 @@ class NodeHost implements Host {
     .replaceAll("\\", "/")
     .replace(/\/(dist|src\/host)$/, "");
 
+  readonly workersSeeFiles = true;
+
+  get processorCount(): number {
+    return (require("node:os") as typeof import("node:os")).availableParallelism();
+  }
+
   get errorIsTerminal(): boolean {
     return process.stderr.isTTY === true;
   }
@@ -48,6 +55,7 @@ class NodeHost implements Host {
     return {
       kind: status.isFile() ? "file" : status.isDirectory() ? "directory" : "other",
       identity: `${status.dev}:${status.ino}`,
+      size: Number(status.size),
       isExecutable: (status.mode & 0o111n) !== 0n,
       modifiedMilliseconds: Number(status.mtimeMs),
     };
@@ -76,6 +84,12 @@ class NodeHost implements Host {
 
   environment(name: string): string | undefined {
     return process.env[name];
+  }
+
+  startWorkers(count: number): Workers | undefined {
+    // The script lies beside the bundle; when run from its sources, Quern has one thread.
+    const script = `${import.meta.dirname}/worker.cjs`;
+    return fs.existsSync(script) ? new NodeWorkers(script, count) : undefined;
   }
 
   runProgram(executable: Uint8Array, name: string, args: readonly string[]): Promise<number> {

@@ -51,7 +51,11 @@ class Renderer {
 
   render({ severity, position, message, name }: Diagnostic): string {
     const flag = name === "" ? "" : severity === "error" ? ` [-Werror=${name}]` : ` [-W${name}]`;
-    if (position === NO_POSITION) return this.heading(this.program, severity, message + flag);
+    if (position === NO_POSITION) {
+      // The linker gives several faults in one message, a line for each; indented lines add detail.
+      const faults = (message + flag).split(/\n(?! )/);
+      return faults.map((fault) => this.heading(this.program, severity, fault)).join("");
+    }
     const inFile = this.sources.filePosition(position);
     const trail = this.includeTrail(inFile);
     return trail + this.entry(inFile, severity, message + flag) + this.macroTrail(position);

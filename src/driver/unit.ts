@@ -11,23 +11,42 @@ import { printUnit } from "../front/c/tree/print.ts";
 import { readRequiredFile } from "../host/host.ts";
 import type { Module } from "../ir/module.ts";
 import { printModule } from "../ir/text/print.ts";
-import type { ObjectFile } from "../object/model.ts";
+import { writeObject } from "../object/write.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { encodeText } from "../source/text.ts";
 import { generateCode } from "./generate.ts";
 import type { InputFile } from "./job.ts";
 import { createPreprocessor } from "./preprocess.ts";
+import { type Report, reportOn } from "./report.ts";
 import type { Session } from "./session.ts";
 
-/** Text, an object, or nothing: after errors, or when no output was asked for. */
-export type UnitOutput = Uint8Array | ObjectFile | undefined;
+export interface CompiledUnit {
+  readonly input: InputFile;
+  /** Text or an object; nothing after errors, or when no output was asked for. */
+  readonly output: Uint8Array | undefined;
+  /** The source file, then each header that it included. */
+  readonly dependencies: readonly Dependency[];
+  readonly report: Report;
+}
 
+/** A source this large will need threads, which can start while it is being parsed. */
+const LARGE_SOURCE_BYTES = 1_000_000;
 /** Binary formats have a zero byte in their headers, which text never has. */
 const SNIFFED_BYTES = 512;
 
-export class UnitCompiler {
-  /** The source file, then each header that it included. */
+export function compileUnit(session: Session, input: InputFile): CompiledUnit {
+  let output: Uint8Array | undefined;
+  let dependencies: readonly Dependency[] = [];
+  const report = reportOn((diagnostics) => {
+    const compiler = new UnitCompiler(session, input, diagnostics);
+    output = compiler.compile();
+    dependencies = compiler.dependencies;
+  }, session.job.warnings);
+  return { input, output, dependencies, report };
+}
+
+class UnitCompiler {
   dependencies: Dependency[];
   private readonly path: string;
 
@@ -40,17 +59,18 @@ export class UnitCompiler {
     this.dependencies = [{ path: this.path, isSystem: false }];
   }
 
-  compile(): UnitOutput {
+  compile(): Uint8Array | undefined {
     const source = this.readSource();
     const { language } = this.input;
     if (language === "assembler") return this.assemble(source);
     if (this.session.job.product === "preprocessed") return this.preprocessToText(source);
     if (language === "assembler-with-cpp") return this.assemble(this.preprocessToText(source));
+    if (source.length >= LARGE_SOURCE_BYTES && this.session.job.makesCode) this.session.threads.start();
     const result = this.runFrontEnd(source);
     if (result === undefined || result instanceof Uint8Array) return result;
     if (this.session.job.product === "lowered") return encodeText(printModule(result));
     const code = generateCode(this.session, result);
-    return typeof code === "string" ? encodeText(code) : code;
+    return typeof code === "string" ? encodeText(code) : writeObject(code);
   }
 
   private readSource(): Uint8Array {
@@ -71,13 +91,14 @@ export class UnitCompiler {
     return text;
   }
 
-  private assemble(source: Uint8Array): UnitOutput {
+  private assemble(source: Uint8Array): Uint8Array | undefined {
     const { session, diagnostics, path } = this;
     const { product, target, directories } = session.job;
     if (diagnostics.hasErrors || product === "nothing") return undefined;
     if (product !== "object" && product !== "linked") return source;
     const options = { path, target, diagnostics, files: session, includeFolders: directories.user };
-    return session.timed("assemble", () => assemble(source, options));
+    const object = session.timed("assemble", () => assemble(source, options));
+    return diagnostics.hasErrors ? undefined : writeObject(object);
   }
 
   /** Kept apart from the back end so that the tokens and the tree can be collected before it. */

@@ -1,0 +1,47 @@
+/** What a step has to tell the user, as plain data that can pass between threads. */
+import { Diagnostics, type Severity, type WarningOptions } from "../source/diagnostics.ts";
+import { QuernError } from "../source/error.ts";
+import { renderDiagnostics } from "../source/render.ts";
+import { type Location, SourceMap } from "../source/source-map.ts";
+
+export interface ReportEntry {
+  readonly severity: Severity;
+  readonly message: string;
+  /** The warning's name as in `-Wname`, or "". */
+  readonly name: string;
+  /** Null for a fault that lies in no source line. */
+  readonly location: Location | null;
+}
+
+export interface Report {
+  readonly entries: readonly ReportEntry[];
+  /** The entries as the command line shows them, without and with colour. */
+  readonly text: string;
+  readonly colouredText: string;
+  readonly hasErrors: boolean;
+}
+
+/** Runs `work` with diagnostics of its own. A user's fault that ends it joins the report. */
+export function reportOn(work: (diagnostics: Diagnostics) => void, warnings?: WarningOptions): Report {
+  const diagnostics = new Diagnostics(new SourceMap(), warnings);
+  try {
+    work(diagnostics);
+  } catch (error) {
+    if (error instanceof QuernError) diagnostics.fatal(error);
+    else if (error instanceof RangeError && error.message.includes("call stack")) {
+      diagnostics.fatal(new QuernError("the program nests too deeply for the compiler's stack"));
+    } else throw error;
+  }
+  const locate = diagnostics.sources.locator();
+  return {
+    entries: diagnostics.reported.map(({ severity, message, name, position }) => ({
+      severity,
+      message,
+      name,
+      location: locate(position),
+    })),
+    text: renderDiagnostics(diagnostics, false),
+    colouredText: renderDiagnostics(diagnostics, true),
+    hasErrors: diagnostics.hasErrors,
+  };
+}

@@ -1,0 +1,28 @@
+/** The work that threads share. A task is plain data, from which any thread can do its items. */
+import { createBackEnd } from "../back/back-end.ts";
+import type { Host } from "../host/host.ts";
+import { decodeModule } from "../ir/binary/module.ts";
+import { compileFunction } from "./generate.ts";
+import { type InputFile, Job } from "./job.ts";
+import { Session } from "./session.ts";
+import { compileUnit } from "./unit.ts";
+
+export type Task =
+  | { readonly kind: "files"; readonly job: Job; readonly files: readonly InputFile[] }
+  | {
+      readonly kind: "functions";
+      readonly job: Job;
+      readonly module: Uint8Array;
+      readonly globals: readonly number[];
+    };
+
+/** Runs on a worker; returns the function that does the item with a given index. */
+export function openTask(task: Task, host: Host): (index: number) => unknown {
+  // A job loses its methods on the way between threads.
+  const job = Object.assign(new Job(task.job.command), task.job, { threads: 1 });
+  const session = new Session(job, host);
+  if (task.kind === "files") return (index) => compileUnit(session, task.files[index]);
+  const module = decodeModule(task.module);
+  const backEnd = createBackEnd(module, job.codeOptions);
+  return (index) => compileFunction(session, module, backEnd, module.globals[task.globals[index]]);
+}

@@ -1,0 +1,57 @@
+/** Decides when work is worth sharing among threads. Results never depend on the answer. */
+import type { Host, Workers } from "../host/host.ts";
+import type { Job } from "./job.ts";
+import type { Task } from "./tasks.ts";
+
+/** Each thread compiles Quern's own code anew and has its own heap, so more than this seldom pays. */
+const DEFAULT_THREAD_LIMIT = 4;
+const THREAD_LIMIT = 64;
+
+export interface Work<Item, Result> {
+  sizeOf(item: Item): number;
+  /** Below this total size the work stays on one thread, unless the job names a thread count. */
+  readonly leastSize: number;
+  /** The task that lets a worker do these items, which come largest first. */
+  describe(ordered: readonly Item[]): Task;
+  run(item: Item): Result;
+}
+
+export class Threads {
+  private workers: Workers | undefined = undefined;
+
+  constructor(
+    private readonly job: Job,
+    private readonly host: Host,
+  ) {}
+
+  /** Starts the workers if the job may have any. It pays to do so before they are needed. */
+  start(): void {
+    const { job, host } = this;
+    // Timings and dumps would be lost or interleaved.
+    if (this.workers !== undefined || job.timesPasses || job.dumpedPasses.length > 0) return;
+    const count = job.threads ?? Math.min(host.processorCount, DEFAULT_THREAD_LIMIT);
+    if (count > 1) this.workers = host.startWorkers(Math.min(count, THREAD_LIMIT) - 1);
+  }
+
+  stop(): void {
+    this.workers?.stop();
+    this.workers = undefined;
+  }
+
+  /** Like `items.map(work.run)`, down to which error is thrown. */
+  map<Item, Result>(items: readonly Item[], work: Work<Item, Result>): Result[] {
+    const sizes = items.length > 1 ? items.map(work.sizeOf) : [];
+    const total = sizes.reduce((sum, size) => sum + size, 0);
+    const isWorthSharing = total >= (this.job.threads === undefined ? work.leastSize : 1);
+    if (isWorthSharing) this.start();
+    if (!isWorthSharing || this.workers === undefined) return items.map(work.run);
+
+    const order = sizes.map((_, index) => index).sort((a, b) => sizes[b] - sizes[a]);
+    const ordered = order.map((index) => items[index]);
+    const task = work.describe(ordered);
+    const shared = this.workers.share(task, ordered.length, (index) => work.run(ordered[index]));
+    const results = new Map(order.map((index, place) => [index, shared[place]]));
+    // An item that failed is done again here, in order, so that its error comes out as usual.
+    return items.map((item, index) => results.get(index) ?? work.run(item));
+  }
+}

@@ -1,0 +1,25 @@
+/**
+ * Loads the bundle with its code cache, which spares parsing and compiling it. V8 ignores a cache
+ * that was made by another version of itself, or under other flags.
+ */
+import * as fs from "node:fs";
+import { Script } from "node:vm";
+
+/** What `src/bundle.ts` exports for the launchers. */
+interface Bundle {
+  main(args: readonly string[]): number | Promise<number>;
+  serveWorker(): void;
+}
+
+const BUNDLE = `${import.meta.dirname}/quern.cjs`;
+export const CODE_CACHE = `${import.meta.dirname}/quern.cache`;
+
+export function loadBundle(): { script: Script; bundle: Bundle } {
+  // The bundle is ASCII, and Latin-1 is the cheapest way to decode that.
+  const source = `(function (module, require, __dirname) {${fs.readFileSync(BUNDLE, "latin1")}\n})`;
+  const cachedData = fs.existsSync(CODE_CACHE) ? fs.readFileSync(CODE_CACHE) : undefined;
+  const script = new Script(source, { filename: BUNDLE, cachedData });
+  const module = { exports: {} };
+  script.runInThisContext()(module, require, import.meta.dirname);
+  return { script, bundle: module.exports as Bundle };
+}

@@ -1,0 +1,108 @@
+/**
+ * Worker threads behind a synchronous interface. Threads claim items from a counter in shared
+ * memory, and the calling thread claims them too, so no time is lost while workers start.
+ */
+import type { MessagePort, Worker } from "node:worker_threads";
+import type { TaskOpener, Workers } from "./host.ts";
+
+interface Batch {
+  readonly task: unknown;
+  readonly count: number;
+  /** Indexed by `Counter`. */
+  readonly counters: Int32Array;
+  /** Takes an `Answer` for each item that the worker claims. */
+  readonly port: MessagePort;
+}
+
+type Answer = readonly [index: number, result: unknown];
+
+enum Counter {
+  Claimed,
+  Answered,
+}
+
+const STACK_MEGABYTES = 16;
+const YOUNG_GENERATION_MEGABYTES = 48;
+/** A worker that runs out of memory dies in silence, so its items are not awaited for ever. */
+const LEAST_PATIENCE_MILLISECONDS = 10_000;
+
+/** Loaded on demand, since few commands use threads. */
+function threads(): typeof import("node:worker_threads") {
+  return require("node:worker_threads");
+}
+
+function attempt<Result>(work: (index: number) => Result, index: number): Result | undefined {
+  try {
+    return work(index);
+  } catch {
+    return undefined;
+  }
+}
+
+export class NodeWorkers implements Workers {
+  private readonly workers: Worker[] = [];
+
+  constructor(script: string, count: number) {
+    const resourceLimits = {
+      stackSizeMb: STACK_MEGABYTES,
+      maxYoungGenerationSizeMb: YOUNG_GENERATION_MEGABYTES,
+    };
+    while (this.workers.length < count) {
+      const worker = new (threads().Worker)(script, { resourceLimits, execArgv: [] });
+      // The work of a thread that fails is done by the others.
+      worker.on("error", () => undefined).unref();
+      this.workers.push(worker);
+    }
+  }
+
+  share<Result>(task: unknown, count: number, work: (index: number) => Result): (Result | undefined)[] {
+    const { MessageChannel, receiveMessageOnPort } = threads();
+    const started = performance.now();
+    const counters = new Int32Array(new SharedArrayBuffer(8));
+    counters[Counter.Claimed] = 1;
+    const ports = this.workers.map((worker) => {
+      const { port1, port2 } = new MessageChannel();
+      worker.postMessage({ task, count, counters, port: port2 } satisfies Batch, [port2]);
+      return port1;
+    });
+
+    const results = new Array<Result | undefined>(count).fill(undefined);
+    let othersCount = count;
+    for (let index = 0; index < count; index = Atomics.add(counters, Counter.Claimed, 1)) {
+      results[index] = attempt(work, index);
+      othersCount--;
+    }
+    const patience = Math.max(LEAST_PATIENCE_MILLISECONDS, 2 * (performance.now() - started));
+    for (;;) {
+      const answered = Atomics.load(counters, Counter.Answered);
+      if (answered >= othersCount) break;
+      if (Atomics.wait(counters, Counter.Answered, answered, patience) === "timed-out") break;
+    }
+    for (const port of ports) {
+      for (let got = receiveMessageOnPort(port); got; got = receiveMessageOnPort(port)) {
+        const [index, result]: Answer = got.message;
+        results[index] = result as Result;
+      }
+      port.close();
+    }
+    return results;
+  }
+
+  stop(): void {
+    for (const worker of this.workers) worker.terminate();
+  }
+}
+
+/** What a worker thread runs. */
+export function serveBatches(open: TaskOpener): void {
+  threads().parentPort?.on("message", ({ task, count, counters, port }: Batch) => {
+    if (Atomics.load(counters, Counter.Claimed) >= count) return;
+    const work = open(task);
+    const claim = (): number => Atomics.add(counters, Counter.Claimed, 1);
+    for (let index = claim(); index < count; index = claim()) {
+      port.postMessage([index, attempt(work, index)] satisfies Answer);
+      Atomics.add(counters, Counter.Answered, 1);
+      Atomics.notify(counters, Counter.Answered);
+    }
+  });
+}
