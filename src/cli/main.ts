@@ -3,6 +3,11 @@ import type { Host } from "../host/host.ts";
 import { QuernError } from "../source/error.ts";
 import { VERSION } from "../source/version.ts";
 import { asCommand } from "./as.ts";
+import { ld } from "./ld.ts";
+import { ar } from "./ar.ts";
+import { ranlib } from "./ranlib.ts";
+import { nm } from "./nm.ts";
+import { strip } from "./strip.ts";
 import { build } from "./build.ts";
 import { cc } from "./cc.ts";
 import type { Command } from "./command.ts";
@@ -10,7 +15,7 @@ import { MAIN_HELP } from "./help.ts";
 import { expandResponseFiles } from "./response-files.ts";
 import { run } from "./run.ts";
 
-const COMMANDS: Record<string, Command> = { build, run, cc, as: asCommand };
+const COMMANDS: Record<string, Command> = { build, run, cc, as: asCommand, ld, ar, ranlib, nm, strip };
 
 export function runCommandLine(args: readonly string[], host: Host): number | Promise<number> {
   const [name, ...rest] = args;
@@ -41,7 +46,7 @@ function runWithoutCommand(args: readonly string[], host: Host): number {
 }
 
 function describeError(program: string, error: unknown): string {
-  if (error instanceof QuernError) return `${program}: error: ${error.message}\n`;
+  if (error instanceof QuernError) return error.message.replace(/^(?! )/gm, `${program}: error: `) + "\n";
   const detail = error instanceof Error ? error.stack : String(error);
   return `${program}: internal error: this is a bug in Quern, not in your program\n${detail}\n`;
 }

@@ -1,0 +1,26 @@
+/** The steps that finish the package: type declarations, and V8's code cache. */
+import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { devNull } from "node:os";
+import { join } from "node:path";
+import { ROOT } from "./bundle.ts";
+
+function runNode(args: readonly string[]): void {
+  execFileSync(process.execPath, args, { cwd: ROOT, stdio: "inherit" });
+}
+
+export function types(): void {
+  rmSync(join(ROOT, "dist/types"), { recursive: true, force: true });
+  runNode(["node_modules/typescript/bin/tsc", "--project", "scripts/build/tsconfig.types.json"]);
+}
+
+/** Runs in a process of its own, since a cache is valid only under the flags that made it. */
+export function cache(): void {
+  const example = "examples/word-count.c";
+  const commands = [
+    ["build", example, "-o", devNull],
+    ["cc", "-c", "-Wall", example, "-o", devNull],
+  ];
+  const script = `require("./dist/launch.cjs").writeCodeCache(${JSON.stringify(commands)})`;
+  runNode(["--input-type=commonjs", "--eval", script]);
+}

@@ -1,0 +1,67 @@
+/** Compiles what ships as machine code, with the compiler that was just bundled. */
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { runtimeFolder } from "../../src/driver/toolchain.ts";
+import type * as Quern from "../../src/index.ts";
+import { TARGETS, type Target } from "../../src/ir/target.ts";
+import { type ArchiveMember, writeArchive } from "../../src/object/archive.ts";
+import { ROOT } from "./bundle.ts";
+import { allowOverrides } from "./overridable.ts";
+
+const RUNTIME_FLAGS = [
+  "-ffreestanding",
+  "-fno-stack-protector",
+  "-fno-strict-aliasing",
+  "-ffunction-sections",
+  "-fdata-sections",
+  `-ffile-prefix-map=${ROOT}/=`,
+];
+
+/** The routines that gcc keeps in libgcc, and the unwinder that a static glibc needs. */
+export function support(): void {
+  for (const target of TARGETS) {
+    const members = compileFolder("support", target, ["-fPIC", "-fvisibility=hidden"]);
+    const isUnwinder = ({ name }: ArchiveMember): boolean => name.startsWith("unwind-");
+    install(target, "libsupport.a", members.filter((member) => !isUnwinder(member)));
+    install(target, "libunwind.a", members.filter(isUnwinder));
+  }
+}
+
+export function libc(): void {
+  for (const target of TARGETS) {
+    const folder = join(ROOT, "runtime/libc");
+    const flags = ["-D_GNU_SOURCE", "-fPIE", "-fno-asynchronous-unwind-tables"];
+    flags.push("-I", folder, "-I", join(folder, "cpu", target.cpu));
+    const members = allowOverrides(compileFolder("libc", target, flags));
+    const isStart = ({ name }: ArchiveMember): boolean => name.endsWith("-crt1.o");
+    for (const { contents } of members.filter(isStart)) install(target, "crt1.o", contents);
+    install(target, "libc.a", members.filter((member) => !isStart(member)));
+  }
+}
+
+/** Compiles every source under a folder of `runtime/`, except those for other CPUs. */
+function compileFolder(name: string, target: Target, flags: readonly string[]): ArchiveMember[] {
+  const quern: typeof Quern = createRequire(import.meta.url)(join(ROOT, "dist/quern.cjs"));
+  const folder = join(ROOT, "runtime", name);
+  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .map((path) => path.replaceAll("\\", "/"))
+    .filter((path) => /\.[cS]$/.test(path))
+    .filter((path) => !path.startsWith("cpu/") || path.startsWith(`cpu/${target.cpu}/`));
+  return paths.sort().map((path) => {
+    const { output } = quern.build({
+      inputs: [join(folder, path)],
+      emit: "object",
+      target: target.name,
+      libc: "bundled",
+      flags: [...RUNTIME_FLAGS, ...flags],
+    });
+    return { name: path.replaceAll("/", "-").replace(/\.[cS]$/, ".o"), contents: output };
+  });
+}
+
+function install(target: Target, name: string, contents: Uint8Array | ArchiveMember[]): void {
+  const folder = runtimeFolder(ROOT, target);
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, name), Array.isArray(contents) ? writeArchive(contents, name) : contents);
+}

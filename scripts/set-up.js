@@ -1,0 +1,24 @@
+// Makes a fresh clone ready: installs the dependencies if they are missing, and builds if any
+// source is newer than the build. It runs before anything is installed, so it is plain JavaScript.
+import { execSync } from "node:child_process";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+
+const SOURCE_FOLDERS = ["src", "runtime", "scripts/build"];
+/** The last thing that a whole build writes. */
+const BUILD_STAMP = "dist/quern.cache";
+
+function isBuildStale() {
+  if (!existsSync(BUILD_STAMP)) return true;
+  const builtAt = statSync(BUILD_STAMP).mtimeMs;
+  return SOURCE_FOLDERS.some((folder) =>
+    readdirSync(folder, { recursive: true }).some(
+      (path) => statSync(join(folder, path)).mtimeMs > builtAt,
+    ),
+  );
+}
+
+if (!existsSync("node_modules")) execSync("npm ci --ignore-scripts", { stdio: "inherit" });
+if (process.argv[2] === "--rebuild" || isBuildStale()) {
+  execSync("npx tsx scripts/build.ts", { stdio: "inherit" });
+}
