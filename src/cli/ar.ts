@@ -1,6 +1,7 @@
 import { type Host, readRequiredFile } from "../host/host.ts";
-import { type ArchiveMember, baseName, isArchive, writeArchive } from "../object/archive.ts";
+import { type ArchiveMember, isArchive, writeArchive } from "../object/archive.ts";
 import { QuernError } from "../source/error.ts";
+import { baseNameOf } from "../source/path.ts";
 import { openArchive, versionLine } from "./binary-utility.ts";
 import type { Command } from "./command.ts";
 import { writeIndex } from "./ranlib.ts";
@@ -83,7 +84,7 @@ class MemberFinder {
 
   constructor(members: readonly ArchiveMember[]) {
     for (const member of members.toReversed()) {
-      const name = baseName(member.name);
+      const name = baseNameOf(member.name);
       const named = this.byName.get(name) ?? [];
       named.push(member);
       this.byName.set(name, named);
@@ -91,7 +92,7 @@ class MemberFinder {
   }
 
   take(file: string): ArchiveMember | undefined {
-    return this.byName.get(baseName(file))?.pop();
+    return this.byName.get(baseNameOf(file))?.pop();
   }
 
   takeRequired(file: string, archive: string): ArchiveMember {
@@ -121,7 +122,7 @@ function readMembers(
     } else {
       if (isVerbose) host.writeOutput(`x - ${name}\n`);
       // A name with folders in it must not lead outside the chosen one.
-      host.writeFile(`${outputFolder}/${baseName(name.replaceAll("\\", "/"))}`, contents);
+      host.writeFile(`${outputFolder}/${baseNameOf(name.replaceAll("\\", "/"))}`, contents);
     }
   }
 }
@@ -170,5 +171,5 @@ function newMembers(host: Host, file: string, letters: string): ArchiveMember[] 
   const contents = readRequiredFile(host, file);
   if (letters.includes("T") && isArchive(contents))
     return openArchive(host, file, contents).members();
-  return [{ name: letters.includes("P") ? file : baseName(file), contents }];
+  return [{ name: letters.includes("P") ? file : baseNameOf(file), contents }];
 }

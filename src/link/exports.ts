@@ -3,11 +3,11 @@
 // An exported symbol of a shared library is normally also preemptible: a definition in the
 // executable or an earlier library replaces it at run time, even for the library's own calls.
 
-import { baseName } from "../object/archive.ts";
 import { SymbolType, VersionIndex, Visibility } from "../object/elf.ts";
 import { matchesGlob } from "../object/glob.ts";
 import { gnuHash } from "../object/symbol-hashes.ts";
 import { QuernError } from "../source/error.ts";
+import { baseNameOf } from "../source/path.ts";
 import type { Context } from "./context.ts";
 import {
   parseVersionScript,
@@ -77,7 +77,7 @@ function mattersToLibraries(context: Context, symbol: LinkSymbol): boolean {
 function isFromExcludedArchive(context: Context, symbol: LinkSymbol): boolean {
   const excluded = context.options.excludedLibraries;
   if (excluded.length === 0 || !symbol.file?.archive) return false;
-  const name = baseName(symbol.file.archive);
+  const name = baseNameOf(symbol.file.archive);
   return excluded.some((each) => each === "ALL" || each === name || each + ".a" === name);
 }
 

@@ -3,6 +3,7 @@
 // stores only the paths of its members.
 
 import { QuernError } from "../source/error.ts";
+import { directoryOf, joinPath } from "../source/path.ts";
 import { decodeText, encodeText } from "../source/text.ts";
 import { Binding, isElf, SectionType } from "./elf.ts";
 import { ElfFile, viewOf } from "./elf-file.ts";
@@ -27,15 +28,6 @@ export function isArchive(bytes: Uint8Array): boolean {
   if (bytes[0] !== 0x21) return false;
   const magic = decodeText(bytes.subarray(0, MAGIC.length));
   return magic === MAGIC || magic === THIN_MAGIC;
-}
-
-/** The part of a path up to and including its last slash. */
-export function folderOf(path: string): string {
-  return path.slice(0, path.lastIndexOf("/") + 1);
-}
-
-export function baseName(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
 }
 
 interface MemberHeader {
@@ -109,7 +101,7 @@ export class Archive {
     const stored = isLong ? this.longName(Number.parseInt(header.name.slice(1), 10)) : header.name;
     const name = stored.endsWith("/") ? stored.slice(0, -1) : stored;
     if (!this.isThin) return { name, contents: this.storedContents(offset, header) };
-    const path = name.startsWith("/") ? name : folderOf(this.name) + name;
+    const path = joinPath(directoryOf(this.name), name);
     const contents = this.readFile(path);
     if (contents === undefined)
       throw this.error(`cannot find the member ${path} of this thin archive`);

@@ -1,12 +1,13 @@
 // Finds the input files, tells what kind each is by its contents, and hands them to the resolver.
 
-import { Archive, baseName, folderOf, isArchive } from "../../object/archive.ts";
+import { Archive, isArchive } from "../../object/archive.ts";
 import { Binding, FileType, isElf, SectionFlag } from "../../object/elf.ts";
 import { ElfFile } from "../../object/elf-file.ts";
 import { type ObjectFile, SpecialSection } from "../../object/model.ts";
 import { objectFromElf } from "../../object/read.ts";
 import { SharedLibrary } from "../../object/shared-library.ts";
 import { QuernError } from "../../source/error.ts";
+import { baseNameOf, directoryOf } from "../../source/path.ts";
 import type { Context } from "../context.ts";
 import type { InputMode, LinkFile, LinkInput } from "../options.ts";
 import { type Assignment, parseAssignment, parseInputScript } from "../script/input-script.ts";
@@ -65,7 +66,7 @@ class Loader {
         break;
       case "library": {
         const file = this.findLibrary(input.name, input.mode);
-        this.addFile(file, input.mode, baseName(file.name));
+        this.addFile(file, input.mode, baseNameOf(file.name));
         break;
       }
       case "group-start":
@@ -103,7 +104,7 @@ class Loader {
     let candidates = [path];
     if (script !== undefined && !path.startsWith("/")) {
       candidates = [
-        folderOf(script) + path,
+        directoryOf(script) + path,
         path,
         ...this.libraryPaths.map((folder) => `${folder}/${path}`),
       ];

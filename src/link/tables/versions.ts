@@ -1,10 +1,10 @@
 // Symbol versioning: the versions that the output defines, those it needs from each library, and a
 // table beside `.dynsym` that gives each symbol one of them.
 
-import { baseName } from "../../object/archive.ts";
 import { SectionType, VersionIndex } from "../../object/elf.ts";
 import type { StringTableBuilder } from "../../object/strings.ts";
 import { systemVHash } from "../../object/symbol-hashes.ts";
+import { baseNameOf } from "../../source/path.ts";
 import type { Context } from "../context.ts";
 import { definedVersions } from "../exports.ts";
 import type { InputLibrary } from "../input/files.ts";
@@ -72,7 +72,7 @@ function addRecords(
 function createDefinitions(context: Context, strings: StringTableBuilder): OutputSection {
   const versions = definedVersions(context).map((node) => [node.name, ...node.parents]);
   if (versions.length > 0)
-    versions.unshift([context.options.soname || baseName(context.options.output)]);
+    versions.unshift([context.options.soname || baseNameOf(context.options.output)]);
   const words: number[] = [];
   versions.forEach((names, index) => {
     const flags = index === 0 ? BASE_VERSION : 0;
