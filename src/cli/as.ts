@@ -7,8 +7,9 @@ import { Diagnostics, WarningOptions } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { renderDiagnostics } from "../source/render.ts";
 import { SourceMap } from "../source/source-map.ts";
-import { VERSION } from "../source/version.ts";
+import { versionLine } from "./binary-utility.ts";
 import type { Command } from "./command.ts";
+import { getOptions } from "./getopt.ts";
 
 const HELP = `Usage: quern as [options] [FILE]
 
@@ -25,10 +26,6 @@ Assembles GNU-syntax assembly (standard input if there is no FILE) into an ELF o
   --version, --help
 `;
 
-/** What compilers pass that asks for nothing beyond what is done anyway. */
-const WITHOUT_EFFECT =
-  /^(--64|-Q[yn]|--warn|-mrelax-relocations=yes|--nocompress-debug-sections|-g|--gdwarf-?[2-5]|-v)$/;
-
 class Options {
   input: string | undefined = undefined;
   output = "a.out";
@@ -37,18 +34,15 @@ class Options {
   readonly includeFolders: string[] = [];
   readonly constants = new Map<string, bigint>();
   readonly warnings = new WarningOptions();
+  /** The text of `--help` or `--version`. */
+  answer = "";
 }
 
 export const asCommand: Command = (args, host) => {
-  if (args.includes("--help")) {
-    host.writeOutput(HELP);
-    return 0;
-  }
-  if (args.includes("--version")) {
-    host.writeOutput(`quern as ${VERSION} (accepts the GNU assembler's syntax and options)\n`);
-    return 0;
-  }
-  return assembleFile(parseOptions(args), host);
+  const options = parseOptions(args);
+  if (options.answer === "") return assembleFile(options, host);
+  host.writeOutput(options.answer);
+  return 0;
 };
 
 function assembleFile(options: Options, host: Host): number {
@@ -73,42 +67,34 @@ function assembleFile(options: Options, host: Host): number {
 
 function parseOptions(args: readonly string[]): Options {
   const options = new Options();
-  for (let index = 0; index < args.length; index++) {
-    const argument = args[index];
-    const [, flag, attached] = /^(-[oI]|--defsym=?|--target=?)(.*)$/s.exec(argument) ?? [];
-    if (flag !== undefined) {
-      const value = attached || args[++index];
-      if (value === undefined) throw new QuernError(`'${flag}' needs a value`);
-      setValue(options, flag.replace("=", ""), value);
-    } else if (argument === "--noexecstack" || argument === "--execstack") {
-      options.needsExecutableStack = argument === "--execstack";
-    } else if (argument === "-W" || argument === "--no-warn") {
-      options.warnings.silent = true;
-    } else if (argument === "--fatal-warnings") {
-      options.warnings.areErrors = true;
-    } else if (argument === "-" || argument === "--" || !argument.startsWith("-")) {
-      if (options.input !== undefined) throw new QuernError("only one input file can be given");
-      options.input = argument === "--" ? "-" : argument;
-    } else if (!WITHOUT_EFFECT.test(argument)) {
-      throw new QuernError(`unknown option '${argument}'`);
-    }
-  }
+  const inputs = getOptions(args, {
+    "-o=": (path) => (options.output = path),
+    "-I=": (folder) => options.includeFolders.push(folder),
+    "--defsym=": (definition) => options.constants.set(...parseDefinition(definition)),
+    "--target=": (name) => (options.target = parseTarget(name)),
+    "--noexecstack": () => (options.needsExecutableStack = false),
+    "--execstack": () => (options.needsExecutableStack = true),
+    "-W --no-warn": () => (options.warnings.silent = true),
+    "--fatal-warnings": () => (options.warnings.areErrors = true),
+    // Compilers pass these. With `.loc` directives in the input, none changes anything.
+    "--64 --warn -v --gdwarf2 --gdwarf-2 --gdwarf-3 --gdwarf-4 --gdwarf-5": () => {},
+    "--help": () => (options.answer = HELP),
+    "--version": () => (options.answer = versionLine("assembler")),
+  });
+  if (inputs.length > 1) throw new QuernError("only one input file can be given");
+  options.input = inputs[0];
   return options;
 }
 
-function setValue(options: Options, flag: string, value: string): void {
-  if (flag === "-o") {
-    options.output = value;
-  } else if (flag === "-I") {
-    options.includeFolders.push(value);
-  } else if (flag === "--target") {
-    const target = findTarget(value);
-    if (target === undefined) throw new QuernError(`unknown target '${value}'`);
-    options.target = target;
-  } else {
-    const parts = /^([^=]+)=(-?)(0x[\da-f]+|0[0-7]*|[1-9]\d*)$/i.exec(value);
-    if (parts === null) throw new QuernError(`--defsym needs NAME=INTEGER, not '${value}'`);
-    const magnitude = BigInt(parts[3].replace(/^0(?=\d)/, "0o"));
-    options.constants.set(parts[1], parts[2] === "-" ? -magnitude : magnitude);
-  }
+function parseTarget(name: string): Target {
+  const target = findTarget(name);
+  if (target === undefined) throw new QuernError(`unknown target '${name}'`);
+  return target;
+}
+
+function parseDefinition(text: string): [string, bigint] {
+  const parts = /^([^=]+)=(-?)(0x[\da-f]+|0[0-7]*|[1-9]\d*)$/i.exec(text);
+  if (parts === null) throw new QuernError(`--defsym needs NAME=INTEGER, not '${text}'`);
+  const magnitude = BigInt(parts[3].replace(/^0(?=\d)/, "0o"));
+  return [parts[1], parts[2] === "-" ? -magnitude : magnitude];
 }

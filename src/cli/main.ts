@@ -12,10 +12,11 @@ import { build } from "./build.ts";
 import { cc } from "./cc.ts";
 import type { Command } from "./command.ts";
 import { MAIN_HELP } from "./help.ts";
+import { objdump } from "./objdump.ts";
 import { expandResponseFiles } from "./response-files.ts";
 import { run } from "./run.ts";
 
-const COMMANDS: Record<string, Command> = { build, run, cc, as: asCommand, ld, ar, ranlib, nm, strip };
+const COMMANDS: Record<string, Command> = { build, run, cc, as: asCommand, ld, ar, ranlib, nm, strip, objdump };
 
 export function runCommandLine(args: readonly string[], host: Host): number | Promise<number> {
   const [name, ...rest] = args;

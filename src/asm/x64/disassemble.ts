@@ -20,6 +20,12 @@ const PREFIX_NAMES = new Map([
   [0xf2, "repnz"],
   [0xf3, "repz"],
 ]);
+/** Operands that objdump spells out, although no one writes them. */
+const UNWRITTEN_OPERANDS = new Map([
+  ["xlat", "%ds:(%rbx)"],
+  ["monitor", "%rax,%ecx,%edx"],
+  ["mwait", "%eax,%ecx"],
+]);
 const MNEMONIC_WIDTH = 6;
 
 function unsignedHex(low: number, high: number, size: number): string {
@@ -45,9 +51,10 @@ export class X64Disassembler implements Disassembler {
         : this.operandText(form, slot, decoder.operands[index], next),
     );
     let text = this.prefixText(form) + form.name + (this.showsSuffix(form) ? form.suffix : "");
-    if (operands.length > 0) {
+    const operandText = UNWRITTEN_OPERANDS.get(form.name) ?? operands.join(",");
+    if (operandText !== "") {
       const star = form.has(FormFlag.Indirect) ? "*" : "";
-      text = `${text.padEnd(MNEMONIC_WIDTH)} ${star}${operands.join(",")}`;
+      text = `${text.padEnd(MNEMONIC_WIDTH)} ${star}${operandText}`;
     }
     if (this.referent !== undefined) text += `        # ${nameOf(this.referent)}`;
     return { text, length: decoder.length, referent: this.referent };

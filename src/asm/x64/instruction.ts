@@ -26,6 +26,7 @@ import { classOf, OperandParser, RIP_REGISTER } from "./operand.ts";
 const ES = RegisterClass.Segment;
 const SS = RegisterClass.Segment + 2;
 const DS = RegisterClass.Segment + 3;
+const BREAKPOINT = 3;
 const RSI = 6;
 const RDI = 7;
 const FIRST_DWARF_XMM = 17;
@@ -179,6 +180,7 @@ export class X64Parser implements InstructionParser {
     const value = this.operandParser.immediate;
     if (value === undefined || form.immediateBytes === 0) return form;
     const out = this.out;
+    if (value === BREAKPOINT && form.name === "int") return new Mnemonic("int3").forms[0];
     // To a 32-bit instruction 0xffffffff is -1, which has a short form.
     const isOperandSized = form.immediateBytes === form.size;
     if (!fitsIn(value, form.immediateBytes)) {

@@ -21,6 +21,7 @@ import { NOT_A_REGISTER } from "../symbols.ts";
 /** Stand for %rip and %eip until the address is complete. */
 export const RIP_REGISTER = Token.None + 1;
 const EIP_REGISTER = Token.None + 2;
+const DX = RegisterClass.Word + 2;
 
 function registersByName(): Map<string, number> {
   const registers = new Map([
@@ -151,6 +152,8 @@ export class OperandParser {
       if (hasScale && scanner.peek() !== Char.Close) out.scale = this.scale();
     }
     scanner.expect(Char.Close);
+    // A port, as in `in (%dx), %al`.
+    if (base === DX && index === NOT_A_REGISTER && this.address === 0) return DX;
     if (base !== NOT_A_REGISTER) this.setBase(base);
     if (index !== NOT_A_REGISTER) this.setIndex(index, base);
     return Token.Memory;

@@ -74,7 +74,7 @@ export class Decoder extends Operands {
 
   /** Undefined if the bytes from `start` are no instruction that the table knows. */
   decode(bytes: Uint8Array, start: number): Form | undefined {
-    const mayWait = bytes[start] === WAIT && (bytes[start + 1] & 0xf8) === 0xd8;
+    const mayWait = bytes[start] === WAIT;
     return (
       (mayWait ? this.decodeAt(bytes, start, true) : undefined) ??
       this.decodeAt(bytes, start, false)
@@ -134,7 +134,7 @@ export class Decoder extends Operands {
         return NO_FIT;
     } else if (form.prefix !== 0) {
       if (!prefixes.includes(form.prefix)) return NO_FIT;
-      score += form.prefix === 0x66 ? 4 : 8;
+      score += form.prefix === 0x66 ? 4 : 32;
     }
     if (form.has(FormFlag.Word)) {
       if (!prefixes.includes(0x66)) return NO_FIT;

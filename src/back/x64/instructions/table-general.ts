@@ -34,6 +34,16 @@ ${name} wlq cl,r,r/m 0f ${byRegister}
 ${name} wlq r,r/m    0f ${byRegister} alias`;
 }
 
+/** Intel's names for the widening moves, which registers alone give a size. */
+function extension(name: string, fromByte: string, fromWord: string): string {
+  return `
+${name} - r8/r,r16  66 0f ${fromByte} alias
+${name} - r8/r,r32  0f ${fromByte} alias
+${name} - r8/r,r64  0f ${fromByte} wide alias
+${name} - r16/r,r32 0f ${fromWord} alias
+${name} - r16/r,r64 0f ${fromWord} wide alias`;
+}
+
 export const GENERAL_TABLE = `
 mov     bwlq r,r/m      89
 mov     bwlq r/m,r      8b got
@@ -44,7 +54,9 @@ mov     q    i64,r/o    b8 alias
 mov     wl   sr,r/r     8c
 mov     q    sr,r/r     8c nowide alias
 mov     w    sr,m       8c nowide bare
-mov     lwq  r/r,sr     8e nowide
+mov     l    r/r,sr     8e
+mov     w    r/r,sr     8e nowide alias
+mov     q    r/r,sr     8e nowide alias
 mov     w    m,sr       8e nowide bare
 mov     q    cr,r/r     0f 20 nowide
 mov     q    r/r,cr     0f 22 nowide
@@ -142,6 +154,7 @@ tzcnt   wlq  r/m,r      f3 0f bc
 lzcnt   wlq  r/m,r      f3 0f bd
 popcnt  wlq  r/m,r      f3 0f b8
 bswap   lq   r/o        0f c8
+xchg    q    a,a        90 nowide alias
 xchg    wlq  a,r/o      90 exchange
 xchg    wlq  r/o,a      90 exchange alias
 xchg    bwlq r,r/m      87
@@ -203,11 +216,9 @@ out     bwl  a,dx       ef
 out     bwl  i8         e7 alias
 out     bwl  dx         ef alias
 
-movzx   wlq  r8/m,r     0f b6 alias
-movzx   lq   r16/r,r    0f b7 alias
-movsx   wlq  r8/m,r     0f be alias
-movsx   lq   r16/r,r    0f bf alias
-movsx   q    r32/r,r    63 alias
+${extension("movzx", "b6", "b7")}
+${extension("movsx", "be", "bf")}
+movsx   -    r32/r,r64  63 wide alias
 movsxd  -    r32/m,r64  63 wide alias
 cbw     -    -          66 98 alias
 cwde    -    -          98 alias
@@ -226,7 +237,7 @@ pushf   qw   -          9c nowide bare
 popf    qw   -          9d nowide bare
 sahf    -    -          9e
 lahf    -    -          9f
-xlatb   -    -          d7
+xlat    b    -          d7 bare
 cmc     -    -          f5
 clc     -    -          f8
 stc     -    -          f9
@@ -238,7 +249,7 @@ movbe   wlq  m,r        0f 38 f0
 movbe   wlq  r,m        0f 38 f1
 movnti  lq   r,m        0f c3
 crc32   bwl  r/m,r32    f2 0f 38 f1
-crc32   q    r/m,r      f2 0f 38 f1
+crc32   q    r/m,r64    f2 0f 38 f1
 crc32   b    r/m,r64    f2 0f 38 f0 wide
 adcx    lq   r/m,r      66 0f 38 f6
 adox    lq   r/m,r      f3 0f 38 f6
@@ -282,10 +293,14 @@ rdrand   -   r64/r      0f c7 /6 wide
 rdseed   -   r16/r      66 0f c7 /7
 rdseed   -   r32/r      0f c7 /7
 rdseed   -   r64/r      0f c7 /7 wide
-rdfsbase lq  r/r        f3 0f ae /0
-rdgsbase lq  r/r        f3 0f ae /1
-wrfsbase lq  r/r        f3 0f ae /2
-wrgsbase lq  r/r        f3 0f ae /3
+rdfsbase -   r32/r      f3 0f ae /0
+rdfsbase -   r64/r      f3 0f ae /0 wide
+rdgsbase -   r32/r      f3 0f ae /1
+rdgsbase -   r64/r      f3 0f ae /1 wide
+wrfsbase -   r32/r      f3 0f ae /2
+wrfsbase -   r64/r      f3 0f ae /2 wide
+wrgsbase -   r32/r      f3 0f ae /3
+wrgsbase -   r64/r      f3 0f ae /3 wide
 rdsspd   -   r32/r      f3 0f 1e /1
 rdsspq   -   r64/r      f3 0f 1e /1 wide
 incsspd  -   r32/r      f3 0f ae /5

@@ -64,7 +64,7 @@ ${move("movupd", "66 0f 10", "66 0f 11")}
 ${move("movdqa", "66 0f 6f", "66 0f 7f")}
 ${move("movdqu", "f3 0f 6f", "f3 0f 7f")}
 ${scalarMove("movss", "f3")}
-${scalarMove("movsd", "f2")}
+movsd     -  -           a5 alias${scalarMove("movsd", "f2")}
 movd      -  r32/m,x     66 0f 6e avx mmx
 movd      -  x,r32/m     66 0f 7e avx mmx
 movd      -  r64/r,x     66 0f 6e wide avx mmx alias
@@ -115,6 +115,7 @@ cmpps     -  i8,X/m,X    0f c2 avx3
 cmppd     -  i8,X/m,X    66 0f c2 avx3
 cmpss     -  i8,x/m,x    f3 0f c2 avx3
 cmpsd     -  i8,x/m,x    f2 0f c2 avx3
+cmpsd     -  -           a7 alias
 shufps    -  i8,X/m,X    0f c6 avx3
 shufpd    -  i8,X/m,X    66 0f c6 avx3
 cvtps2pd  -  x/m,X       0f 5a avx
