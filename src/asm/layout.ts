@@ -2,7 +2,7 @@
  * Gives every label its offset. Branches are settled by each code buffer; data whose size is an
  * expression (`.uleb128 b - a`, `.org`) is settled by laying out again until nothing changes.
  */
-import { alignUp, Binding, SectionType, SymbolType, Visibility } from "../object/elf.ts";
+import { Binding, SectionType, SymbolType, Visibility } from "../object/elf.ts";
 import { QuernError } from "../source/error.ts";
 import { type Assembly, type Branch, type Gap, GapKind, MAX_CONTENTS } from "./assembly.ts";
 import { offsetOfSymbol } from "./evaluate.ts";
@@ -45,10 +45,9 @@ export function layOutSections(assembly: Assembly): void {
 
 function layOutSection(section: AsmSection): void {
   section.size = 0;
-  for (const subsection of section.orderedSubsections()) {
-    const code = subsection.code;
-    subsection.base = alignUp(section.size, code.alignment);
-    section.size = subsection.base + code.layOut();
+  for (const { code } of section.orderedSubsections()) {
+    code.origin = section.size;
+    section.size += code.layOut();
     section.alignment = Math.max(section.alignment, code.alignment);
   }
 }

@@ -74,16 +74,13 @@ class ObjectBuilder {
       }
       return;
     }
-    let end = 0;
-    for (const { code, base } of section.orderedSubsections()) {
+    const isInPieces = section.subsections.size > 1;
+    if (isInPieces) output.data = new Uint8Array(section.size);
+    for (const { code } of section.subsections.values()) {
       const { bytes, relocations } = code.finishCode();
-      if (end === 0)
-        output.data = bytes.length === section.size ? bytes : new Uint8Array(section.size);
-      if (output.data !== bytes) output.data.set(bytes, base);
-      if ((flags & SectionFlag.Execute) !== 0) {
-        this.assembly.cpu.code.writeNops(output.data, end, base - end);
-      }
-      end = base + bytes.length;
+      const base = code.origin;
+      if (isInPieces) output.data.set(bytes, base);
+      else output.data = bytes;
       for (const field of relocations) {
         fields.push(base === 0 ? field : { ...field, offset: base + field.offset });
       }

@@ -4,9 +4,6 @@ import { SectionFlag, SectionType } from "../object/elf.ts";
 import type { AsmSymbol } from "./symbols.ts";
 
 export class Subsection {
-  /** Its offset in the section, once that is laid out. */
-  base = 0;
-
   constructor(
     readonly section: AsmSection,
     readonly number: number,
@@ -14,7 +11,7 @@ export class Subsection {
   ) {}
 
   offsetOf(label: Label): number {
-    return this.base + this.code.offsetOf(label);
+    return this.code.origin + this.code.offsetOf(label);
   }
 }
 

@@ -82,6 +82,8 @@ class Field {
 
 export class CodeBuffer extends ByteWriter {
   alignment = 1;
+  /** Where the code is to start, as alignment sees it. Offsets do not include this. */
+  origin = 0;
   private stretches: Stretch[] = [];
   /** For each count of stretches, the bytes that so many take. Valid after `layOut`. */
   private growth: number[] = [0];
@@ -258,7 +260,7 @@ export class CodeBuffer extends ByteWriter {
     for (let index = 0; index < stretches.length; index++) {
       const stretch = stretches[index];
       if (stretch.kind === ALIGNMENT) {
-        const padding = -(stretch.at + total) & (stretch.argument - 1);
+        const padding = -(this.origin + stretch.at + total) & (stretch.argument - 1);
         stretch.size = padding <= stretch.limit ? padding : 0;
       }
       total += stretch.size;

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { assemble } from "../../src/asm/assemble.ts";
 import { objdump } from "../../src/cli/objdump.ts";
 import { X86_64_LINUX } from "../../src/ir/target.ts";
+import type { ObjectFile } from "../../src/object/model.ts";
 import { writeObject } from "../../src/object/write.ts";
 import { Diagnostics } from "../../src/source/diagnostics.ts";
 import { QuernError } from "../../src/source/error.ts";
@@ -15,7 +16,7 @@ export function tryAssembling(source, files = {}) {
   const reader = {
     readFile: (path) => (Object.hasOwn(files, path) ? Buffer.from(files[path]) : undefined),
   };
-  let object;
+  let object: ObjectFile | undefined;
   try {
     const options = { path: "a.s", target: X86_64_LINUX, diagnostics, files: reader };
     object = assemble(Buffer.from(source), options);

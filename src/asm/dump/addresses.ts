@@ -125,7 +125,7 @@ export class AddressBook {
       if (slot !== undefined) {
         const address = section.address + at - (at % entrySize);
         stubs.push({
-          name: slot + "@plt",
+          name: slot.split("@")[0] + "@plt",
           address,
           section: this.file.indexOf(section),
           isData: false,

@@ -7,6 +7,7 @@ import {
   SymbolType,
 } from "../../object/elf.ts";
 import { type ElfFile, read64, type SectionHeader } from "../../object/elf-file.ts";
+import { listSymbols } from "../../object/list-symbols.ts";
 import type { ObjectSymbol } from "../../object/model.ts";
 import { x64RelocationName } from "../../object/x64-relocations.ts";
 import { X64Disassembler } from "../x64/disassemble.ts";
@@ -114,6 +115,14 @@ export class DumpedFile {
     return relocations;
   }
 
+  private addVersions(symbols: readonly ObjectSymbol[]): void {
+    if (this.elf.findSection(SectionType.VersionIndices) === undefined) return;
+    listSymbols(this.elf, true).forEach(({ version, isDefined }, index) => {
+      const symbol = symbols[index + 1];
+      if (symbol !== undefined) symbol.name += version || (isDefined ? "@@Base" : "@Base");
+    });
+  }
+
   private symbolsOf(table: SectionHeader): ObjectSymbol[] {
     if (table.type !== SectionType.SymbolTable && table.type !== SectionType.DynamicSymbols) {
       throw this.elf.error(`section ${table.name} is not a symbol table`);
@@ -125,6 +134,7 @@ export class DumpedFile {
         if (symbol.type === SymbolType.Section)
           symbol.name = this.elf.sections[symbol.section]?.name ?? "";
       }
+      if (table.type === SectionType.DynamicSymbols) this.addVersions(symbols);
       this.symbolTables.set(table, symbols);
     }
     return symbols;
