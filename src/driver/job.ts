@@ -87,6 +87,8 @@ export class Job {
   readonly lowering: Mutable<LowerOptions> = { ...DEFAULT_LOWER_OPTIONS };
   readonly code: Mutable<CodeOptions> = { ...DEFAULT_CODE_OPTIONS };
   allowsInterposition = true;
+  /** What assembled files say of the stack; undefined leaves it to their text. */
+  needsExecutableStack: boolean | undefined = undefined;
   readonly disabledPasses: string[] = [];
   readonly dumpedPasses: string[] = [];
   timesPasses = false;

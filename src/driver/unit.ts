@@ -65,7 +65,8 @@ class UnitCompiler {
     if (language === "assembler") return this.assemble(source);
     if (this.session.job.product === "preprocessed") return this.preprocessToText(source);
     if (language === "assembler-with-cpp") return this.assemble(this.preprocessToText(source));
-    if (source.length >= LARGE_SOURCE_BYTES && this.session.job.makesCode) this.session.threads.start();
+    if (source.length >= LARGE_SOURCE_BYTES && this.session.job.makesCode)
+      this.session.threads.start();
     const result = this.runFrontEnd(source);
     if (result === undefined || result instanceof Uint8Array) return result;
     if (this.session.job.product === "lowered") return encodeText(printModule(result));
@@ -93,10 +94,17 @@ class UnitCompiler {
 
   private assemble(source: Uint8Array): Uint8Array | undefined {
     const { session, diagnostics, path } = this;
-    const { product, target, directories } = session.job;
+    const { product, target, directories, needsExecutableStack } = session.job;
     if (diagnostics.hasErrors || product === "nothing") return undefined;
     if (product !== "object" && product !== "linked") return source;
-    const options = { path, target, diagnostics, files: session, includeFolders: directories.user };
+    const options = {
+      path,
+      target,
+      diagnostics,
+      files: session,
+      includeFolders: directories.user,
+      needsExecutableStack,
+    };
     const object = session.timed("assemble", () => assemble(source, options));
     return diagnostics.hasErrors ? undefined : writeObject(object);
   }

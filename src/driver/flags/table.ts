@@ -43,7 +43,8 @@ function placeCode(placement: Placement): Toggle {
 
 function passToAssembler(job: Job, flag: string): void {
   if (flag.startsWith("-I")) job.directories.user.push(flag.slice(2));
-  else if (!/^(--noexecstack|--64|--(no-|fatal-)?warn(ings)?|-W|--?g.*|-mrelax-relo.*)$/.test(flag)) {
+  else if (/^--(no)?execstack$/.test(flag)) job.needsExecutableStack = flag === "--execstack";
+  else if (!/^(--64|--(no-|fatal-)?warn(ings)?|-W|--?g.*|-mrelax-relo.*)$/.test(flag)) {
     throw new QuernError(`unknown assembler option '${flag}'`);
   }
 }
@@ -155,7 +156,8 @@ export const WITH_VALUE: Record<string, Setter> = {
   "--std": (job, name) => Object.assign(job, { dialect: parseStandard(name) }),
   "--sysroot": (job, sysroot) => Object.assign(job, { sysroot }),
   "--target": (job, triple) => Object.assign(job, { target: parseTarget(triple) }),
-  "--libc": (job, name) => Object.assign(job, { libc: oneOf("--libc", name, ["bundled", "system"]) }),
+  "--libc": (job, name) =>
+    Object.assign(job, { libc: oneOf("--libc", name, ["bundled", "system"]) }),
   "--emit": (job, name) =>
     job.stopAt(oneOf("--emit", name, ["tokens", "ast", "lowered", "ir", "asm", "object"])),
   "--threads": (job, count) => Object.assign(job, { threads: parseCount("--threads", count) }),
@@ -203,7 +205,8 @@ export const WITH_JOINED_VALUE: Record<string, Setter> = {
   },
   "-fmax-errors=": (job, count) =>
     Object.assign(job.warnings, { errorLimit: parseCount("-fmax-errors", count) }),
-  "-ffile-prefix-map=": (job, pair) => job.prefixMap.push(parsePrefixPair("-ffile-prefix-map", pair)),
+  "-ffile-prefix-map=": (job, pair) =>
+    job.prefixMap.push(parsePrefixPair("-ffile-prefix-map", pair)),
   "-fmacro-prefix-map=": (job, pair) =>
     job.prefixMap.push(parsePrefixPair("-fmacro-prefix-map", pair)),
 };

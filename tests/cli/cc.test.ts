@@ -1,0 +1,112 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { describeWith } from "../support/oracles.ts";
+import { project } from "../support/quern.ts";
+
+const HELLO = '#include <stdio.h>\nint main(void) { puts("hello"); }\n';
+const LIBRARY = {
+  "main.c": '#include <stdio.h>\nint twice(int);\nint main(void) { printf("%d\\n", twice(21)); }\n',
+  "twice.c": "int factor = 2;\nint twice(int n) { return n * factor; }\n",
+};
+const QUIET_SUCCESS = { status: 0, stdout: "", stderr: "" };
+
+describe("quern cc", () => {
+  test.each([
+    "-O0",
+    "-O3 -g -Wall -pipe",
+    "-Os -static",
+    "-static-pie",
+    "-no-pie -fno-pie",
+    "--libc=bundled",
+  ])("builds a program with %s", (flags) => {
+    const { quern, run } = project({ "a.c": HELLO });
+    expect(quern(`cc ${flags} a.c`)).toEqual(QUIET_SUCCESS);
+    expect(run("./a.out").stdout).toBe("hello\n");
+  });
+
+  test("goes step by step through .i, .s and .o files", () => {
+    const { quern, run } = project({ "a.c": HELLO });
+    for (const step of ["-E a.c -o b.i", "-S b.i", "-c b.s", "b.o -o b"]) {
+      expect(quern(`cc ${step}`)).toEqual(QUIET_SUCCESS);
+    }
+    expect(run("./b").stdout).toBe("hello\n");
+  });
+
+  test("makes and uses a shared library", () => {
+    const { quern, run } = project(LIBRARY);
+    expect(quern("cc -shared -fPIC twice.c -o libtwice.so")).toEqual(QUIET_SUCCESS);
+    expect(quern("cc main.c -L. -ltwice -Wl,-rpath,$ORIGIN")).toEqual(QUIET_SUCCESS);
+    expect(run("./a.out").stdout).toBe("42\n");
+  });
+
+  test("preprocesses and assembles .S files", () => {
+    const twice = "#define NAME twice\n.globl NAME\nNAME: leal (%rdi,%rdi), %eax\nret\n";
+    const { quern, run } = project({ ...LIBRARY, "twice.S": twice });
+    expect(quern("cc main.c twice.S")).toEqual(QUIET_SUCCESS);
+    expect(run("./a.out").stdout).toBe("42\n");
+  });
+
+  test("builds without a C library", () => {
+    const source =
+      '#include <stdint.h>\nvoid _start(void) { asm("syscall" :: "a"(60), "D"(INT8_MAX)); }';
+    const { quern, run } = project({ "a.c": source });
+    expect(quern("cc -ffreestanding -nostdlib -static a.c")).toEqual(QUIET_SUCCESS);
+    expect(run("./a.out").status).toBe(127);
+  });
+
+  test("reads standard input and response files", () => {
+    const { quern } = project({
+      flags: "\ufeff-E -P\r\n'-DA=a b' -DB=\\\"c\\\" @more",
+      more: "-x c -",
+    });
+    expect(quern("cc @flags", { input: "A B" }).stdout).toBe('a b "c"\n');
+  });
+
+  test("takes the date from SOURCE_DATE_EPOCH", () => {
+    const options = { input: "__DATE__ __TIME__", env: { SOURCE_DATE_EPOCH: "90061" } };
+    expect(project().quern("cc -E -P -", options).stdout).toBe('"Jan  2 1970" "01:01:01"\n');
+  });
+
+  test("compiles the other files when one has errors", () => {
+    const { quern, path } = project({ "bad.c": "@", "a.c": HELLO });
+    expect(quern("cc -c bad.c a.c").status).toBe(1);
+    expect(readFileSync(path("a.o"), "latin1")).toMatch(/^.ELF/);
+  });
+
+  test.each([
+    ["-dumpmachine", /^x86_64-linux-gnu\n$/],
+    ["-dumpversion", /^12\n$/],
+    ["-print-prog-name=ld", /bin\/quern-ld\n$/],
+    ["-print-file-name=libc.so", /^\/.*\/libc\.so\n$/],
+    ["--version", /^quern cc \(Quern \d/],
+    ["--help", /^Usage: quern cc/],
+  ])("answers %s", (flag, answer) => {
+    expect(project().quern(["cc", flag]).stdout).toMatch(answer);
+  });
+});
+
+describeWith(["gcc"], "makefile rules", () => {
+  const files = {
+    "src/a.c": '#include "my $dir#1/x.h"\n#include <y.h>\n#include <stddef.h>\n',
+    "src/my $dir#1/x.h": "",
+    "include/y.h": "",
+    "gen.c": '#include "made.h"\n',
+    "obj/keep": "",
+  };
+  test.each([
+    ["-MM -Iinclude src/a.c", undefined],
+    ["-MM -MP -MT a -MQ $b -Iinclude src/a.c", undefined],
+    ["-MM -MG gen.c", undefined],
+    ["-MMD -c -Iinclude src/a.c -o obj/b.o", "obj/b.d"],
+    ["-MMD -c -Iinclude src/a.c", "a.d"],
+    ["-Wp,-MMD,rule -c -I./include src/a.c", "rule"],
+  ])("%s gives gcc's", (flags, file) => {
+    const [ours, theirs] = [project(files), project(files)];
+    const printed = [ours.quern(`cc ${flags}`), theirs.run("gcc", flags.split(" "))];
+    const rules = [ours, theirs].map(({ path }, index) =>
+      file === undefined ? printed[index].stdout : readFileSync(path(file), "utf8"),
+    );
+    expect(rules[0]).toBe(rules[1]);
+    expect(rules[0]).toContain(".h");
+  });
+});
