@@ -38,7 +38,7 @@ export function wrap(value: Integer): Integer {
 /** Whether `size` bytes hold the value as signed, as unsigned, or as a complemented mask. */
 export function fitsIn(value: Integer, size: number): boolean {
   if (size >= 8) return true;
-  const limit = 2 ** (size * 8);
+  const limit = size === 4 ? 0x100000000 : 1 << (size * 8);
   const wrapped = wrap(value);
   return wrapped < limit && wrapped >= -limit;
 }

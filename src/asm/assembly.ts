@@ -2,6 +2,7 @@
 import type { CodeBuffer, Label } from "../back/code-buffer.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import type { Position } from "../source/source-map.ts";
+import type { Integer } from "./arithmetic.ts";
 import type { Cpu, InstructionParser } from "./cpu.ts";
 import { Evaluator } from "./evaluate.ts";
 import { type Expression, ExpressionParser } from "./expression.ts";
@@ -12,6 +13,8 @@ import { AsmSymbol, SymbolTable } from "./symbols.ts";
 
 /** The most that the sections of one file may hold, zero-filled ones aside. */
 export const MAX_CONTENTS = 2 ** 30;
+/** The most that one zero-filled area may hold: more than any machine can map. */
+export const MAX_SPACE = 2 ** 46;
 
 /** The arguments of a directive are at the scanner. */
 export type Directive = () => void;
@@ -44,6 +47,9 @@ export enum GapKind {
 /** Data whose size depends on layout. */
 export class Gap {
   size = 0;
+  /** What a LEB128 number is to hold. */
+  value: Integer = 0;
+  isAtFault = false;
 
   constructor(
     readonly kind: GapKind,

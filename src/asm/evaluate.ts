@@ -35,6 +35,20 @@ export class Evaluator {
 
   /** The value, if it is a constant by what has been read so far. */
   knownValue(expression: Expression): Integer | undefined {
+    // Debugging information is mostly these two cases, so they allocate nothing.
+    if (isSymbol(expression)) {
+      if (typeof expression.definition === "number") return expression.definition;
+    } else if (!isInteger(expression) && expression.operator === Operator.Subtract) {
+      const { left, right } = expression;
+      if (
+        isSymbol(left) &&
+        isSymbol(right) &&
+        (left.definition ?? right.definition) === undefined
+      ) {
+        const distance = this.distance(right, left);
+        return Number.isNaN(distance) ? undefined : distance;
+      }
+    }
     const value = this.evaluate(expression);
     return value?.isConstant ? value.constant : undefined;
   }

@@ -134,7 +134,7 @@ export class ExpressionParser {
   private symbol(): Expression {
     const { assembly, scanner } = this;
     const name = scanner.name();
-    if (name.text === ".") return assembly.here();
+    if (name.length === 1 && name.text === ".") return assembly.here();
     const symbol = assembly.symbols.named(name, scanner.position());
     symbol.isOnlyWeaklyUsed = false;
     if (symbol.register !== NOT_A_REGISTER) scanner.fail(`'${name.text}' is a register`);

@@ -4,7 +4,14 @@
  */
 import { Binding, SectionType, SymbolType, Visibility } from "../object/elf.ts";
 import { QuernError } from "../source/error.ts";
-import { type Assembly, type Branch, type Gap, GapKind, MAX_CONTENTS } from "./assembly.ts";
+import {
+  type Assembly,
+  type Branch,
+  type Gap,
+  GapKind,
+  MAX_CONTENTS,
+  MAX_SPACE,
+} from "./assembly.ts";
 import { offsetOfSymbol } from "./evaluate.ts";
 import { isSymbol } from "./expression.ts";
 import { lebSize } from "./integers.ts";
@@ -29,7 +36,7 @@ export function layOut(assembly: Assembly, afterEachRound: () => void): void {
       return;
     }
   }
-  for (const gap of assembly.gaps) checkGap(assembly, gap);
+  for (const gap of assembly.gaps) if (gap.isAtFault) rejectGap(assembly, gap);
 }
 
 export function layOutSections(assembly: Assembly): void {
@@ -83,31 +90,35 @@ function isReplaceable(target: AsmSymbol, branch: Branch): boolean {
 
 /** The size that a gap should have now; negative or undefined if its expression is at fault. */
 function wantedSize(assembly: Assembly, gap: Gap): number | undefined {
-  const value = assembly.evaluator.evaluate(assembly.references[gap.reference]);
-  if (value === undefined || value.minus !== undefined) return undefined;
-  const { constant, plus } = value;
+  const expression = assembly.references[gap.reference];
   if (gap.kind === GapKind.Origin) {
+    const value = assembly.evaluator.evaluate(expression);
+    if (value === undefined || value.minus !== undefined) return undefined;
+    const { constant, plus } = value;
     if (plus !== undefined && plus.subsection?.section !== gap.subsection.section) return undefined;
     const base = plus === undefined ? 0 : offsetOfSymbol(plus);
     return base + Number(constant) - gap.subsection.offsetOf(gap.start);
   }
-  if (plus !== undefined) return undefined;
-  if (gap.kind === GapKind.Space) return Number(constant);
+  const value = assembly.evaluator.knownValue(expression);
+  if (value === undefined) return undefined;
+  if (gap.kind === GapKind.Space) return Number(value);
+  gap.value = value;
   // A LEB128 number can be padded, and one that never shrinks cannot make layout oscillate.
-  return Math.max(gap.size, lebSize(constant, gap.kind === GapKind.SignedLeb));
+  return Math.max(gap.size, lebSize(value, gap.kind === GapKind.SignedLeb));
 }
 
 function resize(assembly: Assembly, gap: Gap): boolean {
-  const size = Math.min(Math.max(wantedSize(assembly, gap) ?? 0, 0), 2 ** 46);
+  const wanted = wantedSize(assembly, gap);
+  const size = Math.min(Math.max(wanted ?? 0, 0), MAX_SPACE);
+  gap.isAtFault = size !== wanted;
   if (size === gap.size) return false;
   gap.size = size;
   gap.subsection.code.resizeGap(gap.number, size);
   return true;
 }
 
-function checkGap(assembly: Assembly, gap: Gap): void {
+function rejectGap(assembly: Assembly, gap: Gap): void {
   const size = wantedSize(assembly, gap);
-  if (size === gap.size) return;
   let message = "this size is negative or too large";
   if (size === undefined) message = "the value must be a constant, or a distance within a section";
   else if (gap.kind === GapKind.Origin && size < 0) message = "the location cannot move backwards";

@@ -10,15 +10,27 @@ export class Name {
   register = NOT_A_REGISTER;
   /** An index into the CPU parser's own list. */
   instruction = -1;
+  private decoded: string | undefined = undefined;
 
   constructor(
-    readonly text: string,
-    readonly hash: number,
     /** Where the word was first seen. */
     readonly bytes: Uint8Array,
     readonly start: number,
     readonly length: number,
   ) {}
+
+  /** Most names are local labels, whose text is never wanted. */
+  get text(): string {
+    this.decoded ??= decodeText(this.bytes.subarray(this.start, this.start + this.length));
+    return this.decoded;
+  }
+
+  /** Whether it begins with `.L`, as the labels that stay out of the object file do. */
+  get isTemporary(): boolean {
+    return (
+      this.length > 1 && this.bytes[this.start] === 0x2e && this.bytes[this.start + 1] === 0x4c
+    );
+  }
 }
 
 export function extendHash(hash: number, byte: number): number {
@@ -27,8 +39,8 @@ export function extendHash(hash: number, byte: number): number {
 
 export class NameTable {
   private readonly names: Name[] = [];
-  /** Open addressing; each slot holds a name's index plus one. */
-  private slots = new Int32Array(1024);
+  /** Open addressing over pairs: a name's index plus one, and its hash. */
+  private slots = new Int32Array(2048);
 
   intern(bytes: Uint8Array, start = 0, end = bytes.length): Name {
     let hash = 0;
@@ -39,41 +51,36 @@ export class NameTable {
   internHashed(bytes: Uint8Array, start: number, end: number, hash: number): Name {
     const { names, slots } = this;
     const length = end - start;
-    let slot = this.firstSlot(hash);
-    for (; slots[slot] !== 0; slot = (slot + 1) & (slots.length - 1)) {
+    let slot = firstSlot(slots, hash);
+    for (; slots[slot] !== 0; slot = (slot + 2) & (slots.length - 1)) {
+      if (slots[slot + 1] !== hash) continue;
       const name = names[slots[slot] - 1];
-      if (name.hash !== hash || name.length !== length) continue;
+      if (name.length !== length) continue;
       let same = 0;
       while (same < length && name.bytes[name.start + same] === bytes[start + same]) same++;
       if (same === length) return name;
     }
-    const name = new Name(wordText(bytes, start, end), hash, bytes, start, length);
+    const name = new Name(bytes, start, length);
     slots[slot] = names.push(name);
-    if (names.length * 2 > slots.length) this.grow();
+    slots[slot + 1] = hash;
+    if (names.length * 4 > slots.length) this.grow();
     return name;
   }
 
-  private firstSlot(hash: number): number {
-    return Math.imul(hash, 0x9e3779b1) >>> Math.clz32(this.slots.length - 1);
-  }
-
   private grow(): void {
-    const slots = new Int32Array(this.slots.length * 4);
-    this.slots = slots;
-    for (let index = 0; index < this.names.length; index++) {
-      let slot = this.firstSlot(this.names[index].hash);
-      while (slots[slot] !== 0) slot = (slot + 1) & (slots.length - 1);
-      slots[slot] = index + 1;
+    const old = this.slots;
+    const slots = new Int32Array(old.length * 4);
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from] === 0) continue;
+      let slot = firstSlot(slots, old[from + 1]);
+      while (slots[slot] !== 0) slot = (slot + 2) & (slots.length - 1);
+      slots[slot] = old[from];
+      slots[slot + 1] = old[from + 1];
     }
+    this.slots = slots;
   }
 }
 
-/** For short ASCII words a loop is several times faster than the decoder. */
-function wordText(bytes: Uint8Array, start: number, end: number): string {
-  let text = "";
-  for (let at = start; at < end; at++) {
-    if (bytes[at] >= 0x80 || end - start > 12) return decodeText(bytes.subarray(start, end));
-    text += String.fromCharCode(bytes[at]);
-  }
-  return text;
+function firstSlot(slots: Int32Array, hash: number): number {
+  return (Math.imul(hash, 0x9e3779b1) >>> Math.clz32(slots.length - 1)) & ~1;
 }

@@ -88,11 +88,9 @@ class ObjectBuilder {
   }
 
   private fillLebGaps(): void {
-    const { gaps, evaluator, references } = this.assembly;
-    for (const { kind, subsection, start, size, reference } of gaps) {
+    for (const { kind, subsection, start, size, value } of this.assembly.gaps) {
       if (kind !== GapKind.UnsignedLeb && kind !== GapKind.SignedLeb) continue;
       const data = this.object.sections[subsection.section.index].data;
-      const value = evaluator.knownValue(references[reference]) ?? 0;
       storeLeb(data, subsection.offsetOf(start), value, kind === GapKind.SignedLeb, size);
     }
   }

@@ -34,12 +34,20 @@ export class AsmSymbol {
   cachedRound = -1;
 
   constructor(
-    public name: string,
+    private spelling: Name | string,
     /** Where it was first mentioned. */
     readonly position: Position,
     /** Whether it is left out of the object file, unless a relocation needs it. */
     public isTemporary: boolean,
   ) {}
+
+  get name(): string {
+    return typeof this.spelling === "string" ? this.spelling : this.spelling.text;
+  }
+
+  set name(text: string) {
+    this.spelling = text;
+  }
 
   get isDefined(): boolean {
     return (
@@ -62,7 +70,7 @@ export class SymbolTable {
 
   named(name: Name, position: Position): AsmSymbol {
     if (name.symbol === undefined) {
-      name.symbol = new AsmSymbol(name.text, position, name.text.startsWith(".L"));
+      name.symbol = new AsmSymbol(name, position, name.isTemporary);
       this.all.push(name.symbol);
     }
     return name.symbol;

@@ -9,7 +9,13 @@ import {
 } from "../../ir/softfloat.ts";
 import { SectionFlag } from "../../object/elf.ts";
 import { fitsIn, type Integer, lowHalf, Operator } from "../arithmetic.ts";
-import { type Assembly, type DirectiveTable, GapKind, MAX_CONTENTS } from "../assembly.ts";
+import {
+  type Assembly,
+  type DirectiveTable,
+  GapKind,
+  MAX_CONTENTS,
+  MAX_SPACE,
+} from "../assembly.ts";
 import { NO_RELOCATION } from "../cpu.ts";
 import { type Expression, isInteger, NO_MODIFIER, Operation } from "../expression.ts";
 import { lebSize, storeLeb, storeValue } from "../integers.ts";
@@ -24,8 +30,6 @@ const INTEGERS: readonly (readonly [number, string])[] = [
 ];
 
 const MAX_ALIGNMENT_LOG = 28;
-/** More than any machine can map, and still exact in a double. */
-const MAX_SPACE = 2 ** 46;
 
 export class DataDirectives {
   private readonly scanner: Scanner;

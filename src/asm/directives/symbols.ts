@@ -2,7 +2,7 @@
 import { Binding, SymbolType, Visibility } from "../../object/elf.ts";
 import { encodeText } from "../../source/text.ts";
 import type { Integer } from "../arithmetic.ts";
-import { type Assembly, type DirectiveTable, GapKind } from "../assembly.ts";
+import { type Assembly, type DirectiveTable, GapKind, MAX_SPACE } from "../assembly.ts";
 import type { Name } from "../names.ts";
 import { Char, type Scanner } from "../scanner.ts";
 import { type AsmSymbol, NOT_A_REGISTER } from "../symbols.ts";
@@ -132,7 +132,7 @@ export class SymbolDirectives {
   private common(isLocal: boolean): void {
     const { assembly, scanner } = this;
     const symbol = assembly.symbolNamed(this.nameAndComma());
-    const size = assembly.expressions.constantIn(0, 2 ** 46, "the size");
+    const size = assembly.expressions.constantIn(0, MAX_SPACE, "the size");
     const given = scanner.accept(Char.Comma) ? parseAlignment(assembly) : 0;
     if (symbol.commonAlignment > 0 && !isLocal) return;
     this.checkUndefined(symbol);

@@ -52,12 +52,14 @@ function sectionTraits(file: DumpedFile, section: SectionHeader): string[] {
 }
 
 export function symbolTable(file: DumpedFile): string {
+  // Only dynamic symbols have versions, but the column is there all the same.
+  const versionColumn = file.elf.findSection(SectionType.VersionIndices) ? " ".repeat(13) : "";
   const lines = file.symbols(SectionType.SymbolTable).map((symbol) => {
     const section = SPECIAL_SECTIONS.get(symbol.section) ?? file.elf.sections[symbol.section].name;
     // A common symbol's value is its alignment, and objdump shows the two the other way round.
     const isCommon = symbol.section === SpecialSection.Common;
     const [value, size] = isCommon ? [symbol.size, symbol.value] : [symbol.value, symbol.size];
-    const name = VISIBILITIES[symbol.visibility] + symbol.name;
+    const name = versionColumn + VISIBILITIES[symbol.visibility] + symbol.name;
     return `${hex(value, 16)} ${symbolLetters(symbol)} ${section}\t${hex(size, 16)} ${name}\n`;
   });
   return `SYMBOL TABLE:\n${lines.join("") || "no symbols\n"}\n\n`;

@@ -79,7 +79,7 @@ export const X64_CPU: Cpu = {
   },
 
   finalRelocation(type: number, symbol: AsmSymbol): number {
-    if (symbol.name === "_GLOBAL_OFFSET_TABLE_") {
+    if (symbol.subsection === undefined && symbol.name === "_GLOBAL_OFFSET_TABLE_") {
       if (type === X64Relocation.Pc32) return X64Relocation.GotPc32;
       if (type === X64Relocation.Pc64) return X64Relocation.GotPc64;
     }
