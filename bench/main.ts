@@ -5,10 +5,11 @@ import { PEERS, QUERN } from "./builds.ts";
 import { words } from "./execute.ts";
 import type { Contender, Options, Section } from "./section.ts";
 import { hello } from "./sections/hello.ts";
+import { link } from "./sections/link.ts";
 import { programs } from "./sections/programs.ts";
 import { scaling } from "./sections/scaling.ts";
 
-const SECTIONS: Record<string, Section> = { programs, scaling, hello };
+const SECTIONS: Record<string, Section> = { programs, scaling, hello, link };
 
 interface Flags {
   only?: string[];
