@@ -9,6 +9,12 @@ import { QuernError } from "../source/error.ts";
 import type { Job, Language } from "./job.ts";
 import type { Session } from "./session.ts";
 
+/** Where a C library defines macros such as `__STDC_ISO_10646__`. */
+const LIBC_PREDEFINITIONS = [
+  "#if __has_include(<stdc-predef.h>)",
+  "#include <stdc-predef.h>",
+  "#endif",
+];
 const MILLISECONDS_PER_MINUTE = 60_000;
 
 export function createPreprocessor(
@@ -25,13 +31,15 @@ export function createPreprocessor(
     commandLine: [
       ...flagMacros(job).map((macro) => `#define ${macro}`),
       ...job.macroLines,
+      ...(job.isHosted && job.usesStandardIncludes ? LIBC_PREDEFINITIONS : []),
       ...job.forcedIncludes.map(includeLine),
     ],
     features: { hasAttribute, hasBuiltin },
     now: () => buildTime(session.host.environment("SOURCE_DATE_EPOCH")),
     prefixMap: job.prefixMap,
     hasTrigraphs: job.hasTrigraphs || (!job.dialect.gnu && job.dialect.year < 2023),
-    allowsMissingHeaders: job.dependencies.allowsMissingHeaders && job.dependencies.mode === "instead",
+    allowsMissingHeaders:
+      job.dependencies.allowsMissingHeaders && job.dependencies.mode === "instead",
   };
   return new Preprocessor(options, session, diagnostics);
 }

@@ -31,6 +31,7 @@ export interface Selection {
 
 export interface Suite {
   defaultSeeds?: string;
+  defaultLevels?: string;
   cases(selection: Selection): Case[] | Promise<Case[]>;
 }
 

@@ -9,11 +9,13 @@ import { abi } from "./abi/suite.ts";
 import type { Case, Suite } from "./case.ts";
 import { spawnedCompiler, WarmQuern } from "./compiler.ts";
 import { csmith } from "./csmith.ts";
+import { install } from "./install.ts";
+import { makefiles } from "./makefiles.ts";
 import { programs } from "./programs.ts";
 import { report, runCases } from "./runner.ts";
 import { torture } from "./torture.ts";
 
-const SUITES: Record<string, Suite> = { torture, csmith, abi, programs };
+const SUITES: Record<string, Suite> = { torture, csmith, abi, programs, makefiles, install };
 const ROOT = join(import.meta.dirname, "../..");
 
 const commandLine = new Command("npm run suite --")
@@ -21,7 +23,7 @@ const commandLine = new Command("npm run suite --")
   .argument("[patterns...]", "regular expressions; run the cases whose names match one")
   .option("--cc <command>", "spawn this compiler instead of keeping Quern loaded")
   .option("--flags <flags>", "extra flags for the compiler under test", "")
-  .option("--levels <levels>", "optimisation levels, separated by commas", "0,2")
+  .option("--levels <levels>", "optimisation levels, separated by commas (default: 0,2)")
   .option("--seeds <first-last>", "the seeds of a generated suite")
   .option("--without <features>", "features for the abi suite to leave out", "")
   .option("--failed", "run only the cases that failed when last run")
@@ -60,7 +62,7 @@ async function runSuite(scratch: string): Promise<void> {
     options.cc ? spawnedCompiler(words(options.cc)) : new WarmQuern(join(scratch, `${job}.log`)),
   );
   try {
-    const levels = words(options.levels, /,/);
+    const levels = words(options.levels ?? SUITES[name].defaultLevels ?? "0,2", /,/);
     const plan = {
       compilers,
       levels,
