@@ -1,6 +1,7 @@
 // What to link and how. `parseLinkArguments` fills this in from GNU ld's command line.
 
 import type { Machine } from "../object/elf.ts";
+import type { RandomAccessFile } from "../object/lazy-file.ts";
 import type { ObjectFile } from "../object/model.ts";
 
 /** An input that is already in memory: the bytes of any kind of file, or a fresh object. */
@@ -161,6 +162,8 @@ export function defaultLinkOptions(): LinkOptions {
 export interface LinkEnvironment {
   /** The bytes of a file, or `undefined` if there is no such file. */
   readFile(path: string): Uint8Array | undefined;
+  /** Lets the linker read just parts of a library. If this gives nothing, `readFile` is tried. */
+  openFile?(path: string): RandomAccessFile | undefined;
   /** Takes a warning, or a line asked for by an option such as `--trace`. */
   report(kind: "warning" | "trace", message: string): void;
   /** Advice to add to the error about an undefined symbol. */

@@ -7,6 +7,7 @@ import { directoryOf, joinPath } from "../source/path.ts";
 import { decodeText, encodeText } from "../source/text.ts";
 import { Binding, isElf, SectionType } from "./elf.ts";
 import { ElfFile, viewOf } from "./elf-file.ts";
+import { asLazyFile, type LazyFile } from "./lazy-file.ts";
 import { SpecialSection } from "./model.ts";
 
 const MAGIC = "!<arch>\n";
@@ -40,7 +41,7 @@ interface MemberHeader {
 export class Archive {
   readonly name: string;
   readonly isThin: boolean;
-  private readonly bytes: Uint8Array;
+  private readonly file: LazyFile;
   private readonly readFile: (path: string) => Uint8Array | undefined;
   private storedIndex: Uint8Array | undefined = undefined;
   private indexWordSize = 4;
@@ -48,20 +49,25 @@ export class Archive {
   private firstMember = MAGIC.length;
 
   /** `readFile` fetches the members of a thin archive. */
-  constructor(bytes: Uint8Array, name: string, readFile: (path: string) => Uint8Array | undefined) {
+  constructor(
+    contents: Uint8Array | LazyFile,
+    name: string,
+    readFile: (path: string) => Uint8Array | undefined,
+  ) {
     this.name = name;
-    this.bytes = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.file = asLazyFile(contents);
+    const bytes = this.file.bytes;
     this.readFile = readFile;
     if (!isArchive(bytes)) throw this.error("not an archive");
     this.isThin = bytes[2] === THIN_MAGIC.charCodeAt(2);
     while (this.firstMember < bytes.length) {
       const header = this.headerAt(this.firstMember);
       if (!isSpecialName(header.name)) break;
-      const contents = this.storedContents(this.firstMember, header);
+      const stored = this.storedContents(this.firstMember, header);
       if (header.name === "//") {
-        this.longNames = contents;
+        this.longNames = stored;
       } else {
-        this.storedIndex = contents;
+        this.storedIndex = stored;
         this.indexWordSize = header.name === "/" ? 4 : 8;
       }
       this.firstMember = header.next;
@@ -73,12 +79,14 @@ export class Archive {
   }
 
   private headerAt(offset: number): MemberHeader {
-    const bytes = this.bytes;
+    const bytes = this.file.bytes;
     if (offset + HEADER_SIZE > bytes.length) throw this.error("archive is truncated");
-    const sizeText = decodeText(bytes.subarray(offset + 48, offset + HEADER_SIZE));
+    // The name takes 16 bytes, and the size and a closing mark the last 12.
+    const text = decodeText(this.file.slice(offset, HEADER_SIZE));
+    const sizeText = text.slice(-12);
     if (!/^\d+ *`\n$/.test(sizeText))
       throw this.error(`malformed archive member at offset ${offset}`);
-    const name = decodeText(bytes.subarray(offset, offset + 16)).trimEnd();
+    const name = text.slice(0, 16 - HEADER_SIZE).trimEnd();
     const size = Number.parseInt(sizeText, 10);
     const end = offset + HEADER_SIZE + (this.isThin && !isSpecialName(name) ? 0 : size);
     if (end > bytes.length) throw this.error("archive is truncated");
@@ -86,7 +94,7 @@ export class Archive {
   }
 
   private storedContents(offset: number, header: MemberHeader): Uint8Array {
-    return this.bytes.subarray(offset + HEADER_SIZE, offset + HEADER_SIZE + header.size);
+    return this.file.slice(offset + HEADER_SIZE, header.size);
   }
 
   private longName(offset: number): string {
@@ -112,7 +120,7 @@ export class Archive {
     const offsets: number[] = [];
     for (
       let offset = this.firstMember;
-      offset < this.bytes.length;
+      offset < this.file.bytes.length;
       offset = this.headerAt(offset).next
     ) {
       offsets.push(offset);

@@ -14,6 +14,7 @@ import {
   type SegmentType,
   SYMBOL_SIZE,
 } from "./elf.ts";
+import { asLazyFile, type LazyFile } from "./lazy-file.ts";
 import { type ObjectSymbol, SpecialSection } from "./model.ts";
 import { StringTable } from "./strings.ts";
 
@@ -62,12 +63,15 @@ export class ElfFile {
   readonly sections: SectionHeader[];
   /** The index of the section that holds the names of sections. */
   readonly namesIndex: number;
+  private readonly file: LazyFile;
+  private extendedIndices: SectionHeader | undefined = undefined;
 
   /** `name` is what messages call the file. */
-  constructor(bytes: Uint8Array, name: string) {
+  constructor(contents: Uint8Array | LazyFile, name: string) {
     this.name = name;
-    // Slicing a plain array is much cheaper than slicing a host's subclass of it.
-    this.bytes = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.file = asLazyFile(contents);
+    const bytes = this.file.bytes;
+    this.bytes = bytes;
     const view = viewOf(bytes);
     this.view = view;
     if (!isElf(bytes)) throw this.error("file format not recognized");
@@ -89,6 +93,7 @@ export class ElfFile {
     if (offset < 0 || size < 0 || offset + size > this.bytes.length) {
       throw this.error(`file is truncated or corrupt: ${what} lies outside it`);
     }
+    this.file.load(offset, size);
   }
 
   private readSectionHeaders(): number {
@@ -160,16 +165,20 @@ export class ElfFile {
     return segments;
   }
 
+  /** The first section of a type. Its contents can then be read through `bytes` and `view`. */
   findSection(type: SectionType): SectionHeader | undefined {
     for (let index = 1; index < this.sections.length; index++) {
-      if (this.sections[index].type === type) return this.sections[index];
+      const section = this.sections[index];
+      if (section.type !== type) continue;
+      this.file.load(section.offset, section.size);
+      return section;
     }
     return undefined;
   }
 
   contents(section: SectionHeader): Uint8Array {
     const size = section.type === SectionType.NoBits ? 0 : section.size;
-    return this.bytes.subarray(section.offset, section.offset + size);
+    return this.file.slice(section.offset, size);
   }
 
   /** The section named by another's `link`, such as a symbol table's strings. */
@@ -212,8 +221,6 @@ export class ElfFile {
       visibility: view.getUint8(at + 5) & 3,
     };
   }
-
-  private extendedIndices: SectionHeader | undefined = undefined;
 
   private reservedSection(stored: number, symbolIndex: number): number {
     if (stored === ReservedIndex.Absolute) return SpecialSection.Absolute;

@@ -8,6 +8,21 @@ export function stringAt(bytes: Uint8Array, offset: number): string {
   return decodeText(bytes.subarray(offset, end < 0 ? bytes.length : end));
 }
 
+const ARGUMENTS_PER_CALL = 0x2000;
+
+/** One character for each byte, so that any bytes can be a key of a map. */
+export function binaryText(bytes: Uint8Array): string {
+  let text = "";
+  for (let at = 0; at < bytes.length; at += ARGUMENTS_PER_CALL) {
+    text += Reflect.apply(
+      String.fromCharCode,
+      undefined,
+      bytes.subarray(at, at + ARGUMENTS_PER_CALL),
+    );
+  }
+  return text;
+}
+
 /** Decodes a whole table in one call, which costs far less than a call for each name. */
 export class StringTable {
   private readonly bytes: Uint8Array;

@@ -3,13 +3,14 @@
 import { Archive, isArchive } from "../../object/archive.ts";
 import { Binding, FileType, isElf, SectionFlag } from "../../object/elf.ts";
 import { ElfFile } from "../../object/elf-file.ts";
+import { LazyFile } from "../../object/lazy-file.ts";
 import { type ObjectFile, SpecialSection } from "../../object/model.ts";
 import { objectFromElf } from "../../object/read.ts";
 import { SharedLibrary } from "../../object/shared-library.ts";
 import { QuernError } from "../../source/error.ts";
 import { baseNameOf, directoryOf } from "../../source/path.ts";
 import type { Context } from "../context.ts";
-import type { InputMode, LinkFile, LinkInput } from "../options.ts";
+import type { InputMode, LinkInput } from "../options.ts";
 import { type Assignment, parseAssignment, parseInputScript } from "../script/input-script.ts";
 import { type LinkSymbol, Origin, SymbolFlag } from "../symbol.ts";
 import { InputLibrary, InputObject } from "./files.ts";
@@ -19,14 +20,19 @@ export function loadInputs(context: Context): void {
   new Loader(context).run();
 }
 
+interface FoundFile {
+  readonly name: string;
+  readonly contents: LazyFile;
+}
+
 class Loader {
   private readonly context: Context;
   private readonly resolver: Resolver;
   private readonly libraryPaths: string[];
   /** Drivers name some libraries several times; each is read once. */
-  private readonly contentsByPath = new Map<string, Uint8Array | undefined>();
-  private readonly archivesByContents = new Map<Uint8Array, SearchedArchive>();
-  private readonly librariesByContents = new Map<Uint8Array, InputLibrary>();
+  private readonly contentsByPath = new Map<string, LazyFile | undefined>();
+  private readonly archivesByContents = new Map<LazyFile, SearchedArchive>();
+  private readonly librariesByContents = new Map<LazyFile, InputLibrary>();
   /** For each open group, its archives so far. */
   private readonly groups: SearchedArchive[][] = [];
   private readonly openScripts: string[] = [];
@@ -58,9 +64,13 @@ class Loader {
 
   private addInput(input: LinkInput): void {
     switch (input.kind) {
-      case "file":
-        this.addFile(input.file, input.mode, input.file.name);
+      case "file": {
+        const { name, contents } = input.file;
+        if (contents instanceof Uint8Array)
+          this.addFile({ name, contents: new LazyFile(contents) }, input.mode, name);
+        else this.addObject(name, contents);
         break;
+      }
       case "path":
         this.addFile(this.findFile(input.name), input.mode, input.name);
         break;
@@ -82,10 +92,17 @@ class Loader {
     return path.replace(/^(=|\$SYSROOT)/, () => this.context.options.sysroot);
   }
 
-  private firstFile(paths: readonly string[]): LinkFile | undefined {
+  private open(path: string): LazyFile | undefined {
+    const environment = this.context.environment;
+    const source =
+      (path.endsWith(".o") ? undefined : environment.openFile?.(path)) ??
+      environment.readFile(path);
+    return source && new LazyFile(source);
+  }
+
+  private firstFile(paths: readonly string[]): FoundFile | undefined {
     for (const name of paths) {
-      if (!this.contentsByPath.has(name))
-        this.contentsByPath.set(name, this.context.environment.readFile(name));
+      if (!this.contentsByPath.has(name)) this.contentsByPath.set(name, this.open(name));
       const contents = this.contentsByPath.get(name);
       if (contents !== undefined) return { name, contents };
     }
@@ -97,7 +114,7 @@ class Loader {
     return new QuernError(`${script === undefined ? "" : script + ": "}cannot find ${what}`);
   }
 
-  private findFile(name: string): LinkFile {
+  private findFile(name: string): FoundFile {
     const path = this.expandSysroot(name);
     const { sysroot } = this.context.options;
     const script = this.openScripts.at(-1);
@@ -117,7 +134,7 @@ class Loader {
     return file;
   }
 
-  private findLibrary(name: string, mode: InputMode): LinkFile {
+  private findLibrary(name: string, mode: InputMode): FoundFile {
     const staticOnly = mode.staticOnly || this.context.options.kind === "relocatable";
     let names = staticOnly ? [`lib${name}.a`] : [`lib${name}.so`, `lib${name}.a`];
     if (name.startsWith(":")) names = [name.slice(1)];
@@ -129,20 +146,24 @@ class Loader {
   }
 
   /** `fallbackName` is how to refer to a shared library that has no soname. */
-  private addFile({ name, contents }: LinkFile, mode: InputMode, fallbackName: string): void {
+  private addFile({ name, contents }: FoundFile, mode: InputMode, fallbackName: string): void {
+    const bytes = contents.bytes;
     if (this.context.options.trace) this.context.environment.report("trace", name);
-    if (!(contents instanceof Uint8Array)) {
-      this.addObject(name, contents);
-    } else if (isElf(contents)) {
+    if (isElf(bytes)) {
       const file = new ElfFile(contents, name);
-      if (file.type === FileType.Relocatable) this.addObject(name, objectFromElf(file));
-      else if (file.type === FileType.Dynamic) this.addLibrary(file, contents, mode, fallbackName);
-      else throw file.error("an executable cannot be an input of a link");
-    } else if (isArchive(contents)) {
+      if (file.type === FileType.Dynamic) {
+        this.addLibrary(file, contents, mode, fallbackName);
+        return;
+      }
+      if (file.type !== FileType.Relocatable)
+        throw file.error("an executable cannot be an input of a link");
+      contents.load(0, bytes.length);
+      this.addObject(name, objectFromElf(file));
+    } else if (isArchive(bytes)) {
       this.addArchive(name, contents, mode);
     } else {
-      refuseBitcode(name, contents);
-      this.addScript(name, contents, mode);
+      refuseBitcode(name, bytes);
+      this.addScript(name, contents.slice(0, bytes.length), mode);
     }
   }
 
@@ -181,7 +202,7 @@ class Loader {
 
   private addLibrary(
     file: ElfFile,
-    contents: Uint8Array,
+    contents: LazyFile,
     mode: InputMode,
     fallbackName: string,
   ): void {
@@ -198,7 +219,7 @@ class Loader {
     this.resolver.addLibrary(library, !mode.asNeeded);
   }
 
-  private addArchive(name: string, contents: Uint8Array, mode: InputMode): void {
+  private addArchive(name: string, contents: LazyFile, mode: InputMode): void {
     let archive = this.archivesByContents.get(contents);
     if (archive === undefined) {
       archive = new SearchedArchive(

@@ -5,6 +5,7 @@
 import { SectionFlag, SectionType } from "../../object/elf.ts";
 import { viewOf } from "../../object/elf-file.ts";
 import { Relocations } from "../../object/model.ts";
+import { binaryText } from "../../object/strings.ts";
 import { QuernError } from "../../source/error.ts";
 import type { Context } from "../context.ts";
 import type { Image } from "../cpu.ts";
@@ -45,6 +46,7 @@ export function isFrameSection(section: InputSection): boolean {
 /** The offset in an FDE of its function's address, after its length and its pointer to the CIE. */
 const FUNCTION_FIELD = 8;
 const HEADER_SIZE = 12;
+const LONG_TABLE = 32;
 
 export class UnwindTables {
   private readonly context: Context;
@@ -76,10 +78,21 @@ export class UnwindTables {
         if (common !== undefined && target?.section?.isLive)
           frames[index].isUsed = common.isUsed = true;
       }
-      this.compact(section, frames);
+      // Sharing a CIE saves too little to be worth rewriting a long table that is wanted whole.
+      if (frames.length > LONG_TABLE && isWhollyUsed(section, frames)) this.keep(section, frames);
+      else this.compact(section, frames);
     }
     if (this.size === 0 || this.context.options.kind === "relocatable") return;
     this.context.addOwnSection(".eh_frame", SectionType.ProgBits, SectionFlag.Alloc, 4).size = 4;
+  }
+
+  private keep(section: InputSection, frames: readonly Frame[]): void {
+    for (let index = 0; index < frames.length; index++) {
+      const frame = frames[index];
+      frame.outputOffset = this.size + frame.start;
+      if (frame.common !== undefined) this.liveFunctions.push(frame);
+    }
+    this.size += section.size;
   }
 
   private compact(section: InputSection, frames: readonly Frame[]): void {
@@ -119,7 +132,7 @@ export class UnwindTables {
   private reuseCommon(frame: Frame): boolean {
     // One that names a personality routine is rare in C, and equal only if that routine is.
     if (frame.endRelocation > frame.firstRelocation) return false;
-    const key = frame.section.data.subarray(frame.start, frame.start + frame.size).join();
+    const key = binaryText(frame.section.data.subarray(frame.start, frame.start + frame.size));
     const known = this.commonOffsets.get(key);
     if (known === undefined) this.commonOffsets.set(key, frame.outputOffset);
     else frame.outputOffset = known;
@@ -150,6 +163,13 @@ export class UnwindTables {
       view.setInt32(index.offset + HEADER_SIZE + word * 4, pairs[word ^ 1], true);
     }
   }
+}
+
+function isWhollyUsed(section: InputSection, frames: readonly Frame[]): boolean {
+  let size = 0;
+  for (let index = 0; index < frames.length; index++)
+    if (frames[index].isUsed) size += frames[index].size;
+  return size === section.size;
 }
 
 function splitFrames(section: InputSection): Frame[] {

@@ -2,6 +2,7 @@
 // of all sections of one kind go into a single pool that holds each once.
 
 import { alignUp, SectionFlag, SectionType } from "../../object/elf.ts";
+import { binaryText } from "../../object/strings.ts";
 import { QuernError } from "../../source/error.ts";
 import type { Context } from "../context.ts";
 import type { InputSection } from "../input/files.ts";
@@ -117,60 +118,45 @@ export function mergeSections(context: Context): void {
   }
 }
 
-/** A set of byte strings, stored end to end and found through an open-addressed hash table. */
+/** Byte strings stored end to end, each once. They are looked up as text, which V8 hashes natively. */
 class Pool {
   readonly bytes: Uint8Array;
   size = 0;
   private readonly alignment: number;
-  /** Three words for each slot: hash, length (0 if the slot is free) and offset. */
-  private readonly slots: Int32Array;
-  private readonly mask: number;
+  private readonly offsets = new Map<string, number>();
 
   constructor(sections: readonly InputSection[], alignment: number) {
-    let count = 0;
     let size = 0;
-    for (const section of sections) {
-      count += section.pieces?.offsets.length ?? 0;
-      size += section.size;
-    }
+    for (const section of sections)
+      size += section.size + (section.pieces?.offsets.length ?? 0) * (alignment - 1);
     this.alignment = alignment;
-    this.bytes = new Uint8Array(size + count * (alignment - 1));
-    this.mask = (2 << (32 - Math.clz32(count))) - 1;
-    this.slots = new Int32Array((this.mask + 1) * 3);
+    this.bytes = new Uint8Array(size);
   }
 
   addPieces(data: Uint8Array, { starts, offsets }: Pieces): void {
+    const text = binaryText(data);
+    // New pieces that follow each other in both places are copied together.
+    let runStart = 0;
+    let runEnd = 0;
+    let shift = 0;
     for (let piece = 0; piece < offsets.length; piece++) {
-      if (offsets[piece] !== DEAD)
-        offsets[piece] = this.add(data, starts[piece], starts[piece + 1] - starts[piece]);
-    }
-  }
-
-  private add(data: Uint8Array, start: number, length: number): number {
-    const { bytes, slots } = this;
-    // The piece is copied as it is hashed; if it proves to be known, the next one overwrites it.
-    const offset = alignUp(this.size, this.alignment);
-    let hash = 0;
-    for (let index = 0; index < length; index++) {
-      const byte = data[start + index];
-      bytes[offset + index] = byte;
-      hash = Math.imul(hash ^ byte, 0x01000193);
-    }
-    for (let slot = (hash ^ (hash >>> 15)) & this.mask; ; slot = (slot + 1) & this.mask) {
-      const at = slot * 3;
-      if (slots[at + 1] === 0) {
-        slots[at] = hash;
-        slots[at + 1] = length;
-        slots[at + 2] = offset;
-        this.size = offset + length;
-        if (this.alignment > 1) bytes.fill(0, this.size, alignUp(this.size, this.alignment));
-        return offset;
+      if (offsets[piece] === DEAD) continue;
+      const start = starts[piece];
+      const key = text.slice(start, starts[piece + 1]);
+      let offset = this.offsets.get(key);
+      if (offset === undefined) {
+        offset = alignUp(this.size, this.alignment);
+        this.offsets.set(key, offset);
+        this.size = offset + key.length;
+        if (start !== runEnd || offset - start !== shift) {
+          this.bytes.set(data.subarray(runStart, runEnd), runStart + shift);
+          runStart = start;
+          shift = offset - start;
+        }
+        runEnd = start + key.length;
       }
-      if (slots[at] !== hash || slots[at + 1] !== length) continue;
-      const known = slots[at + 2];
-      let same = 0;
-      while (same < length && bytes[known + same] === data[start + same]) same++;
-      if (same === length) return known;
+      offsets[piece] = offset;
     }
+    this.bytes.set(data.subarray(runStart, runEnd), runStart + shift);
   }
 }
