@@ -3,6 +3,8 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
+import { runtimeFolder } from "../../src/driver/toolchain.ts";
+import { X86_64_LINUX } from "../../src/ir/target.ts";
 import { ROOT } from "./bundle.ts";
 
 function runNode(args: readonly string[]): void {
@@ -20,6 +22,15 @@ export function cache(): void {
   const commands = [
     ["build", example, "-o", devNull],
     ["cc", "-c", "-Wall", example, "-o", devNull],
+    ["cc", "-O2", example, "-o", devNull],
+    [
+      "ld",
+      "-shared",
+      "--whole-archive",
+      `${runtimeFolder(ROOT, X86_64_LINUX)}/libsupport.a`,
+      "-o",
+      devNull,
+    ],
   ];
   const script = `require("./dist/launch.cjs").writeCodeCache(${JSON.stringify(commands)})`;
   runNode(["--input-type=commonjs", "--eval", script]);

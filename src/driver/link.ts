@@ -25,6 +25,10 @@ export function linkProgram(
   const options = parseLinkArguments(args);
   const { bytes, map } = link(options, {
     readFile: (path) => session.readFile(path),
+    openFile: (path) => {
+      session.noteInput(path);
+      return host.openFile(path);
+    },
     report: (kind, message) => {
       if (kind === "trace") host.writeOutput(message + "\n");
       else diagnostics.warning("linker", NO_POSITION, message);

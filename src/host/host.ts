@@ -2,6 +2,7 @@
  * What Quern needs from the machine it runs on. All but `runProgram` is synchronous, and every failure
  * that is the environment's fault is a `QuernError` that names the path and the cause.
  */
+import type { RandomAccessFile } from "../object/lazy-file.ts";
 import { QuernError } from "../source/error.ts";
 
 export interface FileStatus {
@@ -29,11 +30,17 @@ export interface Workers {
    * Shares a task's items between the workers and this thread, which does its part through `work`.
    * The task and the results are plain data. An item that failed has no result.
    */
-  share<Result>(task: unknown, count: number, work: (index: number) => Result): (Result | undefined)[];
+  share<Result>(
+    task: unknown,
+    count: number,
+    work: (index: number) => Result,
+  ): (Result | undefined)[];
   stop(): void;
 }
 
 export interface Host extends FileReader {
+  /** For reading only parts of a large file. Undefined unless it is a regular file on disk. */
+  openFile(path: string): RandomAccessFile | undefined;
   /**
    * Replaces a file all at once, so that a failure leaves the old one as it was. A device or a
    * pipe is written to instead, and the path "-" is standard output.

@@ -1,3 +1,4 @@
+import type { RandomAccessFile } from "../object/lazy-file.ts";
 import { directoryOf } from "../source/path.ts";
 import type { FileStatus, Host, Workers } from "./host.ts";
 
@@ -48,6 +49,10 @@ export class MemoryHost implements Host {
 
   readFile(path: string): Uint8Array | undefined {
     return this.files.get(normalise(path)) ?? this.base.readFile(path);
+  }
+
+  openFile(path: string): RandomAccessFile | undefined {
+    return this.files.has(normalise(path)) ? undefined : this.base.openFile(path);
   }
 
   status(path: string): FileStatus | undefined {

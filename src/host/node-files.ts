@@ -16,6 +16,22 @@ export function describeFailure(subject: string, error: unknown): QuernError {
   return new QuernError(`${subject}: ${/^E\w+: ([^,]+)/.exec(message)?.[1] ?? message}`);
 }
 
+export function readRange(path: string, into: Uint8Array, offset: number): void {
+  let descriptor: number | undefined;
+  try {
+    descriptor = fs.openSync(path, "r");
+    for (let filled = 0; filled < into.length; ) {
+      const count = fs.readSync(descriptor, into, filled, into.length - filled, offset + filled);
+      if (count === 0) throw new QuernError(`${path}: the file shrank while it was being read`);
+      filled += count;
+    }
+  } catch (error) {
+    throw describeFailure(path, error);
+  } finally {
+    if (descriptor !== undefined) fs.closeSync(descriptor);
+  }
+}
+
 export function writeAll(descriptor: number, bytes: Uint8Array, name: string): void {
   for (let written = 0; written < bytes.length; ) {
     try {
@@ -29,7 +45,13 @@ export function writeAll(descriptor: number, bytes: Uint8Array, name: string): v
   }
 }
 
-function writeThrough(path: string, flags: string, mode: number, bytes: Uint8Array, name: string): void {
+function writeThrough(
+  path: string,
+  flags: string,
+  mode: number,
+  bytes: Uint8Array,
+  name: string,
+): void {
   const descriptor = fs.openSync(path, flags, mode);
   try {
     writeAll(descriptor, bytes, name);

@@ -1,8 +1,15 @@
 /** The host for Node. */
 import * as fs from "node:fs";
+import type { RandomAccessFile } from "../object/lazy-file.ts";
 import { encodeText } from "../source/text.ts";
 import type { FileStatus, Host, Workers } from "./host.ts";
-import { describeFailure, errorCode, writeAll, writeFileAtomically } from "./node-files.ts";
+import {
+  describeFailure,
+  errorCode,
+  readRange,
+  writeAll,
+  writeFileAtomically,
+} from "./node-files.ts";
 import { runProgram } from "./node-process.ts";
 import { NodeWorkers } from "./node-workers.ts";
 
@@ -49,6 +56,12 @@ class NodeHost implements Host {
     }
   }
 
+  openFile(path: string): RandomAccessFile | undefined {
+    const status = this.status(path);
+    if (status?.kind !== "file") return undefined;
+    return { size: status.size, read: (into, offset) => readRange(path, into, offset) };
+  }
+
   status(path: string): FileStatus | undefined {
     const status = statusOf(path);
     if (status === undefined) return undefined;
@@ -75,7 +88,11 @@ class NodeHost implements Host {
   }
 
   writeOutput(data: string | Uint8Array): void {
-    writeAll(STANDARD_OUTPUT, typeof data === "string" ? encodeText(data) : data, "standard output");
+    writeAll(
+      STANDARD_OUTPUT,
+      typeof data === "string" ? encodeText(data) : data,
+      "standard output",
+    );
   }
 
   writeError(text: string): void {
