@@ -10,7 +10,6 @@ import { addFixedTable } from "./table.ts";
 const NOTE_HEADER_SIZE = 16;
 const GNU_BUILD_ID = 3;
 const LANES = 5;
-const WORDS_PER_CALL = LANES * 100;
 
 export function addBuildIdNote(context: Context): OutputSection | undefined {
   const id = context.options.buildId;
@@ -32,13 +31,11 @@ export function writeBuildId(bytes: Uint8Array, note: OutputSection): void {
   const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
   const state = Int32Array.of(words.length, 1, 2, 3, 4);
   const whole = words.length - (words.length % LANES);
-  // Short calls get optimised sooner than one long loop does.
-  for (let at = 0; at < whole; at += WORDS_PER_CALL)
-    absorb(state, words, at, Math.min(at + WORDS_PER_CALL, whole));
+  absorb(state, words, whole);
   // The zeros after the last words spread them over all lanes.
   const rest = new Int32Array(LANES * 8);
   rest.set(words.subarray(whole));
-  absorb(state, rest, 0, rest.length);
+  absorb(state, rest, rest.length);
   bytes.set(
     new Uint8Array(state.buffer, 0, note.size - NOTE_HEADER_SIZE),
     note.offset + NOTE_HEADER_SIZE,
@@ -46,22 +43,14 @@ export function writeBuildId(bytes: Uint8Array, note: OutputSection): void {
 }
 
 /** Each step is invertible, so a change to the state can never fade out. */
-function absorb(state: Int32Array, words: Int32Array, start: number, end: number): void {
-  let a = state[0];
-  let b = state[1];
-  let c = state[2];
-  let d = state[3];
-  let e = state[4];
-  for (let at = start; at < end; at += LANES) {
+function absorb(state: Int32Array, words: Int32Array, end: number): void {
+  let [a, b, c, d, e] = state;
+  for (let at = 0; at < end; at += LANES) {
     a = Math.imul(a ^ words[at], 0x9e3779b1) ^ (e >>> 15);
     b = Math.imul(b ^ words[at + 1], 0x85ebca77) ^ (a >>> 13);
     c = Math.imul(c ^ words[at + 2], 0xc2b2ae3d) ^ (b >>> 16);
     d = Math.imul(d ^ words[at + 3], 0x27d4eb2f) ^ (c >>> 14);
     e = Math.imul(e ^ words[at + 4], 0x165667b1) ^ (d >>> 11);
   }
-  state[0] = a;
-  state[1] = b;
-  state[2] = c;
-  state[3] = d;
-  state[4] = e;
+  state.set([a, b, c, d, e]);
 }
