@@ -54,18 +54,26 @@ export class BuildError extends Error {
 
 /** Does what `quern build` does, but returns the output. Throws a `BuildError` on failure. */
 export function build(options: BuildOptions): BuildResult {
-  const host = new MemoryHost(createNodeHost());
-  for (const [path, contents] of Object.entries(options.files ?? {})) {
-    host.addFile(path, typeof contents === "string" ? encodeText(contents) : new Uint8Array(contents));
-  }
   const reports: Report[] = [];
-  const run = (): boolean => runJob(new Session(createJob(options), host), (report) => reports.push(report));
+  let output: Uint8Array = new Uint8Array(0);
+  const run = (): void => {
+    const job = createJob(options);
+    const host = new MemoryHost(createNodeHost(), job.memoryFiles);
+    runJob(new Session(job, host), (report) => reports.push(report));
+    output = host.output ?? output;
+  };
   reports.push(reportOn(run));
   const diagnostics = reports.flatMap((report) => report.entries);
   if (reports.some((report) => report.hasErrors)) {
-    throw new BuildError(reports.map((report) => report.text).join("").trimEnd(), diagnostics);
+    throw new BuildError(
+      reports
+        .map((report) => report.text)
+        .join("")
+        .trimEnd(),
+      diagnostics,
+    );
   }
-  return { output: host.output ?? new Uint8Array(0), diagnostics };
+  return { output, diagnostics };
 }
 
 /** Runs a command line such as `["cc", "-c", "a.c"]` in this process, and gives its status. */
@@ -78,6 +86,10 @@ function createJob(options: BuildOptions): Job {
   const each = (flag: string, values: readonly (string | undefined)[] = []): string[] =>
     values.flatMap((value) => (value === undefined ? [] : [flag, value]));
   const defines = Object.entries(options.defines ?? {}).map(([name, value]) => `${name}=${value}`);
+  for (const [path, contents] of Object.entries(options.files ?? {})) {
+    const isText = typeof contents === "string";
+    job.memoryFiles.set(path, isText ? encodeText(contents) : new Uint8Array(contents));
+  }
   for (const path of options.inputs) job.addFile(path);
   applyFlags(job, [
     `-O${options.optimize ?? 2}`,

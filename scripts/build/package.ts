@@ -16,7 +16,7 @@ export function types(): void {
   runNode(["node_modules/typescript/bin/tsc", "--project", "scripts/build/tsconfig.types.json"]);
 }
 
-/** Runs in a process of its own, since a cache is valid only under the flags that made it. */
+/** Runs in a process of its own, started as the commands are: a cache is tied to V8's flags. */
 export function cache(): void {
   const example = "examples/word-count.c";
   const commands = [

@@ -28,6 +28,8 @@ export type LibcChoice = "bundled" | "system";
 export interface InputFile {
   readonly path: string;
   readonly language: Language;
+  /** The text of a source that can be read only once, such as a pipe. */
+  contents?: Uint8Array;
 }
 
 /** A file, or an argument for the linker, which must keep its place among the files. */
@@ -48,6 +50,8 @@ export class DependencyRequest {
 
 export class Job {
   readonly inputs: Input[] = [];
+  /** Files that the API holds in memory. They are in the job so that they reach every thread. */
+  readonly memoryFiles = new Map<string, Uint8Array>();
   output: string | undefined = undefined;
   product: Product = "linked";
   /** `-x`: the language of the files that follow. */

@@ -19,18 +19,23 @@ export interface Report {
   readonly text: string;
   readonly colouredText: string;
   readonly hasErrors: boolean;
+  readonly ranOutOfStack: boolean;
 }
 
 /** Runs `work` with diagnostics of its own. A user's fault that ends it joins the report. */
-export function reportOn(work: (diagnostics: Diagnostics) => void, warnings?: WarningOptions): Report {
+export function reportOn(
+  work: (diagnostics: Diagnostics) => void,
+  warnings?: WarningOptions,
+): Report {
   const diagnostics = new Diagnostics(new SourceMap(), warnings);
+  let ranOutOfStack = false;
   try {
     work(diagnostics);
   } catch (error) {
-    if (error instanceof QuernError) diagnostics.fatal(error);
-    else if (error instanceof RangeError && error.message.includes("call stack")) {
-      diagnostics.fatal(new QuernError("the program nests too deeply for the compiler's stack"));
-    } else throw error;
+    ranOutOfStack = error instanceof RangeError && error.message.includes("call stack");
+    const fault = ranOutOfStack ? new QuernError("the program nests too deeply") : error;
+    if (!(fault instanceof QuernError)) throw fault;
+    diagnostics.fatal(fault);
   }
   const locate = diagnostics.sources.locator();
   return {
@@ -43,5 +48,6 @@ export function reportOn(work: (diagnostics: Diagnostics) => void, warnings?: Wa
     text: renderDiagnostics(diagnostics, false),
     colouredText: renderDiagnostics(diagnostics, true),
     hasErrors: diagnostics.hasErrors,
+    ranOutOfStack,
   };
 }

@@ -8,6 +8,7 @@ import type { InputFile, Job } from "./job.ts";
 import { type LinkArgument, linkProgram } from "./link.ts";
 import { type Report, reportOn } from "./report.ts";
 import type { Session } from "./session.ts";
+import type { Task } from "./tasks.ts";
 import { type CompiledUnit, compileUnit } from "./unit.ts";
 
 const OTHER_LANGUAGES = /^\.(cc|cpp|cxx|C|c\+\+|m|mm|[cm]?[jt]sx?|rs|go|f|f90)$/;
@@ -22,21 +23,30 @@ export function runJob(session: Session, show: (report: Report) => void): boolea
     if (report.entries.length > 0) show(report);
     hasSucceeded &&= !report.hasErrors;
   };
-  accept(reportOn(() => checkRequest(session)));
+  accept(
+    reportOn(() => {
+      checkRequest(session);
+      readStreams(session);
+    }),
+  );
   if (!hasSucceeded) return false;
 
   const units = compileSources(session);
   const linkArguments: LinkArgument[] = [];
   for (const input of job.inputs) {
-    const unit = typeof input === "string" ? undefined : units.get(input);
+    if (typeof input === "string") {
+      linkArguments.push(input);
+      continue;
+    }
+    const unit = units.get(input);
     if (unit === undefined) {
-      linkArguments.push(typeof input === "string" ? input : input.path);
+      linkArguments.push(input.path);
       continue;
     }
     accept(unit.report);
     if (unit.report.hasErrors) continue;
-    accept(reportOn(() => writeUnit(session, unit)));
-    if (unit.output) linkArguments.push({ name: unit.input.path, contents: unit.output });
+    accept(reportOn(() => writeUnit(session, input, unit)));
+    if (unit.output) linkArguments.push({ name: input.path, contents: unit.output });
   }
   if (hasSucceeded && job.product === "linked") {
     accept(reportOn((diagnostics) => writeProgram(session, linkArguments, diagnostics)));
@@ -49,7 +59,9 @@ export function runJob(session: Session, show: (report: Report) => void): boolea
 function checkRequest(session: Session): void {
   const job = session.job;
   const { files, sources } = job;
-  const hasLibrary = job.inputs.some((input) => typeof input === "string" && input.startsWith("-l"));
+  const hasLibrary = job.inputs.some(
+    (input) => typeof input === "string" && input.startsWith("-l"),
+  );
   if (files.length === 0 && !hasLibrary) throw new QuernError("no input files");
   for (const { path, language } of files) {
     if (path !== "-" && session.status(path) === undefined) {
@@ -69,27 +81,41 @@ function checkRequest(session: Session): void {
   session.checkOutput(job.output);
 }
 
+function readStreams({ job, host }: Session): void {
+  for (const input of job.sources) {
+    if (input.path === "-") input.contents = host.readStandardInput();
+    else if (host.status(input.path)?.kind === "other") input.contents = host.readFile(input.path);
+  }
+}
+
 function compileSources(session: Session): Map<InputFile, CompiledUnit> {
   const { job, host, threads } = session;
   const sources = job.sources;
-  // Only this thread can read a pipe, or files that are held in its memory.
-  const isShareable =
-    host.workersSeeFiles && sources.every(({ path }) => host.status(path)?.kind === "file");
+  const describe = (files: readonly InputFile[]): Task => ({ kind: "files", job, files });
+  // V8's usual stack is under a megabyte, which is too little for the stated limits on nesting.
+  const retryIfTooDeep = (unit: CompiledUnit, input: InputFile): CompiledUnit => {
+    if (!unit.report.ranOutOfStack) return unit;
+    return (host.runOnLargeStack(describe([input])) as CompiledUnit | undefined) ?? unit;
+  };
   try {
     const units = threads.map(sources, {
-      sizeOf: ({ path }) => (isShareable ? (host.status(path)?.size ?? 0) : 0),
+      sizeOf: ({ path, contents }) => contents?.length ?? host.status(path)?.size ?? 0,
       leastSize: PARALLEL_SOURCE_BYTES,
-      describe: (files) => ({ kind: "files", job, files }),
+      describe,
       run: (input) => compileUnit(session, input),
     });
-    return new Map(sources.map((input, index) => [input, units[index]]));
+    return new Map(sources.map((input, index) => [input, retryIfTooDeep(units[index], input)]));
   } finally {
     threads.stop();
   }
 }
 
 /** Writes what the job wants of one source: a makefile rule, and any output short of linking. */
-function writeUnit(session: Session, { input, output, dependencies }: CompiledUnit): void {
+function writeUnit(
+  session: Session,
+  input: InputFile,
+  { output, dependencies }: CompiledUnit,
+): void {
   const job = session.job;
   const request = job.dependencies;
   for (const { path } of dependencies) session.noteInput(path);

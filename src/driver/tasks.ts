@@ -1,6 +1,7 @@
 /** The work that threads share. A task is plain data, from which any thread can do its items. */
 import { createBackEnd } from "../back/back-end.ts";
 import type { Host } from "../host/host.ts";
+import { MemoryHost } from "../host/memory.ts";
 import { decodeModule } from "../ir/binary/module.ts";
 import { compileFunction } from "./generate.ts";
 import { type InputFile, Job } from "./job.ts";
@@ -20,7 +21,7 @@ export type Task =
 export function openTask(task: Task, host: Host): (index: number) => unknown {
   // A job loses its methods on the way between threads.
   const job = Object.assign(new Job(task.job.command), task.job, { threads: 1 });
-  const session = new Session(job, host);
+  const session = new Session(job, new MemoryHost(host, job.memoryFiles));
   if (task.kind === "files") return (index) => compileUnit(session, task.files[index]);
   const module = decodeModule(task.module);
   const backEnd = createBackEnd(module, job.codeOptions);

@@ -22,7 +22,6 @@ import { type Report, reportOn } from "./report.ts";
 import type { Session } from "./session.ts";
 
 export interface CompiledUnit {
-  readonly input: InputFile;
   /** Text or an object; nothing after errors, or when no output was asked for. */
   readonly output: Uint8Array | undefined;
   /** The source file, then each header that it included. */
@@ -43,7 +42,7 @@ export function compileUnit(session: Session, input: InputFile): CompiledUnit {
     output = compiler.compile();
     dependencies = compiler.dependencies;
   }, session.job.warnings);
-  return { input, output, dependencies, report };
+  return { output, dependencies, report };
 }
 
 class UnitCompiler {
@@ -76,8 +75,7 @@ class UnitCompiler {
 
   private readSource(): Uint8Array {
     const { session, path } = this;
-    const isPiped = this.input.path === "-";
-    const bytes = isPiped ? session.host.readStandardInput() : readRequiredFile(session, path);
+    const bytes = this.input.contents ?? readRequiredFile(session, path);
     if (!bytes.subarray(0, SNIFFED_BYTES).includes(0)) return bytes;
     const isUtf16 = bytes[0] + bytes[1] === 0xff + 0xfe;
     const problem = isUtf16 ? "is UTF-16; save it as UTF-8" : "is a binary file, not source text";

@@ -56,8 +56,8 @@ export interface Host extends FileReader {
   readonly processorCount: number;
   /** Undefined where there are no threads to be had. */
   startWorkers(count: number): Workers | undefined;
-  /** Whether workers read the same files as this thread. */
-  readonly workersSeeFiles: boolean;
+  /** Does a task's first item on a thread with a very large stack. Undefined if that fails. */
+  runOnLargeStack(task: unknown): unknown;
   /** The folder that holds the package's `runtime` and `dist`. */
   readonly packageFolder: string;
 }

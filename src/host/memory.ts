@@ -22,7 +22,11 @@ export class MemoryHost implements Host {
   private readonly files = new Map<string, Uint8Array>();
   private readonly folders = new Set<string>();
 
-  constructor(private readonly base: Host) {
+  constructor(
+    private readonly base: Host,
+    files: ReadonlyMap<string, Uint8Array> = new Map(),
+  ) {
+    for (const [path, bytes] of files) this.addFile(path, bytes);
     this.packageFolder = base.packageFolder;
   }
 
@@ -34,11 +38,7 @@ export class MemoryHost implements Host {
     return this.base.processorCount;
   }
 
-  get workersSeeFiles(): boolean {
-    return this.files.size === 0 && this.base.workersSeeFiles;
-  }
-
-  addFile(path: string, bytes: Uint8Array): void {
+  private addFile(path: string, bytes: Uint8Array): void {
     const name = normalise(path);
     this.files.set(name, bytes);
     for (let folder = directoryOf(name); folder.length > 1; ) {
@@ -87,6 +87,10 @@ export class MemoryHost implements Host {
 
   startWorkers(count: number): Workers | undefined {
     return this.base.startWorkers(count);
+  }
+
+  runOnLargeStack(task: unknown): unknown {
+    return this.base.runOnLargeStack(task);
   }
 
   runProgram(executable: Uint8Array, name: string, args: readonly string[]): Promise<number> {

@@ -21,10 +21,12 @@ enum Counter {
   Answered,
 }
 
-const STACK_MEGABYTES = 16;
+/** Only the pages that are touched take memory. */
+const STACK_MEGABYTES = 256;
 const YOUNG_GENERATION_MEGABYTES = 48;
 /** A worker that runs out of memory dies in silence, so its items are not awaited for ever. */
 const LEAST_PATIENCE_MILLISECONDS = 10_000;
+const DELEGATE_PATIENCE_MILLISECONDS = 600_000;
 
 /** Loaded on demand, since few commands use threads. */
 function threads(): typeof import("node:worker_threads") {
@@ -37,6 +39,24 @@ function attempt<Result>(work: (index: number) => Result, index: number): Result
   } catch {
     return undefined;
   }
+}
+
+function awaitAnswers(counters: Int32Array, count: number, patience: number): void {
+  for (;;) {
+    const answered = Atomics.load(counters, Counter.Answered);
+    if (answered >= count) return;
+    if (Atomics.wait(counters, Counter.Answered, answered, patience) === "timed-out") return;
+  }
+}
+
+function drain(port: MessagePort): Answer[] {
+  const { receiveMessageOnPort } = threads();
+  const answers: Answer[] = [];
+  for (let got = receiveMessageOnPort(port); got; got = receiveMessageOnPort(port)) {
+    answers.push(got.message);
+  }
+  port.close();
+  return answers;
 }
 
 export class NodeWorkers implements Workers {
@@ -55,17 +75,16 @@ export class NodeWorkers implements Workers {
     }
   }
 
-  share<Result>(task: unknown, count: number, work: (index: number) => Result): (Result | undefined)[] {
-    const { MessageChannel, receiveMessageOnPort } = threads();
+  share<Result>(
+    task: unknown,
+    count: number,
+    work: (index: number) => Result,
+  ): (Result | undefined)[] {
     const started = performance.now();
     const counters = new Int32Array(new SharedArrayBuffer(8));
+    // The first item is the largest, and this thread is the warmest.
     counters[Counter.Claimed] = 1;
-    const ports = this.workers.map((worker) => {
-      const { port1, port2 } = new MessageChannel();
-      worker.postMessage({ task, count, counters, port: port2 } satisfies Batch, [port2]);
-      return port1;
-    });
-
+    const ports = this.post(task, count, counters);
     const results = new Array<Result | undefined>(count).fill(undefined);
     let othersCount = count;
     for (let index = 0; index < count; index = Atomics.add(counters, Counter.Claimed, 1)) {
@@ -73,19 +92,27 @@ export class NodeWorkers implements Workers {
       othersCount--;
     }
     const patience = Math.max(LEAST_PATIENCE_MILLISECONDS, 2 * (performance.now() - started));
-    for (;;) {
-      const answered = Atomics.load(counters, Counter.Answered);
-      if (answered >= othersCount) break;
-      if (Atomics.wait(counters, Counter.Answered, answered, patience) === "timed-out") break;
-    }
-    for (const port of ports) {
-      for (let got = receiveMessageOnPort(port); got; got = receiveMessageOnPort(port)) {
-        const [index, result]: Answer = got.message;
-        results[index] = result as Result;
-      }
-      port.close();
-    }
+    awaitAnswers(counters, othersCount, patience);
+    for (const [index, result] of ports.flatMap(drain)) results[index] = result as Result;
     return results;
+  }
+
+  /** Has a worker do a task's first item, then stops the workers. */
+  delegate(task: unknown): unknown {
+    const counters = new Int32Array(new SharedArrayBuffer(8));
+    const ports = this.post(task, 1, counters);
+    awaitAnswers(counters, 1, DELEGATE_PATIENCE_MILLISECONDS);
+    const answer = ports.flatMap(drain).at(0);
+    this.stop();
+    return answer?.[1];
+  }
+
+  private post(task: unknown, count: number, counters: Int32Array): MessagePort[] {
+    return this.workers.map((worker) => {
+      const { port1, port2 } = new (threads().MessageChannel)();
+      worker.postMessage({ task, count, counters, port: port2 } satisfies Batch, [port2]);
+      return port1;
+    });
   }
 
   stop(): void {

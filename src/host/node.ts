@@ -15,6 +15,8 @@ import { NodeWorkers } from "./node-workers.ts";
 
 const STANDARD_OUTPUT = 1;
 const STANDARD_ERROR = 2;
+/** It lies beside the bundle; when run from its sources, Quern has one thread. */
+const WORKER_SCRIPT = `${import.meta.dirname}/worker.cjs`;
 
 /** Stages rely on `Uint8Array`'s own methods, some of which `Buffer` overrides. */
 function plainBytes(buffer: Buffer): Uint8Array {
@@ -34,8 +36,6 @@ class NodeHost implements Host {
   readonly packageFolder = import.meta.dirname
     .replaceAll("\\", "/")
     .replace(/\/(dist|src\/host)$/, "");
-
-  readonly workersSeeFiles = true;
 
   get processorCount(): number {
     return (require("node:os") as typeof import("node:os")).availableParallelism();
@@ -104,9 +104,13 @@ class NodeHost implements Host {
   }
 
   startWorkers(count: number): Workers | undefined {
-    // The script lies beside the bundle; when run from its sources, Quern has one thread.
-    const script = `${import.meta.dirname}/worker.cjs`;
-    return fs.existsSync(script) ? new NodeWorkers(script, count) : undefined;
+    return fs.existsSync(WORKER_SCRIPT) ? new NodeWorkers(WORKER_SCRIPT, count) : undefined;
+  }
+
+  runOnLargeStack(task: unknown): unknown {
+    return fs.existsSync(WORKER_SCRIPT)
+      ? new NodeWorkers(WORKER_SCRIPT, 1).delegate(task)
+      : undefined;
   }
 
   runProgram(executable: Uint8Array, name: string, args: readonly string[]): Promise<number> {
