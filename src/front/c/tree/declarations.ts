@@ -21,7 +21,8 @@ export class Local {
   align: number;
   /** Its address, or that of a part of it, is taken, if only by the decay of an array. */
   isAddressTaken = false;
-  isReferenced = false;
+  /** How often it is named, unevaluated operands included. */
+  referenceCount = 0;
   isRegister = false;
   /** The machine register named by `register int x asm("...")`, or empty. */
   asmRegister = "";
@@ -72,10 +73,37 @@ export enum Attribute {
   MustTail = 1 << 24,
   Fallthrough = 1 << 25,
   WeakReference = 1 << 26,
+  Constexpr = 1 << 27,
+  /** Its body passes on its own variable arguments, which only inlining could do. */
+  ForwardsArguments = 1 << 28,
+  NoDiscard = 1 << 29,
 }
 
 export type Visibility = "default" | "hidden" | "protected" | "internal";
 export type TlsModel = "global-dynamic" | "local-dynamic" | "initial-exec" | "local-exec";
+
+/** A function that takes a `printf` or `scanf` format. Arguments count from 1. */
+export interface FormatAttribute {
+  readonly style: "printf" | "scanf";
+  readonly formatIndex: number;
+  /** 0 if the values come as a `va_list`. */
+  readonly firstValueIndex: number;
+}
+
+/** The ways in which a global has been declared so far. */
+export enum Declared {
+  Explicitly = 1,
+  /** At file scope, with `extern` or without `inline`. */
+  NotOnlyInline = 2,
+  InlineWithoutExtern = 4,
+  DefinedExternInline = 8,
+  /** With an initialiser or a body, which may still be being read. */
+  Defined = 16,
+  /** By a call made without any declaration. */
+  Implicitly = 32,
+  /** As a library function whose calls are expanded in place, as those of `alloca` must be. */
+  AsBuiltin = 64,
+}
 
 /** The priority of a constructor or destructor that states none. */
 export const DEFAULT_PRIORITY = 65536;
@@ -83,10 +111,13 @@ export const DEFAULT_PRIORITY = 65536;
 /** A function, or an object of static or thread storage: static locals and literals too. */
 export class Global {
   readonly kind = DeclarationKind.Global;
-  /** Its place in `TranslationUnit.globals`, or -1 if nothing needs it. */
+  /**
+   * Its place in `TranslationUnit.globals`, or -1 if nothing needs it. Where asm labels give
+   * several globals one symbol, they all have the index of the one that is listed.
+   */
   index = -1;
   /**
-   * The name in the object file, unique within the unit: the asm label if there is one, `name.N`
+   * The name in the object file: the asm label if there is one, `name.N`
    * for a static local, and `.L...` for a literal.
    */
   symbol: string;
@@ -118,8 +149,9 @@ export class Global {
   isTentative = false;
   /** The globals that its body or initialiser mentions. */
   uses: Global[] | null = null;
-  /** As `Local.constant`. */
-  constant: Expr | null = null;
+  format: FormatAttribute | null = null;
+  /** A set of `Declared`. */
+  declared = 0;
 
   constructor(
     readonly name: string,
@@ -164,6 +196,7 @@ export interface Cleanup {
 /** A named label, or (with an empty name) a `case` or `default`. */
 export class Label {
   isDefined = false;
+  mayBeUnused = false;
   isReferenced = false;
   isAddressTaken = false;
   /** The innermost cleanup pending at the label. */

@@ -52,7 +52,7 @@ export interface BlockStatement extends Node<StatementKind.Block> {
 export interface IfStatement extends Node<StatementKind.If> {
   readonly condition: Expr;
   readonly consequent: Statement;
-  readonly otherwise: Statement | null;
+  otherwise: Statement | null;
 }
 
 /** `while`, `for` and, with `testsFirst` false, `do`. */

@@ -4,7 +4,7 @@
  * point at the plain one, so compare types with `compatible`, never with `===`.
  */
 import type { FloatFormat } from "../../../ir/softfloat.ts";
-import type { Local } from "../tree/declarations.ts";
+import type { Constant, Local } from "../tree/declarations.ts";
 
 /** Ordered so that the integer, arithmetic and scalar kinds are each one range. */
 export enum TypeKind {
@@ -39,12 +39,12 @@ export const UNKNOWN = -1;
 
 /** Where the bits of a bit-field lie, counted from the low bit of the byte at its offset. */
 export interface BitField {
-  /** The member's offset is aligned for its type wherever the field then fits in one unit. */
   readonly shift: number;
   readonly width: number;
   /**
    * The bytes from the member's offset that an access may read and write back: they hold the
-   * whole field, and neither an ordinary member nor the end of the record. Any count from 1 to 17.
+   * whole field, and neither an ordinary member nor the end of the record. It is an aligned
+   * power of two where one fits, and otherwise any count up to 17.
    */
   readonly bytes: number;
 }
@@ -69,8 +69,13 @@ export class Tag {
   readonly membersByName = new Map<string, Member>();
   isComplete = false;
   isBeingDefined = false;
-  isTransparent = false;
+  /** Its definition had a syntax error, so members may be missing. */
+  isDamaged = false;
   hasConstMember = false;
+  /** An earlier tag with the same name and contents, which C23 counts as the same type. */
+  original: Tag | null = null;
+  /** The enumerators of an enumeration. */
+  readonly constants: Constant[] = [];
   /** The types made for this tag while it was incomplete; completing it fills them in. */
   readonly incompleteTypes: Type[] = [];
 
@@ -123,10 +128,14 @@ export class Type {
   isMsAbi = false;
 
   tag: Tag | null = null;
+  /** A union whose arguments may be given as any of its members. */
+  isTransparent = false;
   /** Accesses through this type may alias anything. */
   mayAlias = false;
   /** The pointer to this type, once it has been asked for. */
   pointer: Type | null = null;
+  /** Likewise, this type with `const` added. */
+  withConst: Type | null = null;
 
   constructor(kind: TypeKind, size: number, align: number) {
     this.kind = kind;

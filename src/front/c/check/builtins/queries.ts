@@ -1,0 +1,68 @@
+/** Builtins that ask about an expression without evaluating it. */
+import { Global } from "../../tree/declarations.ts";
+import { type Expr, ExprKind } from "../../tree/expressions.ts";
+import { TypeKind } from "../../types/type.ts";
+import type { Checker } from "../checker.ts";
+import { Address, Evaluator } from "../evaluate.ts";
+
+/** Only what is constant as written counts, which is always a valid answer. */
+export function isKnownConstant(checker: Checker, value: Expr): boolean {
+  const result = new Evaluator(checker, false).evaluate(value);
+  if (!(result instanceof Address)) return result !== null;
+  return result.target instanceof Global && result.target.isString && result.addend === 0;
+}
+
+/** GCC's number for the class of a value's type. */
+export function classifyType(value: Expr): number {
+  const classes: Partial<Record<TypeKind, number>> = {
+    [TypeKind.Void]: 0,
+    [TypeKind.Bool]: 1,
+    [TypeKind.Integer]: 1,
+    [TypeKind.Pointer]: 5,
+    [TypeKind.Float]: 8,
+    [TypeKind.Complex]: 9,
+    [TypeKind.Struct]: 12,
+    [TypeKind.Union]: 13,
+  };
+  return classes[value.type.kind] ?? -1;
+}
+
+/** How many bytes there are from the start of an lvalue to the end of its variable or member. */
+function roomAt(object: Expr, stopsAtMember: boolean): number | null {
+  switch (object.kind) {
+    case ExprKind.Local:
+    case ExprKind.Global:
+    case ExprKind.String:
+      return object.type.size < 0 ? null : object.type.size;
+    case ExprKind.Member: {
+      const outer = roomAt(object.operand, false);
+      if (outer === null || object.type.size < 0) return null;
+      return stopsAtMember ? object.type.size : outer - object.member.offset;
+    }
+    case ExprKind.Dereference:
+      return objectSize(object.operand, stopsAtMember);
+    default:
+      return null;
+  }
+}
+
+/** The bytes left in what a pointer points at, where the expression itself shows that. */
+export function objectSize(pointer: Expr, stopsAtMember: boolean): number | null {
+  let skipped = 0;
+  for (let part = pointer; part.type.kind === TypeKind.Pointer; ) {
+    if (part.kind === ExprKind.AddressOf) {
+      const room = roomAt(part.operand, stopsAtMember);
+      return room === null || skipped < 0 ? null : Math.max(room - skipped, 0);
+    }
+    if (part.kind === ExprKind.Convert) {
+      part = part.operand;
+    } else if (part.kind === ExprKind.PointerAdd && part.right.kind === ExprKind.Integer) {
+      if (part.type.base.size < 0) return null;
+      skipped += Number(part.right.value) * part.type.base.size;
+      part = part.left;
+    } else {
+      break;
+    }
+  }
+  return null;
+}
