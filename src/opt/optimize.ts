@@ -10,10 +10,11 @@ import { QuernError } from "../source/error.ts";
 import { FunctionContext, type OptimizeOptions } from "./context.ts";
 import { declareMemoryFunctions } from "./late/expand-memory.ts";
 import { CallGraph } from "./module/call-graph.ts";
+import { propagateConstantArguments } from "./module/constant-arguments.ts";
 import { inferDataUse, inferEffects } from "./module/infer.ts";
 import { Inliner } from "./module/inline.ts";
 import { removeUnusedGlobals } from "./module/remove-unused.ts";
-import { EARLY_STEPS, MAIN_STEPS, type Step, step } from "./passes.ts";
+import { EARLY_STEPS, FIRST_STEPS, MAIN_STEPS, type Step, step } from "./passes.ts";
 
 export type { OptimizeOptions } from "./context.ts";
 
@@ -23,13 +24,14 @@ export function optimizeModule(module: Module, options: OptimizeOptions): void {
   checkPassNames(options);
   declareMemoryFunctions(module);
   const calls = new CallGraph(module);
+  if (options.level > 1) propagateConstantArguments(module, calls);
   const inliner = new Inliner(calls);
   const inline = step(INLINE, 0, (context) => inliner.run(context), EARLY_STEPS);
   for (const { body } of calls.calleesFirst) {
     if (body === null) continue;
     const context = new FunctionContext(module, body, options);
     if (options.verify) verify(context, "the front end");
-    runSteps(context, [...EARLY_STEPS, inline]);
+    runSteps(context, [...FIRST_STEPS, inline]);
     if (options.level > 0) inferEffects(context);
     inliner.offer(context);
   }
@@ -61,7 +63,7 @@ export function passNames(): string[] {
   return [INLINE, ...new Set(allSteps().map(({ pass }) => pass.name))];
 }
 
-function allSteps(steps: readonly Step[] = [...EARLY_STEPS, ...MAIN_STEPS]): Step[] {
+function allSteps(steps: readonly Step[] = [...FIRST_STEPS, ...MAIN_STEPS]): Step[] {
   return steps.flatMap((step) => [step, ...allSteps(step.ifChanged)]);
 }
 

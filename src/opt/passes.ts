@@ -8,13 +8,16 @@ import { convertBranches } from "./if-convert.ts";
 import { expandMemory } from "./late/expand-memory.ts";
 import { layOutBlocks } from "./late/lay-out.ts";
 import { lowerSwitches } from "./late/lower-switches.ts";
+import { mergeStores } from "./late/merge-stores.ts";
 import { shareSlots } from "./late/share-slots.ts";
 import { sinkInstructions } from "./late/sink.ts";
 import { hoistInvariants } from "./loops/hoist.ts";
 import { simplifyCounters } from "./loops/induction.ts";
 import { rotateLoops } from "./loops/rotate.ts";
 import { unrollLoops } from "./loops/unroll.ts";
+import { mergeReturns } from "./merge-returns.ts";
 import { mergeTests } from "./merge-tests.ts";
+import { makeLookupTables } from "./module/lookup-tables.ts";
 import { promoteSlots } from "./promote.ts";
 import { removeRedundantParameters } from "./redundant-parameters.ts";
 import { simplify } from "./simplify/simplify.ts";
@@ -55,8 +58,15 @@ const PROMOTE = step("promote", 1, promoteSlots, [PARAMETERS]);
 const PROMOTE_AGAIN = step("promote", 1, promoteSlots, [PARAMETERS, ...TIDY]);
 const THREAD_JUMPS = step("thread-jumps", 1, threadJumps, [CLEAN_GRAPH]);
 
-/** Before inlining, and after it for a function that may be inlined in turn. */
+/** Makes a function simple enough to judge its size. */
 export const EARLY_STEPS: readonly Step[] = [CLEAN_GRAPH, PROMOTE, ...TIDY, PROMOTE_AGAIN];
+
+/** Before inlining. */
+export const FIRST_STEPS: readonly Step[] = [
+  step("merge-returns", 1, mergeReturns),
+  ...EARLY_STEPS,
+  step("lookup-tables", 1, makeLookupTables, [CLEAN_GRAPH]),
+];
 
 /** After inlining, and after the back end has lowered calls. */
 export const MAIN_STEPS: readonly Step[] = [
@@ -77,6 +87,7 @@ export const MAIN_STEPS: readonly Step[] = [
   step("lower-switches", 0, lowerSwitches),
   DEAD_CODE,
   CLEAN_GRAPH,
+  step("merge-stores", 2, mergeStores),
   step("sink", 1, sinkInstructions),
   step("tail-calls", 2, markTailCalls),
   step("share-slots", 1, shareSlots),

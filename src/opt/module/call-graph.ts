@@ -1,10 +1,19 @@
 /** Who calls whom, and how each function is referred to. */
+import type { Func } from "../../ir/function.ts";
+import { NO_VALUE, type Value } from "../../ir/ids.ts";
 import type { Global, Module } from "../../ir/module.ts";
 import { forEachReference, isVisibleOutside } from "./remove-unused.ts";
+
+export interface CallSite {
+  readonly caller: Func;
+  readonly call: Value;
+}
 
 export class CallGraph {
   /** The defined functions, each after those it calls, except within a cycle. */
   readonly calleesFirst: Global[] = [];
+  /** By global: the direct calls to it, as the front end left them. */
+  readonly sites: CallSite[][];
   /** By global: the number of direct calls to it. The inliner keeps this current. */
   readonly callCounts: Int32Array;
   /** By global: whether it can be reached other than by those calls. */
@@ -12,6 +21,7 @@ export class CallGraph {
 
   constructor(module: Module) {
     const { globals } = module;
+    this.sites = globals.map(() => []);
     this.callCounts = new Int32Array(globals.length);
     this.hasOtherUses = Uint8Array.from(globals, (global) => Number(isVisibleOutside(global)));
     for (const { global } of [...module.constructors, ...module.destructors]) {
@@ -19,9 +29,9 @@ export class CallGraph {
     }
     const callees = globals.map((global) => {
       const referred: number[] = [];
-      forEachReference(global, (target, isCall) => {
-        if (isCall) this.callCounts[target]++;
-        else this.hasOtherUses[target] = 1;
+      forEachReference(global, (target, call) => {
+        if (call === NO_VALUE || global.body === null) this.hasOtherUses[target] = 1;
+        else this.callCounts[target] = this.sites[target].push({ caller: global.body, call });
         // A function passed as an argument may turn out to be called directly.
         if (globals[target].body !== null) referred.push(target);
       });

@@ -19,33 +19,33 @@ export function isVisibleOutside(global: Global): boolean {
   return !isLocal || global.has(Attribute.Used);
 }
 
-/** Calls `visit` for each mention of a global in a definition, saying whether it is a call. */
+/** Calls `visit` for each mention of a global in a definition, with the call if it is the callee. */
 export function forEachReference(
   global: Global,
-  visit: (target: number, isCall: boolean) => void,
+  visit: (target: number, call: Value) => void,
 ): void {
-  if (global.aliasOf !== NO_GLOBAL) visit(global.aliasOf, false);
+  if (global.aliasOf !== NO_GLOBAL) visit(global.aliasOf, NO_VALUE);
   for (const { target, minus } of global.data?.relocations ?? []) {
-    visit(target, false);
-    if (minus !== NO_GLOBAL) visit(minus, false);
+    visit(target, NO_VALUE);
+    if (minus !== NO_GLOBAL) visit(minus, NO_VALUE);
   }
   const fn = global.body;
   if (fn === null) return;
-  const visitValue = (value: Value, isCall: boolean): void => {
-    if (fn.op(value) === Op.GlobalAddress) visit(fn.immediate(value), isCall);
+  const visitValue = (value: Value, call: Value): void => {
+    if (fn.op(value) === Op.GlobalAddress) visit(fn.immediate(value), call);
   };
   for (let block = ENTRY; block < fn.blockCount; block++) {
     for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
       const op = fn.op(inst);
-      if (op === Op.ThreadLocalAddress) visit(fn.immediate(inst), false);
+      if (op === Op.ThreadLocalAddress) visit(fn.immediate(inst), NO_VALUE);
       for (let index = fn.operandCount(inst) - 1; index >= 0; index--) {
-        visitValue(fn.operand(inst, index), op === Op.Call && index === 0);
+        visitValue(fn.operand(inst, index), op === Op.Call && index === 0 ? inst : NO_VALUE);
       }
     }
     for (let way = 0; way < fn.successorCount(block); way++) {
       const edge = fn.edge(block, way);
       for (let index = fn.edgeArgumentCount(edge) - 1; index >= 0; index--) {
-        visitValue(fn.edgeArgument(edge, index), false);
+        visitValue(fn.edgeArgument(edge, index), NO_VALUE);
       }
     }
   }
