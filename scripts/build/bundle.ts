@@ -1,5 +1,5 @@
 /** Bundles the compiler into one CommonJS file, which Node loads much sooner than ES modules. */
-import { existsSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
@@ -10,7 +10,11 @@ export async function bundle(): Promise<void> {
   rmSync(join(ROOT, "dist/quern.cache"), { force: true });
   await build({
     absWorkingDir: ROOT,
-    entryPoints: { quern: "src/bundle.ts", launch: "src/host/launch.ts", worker: "src/host/worker.ts" },
+    entryPoints: {
+      quern: "src/bundle.ts",
+      launch: "src/host/launch.ts",
+      worker: "src/host/worker.ts",
+    },
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     bundle: true,
@@ -21,19 +25,6 @@ export async function bundle(): Promise<void> {
     minifySyntax: true,
     supported: { "dynamic-import": false },
     define: { "import.meta.dirname": "__dirname" },
-    plugins: [
-      {
-        name: "absent-stages",
-        setup(bundler) {
-          bundler.onResolve({ filter: /front\/c\/.*\.ts$/ }, ({ path, resolveDir }) =>
-            existsSync(join(resolveDir, path)) ? undefined : { path, namespace: "absent" },
-          );
-          bundler.onLoad({ filter: /./, namespace: "absent" }, () => ({
-            contents: "module.exports = { hasBuiltin: () => false, hasAttribute: () => false }",
-          }));
-        },
-      },
-    ],
     logLevel: "warning",
   });
 }
