@@ -39,13 +39,15 @@ export const ld: Command = (args, host) => {
   if (options.searchesSystemPaths) options.libraryPaths.push(...SYSTEM_PATHS.split(" "));
 
   const existing = host.status(options.output);
+  const checked = (path: string): string => {
+    if (existing?.kind === "file" && host.status(path)?.identity === existing.identity) {
+      throw new QuernError(`${path}: is both an input and the output`);
+    }
+    return path;
+  };
   const { bytes, map } = link(options, {
-    readFile(path) {
-      if (existing?.kind === "file" && host.status(path)?.identity === existing.identity) {
-        throw new QuernError(`${path}: is both an input and the output`);
-      }
-      return host.readFile(path);
-    },
+    readFile: (path) => host.readFile(checked(path)),
+    openFile: (path) => host.openFile(checked(path)),
     report(kind, message) {
       if (kind === "warning") host.writeError(`quern ld: warning: ${message}\n`);
       else host.writeOutput(message + "\n");

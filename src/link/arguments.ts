@@ -10,15 +10,17 @@ export function parseLinkArguments(args: readonly (string | LinkFile)[]): LinkOp
   return new ArgumentParser(args).parse();
 }
 
-/** Options that ask for what this linker always does, or that only tune another linker's speed. */
+/** Options that ask for what this linker always does, or that only affect speed, size or warnings. */
 const WITHOUT_EFFECT =
   " g no-keep-memory reduce-memory-overheads no-threads " +
   "no-copy-dt-needed-entries no-add-needed no-warn-mismatch no-warn-search-mismatch warn-common " +
   "warn-once warn-execstack no-warn-execstack no-warn-rwx-segments warn-shared-textrel " +
   "no-demangle EL d dc dp no-ld-generated-unwind-info no-print-gc-sections no-fork ";
-const WITHOUT_EFFECT_WITH_VALUE = " plugin plugin-opt rpath-link O hash-size thread-count ";
+const WITHOUT_EFFECT_WITH_VALUE =
+  " plugin plugin-opt rpath-link O compress-debug-sections hash-size thread-count ";
 const WITHOUT_EFFECT_WITH_OPTIONAL_VALUE = " sort-common demangle threads color-diagnostics ";
-const KEYWORDS_WITHOUT_EFFECT = " combreloc nocombreloc nopack-relative-relocs nostart-stop-gc ";
+const KEYWORDS_WITHOUT_EFFECT =
+  " combreloc nocombreloc pack-relative-relocs nopack-relative-relocs nostart-stop-gc ";
 
 function isListed(list: string, name: string): boolean {
   return !name.includes(" ") && list.includes(` ${name} `);
@@ -28,7 +30,12 @@ class ArgumentParser {
   private readonly args: readonly (string | LinkFile)[];
   private next = 0;
   private readonly options = defaultLinkOptions();
-  private mode: InputMode = { asNeeded: false, wholeArchive: false, staticOnly: false };
+  private mode: InputMode = {
+    asNeeded: false,
+    wholeArchive: false,
+    staticOnly: false,
+    isRawData: false,
+  };
   private readonly savedModes: InputMode[] = [];
   /** The option being read, and the value attached to it if that is not yet taken. */
   private current = "";
@@ -151,6 +158,13 @@ class ArgumentParser {
       case "call_shared":
         this.mode = { ...mode, staticOnly: false };
         break;
+      case "b":
+      case "format": {
+        const format = this.value();
+        if (!["binary", "default", "elf64-x86-64"].includes(format)) throw this.badValue(format);
+        this.mode = { ...mode, isRawData: format === "binary" };
+        break;
+      }
       case "push-state":
         this.savedModes.push(mode);
         break;
@@ -243,11 +257,6 @@ class ArgumentParser {
       case "discard-none":
         options.discardLocals = "none";
         break;
-      case "compress-debug-sections": {
-        const method = this.value();
-        if (method !== "none") throw this.badValue(method);
-        break;
-      }
       default:
         return false;
     }

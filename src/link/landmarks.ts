@@ -67,6 +67,8 @@ export class Landmarks {
   private define(name: string, visibility: Visibility, locate: Locate): LinkSymbol | undefined {
     const symbol = this.context.globalsByName.get(name);
     if (symbol === undefined || symbol.isDefined) return undefined;
+    // A name such as `end` is not reserved, so a library's definition is the one that is meant.
+    if (symbol.origin === Origin.Shared && !name.startsWith("_")) return undefined;
     symbol.origin = Origin.Linker;
     symbol.type = SymbolType.None;
     symbol.library = undefined;
@@ -104,16 +106,12 @@ export class Landmarks {
     const dataEnd = endOfLast((section) => section.type !== SectionType.NoBits);
     for (const name of ["etext", "_etext", "__etext"]) this.define(name, visibility, codeEnd);
     for (const name of ["edata", "_edata", "__bss_start"]) this.define(name, visibility, dataEnd);
-    for (const name of ["end", "_end"]) {
-      // An executable may well mean a library's function by the name `end`.
-      if (name === "end" && this.context.globalsByName.get(name)?.type === SymbolType.Function)
-        continue;
+    for (const name of ["end", "_end"])
       this.define(
         name,
         visibility,
         endOfLast(() => true),
       );
-    }
   }
 
   private defineSectionBounds(): void {

@@ -222,7 +222,7 @@ export class Layout {
       });
       this.addSegment(SegmentType.Interpreter, [interpreter]);
     }
-    for (const load of loads.values()) segments.push(load);
+    for (const load of loads.values()) if (load.memorySize > 0) segments.push(load);
     for (const section of this.sections) {
       if (!section.isAllocated) break;
       if (section.type === SectionType.Dynamic)

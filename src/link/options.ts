@@ -17,6 +17,8 @@ export interface InputMode {
   readonly wholeArchive: boolean;
   /** `-l` finds archives only. */
   readonly staticOnly: boolean;
+  /** `-b binary`: the file is data to embed as it is. */
+  readonly isRawData: boolean;
 }
 
 export type LinkInput =
@@ -164,6 +166,8 @@ export interface LinkEnvironment {
   readFile(path: string): Uint8Array | undefined;
   /** Lets the linker read just parts of a library. If this gives nothing, `readFile` is tried. */
   openFile?(path: string): RandomAccessFile | undefined;
+  /** Decompresses zlib data; `undefined` if it is corrupt. */
+  inflate?(bytes: Uint8Array): Uint8Array | undefined;
   /** Takes a warning, or a line asked for by an option such as `--trace`. */
   report(kind: "warning" | "trace", message: string): void;
   /** Advice to add to the error about an undefined symbol. */

@@ -39,6 +39,7 @@ function crashesOf(files, victim, lines) {
       readFile: (path) => (Object.hasOwn(contents, path) ? contents[path] : undefined),
       status: (path) =>
         Object.hasOwn(contents, path) ? { kind: "file", identity: path } : undefined,
+      openFile() {},
       writeFile() {},
       writeOutput() {},
       writeError() {},

@@ -88,6 +88,15 @@ describeWith(["gcc"], "symbol resolution", () => {
     expect(statusOf("main.o f.o -lscript")).toBe(1);
   });
 
+  test("embeds a file with -b binary", () => {
+    compile({
+      main: "extern char _binary_a_txt_start[], _binary_a_txt_end[]; int main(void) { return _binary_a_txt_end[-1] - *_binary_a_txt_start; }",
+    });
+    writeFileSync("a.txt", "abc");
+    quern("ld -r -b binary a.txt -o a.o");
+    expect(statusOf("main.o a.o")).toBe(2);
+  });
+
   test("names the symbol and the files of an undefined reference, and keeps the old output", () => {
     compile({ main: MAIN, other: "int f(void); int (*pointer)(void) = f;" });
     writeFileSync("program", "old");

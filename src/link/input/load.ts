@@ -1,7 +1,7 @@
 // Finds the input files, tells what kind each is by its contents, and hands them to the resolver.
 
 import { Archive, isArchive } from "../../object/archive.ts";
-import { Binding, FileType, isElf, SectionFlag } from "../../object/elf.ts";
+import { Binding, FileType, isElf, Machine, SectionFlag } from "../../object/elf.ts";
 import { ElfFile } from "../../object/elf-file.ts";
 import { LazyFile } from "../../object/lazy-file.ts";
 import { type ObjectFile, SpecialSection } from "../../object/model.ts";
@@ -13,7 +13,9 @@ import type { Context } from "../context.ts";
 import type { InputMode, LinkInput } from "../options.ts";
 import { type Assignment, parseAssignment, parseInputScript } from "../script/input-script.ts";
 import { type LinkSymbol, Origin, SymbolFlag } from "../symbol.ts";
+import { inflateSection } from "./compressed.ts";
 import { InputLibrary, InputObject } from "./files.ts";
+import { embedData } from "./raw-data.ts";
 import { Resolver, SearchedArchive } from "./resolver.ts";
 
 export function loadInputs(context: Context): void {
@@ -149,7 +151,11 @@ class Loader {
   private addFile({ name, contents }: FoundFile, mode: InputMode, fallbackName: string): void {
     const bytes = contents.bytes;
     if (this.context.options.trace) this.context.environment.report("trace", name);
-    if (isElf(bytes)) {
+    if (mode.isRawData) {
+      const machine =
+        this.context.options.machine ?? this.context.objects[0]?.object.machine ?? Machine.X86_64;
+      this.addObject(name, embedData(name, contents.slice(0, bytes.length), machine));
+    } else if (isElf(bytes)) {
       const file = new ElfFile(contents, name);
       if (file.type === FileType.Dynamic) {
         this.addLibrary(file, contents, mode, fallbackName);
@@ -170,13 +176,13 @@ class Loader {
   private addObject(name: string, object: ObjectFile): InputObject {
     const context = this.context;
     context.useMachine(object.machine, name);
+    for (let index = 1; index < object.sections.length; index++) {
+      const section = object.sections[index];
+      if (section.flags & SectionFlag.Compressed) inflateSection(context, name, section);
+    }
     const file = new InputObject(name, object);
     this.resolver.addObject(file);
     if (context.globalsByName.has("__gnu_lto_slim")) throw linkTimeOptimisationError(name, "GCC's");
-    const compressed = object.sections.find(
-      (section) => (section.flags & SectionFlag.Compressed) !== 0,
-    );
-    if (compressed !== undefined) this.dropCompressedDebugging(file);
     for (const traced of context.options.tracedSymbols) {
       const symbol = object.symbols.find(
         (each) => each.name === traced && each.binding !== Binding.Local,
@@ -186,18 +192,6 @@ class Loader {
       context.environment.report("trace", `${name}: ${use} ${traced}`);
     }
     return file;
-  }
-
-  private dropCompressedDebugging(file: InputObject): void {
-    if (this.context.options.strip === "none") {
-      this.context.warn(
-        `${file.name}: compressed debugging information is not supported, and is left out`,
-      );
-    }
-    for (const section of file.sections) {
-      if (section.flags & SectionFlag.Compressed || section.name.startsWith(".debug_"))
-        section.discard();
-    }
   }
 
   private addLibrary(
