@@ -68,6 +68,7 @@ export class Job {
   readonly warnings = new WarningOptions();
 
   dialect: Dialect = DEFAULT_DIALECT;
+  gnu89Inline: boolean | undefined = undefined;
   hasTrigraphs = false;
   isHosted = true;
   charIsSigned: boolean | undefined = undefined;
@@ -120,6 +121,10 @@ export class Job {
   get effectiveTarget(): Target {
     const { target, charIsSigned } = this;
     return charIsSigned === undefined ? target : { ...target, charIsSigned };
+  }
+
+  get usesGnu89Inline(): boolean {
+    return this.gnu89Inline ?? this.dialect.year === 1989;
   }
 
   get lowerOptions(): LowerOptions {

@@ -1,6 +1,6 @@
 /** Sets up the preprocessor as a job's flags ask. */
 import { Placement, StackGuard } from "../back/options.ts";
-import { hasAttribute } from "../front/c/attributes.ts";
+import { hasAttribute, standardAttributeVersion } from "../front/c/attributes.ts";
 import { hasBuiltin } from "../front/c/builtins.ts";
 import type { PreprocessOptions } from "../front/c/preprocess/options.ts";
 import { Preprocessor } from "../front/c/preprocess/preprocessor.ts";
@@ -34,7 +34,7 @@ export function createPreprocessor(
       ...(job.isHosted && job.usesStandardIncludes ? LIBC_PREDEFINITIONS : []),
       ...job.forcedIncludes.map(includeLine),
     ],
-    features: { hasAttribute, hasBuiltin },
+    features: { hasAttribute, hasBuiltin, standardAttributeVersion },
     now: () => buildTime(session.host.environment("SOURCE_DATE_EPOCH")),
     prefixMap: job.prefixMap,
     hasTrigraphs: job.hasTrigraphs || (!job.dialect.gnu && job.dialect.year < 2023),
@@ -50,9 +50,10 @@ function includeLine(path: string): string {
 }
 
 /** The macros through which a program sees how it is being compiled. */
-function flagMacros({ isHosted, optimization, code, lowering }: Job): string[] {
+function flagMacros({ isHosted, optimization, code, lowering, usesGnu89Inline }: Job): string[] {
   const macros = [`__STDC_HOSTED__ ${Number(isHosted)}`];
   macros.push(optimization === "0" ? "__NO_INLINE__ 1" : "__OPTIMIZE__ 1");
+  macros.push(usesGnu89Inline ? "__GNUC_GNU_INLINE__ 1" : "__GNUC_STDC_INLINE__ 1");
   if (optimization === "s") macros.push("__OPTIMIZE_SIZE__ 1");
   if (code.placement !== Placement.FixedAddress) macros.push("__PIC__ 2", "__pic__ 2");
   if (code.placement === Placement.IndependentExecutable) macros.push("__PIE__ 2", "__pie__ 2");

@@ -118,7 +118,11 @@ class UnitCompiler {
     if (job.product === "tokens") return encodeText(this.printTokens(tokens));
 
     const unit = session.timed("parse", () =>
-      parse(tokens, diagnostics, { target, dialect: job.dialect }),
+      parse(tokens, diagnostics, {
+        target,
+        dialect: job.dialect,
+        gnu89Inline: job.usesGnu89Inline,
+      }),
     );
     if (diagnostics.hasErrors || job.product === "nothing") return undefined;
     if (job.product === "ast") return encodeText(printUnit(unit));

@@ -4,14 +4,6 @@ import type { Position } from "../../../source/source-map.ts";
 import { TokenKind } from "../lex/token-kind.ts";
 import type { Preprocessor } from "./preprocessor.ts";
 
-/** The standard `[[attributes]]`, with the dates that `__has_c_attribute` gives for them. */
-const STANDARD_ATTRIBUTES: ReadonlyMap<string, number> = new Map([
-  ["deprecated", 201904],
-  ["fallthrough", 201904],
-  ["maybe_unused", 201904],
-  ["nodiscard", 202003],
-]);
-
 /** Spells text as a C string literal. */
 export function quoteString(text: string): string {
   return `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
@@ -99,10 +91,11 @@ function attributeVersion(preprocessor: Preprocessor, allowsUnscopedGnu: boolean
   const parts = readName(preprocessor)
     .split("::")
     .map((part) => part.replace(/^__(.+)__$/, "$1"));
-  const standard = parts.length === 1 ? STANDARD_ATTRIBUTES.get(parts[0]) : undefined;
+  const { hasAttribute, standardAttributeVersion } = preprocessor.options.features;
+  const standard = parts.length === 1 ? standardAttributeVersion(parts[0]) : 0;
   const isGnu = parts.length === 1 ? allowsUnscopedGnu : parts[0] === "gnu";
   const name = parts[parts.length - 1];
-  return standard ?? Number(isGnu && preprocessor.options.features.hasAttribute(name));
+  return standard || Number(isGnu && hasAttribute(name));
 }
 
 function runPragmaOperator(preprocessor: Preprocessor, position: Position): boolean {

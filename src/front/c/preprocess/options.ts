@@ -6,6 +6,8 @@ import type { IncludeDirectory } from "./headers.ts";
 export interface LanguageFeatures {
   hasBuiltin(name: string): boolean;
   hasAttribute(name: string): boolean;
+  /** The date of a standard `[[attribute]]`, or 0. */
+  standardAttributeVersion(name: string): number;
 }
 
 export interface PreprocessOptions {

@@ -143,8 +143,7 @@ function identityMacros(): string[] {
 }
 
 function dialectMacros({ year }: Dialect): string[] {
-  if (year === 1989) return ["__GNUC_GNU_INLINE__ 1"];
-  return ["__GNUC_STDC_INLINE__ 1", `__STDC_VERSION__ ${STANDARD_VERSIONS[year]}`];
+  return year === 1989 ? [] : [`__STDC_VERSION__ ${STANDARD_VERSIONS[year]}`];
 }
 
 function signed(spelling: string, bits: number, suffix = ""): IntegerType {
