@@ -27,13 +27,13 @@ interface Group {
 }
 
 const MANY = Number.POSITIVE_INFINITY;
-const BUILTIN = "__builtin_";
+export const BUILTIN_PREFIX = "__builtin_";
 const PLAIN = [""];
 
 const GROUPS: readonly Group[] = [
   {
     family: "syntax",
-    prefix: BUILTIN,
+    prefix: BUILTIN_PREFIX,
     suffixes: PLAIN,
     stems: {
       choose_expr: 3,
@@ -49,7 +49,7 @@ const GROUPS: readonly Group[] = [
   },
   {
     family: "general",
-    prefix: BUILTIN,
+    prefix: BUILTIN_PREFIX,
     suffixes: PLAIN,
     stems: {
       abs: 1,
@@ -68,8 +68,10 @@ const GROUPS: readonly Group[] = [
       labs: 1,
       LINE: 0,
       llabs: 1,
+      longjmp: 2,
       prefetch: [1, 3],
       return_address: 1,
+      setjmp: 1,
       trap: 0,
       unreachable: 0,
       va_arg_pack: 0,
@@ -81,38 +83,43 @@ const GROUPS: readonly Group[] = [
   },
   {
     family: "bits",
-    prefix: BUILTIN,
+    prefix: BUILTIN_PREFIX,
     suffixes: ["", "l", "ll", "imax"],
     stems: { clrsb: 1, clz: 1, ctz: 1, ffs: 1, parity: 1, popcount: 1 },
   },
-  { family: "bits", prefix: BUILTIN, suffixes: ["16", "32", "64", "128"], stems: { bswap: 1 } },
+  {
+    family: "bits",
+    prefix: BUILTIN_PREFIX,
+    suffixes: ["16", "32", "64", "128"],
+    stems: { bswap: 1 },
+  },
   {
     family: "overflow",
-    prefix: BUILTIN,
+    prefix: BUILTIN_PREFIX,
     suffixes: ["_overflow", "_overflow_p"],
     stems: { add: 3, sub: 3, mul: 3 },
   },
   {
     family: "overflow",
-    prefix: BUILTIN,
+    prefix: BUILTIN_PREFIX,
     suffixes: ["_overflow", "l_overflow", "ll_overflow"],
     stems: { sadd: 3, ssub: 3, smul: 3, uadd: 3, usub: 3, umul: 3 },
   },
   {
     family: "float",
-    prefix: BUILTIN,
+    prefix: BUILTIN_PREFIX,
     suffixes: ["", "f", "l", "f32", "f64", "f128", "f32x", "f64x", "q"],
     stems: { copysign: 2, fabs: 1, huge_val: 0, inf: 0, nan: 1, nans: 1 },
   },
   {
     family: "float",
-    prefix: BUILTIN,
+    prefix: BUILTIN_PREFIX,
     suffixes: ["", "f", "l"],
     stems: { cimag: 1, conj: 1, creal: 1, finite: 1, isinf: 1, isnan: 1, signbit: 1 },
   },
   {
     family: "float",
-    prefix: BUILTIN,
+    prefix: BUILTIN_PREFIX,
     suffixes: PLAIN,
     stems: {
       complex: 2,
@@ -131,9 +138,24 @@ const GROUPS: readonly Group[] = [
   },
   {
     family: "vector",
-    prefix: BUILTIN,
+    prefix: BUILTIN_PREFIX,
     suffixes: PLAIN,
     stems: { shuffle: [2, 3], shufflevector: [3, MANY] },
+  },
+  {
+    family: "x86",
+    prefix: BUILTIN_PREFIX,
+    suffixes: PLAIN,
+    stems: {
+      cpu_init: 0,
+      cpu_is: 1,
+      cpu_supports: 1,
+      ia32_lfence: 0,
+      ia32_mfence: 0,
+      ia32_pause: 0,
+      ia32_rdtsc: 0,
+      ia32_sfence: 0,
+    },
   },
   {
     family: "atomic",
@@ -208,8 +230,8 @@ export function findBuiltin(name: string): BuiltinFunction | undefined {
       return { family, stem, suffix, leastOperands, mostOperands };
     }
   }
-  const stem = name.slice(BUILTIN.length);
-  if (!name.startsWith(BUILTIN) || findLibraryFunction(stem) === undefined) return undefined;
+  const stem = name.slice(BUILTIN_PREFIX.length);
+  if (!name.startsWith(BUILTIN_PREFIX) || findLibraryFunction(stem) === undefined) return undefined;
   return { family: "library", stem, suffix: "", leastOperands: 0, mostOperands: MANY };
 }
 
@@ -219,5 +241,5 @@ export function hasBuiltin(name: string): boolean {
 
 /** Whether a name can only be meant as a builtin, so that not knowing it is an error. */
 export function looksLikeBuiltin(name: string): boolean {
-  return name.startsWith(BUILTIN);
+  return name.startsWith(BUILTIN_PREFIX);
 }

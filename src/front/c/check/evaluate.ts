@@ -235,7 +235,9 @@ export class Evaluator {
   /** GCC works out `strlen("...")` as it compiles, and programs use that in initialisers. */
   private libraryCall(call: CallExpr): Value | null {
     const callee = this.evaluate(call.callee);
-    if (!(callee instanceof Address) || callee.target.name !== "strlen") return null;
+    const target = callee instanceof Address ? callee.target : null;
+    if (!(target instanceof Global) || target.symbol !== "strlen" || !target.isExternal)
+      return null;
     if (call.operands.length !== 1 || !isInteger(call.type)) return null;
     return this.integer(call, this.stringAt(call.operands[0])?.length ?? null);
   }

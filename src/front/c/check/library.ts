@@ -1,4 +1,5 @@
 /** What the checker knows of the C library: its types, and the functions that act specially. */
+import { BUILTIN_PREFIX } from "../builtins.ts";
 import type { NameId } from "../lex/names.ts";
 import { findLibraryFunction } from "../library-functions.ts";
 import { Attribute, Declared, Global } from "../tree/declarations.ts";
@@ -10,7 +11,7 @@ import { adjustParameter } from "./derived-types.ts";
 import { suggestHeader } from "./suggestions.ts";
 
 const RETURNS_TWICE = /^(_{0,2}(sig)?setjmp|savectx|vfork|getcontext)$/;
-const NEVER_RETURNS = /^(abort|exit|_exit|_Exit)$/;
+const NEVER_RETURNS = /^(abort|exit|_exit|_Exit|_longjmp)$/;
 const EXPANDED = /^(alloca|l{0,2}abs|(fabs|copysign|creal|cimag|conj)[fl]?)$/;
 
 function typeOfLetter(checker: Checker, letter: string, float: Type): Type {
@@ -60,6 +61,11 @@ export function libraryType(checker: Checker, name: string): Type | null {
   return types.functionOf(result, parameters, found.signature.endsWith("."));
 }
 
+function knownAttributes(name: string, isHosted: boolean): number {
+  if (RETURNS_TWICE.test(name)) return Attribute.ReturnsTwice;
+  return isHosted && NEVER_RETURNS.test(name) ? Attribute.NoReturn : 0;
+}
+
 export function addLinkedGlobal(
   checker: Checker,
   name: string,
@@ -71,23 +77,31 @@ export function addLinkedGlobal(
   global.isExternal = isExternal;
   checker.linked.set(name, global);
   if (!isExternal || type.kind !== TypeKind.Function) return global;
-  if (RETURNS_TWICE.test(name)) global.attributes |= Attribute.ReturnsTwice;
-  if (checker.options.noBuiltins === true) return global;
-  if (NEVER_RETURNS.test(name)) global.attributes |= Attribute.NoReturn;
-  if (EXPANDED.test(name) && compatible(type, libraryType(checker, name) ?? type)) {
+  const isHosted = checker.options.noBuiltins !== true;
+  global.attributes = knownAttributes(name, isHosted);
+  if (isHosted && EXPANDED.test(name) && compatible(type, libraryType(checker, name) ?? type)) {
     global.declared |= Declared.AsBuiltin;
   }
   return global;
 }
 
-/** The library function behind a builtin; the program's own declaration of it, if there is one. */
+/**
+ * The library symbol behind a builtin. It is a global of its own, named as a builtin, so that it
+ * keeps its meaning whatever the flags or the program say of the plain name.
+ */
 export function libraryGlobal(
   checker: Checker,
-  name: string,
+  symbol: string,
   type: Type,
   position: number,
 ): Global {
-  const global = checker.linked.get(name) ?? addLinkedGlobal(checker, name, position, type, true);
+  const name = BUILTIN_PREFIX + symbol;
+  let global = checker.linked.get(name);
+  if (global === undefined) {
+    global = addLinkedGlobal(checker, name, position, type, true);
+    global.symbol = checker.linked.get(symbol)?.symbol ?? symbol;
+    global.attributes = knownAttributes(symbol, true);
+  }
   checker.use(global);
   return global;
 }

@@ -11,6 +11,7 @@ import { Expansion } from "./expansion.ts";
 import { checkFloatBuiltin } from "./floats.ts";
 import { checkGeneralBuiltin } from "./general.ts";
 import { checkShuffle } from "./vectors.ts";
+import { checkX86Builtin } from "./x86.ts";
 
 export function checkBuiltinCall(
   checker: Checker,
@@ -39,6 +40,8 @@ export function checkBuiltinCall(
       return call.finish(checkAtomic(call));
     case "sync":
       return call.finish(checkSync(call));
+    case "x86":
+      return call.finish(checkX86Builtin(call));
     default: {
       const type = libraryType(checker, stem) ?? checker.types.error;
       return callLibrary(checker, stem, type, operands, position);

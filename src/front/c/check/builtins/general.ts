@@ -1,6 +1,6 @@
 /** Builtins for variable arguments, the stack, hints to the optimiser, and places in the source. */
 import { encodeText } from "../../../../source/text.ts";
-import { builtinExpr } from "../../tree/build.ts";
+import { builtinExpr, localExpr } from "../../tree/build.ts";
 import { Builtin } from "../../tree/builtin.ts";
 import { Attribute } from "../../tree/declarations.ts";
 import { type Expr, ExprKind } from "../../tree/expressions.ts";
@@ -9,13 +9,18 @@ import { quoteType } from "../../types/spell.ts";
 import { LARGEST_ALIGNMENT } from "../../types/table.ts";
 import { isComplete, Qualifier, type Type, TypeKind } from "../../types/type.ts";
 import { qualified } from "../../types/variants.ts";
-import { checkAddressOf } from "../access.ts";
+import { checkAddressOf, checkDereference } from "../access.ts";
+import { checkAssignment } from "../assignment.ts";
+import { callLibrary } from "../calls.ts";
 import type { Checker } from "../checker.ts";
 import { argumentType, isInvalid, rvalue } from "../conversions.ts";
 import { convert, foldNegation, isConstant } from "../fold.ts";
 import { nothing } from "../operators.ts";
 import { stringLiteral, useLiteral } from "../strings.ts";
 import type { Expansion } from "./expansion.ts";
+
+/** Enough for the `jmp_buf` of any target. */
+const JUMP_BUFFER_WORDS = 64;
 
 /** A pointer to the state in a `va_list`, be that an array, a parameter made of one, or neither. */
 function vaListPointer(checker: Checker, operand: Expr): Expr {
@@ -64,6 +69,27 @@ function checkExpect(call: Expansion): Expr {
   const expected = call.passed(1, long);
   if (isConstant(value) && isConstant(expected)) return value;
   return call.node(Builtin.Expect, long, value, expected);
+}
+
+/** Their buffer has five words, too few for the library's, so it holds a pointer to a hidden one. */
+function checkJump(call: Expansion): Expr {
+  const { checker, types, position } = call;
+  const { voidPointer, int } = types;
+  const buffer = convert(call.passed(0, voidPointer), types.pointerTo(voidPointer));
+  const slot = checkDereference(checker, buffer, position);
+  if (call.stem === "longjmp") {
+    const type = types.functionOf(types.void, [voidPointer, int]);
+    return callLibrary(
+      checker,
+      "_longjmp",
+      type,
+      [slot, call.integer(call.constant(1, 1, 1))],
+      position,
+    );
+  }
+  const hidden = checker.addLocal("", position, types.arrayOf(types.longLong, JUMP_BUFFER_WORDS));
+  const address = checkAssignment(checker, slot, localExpr(hidden, position), position);
+  return callLibrary(checker, "_setjmp", types.functionOf(int, [voidPointer]), [address], position);
 }
 
 function text(call: Expansion, value: string): Expr {
@@ -134,6 +160,9 @@ export function checkGeneralBuiltin(call: Expansion): Expr {
     case "extract_return_addr":
     case "frob_return_addr":
       return call.hold(call.passed(0, voidPointer));
+    case "setjmp":
+    case "longjmp":
+      return checkJump(call);
     case "trap":
       return call.node(Builtin.Trap, types.void);
     case "unreachable":

@@ -1,0 +1,96 @@
+/** Builtins that only x86-64 has: asking what the processor supports, and single instructions. */
+import { decodeText } from "../../../../source/text.ts";
+import { globalExpr, localExpr } from "../../tree/build.ts";
+import { type Expr, ExprKind } from "../../tree/expressions.ts";
+import { type AsmOperand, type Statement, StatementKind } from "../../tree/statements.ts";
+import { checkSubscript } from "../access.ts";
+import { callLibrary } from "../calls.ts";
+import { Evaluator } from "../evaluate.ts";
+import { convert } from "../fold.ts";
+import { libraryGlobal } from "../library.ts";
+import type { Expansion } from "./expansion.ts";
+
+// The words of `__cpu_model`, which the runtime fills in.
+const VENDOR_WORD = 0;
+const FEATURE_WORD = 3;
+const VENDORS = ["", "intel", "amd"];
+/** In the order of their bits. */
+const FEATURES =
+  "cmov mmx popcnt sse sse2 sse3 ssse3 sse4.1 sse4.2 avx avx2 sse4a fma4 xop fma avx512f bmi " +
+  "bmi2 aes pclmul avx512vl avx512bw avx512dq avx512cd avx512er avx512pf avx512vbmi avx512ifma " +
+  "avx5124vnniw avx5124fmaps avx512vpopcntdq avx512vbmi2";
+
+function askProcessor(call: Expansion): Expr {
+  const { checker, types, position } = call;
+  const bytes = new Evaluator(checker).stringAt(call.value(0));
+  if (bytes === null) return call.reject(0, "a string literal");
+  const name = decodeText(bytes);
+  const asksVendor = call.stem === "cpu_is";
+  const index = (asksVendor ? VENDORS : FEATURES.split(" ")).indexOf(name);
+  if (index < 0)
+    return checker.error(position, `__builtin_${call.stem} does not support '${name}'`);
+  const type = types.arrayOf(types.unsigned, FEATURE_WORD + 1);
+  const model = globalExpr(libraryGlobal(checker, "__cpu_model", type, position), position, type);
+  const word = checkSubscript(
+    checker,
+    model,
+    call.integer(asksVendor ? VENDOR_WORD : FEATURE_WORD),
+    position,
+  );
+  if (asksVendor) return call.binary(ExprKind.Equal, word, call.integer(index));
+  const shifted = call.binary(ExprKind.ShiftRight, word, call.integer(index));
+  return convert(call.binary(ExprKind.And, shifted, call.integer(1)), types.int);
+}
+
+function instruction(
+  call: Expansion,
+  template: string,
+  outputs: AsmOperand[],
+  value: Expr | null,
+): Expr {
+  const { position } = call;
+  const asm: Statement = {
+    kind: StatementKind.Asm,
+    position,
+    template,
+    isBasic: false,
+    isVolatile: true,
+    outputs,
+    inputs: [],
+    clobbers: ["memory"],
+    labels: [],
+  };
+  const type = value?.type ?? call.types.void;
+  return { kind: ExprKind.Statements, type, position, statements: [asm], value };
+}
+
+function readTimeStamp(call: Expansion): Expr {
+  const { checker, position } = call;
+  const outputs = ["=a", "=d"].map((constraint) => {
+    const half = checker.addLocal("", position, call.types.unsignedLongLong);
+    return { name: "", constraint, expr: localExpr(half, position) };
+  });
+  const high = call.binary(ExprKind.ShiftLeft, outputs[1].expr, call.integer(32));
+  return instruction(call, "rdtsc", outputs, call.binary(ExprKind.Or, high, outputs[0].expr));
+}
+
+export function checkX86Builtin(call: Expansion): Expr {
+  const { checker, types, stem, position } = call;
+  switch (stem) {
+    case "cpu_init":
+      return callLibrary(
+        checker,
+        "__cpu_indicator_init",
+        types.functionOf(types.int, []),
+        [],
+        position,
+      );
+    case "cpu_is":
+    case "cpu_supports":
+      return askProcessor(call);
+    case "ia32_rdtsc":
+      return readTimeStamp(call);
+    default:
+      return instruction(call, stem.replace("ia32_", ""), [], null);
+  }
+}
