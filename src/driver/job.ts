@@ -1,5 +1,6 @@
 /** Everything that one command asks for: its inputs, how far to take them, and how. */
 import { type CodeOptions, DEFAULT_CODE_OPTIONS, Goal, Placement } from "../back/options.ts";
+import type { CheckOptions } from "../front/c/check/checker.ts";
 import { DEFAULT_DIALECT, type Dialect } from "../front/c/dialect.ts";
 import { DEFAULT_LOWER_OPTIONS, type LowerOptions } from "../front/c/lower/options.ts";
 import type { PrintOptions } from "../front/c/preprocess/print.ts";
@@ -69,6 +70,7 @@ export class Job {
 
   dialect: Dialect = DEFAULT_DIALECT;
   gnu89Inline: boolean | undefined = undefined;
+  hasShortEnums = false;
   hasTrigraphs = false;
   isHosted = true;
   charIsSigned: boolean | undefined = undefined;
@@ -125,6 +127,16 @@ export class Job {
 
   get usesGnu89Inline(): boolean {
     return this.gnu89Inline ?? this.dialect.year === 1989;
+  }
+
+  get checkOptions(): CheckOptions {
+    return {
+      target: this.effectiveTarget,
+      dialect: this.dialect,
+      gnu89Inline: this.usesGnu89Inline,
+      noBuiltins: !this.lowerOptions.builtins,
+      shortEnums: this.hasShortEnums,
+    };
   }
 
   get lowerOptions(): LowerOptions {

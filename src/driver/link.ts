@@ -29,6 +29,7 @@ export function linkProgram(
       session.noteInput(path);
       return host.openFile(path);
     },
+    inflate: (bytes) => host.inflate(bytes),
     report: (kind, message) => {
       if (kind === "trace") host.writeOutput(message + "\n");
       else diagnostics.warning("linker", NO_POSITION, message);

@@ -68,7 +68,7 @@ function checkRequest(session: Session): void {
       throw new QuernError(`${path}: no such file`);
     }
     if (language === "linker" && OTHER_LANGUAGES.test(extensionOf(path))) {
-      throw new QuernError(`${path}: only C and assembly can be compiled`);
+      throw new QuernError(`${path}: only C and assembly can be compiled; if this is C, use -x c`);
     }
   }
   if (job.product !== "linked" && sources.length === 0) {

@@ -46,6 +46,8 @@ export interface Host extends FileReader {
    * pipe is written to instead, and the path "-" is standard output.
    */
   writeFile(path: string, bytes: Uint8Array, isExecutable?: boolean): void;
+  /** Undoes zlib compression. Undefined if the data is damaged. */
+  inflate(bytes: Uint8Array): Uint8Array | undefined;
   readStandardInput(): Uint8Array;
   writeOutput(data: string | Uint8Array): void;
   writeError(text: string): void;

@@ -69,6 +69,10 @@ export class MemoryHost implements Host {
     else this.base.writeFile(path, bytes, isExecutable);
   }
 
+  inflate(bytes: Uint8Array): Uint8Array | undefined {
+    return this.base.inflate(bytes);
+  }
+
   readStandardInput(): Uint8Array {
     return this.base.readStandardInput();
   }

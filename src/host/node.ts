@@ -79,6 +79,14 @@ class NodeHost implements Host {
     else writeFileAtomically(path, bytes, isExecutable);
   }
 
+  inflate(bytes: Uint8Array): Uint8Array | undefined {
+    try {
+      return plainBytes((require("node:zlib") as typeof import("node:zlib")).inflateSync(bytes));
+    } catch {
+      return undefined;
+    }
+  }
+
   readStandardInput(): Uint8Array {
     try {
       return plainBytes(fs.readFileSync(0));

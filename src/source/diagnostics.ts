@@ -40,11 +40,18 @@ interface PragmaState {
   readonly levels: ReadonlyMap<string, WarningLevel>;
 }
 
+/** `-Wunused` stands for `-Wunused-variable` and its kin. Other warnings are their own family. */
+function familyOf(name: string): string {
+  if (name === "implicit-int" || name === "implicit-function-declaration") return "implicit";
+  return name.startsWith("unused-") ? "unused" : name.startsWith("format-") ? "format" : name;
+}
+
 export class Diagnostics {
   readonly reported: Diagnostic[] = [];
   errorCount = 0;
   private lastWasDropped = false;
   private readonly pragmaStates: PragmaState[] = [{ position: NO_POSITION, levels: new Map() }];
+  private readonly namedByPragmas = new Set<string>();
   private readonly pushedStates: PragmaState[] = [];
 
   constructor(
@@ -73,6 +80,16 @@ export class Diagnostics {
     else this.report(level, position, message, name);
   }
 
+  /** False only if the warning is off everywhere, so that the search for it can be left out. */
+  mayWarn(name: string, group: WarningGroup = "default"): boolean {
+    if (this.options.silent) return false;
+    return (
+      this.isEnabled(name, group) ||
+      this.namedByPragmas.has(name) ||
+      this.namedByPragmas.has(familyOf(name))
+    );
+  }
+
   /** Adds to the error or warning before it, and is dropped with it. */
   note(position: Position, message: string): void {
     if (!this.lastWasDropped) this.reported.push({ severity: "note", position, message, name: "" });
@@ -89,6 +106,7 @@ export class Diagnostics {
   setLevelFrom(position: Position, name: string, level: WarningLevel): void {
     const levels = new Map(this.pragmaStates[this.pragmaStates.length - 1].levels);
     this.pragmaStates.push({ position, levels: levels.set(name, level) });
+    if (level !== "ignored") this.namedByPragmas.add(name);
   }
 
   pushLevels(): void {
@@ -112,17 +130,29 @@ export class Diagnostics {
   }
 
   private levelOf(name: string, group: WarningGroup, position: Position): WarningLevel {
-    const { silent, areErrors, enabled, promoted } = this.options;
+    const { silent, areErrors, promoted } = this.options;
     if (silent) return "ignored";
-    const isOn = enabled.get(name) ?? (group === "default" || enabled.get(group) === true);
-    const isError = promoted.get(name) ?? areErrors;
-    const level = this.pragmaLevels(position).get(name);
-    if (level === undefined && !isOn) return "ignored";
+    const family = familyOf(name);
+    const isError = promoted.get(name) ?? promoted.get(family) ?? promoted.get(group) ?? areErrors;
+    const levels = this.pragmaLevels(position);
+    const level = levels.get(name) ?? levels.get(family);
+    if (level === undefined && !this.isEnabled(name, group)) return "ignored";
     // `#warning` is the one way for a system header to speak to its user.
     if (position !== NO_POSITION && name !== "cpp" && this.sources.isInSystemHeader(position)) {
       return "ignored";
     }
     return level ?? (isError ? "error" : "warning");
+  }
+
+  private isEnabled(name: string, group: WarningGroup): boolean {
+    const enabled = this.options.enabled;
+    const isInGroup = group === "default" || enabled.get(group) === true;
+    const byFamily = enabled.get(familyOf(name));
+    // A family's flag does not turn on its stricter members: -Wunused leaves parameters to -Wextra.
+    const isBasic = group === "default" || group === "all";
+    return (
+      enabled.get(name) ?? (byFamily !== false && (isInGroup || (byFamily === true && isBasic)))
+    );
   }
 
   private pragmaLevels(position: Position): ReadonlyMap<string, WarningLevel> {

@@ -11,6 +11,8 @@ const LONGEST_TRAIL = 10;
 /** How many bytes of a very long line are shown on each side of the caret. */
 const CONTEXT_BYTES = 120;
 const TAB_WIDTH = 8;
+const NEWLINE = 10;
+const RETURN = 13;
 
 /** `program` stands in for the place of a diagnostic that has none. */
 export function renderDiagnostics(
@@ -33,7 +35,7 @@ function abridge(trail: readonly string[], gap: (count: number) => string): stri
 /** Source text that is safe to send to a terminal, with tabs turned into spaces. */
 function printable(bytes: Uint8Array): string {
   let shown = "";
-  for (const character of decodeText(bytes).replace(/^\ufeff|\r$/g, "")) {
+  for (const character of decodeText(bytes).replace(/^\ufeff/, "")) {
     if (character === "\t") shown += " ".repeat(TAB_WIDTH - (shown.length % TAB_WIDTH));
     else shown += /\p{Cc}/u.test(character) ? "\ufffd" : character;
   }
@@ -83,7 +85,7 @@ class Renderer {
     const lineStart = file.lineStart(offset);
     const start = Math.max(lineStart, offset - CONTEXT_BYTES);
     const window = file.bytes.subarray(start, offset + CONTEXT_BYTES);
-    const newline = window.indexOf(10);
+    const newline = window.findIndex((byte) => byte === NEWLINE || byte === RETURN);
     const prefix = start > lineStart ? "..." : "";
     const suffix = newline < 0 && offset + CONTEXT_BYTES < file.bytes.length ? "..." : "";
     const text = printable(newline < 0 ? window : window.subarray(0, newline));

@@ -15,6 +15,7 @@ const EXPANSION_LIMIT = 2 ** 29;
 /** A file also has positions for a missing last newline and for its end. */
 const END_POSITIONS = 2;
 const NEWLINE = 10;
+const RETURN = 13;
 
 /** A place as users name it. `#line` is honoured; lines and columns (in bytes) count from 1. */
 export interface Location {
@@ -66,7 +67,8 @@ export class SourceFile {
     if (starts.length === 0) {
       const bytes = this.bytes;
       starts.push(0);
-      for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) {
+      const lineEnd = bytes.includes(NEWLINE) ? NEWLINE : RETURN;
+      for (let at = bytes.indexOf(lineEnd); at >= 0; at = bytes.indexOf(lineEnd, at + 1)) {
         starts.push(at + 1);
       }
     }

@@ -23,7 +23,7 @@ const ONE_WAY = `-pipe -g -g[0-3] -ggdb[0-3]? -gdwarf(-[2-5])? -gz(=.*)? -g(no-)
   -static-libgcc -shared-libgcc -no-canonical-prefixes -pass-exit-codes -Qunused-arguments
   --param=.* -fmessage-length=.* -frandom-seed=.* -ftrack-macro-expansion.* -fexcess-precision=.*
   -ffp-contract=.* -f(input|exec)-charset=(UTF|utf)-8 -fdollars-in-identifiers -fasm
-  -fsigned-bitfields -ftoplevel-reorder -fno-short-enums -fno-short-wchar -fno-trapv
+  -fsigned-bitfields -ftoplevel-reorder -fno-short-wchar -fno-trapv
   -fno-rounding-math -fno-signaling-nans -fno-sanitize.* -fno-openmp -fno-stack-check
   -fno-stack-clash-protection -fcf-protection=none -fno-fast-math -fno-ms-extensions
   -fno-profile-arcs -fno-test-coverage -fno-strict-enums -m64 -march=.* -mtune=.* -mfpmath=sse

@@ -125,6 +125,7 @@ export const TOGGLES: Record<string, Toggle> = {
   "math-errno": (job, isOn) => Object.assign(job.lowering, { mathErrno: isOn }),
   common: (job, isOn) => Object.assign(job.lowering, { common: isOn }),
   "gnu89-inline": (job, isOn) => Object.assign(job, { gnu89Inline: isOn }),
+  "short-enums": (job, isOn) => Object.assign(job, { hasShortEnums: isOn }),
   freestanding: (job, isOn) => Object.assign(job, { isHosted: !isOn }),
   hosted: (job, isOn) => Object.assign(job, { isHosted: isOn }),
   "signed-char": (job, isOn) => Object.assign(job, { charIsSigned: isOn }),

@@ -11,7 +11,7 @@ describe("#if", () => {
     "(0 ? 1 / 0 : 2) == 2",
     String.raw`'a' == 97 && '\377' < 0 && L'\xff' > 0 && 'ab' == 0x6162 && U'é' == 0xe9`,
     "defined __LINE__ && defined(__quern__) && !defined UNSET && !UNSET",
-    "__has_include(<stddef.h>) && !__has_include(\"absent.h\") && defined __has_include",
+    '__has_include(<stddef.h>) && !__has_include("absent.h") && defined __has_include',
     "__has_attribute(__packed__) && __has_builtin(__builtin_expect) && !__has_builtin(other)",
     "__STDC_VERSION__ == 201710L && __SIZEOF_POINTER__ == 8 && __GNUC__ == 12",
   ])("%s", (condition) => {
@@ -46,7 +46,11 @@ describe("#if", () => {
 
 describe("#include", () => {
   test("looks beside the includer, then along the path", () => {
-    const files = { "a/x.h": 'a\n#include "y.h"\n#include <y.h>', "a/y.h": "beside", "b/y.h": "path" };
+    const files = {
+      "a/x.h": 'a\n#include "y.h"\n#include <y.h>',
+      "a/y.h": "beside",
+      "b/y.h": "path",
+    };
     expect(tokensOf('#include "a/x.h"', { files, flags: ["-Ib"] })).toBe("a beside path");
   });
 
@@ -80,7 +84,7 @@ describe("source text", () => {
   test.each([
     ["\ufeff#define A 1\r\nA\r\n__LINE__", "1 3"],
     ["#def\\\nine A 1\\ \r\n2\nA +\\\n= __LINE__ // \\\nhidden", "12 += 5"],
-    ["a // one\rb", "a b"],
+    ["a // one\r__LINE__", "a 2"],
     ["a/**/b/***/c/*/*/d/* * / */e", "a b c d e"],
     ["%:define A <%:>\nA", "<% :>"],
     ["1.e+3x 0x1p-2 .5 a...b x+++y", "1.e+3x 0x1p-2 .5 a ... b x ++ + y"],
@@ -97,7 +101,7 @@ describe("source text", () => {
 
   test.each([
     ["a /* b", "1:3: error: unterminated comment"],
-    ['x "abc\n', "1:3: error: missing terminating \" character"],
+    ['x "abc\n', '1:3: error: missing terminating " character'],
     ["a \\\n @", "2:2: error: stray '@'"],
     ["a\u00a0b", "<U+00A0>"],
   ])("refuses %j", (source, message) => {
