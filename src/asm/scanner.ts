@@ -147,8 +147,8 @@ export class Scanner {
   }
 
   /** Fails, and drops all remaining input: going on would only pass the same limit again. */
-  abandon(message: string): never {
-    const position = this.position();
+  abandon(message: string, at = this.statementStart): never {
+    const position = this.position(at);
     this.stop();
     throw new QuernError(message, position);
   }
@@ -233,7 +233,7 @@ export class Scanner {
     let end = this.at + 2;
     do {
       end = this.bytes.indexOf(Char.Slash, end + 1);
-      if (end < 0) this.abandon("this comment has no end");
+      if (end < 0) this.abandon("this comment has no end", this.at);
     } while (this.bytes[end - 1] !== Char.Star);
     this.at = end + 1;
   }

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { Argument, Command } from "commander";
 import { inScratchFolder, words } from "../../bench/execute.ts";
 import { abi } from "./abi/suite.ts";
+import { asm } from "./asm.ts";
 import type { Case, Suite } from "./case.ts";
 import { spawnedCompiler, WarmQuern } from "./compiler.ts";
 import { csmith } from "./csmith.ts";
@@ -15,7 +16,7 @@ import { programs } from "./programs.ts";
 import { report, runCases } from "./runner.ts";
 import { torture } from "./torture.ts";
 
-const SUITES: Record<string, Suite> = { torture, csmith, abi, programs, makefiles, install };
+const SUITES: Record<string, Suite> = { torture, csmith, abi, programs, asm, makefiles, install };
 const ROOT = join(import.meta.dirname, "../..");
 
 const commandLine = new Command("npm run suite --")

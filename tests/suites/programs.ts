@@ -29,6 +29,11 @@ function reference(program: Program): Promise<string> {
 
 async function runProgram(trial: Trial, program: Program): Promise<void> {
   for (const step of buildSteps(program)) await trial.compile(step);
+  await runWorkloads(trial, program);
+}
+
+/** Runs the executables that are in the trial's folder. */
+export async function runWorkloads(trial: Trial, program: Program): Promise<void> {
   const expected = await reference(program);
   for (const workload of program.workloads) {
     const outputFile = outputFileOf(workload);

@@ -92,10 +92,7 @@ export class Conditionals {
     for (let depth = 0; ; ) {
       scanner.skipStatement();
       const word = nextFirstWord(scanner);
-      if (word === undefined) {
-        scanner.statementStart = start;
-        this.scanner.abandon("no .endif follows");
-      }
+      if (word === undefined) this.scanner.abandon("no .endif follows", start);
       if (word.startsWith(".if")) {
         depth++;
       } else if (word === ".endif" && depth-- === 0) {

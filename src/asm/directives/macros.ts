@@ -130,10 +130,7 @@ export class Macros {
     const start = scanner.at;
     for (let depth = 0; ; scanner.skipStatement()) {
       const word = nextFirstWord(scanner);
-      if (word === undefined) {
-        scanner.statementStart = opening;
-        this.scanner.abandon(`no ${closer} follows`);
-      }
+      if (word === undefined) this.scanner.abandon(`no ${closer} follows`, opening);
       if (openers.includes(word)) depth++;
       else if (word === closer && depth-- === 0) break;
     }
