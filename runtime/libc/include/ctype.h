@@ -3,6 +3,9 @@
 
 #include <bits/types.h>
 
+int tolower(int) __CONST;
+int toupper(int) __CONST;
+
 /* Every locale classifies single bytes alike, so one table serves; EOF and negative chars fall in
  * its empty upper half. */
 extern const unsigned short __character_classes[256];
@@ -34,6 +37,8 @@ enum {
 #define isxdigit(character) __IN_CLASS(character, __XDIGIT)
 
 #ifdef __USE_POSIX
+int isascii(int) __CONST;
+int toascii(int) __CONST;
 #define _tolower(character) tolower(character)
 #define _toupper(character) toupper(character)
 #endif

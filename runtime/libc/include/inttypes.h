@@ -9,6 +9,13 @@ typedef struct {
   intmax_t quot, rem;
 } imaxdiv_t;
 
+intmax_t imaxabs(intmax_t) __CONST;
+imaxdiv_t imaxdiv(intmax_t, intmax_t) __CONST;
+intmax_t strtoimax(const char *, char **, int);
+uintmax_t strtoumax(const char *, char **, int);
+intmax_t wcstoimax(const wchar_t *, wchar_t **, int);
+uintmax_t wcstoumax(const wchar_t *, wchar_t **, int);
+
 #if __SIZEOF_LONG__ == 8
 #define __PRI64 "l"
 #define __PRIWORD "l"

@@ -63,4 +63,7 @@ typedef int nl_item;
 #define YESEXPR 0x50000
 #define NOEXPR 0x50001
 
+char *nl_langinfo(nl_item);
+char *nl_langinfo_l(nl_item, locale_t);
+
 #endif

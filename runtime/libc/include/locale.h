@@ -27,6 +27,9 @@ struct lconv {
   char int_p_sign_posn, int_n_sign_posn;
 };
 
+char *setlocale(int, const char *);
+struct lconv *localeconv(void);
+
 #ifdef __USE_POSIX
 typedef __locale_t locale_t;
 
@@ -45,6 +48,11 @@ typedef __locale_t locale_t;
 #define LC_MEASUREMENT_MASK 0x800
 #define LC_IDENTIFICATION_MASK 0x1000
 #define LC_ALL_MASK 0x1fbf
+
+locale_t newlocale(int, const char *, locale_t);
+locale_t duplocale(locale_t);
+void freelocale(locale_t);
+locale_t uselocale(locale_t);
 #endif
 
 #endif

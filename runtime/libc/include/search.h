@@ -12,7 +12,20 @@ typedef struct entry {
   void *data;
 } ENTRY;
 
+int hcreate(size_t);
+void hdestroy(void);
+ENTRY *hsearch(ENTRY, ACTION);
+void *tsearch(const void *, void **, int (*)(const void *, const void *));
+void *tfind(const void *, void *const *, int (*)(const void *, const void *));
+void *tdelete(const void *, void **, int (*)(const void *, const void *));
+void twalk(const void *, void (*)(const void *, VISIT, int));
+void *lfind(const void *, const void *, size_t *, size_t, int (*)(const void *, const void *));
+void *lsearch(const void *, void *, size_t *, size_t, int (*)(const void *, const void *));
+void insque(void *, void *);
+void remque(void *);
+
 #ifdef __USE_GNU
+void tdestroy(void *, void (*)(void *));
 #endif
 
 #endif

@@ -201,6 +201,8 @@ typedef struct {
 #define SIG_SETMASK 2
 #define SS_ONSTACK 1
 #define SS_DISABLE 2
+
+void psignal(int, const char *);
 #endif
 
 #ifdef __USE_MISC

@@ -28,7 +28,51 @@ extern FILE *stdin, *stdout, *stderr;
 #define stdout stdout
 #define stderr stderr
 
+FILE *fopen(const char *, const char *);
+FILE *freopen(const char *, const char *, FILE *);
+int fclose(FILE *);
+int fflush(FILE *);
+void setbuf(FILE *, char *);
+int setvbuf(FILE *, char *, int, size_t);
+size_t fread(void *, size_t, size_t, FILE *);
+size_t fwrite(const void *, size_t, size_t, FILE *);
+int fgetc(FILE *);
+int getc(FILE *);
+int getchar(void);
+int ungetc(int, FILE *);
+char *fgets(char *, int, FILE *);
+int fputc(int, FILE *);
+int putc(int, FILE *);
+int putchar(int);
+int fputs(const char *, FILE *);
+int puts(const char *);
+int fseek(FILE *, long, int);
+long ftell(FILE *);
+int fgetpos(FILE *, fpos_t *);
+int fsetpos(FILE *, const fpos_t *);
+void rewind(FILE *);
+void clearerr(FILE *);
+int feof(FILE *);
+int ferror(FILE *);
+void perror(const char *);
+
+int printf(const char *, ...) __PRINTF_FORMAT(1, 2);
+int fprintf(FILE *, const char *, ...) __PRINTF_FORMAT(2, 3);
+int sprintf(char *, const char *, ...) __PRINTF_FORMAT(2, 3);
+int snprintf(char *, size_t, const char *, ...) __PRINTF_FORMAT(3, 4);
+int vprintf(const char *, __gnuc_va_list) __PRINTF_FORMAT(1, 0);
+int vfprintf(FILE *, const char *, __gnuc_va_list) __PRINTF_FORMAT(2, 0);
+int vsprintf(char *, const char *, __gnuc_va_list) __PRINTF_FORMAT(2, 0);
+int vsnprintf(char *, size_t, const char *, __gnuc_va_list) __PRINTF_FORMAT(3, 0);
+int scanf(const char *, ...) __SCANF_FORMAT(1, 2);
+int fscanf(FILE *, const char *, ...) __SCANF_FORMAT(2, 3);
+int sscanf(const char *, const char *, ...) __SCANF_FORMAT(2, 3);
+int vscanf(const char *, __gnuc_va_list) __SCANF_FORMAT(1, 0);
+int vfscanf(FILE *, const char *, __gnuc_va_list) __SCANF_FORMAT(2, 0);
+int vsscanf(const char *, const char *, __gnuc_va_list) __SCANF_FORMAT(2, 0);
+
 #if __STDC_VERSION__ < 201112L
+char *gets(char *);
 #endif
 
 #ifdef __USE_POSIX
@@ -38,9 +82,41 @@ typedef __ssize_t ssize_t;
 typedef __gnuc_va_list va_list;
 #define L_ctermid 9
 #define P_tmpdir "/tmp"
+FILE *fdopen(int, const char *);
+int fileno(FILE *);
+FILE *fmemopen(void *, size_t, const char *);
+FILE *open_memstream(char **, size_t *);
+int fseeko(FILE *, off_t, int);
+off_t ftello(FILE *);
+ssize_t getline(char **, size_t *, FILE *);
+ssize_t getdelim(char **, size_t *, int, FILE *);
+int dprintf(int, const char *, ...) __PRINTF_FORMAT(2, 3);
+int vdprintf(int, const char *, __gnuc_va_list) __PRINTF_FORMAT(2, 0);
+void flockfile(FILE *);
+int ftrylockfile(FILE *);
+void funlockfile(FILE *);
+int getc_unlocked(FILE *);
+int getchar_unlocked(void);
+int putc_unlocked(int, FILE *);
+int putchar_unlocked(int);
 #endif
 
 #ifdef __USE_MISC
+int asprintf(char **, const char *, ...) __PRINTF_FORMAT(2, 3);
+int vasprintf(char **, const char *, __gnuc_va_list) __PRINTF_FORMAT(2, 0);
+void setbuffer(FILE *, char *, size_t);
+void setlinebuf(FILE *);
+int fgetc_unlocked(FILE *);
+int fputc_unlocked(int, FILE *);
+size_t fread_unlocked(void *, size_t, size_t, FILE *);
+size_t fwrite_unlocked(const void *, size_t, size_t, FILE *);
+int fflush_unlocked(FILE *);
+void clearerr_unlocked(FILE *);
+int feof_unlocked(FILE *);
+int ferror_unlocked(FILE *);
+int fileno_unlocked(FILE *);
+int getw(FILE *);
+int putw(int, FILE *);
 #endif
 
 #ifdef __USE_GNU
@@ -59,6 +135,10 @@ typedef struct {
 #define RENAME_NOREPLACE 1
 #define RENAME_EXCHANGE 2
 #define RENAME_WHITEOUT 4
+
+FILE *fopencookie(void *, const char *, cookie_io_functions_t);
+char *fgets_unlocked(char *, int, FILE *);
+int fputs_unlocked(const char *, FILE *);
 #endif
 
 #ifdef __USE_LARGEFILE64

@@ -29,15 +29,71 @@ void *realloc(void *, size_t);
 void *aligned_alloc(size_t, size_t) __attribute__((__malloc__));
 void free(void *);
 
+double atof(const char *);
+int atoi(const char *);
+long atol(const char *);
+long long atoll(const char *);
+float strtof(const char *, char **);
+double strtod(const char *, char **);
+long double strtold(const char *, char **);
+long strtol(const char *, char **, int);
+long long strtoll(const char *, char **, int);
+unsigned long strtoul(const char *, char **, int);
+unsigned long long strtoull(const char *, char **, int);
+int rand(void);
+void srand(unsigned);
+void abort(void) __NORETURN;
+void exit(int) __NORETURN;
+void _Exit(int) __NORETURN;
+void quick_exit(int) __NORETURN;
+int atexit(void (*)(void));
+int at_quick_exit(void (*)(void));
+char *getenv(const char *);
+void *bsearch(const void *, const void *, size_t, size_t, int (*)(const void *, const void *));
+void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
+int abs(int) __CONST;
+long labs(long) __CONST;
+long long llabs(long long) __CONST;
+div_t div(int, int) __CONST;
+ldiv_t ldiv(long, long) __CONST;
+lldiv_t lldiv(long long, long long) __CONST;
+int mblen(const char *, size_t);
+int mbtowc(wchar_t *, const char *, size_t);
+int wctomb(char *, wchar_t);
+size_t mbstowcs(wchar_t *, const char *, size_t);
+size_t wcstombs(char *, const wchar_t *, size_t);
+size_t __ctype_get_mb_cur_max(void);
+
 #ifdef __USE_ISOC23
 void free_sized(void *, size_t);
 void free_aligned_sized(void *, size_t, size_t);
+size_t memalignment(const void *);
+int strfromf(char *, size_t, const char *, float);
+int strfromd(char *, size_t, const char *, double);
+int strfroml(char *, size_t, const char *, long double);
 #endif
 
 #ifdef __USE_POSIX
 #include <bits/wait.h>
 
 int posix_memalign(void **, size_t, size_t);
+int setenv(const char *, const char *, int);
+int unsetenv(const char *);
+int putenv(char *);
+int rand_r(unsigned *);
+long random(void);
+void srandom(unsigned);
+char *initstate(unsigned, char *, size_t);
+char *setstate(char *);
+double drand48(void);
+double erand48(unsigned short[3]);
+long lrand48(void);
+long nrand48(unsigned short[3]);
+long mrand48(void);
+long jrand48(unsigned short[3]);
+void srand48(long);
+unsigned short *seed48(unsigned short[3]);
+void lcong48(unsigned short[7]);
 #endif
 
 #ifdef __USE_MISC
@@ -46,6 +102,12 @@ int posix_memalign(void **, size_t, size_t);
 
 void *valloc(size_t);
 void *reallocarray(void *, size_t, size_t);
+int clearenv(void);
+int on_exit(void (*)(int, void *), void *);
+unsigned arc4random(void);
+void arc4random_buf(void *, size_t);
+unsigned arc4random_uniform(unsigned);
+char *gcvt(double, int, char *);
 #endif
 
 #ifdef __USE_GNU
@@ -53,6 +115,11 @@ typedef __locale_t locale_t;
 
 typedef int (*__compar_fn_t)(const void *, const void *);
 typedef __compar_fn_t comparison_fn_t;
+void qsort_r(void *, size_t, size_t, int (*)(const void *, const void *, void *), void *);
+char *secure_getenv(const char *);
+float strtof_l(const char *, char **, locale_t);
+double strtod_l(const char *, char **, locale_t);
+long double strtold_l(const char *, char **, locale_t);
 #endif
 
 #ifdef __USE_LARGEFILE64

@@ -12,14 +12,40 @@ size_t strlen(const char *) __PURE;
 int strcmp(const char *, const char *) __PURE;
 int strncmp(const char *, const char *, size_t) __PURE;
 char *strchr(const char *, int) __PURE;
+char *strrchr(const char *, int) __PURE;
+char *strcpy(char *, const char *);
+char *strncpy(char *, const char *, size_t);
+char *strcat(char *, const char *);
+char *strncat(char *, const char *, size_t);
+int strcoll(const char *, const char *) __PURE;
+size_t strxfrm(char *, const char *, size_t);
+size_t strspn(const char *, const char *) __PURE;
+size_t strcspn(const char *, const char *) __PURE;
+char *strpbrk(const char *, const char *) __PURE;
+char *strstr(const char *, const char *) __PURE;
+char *strtok(char *, const char *);
+char *strerror(int);
 
 #if defined __USE_POSIX || defined __USE_ISOC23
+void *memccpy(void *, const void *, int, size_t);
+void *memset_explicit(void *, int, size_t);
+char *strdup(const char *);
+char *strndup(const char *, size_t);
 #endif
 
 #ifdef __USE_POSIX
 typedef __locale_t locale_t;
 
+char *stpcpy(char *, const char *);
+char *stpncpy(char *, const char *, size_t);
+size_t strnlen(const char *, size_t) __PURE;
+char *strtok_r(char *, const char *, char **);
+char *strsignal(int);
+int strcoll_l(const char *, const char *, locale_t);
+size_t strxfrm_l(char *, const char *, size_t, locale_t);
+char *strerror_l(int, locale_t);
 #ifdef __USE_GNU
+char *strerror_r(int, char *, size_t);
 #else
 int strerror_r(int, char *, size_t) __asm__("__xpg_strerror_r");
 #endif
@@ -27,11 +53,23 @@ int strerror_r(int, char *, size_t) __asm__("__xpg_strerror_r");
 
 #ifdef __USE_MISC
 #include <strings.h>
+
+void explicit_bzero(void *, size_t);
+char *strsep(char **, const char *);
 #endif
 
 #ifdef __USE_GNU
 char *strchrnul(const char *, int) __PURE;
+void *memmem(const void *, size_t, const void *, size_t) __PURE;
+void *mempcpy(void *, const void *, size_t);
+void *memrchr(const void *, int, size_t) __PURE;
+void *rawmemchr(const void *, int) __PURE;
+char *strcasestr(const char *, const char *) __PURE;
+int strverscmp(const char *, const char *) __PURE;
+size_t strlcpy(char *, const char *, size_t);
+size_t strlcat(char *, const char *, size_t);
 #ifndef basename
+char *basename(const char *);
 #endif
 #define strdupa(text)                                     \
   (__extension__({                                        \

@@ -99,11 +99,15 @@ typedef __INTPTR_TYPE__ intptr_t;
 #define _SC_LEVEL1_DCACHE_LINESIZE 190
 #define _CS_PATH 0
 
+void _exit(int) __NORETURN;
+
 #ifdef __USE_XOPEN
+void swab(const void *, void *, ssize_t);
 #endif
 
 #if defined __USE_MISC || defined __USE_XOPEN
 pid_t vfork(void) __attribute__((__returns_twice__));
+int getentropy(void *, size_t);
 #endif
 
 #ifdef __USE_GNU

@@ -3,4 +3,6 @@
 
 #include <elf.h>
 
+unsigned long getauxval(unsigned long);
+
 #endif

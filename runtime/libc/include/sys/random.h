@@ -7,4 +7,6 @@
 #define GRND_RANDOM 2
 #define GRND_INSECURE 4
 
+int getentropy(void *, size_t);
+
 #endif

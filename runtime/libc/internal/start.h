@@ -1,0 +1,14 @@
+/* The steps from the kernel's entry to main, which a dynamic linker shares with static programs. */
+#pragma once
+
+#include "internal/libc.h"
+
+typedef int main_function(int count, char **arguments, char **environment);
+typedef void constructor(int count, char **arguments, char **environment);
+
+/* Reads the environment and the auxiliary vector from the stack that the kernel built. Needs no
+ * thread record, but relocations must be done. */
+HIDDEN void __process_initialize(uintptr_t *stack);
+
+/* Called by _start. */
+_Noreturn void __libc_start_main(main_function *main, uintptr_t *stack);
