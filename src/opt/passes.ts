@@ -23,6 +23,7 @@ import { removeRedundantParameters } from "./redundant-parameters.ts";
 import { simplify } from "./simplify/simplify.ts";
 import { loopTailRecursion, markTailCalls } from "./tail-calls.ts";
 import { threadJumps } from "./thread-jumps.ts";
+import { widenParameters } from "./widen-parameters.ts";
 
 export interface Pass {
   readonly name: string;
@@ -76,6 +77,7 @@ export const MAIN_STEPS: readonly Step[] = [
   step("rotate-loops", 1, rotateLoops, [PARAMETERS, ...TIDY]),
   step("unroll-loops", 2, unrollLoops, [...TIDY, PROMOTE_AGAIN]),
   THREAD_JUMPS,
+  step("widen-parameters", 1, widenParameters),
   step("divide", 1, expandDivisions),
   step("hoist", 1, hoistInvariants),
   step("counters", 1, simplifyCounters),

@@ -144,7 +144,10 @@ export class Frequencies {
     const loop = loops.innermost(fn.edgeSource(edge));
     if (loop !== null && !loops.contains(loop, target)) {
       const exits = this.exitCounts.get(loop) ?? 1;
-      return 1 / Math.min(AGAINST_LOOP_EXIT * exits, MOST_AGAINST_LOOP_EXIT);
+      const levels = Math.min(loop.depth - loops.depth(target), 3);
+      const odds = Math.min(AGAINST_LOOP_EXIT * exits, MOST_AGAINST_LOOP_EXIT);
+      // Leaving several loops at once must be rare for the outer ones too.
+      return 1 / (odds * AGAINST_LOOP_EXIT ** Math.max(levels - 1, 0));
     }
     if (!isBranch) return 1;
     if (loops.isHeader(target) && loops.innermost(target) !== loop) return FOR_ENTERING_LOOP;

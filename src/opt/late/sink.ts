@@ -1,20 +1,23 @@
 /**
  * Moves a computation down to the one side of a branch that uses it, so that the other side does
- * not pay for it. Leaves the graph as it is.
+ * not pay for it. It may split a loop's exits.
  */
 import type { Dominators } from "../../ir/analysis/dominators.ts";
 import type { Func } from "../../ir/function.ts";
-import { type Block, NO_BLOCK, NO_VALUE, type Value } from "../../ir/ids.ts";
+import { type Block, type Edge, NO_BLOCK, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { hasTrait, Op, Trait } from "../../ir/ops.ts";
 import { isVolatile } from "../analysis/effects.ts";
+import { countUses } from "../analysis/uses.ts";
 import type { FunctionContext } from "../context.ts";
 
 /** How many of a switch's edges are tried. */
 const MOST_SIDES = 24;
 
-export function sinkInstructions({ fn, graph }: FunctionContext): boolean {
+export function sinkInstructions(context: FunctionContext): boolean {
+  const { fn, graph } = context;
+  if (graph.blocks().length === 1) return false;
+  let changed = splitComputingExits(context);
   const blocks = graph.blocks();
-  if (blocks.length === 1) return false;
   const dominators = graph.dominators();
   const loops = graph.loops();
   /** By value: the lowest block that dominates the uses seen so far. */
@@ -26,7 +29,6 @@ export function sinkInstructions({ fn, graph }: FunctionContext): boolean {
     homes[value] = home === NO_BLOCK ? block : dominators.commonDominator(home, block);
   };
 
-  let changed = false;
   for (let rank = blocks.length - 1; rank >= 0; rank--) {
     const block = blocks[rank];
     for (let way = 0; way < fn.successorCount(block); way++) {
@@ -44,7 +46,7 @@ export function sinkInstructions({ fn, graph }: FunctionContext): boolean {
         hasTrait(op, Trait.Pure) || (op === Op.Load && !isBeforeWrite && !isVolatile(fn, inst));
       if (canMove && home !== block && home !== NO_BLOCK) {
         const side = sideTowards(fn, dominators, block, home);
-        if (side !== NO_BLOCK && loops.innermost(side) === loops.innermost(block)) {
+        if (side !== NO_BLOCK && loops.depth(side) <= loops.depth(block)) {
           fn.moveBefore(inst, fn.firstInstruction(side));
           changed = true;
         }
@@ -56,6 +58,27 @@ export function sinkInstructions({ fn, graph }: FunctionContext): boolean {
     }
   }
   return changed;
+}
+
+/** Gives a block to each exit from a loop that passes a value computed for it alone. */
+function splitComputingExits({ fn, graph }: FunctionContext): boolean {
+  const loops = graph.loops();
+  if (loops.innermostFirst.length === 0) return false;
+  const uses = countUses(fn, graph.blocks());
+  const exits: Edge[] = [];
+  for (const loop of loops.innermostFirst) {
+    for (const block of loop.ownBlocks) {
+      const isOwn = (value: Value): boolean =>
+        uses[value] === 1 && fn.blockOf(value) === block && hasTrait(fn.op(value), Trait.Pure);
+      for (let way = 0; way < fn.successorCount(block); way++) {
+        const edge = fn.edge(block, way);
+        if (!loops.contains(loop, fn.edgeTarget(edge)) && fn.edgeArguments(edge).some(isOwn))
+          exits.push(edge);
+      }
+    }
+  }
+  for (const edge of exits) fn.splitEdge(edge);
+  return exits.length > 0;
 }
 
 /** The successor that only `block` leads to and that dominates `home`, if there is one. */

@@ -11,6 +11,8 @@ import { isNarrowable, narrowed } from "./conversions.ts";
 import { become, cannotWrap, isExtension, smallRight } from "./rule.ts";
 
 const LARGEST_PEELED = 1 << 20;
+/** Addressing modes can shift an index by up to this much. */
+const LARGEST_SCALE_SHIFT = 3;
 
 export function simplifyPtrAdd(builder: Builder, inst: Value): Value {
   const { fn } = builder;
@@ -30,6 +32,11 @@ export function simplifyPtrAdd(builder: Builder, inst: Value): Value {
     );
   }
   if (fn.op(index) === Op.Integer) return NO_VALUE;
+  const narrow = fn.op(index) === Op.SignExtend ? fn.first(index) : NO_VALUE;
+  if (smallRight(fn, narrow, Op.Shl) <= LARGEST_SCALE_SHIFT && cannotWrap(fn, narrow)) {
+    const wide = builder.convert(Op.SignExtend, builder.word, fn.first(narrow));
+    return builder.ptrAdd(pointer, builder.binary(Op.Shl, wide, fn.second(narrow)));
+  }
   const peeled = constantPart(fn, index);
   if (peeled === 0 && carried === 0) return NO_VALUE;
   const rest = peeled === 0 ? index : variablePart(builder, index);

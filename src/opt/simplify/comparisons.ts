@@ -23,6 +23,10 @@ export function simplifyComparison(builder: Builder, inst: Value): Value {
     const narrow = compareNarrow(builder, inst);
     if (narrow !== NO_VALUE) return narrow;
   }
+  if ((op === Op.Eq || op === Op.Ne) && isExtension(fn.op(x)) && fn.op(y) === fn.op(x)) {
+    const isSameWidth = fn.type(fn.first(x)) === fn.type(fn.first(y));
+    if (isSameWidth) return become(fn, inst, op, fn.first(x), fn.first(y));
+  }
   if (fn.op(y) !== Op.Integer) return NO_VALUE;
 
   if (fn.op(x) === Op.Select && areIntegers(fn, fn.second(x), fn.third(x))) {
