@@ -110,12 +110,12 @@ export class Func extends ValueTable {
   }
 
   firstInstruction(block: Block): Value {
-    return this.blockField(block, BlockField.First) as Value;
+    return this.blockWords[block * BlockField.Count + BlockField.First] as Value;
   }
 
   /** The last instruction, which in a finished block is its terminator. */
   terminator(block: Block): Value {
-    return this.blockField(block, BlockField.Last) as Value;
+    return this.blockWords[block * BlockField.Count + BlockField.Last] as Value;
   }
 
   isTerminated(block: Block): boolean {
@@ -194,20 +194,23 @@ export class Func extends ValueTable {
   // Parameters
 
   parameterCount(block: Block): number {
-    return this.lists.length(this.blockField(block, BlockField.Parameters));
+    return this.lists.length(this.blockWords[block * BlockField.Count + BlockField.Parameters]);
   }
 
   parameter(block: Block, index: number): Value {
-    return this.lists.get(this.blockField(block, BlockField.Parameters), index) as Value;
+    return this.lists.get(
+      this.blockWords[block * BlockField.Count + BlockField.Parameters],
+      index,
+    ) as Value;
   }
 
   parameters(block: Block): Value[] {
-    return this.resolveList(this.blockField(block, BlockField.Parameters));
+    return this.resolveList(this.blockWords[block * BlockField.Count + BlockField.Parameters]);
   }
 
   /** The caller adds the matching argument to each incoming edge. */
   addParameter(block: Block, type: Type): Value {
-    const list = this.blockField(block, BlockField.Parameters);
+    const list = this.blockWords[block * BlockField.Count + BlockField.Parameters];
     const parameter = this.create(Op.Parameter, type, 0, 0, this.lists.length(list));
     this.setField(parameter, ValueField.Block, block);
     this.setBlockField(block, BlockField.Parameters, this.lists.push(list, parameter));
@@ -222,9 +225,9 @@ export class Func extends ValueTable {
     const block = this.blockOf(parameter);
     const index = this.immediate(parameter);
     this.setImmediate(this.parameter(block, this.parameterCount(block) - 1), index);
-    this.lists.swapRemove(this.blockField(block, BlockField.Parameters), index);
+    this.lists.swapRemove(this.blockWords[block * BlockField.Count + BlockField.Parameters], index);
     for (let edge = this.firstIncoming(block); edge !== NO_EDGE; edge = this.nextIncoming(edge)) {
-      this.lists.swapRemove(this.edgeField(edge, EdgeField.Arguments), index);
+      this.lists.swapRemove(this.edgeWords[edge * EdgeField.Count + EdgeField.Arguments], index);
     }
     this.rewrite(parameter, replacement === NO_VALUE ? Op.Nop : Op.Alias, replacement);
   }
@@ -244,23 +247,24 @@ export class Func extends ValueTable {
   // Edges
 
   successorCount(block: Block): number {
-    return this.blockField(block, BlockField.EdgeCount);
+    return this.blockWords[block * BlockField.Count + BlockField.EdgeCount];
   }
 
   edge(block: Block, index: number): Edge {
-    return (this.blockField(block, BlockField.FirstEdge) + index) as Edge;
+    return (this.blockWords[block * BlockField.Count + BlockField.FirstEdge] + index) as Edge;
   }
 
   successor(block: Block, index: number): Block {
-    return this.edgeTarget(this.edge(block, index));
+    const edge = this.blockWords[block * BlockField.Count + BlockField.FirstEdge] + index;
+    return this.edgeWords[edge * EdgeField.Count + EdgeField.To] as Block;
   }
 
   edgeSource(edge: Edge): Block {
-    return this.edgeField(edge, EdgeField.From) as Block;
+    return this.edgeWords[edge * EdgeField.Count + EdgeField.From] as Block;
   }
 
   edgeTarget(edge: Edge): Block {
-    return this.edgeField(edge, EdgeField.To) as Block;
+    return this.edgeWords[edge * EdgeField.Count + EdgeField.To] as Block;
   }
 
   /** Which of its source's edges this is. */
@@ -269,15 +273,15 @@ export class Func extends ValueTable {
   }
 
   incomingCount(block: Block): number {
-    return this.blockField(block, BlockField.IncomingCount);
+    return this.blockWords[block * BlockField.Count + BlockField.IncomingCount];
   }
 
   firstIncoming(block: Block): Edge {
-    return this.blockField(block, BlockField.FirstIncoming) as Edge;
+    return this.blockWords[block * BlockField.Count + BlockField.FirstIncoming] as Edge;
   }
 
   nextIncoming(edge: Edge): Edge {
-    return this.edgeField(edge, EdgeField.NextIncoming) as Edge;
+    return this.edgeWords[edge * EdgeField.Count + EdgeField.NextIncoming] as Edge;
   }
 
   /** A snapshot, for walks that change the edges. */
@@ -290,23 +294,28 @@ export class Func extends ValueTable {
   }
 
   edgeArgumentCount(edge: Edge): number {
-    return this.lists.length(this.edgeField(edge, EdgeField.Arguments));
+    return this.lists.length(this.edgeWords[edge * EdgeField.Count + EdgeField.Arguments]);
   }
 
   edgeArgument(edge: Edge, index: number): Value {
-    return this.resolve(this.lists.get(this.edgeField(edge, EdgeField.Arguments), index) as Value);
+    return this.resolve(
+      this.lists.get(this.edgeWords[edge * EdgeField.Count + EdgeField.Arguments], index) as Value,
+    );
   }
 
   edgeArguments(edge: Edge): Value[] {
-    return this.resolveList(this.edgeField(edge, EdgeField.Arguments));
+    return this.resolveList(this.edgeWords[edge * EdgeField.Count + EdgeField.Arguments]);
   }
 
   setEdgeArgument(edge: Edge, index: number, value: Value): void {
-    this.lists.set(this.edgeField(edge, EdgeField.Arguments), index, value);
+    this.lists.set(this.edgeWords[edge * EdgeField.Count + EdgeField.Arguments], index, value);
   }
 
   addEdgeArgument(edge: Edge, value: Value): void {
-    const list = this.lists.push(this.edgeField(edge, EdgeField.Arguments), value);
+    const list = this.lists.push(
+      this.edgeWords[edge * EdgeField.Count + EdgeField.Arguments],
+      value,
+    );
     this.setEdgeField(edge, EdgeField.Arguments, list);
   }
 
@@ -365,7 +374,7 @@ export class Func extends ValueTable {
     this.graphVersion++;
     const to = this.edgeTarget(edge);
     const next = this.nextIncoming(edge);
-    const previous = this.edgeField(edge, EdgeField.PreviousIncoming) as Edge;
+    const previous = this.edgeWords[edge * EdgeField.Count + EdgeField.PreviousIncoming] as Edge;
     if (previous === NO_EDGE) this.setBlockField(to, BlockField.FirstIncoming, next);
     else this.setEdgeField(previous, EdgeField.NextIncoming, next);
     if (next !== NO_EDGE) this.setEdgeField(next, EdgeField.PreviousIncoming, previous);
@@ -384,16 +393,8 @@ export class Func extends ValueTable {
     else this.setField(later, ValueField.Previous, earlier);
   }
 
-  private blockField(block: Block, field: BlockField): number {
-    return this.blockWords[block * BlockField.Count + field];
-  }
-
   private setBlockField(block: Block, field: BlockField, word: number): void {
     this.blockWords[block * BlockField.Count + field] = word;
-  }
-
-  private edgeField(edge: Edge, field: EdgeField): number {
-    return this.edgeWords[edge * EdgeField.Count + field];
   }
 
   private setEdgeField(edge: Edge, field: EdgeField, word: number): void {

@@ -2,6 +2,9 @@
  * The values of one function: instructions, block parameters and constants, eight words each in
  * one typed array. There are no use lists. Replacing a value turns it into an alias, which the
  * operand accessors look through; a pass that needs uses counts them in one walk.
+ *
+ * The accessors index the storage themselves: most of a build runs before V8 has inlined anything,
+ * and until then each nested call costs more than the work it does.
  */
 import { type Block, NO_BLOCK, NO_VALUE, type Value } from "./ids.ts";
 import type { InlineAssembly } from "./inline-assembly.ts";
@@ -64,50 +67,52 @@ export class ValueTable {
   }
 
   position(value: Value): number {
-    return this.field(value, ValueField.Position);
+    return this.valueWords[value * ValueField.Count + ValueField.Position];
   }
 
   /** The block of an instruction or parameter; `NO_BLOCK` for a constant. */
   blockOf(value: Value): Block {
-    return this.field(value, ValueField.Block) as Block;
+    return this.valueWords[value * ValueField.Count + ValueField.Block] as Block;
   }
 
   /** The next instruction of the block, or `NO_VALUE`. A removed one still gives its last. */
   next(inst: Value): Value {
-    return this.field(inst, ValueField.Next) as Value;
+    return this.valueWords[inst * ValueField.Count + ValueField.Next] as Value;
   }
 
   previous(inst: Value): Value {
-    return this.field(inst, ValueField.Previous) as Value;
+    return this.valueWords[inst * ValueField.Count + ValueField.Previous] as Value;
   }
 
   first(inst: Value): Value {
-    return this.resolve(this.field(inst, ValueField.First) as Value);
+    return this.operandAt(inst * ValueField.Count + ValueField.First);
   }
 
   second(inst: Value): Value {
-    return this.resolve(this.field(inst, ValueField.Second) as Value);
+    return this.operandAt(inst * ValueField.Count + ValueField.Second);
   }
 
   third(inst: Value): Value {
-    return this.resolve(this.field(inst, ValueField.Third) as Value);
+    return this.operandAt(inst * ValueField.Count + ValueField.Third);
   }
 
   /** See `Op`. For a parameter, its index in its block. */
   immediate(inst: Value): number {
-    return this.field(inst, ValueField.Third);
+    return this.valueWords[inst * ValueField.Count + ValueField.Third];
   }
 
   argumentCount(inst: Value): number {
-    return this.lists.length(this.field(inst, ValueField.Second));
+    return this.lists.length(this.valueWords[inst * ValueField.Count + ValueField.Second]);
   }
 
   argument(inst: Value, index: number): Value {
-    return this.resolve(this.lists.get(this.field(inst, ValueField.Second), index) as Value);
+    return this.resolve(
+      this.lists.get(this.valueWords[inst * ValueField.Count + ValueField.Second], index) as Value,
+    );
   }
 
   arguments(inst: Value): Value[] {
-    return this.resolveList(this.field(inst, ValueField.Second));
+    return this.resolveList(this.valueWords[inst * ValueField.Count + ValueField.Second]);
   }
 
   /** The fixed operands and the arguments together; a terminator's edges are not among them. */
@@ -120,7 +125,7 @@ export class ValueTable {
   operand(inst: Value, index: number): Value {
     const fixed = fixedOperandCount(this.op(inst));
     if (index >= fixed) return this.argument(inst, index - fixed);
-    return this.resolve(this.field(inst, ValueField.First + index) as Value);
+    return this.operandAt(inst * ValueField.Count + ValueField.First + index);
   }
 
   callSignature(inst: Value): Signature {
@@ -158,7 +163,8 @@ export class ValueTable {
 
   /** What a value has been replaced by, or the value itself. */
   resolve(value: Value): Value {
-    return this.op(value) === Op.Alias ? this.followAliases(value) : value;
+    const isAlias = (this.valueWords[value * ValueField.Count] & 0xff) === Op.Alias;
+    return isAlias ? this.followAliases(value) : value;
   }
 
   // Changing instructions
@@ -186,12 +192,12 @@ export class ValueTable {
   }
 
   setType(value: Value, type: Type): void {
-    const header = this.field(value, ValueField.Header);
+    const header = this.valueWords[value * ValueField.Count + ValueField.Header];
     this.setField(value, ValueField.Header, (header & ~0xff00) | (type << 8));
   }
 
   setFlags(inst: Value, flags: number): void {
-    const header = this.field(inst, ValueField.Header);
+    const header = this.valueWords[inst * ValueField.Count + ValueField.Header];
     this.setField(inst, ValueField.Header, (header & 0xffff) | (flags << 16));
   }
 
@@ -203,7 +209,12 @@ export class ValueTable {
   setOperand(inst: Value, index: number, value: Value): void {
     const fixed = fixedOperandCount(this.op(inst));
     if (index < fixed) this.setField(inst, ValueField.First + index, value);
-    else this.lists.set(this.field(inst, ValueField.Second), index - fixed, value);
+    else
+      this.lists.set(
+        this.valueWords[inst * ValueField.Count + ValueField.Second],
+        index - fixed,
+        value,
+      );
   }
 
   setArguments(inst: Value, values: readonly Value[]): void {
@@ -279,7 +290,12 @@ export class ValueTable {
 
   /** Whether it is an `Integer` that `low` gives exactly; all of 32 bits or fewer are. */
   isSmallInteger(value: Value): boolean {
-    return this.op(value) === Op.Integer && this.high(value) === this.low(value) >> 31;
+    const words = this.valueWords;
+    const at = value * ValueField.Count;
+    return (
+      (words[at] & 0xff) === Op.Integer &&
+      words[at + ValueField.Second] === words[at + ValueField.First] >> 31
+    );
   }
 
   /** Whether it is the `Integer` equal to this signed 32-bit number. */
@@ -289,15 +305,15 @@ export class ValueTable {
 
   /** The low 32 bits of an `Integer` or `Float`. Narrow integers are held sign-extended. */
   low(constant: Value): number {
-    return this.field(constant, ValueField.First);
+    return this.valueWords[constant * ValueField.Count + ValueField.First];
   }
 
   high(constant: Value): number {
-    return this.field(constant, ValueField.Second);
+    return this.valueWords[constant * ValueField.Count + ValueField.Second];
   }
 
   addressOffset(address: Value): number {
-    return this.field(address, ValueField.First);
+    return this.valueWords[address * ValueField.Count + ValueField.First];
   }
 
   /** The bits of an `Integer`, `Float` or `Wide`, as an unsigned number. */
@@ -319,8 +335,12 @@ export class ValueTable {
     return isSingle ? floatBits.getFloat32(0, true) : floatBits.getFloat64(0, true);
   }
 
-  private field(value: Value, field: ValueField): number {
-    return this.valueWords[value * ValueField.Count + field];
+  private operandAt(word: number): Value {
+    const words = this.valueWords;
+    const value = words[word] as Value;
+    return (words[value * ValueField.Count] & 0xff) === Op.Alias
+      ? this.followAliases(value)
+      : value;
   }
 
   protected setField(value: Value, field: ValueField, word: number): void {
@@ -338,10 +358,11 @@ export class ValueTable {
 
   private followAliases(alias: Value): Value {
     let target = alias;
-    while (this.op(target) === Op.Alias) target = this.field(target, ValueField.First) as Value;
+    while (this.op(target) === Op.Alias)
+      target = this.valueWords[target * ValueField.Count + ValueField.First] as Value;
     // Shorten the chain, so that long ones are walked once.
     for (let link = alias; link !== target; ) {
-      const next = this.field(link, ValueField.First) as Value;
+      const next = this.valueWords[link * ValueField.Count + ValueField.First] as Value;
       this.setField(link, ValueField.First, target);
       link = next;
     }
@@ -383,7 +404,7 @@ export class ValueTable {
 
   private placeConstant(constant: Value): void {
     const table = this.constantTable;
-    const header = this.field(constant, ValueField.Header);
+    const header = this.valueWords[constant * ValueField.Count + ValueField.Header];
     let bucket = hashWords(
       header,
       this.low(constant),

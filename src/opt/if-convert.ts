@@ -9,6 +9,7 @@ import { Type } from "../ir/types.ts";
 import { isSpeculable } from "./analysis/effects.ts";
 import { absorbSuccessors } from "./clean-graph.ts";
 import type { FunctionContext } from "./context.ts";
+import { simplifySelect } from "./simplify/comparisons.ts";
 
 /** The selects and the instructions of both sides, which will all run every time. */
 const MOST_COST = 5;
@@ -41,7 +42,9 @@ export function convertBranches({ fn, graph, builder }: FunctionContext): boolea
     builder.at(branch);
     const values = fn.edgeArguments(yes).map((value, index) => {
       const other = fn.edgeArgument(no, index);
-      return value === other ? value : builder.select(fn.first(branch), value, other);
+      if (value === other) return value;
+      const select = builder.select(fn.first(branch), value, other);
+      return simplifySelect(builder, select) || select;
     });
     fn.removeTerminator(block);
     for (const side of sides) fn.removeBlock(side);

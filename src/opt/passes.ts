@@ -71,7 +71,7 @@ export const FIRST_STEPS: readonly Step[] = [
 
 /** After inlining, and after the back end has lowered calls. */
 export const MAIN_STEPS: readonly Step[] = [
-  ...EARLY_STEPS,
+  PROMOTE_AGAIN,
   step("tail-recursion", 2, loopTailRecursion, [PARAMETERS]),
   THREAD_JUMPS,
   step("rotate-loops", 1, rotateLoops, [PARAMETERS, ...TIDY]),
@@ -85,7 +85,7 @@ export const MAIN_STEPS: readonly Step[] = [
   ...TIDY,
   step("dead-stores", 1, removeDeadStores),
   step("merge-tests", 1, mergeTests),
-  step("if-convert", 1, convertBranches, [SIMPLIFY]),
+  step("if-convert", 1, convertBranches),
   step("lower-switches", 0, lowerSwitches),
   DEAD_CODE,
   CLEAN_GRAPH,

@@ -123,8 +123,11 @@ export function simplifySelect(builder: Builder, inst: Value): Value {
   const bit = (value: Value): Value => builder.resize(type, value, false);
   if (fn.isSmallInteger(yes) && fn.isSmallInteger(no)) {
     const difference = fn.low(yes) - fn.low(no);
-    if (difference === 1) return builder.binary(Op.Add, bit(condition), no);
-    if (difference === -1) return builder.binary(Op.Add, bit(negate(builder, condition)), yes);
+    if (Math.abs(difference) === 1) {
+      const step = bit(difference === 1 ? condition : negate(builder, condition));
+      const least = difference === 1 ? no : yes;
+      return fn.isInteger(least, 0) ? step : builder.binary(Op.Add, step, least);
+    }
   }
   if (fn.op(yes) === Op.Add && fn.first(yes) === no && fn.isInteger(fn.second(yes), 1)) {
     return builder.binary(Op.Add, no, bit(condition));
