@@ -117,13 +117,7 @@ class UnitCompiler {
     this.dependencies = [...preprocessor.dependencies.values()];
     if (job.product === "tokens") return encodeText(this.printTokens(tokens));
 
-    const unit = session.timed("parse", () =>
-      parse(tokens, diagnostics, {
-        target,
-        dialect: job.dialect,
-        gnu89Inline: job.usesGnu89Inline,
-      }),
-    );
+    const unit = session.timed("parse", () => parse(tokens, diagnostics, job.checkOptions));
     if (diagnostics.hasErrors || job.product === "nothing") return undefined;
     if (job.product === "ast") return encodeText(printUnit(unit));
 
