@@ -52,6 +52,7 @@ const GROUPS: readonly Group[] = [
     prefix: BUILTIN_PREFIX,
     suffixes: PLAIN,
     stems: {
+      __clear_cache: 2,
       abs: 1,
       alloca: 1,
       alloca_with_align: 2,
@@ -115,7 +116,7 @@ const GROUPS: readonly Group[] = [
     family: "float",
     prefix: BUILTIN_PREFIX,
     suffixes: ["", "f", "l"],
-    stems: { cimag: 1, conj: 1, creal: 1, finite: 1, isinf: 1, isnan: 1, signbit: 1 },
+    stems: { cimag: 1, conj: 1, creal: 1, finite: 1, isinf: 1, isnan: 1, powi: 2, signbit: 1 },
   },
   {
     family: "float",

@@ -30,7 +30,7 @@ const FUNCTIONS: Readonly<Record<string, string>> = {
   "stdio.h":
     "iS. printf scanf,ipS. fprintf fscanf,isS. sprintf,iszS. snprintf,iSS. sscanf," +
     "iSa vprintf vscanf,ipSa vfprintf vfscanf,isSa vsprintf,iszSa vsnprintf,iSSa vsscanf," +
-    "iS puts,ii putchar,iip putc fputc,iSp fputs,zPzzp fwrite",
+    "iS puts,ii putchar,iip putc fputc,iSp fputs fputs_unlocked,zPzzp fwrite fwrite_unlocked",
   "ctype.h":
     "ii isalnum isalpha isascii isblank iscntrl isdigit isgraph islower isprint ispunct isspace " +
     "isupper isxdigit toascii tolower toupper",
@@ -46,7 +46,7 @@ const FUNCTIONS: Readonly<Record<string, string>> = {
 const FAMILIES: Readonly<Record<string, string>> = {
   "math.h":
     "TT acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs " +
-    "floor j0 j1 lgamma log log10 log1p log2 logb nearbyint rint round roundeven significand sin " +
+    "floor gamma j0 j1 lgamma log log10 log1p log2 logb nearbyint rint round roundeven significand sin " +
     "sinh sqrt tan tanh tgamma trunc y0 y1," +
     "TTT atan2 copysign drem fdim fmax fmin fmod hypot nextafter pow remainder scalb,TTTT fma," +
     "TTI frexp,TTi ldexp scalbn,TTl scalbln,TTR modf,TTTI remquo,TTD nexttoward,TiT jn yn," +

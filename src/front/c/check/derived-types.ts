@@ -141,12 +141,21 @@ export function integerModeSize(checker: Checker, mode: string): number {
   return index < 0 ? 0 : 1 << index;
 }
 
-function typeOfMode(checker: Checker, type: Type, mode: string): Type | undefined {
+function typeOfMode(
+  checker: Checker,
+  type: Type,
+  mode: string,
+  position: number,
+): Type | undefined {
   const { types } = checker;
   const vector = /^V(\d+)(\w\w)$/.exec(mode);
   if (vector !== null) {
-    const lane = typeOfMode(checker, type, vector[2]);
-    return lane && checkVectorSize(checker, lane, lane.size * Number(vector[1]), 0);
+    const lane = typeOfMode(checker, type, vector[2], position);
+    return lane && checkVectorSize(checker, lane, lane.size * Number(vector[1]), position);
+  }
+  if (type.kind === TypeKind.Vector) {
+    const lane = typeOfMode(checker, type.base, mode, position);
+    return lane && checkVectorSize(checker, lane, type.size, position);
   }
   const size = integerModeSize(checker, mode);
   if (type.kind === TypeKind.Pointer) return size === type.size ? type : undefined;
@@ -180,7 +189,7 @@ export function applyTypeAttributes(
   const { mode } = attributes;
   if ((attributes.flags & Attribute.MsAbi) !== 0) return withMsAbi(type);
   if (mode === "" || type.kind === TypeKind.Error) return type;
-  const changed = typeOfMode(checker, type, mode);
+  const changed = typeOfMode(checker, type, mode, position);
   if (changed !== undefined) return qualified(changed, type.qualifiers);
   return checker.typeError(position, `mode '${mode}' is not supported for ${quoteType(type)}`);
 }

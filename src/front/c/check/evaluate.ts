@@ -312,6 +312,9 @@ export class Evaluator {
       areEqual = same(left.real, right.real) && same(left.imaginary, right.imaginary);
     } else if (truthOfValue(left) === null || truthOfValue(right) === null) {
       return null;
+    } else if (left instanceof Address && right instanceof Address) {
+      // The end of one object may be the start of another, and equal literals may be shared.
+      if (left.addend !== 0 || right.addend !== 0 || left.target.name === "") return null;
     } else if (integerOf(left) !== 0 && integerOf(right) !== 0) {
       return null;
     }
@@ -354,8 +357,11 @@ export function constantInteger(
   readsConstObjects = true,
 ): Integer | null {
   if (!isInteger(expr.type)) return null;
-  if (expr.kind === ExprKind.Integer) return expr.value;
-  return integerOf(new Evaluator(checker, readsConstObjects).evaluate(expr));
+  const value = integerOf(
+    isConstant(expr) ? expr : new Evaluator(checker, readsConstObjects).evaluate(expr),
+  );
+  // V8 may hold a small value as a double; as a size, that would slow all arithmetic on sizes.
+  return typeof value === "number" ? Math.trunc(value) : value;
 }
 
 /** The value of what must be an integer constant expression; null after reporting that it is not. */

@@ -50,6 +50,15 @@ function takesWhole(type: Type, expr: Expr): boolean {
   return compatibleUnqualified(type, expr.type);
 }
 
+/** Where the last member of a struct starts, or the last member of that, and so on. */
+function trailingOffset(type: Type): number {
+  let offset = 0;
+  for (let last = membersOf(type).at(-1); last !== undefined; last = membersOf(last.type).at(-1)) {
+    offset += last.offset;
+  }
+  return offset;
+}
+
 /** Notes that an array without a length has at least `length` elements. */
 function growOpenArray(
   checker: Checker,
@@ -59,15 +68,14 @@ function growOpenArray(
   length: number,
   position: number,
 ): void {
-  if (length <= builder.openLength) return;
-  if (array !== builder.type && builder.openLength === 0) {
-    const last = membersOf(builder.type).at(-1);
+  if (array !== builder.type && (length === 1 || builder.openLength === 0)) {
     if (!builder.isStatic) {
       checker.error(position, "a flexible array member can be initialized only in a static object");
-    } else if (last?.offset !== offset || last.type.size !== UNKNOWN) {
+    } else if (offset !== trailingOffset(builder.type)) {
       checker.error(position, "a flexible array member cannot be initialized in a nested context");
     }
   }
+  if (length <= builder.openLength) return;
   builder.openLength = length;
   builder.openEnd = offset + length * array.base.size;
 }

@@ -17,7 +17,15 @@ import type { Parser } from "./parser.ts";
 const MEMORY_ONLY = /^[=+&%,]*[moV<>][=+&%,moV<>]*$/;
 const IMMEDIATE_ONLY = /^[%,inI-P]+$/;
 
-function checkMemoryOperand(checker: Checker, expr: Expr): Expr {
+function checkMemoryOperand(checker: Checker, written: Expr): Expr {
+  const keepsBits =
+    written.kind === ExprKind.Convert && written.type.size === written.operand.type.size;
+  const expr =
+    keepsBits &&
+    written.type.kind !== TypeKind.Float &&
+    written.operand.type.kind !== TypeKind.Float
+      ? written.operand
+      : written;
   if (isInvalid(expr)) return expr;
   if (!isLvalue(expr) || isBitField(expr)) {
     return checker.error(expr.position, "a memory operand of 'asm' must be addressable");

@@ -14,7 +14,7 @@ import { quoteType } from "../types/spell.ts";
 import { isInteger, Qualifier } from "../types/type.ts";
 import { qualified } from "../types/variants.ts";
 import { parseAsmStatement } from "./asm.ts";
-import { parseAttributes } from "./attributes.ts";
+import { parseAttributes, startsAttributes } from "./attributes.ts";
 import { parseDeclaration, parseStaticAssert } from "./declarations.ts";
 import { parseConditional, parseExpression } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
@@ -338,7 +338,9 @@ function parseUnlabeled(parser: Parser, body: FunctionBody, attributes: Attribut
 function parseStatement(parser: Parser, body: FunctionBody): Statement {
   if (parser.at(TokenKind.LeftBrace)) return parseScoped(parser, body);
   const statements: Statement[] = [];
+  parser.checker.openScope();
   const statement = parseUnlabeled(parser, body, parseLabels(parser, body, statements));
+  parser.checker.closeScope();
   if (statements.length === 0) return statement;
   statements.push(statement);
   return block(statements[0].position, statements);
@@ -363,7 +365,8 @@ function parseBlockDeclaration(
 ): boolean {
   while (parser.accept(TokenKind.Extension));
   if (parser.at(TokenKind.StaticAssert)) parseStaticAssert(parser);
-  else if (startsDeclaration(parser)) parseDeclaration(parser, statements, attributes);
+  else if (startsDeclaration(parser) || startsAttributes(parser))
+    parseDeclaration(parser, statements, attributes);
   else return false;
   return true;
 }

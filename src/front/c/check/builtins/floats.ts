@@ -194,6 +194,11 @@ export function checkFloatBuiltin(call: Expansion): Expr {
       const whole = call.passed(0, types.complexOf(type));
       return checkComplexPart(checker, whole, call.stem === "cimag", position);
     }
+    case "powi": {
+      const mode = { f32: "sf", f64: "df", f80: "xf", f128: "tf" }[type.format];
+      const signature = types.functionOf(type, [type, types.int]);
+      return callLibrary(checker, `__powi${mode}2`, signature, call.operands, position);
+    }
     case "tgmath":
       return callGeneric(call);
     default:

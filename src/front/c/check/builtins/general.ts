@@ -182,6 +182,9 @@ export function checkGeneralBuiltin(call: Expansion): Expr {
     case "FUNCTION":
       return text(call, checker.body?.global.name ?? "");
     default:
+      // That leaves `__clear_cache`, and x86 keeps its instruction cache coherent by itself.
+      for (let index = 0; index < operands.length; index++)
+        call.add(call.passed(index, voidPointer));
       return nothing(checker, position);
   }
 }
