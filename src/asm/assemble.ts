@@ -106,6 +106,7 @@ class StatementReader {
       }
     }
     if (this.assembly.diagnostics.hasErrors) return;
+    this.sections.defineSectionNames();
     this.conditionals.checkClosed();
     this.frames.checkClosed();
   }

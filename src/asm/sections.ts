@@ -4,11 +4,15 @@ import { SectionFlag, SectionType } from "../object/elf.ts";
 import type { AsmSymbol } from "./symbols.ts";
 
 export class Subsection {
+  readonly start: Label;
+
   constructor(
     readonly section: AsmSection,
     readonly number: number,
     readonly code: CodeBuffer,
-  ) {}
+  ) {
+    this.start = code.mark();
+  }
 
   offsetOf(label: Label): number {
     return this.code.origin + this.code.offsetOf(label);

@@ -1,5 +1,6 @@
 /** Directives that choose the section which statements go into. */
 import { SectionFlag, SectionType } from "../../object/elf.ts";
+import { encodeText } from "../../source/text.ts";
 import type { Assembly, DirectiveTable } from "../assembly.ts";
 import { Char, isDigit, type Scanner } from "../scanner.ts";
 import type { AsmSection, Subsection } from "../sections.ts";
@@ -61,6 +62,18 @@ export class SectionDirectives {
       },
       ".ident": () => this.ident(),
     };
+  }
+
+  /** A section's name stands for its start, unless the file has another use for the name. */
+  defineSectionNames(): void {
+    for (const section of this.assembly.sections.all) {
+      const symbol = this.scanner.names.intern(encodeText(section.name)).symbol;
+      if (symbol === undefined || symbol.isDefined || symbol.binding !== undefined) continue;
+      const first = section.orderedSubsections()[0] ?? this.assembly.sections.subsection(section);
+      symbol.subsection = first;
+      symbol.label = first.start;
+      symbol.isTemporary = true;
+    }
   }
 
   noteStack(isExecutable: boolean): void {

@@ -40,7 +40,7 @@ inline:	ret
 	.byte 1
 	.section .note.GNU-stack, "", @progbits
 	.section .note.custom, "a"
-	.long 1
+	.long 1, .text, custom + 1
 	.section .text.hot.thing
 	nop
 	.section custom, "aw", @nobits
