@@ -48,6 +48,7 @@ export const ld: Command = (args, host) => {
   const { bytes, map } = link(options, {
     readFile: (path) => host.readFile(checked(path)),
     openFile: (path) => host.openFile(checked(path)),
+    inflate: (compressed) => host.inflate(compressed),
     report(kind, message) {
       if (kind === "warning") host.writeError(`quern ld: warning: ${message}\n`);
       else host.writeOutput(message + "\n");

@@ -15,7 +15,7 @@ import { createX64Cpu } from "./x64/cpu.ts";
 /** More errors than this are counted but not described. */
 const ERROR_LIMIT = 50;
 
-export function createCpu(machine: Machine): Cpu | undefined {
+function createCpu(machine: Machine): Cpu | undefined {
   return machine === Machine.X86_64 ? createX64Cpu() : undefined;
 }
 

@@ -135,7 +135,7 @@ export function writeSymbol(
   at: number,
   nameOffset: number,
   symbol: ObjectSymbol,
-  section: number,
+  section: number = symbol.section,
 ): void {
   view.setUint32(at, nameOffset, true);
   view.setUint8(at + 4, (symbol.binding << 4) | symbol.type);

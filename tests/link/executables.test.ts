@@ -69,9 +69,9 @@ describeWith(["gcc", "readelf", "addr2line", "strip"], "an executable", () => {
     expect(run("./a")).toBe("");
   });
 
-  test("keeps its debugging information, also after unused code is dropped", () => {
+  test("keeps its debugging information, even if compressed or about dropped code", () => {
     enterFolder({ "a.c": `int unused(void) { return 1; }\n${HELLO}`, "b.c": "int other;\n" });
-    run("gcc -c -g -ffunction-sections b.c a.c");
+    run("gcc -c -g -gz -ffunction-sections b.c a.c");
     link("gcc b.o a.o -Wl,--gc-sections -o a");
     const symbols = quern("nm a");
     expect(symbols).not.toContain("unused");

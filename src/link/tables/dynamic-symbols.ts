@@ -82,17 +82,12 @@ export class DynamicSymbols {
   }
 
   write({ view }: Image, layout: Layout): void {
+    const first = this.section.offset + SYMBOL_SIZE;
     this.symbols.forEach((symbol, index) => {
       const entry = outputSymbol(symbol, layout);
       // Other modules must see the address that this one uses, not call the resolver.
       if (symbol.flags & SymbolFlag.NeedsCanonicalPlt) entry.type = SymbolType.Function;
-      writeSymbol(
-        view,
-        this.section.offset + (index + 1) * SYMBOL_SIZE,
-        this.nameOffsets[index],
-        entry,
-        entry.section,
-      );
+      writeSymbol(view, first + index * SYMBOL_SIZE, this.nameOffsets[index], entry);
     });
   }
 }

@@ -94,19 +94,14 @@ export class SymbolTable {
 
   /** Called before any symbol moves to its PLT entry, so that indirect functions show their code. */
   write({ view }: Image, layout: Layout): void {
+    const first = this.section.offset + SYMBOL_SIZE;
     for (let index = 0; index < this.symbols.length; index++) {
       const entry = outputSymbol(this.symbols[index], layout);
       if (index + 1 < this.section.info) {
         entry.binding = Binding.Local;
         entry.visibility = Visibility.Default;
       }
-      writeSymbol(
-        view,
-        this.section.offset + (index + 1) * SYMBOL_SIZE,
-        this.nameOffsets[index],
-        entry,
-        entry.section,
-      );
+      writeSymbol(view, first + index * SYMBOL_SIZE, this.nameOffsets[index], entry);
     }
   }
 }
