@@ -52,8 +52,8 @@ export interface Cpu {
   relocationKind(type: number): RelocationKind;
   /** The type for the same field when `symbol - .` is wanted, or NO_RELOCATION. */
   relativeRelocation(type: number): number;
-  /** The type to write to the file, now that the symbol is known. */
-  finalRelocation(type: number, symbol: AsmSymbol): number;
+  /** The type to write to the file, now that the symbol is known. `isDirect` if it needs no PLT. */
+  finalRelocation(type: number, symbol: AsmSymbol, isDirect: boolean): number;
   /** Fills in the field of an Absolute or Relative relocation. False if the value does not fit. */
   store(bytes: Uint8Array, at: number, type: number, value: number | bigint): boolean;
 }

@@ -58,6 +58,21 @@ export class Evaluator {
     return this.reduce(expression, 0);
   }
 
+  /**
+   * Like `evaluate`, but `plus` may be an alias for a label. An alias has a binding of its own:
+   * a local one is how code reaches a global function that another library may replace.
+   */
+  evaluateAsTarget(expression: Expression): Value | undefined {
+    const value = this.evaluate(expression);
+    if (value?.plus?.subsection === undefined || value.minus !== undefined) return value;
+    let head = expression;
+    while (!isInteger(head) && !isSymbol(head)) head = head.left;
+    if (!isSymbol(head) || head.definition === undefined) return value;
+    const alias = this.evaluate(head);
+    if (alias?.plus !== value.plus || alias.minus !== undefined) return value;
+    return new Value(calculate(Operator.Subtract, value.constant, alias.constant), head, undefined);
+  }
+
   private reduce(expression: Expression, depth: number): Value | undefined {
     if (isInteger(expression)) return new Value(expression, undefined, undefined);
     if (depth > MAX_EXPRESSION_DEPTH) return this.fail("the expression is nested too deeply");

@@ -13,7 +13,6 @@ import {
   MAX_SPACE,
 } from "./assembly.ts";
 import { offsetOfSymbol } from "./evaluate.ts";
-import { isSymbol } from "./expression.ts";
 import { lebSize } from "./integers.ts";
 import type { AsmSection } from "./sections.ts";
 import type { AsmSymbol } from "./symbols.ts";
@@ -61,25 +60,20 @@ function layOutSection(section: AsmSection): void {
 
 /** Returns false if the target is beyond the code buffer's reach. */
 function bindBranch(assembly: Assembly, branch: Branch): boolean {
+  const { evaluator, references } = assembly;
   const code = branch.subsection.code;
-  const expression = assembly.references[branch.reference];
-  let target: AsmSymbol | undefined;
-  let addend = 0;
-  if (isSymbol(expression) && expression.definition === undefined) {
-    target = expression;
-  } else if (!isSymbol(expression) || !isReplaceable(expression, branch)) {
-    const value = assembly.evaluator.evaluate(expression);
-    if (value !== undefined && value.minus === undefined) {
-      addend = Number(value.constant);
-      if (Math.abs(addend) < MAX_CONTENTS) target = value.plus;
-    }
-  }
-  if (target?.subsection !== branch.subsection || isReplaceable(target, branch)) {
-    code.bindOutside(branch.label);
-    return false;
-  }
-  code.bindLike(branch.label, target.label, addend);
-  return true;
+  const value = evaluator.evaluate(references[branch.reference]);
+  const label = value?.plus;
+  const addend = Number(value?.constant);
+  const isNear =
+    label?.subsection === branch.subsection &&
+    label.type !== SymbolType.Indirect &&
+    value?.minus === undefined &&
+    Math.abs(addend) < MAX_CONTENTS &&
+    !isReplaceable(evaluator.evaluateAsTarget(references[branch.reference])?.plus ?? label, branch);
+  if (isNear) code.bindLike(branch.label, label.label, addend);
+  else code.bindOutside(branch.label);
+  return isNear;
 }
 
 /** Whether the linker or the loader may send the branch to some other definition. */

@@ -14,8 +14,8 @@ import { calculate, highHalf, type Integer, lowHalf, Operator, wrap } from "./ar
 import { type Assembly, GapKind } from "./assembly.ts";
 import { NO_RELOCATION, RelocationKind } from "./cpu.ts";
 import type { SymbolVersion } from "./directives/symbols.ts";
-import { offsetOfSymbol, Value } from "./evaluate.ts";
-import { type Expression, isSymbol } from "./expression.ts";
+import { offsetOfSymbol } from "./evaluate.ts";
+import type { Expression } from "./expression.ts";
 import { storeLeb } from "./integers.ts";
 import { layOutSections } from "./layout.ts";
 import type { AsmSection } from "./sections.ts";
@@ -216,27 +216,12 @@ class ObjectBuilder {
     return this.sectionSymbols[index];
   }
 
-  /** Like the evaluator's value, but an alias stays if the linker may treat it differently. */
-  private valueOf(expression: Expression): Value | undefined {
-    const evaluator = this.assembly.evaluator;
-    const value = evaluator.evaluate(expression);
-    if (value?.plus?.subsection === undefined || value.minus !== undefined) return value;
-    let head = expression;
-    while (typeof head === "object" && !isSymbol(head)) head = head.left;
-    if (!isSymbol(head) || head.definition === undefined) return value;
-    const isMerged = (value.plus.subsection.section.flags & SectionFlag.Merge) !== 0;
-    if (head.isLocal && head.type !== SymbolType.Indirect && !isMerged) return value;
-    const alias = evaluator.evaluate(head);
-    if (alias?.plus !== value.plus) return value;
-    return new Value(calculate(Operator.Subtract, value.constant, alias.constant), head, undefined);
-  }
-
   /** Fills in a field, or leaves it to the linker with a relocation. */
   private resolve(section: AsmSection, field: CodeRelocation): void {
     const { assembly } = this;
     const { cpu } = assembly;
     const reference = field.symbol;
-    const value = this.valueOf(assembly.references[reference]);
+    const value = assembly.evaluator.evaluateAsTarget(assembly.references[reference]);
     if (value === undefined) {
       assembly.reject(reference, assembly.evaluator.failure);
       return;
@@ -276,13 +261,15 @@ class ObjectBuilder {
     type: number,
     addend: Integer,
   ): void {
-    const cpu = this.assembly.cpu;
+    const { cpu, evaluator } = this.assembly;
     const kind = cpu.relocationKind(type);
-    const home = symbol.subsection?.section;
-    const finalType = cpu.finalRelocation(type, symbol);
-    const isPlain = kind <= RelocationKind.Relative && symbol.type !== SymbolType.Indirect;
-    if (home !== undefined && symbol.isLocal && isPlain) {
-      const offset = calculate(Operator.Add, addend, offsetOfSymbol(symbol));
+    const { plus: label = symbol, constant = 0 } = evaluator.evaluate(symbol) ?? {};
+    const home = label.subsection?.section;
+    const isIndirect = symbol.type === SymbolType.Indirect || label.type === SymbolType.Indirect;
+    const isDirect = home !== undefined && symbol.isLocal && !isIndirect;
+    const finalType = cpu.finalRelocation(type, symbol, isDirect);
+    if (isDirect && kind <= RelocationKind.Relative) {
+      const offset = calculate(Operator.Add, addend, offsetOfSymbol(label) + Number(constant));
       if (home === section && kind === RelocationKind.Relative) {
         this.store(section, field, type, calculate(Operator.Subtract, offset, field.offset));
         return;

@@ -5,7 +5,7 @@ import type { ObjectSymbol } from "../../object/model.ts";
 import type { Disassembler } from "./disassembler.ts";
 import { type DumpedFile, hex, signedHex } from "./dumped-file.ts";
 
-export interface Landmark {
+interface Landmark {
   readonly name: string;
   readonly address: number;
   readonly section: number;

@@ -5,7 +5,7 @@ import {
   X64_CODE,
   X64_UNWIND,
 } from "../../back/x64/instructions/rules.ts";
-import { Machine, SymbolType } from "../../object/elf.ts";
+import { Machine } from "../../object/elf.ts";
 import { X64Relocation } from "../../object/x64-relocations.ts";
 import { fitsIn, type Integer, wrap } from "../arithmetic.ts";
 import type { Assembly } from "../assembly.ts";
@@ -78,13 +78,11 @@ export const X64_CPU: Cpu = {
     return X64_UNWIND.pointerRelocation(fieldSize(type), true);
   },
 
-  finalRelocation(type: number, symbol: AsmSymbol): number {
-    if (symbol.subsection === undefined && symbol.name === "_GLOBAL_OFFSET_TABLE_") {
+  finalRelocation(type: number, symbol: AsmSymbol, isDirect: boolean): number {
+    if (!isDirect && symbol.name === "_GLOBAL_OFFSET_TABLE_") {
       if (type === X64Relocation.Pc32) return X64Relocation.GotPc32;
       if (type === X64Relocation.Pc64) return X64Relocation.GotPc64;
     }
-    const isDirect =
-      symbol.subsection !== undefined && symbol.isLocal && symbol.type !== SymbolType.Indirect;
     return type === X64Relocation.Plt32 && isDirect ? X64Relocation.Pc32 : type;
   },
 

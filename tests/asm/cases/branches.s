@@ -16,6 +16,9 @@ start:	jmp 1f
 	jmp global@PLT
 	jmp hidden@PLT
 	jmp weak
+	.set own, global
+	jmp own@PLT
+	call own
 	jmp indirect
 	jg outside
 	jmp cold
@@ -46,3 +49,5 @@ indirect:
 	ret $8
 	.section .text.cold, "ax", @progbits
 cold:	jmp start
+	call own
+	leaq own + 1(%rip), %rax
