@@ -5,17 +5,18 @@ import { QuernError } from "../../source/error.ts";
 import { decodeText } from "../../source/text.ts";
 
 /** What a word may hold differs: `a-b.so` is one path, but `a-4` in an expression is three tokens. */
-const WORD = /"[^"]*"|(?:::|[^\s(){};:,="#/]|\/(?!\*))+|[^"]/y;
-const PATH = /"[^"]*"|(?:[^\s(),;"/]|\/(?!\*))+|[^"]/y;
-const OPERAND = /"[^"]*"|[\w.$@]+|[^"]/y;
-const BLANK = /\s+|\/\*[\s\S]*?\*\/|#.*/y;
-
 export type TokenSyntax = "word" | "path" | "operand";
 
 export class ScriptTokens {
   private readonly text: string;
   private readonly fileName: string;
   private position = 0;
+  private readonly blank = /\s+|\/\*[\s\S]*?\*\/|#.*/y;
+  private readonly patterns: Record<TokenSyntax, RegExp> = {
+    word: /"[^"]*"|(?:::|[^\s(){};:,="#/]|\/(?!\*))+|[^"]/y,
+    path: /"[^"]*"|(?:[^\s(),;"/]|\/(?!\*))+|[^"]/y,
+    operand: /"[^"]*"|[\w.$@]+|[^"]/y,
+  };
 
   constructor(text: string, fileName: string) {
     this.text = text;
@@ -33,18 +34,17 @@ export class ScriptTokens {
   }
 
   private match(pattern: RegExp): string {
-    const own = new RegExp(pattern);
-    own.lastIndex = this.position;
-    return own.exec(this.text)?.[0] ?? "";
+    pattern.lastIndex = this.position;
+    return pattern.exec(this.text)?.[0] ?? "";
   }
 
   /** The next token, with its quotes if it has any; empty at the end. */
   peek(syntax: TokenSyntax = "word"): string {
-    for (let blank = this.match(BLANK); blank !== ""; blank = this.match(BLANK))
+    for (let blank = this.match(this.blank); blank !== ""; blank = this.match(this.blank))
       this.position += blank.length;
     if (this.position >= this.text.length) return "";
     if (this.text.startsWith("/*", this.position)) throw this.error("unterminated comment");
-    const token = this.match(syntax === "word" ? WORD : syntax === "path" ? PATH : OPERAND);
+    const token = this.match(this.patterns[syntax]);
     if (token === "") throw this.error("unterminated string");
     return token;
   }
