@@ -7,6 +7,7 @@ import type { PrintOptions } from "../front/c/preprocess/print.ts";
 import { type Target, X86_64_LINUX } from "../ir/target.ts";
 import { WarningOptions } from "../source/diagnostics.ts";
 import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
+import { BASELINE_FEATURES } from "./flags/cpu-features.ts";
 
 export type Language = "c" | "preprocessed" | "assembler" | "assembler-with-cpp" | "linker";
 
@@ -58,6 +59,7 @@ export class Job {
   /** `-x`: the language of the files that follow. */
   language: Language | undefined = undefined;
   target: Target = X86_64_LINUX;
+  readonly cpuFeatures = new Set(BASELINE_FEATURES);
   libc: LibcChoice | undefined = undefined;
   sysroot = "";
   /** `-B`: searched first for start files and libraries. */

@@ -6,6 +6,7 @@ import type { PreprocessOptions } from "../front/c/preprocess/options.ts";
 import { Preprocessor } from "../front/c/preprocess/preprocessor.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
+import { featureMacro } from "./flags/cpu-features.ts";
 import type { Job, Language } from "./job.ts";
 import type { Session } from "./session.ts";
 
@@ -50,8 +51,9 @@ function includeLine(path: string): string {
 }
 
 /** The macros through which a program sees how it is being compiled. */
-function flagMacros({ isHosted, optimization, code, lowering, usesGnu89Inline }: Job): string[] {
-  const macros = [`__STDC_HOSTED__ ${Number(isHosted)}`];
+function flagMacros(job: Job): string[] {
+  const { isHosted, optimization, code, lowering, usesGnu89Inline } = job;
+  const macros = [`__STDC_HOSTED__ ${Number(isHosted)}`, ...[...job.cpuFeatures].map(featureMacro)];
   macros.push(optimization === "0" ? "__NO_INLINE__ 1" : "__OPTIMIZE__ 1");
   macros.push(usesGnu89Inline ? "__GNUC_GNU_INLINE__ 1" : "__GNUC_STDC_INLINE__ 1");
   if (optimization === "s") macros.push("__OPTIMIZE_SIZE__ 1");

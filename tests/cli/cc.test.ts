@@ -62,6 +62,17 @@ describe("quern cc", () => {
     expect(quern("cc @flags", { input: "A B" }).stdout).toBe('a b "c"\n');
   });
 
+  test.each([
+    ["-O0", "1 __SSE4_1__ __POPCNT__"],
+    ["-msse4.2", "1 1 1"],
+    ["-msse4.2 -mno-ssse3", "1 __SSE4_1__ 1"],
+  ])("announces the CPU features of %s", (flags, expected) => {
+    const { stdout } = project().quern(`cc -E -P ${flags} -`, {
+      input: "__SSE2__ __SSE4_1__ __POPCNT__",
+    });
+    expect(stdout).toBe(`${expected}\n`);
+  });
+
   test("takes the date from SOURCE_DATE_EPOCH", () => {
     const options = { input: "__DATE__ __TIME__", env: { SOURCE_DATE_EPOCH: "90061" } };
     expect(project().quern("cc -E -P -", options).stdout).toBe('"Jan  2 1970" "01:01:01"\n');

@@ -28,8 +28,7 @@ const ONE_WAY = `-pipe -g -g[0-3] -ggdb[0-3]? -gdwarf(-[2-5])? -gz(=.*)? -g(no-)
   -fno-stack-clash-protection -fcf-protection=none -fno-fast-math -fno-ms-extensions
   -fno-profile-arcs -fno-test-coverage -fno-strict-enums -m64 -march=.* -mtune=.* -mfpmath=sse
   -mcmodel=small -masm=att -m(no-)?omit-leaf-frame-pointer -m(no-)?vzeroupper -mieee-fp
-  -mpreferred-stack-boundary=4 -mmmx -msse -msse2
-  -m(no-)?(sse3|ssse3|sse4(\\.[12])?|avx2?|avx512\\w+|fma|bmi2?|popcnt|lzcnt|aes|pclmul|cx16|f16c)`;
+  -mpreferred-stack-boundary=4 -mno-(mmx|avx\\w*|fma|f16c)`;
 
 export function isHarmless(flag: string): boolean {
   const choices = (list: string): string => list.split(/\s+/).join("|");

@@ -1,6 +1,7 @@
 /** Reads gcc's command line into a job. An unknown flag is refused, as `configure` relies on. */
 import { QuernError } from "../../source/error.ts";
 import type { Job } from "../job.ts";
+import { applyFeatureFlag } from "./cpu-features.ts";
 import { isHarmless } from "./harmless.ts";
 import { SWITCHES, TOGGLES, WITH_JOINED_VALUE, WITH_NEXT_VALUE, WITH_VALUE } from "./table.ts";
 
@@ -31,7 +32,7 @@ function applyFlag(job: Job, flag: string, remaining: string[]): boolean {
   else if (flag in WITH_NEXT_VALUE) WITH_NEXT_VALUE[flag](job, nextValue());
   else if (flag === "-Xpreprocessor") remaining.push(nextValue());
   else if (flag.startsWith("-Wp,")) applyFlags(job, preprocessorFlags(flag));
-  else return applyJoinedFlag(job, flag);
+  else return applyFeatureFlag(job.cpuFeatures, flag) || applyJoinedFlag(job, flag);
   return true;
 }
 

@@ -1,0 +1,47 @@
+/**
+ * Flags such as `-msse4.2`. The code generator keeps to the baseline, so all that they do is
+ * define the macros by which programs choose their intrinsics. There is a flag only for what the
+ * intrinsic headers cover.
+ */
+
+/** Each feature, with the one or two that it brings along. */
+const IMPLIED_FEATURES: Record<string, readonly string[]> = {
+  sse: [],
+  sse2: ["sse"],
+  sse3: ["sse2"],
+  ssse3: ["sse3"],
+  "sse4.1": ["ssse3"],
+  "sse4.2": ["sse4.1", "popcnt", "crc32"],
+  aes: ["sse2"],
+  pclmul: ["sse2"],
+  sha: ["sse2"],
+  popcnt: [],
+  crc32: [],
+  lzcnt: [],
+  bmi: [],
+  bmi2: [],
+};
+
+/** Every x86-64 has these, and its calling convention needs them. */
+export const BASELINE_FEATURES: readonly string[] = ["sse", "sse2"];
+
+function withImplied(feature: string): string[] {
+  return [feature, ...IMPLIED_FEATURES[feature].flatMap(withImplied)];
+}
+
+/** Applies `-mNAME` or `-mno-NAME`, and returns false if the flag is no such thing. */
+export function applyFeatureFlag(features: Set<string>, flag: string): boolean {
+  const isOn = !flag.startsWith("-mno-");
+  const name = flag.slice(isOn ? "-m".length : "-mno-".length);
+  const feature = name === "sse4" ? (isOn ? "sse4.2" : "sse4.1") : name;
+  if (!flag.startsWith("-m") || !Object.hasOwn(IMPLIED_FEATURES, feature)) return false;
+  if (isOn) for (const implied of withImplied(feature)) features.add(implied);
+  else if (BASELINE_FEATURES.includes(feature)) return false;
+  else
+    for (const other of features) if (withImplied(other).includes(feature)) features.delete(other);
+  return true;
+}
+
+export function featureMacro(feature: string): string {
+  return `__${feature.toUpperCase().replace(".", "_")}__ 1`;
+}
