@@ -24,7 +24,8 @@ export function widenParameters(context: FunctionContext): boolean {
   for (const [parameter, [user]] of extensions) addTwins(context, parameter, fn.op(user), twins);
   for (const [narrow, { wide, op }] of twins) {
     for (const user of extensions.get(narrow) ?? []) {
-      if (fn.op(user) === op) fn.replace(user, builder.at(user).convert(op, fn.type(user), wide));
+      if (fn.op(user) === op)
+        fn.replace(user, builder.at(user).resize(fn.type(user), wide, op === Op.SignExtend));
     }
     builder.at(fn.firstInstruction(fn.blockOf(narrow)));
     fn.removeParameter(narrow, builder.convert(Op.Truncate, fn.type(narrow), wide));
