@@ -8,6 +8,8 @@ export interface OptimizeOptions {
   readonly level: 0 | 1 | 2;
   /** Prefer small code to fast code. */
   readonly forSize?: boolean;
+  /** Do not turn loops into calls to the C library. */
+  readonly isFreestanding?: boolean;
   /** Names of passes to leave out. */
   readonly disable?: readonly string[];
   /** Names of passes after which to pass the IR's text to `print`; "all" for every pass. */

@@ -12,6 +12,7 @@ import { mergeStores } from "./late/merge-stores.ts";
 import { shareSlots } from "./late/share-slots.ts";
 import { sinkInstructions } from "./late/sink.ts";
 import { hoistInvariants } from "./loops/hoist.ts";
+import { replaceLoopIdioms } from "./loops/idioms.ts";
 import { simplifyCounters } from "./loops/induction.ts";
 import { rotateLoops } from "./loops/rotate.ts";
 import { unrollLoops } from "./loops/unroll.ts";
@@ -57,6 +58,7 @@ const TIDY = [SIMPLIFY, DEAD_CODE, CLEAN_GRAPH];
 const PROMOTE = step("promote", 1, promoteSlots, [PARAMETERS]);
 /** A slot whose address was held in another variable is only free once that one is promoted. */
 const PROMOTE_AGAIN = step("promote", 1, promoteSlots, [PARAMETERS, ...TIDY]);
+const EXPAND_MEMORY = step("expand-memory", 0, expandMemory);
 const THREAD_JUMPS = step("thread-jumps", 1, threadJumps, [CLEAN_GRAPH]);
 
 /** Makes a function simple enough to judge its size. */
@@ -81,8 +83,9 @@ export const MAIN_STEPS: readonly Step[] = [
   step("divide", 1, expandDivisions),
   step("hoist", 1, hoistInvariants),
   step("counters", 1, simplifyCounters),
-  step("expand-memory", 0, expandMemory),
+  EXPAND_MEMORY,
   ...TIDY,
+  step("loop-idioms", 2, replaceLoopIdioms, [SIMPLIFY, EXPAND_MEMORY, ...TIDY]),
   step("dead-stores", 1, removeDeadStores),
   step("merge-tests", 1, mergeTests),
   step("if-convert", 1, convertBranches),

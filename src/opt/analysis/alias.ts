@@ -151,7 +151,8 @@ export class AliasAnalysis {
     return into;
   }
 
-  private mayBeSame(one: Value, other: Value): boolean {
+  /** Whether two results of `objectOf` may be parts of one object. */
+  mayBeSame(one: Value, other: Value): boolean {
     const { fn } = this;
     if (one === NO_VALUE || other === NO_VALUE) return true;
     const oneIsNamed = this.isNamed(one);

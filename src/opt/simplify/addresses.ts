@@ -12,7 +12,7 @@ import { become, cannotWrap, isExtension, smallRight } from "./rule.ts";
 
 const LARGEST_PEELED = 1 << 20;
 /** Addressing modes can shift an index by up to this much. */
-const LARGEST_SCALE_SHIFT = 3;
+export const LARGEST_SCALE_SHIFT = 3;
 
 export function simplifyPtrAdd(builder: Builder, inst: Value): Value {
   const { fn } = builder;

@@ -5,6 +5,7 @@ import { NO_VALUE, type Value } from "../../ir/ids.ts";
 import { isIntegerComparison, Op } from "../../ir/ops.ts";
 import { bitWidth, Type } from "../../ir/types.ts";
 import { isNonNegative, lowMask, possibleBits } from "../analysis/bits.ts";
+import { LARGEST_SCALE_SHIFT } from "./addresses.ts";
 import { combineLoads } from "./combine-loads.ts";
 import { become, cannotWrap, combine, hasConstantRight, negate, smallRight } from "./rule.ts";
 
@@ -98,7 +99,9 @@ export function simplifyShift(builder: Builder, inst: Value): Value {
   const keptBits = (): Value => combine(fn, op, fn.integer(type, -1), amount);
   if (op === Op.Shl) {
     const undoes = smallRight(fn, x, Op.LShr) === count || smallRight(fn, x, Op.AShr) === count;
-    return undoes ? become(fn, inst, Op.And, fn.first(x), keptBits()) : NO_VALUE;
+    return undoes
+      ? become(fn, inst, Op.And, fn.first(x), keptBits())
+      : scaleField(builder, x, count);
   }
   if (smallRight(fn, x, Op.Shl) === count) {
     if (op === Op.LShr) return become(fn, inst, Op.And, fn.first(x), keptBits());
@@ -111,6 +114,19 @@ export function simplifyShift(builder: Builder, inst: Value): Value {
     if (shiftsOut(fn, fn.second(x), count)) return become(fn, inst, op, fn.first(x), amount);
   }
   return NO_VALUE;
+}
+
+/** `(x >> a & mask) << b` as `x >> (a - b) & mask << b`, where no addressing mode does the shift. */
+function scaleField(builder: Builder, value: Value, count: number): Value {
+  const { fn } = builder;
+  const field = fn.op(value) === Op.ZeroExtend ? fn.first(value) : value;
+  const mask = smallRight(fn, field, Op.And);
+  if (count <= LARGEST_SCALE_SHIFT || !(mask > 0) || Math.clz32(mask) <= count) return NO_VALUE;
+  const position = smallRight(fn, fn.first(field), Op.LShr);
+  if (!(position >= count) || fn.type(field) < Type.I32) return NO_VALUE;
+  const moved = builder.withConstant(Op.LShr, fn.first(fn.first(field)), position - count);
+  const scaled = builder.withConstant(Op.And, moved, mask << count);
+  return builder.convert(Op.ZeroExtend, fn.type(value), scaled);
 }
 
 /** Whether the value has no bit in common with a constant. */
