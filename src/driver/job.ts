@@ -95,6 +95,7 @@ export class Job {
   strictAliasing: boolean | undefined = undefined;
   readonly lowering: Mutable<LowerOptions> = { ...DEFAULT_LOWER_OPTIONS };
   readonly code: Mutable<CodeOptions> = { ...DEFAULT_CODE_OPTIONS };
+  recognisesLoopIdioms = true;
   allowsInterposition = true;
   /** What assembled files say of the stack; undefined leaves it to their text. */
   needsExecutableStack: boolean | undefined = undefined;
@@ -148,6 +149,13 @@ export class Job {
       strictAliasing: this.strictAliasing ?? optimizesFully,
       builtins: this.lowering.builtins && this.isHosted,
     };
+  }
+
+  /** Whether a loop may become a call of `memset` or `memcpy`. */
+  get mayCallMemoryFunctions(): boolean {
+    const { builtins, disabledBuiltins } = this.lowerOptions;
+    const areDisabled = disabledBuiltins.some((name) => name.startsWith("mem"));
+    return this.recognisesLoopIdioms && builtins && !areDisabled;
   }
 
   get codeOptions(): CodeOptions {

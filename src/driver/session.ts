@@ -26,6 +26,7 @@ export class Session implements FileReader {
     this.optimizeOptions = {
       level: job.optimization === "0" ? 0 : job.optimization === "1" ? 1 : 2,
       forSize: job.optimization === "s",
+      isFreestanding: !job.mayCallMemoryFunctions,
       disable: job.disabledPasses,
       dump: job.dumpedPasses,
       print: (text) => host.writeError(text),

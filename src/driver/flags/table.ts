@@ -126,6 +126,8 @@ export const TOGGLES: Record<string, Toggle> = {
   common: (job, isOn) => Object.assign(job.lowering, { common: isOn }),
   "gnu89-inline": (job, isOn) => Object.assign(job, { gnu89Inline: isOn }),
   "short-enums": (job, isOn) => Object.assign(job, { hasShortEnums: isOn }),
+  "tree-loop-distribute-patterns": (job, isOn) =>
+    Object.assign(job, { recognisesLoopIdioms: isOn }),
   freestanding: (job, isOn) => Object.assign(job, { isHosted: !isOn }),
   hosted: (job, isOn) => Object.assign(job, { isHosted: isOn }),
   "signed-char": (job, isOn) => Object.assign(job, { charIsSigned: isOn }),
