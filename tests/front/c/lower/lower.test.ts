@@ -37,7 +37,7 @@ describe("accesses", () => {
   test.each([
     "union U { int a[2]; float b; }; void f(union U *p, int i) { p->a[i] = 7; }",
     "struct S { union { struct { int a; } s; float b; }; }; void f(struct S *p) { p->s.a = 7; }",
-    "void f(__attribute__((may_alias)) int *p) { *p = 7; }",
+    "typedef int __attribute__((may_alias)) T; void f(T *p) { *p = 7; }",
     "float g; void f(void) { *(int *)&g = 7; }",
   ])("may alias anything in %s", (source) => {
     expect(isTyped(source)).toBe(false);
@@ -54,9 +54,9 @@ describe("variables", () => {
   });
 
   test("of sibling blocks have scopes that lie apart, within their parent's", () => {
-    const { body } = parseModule(lowered("void f(void) { { int a; } int b; { int c; } }")).find(
-      "f",
-    );
+    const { body } = parseModule(
+      lowered("void f(void) { { int a = 1; } int b = 2; { int c = 3; } }"),
+    ).find("f");
     const [a, b, c] = body.slots;
     expect(a.scopeEnd).toBeLessThan(c.scopeStart);
     expect(b.scopeStart).toBeLessThanOrEqual(a.scopeStart);
