@@ -85,18 +85,18 @@ const WITH_ARGUMENTS =
 /** Hints and requests for analysis: a program means the same without them. */
 const HINTS =
   " access alloc_align alloc_size artificial assume_aligned cdecl cf_check designated_init error" +
-  " externally_visible fastcall flatten format_arg gcc_struct hot leaf no_address_safety_analysis" +
+  " externally_visible fastcall flatten format_arg gcc_struct hot indirect_return leaf no_address_safety_analysis" +
   " no_icf no_instrument_function no_profile_instrument_function no_reorder no_sanitize" +
   " no_sanitize_address no_sanitize_coverage no_sanitize_thread no_sanitize_undefined" +
   " no_split_stack no_stack_limit nocf_check noclone nonnull nonstring noplt nothrow regparm" +
   " reproducible returns_nonnull sentinel simd stack_protect stdcall sysv_abi tainted_args target" +
-  " thiscall unavailable uninitialized unsequenced warn_if_not_aligned warn_unused warning ";
+  " target_clones thiscall unavailable uninitialized unsequenced warn_if_not_aligned warn_unused warning ";
 
 /** These change what a program does, so they are refused rather than ignored. */
 const UNSUPPORTED =
   " copy force_align_arg_pointer interrupt ms_hook_prologue ms_struct naked" +
   " no_caller_saved_registers noinit patchable_function_entry persistent retain" +
-  " scalar_storage_order target_clones zero_call_used_regs ";
+  " scalar_storage_order zero_call_used_regs ";
 
 const STANDARD_VERSIONS: Readonly<Record<string, number>> = {
   deprecated: 201904,

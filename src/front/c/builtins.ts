@@ -4,9 +4,18 @@
  */
 import { findLibraryFunction } from "./library-functions.ts";
 
+/** The parser reads the "syntax" family itself, since an operand is a type or is not evaluated. */
 export type BuiltinFamily =
-  /** Read by the parser, since an operand is a type or is not evaluated. */
-  "syntax" | "general" | "bits" | "overflow" | "float" | "vector" | "atomic" | "sync" | "library";
+  | "syntax"
+  | "general"
+  | "bits"
+  | "overflow"
+  | "float"
+  | "vector"
+  | "atomic"
+  | "sync"
+  | "x86"
+  | "library";
 
 export interface BuiltinFunction {
   readonly family: BuiltinFamily;
@@ -26,7 +35,7 @@ interface Group {
   readonly stems: Readonly<Record<string, number | readonly [number, number]>>;
 }
 
-const MANY = Number.POSITIVE_INFINITY;
+const MANY = 0xffff;
 export const BUILTIN_PREFIX = "__builtin_";
 const PLAIN = [""];
 

@@ -65,7 +65,7 @@ function warnOfPointers(checker: Checker, value: Expr, type: Type, purpose: Purp
     diagnostics.warning("pointer-sign", value.position, message, "all");
   }
   const lost = from.qualifiers & ~to.qualifiers & ~Qualifier.Atomic;
-  if (lost !== 0 && from.kind !== TypeKind.Function) {
+  if (lost !== 0 && to.kind !== TypeKind.Function) {
     const message = `${describe(purpose, value.type, type)} discards qualifiers`;
     diagnostics.warning("discarded-qualifiers", value.position, message);
   }
@@ -74,6 +74,7 @@ function warnOfPointers(checker: Checker, value: Expr, type: Type, purpose: Purp
 /** A constant may change its sign, as in `unsigned x = -1`, but should not lose bits. */
 function warnOfOverflow(checker: Checker, expr: Expr, type: Type): void {
   if (expr.kind !== ExprKind.Integer || type.kind !== TypeKind.Integer) return;
+  if (checker.unevaluatedDepth > 0) return;
   const { value } = expr;
   if (fits(value, type) || fits(value, checker.types.withSign(type, !type.isSigned))) return;
   const message =

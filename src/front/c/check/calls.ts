@@ -8,6 +8,7 @@ import { quoteType } from "../types/spell.ts";
 import { isArithmetic, isScalar, type Type, TypeKind, UNKNOWN } from "../types/type.ts";
 import { convertAsIfAssigned, Purpose } from "./assignment.ts";
 import { checkBuiltinCall } from "./builtins/builtin-call.ts";
+import { fortifyCall } from "./builtins/fortify.ts";
 import type { Checker } from "./checker.ts";
 import { argumentType, isInvalid, promotedType, rvalue } from "./conversions.ts";
 import { convert } from "./fold.ts";
@@ -128,6 +129,9 @@ export function checkCall(
       const builtin = findBuiltin(`__builtin_${global.name}`);
       if (builtin !== undefined) return checkBuiltinCall(checker, builtin, operands, position);
     }
+    const isWrapper = (global.declared & Declared.DefinedExternInline) !== 0;
+    const fortified = isWrapper ? fortifyCall(checker, global, operands, position) : null;
+    if (fortified !== null) return fortified;
     if (known !== null) return callAs(checker, global, known, operands, position);
   }
   const callee = rvalue(checker, written);

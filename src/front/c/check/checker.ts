@@ -57,6 +57,8 @@ export class Checker {
   readonly definitions: Global[] = [];
   /** The globals that have linkage, whether or not a declaration of them is in scope. */
   readonly linked = new Map<string, Global>();
+  /** The functions that ask `__builtin_object_size`, each with the mode that it asks in. */
+  readonly fortified = new Map<Global, number>();
   readonly aliases: PendingAlias[] = [];
   readonly asm: TopLevelAsm[] = [];
   readonly references: Reference[] | null;

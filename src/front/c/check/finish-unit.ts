@@ -189,5 +189,6 @@ export function finishUnit(checker: Checker): TranslationUnit {
   resolveAliases(checker, symbols);
   const declarations: Declaration[] = checker.ordinary.boundAt(0).map((binding) => binding.value);
   const globals = listGlobals(checker, symbols);
-  return { globals, declarations, asm: checker.asm, references: checker.references ?? [] };
+  const { definitions, asm } = checker;
+  return { globals, definitions, declarations, asm, references: checker.references ?? [] };
 }

@@ -15,7 +15,7 @@ import { isComplete, type Type, TypeKind } from "../types/type.ts";
 import { withBase } from "../types/variants.ts";
 import { convertAsIfAssigned, Purpose } from "./assignment.ts";
 import type { Checker } from "./checker.ts";
-import { argumentType, isInvalid, rvalue } from "./conversions.ts";
+import { argumentType, isInvalid, rvalue, wholeObject } from "./conversions.ts";
 import { type Declarer, declareLinked, markDefined, Storage } from "./declarations.ts";
 import { convert } from "./fold.ts";
 import type { FunctionBody } from "./function-body.ts";
@@ -86,6 +86,7 @@ export function receiveParameter(
   prologue: Statement[],
 ): Local {
   const { position, type } = parameter;
+  parameter.isParameter = true;
   if (!isComplete(type)) {
     checker.error(position, `parameter '${parameter.name}' has incomplete type ${quoteType(type)}`);
   }
@@ -98,10 +99,20 @@ export function receiveParameter(
   return received;
 }
 
+function warnOfLocalAddress(checker: Checker, value: Expr): void {
+  const pointer = value.kind === ExprKind.Convert ? value.operand : value;
+  const object = pointer.kind === ExprKind.AddressOf ? wholeObject(pointer.operand) : null;
+  if (object?.kind !== ExprKind.Local) return;
+  const message = `address of local variable '${object.local.name}' is returned`;
+  checker.diagnostics.warning("return-local-addr", value.position, message);
+}
+
 function checkReturnValue(checker: Checker, body: FunctionBody, expr: Expr): Expr {
   const result = body.type.base;
   if (result.kind !== TypeKind.Void) {
-    return convertAsIfAssigned(checker, expr, result, Purpose.Returning);
+    const value = convertAsIfAssigned(checker, expr, result, Purpose.Returning);
+    if (result.kind === TypeKind.Pointer) warnOfLocalAddress(checker, value);
+    return value;
   }
   const value = rvalue(checker, expr);
   if (value.type.kind !== TypeKind.Void && !isInvalid(value)) {

@@ -24,6 +24,9 @@ interface Level {
   readonly outer: Level | null;
 }
 
+/** The most elements that an initialiser can give an array without a length. */
+const LONGEST_OPEN_ARRAY = 2 ** 30 - 1;
+
 export function isAggregate(type: Type): boolean {
   return type.kind === TypeKind.Array || type.kind === TypeKind.Vector || isRecord(type);
 }
@@ -33,7 +36,7 @@ function enterLevel(type: Type, offset: number, outer: Level | null): Level {
     type.kind === TypeKind.Array || type.kind === TypeKind.Vector
       ? type.length
       : membersOf(type).length;
-  if (count === UNKNOWN) count = type.sizeVariable === null ? Number.POSITIVE_INFINITY : 0;
+  if (count === UNKNOWN) count = type.sizeVariable === null ? LONGEST_OPEN_ARRAY : 0;
   return { type, offset, count, index: 0, outer };
 }
 

@@ -180,7 +180,14 @@ export function declareEnumerator(
   const candidates = [types.int, valueType.plain, types.longLong, types.unsignedLongLong];
   let type = (isFixed ? [enumeration] : candidates).find((each) => fits(value, each));
   type ??= checker.typeError(position, `the value of '${text}' does not fit its enumeration`);
-  const constant: Constant = { kind: DeclarationKind.Constant, name: text, position, type, value };
+  const constant: Constant = {
+    kind: DeclarationKind.Constant,
+    name: text,
+    position,
+    type,
+    value,
+    mayBeUnused: false,
+  };
   if (tag.original === null) checkRedeclaration(checker, name, position);
   checker.bind(name, constant, position);
   tag.constants.push(constant);

@@ -60,7 +60,7 @@ function parseBounded(parser: Parser, least: number, most: number): number {
 
 function parseWord(parser: Parser): string {
   if (!isWord(parser.kind())) parser.fail("expected identifier");
-  const word = stripUnderscores(parser.text());
+  const word = parser.at(TokenKind.Const) ? "const" : stripUnderscores(parser.text());
   parser.advance();
   return word;
 }

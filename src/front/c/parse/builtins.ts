@@ -69,6 +69,7 @@ function parseObjectSize(parser: Parser, position: number): Expr {
   const mode = requireInteger(checker, parseAssignment(parser)) ?? 0;
   if (mode < 0 || mode > 3)
     return checker.error(position, "the kind of object size must be from 0 to 3");
+  if (checker.body !== null) checker.fortified.set(checker.body.global, Number(mode));
   // Odd modes stop at the end of a member; the last two ask for a lower bound.
   const size = objectSize(pointer, mode === 1 || mode === 3) ?? (mode < 2 ? -1 : 0);
   return integerExpr(checker.types.size, position, wrap(size, checker.types.size));

@@ -8,6 +8,7 @@ import { finishUnit } from "../check/finish-unit.ts";
 import { TokenKind } from "../lex/token-kind.ts";
 import type { TokenList } from "../lex/tokens.ts";
 import type { TranslationUnit } from "../tree/declarations.ts";
+import { warnAboutUnit } from "../warn/warn.ts";
 import { parseTopLevelAsm } from "./asm.ts";
 import { parseDeclaration, parseStaticAssert } from "./declarations.ts";
 import { Parser } from "./parser.ts";
@@ -56,5 +57,7 @@ export function parse(
 ): TranslationUnit {
   const checker = new Checker(tokens.names, diagnostics, options);
   new Parser(tokens, checker).readItems(TokenKind.End, null, parseExternalDeclaration);
-  return finishUnit(checker);
+  const unit = finishUnit(checker);
+  if (!diagnostics.hasErrors) warnAboutUnit(checker, unit);
+  return unit;
 }

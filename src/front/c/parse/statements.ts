@@ -36,7 +36,12 @@ function parseValue(parser: Parser): Expr {
 // condition = "(" expression ")"
 function parseCondition(parser: Parser): Expr {
   const opening = parser.expect(TokenKind.LeftParen);
+  const isPlainAssignment = parser.peek(1) === TokenKind.Assign;
   const condition = checkCondition(parser.checker, parseExpression(parser));
+  if (isPlainAssignment && condition.kind === ExprKind.Assign) {
+    const message = "assignment used as a condition; put it in parentheses if '==' was not meant";
+    parser.checker.diagnostics.warning("parentheses", condition.position, message, "all");
+  }
   parser.close(TokenKind.RightParen, opening);
   return condition;
 }

@@ -14,6 +14,7 @@ import {
   type TagUse,
 } from "../check/tags.ts";
 import { TokenKind } from "../lex/token-kind.ts";
+import { Attribute } from "../tree/declarations.ts";
 import { ExprKind, type Integer } from "../tree/expressions.ts";
 import type { Field } from "../types/layout.ts";
 import { quoteType } from "../types/spell.ts";
@@ -85,13 +86,14 @@ function parseEnumerators(parser: Parser, enumeration: TaggedType): void {
   do {
     const position = parser.position();
     const name = parser.expectIdentifier();
-    parseAttributes(parser, NO_ATTRIBUTES);
+    const { flags } = parseAttributes(parser, NO_ATTRIBUTES);
     if (parser.accept(TokenKind.Assign)) {
       const expr = parseConditional(parser);
       next = requireInteger(checker, expr) ?? next;
       if (isInteger(expr.type)) type = expr.type;
     }
-    declareEnumerator(checker, enumeration, name, position, next, type);
+    const constant = declareEnumerator(checker, enumeration, name, position, next, type);
+    constant.mayBeUnused = (flags & Attribute.Unused) !== 0;
     next = calculate(ExprKind.Add, next, 1);
   } while (parser.accept(TokenKind.Comma) && !parser.at(TokenKind.RightBrace));
 }

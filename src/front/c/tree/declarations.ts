@@ -23,6 +23,7 @@ export class Local {
   isAddressTaken = false;
   /** How often it is named, unevaluated operands included. */
   referenceCount = 0;
+  isParameter = false;
   isRegister = false;
   /** The machine register named by `register int x asm("...")`, or empty. */
   asmRegister = "";
@@ -176,6 +177,7 @@ export interface Constant {
   readonly position: number;
   type: Type;
   readonly value: Integer;
+  mayBeUnused: boolean;
 }
 
 export type Declaration = Local | Global | Typedef | Constant;
@@ -273,6 +275,8 @@ export interface Reference {
 export interface TranslationUnit {
   /** What the object file needs: whatever it exports or must keep, and all that those mention. */
   readonly globals: readonly Global[];
+  /** Every named global that the unit defines, static locals too, needed or not. */
+  readonly definitions: readonly Global[];
   /** Everything declared at file scope, needed or not. */
   readonly declarations: readonly Declaration[];
   readonly asm: readonly TopLevelAsm[];

@@ -1,14 +1,14 @@
 /** Sends a call of a builtin to the family that checks it. */
 import type { BuiltinFunction } from "../../builtins.ts";
 import type { Expr } from "../../tree/expressions.ts";
-import { callLibrary, reportArgumentCount } from "../calls.ts";
+import { reportArgumentCount } from "../calls.ts";
 import type { Checker } from "../checker.ts";
 import { isInvalid } from "../conversions.ts";
-import { libraryType } from "../library.ts";
 import { checkAtomic, checkSync } from "./atomics.ts";
 import { checkBitOperation, checkOverflow } from "./bits.ts";
 import { Expansion } from "./expansion.ts";
 import { checkFloatBuiltin } from "./floats.ts";
+import { callLibraryBuiltin } from "./fortify.ts";
 import { checkGeneralBuiltin } from "./general.ts";
 import { checkShuffle } from "./vectors.ts";
 import { checkX86Builtin } from "./x86.ts";
@@ -42,9 +42,7 @@ export function checkBuiltinCall(
       return call.finish(checkSync(call));
     case "x86":
       return call.finish(checkX86Builtin(call));
-    default: {
-      const type = libraryType(checker, stem) ?? checker.types.error;
-      return callLibrary(checker, stem, type, operands, position);
-    }
+    default:
+      return callLibraryBuiltin(checker, stem, operands, position);
   }
 }

@@ -1,0 +1,106 @@
+/** Warns of declarations that nothing uses, and of values that are thrown away. */
+import { directCallee } from "../check/calls.ts";
+import {
+  Attribute,
+  type FunctionDefinition,
+  type Global,
+  type Local,
+} from "../tree/declarations.ts";
+import { type Expr, ExprKind } from "../tree/expressions.ts";
+import { StatementKind } from "../tree/statements.ts";
+import { isExpr, type TreeNode, walk } from "../tree/walk.ts";
+import { isConst, isVolatile, TypeKind } from "../types/type.ts";
+import type { WarningContext } from "./warn.ts";
+
+/** The expression of an expression statement. */
+function discardedBy(node: TreeNode): Expr | null {
+  return !isExpr(node) && node.kind === StatementKind.Expression ? node.expr : null;
+}
+
+export function warnOfUnusedGlobal({ diagnostics }: WarningContext, global: Global): void {
+  const { name, position, type } = global;
+  const excuses = Attribute.Unused | Attribute.Inline | Attribute.Constexpr;
+  // One that is needed without being named is kept by an attribute.
+  if (global.isExternal || global.isReferenced || global.index >= 0) return;
+  if ((global.attributes & excuses) !== 0 || isVolatile(type)) return;
+  if (type.kind === TypeKind.Function) {
+    diagnostics.warning("unused-function", position, `unused function '${name}'`, "all");
+  } else if (!isConst(type)) {
+    diagnostics.warning("unused-variable", position, `unused variable '${name}'`, "all");
+  } else if (
+    diagnostics.sources.fileAt(position).includedAt === 0 &&
+    diagnostics.mayWarn("unused-variable", "all")
+  ) {
+    diagnostics.warning("unused-const-variable", position, `unused variable '${name}'`, "all");
+  }
+}
+
+/** How often each local is the target of an assignment whose value is not used. */
+function countAssignments(definition: FunctionDefinition): number[] {
+  const counts = new Array<number>(definition.locals.length).fill(0);
+  walk(definition.body, (node) => {
+    const expr = discardedBy(node);
+    if (expr?.kind === ExprKind.Assign && expr.left.kind === ExprKind.Local)
+      counts[expr.left.local.index]++;
+  });
+  return counts;
+}
+
+function warnOfUnusedLocal(
+  { diagnostics }: WarningContext,
+  local: Local,
+  assignments: number,
+): void {
+  const { name, position, referenceCount, isParameter } = local;
+  if (name === "" || (local.attributes & Attribute.Unused) !== 0 || referenceCount > assignments)
+    return;
+  if (referenceCount === 0 && isParameter) {
+    diagnostics.warning("unused-parameter", position, `unused parameter '${name}'`, "extra");
+  } else if (referenceCount === 0) {
+    diagnostics.warning("unused-variable", position, `unused variable '${name}'`, "all");
+  } else if (!isParameter && !isVolatile(local.type) && local.asmRegister === "") {
+    diagnostics.warning(
+      "unused-but-set-variable",
+      position,
+      `variable '${name}' set but not used`,
+      "all",
+    );
+  }
+}
+
+export function warnOfUnusedLocals(context: WarningContext, definition: FunctionDefinition): void {
+  const assignments = countAssignments(definition);
+  for (const local of definition.locals)
+    warnOfUnusedLocal(context, local, assignments[local.index]);
+  for (const { name, position, isReferenced, mayBeUnused } of definition.labels) {
+    if (isReferenced || mayBeUnused) continue;
+    context.diagnostics.warning("unused-label", position, `unused label '${name}'`, "all");
+  }
+}
+
+export function warnOfNoEffect({ diagnostics }: WarningContext, node: TreeNode): void {
+  const expr = discardedBy(node);
+  // The kinds from `Assign` on have effects, or are written for the effects of their parts.
+  if (expr === null || expr.kind >= ExprKind.Assign || expr.type.kind === TypeKind.Void) return;
+  // A macro may stand for a call in one configuration and for a constant in another.
+  if (diagnostics.sources.expansionAt(expr.position) !== undefined) return;
+  if (expr.kind === ExprKind.Integer && expr.position !== node.position) return;
+  let hasEffect = false;
+  walk(expr, (part) => {
+    hasEffect ||= !isExpr(part) || part.kind >= ExprKind.Assign || isVolatile(part.type);
+  });
+  if (hasEffect) return;
+  diagnostics.warning("unused-value", expr.position, "expression result unused", "all");
+}
+
+export function warnOfDiscardedResult({ diagnostics }: WarningContext, node: TreeNode): void {
+  const expr = discardedBy(node);
+  if (expr?.kind !== ExprKind.Call || expr.type.kind === TypeKind.Void) return;
+  const callee = directCallee(expr.callee);
+  if (
+    callee === null ||
+    (callee.attributes & (Attribute.WarnUnusedResult | Attribute.NoDiscard)) === 0
+  )
+    return;
+  diagnostics.warning("unused-result", expr.position, `ignoring the result of '${callee.name}'`);
+}
