@@ -1,7 +1,7 @@
 /** Builtins that ask about an expression without evaluating it. */
 import { Global } from "../../tree/declarations.ts";
 import { type Expr, ExprKind } from "../../tree/expressions.ts";
-import { TypeKind } from "../../types/type.ts";
+import { membersOf, TypeKind, UNKNOWN } from "../../types/type.ts";
 import type { Checker } from "../checker.ts";
 import { Address, Evaluator } from "../evaluate.ts";
 
@@ -32,8 +32,10 @@ function roomAt(object: Expr, stopsAtMember: boolean): number | null {
   switch (object.kind) {
     case ExprKind.Local:
     case ExprKind.Global:
-    case ExprKind.String:
-      return object.type.size < 0 ? null : object.type.size;
+    case ExprKind.String: {
+      const isFlexible = membersOf(object.type).at(-1)?.type.size === UNKNOWN;
+      return object.type.size === UNKNOWN || isFlexible ? null : object.type.size;
+    }
     case ExprKind.Member: {
       const outer = roomAt(object.operand, false);
       if (outer === null || object.type.size < 0) return null;
