@@ -18,6 +18,18 @@ struct dirent {
 
 #define d_fileno d_ino
 #define _DIRENT_HAVE_D_TYPE 1
+DIR *opendir(const char *);
+DIR *fdopendir(int);
+int closedir(DIR *);
+struct dirent *readdir(DIR *);
+int readdir_r(DIR *, struct dirent *, struct dirent **);
+void rewinddir(DIR *);
+void seekdir(DIR *, long);
+long telldir(DIR *);
+int dirfd(DIR *);
+int scandir(const char *, struct dirent ***, int (*)(const struct dirent *),
+            int (*)(const struct dirent **, const struct dirent **));
+int alphasort(const struct dirent **, const struct dirent **);
 
 #ifdef __USE_POSIX
 #include <limits.h>
@@ -40,6 +52,7 @@ struct dirent {
 #endif
 
 #ifdef __USE_GNU
+int versionsort(const struct dirent **, const struct dirent **);
 #endif
 
 #ifdef __USE_LARGEFILE64

@@ -99,6 +99,13 @@ struct flock {
 #define AT_RECURSIVE 0x8000
 #define AT_EACCESS 0x200
 
+int open(const char *, int, ...);
+int openat(int, const char *, int, ...);
+int creat(const char *, mode_t);
+int fcntl(int, int, ...);
+int posix_fadvise(int, off_t, off_t, int);
+int posix_fallocate(int, off_t, off_t);
+
 #ifdef __USE_MISC
 #define LOCK_SH 1
 #define LOCK_EX 2
@@ -122,6 +129,11 @@ struct flock {
 #define FALLOC_FL_ZERO_RANGE 0x10
 #define FALLOC_FL_INSERT_RANGE 0x20
 #define FALLOC_FL_UNSHARE_RANGE 0x40
+
+int fallocate(int, int, off_t, off_t);
+int sync_file_range(int, off_t, off_t, unsigned);
+ssize_t splice(int, off_t *, int, off_t *, size_t, unsigned);
+ssize_t readahead(int, off_t, size_t);
 #endif
 
 #ifdef __USE_LARGEFILE64

@@ -20,4 +20,7 @@ struct FTW {
 #define FTW_CHDIR 4
 #define FTW_DEPTH 8
 
+int ftw(const char *, int (*)(const char *, const struct stat *, int), int);
+int nftw(const char *, int (*)(const char *, const struct stat *, int, struct FTW *), int, int);
+
 #endif

@@ -14,4 +14,7 @@ struct option {
 #define required_argument 1
 #define optional_argument 2
 
+int getopt_long(int, char *const[], const char *, const struct option *, int *);
+int getopt_long_only(int, char *const[], const char *, const struct option *, int *);
+
 #endif

@@ -24,8 +24,12 @@ struct pollfd {
 #define POLLHUP 0x10
 #define POLLNVAL 0x20
 
+int poll(struct pollfd *, nfds_t, int);
+
 #ifdef __USE_GNU
 typedef __sigset_t sigset_t;
+
+int ppoll(struct pollfd *, nfds_t, const struct timespec *, const sigset_t *);
 #endif
 
 #endif

@@ -4,4 +4,8 @@
 #include <sys/ioctl.h>
 #include <termios.h>
 
+int openpty(int *, int *, char *, const struct termios *, const struct winsize *);
+pid_t forkpty(int *, char *, const struct termios *, const struct winsize *);
+int login_tty(int);
+
 #endif

@@ -12,5 +12,12 @@ struct passwd {
   gid_t pw_gid;
   char *pw_gecos, *pw_dir, *pw_shell;
 };
+struct passwd *getpwnam(const char *);
+struct passwd *getpwuid(uid_t);
+int getpwnam_r(const char *, struct passwd *, char *, size_t, struct passwd **);
+int getpwuid_r(uid_t, struct passwd *, char *, size_t, struct passwd **);
+struct passwd *getpwent(void);
+void setpwent(void);
+void endpwent(void);
 
 #endif

@@ -19,6 +19,14 @@ typedef struct {
 #define SCHED_BATCH 3
 #define SCHED_IDLE 5
 
+int sched_yield(void);
+int sched_get_priority_min(int);
+int sched_get_priority_max(int);
+int sched_getparam(pid_t, struct sched_param *);
+int sched_setparam(pid_t, const struct sched_param *);
+int sched_getscheduler(pid_t);
+int sched_setscheduler(pid_t, int, const struct sched_param *);
+
 #ifdef __USE_GNU
 #define CLONE_VM 0x100
 #define CLONE_FS 0x200
@@ -56,6 +64,13 @@ typedef struct {
   ((void)((size_t)(cpu) < CPU_SETSIZE && (__CPU_WORD(cpu, set) &= ~__CPU_BIT(cpu))))
 #define CPU_ISSET(cpu, set) ((size_t)(cpu) < CPU_SETSIZE && (__CPU_WORD(cpu, set) & __CPU_BIT(cpu)))
 #define CPU_COUNT(set) __sched_cpucount(sizeof(cpu_set_t), set)
+
+int sched_getaffinity(pid_t, size_t, cpu_set_t *);
+int sched_setaffinity(pid_t, size_t, const cpu_set_t *);
+int sched_getcpu(void);
+int __sched_cpucount(size_t, const cpu_set_t *);
+int unshare(int);
+int setns(int, int);
 #endif
 
 #endif

@@ -49,6 +49,9 @@ typedef void (*__sighandler_t)(int);
 #define SIGRTMAX 64
 #define _NSIG 65
 
+__sighandler_t signal(int, __sighandler_t);
+int raise(int);
+
 #ifdef __USE_POSIX
 #include <bits/pthread_types.h>
 #include <bits/timespec.h>
@@ -202,7 +205,26 @@ typedef struct {
 #define SS_ONSTACK 1
 #define SS_DISABLE 2
 
+int kill(pid_t, int);
+int killpg(pid_t, int);
+int sigaction(int, const struct sigaction *, struct sigaction *);
+int sigprocmask(int, const sigset_t *, sigset_t *);
+int sigpending(sigset_t *);
+int sigsuspend(const sigset_t *);
+int sigwait(const sigset_t *, int *);
+int sigwaitinfo(const sigset_t *, siginfo_t *);
+int sigtimedwait(const sigset_t *, siginfo_t *, const struct timespec *);
+int sigqueue(pid_t, int, union sigval);
+int sigaltstack(const stack_t *, stack_t *);
+int siginterrupt(int, int);
+int sigemptyset(sigset_t *);
+int sigfillset(sigset_t *);
+int sigaddset(sigset_t *, int);
+int sigdelset(sigset_t *, int);
+int sigismember(const sigset_t *, int);
 void psignal(int, const char *);
+int pthread_kill(pthread_t, int);
+int pthread_sigmask(int, const sigset_t *, sigset_t *);
 #endif
 
 #ifdef __USE_MISC
@@ -212,6 +234,7 @@ typedef __sighandler_t sig_t;
 
 #ifdef __USE_GNU
 typedef __sighandler_t sighandler_t;
+int sigisemptyset(const sigset_t *);
 #endif
 
 #endif

@@ -28,6 +28,10 @@ extern FILE *stdin, *stdout, *stderr;
 #define stdout stdout
 #define stderr stderr
 
+int remove(const char *);
+int rename(const char *, const char *);
+FILE *tmpfile(void);
+char *tmpnam(char *);
 FILE *fopen(const char *, const char *);
 FILE *freopen(const char *, const char *, FILE *);
 int fclose(FILE *);
@@ -86,6 +90,8 @@ FILE *fdopen(int, const char *);
 int fileno(FILE *);
 FILE *fmemopen(void *, size_t, const char *);
 FILE *open_memstream(char **, size_t *);
+FILE *popen(const char *, const char *);
+int pclose(FILE *);
 int fseeko(FILE *, off_t, int);
 off_t ftello(FILE *);
 ssize_t getline(char **, size_t *, FILE *);
@@ -99,6 +105,9 @@ int getc_unlocked(FILE *);
 int getchar_unlocked(void);
 int putc_unlocked(int, FILE *);
 int putchar_unlocked(int);
+int renameat(int, const char *, int, const char *);
+char *ctermid(char *);
+char *tempnam(const char *, const char *);
 #endif
 
 #ifdef __USE_MISC
@@ -139,6 +148,7 @@ typedef struct {
 FILE *fopencookie(void *, const char *, cookie_io_functions_t);
 char *fgets_unlocked(char *, int, FILE *);
 int fputs_unlocked(const char *, FILE *);
+int renameat2(int, const char *, int, const char *, unsigned);
 #endif
 
 #ifdef __USE_LARGEFILE64

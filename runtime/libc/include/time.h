@@ -17,7 +17,22 @@ struct tm {
   const char *tm_zone;
 };
 
+clock_t clock(void);
+time_t time(time_t *);
+double difftime(time_t, time_t) __CONST;
+time_t mktime(struct tm *);
+int timespec_get(struct timespec *, int);
+int timespec_getres(struct timespec *, int);
+char *asctime(const struct tm *);
+char *ctime(const time_t *);
+struct tm *gmtime(const time_t *);
+struct tm *localtime(const time_t *);
+size_t strftime(char *, size_t, const char *, const struct tm *);
+
 #if defined __USE_POSIX || defined __USE_ISOC23
+struct tm *gmtime_r(const time_t *, struct tm *);
+struct tm *localtime_r(const time_t *, struct tm *);
+time_t timegm(struct tm *);
 #endif
 
 #ifdef __USE_POSIX
@@ -48,12 +63,30 @@ struct itimerspec {
 extern char *tzname[2];
 extern long timezone;
 extern int daylight;
+
+void tzset(void);
+char *asctime_r(const struct tm *, char *);
+char *ctime_r(const time_t *, char *);
+size_t strftime_l(char *, size_t, const char *, const struct tm *, locale_t);
+int nanosleep(const struct timespec *, struct timespec *);
+int clock_gettime(clockid_t, struct timespec *);
+int clock_getres(clockid_t, struct timespec *);
+int clock_settime(clockid_t, const struct timespec *);
+int clock_nanosleep(clockid_t, int, const struct timespec *, struct timespec *);
+int clock_getcpuclockid(pid_t, clockid_t *);
+int timer_create(clockid_t, struct sigevent *, timer_t *);
+int timer_delete(timer_t);
+int timer_settime(timer_t, int, const struct itimerspec *, struct itimerspec *);
+int timer_gettime(timer_t, struct itimerspec *);
+int timer_getoverrun(timer_t);
 #endif
 
 #ifdef __USE_XOPEN
+char *strptime(const char *, const char *, struct tm *);
 #endif
 
 #ifdef __USE_MISC
+time_t timelocal(struct tm *);
 #endif
 
 #endif

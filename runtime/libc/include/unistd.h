@@ -99,7 +99,87 @@ typedef __INTPTR_TYPE__ intptr_t;
 #define _SC_LEVEL1_DCACHE_LINESIZE 190
 #define _CS_PATH 0
 
+ssize_t read(int, void *, size_t);
+ssize_t write(int, const void *, size_t);
+ssize_t pread(int, void *, size_t, off_t);
+ssize_t pwrite(int, const void *, size_t, off_t);
+off_t lseek(int, off_t, int);
+int close(int);
+int pipe(int[2]);
+int dup(int);
+int dup2(int, int);
+int fsync(int);
+int fdatasync(int);
+void sync(void);
+int truncate(const char *, off_t);
+int ftruncate(int, off_t);
+int lockf(int, int, off_t);
+int isatty(int);
+char *ttyname(int);
+int ttyname_r(int, char *, size_t);
+pid_t tcgetpgrp(int);
+int tcsetpgrp(int, pid_t);
+
+int access(const char *, int);
+int faccessat(int, const char *, int, int);
+int chdir(const char *);
+int fchdir(int);
+char *getcwd(char *, size_t);
+int chown(const char *, uid_t, gid_t);
+int fchown(int, uid_t, gid_t);
+int lchown(const char *, uid_t, gid_t);
+int fchownat(int, const char *, uid_t, gid_t, int);
+int link(const char *, const char *);
+int linkat(int, const char *, int, const char *, int);
+int symlink(const char *, const char *);
+int symlinkat(const char *, int, const char *);
+ssize_t readlink(const char *, char *, size_t);
+ssize_t readlinkat(int, const char *, char *, size_t);
+int unlink(const char *);
+int unlinkat(int, const char *, int);
+int rmdir(const char *);
+long pathconf(const char *, int);
+long fpathconf(int, int);
+
+pid_t fork(void);
 void _exit(int) __NORETURN;
+int execl(const char *, const char *, ...);
+int execle(const char *, const char *, ...);
+int execlp(const char *, const char *, ...);
+int execv(const char *, char *const[]);
+int execve(const char *, char *const[], char *const[]);
+int execvp(const char *, char *const[]);
+int fexecve(int, char *const[], char *const[]);
+pid_t getpid(void);
+pid_t getppid(void);
+pid_t getpgid(pid_t);
+pid_t getpgrp(void);
+int setpgid(pid_t, pid_t);
+int setpgrp(void);
+pid_t getsid(pid_t);
+pid_t setsid(void);
+int nice(int);
+unsigned alarm(unsigned);
+int pause(void);
+unsigned sleep(unsigned);
+int usleep(useconds_t);
+
+uid_t getuid(void);
+uid_t geteuid(void);
+gid_t getgid(void);
+gid_t getegid(void);
+int getgroups(int, gid_t *);
+int setuid(uid_t);
+int seteuid(uid_t);
+int setreuid(uid_t, uid_t);
+int setgid(gid_t);
+int setegid(gid_t);
+int setregid(gid_t, gid_t);
+char *getlogin(void);
+int getlogin_r(char *, size_t);
+int gethostname(char *, size_t);
+long sysconf(int);
+size_t confstr(int, char *, size_t);
 
 #ifdef __USE_XOPEN
 void swab(const void *, void *, ssize_t);
@@ -107,11 +187,37 @@ void swab(const void *, void *, ssize_t);
 
 #if defined __USE_MISC || defined __USE_XOPEN
 pid_t vfork(void) __attribute__((__returns_twice__));
+int brk(void *);
+void *sbrk(intptr_t);
+int chroot(const char *);
+int daemon(int, int);
+int getpagesize(void);
+int getdtablesize(void);
 int getentropy(void *, size_t);
+char *getpass(const char *);
+int sethostname(const char *, size_t);
+long syscall(long, ...);
+void closefrom(int);
+useconds_t ualarm(useconds_t, useconds_t);
 #endif
 
 #ifdef __USE_GNU
 extern char **environ;
+
+int pipe2(int[2], int);
+int dup3(int, int, int);
+int execvpe(const char *, char *const[], char *const[]);
+pid_t gettid(void);
+char *get_current_dir_name(void);
+int getresuid(uid_t *, uid_t *, uid_t *);
+int getresgid(gid_t *, gid_t *, gid_t *);
+int setresuid(uid_t, uid_t, uid_t);
+int setresgid(gid_t, gid_t, gid_t);
+int syncfs(int);
+ssize_t copy_file_range(int, off_t *, int, off_t *, size_t, unsigned);
+int close_range(unsigned, unsigned, int);
+int eaccess(const char *, int);
+int euidaccess(const char *, int);
 
 #define TEMP_FAILURE_RETRY(call)              \
   (__extension__({                            \

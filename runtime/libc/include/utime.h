@@ -7,4 +7,6 @@ struct utimbuf {
   time_t actime, modtime;
 };
 
+int utime(const char *, const struct utimbuf *);
+
 #endif

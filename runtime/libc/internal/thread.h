@@ -8,6 +8,11 @@
 #include "internal/libc.h"
 #include <bits/types.h>
 
+struct key_value {
+  void *value;
+  unsigned long generation;
+};
+
 struct thread {
   /* The x86-64 ABI fixes `self` at offset 0, and compilers read the canary at 0x28. */
   struct thread *self;
@@ -28,7 +33,9 @@ struct thread {
   struct __cleanup *cleanups;
   /* Null while the thread follows the global locale. */
   __locale_t locale;
-  struct key_value *key_values;
+  /* Points at `first_key_values` until a key is beyond those. */
+  struct key_value *key_values, first_key_values[16];
+  unsigned key_count;
   /* For dlerror. */
   char *loader_error;
 
@@ -36,7 +43,7 @@ struct thread {
   void *argument, *result;
   uint64_t initial_signal_mask;
   char *mapping, *stack;
-  size_t mapping_size, stack_size;
+  size_t mapping_size, guard_size, stack_size;
 };
 
 /* The thread-local variables of one executable or shared library. */
@@ -73,8 +80,14 @@ HIDDEN struct thread *__thread_area_initialize(char *area);
 HIDDEN void __thread_initialize_main(void);
 HIDDEN void __run_key_destructors(struct thread *thread);
 
-/* The signal behind pthread_cancel. */
-#define SIGNAL_CANCEL 32
+/* The library keeps two signals for itself: for pthread_cancel, and to change every thread's user.
+ */
+enum { SIGNAL_CANCEL = 32, SIGNAL_SET_IDS = 33 };
+
+/* sigaction, without its refusal of those two. */
+struct sigaction;
+HIDDEN int __set_signal_action(int number, const struct sigaction *action,
+                               struct sigaction *previous);
 
 /* Returns the previous mask. */
 HIDDEN uint64_t __block_all_signals(void);

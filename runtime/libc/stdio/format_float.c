@@ -28,7 +28,7 @@ static void split(struct parts *parts, const uint64_t *words, struct float_forma
   parts->exponent = MAX((int)biased, 1) - exponent_bias(format) - (format.precision - 1);
 }
 
-/* Keeps the first `kept` digits, which have values from 0, not characters. There must be room for
+/* Keeps the first `kept` digits, each of which is '0' plus its value. There must be room for
  * one more in front. */
 static void round_digits(struct digits *digits, ptrdiff_t kept, int base, bool has_rest,
                          bool is_negative) {

@@ -4,4 +4,6 @@
 extern char *optarg;
 extern int optind, opterr, optopt;
 
+int getopt(int, char *const[], const char *);
+
 #endif

@@ -25,7 +25,7 @@ typedef struct {
 } pthread_cond_t;
 
 typedef struct {
-  int __holders, __waiters, __writer, __shared;
+  int __state, __writer, __shared;
 } pthread_rwlock_t;
 
 typedef struct {

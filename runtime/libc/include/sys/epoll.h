@@ -38,4 +38,10 @@ struct epoll_event {
 #define EPOLL_CTL_DEL 0x2
 #define EPOLL_CTL_MOD 0x3
 
+int epoll_create(int);
+int epoll_create1(int);
+int epoll_ctl(int, int, int, struct epoll_event *);
+int epoll_wait(int, struct epoll_event *, int, int);
+int epoll_pwait(int, struct epoll_event *, int, int, const sigset_t *);
+
 #endif

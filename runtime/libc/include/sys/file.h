@@ -8,4 +8,6 @@
 #define LOCK_NB 4
 #define LOCK_UN 8
 
+int flock(int, int);
+
 #endif

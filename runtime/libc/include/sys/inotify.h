@@ -37,4 +37,9 @@ struct inotify_event {
 #define IN_ONESHOT 0x80000000
 #define IN_ALL_EVENTS 0xfff
 
+int inotify_init(void);
+int inotify_init1(int);
+int inotify_add_watch(int, const char *, uint32_t);
+int inotify_rm_watch(int, int);
+
 #endif

@@ -64,4 +64,6 @@
 #define TIOCM_CD 0x40
 #define TIOCM_RI 0x80
 
+int ioctl(int, unsigned long, ...);
+
 #endif

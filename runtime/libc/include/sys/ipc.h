@@ -23,4 +23,6 @@ struct ipc_perm {
 #define IPC_INFO 03
 #define IPC_PRIVATE 0
 
+key_t ftok(const char *, int);
+
 #endif

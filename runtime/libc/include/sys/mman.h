@@ -78,7 +78,23 @@ typedef __off_t off_t;
 #define POSIX_MADV_WILLNEED 3
 #define POSIX_MADV_DONTNEED 4
 
+void *mmap(void *, size_t, int, int, int, off_t);
+int munmap(void *, size_t);
+int mprotect(void *, size_t, int);
+int msync(void *, size_t, int);
+int madvise(void *, size_t, int);
+int posix_madvise(void *, size_t, int);
+int mincore(void *, size_t, unsigned char *);
+int mlock(const void *, size_t);
+int munlock(const void *, size_t);
+int mlockall(int);
+int munlockall(void);
+int shm_open(const char *, int, mode_t);
+int shm_unlink(const char *);
+
 #ifdef __USE_GNU
+void *mremap(void *, size_t, size_t, int, ...);
+int memfd_create(const char *, unsigned);
 #endif
 
 #ifdef __USE_LARGEFILE64

@@ -21,4 +21,6 @@
 #define PR_SET_THP_DISABLE 41
 #define PR_GET_THP_DISABLE 42
 
+int prctl(int, ...);
+
 #endif

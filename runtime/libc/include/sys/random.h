@@ -7,6 +7,7 @@
 #define GRND_RANDOM 2
 #define GRND_INSECURE 4
 
+ssize_t getrandom(void *, size_t, unsigned);
 int getentropy(void *, size_t);
 
 #endif

@@ -49,4 +49,11 @@ struct rusage {
 #define PRIO_PGRP 1
 #define PRIO_USER 2
 
+int getrlimit(int, struct rlimit *);
+int setrlimit(int, const struct rlimit *);
+int prlimit(pid_t, int, const struct rlimit *, struct rlimit *);
+int getrusage(int, struct rusage *);
+int getpriority(int, id_t);
+int setpriority(int, id_t, int);
+
 #endif

@@ -28,4 +28,7 @@ typedef struct {
 #define FD_ISSET(descriptor, set) \
   (((set)->fds_bits[(descriptor) / NFDBITS] & __FD_BIT(descriptor)) != 0)
 
+int select(int, fd_set *, fd_set *, fd_set *, struct timeval *);
+int pselect(int, fd_set *, fd_set *, fd_set *, const struct timespec *, const sigset_t *);
+
 #endif

@@ -3,4 +3,6 @@
 
 #include <sys/types.h>
 
+ssize_t sendfile(int, int, off_t *, size_t);
+
 #endif

@@ -19,4 +19,9 @@ struct shmid_ds {
 #define SHM_R 0400
 #define SHM_W 0200
 
+int shmget(key_t, size_t, int);
+void *shmat(int, const void *, int);
+int shmdt(const void *);
+int shmctl(int, int, struct shmid_ds *);
+
 #endif

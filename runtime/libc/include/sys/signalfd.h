@@ -20,4 +20,6 @@ struct signalfd_siginfo {
 #define SFD_CLOEXEC 0x80000
 #define SFD_NONBLOCK 0x800
 
+int signalfd(int, const sigset_t *, int);
+
 #endif

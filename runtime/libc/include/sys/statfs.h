@@ -15,4 +15,7 @@ struct statfs {
   long f_namelen, f_frsize, f_flags, f_spare[4];
 };
 
+int statfs(const char *, struct statfs *);
+int fstatfs(int, struct statfs *);
+
 #endif

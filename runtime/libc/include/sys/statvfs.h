@@ -23,4 +23,7 @@ struct statvfs {
 #define ST_NODIRATIME 2048
 #define ST_RELATIME 4096
 
+int statvfs(const char *, struct statvfs *);
+int fstatvfs(int, struct statvfs *);
+
 #endif

@@ -11,4 +11,8 @@ struct sysinfo {
 
 #define SI_LOAD_SHIFT 16
 
+int sysinfo(struct sysinfo *);
+int get_nprocs(void);
+int get_nprocs_conf(void);
+
 #endif

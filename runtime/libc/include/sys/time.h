@@ -15,6 +15,14 @@ struct itimerval {
 #define ITIMER_VIRTUAL 1
 #define ITIMER_PROF 2
 
+int gettimeofday(struct timeval *, void *);
+int settimeofday(const struct timeval *, const struct timezone *);
+int getitimer(int, struct itimerval *);
+int setitimer(int, const struct itimerval *, struct itimerval *);
+int utimes(const char *, const struct timeval[2]);
+int futimes(int, const struct timeval[2]);
+int lutimes(const char *, const struct timeval[2]);
+
 #ifdef __USE_MISC
 #define timerisset(time) ((time)->tv_sec || (time)->tv_usec)
 #define timerclear(time) ((time)->tv_sec = (time)->tv_usec = 0)

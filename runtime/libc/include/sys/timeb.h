@@ -9,4 +9,6 @@ struct timeb {
   short timezone, dstflag;
 };
 
+int ftime(struct timeb *);
+
 #endif

@@ -10,4 +10,8 @@ struct itimerspec;
 #define TFD_TIMER_ABSTIME 0x1
 #define TFD_TIMER_CANCEL_ON_SET 0x2
 
+int timerfd_create(int, int);
+int timerfd_settime(int, int, const struct itimerspec *, struct itimerspec *);
+int timerfd_gettime(int, struct itimerspec *);
+
 #endif

@@ -9,4 +9,6 @@ struct tms {
   clock_t tms_utime, tms_stime, tms_cutime, tms_cstime;
 };
 
+clock_t times(struct tms *);
+
 #endif

@@ -10,4 +10,9 @@ struct iovec {
 
 #define UIO_MAXIOV 1024
 
+ssize_t readv(int, const struct iovec *, int);
+ssize_t writev(int, const struct iovec *, int);
+ssize_t preadv(int, const struct iovec *, int, off_t);
+ssize_t pwritev(int, const struct iovec *, int, off_t);
+
 #endif
