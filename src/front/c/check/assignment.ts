@@ -106,7 +106,7 @@ function convertUnlike(checker: Checker, value: Expr, type: Type, purpose: Purpo
   }
   if (isScalar(type) && isScalar(from)) {
     if (type.kind === TypeKind.Bool) return convert(value, type);
-    if (!isInteger(from) && !isInteger(type)) return null;
+    if ((!isInteger(from) && !isInteger(type)) || from.plain === types.nullptr) return null;
     const direction = isInteger(from) ? "integer to pointer" : "pointer to integer";
     const message = `incompatible ${direction} conversion ${describe(purpose, from, type)}`;
     checker.diagnostics.warning("int-conversion", value.position, message);

@@ -103,7 +103,7 @@ function missingPrototype(
   operands: readonly Expr[],
 ): Type | null {
   if (!global.isExternal || (global.declared & Declared.Defined) !== 0) return null;
-  const type = checker.options.noBuiltins === true ? null : libraryType(checker, global.name);
+  const type = checker.isLibraryName(global.name) ? libraryType(checker, global.name) : null;
   if (type === null || !compatibleUnqualified(type.base, global.type.base)) return null;
   const { parameters } = type;
   const count = type.isVariadic ? Math.min(operands.length, parameters.length) : operands.length;

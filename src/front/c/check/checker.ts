@@ -30,6 +30,8 @@ export interface CheckOptions {
   readonly gnu89Inline?: boolean;
   /** `-fno-builtin`: library functions such as `abs` are known only by their `__builtin_` names. */
   readonly noBuiltins?: boolean;
+  /** `-fno-builtin-NAME`: the same, for these functions alone. */
+  readonly disabledBuiltins?: readonly string[];
   /** `-fshort-enums` */
   readonly shortEnums?: boolean;
   /** Fills in `TranslationUnit.references`. */
@@ -121,6 +123,12 @@ export class Checker {
   conflict(position: number, message: string, previous: number, what = "definition"): void {
     this.diagnostics.error(position, message);
     if (previous !== 0) this.diagnostics.note(previous, `previous ${what} is here`);
+  }
+
+  /** Whether a plain name may be taken for the library function that has it. */
+  isLibraryName(name: string): boolean {
+    const { noBuiltins, disabledBuiltins } = this.options;
+    return noBuiltins !== true && disabledBuiltins?.includes(name) !== true;
   }
 
   invalid(position: number): Expr {

@@ -13,6 +13,7 @@ import {
   TypeKind,
   UNKNOWN,
 } from "../types/type.ts";
+import { loosened } from "../types/variants.ts";
 import type { Checker } from "./checker.ts";
 import { convert, foldConversion } from "./fold.ts";
 import { calculate, wrap } from "./integers.ts";
@@ -63,11 +64,22 @@ export function takeAddress(checker: Checker, operand: Expr, type: Type, positio
   return unaryExpr(ExprKind.AddressOf, type, position, operand);
 }
 
+/** The alignment that packing leaves to an lvalue. */
+function memberAlignment(expr: Expr): number {
+  let align = expr.type.align;
+  for (let part = expr; part.kind === ExprKind.Member; part = part.operand) {
+    align = Math.min(align, part.member.align, part.operand.type.align);
+  }
+  return align;
+}
+
 /** Readies an expression for use as a value: arrays and functions become pointers. */
 export function rvalue(checker: Checker, expr: Expr): Expr {
   const { type, position } = expr;
   if (type.kind === TypeKind.Array) {
-    return takeAddress(checker, expr, checker.types.pointerTo(type.base), position);
+    // The elements of an array in a packed struct are as badly aligned as it is.
+    const element = loosened(type.base, memberAlignment(expr));
+    return takeAddress(checker, expr, checker.types.pointerTo(element), position);
   }
   if (type.kind === TypeKind.Function) {
     return unaryExpr(ExprKind.AddressOf, checker.types.pointerTo(type), position, expr);

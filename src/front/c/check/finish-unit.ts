@@ -89,7 +89,7 @@ class Symbols {
   }
 
   representative(global: Global): Global {
-    return this.renamed.size === 0 ? global : (this.find(global.symbol) ?? global);
+    return this.find(global.symbol) ?? global;
   }
 }
 

@@ -35,6 +35,7 @@ export class InitializerBuilder {
   openLength = 0;
   /** Where that array ends. */
   openEnd = 0;
+  isConstexpr = false;
   /** Which member each union was last given, by offset and type. */
   unionMembers: Map<Type, Map<number, number>> | null = null;
 

@@ -13,6 +13,7 @@ import { findMember } from "./access.ts";
 import { convertAsIfAssigned, Purpose } from "./assignment.ts";
 import type { Checker } from "./checker.ts";
 import { isInvalid } from "./conversions.ts";
+import { convert, isConstant } from "./fold.ts";
 import type { InitializerBuilder } from "./initializer-builder.ts";
 
 interface Level {
@@ -116,6 +117,30 @@ function storeArray(
   builder.store(offset, null, globalExpr(expr.global, position, fitted));
 }
 
+/** The conversion of a `constexpr` object's initialiser must not change its value. */
+function checkExactValue(checker: Checker, written: Expr, converted: Expr): void {
+  const { position, type } = converted;
+  if (type.kind === TypeKind.Pointer && !isConstant(converted)) {
+    checker.error(position, "a constexpr pointer must be null");
+  }
+  if (!isConstant(written) || !isConstant(converted)) return;
+  const back =
+    written.kind === ExprKind.Integer && converted.kind === ExprKind.Integer
+      ? converted
+      : convert(converted, written.type);
+  const encodingOf = (constant: Expr): Integer | null =>
+    constant.kind === ExprKind.Integer
+      ? constant.value
+      : constant.kind === ExprKind.Float
+        ? constant.bits
+        : null;
+  if (encodingOf(back) === encodingOf(written)) return;
+  checker.error(
+    position,
+    `the value of a constexpr initializer is not exactly representable in ${quoteType(type)}`,
+  );
+}
+
 /** Initialises a whole object, or part of one, from an expression. */
 export function storeValue(
   checker: Checker,
@@ -125,9 +150,13 @@ export function storeValue(
   bitField: BitField | null,
   expr: Expr,
 ): void {
-  if (type.kind === TypeKind.Array) storeArray(checker, builder, type, offset, expr);
-  else
-    builder.store(offset, bitField, convertAsIfAssigned(checker, expr, type, Purpose.Initializing));
+  if (type.kind === TypeKind.Array) {
+    storeArray(checker, builder, type, offset, expr);
+    return;
+  }
+  const value = convertAsIfAssigned(checker, expr, type, Purpose.Initializing);
+  if (builder.isConstexpr) checkExactValue(checker, expr, value);
+  builder.store(offset, bitField, value);
 }
 
 export class InitializerCursor {

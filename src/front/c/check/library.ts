@@ -77,7 +77,7 @@ export function addLinkedGlobal(
   global.isExternal = isExternal;
   checker.linked.set(name, global);
   if (!isExternal || type.kind !== TypeKind.Function) return global;
-  const isHosted = checker.options.noBuiltins !== true;
+  const isHosted = checker.isLibraryName(name);
   global.attributes = knownAttributes(name, isHosted);
   if (isHosted && EXPANDED.test(name) && compatible(type, libraryType(checker, name) ?? type)) {
     global.declared |= Declared.AsBuiltin;
@@ -119,7 +119,7 @@ export function declareImplicitly(checker: Checker, id: NameId, position: number
     suggestHeader(checker, name, position);
   }
   if (global === undefined) {
-    const known = options.noBuiltins === true ? null : libraryType(checker, name);
+    const known = checker.isLibraryName(name) ? libraryType(checker, name) : null;
     const type = types.functionOf(known === null ? types.int : known.base, null);
     global = addLinkedGlobal(checker, name, position, type, true);
   }

@@ -17,9 +17,10 @@ import {
 import type { Binding } from "../check/scopes.ts";
 import type { NameId } from "../lex/names.ts";
 import { TokenKind } from "../lex/token-kind.ts";
-import type { Declaration, Local } from "../tree/declarations.ts";
+import { Attribute, type Declaration, type Local } from "../tree/declarations.ts";
 import type { Expr } from "../tree/expressions.ts";
 import { Qualifier, type Type, TypeKind } from "../types/type.ts";
+import { aliasing } from "../types/variants.ts";
 import { parseAttributes, startsAttributes } from "./attributes.ts";
 import { parseAssignment } from "./expressions.ts";
 import { parseText } from "./literals.ts";
@@ -223,6 +224,17 @@ function opensGroup(parser: Parser, naming: Naming): boolean {
   return !isList;
 }
 
+/** In `(attributes *p)(...)`, promises about calls are for the function pointed at, and not for `p`. */
+function parseGroupAttributes(parser: Parser, declarator: Declarator): void {
+  const inherited = declarator.attributes;
+  const attributes = parseAttributes(parser, inherited);
+  const promises = (Attribute.NoReturn | Attribute.Const | Attribute.Pure) & ~inherited.flags;
+  const isForPointee = parser.at(TokenKind.Star) && (attributes.flags & promises) !== 0;
+  declarator.attributes = isForPointee
+    ? { ...attributes, flags: attributes.flags & ~promises }
+    : attributes;
+}
+
 // declarator = ("*" qualifiers)* (name | "(" declarator ")") (array-suffix | function-suffix)*
 function parseSteps(parser: Parser, declarator: Declarator, naming: Naming): void {
   const { steps } = declarator;
@@ -241,6 +253,7 @@ function parseSteps(parser: Parser, declarator: Declarator, naming: Naming): voi
     declarator.position = parser.advance();
   } else if (parser.at(TokenKind.LeftParen) && opensGroup(parser, naming)) {
     const opening = parser.advance();
+    parseGroupAttributes(parser, declarator);
     parseSteps(parser, declarator, naming);
     parser.close(TokenKind.RightParen, opening);
   } else if (naming === Naming.Required) {
@@ -289,8 +302,11 @@ export function declaredType(checker: Checker, base: Type, declarator: Declarato
   const { steps, attributes, position } = declarator;
   const { vectorSize } = attributes;
   let type = vectorSize === 0 ? base : checkVectorSize(checker, base, vectorSize, position);
-  for (let index = steps.length - 1; index >= 0; index--)
-    type = applyStep(checker, type, steps[index]);
+  // Wherever `may_alias` stands, it is safe to give it to everything that is pointed at.
+  const mayAlias = (attributes.flags & Attribute.MayAlias) !== 0;
+  for (let index = steps.length - 1; index >= 0; index--) {
+    type = applyStep(checker, mayAlias ? aliasing(type) : type, steps[index]);
+  }
   return applyTypeAttributes(checker, type, attributes, position);
 }
 

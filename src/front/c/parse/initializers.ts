@@ -14,7 +14,7 @@ import {
 } from "../check/initializer-cursor.ts";
 import { TokenKind } from "../lex/token-kind.ts";
 import { integerExpr } from "../tree/build.ts";
-import type { Global, Initializer, Local } from "../tree/declarations.ts";
+import { Attribute, type Global, type Initializer, type Local } from "../tree/declarations.ts";
 import type { Expr } from "../tree/expressions.ts";
 import { quoteType } from "../types/spell.ts";
 import {
@@ -206,6 +206,7 @@ function parseObject(
   }
   const { type } = object;
   const builder = new InitializerBuilder(checker, type, position, isStatic);
+  builder.isConstexpr = (object.attributes & Attribute.Constexpr) !== 0;
   if (given === null) parseInto(parser, builder, type, 0, null);
   else storeValue(checker, builder, type, 0, null, given);
   if (type.kind === TypeKind.Array && type.length === UNKNOWN && type.sizeVariable === null) {

@@ -189,34 +189,40 @@ export class Parser {
     return true;
   }
 
+  /** Whether the `{` here opens a block, rather than a list that more of the item follows. */
+  private opensBlock(): boolean {
+    const previous = this.peek(-1);
+    return (
+      previous === TokenKind.RightParen ||
+      previous === TokenKind.Else ||
+      previous === TokenKind.Semicolon
+    );
+  }
+
   /** Moves past the declaration or statement that begins at `start`, by its braces and `;`. */
   private skipItem(start: number): void {
     const failed = this.index;
     let braces = 0;
-    let isBody = false;
-    let headerSemicolons = 0;
+    let isBlock = false;
+    // The parentheses that are open in the header of a `for`, whose semicolons end nothing.
+    let headerParens = 0;
     for (this.index = start; !this.at(TokenKind.End); ) {
       const kind = this.kind();
-      if (kind === TokenKind.RightBrace && braces === 0 && this.index > start) return;
-      const previous = this.index > start ? this.peek(-1) : TokenKind.RightParen;
-      this.index++;
       let ends = false;
       if (kind === TokenKind.LeftBrace && braces++ === 0) {
-        isBody = previous !== TokenKind.Assign && previous !== TokenKind.Identifier;
-        isBody &&=
-          previous !== TokenKind.Struct &&
-          previous !== TokenKind.Union &&
-          previous !== TokenKind.Enum;
-        headerSemicolons = 0;
+        isBlock = this.index === start || this.opensBlock();
+        headerParens = 0;
       } else if (kind === TokenKind.RightBrace) {
-        ends = --braces < 0 || (braces === 0 && isBody);
-      } else if (kind === TokenKind.For && braces === 0) {
-        headerSemicolons = 2;
-      } else if (kind === TokenKind.Semicolon && braces === 0) {
-        ends = headerSemicolons-- <= 0;
-      } else if (kind === TokenKind.PragmaEnd) {
-        ends = braces === 0;
+        if (braces === 0 && this.index > start) return;
+        ends = --braces < 0 || (braces === 0 && isBlock);
+      } else if (kind === TokenKind.LeftParen) {
+        if (headerParens > 0 || (braces === 0 && this.peek(-1) === TokenKind.For)) headerParens++;
+      } else if (kind === TokenKind.RightParen) {
+        if (headerParens > 0) headerParens--;
+      } else if (kind === TokenKind.Semicolon || kind === TokenKind.PragmaEnd) {
+        ends = braces === 0 && headerParens === 0;
       }
+      this.index++;
       if (ends && this.index >= failed && !this.at(TokenKind.Else)) return;
     }
     this.lastErrorIndex = this.index;

@@ -81,3 +81,19 @@ export function holdsConst(type: Type): boolean {
   if ((element.qualifiers & Qualifier.Const) !== 0) return true;
   return isRecord(element) && element.tag?.hasConstMember === true;
 }
+
+/** A type through which any object may be accessed. */
+export function aliasing(source: Type): Type {
+  const type = variantOf(source);
+  type.mayAlias = true;
+  return type;
+}
+
+/** A type for objects that may be aligned to no more than `align`. */
+export function loosened(source: Type, align: number): Type {
+  if (align >= source.align) return source;
+  const isArray = source.kind === TypeKind.Array;
+  const type = isArray ? withBase(source, loosened(source.base, align)) : variantOf(source);
+  type.align = align;
+  return type;
+}

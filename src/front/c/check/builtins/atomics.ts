@@ -1,14 +1,12 @@
 /** The `__atomic` and `__sync` builtins, reduced to a few operations on integers and pointers. */
-import { NO_ATTRIBUTES, withFlags } from "../../attributes.ts";
 import { assignExpr, commaExpr } from "../../tree/build.ts";
 import { Builtin } from "../../tree/builtin.ts";
-import { Attribute } from "../../tree/declarations.ts";
 import { type ArithmeticKind, type Expr, ExprKind } from "../../tree/expressions.ts";
 import { isComplete, isInteger, type Type, TypeKind } from "../../types/type.ts";
+import { aliasing } from "../../types/variants.ts";
 import { checkDereference } from "../access.ts";
 import { callLibrary } from "../calls.ts";
 import { checkCast, isInvalid } from "../conversions.ts";
-import { attributedType } from "../derived-types.ts";
 import { constantInteger } from "../evaluate.ts";
 import { convert, foldComplement } from "../fold.ts";
 import type { Expansion } from "./expansion.ts";
@@ -58,8 +56,7 @@ class Cell {
   }
 
   view(pointer: Expr): Expr {
-    const aliasing = attributedType(this.word, withFlags(NO_ATTRIBUTES, Attribute.MayAlias));
-    return convert(pointer, this.call.types.pointerTo(aliasing));
+    return convert(pointer, this.call.types.pointerTo(aliasing(this.word)));
   }
 
   /** The object that an operand points at, seen in the same way. */

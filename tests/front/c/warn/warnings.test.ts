@@ -1,0 +1,81 @@
+import { expect, test } from "vitest";
+import { diagnosticsOf, messagesOf } from "../checked.ts";
+
+const PRELUDE = "int printf(const char *, ...), scanf(const char *, ...); void abort(void);\n";
+const FLAGS = ["-Wall", "-Wextra", "-Wformat-security"];
+const warningsOf = (source, flags) =>
+  diagnosticsOf(PRELUDE + source, flags).map(({ name }) => name);
+
+test.each([
+  ["incompatible-pointer-types", "long *p = (int *)8;"],
+  ["int-conversion", "int *p = 1;"],
+  ["discarded-qualifiers", "const int c; int *p = &c;"],
+  ["implicit-function-declaration", "int f(void) { return g(); }"],
+  ["implicit-int", "n;"],
+  ["overflow", "char c = 300;"],
+  ["div-by-zero", "int f(int x) { return x / 0; }"],
+  ["shift-count-overflow", "int f(int x) { return x << 32; }"],
+  ["return-local-addr", "int *f(void) { int a[1]; return a; }"],
+  ["deprecated-declarations", "__attribute__((deprecated)) int old; int *p = &old;"],
+  ["unused-result", "__attribute__((warn_unused_result)) int g(void); void f(void) { g(); }"],
+  ["attributes", "int n __attribute__((nonsense));"],
+])("-W%s is on by default", (name, source) => {
+  expect(warningsOf(source, [])).toEqual([name]);
+  expect(warningsOf(source, [`-Wno-${name}`])).toEqual([]);
+});
+
+test.each([
+  ["unused-variable", "void f(void) { int x; }"],
+  ["unused-variable", "static int x;"],
+  ["unused-but-set-variable", "void f(void) { int x; x = 1; }"],
+  ["unused-parameter", "void f(int x) {}"],
+  ["unused-function", "static void f(void) {}"],
+  ["unused-label", "void f(void) { here:; }"],
+  ["unused-value", "void f(int x) { x == 1; }"],
+  ["uninitialized", "int f(int n) { int sum; while (n--) sum += n; return sum; }"],
+  ["return-type", "int f(int x) { if (x) return 1; }"],
+  ["return-type", "int f(int x) { for (;;) if (x) break; }"],
+  ["sign-compare", "int f(int i) { return i < sizeof i; }"],
+  ["switch", "enum E { A, B }; void f(enum E e) { switch (e) { case A:; } }"],
+  ["parentheses", "void f(int x) { if (x = 1) abort(); }"],
+  ["pointer-sign", 'unsigned char *p = "text";'],
+  ["format", 'void f(long n) { printf("%d", n); }'],
+  ["format", 'void f(void) { printf("%*s", 1); }'],
+  ["format", 'void f(double *d) { scanf("%f", d); }'],
+  [
+    "format",
+    '__attribute__((format(printf, 2, 3))) void say(int, char *, ...); void f(void) { say(0, "%s", 1); }',
+  ],
+  ["format-extra-args", 'void f(void) { printf("%%", 1); }'],
+  ["format-security", "void f(char *s) { printf(s); }"],
+])("-W%s must be asked for: %s", (name, source) => {
+  expect(warningsOf(source, FLAGS)).toEqual([name]);
+  expect(warningsOf(source, [])).toEqual([]);
+});
+
+test.each([
+  "void f(int x) { (void)x; int y __attribute__((unused)); }",
+  "static inline void f(void) {}",
+  "int f(void) { int a[3]; return sizeof a; }",
+  "int f(int c) { int x; if (c) x = 1; return c ? x : 0; }",
+  "int f(int x) { if (x) return 1; abort(); }",
+  "int f(int x) { switch (x) { case 1: return 1; default: return 2; } }",
+  "int f(int x) { do { return x; } while (0); }",
+  "int main(void) {}",
+  "int f(unsigned char c, int i) { return c < sizeof c && (i & 7) < 4u && i == 3u; }",
+  "void f(int x) { if ((x = 1)) abort(); }",
+  'void f(char c, long long n) { printf("%hhx %-8.2f %zu %llu %p %m", c, 1.0f, sizeof c, n, &c); }',
+  'void f(char *s, int *n) { scanf("%*d %9[^]x] %n", s, n); }',
+  "int f(int x) { return sizeof x == 8 ? x << 32 : 0; }",
+])("stays silent on %s", (source) => {
+  expect(warningsOf(source, FLAGS)).toEqual([]);
+});
+
+test("-Werror and the diagnostic pragmas apply to them", () => {
+  const source = `#pragma GCC diagnostic push
+    #pragma GCC diagnostic ignored "-Wunused-variable"
+    void f(void) { int quiet; }
+    #pragma GCC diagnostic pop
+    void g(void) { int loud; }`;
+  expect(messagesOf(source, ["-Wall", "-Werror"])).toEqual(["5: error: unused variable 'loud'"]);
+});
