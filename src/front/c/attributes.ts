@@ -12,6 +12,8 @@ export interface Attributes {
   /** A set of `Attribute`s. */
   readonly flags: number;
   readonly align: number;
+  /** Of several `aligned`, a declaration takes the greatest, but a struct or union the last. */
+  readonly lastAlign: number;
   readonly vectorSize: number;
   readonly mode: string;
   readonly section: string;
@@ -30,6 +32,7 @@ export interface Attributes {
 export const NO_ATTRIBUTES: Attributes = {
   flags: 0,
   align: 0,
+  lastAlign: 0,
   vectorSize: 0,
   mode: "",
   section: "",
@@ -79,7 +82,7 @@ const FLAGS: Readonly<Record<string, number>> = {
 };
 
 const WITH_ARGUMENTS =
-  " alias aligned cleanup constructor destructor format ifunc mode optimize section symver" +
+  " alias aligned cleanup constructor copy destructor format ifunc mode optimize section symver" +
   " tls_model vector_size visibility weakref ";
 
 /** Hints and requests for analysis: a program means the same without them. */
@@ -94,7 +97,7 @@ const HINTS =
 
 /** These change what a program does, so they are refused rather than ignored. */
 const UNSUPPORTED =
-  " copy force_align_arg_pointer interrupt ms_hook_prologue ms_struct naked" +
+  " force_align_arg_pointer interrupt ms_hook_prologue ms_struct naked" +
   " no_caller_saved_registers noinit patchable_function_entry persistent retain" +
   " scalar_storage_order zero_call_used_regs ";
 

@@ -165,6 +165,8 @@ const GROUPS: readonly Group[] = [
       ia32_pause: 0,
       ia32_rdtsc: 0,
       ia32_sfence: 0,
+      thread_pointer: 0,
+      unwind_init: 0,
     },
   },
   {

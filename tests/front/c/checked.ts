@@ -11,14 +11,13 @@ export function treeOf(source, flags = []) {
 
 /** The errors and warnings about a source. With `emit`, later stages run too. */
 export function diagnosticsOf(source, flags = [], emit = "ast") {
-  let diagnostics;
+  const withoutNotes = (diagnostics) => diagnostics.filter(({ severity }) => severity !== "note");
   try {
-    diagnostics = run(source, flags, emit).diagnostics;
+    return withoutNotes(run(source, flags, emit).diagnostics);
   } catch (error) {
-    if (!(error instanceof BuildError)) throw error;
-    diagnostics = error.diagnostics;
+    if (error instanceof BuildError) return withoutNotes(error.diagnostics);
+    throw error;
   }
-  return diagnostics.filter(({ severity }) => severity !== "note");
 }
 
 /** The same, each as "line: severity: message". */

@@ -14,6 +14,7 @@ import {
   type Label,
   Local,
   type Reference,
+  type RequestedOptions,
   type TopLevelAsm,
   type Visibility,
 } from "../tree/declarations.ts";
@@ -69,6 +70,7 @@ export class Checker {
   readonly weakNames = new Set<string>();
   readonly renamedSymbols = new Map<string, string>();
   readonly visibilities: Visibility[] = [];
+  readonly requestedOptions: RequestedOptions = {};
   pragmaPack = 0;
 
   /** The function being defined. */

@@ -89,7 +89,7 @@ class Symbols {
   }
 
   representative(global: Global): Global {
-    return this.find(global.symbol) ?? global;
+    return global.name === "" ? global : (this.find(global.symbol) ?? global);
   }
 }
 
@@ -136,15 +136,20 @@ function isRoot(global: Global): boolean {
 }
 
 /** Everything that the roots lead to, in the order found. */
-function findNeeded(checker: Checker, symbols: Symbols): Set<Global> {
-  const needed = new Set(checker.definitions.filter(isRoot));
+function findNeeded(checker: Checker, symbols: Symbols): Global[] {
+  const needed: Global[] = [];
+  const need = (global: Global): void => {
+    if (!global.isNeeded) needed.push(global);
+    global.isNeeded = true;
+  };
+  checker.definitions.filter(isRoot).forEach(need);
   for (const global of needed) {
-    needed.add(symbols.representative(global));
-    if (global.aliasOf !== null) needed.add(global.aliasOf);
-    for (const used of global.uses ?? []) needed.add(used);
-    for (const { target } of global.data?.relocations ?? []) {
-      needed.add(target instanceof Global ? target : target.owner);
-    }
+    need(symbols.representative(global));
+    if (global.aliasOf !== null) need(global.aliasOf);
+    global.uses?.forEach(need);
+    if (global.data === null) continue;
+    for (const { target } of global.data.relocations)
+      need(target instanceof Global ? target : target.owner);
   }
   return needed;
 }
@@ -173,7 +178,7 @@ function listGlobals(checker: Checker, symbols: Symbols): Global[] {
     globals.push(global);
     if (!checker.diagnostics.hasErrors) checkNeeded(checker, global);
   };
-  for (const global of checker.definitions) if (needed.has(global)) list(global);
+  for (const global of checker.definitions) if (global.isNeeded) list(global);
   for (const global of needed) list(global);
   for (const global of needed) global.index = symbols.representative(global).index;
   return globals;
@@ -189,6 +194,13 @@ export function finishUnit(checker: Checker): TranslationUnit {
   resolveAliases(checker, symbols);
   const declarations: Declaration[] = checker.ordinary.boundAt(0).map((binding) => binding.value);
   const globals = listGlobals(checker, symbols);
-  const { definitions, asm } = checker;
-  return { globals, definitions, declarations, asm, references: checker.references ?? [] };
+  const { definitions, asm, requestedOptions } = checker;
+  return {
+    globals,
+    definitions,
+    declarations,
+    asm,
+    requestedOptions,
+    references: checker.references ?? [],
+  };
 }

@@ -147,7 +147,7 @@ export function completeRecord(
   attributes: Attributes,
   outer: Tag | null,
 ): void {
-  const { flags, align } = attributes;
+  const { flags, lastAlign: align } = attributes;
   checkFieldList(checker, tag, fields);
   for (const each of tag.incompleteTypes) {
     each.mayAlias ||= (flags & Attribute.MayAlias) !== 0;

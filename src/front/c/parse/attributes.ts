@@ -21,7 +21,7 @@ import {
 import { type Expr, ExprKind } from "../tree/expressions.ts";
 import { LARGEST_ALIGNMENT } from "../types/table.ts";
 import { TypeKind } from "../types/type.ts";
-import { parseAssignment } from "./expressions.ts";
+import { parseAssignment, parseUnevaluated } from "./expressions.ts";
 import { parseText } from "./literals.ts";
 import type { Parser } from "./parser.ts";
 
@@ -34,8 +34,16 @@ const TLS_MODELS: readonly TlsModel[] = [
   "initial-exec",
   "local-exec",
 ];
-/** Options of `optimize` that change what a function means, and not only how fast it is. */
-const MEANINGFUL_OPTION = /\b(?<!no-)(wrapv|trapv|rounding-math)\b/;
+/** What `copy` takes from another declaration; not its linkage, visibility or inlining. */
+const COPIED_FLAGS =
+  Attribute.NoReturn |
+  Attribute.ReturnsTwice |
+  Attribute.Const |
+  Attribute.Pure |
+  Attribute.Malloc |
+  Attribute.Cold |
+  Attribute.Used |
+  Attribute.WarnUnusedResult;
 const OPTIONAL_ARGUMENTS = ["aligned", "constructor", "destructor", "weakref"];
 
 export function asVisibility(name: string): Visibility | null {
@@ -94,16 +102,40 @@ function parseFormat(parser: Parser): FormatAttribute | null {
   return style === "printf" || style === "scanf" ? { style, formatIndex, firstValueIndex } : null;
 }
 
+/** Takes from `optimize` the options that change what code means, and not only how fast it is. */
+export function requestOptions(checker: Checker, options: string, position: number): void {
+  for (const option of options.split(/[\s,"()]+/).map((word) => word.replace(/^-f/, ""))) {
+    if (option === "wrapv" || option === "no-strict-overflow") {
+      checker.requestedOptions.wrapsSigned = true;
+    } else if (option === "no-strict-aliasing") {
+      checker.requestedOptions.strictAliasing = false;
+    } else if (option === "trapv" || option === "rounding-math") {
+      checker.error(position, `'-f${option}' is not supported in 'optimize'`);
+    }
+  }
+}
+
 function parseOptimize(parser: Parser): void {
   do {
     const position = parser.position();
-    if (!parser.at(TokenKind.String)) parseAssignment(parser);
-    else {
-      const option = MEANINGFUL_OPTION.exec(parseText(parser))?.[0];
-      if (option === undefined) continue;
-      parser.checker.error(position, `'-f${option}' is not supported in the 'optimize' attribute`);
-    }
+    if (parser.at(TokenKind.String)) requestOptions(parser.checker, parseText(parser), position);
+    else parseAssignment(parser);
   } while (parser.accept(TokenKind.Comma));
+}
+
+function parseCopy(parser: Parser, old: Attributes): Attributes {
+  const expr = parseUnevaluated(parser, parseAssignment);
+  if (expr.kind !== ExprKind.Global) {
+    if (expr.type.kind === TypeKind.Error) return old;
+    parser.checker.error(
+      expr.position,
+      "'copy' is not supported for anything but a function or variable",
+    );
+    return old;
+  }
+  const { attributes, align, section } = expr.global;
+  const copied = withFlags(old, attributes & COPIED_FLAGS);
+  return { ...copied, align: Math.max(old.align, align), section: old.section || section };
 }
 
 /** Reads the arguments of an attribute, if `isGiven`, up to their `)`. */
@@ -118,7 +150,7 @@ function parseArguments(
       const align = isGiven
         ? checkAlignment(parser.checker, parseAssignment(parser))
         : LARGEST_ALIGNMENT;
-      return { ...old, align: Math.max(old.align, align) };
+      return { ...old, align: Math.max(old.align, align), lastAlign: align };
     }
     case "constructor":
     case "destructor": {
@@ -149,6 +181,8 @@ function parseArguments(
       return { ...old, mode: parseWord(parser) };
     case "cleanup":
       return { ...old, cleanup: parseCleanup(parser) };
+    case "copy":
+      return parseCopy(parser, old);
     case "format":
       return { ...old, format: parseFormat(parser) };
     default:

@@ -19,6 +19,7 @@ import type { NameId } from "../lex/names.ts";
 import { TokenKind } from "../lex/token-kind.ts";
 import { Attribute, type Declaration, type Local } from "../tree/declarations.ts";
 import type { Expr } from "../tree/expressions.ts";
+import { quoteType } from "../types/spell.ts";
 import { Qualifier, type Type, TypeKind } from "../types/type.ts";
 import { aliasing } from "../types/variants.ts";
 import { parseAttributes, startsAttributes } from "./attributes.ts";
@@ -162,6 +163,13 @@ function parseParameters(parser: Parser, list: ParameterList): void {
     const declarator = parseDeclarator(parser, specifiers.attributes, Naming.Optional);
     parameters.push(declareParameter(checker, specifiers, declarator));
   } while (parser.accept(TokenKind.Comma));
+  if (
+    parser.at(TokenKind.Semicolon) &&
+    startsSpecifiers(parser, 1) &&
+    parameters.some(({ name }) => name !== "")
+  ) {
+    parser.fail("expected ')'; forward declarations of parameters are not supported");
+  }
 
   const empty = parameters.find(({ type, name }) => type.kind === TypeKind.Void && name === "");
   if (empty === undefined) return;
@@ -170,6 +178,14 @@ function parseParameters(parser: Parser, list: ParameterList): void {
   }
   parameters.length = 0;
   list.locals.length = 0;
+}
+
+function warnOfHiddenTags(checker: Checker, list: ParameterList): void {
+  for (const { value: type } of list.tags) {
+    if (type.tag === null || type.tag.isComplete) continue;
+    const message = `declaration of ${quoteType(type)} will not be visible outside of this function`;
+    checker.diagnostics.warning("visibility", type.tag.position, message);
+  }
 }
 
 function startsIdentifierList(parser: Parser): boolean {
@@ -198,6 +214,7 @@ function parseFunctionSuffix(parser: Parser): Step {
     list.sizeEffects = checker.takeSizeEffects(effectCount);
     list.bindings = checker.ordinary.boundAt(checker.depth);
     list.tags = checker.tags.boundAt(checker.depth);
+    warnOfHiddenTags(checker, list);
     checker.closeScope();
     checker.locals = locals;
     checker.isInPrototype = isInPrototype;

@@ -3,7 +3,7 @@ import { markDefined } from "../check/declarations.ts";
 import { addLinkedGlobal } from "../check/library.ts";
 import { TokenKind } from "../lex/token-kind.ts";
 import { Attribute } from "../tree/declarations.ts";
-import { asVisibility } from "./attributes.ts";
+import { asVisibility, requestOptions } from "./attributes.ts";
 import type { Parser } from "./parser.ts";
 
 const PACK_VALUE = /^(0|1|2|4|8|16)$/;
@@ -51,6 +51,12 @@ function applyVisibility({ checker }: Parser, words: readonly string[]): boolean
   return visibility !== null;
 }
 
+// optimize ["("] string ("," string)* [")"]
+function applyOptimize({ checker }: Parser, words: readonly string[], position: number): boolean {
+  requestOptions(checker, words.join(" "), position);
+  return words.length > 1;
+}
+
 export function parsePragma(parser: Parser): void {
   const position = parser.advance();
   const tokens: string[] = [];
@@ -59,6 +65,7 @@ export function parsePragma(parser: Parser): void {
   let isValid = words.length === 2;
   if (name === "pack") isValid = applyPack(parser, words);
   else if (name === "weak") isValid = applyWeak(parser, words, position);
+  else if (words[0] === "optimize") isValid = applyOptimize(parser, words, position);
   else if (name === "GCC") isValid = applyVisibility(parser, words);
   else if (isValid) parser.checker.renamedSymbols.set(words[0], words[1]);
   if (isValid) return;

@@ -122,6 +122,7 @@ export class Global {
    * for a static local, and `.L...` for a literal.
    */
   symbol: string;
+  isNeeded = false;
   /** It has external linkage. */
   isExternal = false;
   isThreadLocal = false;
@@ -272,6 +273,15 @@ export interface Reference {
   readonly target: Declaration | Member | Tag | Label;
 }
 
+/**
+ * What `optimize`, as an attribute or a pragma, has asked for. Each only gives a meaning to what had
+ * none, so it may hold for the whole unit.
+ */
+export interface RequestedOptions {
+  wrapsSigned?: true;
+  strictAliasing?: false;
+}
+
 export interface TranslationUnit {
   /** What the object file needs: whatever it exports or must keep, and all that those mention. */
   readonly globals: readonly Global[];
@@ -280,6 +290,7 @@ export interface TranslationUnit {
   /** Everything declared at file scope, needed or not. */
   readonly declarations: readonly Declaration[];
   readonly asm: readonly TopLevelAsm[];
+  readonly requestedOptions: RequestedOptions;
   /** Empty unless they were asked for. */
   readonly references: readonly Reference[];
 }

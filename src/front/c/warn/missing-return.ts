@@ -124,7 +124,7 @@ export function warnOfMissingReturn(
   definition: FunctionDefinition,
   global: Global,
 ): void {
-  if (global.type.base.kind === TypeKind.Void || global.index < 0) return;
+  if (global.type.base.kind === TypeKind.Void || !global.isNeeded) return;
   if ((global.attributes & Attribute.NoReturn) !== 0) return;
   if (!new Reachability().afterAll(definition.body.statements, true)) return;
   const message = `non-void function '${global.name}' does not return a value in all control paths`;

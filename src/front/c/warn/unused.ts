@@ -21,7 +21,7 @@ export function warnOfUnusedGlobal({ diagnostics }: WarningContext, global: Glob
   const { name, position, type } = global;
   const excuses = Attribute.Unused | Attribute.Inline | Attribute.Constexpr;
   // One that is needed without being named is kept by an attribute.
-  if (global.isExternal || global.isReferenced || global.index >= 0) return;
+  if (global.isExternal || global.isReferenced || global.isNeeded) return;
   if ((global.attributes & excuses) !== 0 || isVolatile(type)) return;
   if (type.kind === TypeKind.Function) {
     diagnostics.warning("unused-function", position, `unused function '${name}'`, "all");

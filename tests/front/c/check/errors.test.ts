@@ -73,7 +73,7 @@ test.each([
     "scalar_storage_order",
   ],
   ["__attribute__((naked)) void f(void) {}", "naked"],
-  ['__attribute__((optimize("wrapv"))) void f(void) {}', "-fwrapv"],
+  ['__attribute__((optimize("trapv"))) void f(void) {}', "-ftrapv"],
   ['register long sp __asm__("rsp");', "global register variables"],
   ["_Float16 half;", "_Float16"],
   ["void f(void) { __builtin_apply_args(); }", "__builtin_apply_args"],

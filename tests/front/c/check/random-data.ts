@@ -111,12 +111,11 @@ class RecordWriter {
   /** A designator for some part of `shape`, and the shape of that part. */
   designate(shape) {
     const { random } = this;
-    let text;
-    let part;
+    let text = "";
+    let part = shape.element;
     if (shape.length !== undefined) {
       const index = random.below(shape.length);
       text = random.below(4) === 0 ? `[${index} ... ${shape.length - 1}]` : `[${index}]`;
-      part = shape.element;
     } else {
       part = random.pick(shape.members);
       if (part.name === undefined) return this.designate(part);

@@ -18,6 +18,7 @@ test.each([
   ["return-local-addr", "int *f(void) { int a[1]; return a; }"],
   ["deprecated-declarations", "__attribute__((deprecated)) int old; int *p = &old;"],
   ["unused-result", "__attribute__((warn_unused_result)) int g(void); void f(void) { g(); }"],
+  ["visibility", "void f(struct Unseen *p);"],
   ["attributes", "int n __attribute__((nonsense));"],
 ])("-W%s is on by default", (name, source) => {
   expect(warningsOf(source, [])).toEqual([name]);

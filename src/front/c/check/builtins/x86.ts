@@ -47,6 +47,7 @@ function instruction(
   template: string,
   outputs: AsmOperand[],
   value: Expr | null,
+  clobbers: readonly string[] = ["memory"],
 ): Expr {
   const { position } = call;
   const asm: Statement = {
@@ -57,7 +58,7 @@ function instruction(
     isVolatile: true,
     outputs,
     inputs: [],
-    clobbers: ["memory"],
+    clobbers,
     labels: [],
   };
   const type = value?.type ?? call.types.void;
@@ -88,6 +89,13 @@ export function checkX86Builtin(call: Expansion): Expr {
     case "cpu_is":
     case "cpu_supports":
       return askProcessor(call);
+    case "thread_pointer": {
+      const expr = localExpr(checker.addLocal("", position, types.voidPointer), position);
+      return instruction(call, "movq %%fs:0, %0", [{ name: "", constraint: "=r", expr }], expr, []);
+    }
+    case "unwind_init":
+      // Collectors call this to have the callee-saved registers put on the stack.
+      return instruction(call, "", [], null, ["rbx", "rbp", "r12", "r13", "r14", "r15", "memory"]);
     case "ia32_rdtsc":
       return readTimeStamp(call);
     default:
