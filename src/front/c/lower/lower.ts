@@ -13,7 +13,7 @@ import type { LowerOptions } from "./options.ts";
 import { UnitContext } from "./unit-context.ts";
 
 export function lower(unit: TranslationUnit, target: Target, options: LowerOptions): Module {
-  const context = new UnitContext(unit, target, options);
+  const context = new UnitContext(unit, target, { ...options, ...unit.requestedOptions });
   const { module } = context;
   for (const global of unit.globals) requireIfRoot(context, global);
   for (let global = context.nextRequired(); global !== undefined; global = context.nextRequired()) {
