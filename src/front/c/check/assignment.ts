@@ -45,7 +45,7 @@ function describe(purpose: Purpose, from: Type, to: Type): string {
 }
 
 /** Whether pointers to these two convert to each other without a cast, qualifiers aside. */
-export function pointeesAgree(first: Type, second: Type): boolean {
+function pointeesAgree(first: Type, second: Type): boolean {
   if (first.kind === TypeKind.Void || second.kind === TypeKind.Void) return true;
   return isAtomic(first) === isAtomic(second) && compatibleUnqualified(first, second);
 }

@@ -115,7 +115,7 @@ export function bitFieldWidth(expr: Expr): number {
 }
 
 /** The integer promotions; other types stay as they are. */
-export function promoteType(types: TypeTable, type: Type): Type {
+function promoteType(types: TypeTable, type: Type): Type {
   if (type.kind > TypeKind.Integer || isBitInt(type)) return type.plain;
   if (type.bits < 32) return types.int;
   return type.tag === null ? type.plain : types.withSign(type, type.isSigned);

@@ -11,7 +11,7 @@ import type { TokenList } from "../lex/tokens.ts";
 import type { Global } from "../tree/declarations.ts";
 
 /** How deeply expressions, statements, declarators and initialisers may nest, all told. */
-export const NESTING_LIMIT = 10000;
+const NESTING_LIMIT = 10000;
 
 /** Unwinds to a point of recovery. The error has already been reported. */
 class SyntaxFailure extends Error {}

@@ -160,7 +160,7 @@ export function startsSpecifiers(parser: Parser, ahead = 0): boolean {
 }
 
 /** Whether an identifier that is not declared can only have been meant as a type. */
-export function isUnknownTypeName(parser: Parser): boolean {
+function isUnknownTypeName(parser: Parser): boolean {
   if (!parser.at(TokenKind.Identifier)) return false;
   const next = parser.peek(1);
   if (next !== TokenKind.Identifier && next !== TokenKind.Star && next !== TokenKind.Const)

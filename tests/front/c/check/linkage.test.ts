@@ -68,3 +68,14 @@ test("_FORTIFY_SOURCE checks the calls whose destination is in sight, and no oth
   expect(callees).toEqual(["__strcpy_chk", "memcpy", "memset", "__sprintf_chk"]);
   expect(tree).toContain("Integer 4: unsigned long");
 });
+
+test("a pragma renames a symbol, or makes a weak alias", () => {
+  const source = `#pragma redefine_extname f f64
+    #pragma weak other = use
+    int f(void); ${CALLER}`;
+  expect(globalsOf(source)).toEqual([
+    "Define int other(void) = use",
+    "Define int use(void)",
+    "Import int f64(void)",
+  ]);
+});

@@ -117,3 +117,8 @@ extern struct __attribute__((packed)) {
   Floats rows[2][2];
 } packed;
 SAME(typeof(packed.rows[0][0]), Floats);
+
+extern int original __attribute__((aligned(64)));
+extern int copied __attribute__((copy(original)));
+HOLDS(__alignof__(copied) == 64);
+HOLDS(_Alignof(struct __attribute__((aligned(32), aligned(4))) { char c; }) == 4);
