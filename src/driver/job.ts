@@ -138,6 +138,7 @@ export class Job {
       dialect: this.dialect,
       gnu89Inline: this.usesGnu89Inline,
       noBuiltins: !this.lowerOptions.builtins,
+      disabledBuiltins: this.lowering.disabledBuiltins,
       shortEnums: this.hasShortEnums,
     };
   }

@@ -63,16 +63,8 @@ export class SourceFile {
 
   /** The zero-based physical line that holds `offset`. */
   lineIndex(offset: number): number {
-    const starts = this.lineStarts;
-    if (starts.length === 0) {
-      const bytes = this.bytes;
-      starts.push(0);
-      const lineEnd = bytes.includes(NEWLINE) ? NEWLINE : RETURN;
-      for (let at = bytes.indexOf(lineEnd); at >= 0; at = bytes.indexOf(lineEnd, at + 1)) {
-        starts.push(at + 1);
-      }
-    }
-    return findLastAtMost(starts, starts.length, offset);
+    if (this.lineStarts.length === 0) this.findLineStarts();
+    return findLastAtMost(this.lineStarts, this.lineStarts.length, offset);
   }
 
   lineStart(offset: number): number {
@@ -95,6 +87,17 @@ export class SourceFile {
     const mark = this.markAt(offset);
     const column = offset - this.lineStarts[index] + 1;
     return { file: mark.file, line: index + 1 + mark.lineDelta, column };
+  }
+
+  private findLineStarts(): void {
+    const { bytes, lineStarts } = this;
+    lineStarts.push(0);
+    for (let at = 0; at < bytes.length; at++) {
+      const byte = bytes[at];
+      if (byte > RETURN) continue;
+      if (byte === NEWLINE || (byte === RETURN && bytes[at + 1] !== NEWLINE))
+        lineStarts.push(at + 1);
+    }
   }
 }
 

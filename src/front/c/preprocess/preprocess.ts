@@ -10,7 +10,7 @@ import type { Token } from "./token-stack.ts";
 export const UNIT_TOKEN_LIMIT = 2 ** 26;
 /** Real C has a token every six to ten bytes; guessing spares most of the regrowth. */
 const BYTES_PER_TOKEN = 8;
-const PARSER_PRAGMAS = ["pack", "weak", "redefine_extname", "GCC visibility"];
+const PARSER_PRAGMAS = ["pack", "weak", "redefine_extname", "GCC visibility", "GCC optimize"];
 
 export function preprocess(preprocessor: Preprocessor, path: string, bytes: Uint8Array): TokenList {
   const { names, expander } = preprocessor;
