@@ -3,6 +3,18 @@
 
 #include <bits/types.h>
 
+int isalnum(int) __CONST;
+int isalpha(int) __CONST;
+int isblank(int) __CONST;
+int iscntrl(int) __CONST;
+int isdigit(int) __CONST;
+int isgraph(int) __CONST;
+int islower(int) __CONST;
+int isprint(int) __CONST;
+int ispunct(int) __CONST;
+int isspace(int) __CONST;
+int isupper(int) __CONST;
+int isxdigit(int) __CONST;
 int tolower(int) __CONST;
 int toupper(int) __CONST;
 

@@ -9,4 +9,6 @@
 #define FNM_CASEFOLD 0x10
 #define FNM_NOMATCH 0x1
 
+int fnmatch(const char *, const char *, int);
+
 #endif

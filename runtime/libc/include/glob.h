@@ -28,4 +28,7 @@ typedef struct {
 #define GLOB_NOSYS 0x4
 #define GLOB_ABEND 0x2
 
+int glob(const char *, int, int (*)(const char *, int), glob_t *);
+void globfree(glob_t *);
+
 #endif

@@ -38,4 +38,9 @@ typedef struct {
 #define REG_ESIZE 15
 #define REG_ERPAREN 16
 
+int regcomp(regex_t *, const char *, int);
+int regexec(const regex_t *, const char *, size_t, regmatch_t *, int);
+size_t regerror(int, const regex_t *, char *, size_t);
+void regfree(regex_t *);
+
 #endif

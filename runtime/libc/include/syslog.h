@@ -48,4 +48,10 @@
 #define LOG_MASK(priority) (1 << (priority))
 #define LOG_UPTO(priority) ((1 << ((priority) + 1)) - 1)
 
+void openlog(const char *, int, int);
+void closelog(void);
+int setlogmask(int);
+void syslog(int, const char *, ...) __PRINTF_FORMAT(2, 3);
+void vsyslog(int, const char *, __gnuc_va_list) __PRINTF_FORMAT(2, 0);
+
 #endif

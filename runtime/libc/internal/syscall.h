@@ -6,17 +6,18 @@
 #include <errno.h>
 #include <sys/syscall.h>
 
-#define CALL_PADDED(function, number, a, b, c, d, e, f, ...) \
-  function(number, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f))
+#define SIX_WORDS(a, b, c, d, e, f, ...) \
+  (long)(a), (long)(b), (long)(c), (long)(d), (long)(e), (long)(f)
+#define PADDED(...) SIX_WORDS(__VA_ARGS__ __VA_OPT__(, ) 0, 0, 0, 0, 0, 0, 0)
 
 /* Yields the kernel's own result: a failure is a negated error number, and errno is untouched. */
-#define KERNEL(name, ...) CALL_PADDED(cpu_syscall, SYS_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define KERNEL(name, ...) cpu_syscall(SYS_##name, PADDED(__VA_ARGS__))
 /* The same for a call that may block, and is therefore a point where a thread can be cancelled. */
-#define BLOCKING_KERNEL(name, ...) \
-  CALL_PADDED(__blocking_syscall, SYS_##name, ##__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0)
+#define BLOCKING_KERNEL(name, ...) __blocking_syscall(SYS_##name, PADDED(__VA_ARGS__))
 /* These two follow C's convention: a failure sets errno and yields -1. */
-#define SYSCALL(name, ...) __syscall_result(KERNEL(name, ##__VA_ARGS__))
-#define BLOCKING_SYSCALL(name, ...) __syscall_result(BLOCKING_KERNEL(name, ##__VA_ARGS__))
+#define SYSCALL(name, ...) __syscall_result(cpu_syscall(SYS_##name, PADDED(__VA_ARGS__)))
+#define BLOCKING_SYSCALL(name, ...) \
+  __syscall_result(__blocking_syscall(SYS_##name, PADDED(__VA_ARGS__)))
 
 #define KERNEL_SIGSET_SIZE 8
 

@@ -8,7 +8,7 @@
 /* Tests the aligned block that holds the first byte: bit 0 of %eax is that byte. MATCH turns the
  * block at %r8 into a mask. */
 #define FIRST_BLOCK(MATCH) \
-  mov %rdi, %r8; and $-16, %r8; mov %edi, %ecx; and $15, %ecx; MATCH; shr %cl, %eax
+  mov %rdi, %r8; and $-16, %r8; mov %edi, %ecx; and $15, %ecx; MATCH(); shr %cl, %eax
 
 /* The smallest of four registers' bytes is zero if any of theirs is. %ymm0 is zero. */
 #define TEST_FOR_ZERO \
@@ -24,12 +24,12 @@
   9: bsf %rax, %rax; add %r8, %rax; vzeroupper
 
 /* Tests the next four blocks. After two rounds of this, %r8 may be rounded down to 128 bytes. */
-#define NEXT_BLOCK(MATCH, found) add $16, %r8; MATCH; test %eax, %eax; jnz found
+#define NEXT_BLOCK(MATCH, found) add $16, %r8; MATCH(); test %eax, %eax; jnz found
 #define NEXT_FOUR(MATCH, found) \
   NEXT_BLOCK(MATCH, found); NEXT_BLOCK(MATCH, found); \
   NEXT_BLOCK(MATCH, found); NEXT_BLOCK(MATCH, found)
 
-#define MATCH_END movdqa (%r8), %xmm1; pcmpeqb %xmm0, %xmm1; pmovmskb %xmm1, %eax
+#define MATCH_END() movdqa (%r8), %xmm1; pcmpeqb %xmm0, %xmm1; pmovmskb %xmm1, %eax
 
 FUNCTION(strlen)
   pxor %xmm0, %xmm0
@@ -85,7 +85,7 @@ FUNCTION(strlen)
 END(strlen)
 
 /* min(text ^ wanted, text) is zero at the wanted byte and at the terminator. */
-#define MATCH_BYTE_OR_END \
+#define MATCH_BYTE_OR_END() \
   movdqa (%r8), %xmm1; pxor %xmm7, %xmm1; pminub (%r8), %xmm1; \
   pcmpeqb %xmm0, %xmm1; pmovmskb %xmm1, %eax
 #define LOAD_BYTE_OR_END(offset, vector) \
@@ -135,7 +135,7 @@ ENTRY(strchrnul)
   ret
 END(strchrnul)
 
-#define MATCH_BYTE movdqa (%r8), %xmm1; pcmpeqb %xmm7, %xmm1; pmovmskb %xmm1, %eax
+#define MATCH_BYTE() movdqa (%r8), %xmm1; pcmpeqb %xmm7, %xmm1; pmovmskb %xmm1, %eax
 
 FUNCTION(memchr)
   test %rdx, %rdx
@@ -165,7 +165,7 @@ FUNCTION(memchr)
   add $16, %r8
   cmp %rdx, %r8
   jae .Lnot_found
-  MATCH_BYTE
+  MATCH_BYTE()
   test %eax, %eax
   jnz .Lbyte_in_mask
   dec %ecx

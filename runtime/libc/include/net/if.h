@@ -44,4 +44,7 @@ struct ifconf {
   };
 };
 
+unsigned if_nametoindex(const char *);
+char *if_indextoname(unsigned, char *);
+
 #endif

@@ -123,4 +123,9 @@ extern const struct in6_addr in6addr_any, in6addr_loopback;
 #define INET_ADDRSTRLEN 16
 #define INET6_ADDRSTRLEN 46
 
+uint16_t htons(uint16_t) __CONST;
+uint32_t htonl(uint32_t) __CONST;
+uint16_t ntohs(uint16_t) __CONST;
+uint32_t ntohl(uint32_t) __CONST;
+
 #endif

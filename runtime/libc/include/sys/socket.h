@@ -129,6 +129,25 @@ struct linger {
 #define MSG_FASTOPEN 0x20000000
 #define MSG_CMSG_CLOEXEC 0x40000000
 
+int socket(int, int, int);
+int socketpair(int, int, int, int[2]);
+int bind(int, const struct sockaddr *, socklen_t);
+int listen(int, int);
+int accept(int, struct sockaddr *, socklen_t *);
+int connect(int, const struct sockaddr *, socklen_t);
+int shutdown(int, int);
+int getsockname(int, struct sockaddr *, socklen_t *);
+int getpeername(int, struct sockaddr *, socklen_t *);
+int getsockopt(int, int, int, void *, socklen_t *);
+int setsockopt(int, int, int, const void *, socklen_t);
+ssize_t send(int, const void *, size_t, int);
+ssize_t sendto(int, const void *, size_t, int, const struct sockaddr *, socklen_t);
+ssize_t sendmsg(int, const struct msghdr *, int);
+ssize_t recv(int, void *, size_t, int);
+ssize_t recvfrom(int, void *, size_t, int, struct sockaddr *, socklen_t *);
+ssize_t recvmsg(int, struct msghdr *, int);
+struct cmsghdr *__cmsg_nxthdr(const struct msghdr *, const struct cmsghdr *);
+
 #ifdef __USE_GNU
 struct ucred {
   pid_t pid;
@@ -140,6 +159,10 @@ struct mmsghdr {
   struct msghdr msg_hdr;
   unsigned msg_len;
 };
+
+int accept4(int, struct sockaddr *, socklen_t *, int);
+int sendmmsg(int, struct mmsghdr *, unsigned, int);
+int recvmmsg(int, struct mmsghdr *, unsigned, int, struct timespec *);
 #endif
 
 #endif
