@@ -2,26 +2,28 @@
 import type { Func } from "../ir/function.ts";
 import type { Module } from "../ir/module.ts";
 import type { ObjectFile } from "../object/model.ts";
-import { QuernError } from "../source/error.ts";
 import type { CodeOptions } from "./options.ts";
+import type { FunctionCode } from "./output/function-code.ts";
+import { X64BackEnd } from "./x64/back-end.ts";
 
-/** A compiled function. Plain data, so that it can come back from a worker. */
-export interface FunctionCode {
-  readonly global: number;
-}
+export type { FunctionCode };
 
 export interface BackEnd {
+  /**
+   * Whether functions come out as text, for `printAssembly`: when that was asked for, or, after
+   * `prepare`, when the module holds assembly of its own and so must go through the assembler.
+   */
+  readonly emitsText: boolean;
   /** Declares the helper routines that code may call. The module is only read afterwards. */
   prepare(): void;
   /** Rewrites calls, parameters and wide types into what the CPU has; before the optimiser. */
   lowerAbi(fn: Func): void;
   emitFunction(fn: Func): FunctionCode;
-  /** Takes the code of every function that has a body and is not `InlineOnly`, in any order. */
+  /** Takes the code of every function that has a body, in any order. */
   buildObject(functions: readonly FunctionCode[]): ObjectFile;
-  /** As `buildObject`, for functions emitted with `asText`. */
   printAssembly(functions: readonly FunctionCode[]): string;
 }
 
-export function createBackEnd(module: Module, _options: CodeOptions): BackEnd {
-  throw new QuernError(`no back end for ${module.target.name}`);
+export function createBackEnd(module: Module, options: CodeOptions): BackEnd {
+  return new X64BackEnd(module, options);
 }

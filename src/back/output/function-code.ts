@@ -1,0 +1,20 @@
+/** A compiled function. Plain data, so that it can come back from a worker. */
+import type { CodeRelocation } from "../code-buffer.ts";
+
+export interface FunctionBytes {
+  readonly global: number;
+  readonly bytes: Uint8Array;
+  readonly alignment: number;
+  /** Their symbols are the numbers of globals. */
+  readonly relocations: readonly CodeRelocation[];
+  readonly frameProgram: Uint8Array;
+  /** Each label global, with its offset. */
+  readonly labels: readonly (readonly [number, number])[];
+}
+
+export interface FunctionText {
+  readonly global: number;
+  readonly text: string;
+}
+
+export type FunctionCode = FunctionBytes | FunctionText;

@@ -1,0 +1,150 @@
+/** Walks a module's definitions, choosing their sections, for a writer of bytes or of text. */
+import {
+  Attribute,
+  type Data,
+  type DataRelocation,
+  DEFAULT_PRIORITY,
+  type Global,
+  GlobalKind,
+  type Initializer,
+  Linkage,
+  type Module,
+  NO_GLOBAL,
+} from "../../ir/module.ts";
+import { SectionFlag, SectionType } from "../../object/elf.ts";
+import { type CodeOptions, Goal } from "../options.ts";
+import type { FunctionCode } from "./function-code.ts";
+
+export interface SectionChoice {
+  readonly name: string;
+  readonly type: SectionType;
+  readonly flags: number;
+}
+
+export interface ModuleWriter<Code> {
+  /** Continues in a section, at a multiple of the alignment. */
+  enter(section: SectionChoice, alignment: number): void;
+  writeFunction(global: Global, code: Code): void;
+  /** Defines a variable here; its contents follow. */
+  startData(global: Global, size: number): void;
+  writeBytes(bytes: Uint8Array): void;
+  writeZeros(count: number): void;
+  writeAddress(relocation: DataRelocation): void;
+  defineCommon(global: Global, size: number): void;
+  defineAlias(global: Global): void;
+}
+
+const READ_ONLY = SectionFlag.Alloc;
+const WRITABLE = SectionFlag.Alloc | SectionFlag.Write;
+const FUNCTION_ALIGNMENT = 16;
+
+export function writeModule<Code extends FunctionCode>(
+  module: Module,
+  options: CodeOptions,
+  functions: readonly Code[],
+  writer: ModuleWriter<Code>,
+): void {
+  for (const code of functions.toSorted((a, b) => a.global - b.global)) {
+    const global = module.globals[code.global];
+    const stem = global.has(Attribute.Cold) ? ".text.unlikely" : ".text";
+    const name = global.section || (options.functionSections ? `${stem}.${global.name}` : stem);
+    const alignment = Math.max(
+      global.alignment,
+      options.goal === Goal.Size ? 1 : FUNCTION_ALIGNMENT,
+    );
+    writer.enter(
+      { name, type: SectionType.ProgBits, flags: SectionFlag.Alloc | SectionFlag.Execute },
+      alignment,
+    );
+    writer.writeFunction(global, code);
+  }
+  for (const global of module.globals) {
+    if (global.data === null) continue;
+    if (global.linkage === Linkage.Common) {
+      writer.defineCommon(global, global.data.size);
+    } else {
+      writer.enter(dataSection(global, global.data, options), global.alignment);
+      writer.startData(global, global.data.size);
+      writeData(writer, global.data);
+    }
+  }
+  for (const global of module.globals) if (global.aliasOf !== NO_GLOBAL) writer.defineAlias(global);
+  writeInitializers(module, writer, module.constructors, ".init_array", SectionType.InitArray);
+  writeInitializers(module, writer, module.destructors, ".fini_array", SectionType.FiniArray);
+}
+
+function writeData<Code>(writer: ModuleWriter<Code>, { size, bytes, relocations }: Data): void {
+  let offset = 0;
+  const fillUpTo = (end: number): void => {
+    const stored = bytes.subarray(offset, end);
+    if (stored.length > 0) writer.writeBytes(stored);
+    if (offset + stored.length < end) writer.writeZeros(end - offset - stored.length);
+  };
+  for (const relocation of relocations) {
+    fillUpTo(relocation.offset);
+    writer.writeAddress(relocation);
+    offset = relocation.offset + relocation.size;
+  }
+  fillUpTo(size);
+}
+
+function writeInitializers<Code>(
+  module: Module,
+  writer: ModuleWriter<Code>,
+  initializers: readonly Initializer[],
+  stem: string,
+  type: SectionType,
+): void {
+  const size = module.target.pointerSize;
+  for (const { global, priority } of initializers) {
+    const name =
+      priority === DEFAULT_PRIORITY ? stem : `${stem}.${String(priority).padStart(5, "0")}`;
+    writer.enter({ name, type, flags: WRITABLE }, size);
+    writer.writeAddress({ offset: 0, size, target: global, minus: NO_GLOBAL, addend: 0 });
+  }
+}
+
+const NAMED_TYPES: readonly (readonly [RegExp, SectionType])[] = [
+  [/^\.init_array(\.|$)/, SectionType.InitArray],
+  [/^\.fini_array(\.|$)/, SectionType.FiniArray],
+  [/^\.preinit_array$/, SectionType.PreinitArray],
+  [/^\.note/, SectionType.Note],
+];
+
+function dataSection(global: Global, data: Data, options: CodeOptions): SectionChoice {
+  const isThreadLocal = global.kind === GlobalKind.ThreadLocal;
+  const isConstant = global.has(Attribute.Constant) && !isThreadLocal;
+  const isRelocated = data.relocations.some(({ minus }) => minus === NO_GLOBAL);
+  const isZero = data.relocations.length === 0 && data.bytes.every((byte) => byte === 0);
+  const flags = isThreadLocal
+    ? WRITABLE | SectionFlag.Tls
+    : isConstant && !isRelocated
+      ? READ_ONLY
+      : WRITABLE;
+  if (global.section !== "") {
+    const plain =
+      isZero && /^\.t?bss(\.|$)/.test(global.section) ? SectionType.NoBits : SectionType.ProgBits;
+    const type = NAMED_TYPES.find(([pattern]) => pattern.test(global.section))?.[1] ?? plain;
+    return { name: global.section, type, flags };
+  }
+  if (
+    global.has(Attribute.Anonymous) &&
+    global.alignment === 1 &&
+    isPlainString(data) &&
+    !options.dataSections
+  ) {
+    const merged = READ_ONLY | SectionFlag.Merge | SectionFlag.Strings;
+    return { name: ".rodata.str1.1", type: SectionType.ProgBits, flags: merged };
+  }
+  let stem = isZero ? ".bss" : ".data";
+  if (isThreadLocal) stem = isZero ? ".tbss" : ".tdata";
+  else if (isConstant) stem = isRelocated ? ".data.rel.ro" : ".rodata";
+  const type = isZero && !isConstant ? SectionType.NoBits : SectionType.ProgBits;
+  return { name: options.dataSections ? `${stem}.${global.name}` : stem, type, flags };
+}
+
+/** Whether its one zero byte is its last, so that a linker may share it with an equal string. */
+function isPlainString({ size, bytes, relocations }: Data): boolean {
+  const zero = bytes.indexOf(0);
+  return relocations.length === 0 && (zero < 0 ? bytes.length : zero) === size - 1;
+}

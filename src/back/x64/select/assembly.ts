@@ -1,0 +1,346 @@
+/** Binds the operands of inline assembly to registers, memory and immediates, by gcc's letters. */
+import { NO_VALUE, type Value } from "../../../ir/ids.ts";
+import type { AssemblyOperand, InlineAssembly } from "../../../ir/inline-assembly.ts";
+import { Op } from "../../../ir/ops.ts";
+import { Type } from "../../../ir/types.ts";
+import { QuernError } from "../../../source/error.ts";
+import { Constraint, fixed } from "../../machine/constraints.ts";
+import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
+import type { Register } from "../../machine/registers.ts";
+import { RegisterClass } from "../instructions/operands.ts";
+import { registerName } from "../instructions/registers.ts";
+import { Base, MOVD, NO_NAME, Shape } from "../machine.ts";
+import { Reg } from "../registers.ts";
+import { Address, prepareAddress } from "./addresses.ts";
+import { ABSENT, isFloatClass, type Selector } from "./selector.ts";
+
+/** An `operand` counts from the machine instruction's first. */
+export type BoundOperand =
+  | { readonly kind: "register"; readonly operand: number; readonly type: Type }
+  | { readonly kind: "constant"; readonly value: Value }
+  /** Its `register` is an operand. */
+  | { readonly kind: "memory"; readonly address: Address }
+  | { readonly kind: "flags"; readonly operand: number; readonly condition: string }
+  /** At `depth` on the x87 stack, and otherwise in the vector register of `operand`. */
+  | X87Operand;
+
+export interface X87Operand {
+  readonly kind: "x87";
+  readonly operand: number;
+  readonly type: Type;
+  readonly depth: number;
+}
+
+export interface BoundAssembly {
+  readonly source: InlineAssembly;
+  readonly operands: readonly BoundOperand[];
+  /** What to push first, and how many of those the assembly leaves under its outputs. */
+  readonly x87Inputs: readonly X87Operand[];
+  readonly x87Leftovers: number;
+  /** The operand that says which label was taken, if there are labels. */
+  readonly labelOperand: number;
+}
+
+const ANY = -1;
+const FIXED_LETTERS: Readonly<Record<string, Register>> = {
+  a: Reg.Rax,
+  A: Reg.Rax,
+  b: Reg.Rbx,
+  c: Reg.Rcx,
+  d: Reg.Rdx,
+  S: Reg.Rsi,
+  D: Reg.Rdi,
+  z: Reg.Xmm0,
+};
+/** The constants that each letter takes. */
+const RANGES: Readonly<Record<string, readonly [number, number]>> = {
+  I: [0, 31],
+  J: [0, 63],
+  K: [-128, 127],
+  L: [0xff, 0xffff],
+  M: [0, 3],
+  N: [0, 255],
+  O: [0, 127],
+  e: [-(2 ** 31), 2 ** 31],
+  g: [-(2 ** 31), 2 ** 31],
+  Z: [0, 2 ** 31],
+};
+
+export function selectAssembly(selector: Selector, inst: Value): void {
+  new Binder(selector, inst).run();
+}
+
+class Binder {
+  private readonly selector: Selector;
+  private readonly inst: Value;
+  private readonly source: InlineAssembly;
+  private readonly results = new Map<number, Value>();
+  private readonly machineOperands: [VirtualRegister, Constraint][] = [];
+  private readonly bound: BoundOperand[] = [];
+  private readonly x87Inputs: X87Operand[] = [];
+  /** Moves to the other class of register, to follow the assembly. */
+  private readonly conversions: [Value, VirtualRegister][] = [];
+  private readonly taken = new Set<Register>();
+
+  constructor(selector: Selector, inst: Value) {
+    const { fn } = selector;
+    this.selector = selector;
+    this.inst = inst;
+    this.source = fn.assembly(inst);
+    for (let result = fn.next(inst); fn.op(result) === Op.Result; result = fn.next(result)) {
+      this.results.set(fn.immediate(result), result);
+    }
+  }
+
+  run(): void {
+    const { selector, source } = this;
+    const { code, plan } = selector;
+    const clobbered = source.clobbers.flatMap((name) => this.clobberedRegister(name));
+    for (const register of clobbered) this.taken.add(register);
+    for (const operand of source.operands) this.taken.add(this.fixedRegister(operand));
+    source.operands.forEach((operand, index) => {
+      this.bound[index] ??= this.bind(operand, index);
+    });
+    for (const register of new Set(clobbered)) {
+      this.define(
+        selector.newRegister(register >= Reg.Xmm0 ? Type.I8x16 : Type.I64),
+        fixed(register) | Constraint.Early,
+      );
+    }
+    const resultCount = source.operands.filter((operand) => operand.result >= 0).length;
+    const labelOperand =
+      source.labels.length === 0
+        ? ABSENT
+        : this.define(this.resultRegister(resultCount, Type.I32), Constraint.Early);
+
+    const consumed = source.clobbers.filter((name) => /^%?st(\([01]\))?$/.test(name)).length;
+    const outputs = this.bound.filter(
+      (operand, at) => operand.kind === "x87" && this.tiedInput(at) !== NO_VALUE,
+    );
+    const x87Leftovers = Math.max(this.x87Inputs.length - outputs.length - consumed, 0);
+    const x87Inputs = this.x87Inputs.sort((a, b) => b.depth - a.depth);
+    const index = plan.assemblies.push({
+      source,
+      operands: this.bound,
+      x87Inputs,
+      x87Leftovers,
+      labelOperand,
+    });
+    selector.start(Shape.Assembly, NO_NAME, selector.constant(index - 1));
+    code.addFlags(InstructionFlag.NeedsFrame);
+    for (const [register, constraint] of this.machineOperands) code.use(register, constraint);
+    for (const [value, register] of this.conversions) {
+      selector.alias(value, this.inOtherClass(register, selector.fn.type(value)));
+    }
+  }
+
+  private bind(operand: AssemblyOperand, index: number): BoundOperand {
+    const { selector, inst } = this;
+    const { fn } = selector;
+    const value = operand.argument < 0 ? NO_VALUE : fn.argument(inst, operand.argument);
+    if (operand.inMemory) return this.bindMemory(value);
+    if (operand.result >= 0) return this.bindOutput(operand, index);
+    if (this.takesConstant(operand, value)) return { kind: "constant", value };
+    const depth = this.x87Depth(operand);
+    if (depth !== ANY) return this.pushInput(value, depth);
+    const { type, constraint } = this.registerFor(operand);
+    // An output that is tied and also written early must not share its register with an equal input.
+    const isExposed = this.source.operands.some((other) => other.constraint.includes("&"));
+    const timing = isExposed && constraint === Constraint.Register ? Constraint.Late : 0;
+    return {
+      kind: "register",
+      operand: this.use(this.inputRegister(value, type), constraint | timing),
+      type,
+    };
+  }
+
+  private bindOutput(operand: AssemblyOperand, index: number): BoundOperand {
+    const flag = /@cc(\w+)/.exec(operand.constraint);
+    if (flag !== null) {
+      const at = this.define(
+        this.resultRegister(operand.result, operand.type),
+        Constraint.Register,
+      );
+      return { kind: "flags", operand: at, condition: flag[1] };
+    }
+    const input = this.tiedInput(index);
+    const depth = this.x87Depth(operand);
+    let bound: BoundOperand;
+    if (depth !== ANY) {
+      const at = this.define(
+        this.resultRegister(operand.result, operand.type),
+        Constraint.Register,
+      );
+      bound = { kind: "x87", operand: at, type: operand.type, depth };
+      if (input !== NO_VALUE) this.pushInput(input, depth);
+    } else {
+      const { type, constraint } = this.registerFor(operand);
+      const inputRegister = input === NO_VALUE ? ABSENT : this.inputRegister(input, type);
+      const isEarly = operand.constraint.includes("&");
+      const isTied = input !== NO_VALUE && constraint === Constraint.Register;
+      const timing = isTied
+        ? Constraint.Tied
+        : isEarly && input === NO_VALUE
+          ? Constraint.Early
+          : 0;
+      const at = this.define(this.resultRegister(operand.result, type), constraint | timing);
+      if (input !== NO_VALUE) this.use(inputRegister, constraint);
+      bound = { kind: "register", operand: at, type };
+    }
+    const matching = this.matchingInput(index);
+    if (matching >= 0) {
+      const { type } = this.source.operands[matching];
+      const isSameClass =
+        bound.kind === "register" && isFloatClass(type) === isFloatClass(bound.type);
+      this.bound[matching] = isSameClass ? { ...bound, kind: "register", type } : bound;
+    }
+    return bound;
+  }
+
+  private bindMemory(pointer: Value): BoundOperand {
+    const { selector } = this;
+    prepareAddress(selector, pointer, 0);
+    const address = Object.assign(new Address(), selector.address);
+    if (address.base === Base.Register)
+      address.register = this.use(address.register, Constraint.Late);
+    return { kind: "memory", address };
+  }
+
+  private pushInput(value: Value, depth: number): X87Operand {
+    const { selector } = this;
+    const operand = this.use(selector.register(value), Constraint.Register);
+    const input: X87Operand = { kind: "x87", operand, type: selector.fn.type(value), depth };
+    this.x87Inputs.push(input);
+    return input;
+  }
+
+  /** The input whose constraint names the output, or -1. */
+  private matchingInput(output: number): number {
+    const { name } = this.source.operands[output];
+    return this.source.operands.findIndex(({ constraint, result, inMemory }) => {
+      const reference = /\d+|\[(\w+)\]/.exec(constraint);
+      return (
+        result < 0 &&
+        !inMemory &&
+        reference !== null &&
+        (reference[1] === name || reference[0] === `${output}`)
+      );
+    });
+  }
+
+  /** What an output holds when the assembly starts. */
+  private tiedInput(output: number): Value {
+    const { operands } = this.source;
+    if (operands[output].result < 0) return NO_VALUE;
+    const { argument } =
+      operands[output].argument >= 0
+        ? operands[output]
+        : (operands[this.matchingInput(output)] ?? operands[output]);
+    return argument < 0 ? NO_VALUE : this.selector.fn.argument(this.inst, argument);
+  }
+
+  private takesConstant({ constraint, register }: AssemblyOperand, value: Value): boolean {
+    const { fn } = this.selector;
+    if (register !== "") return false;
+    const allowsRegister = /[rqRQlgxvXabcdSD]/.test(constraint);
+    if (fn.op(value) === Op.GlobalAddress) return /[is]/.test(constraint) && !allowsRegister;
+    if (fn.op(value) !== Op.Integer) return false;
+    if (/[inX]/.test(constraint) && (fn.isSmallInteger(value) || !allowsRegister)) return true;
+    const fits = (letter: string): boolean =>
+      letter in RANGES && fn.low(value) >= RANGES[letter][0] && fn.low(value) <= RANGES[letter][1];
+    return fn.isSmallInteger(value) && [...constraint].some(fits);
+  }
+
+  private x87Depth({ constraint }: AssemblyOperand): number {
+    if (/[rgx]/.test(constraint) || !/[tuf]/.test(constraint)) return ANY;
+    if (!constraint.includes("f")) return constraint.includes("t") ? 0 : 1;
+    const named = this.source.operands.filter((other) => /[tu]/.test(other.constraint)).length;
+    return Math.max(Math.min(named, 2), this.x87Inputs.length);
+  }
+
+  /** How the operand is to be held: a type of the right class, and a constraint. */
+  private registerFor(operand: AssemblyOperand): { type: Type; constraint: Constraint } {
+    const { constraint } = operand;
+    let register = this.fixedRegister(operand);
+    if (register === ANY && /Q/.test(constraint)) {
+      register = [Reg.Rax, Reg.Rdx, Reg.Rcx, Reg.Rbx].find((one) => !this.taken.has(one)) ?? ANY;
+      this.taken.add(register);
+    }
+    const allowsGeneral = register === ANY ? /[rqRlgpX]/.test(constraint) : register < Reg.Xmm0;
+    const allowsVector = register === ANY ? /[xvX]/.test(constraint) : register >= Reg.Xmm0;
+    const isFloat = isFloatClass(operand.type);
+    const isAtHome = isFloat
+      ? allowsVector || (operand.type >= Type.F80 && /g/.test(constraint))
+      : allowsGeneral;
+    const canCross = (isFloat ? allowsGeneral : allowsVector) && operand.type <= Type.F64;
+    if (operand.type === Type.Void || operand.type === Type.I128 || (!isAtHome && !canCross)) {
+      this.fail(`impossible constraint '${constraint}' for this operand of inline assembly`);
+    }
+    const isShort = operand.type <= Type.I32 || operand.type === Type.F32;
+    const crossed = isFloat ? (isShort ? Type.I32 : Type.I64) : isShort ? Type.F32 : Type.F64;
+    return {
+      type: isAtHome ? operand.type : crossed,
+      constraint: register === ANY ? Constraint.Register : fixed(register),
+    };
+  }
+
+  private fixedRegister({ constraint, register, inMemory }: AssemblyOperand): Register {
+    if (inMemory || constraint.includes("@")) return ANY;
+    if (register !== "")
+      return registerNamed(register) ?? this.fail(`unknown register name '${register}'`);
+    const letters = constraint.replace(/\[\w+\]/, "");
+    if (/[rqRlgxv]/.test(letters)) return ANY;
+    const letter = [...letters].find((one) => one in FIXED_LETTERS);
+    return letter === undefined ? ANY : FIXED_LETTERS[letter];
+  }
+
+  private clobberedRegister(name: string): Register[] {
+    if (/^%?(memory|cc|flags|dirflag|fpsr|fpcr|st(\(\d\))?|mm\d|k\d|[re]?sp)$/.test(name))
+      return [];
+    return [
+      registerNamed(name) ?? this.fail(`unknown register name '${name}' in the clobber list`),
+    ];
+  }
+
+  private inputRegister(value: Value, type: Type): VirtualRegister {
+    const { selector } = this;
+    const register = selector.register(value);
+    const isSameClass = isFloatClass(selector.fn.type(value)) === isFloatClass(type);
+    return isSameClass ? register : this.inOtherClass(register, type);
+  }
+
+  private resultRegister(index: number, type: Type): VirtualRegister {
+    const { selector } = this;
+    const result = this.results.get(index);
+    if (result !== undefined && selector.fn.type(result) === type) return selector.register(result);
+    const register = selector.newRegister(type);
+    if (result !== undefined) this.conversions.push([result, register]);
+    return register;
+  }
+
+  private inOtherClass(register: VirtualRegister, type: Type): VirtualRegister {
+    return this.selector.derive(MOVD + 1, type, register);
+  }
+
+  private use(register: VirtualRegister, constraint: Constraint): number {
+    return this.machineOperands.push([register, constraint]) - 1;
+  }
+
+  private define(register: VirtualRegister, constraint: Constraint): number {
+    return this.use(register, constraint | Constraint.Definition);
+  }
+
+  private fail(message: string): never {
+    throw new QuernError(message, this.selector.fn.position(this.inst));
+  }
+}
+
+function registerNamed(spelling: string): Register | undefined {
+  const name = spelling.replace(/^%/, "").replace(/^ymm/, "xmm");
+  for (let number = 0; number < 16; number++) {
+    if (name === `xmm${number}`) return Reg.Xmm0 + number;
+    const widths = [RegisterClass.Byte, RegisterClass.Word, RegisterClass.Long, RegisterClass.Quad];
+    if (widths.some((width) => registerName(width + number) === name)) return number;
+  }
+  return undefined;
+}

@@ -1,0 +1,142 @@
+/** Selects floating-point arithmetic and conversions, on scalars and on vectors. */
+import type { Value } from "../../../ir/ids.ts";
+import { Op } from "../../../ir/ops.ts";
+import { bitWidth, isVector, laneType, Type } from "../../../ir/types.ts";
+import { Constraint } from "../../machine/constraints.ts";
+import { InstructionFlag } from "../../machine/function.ts";
+import {
+  Field,
+  floating,
+  MOVD,
+  type Name,
+  named,
+  Shape,
+  X87_LOAD,
+  X87_STORE,
+  X87Op,
+} from "../machine.ts";
+import { constantMemory } from "./constants.ts";
+import { ABSENT, isFloatClass, type Selector, type Source } from "./selector.ts";
+
+/** In the order of their ops. */
+const ARITHMETIC = ["add", "sub", "mul", "div"].map(floating);
+const SQRT = floating("sqrt");
+const SIGN_CHANGE = named("xorps", "andps");
+/** AT&T syntax names the two reversed forms the other way round. */
+const X87_ARITHMETIC = named("faddp", "fsubrp", "fmulp", "fdivrp", "fchs", "fabs", "fsqrt");
+/** By the float's type, then by the integer's. */
+const FROM_INTEGER = named("cvtsi2ssl", "cvtsi2ssq", "cvtsi2sdl", "cvtsi2sdq", "fildl", "fildq");
+const TO_INTEGER = named(
+  "cvttss2sil",
+  "cvttss2siq",
+  "cvttsd2sil",
+  "cvttsd2siq",
+  "fistpl",
+  "fistpq",
+);
+/** By the source's type. */
+const CONVERT = named("cvtss2sd", "cvtsd2ss");
+const CONVERT_PACKED = named("cvtdq2ps", "cvttps2dq");
+
+/** What to add to a `floating` name for the type. */
+export function floatVariant(type: Type): number {
+  return isVector(type) ? 2 + type - Type.F32x4 : type - Type.F32;
+}
+
+export function floatSource(selector: Selector, value: Value): Source {
+  const { fn } = selector;
+  const isStored = fn.op(value) === Op.Float && fn.bits(value) !== 0n;
+  return isStored ? constantMemory(selector, value) : selector.registerOrMemory(value);
+}
+
+export function selectFloatArithmetic(selector: Selector, inst: Value): void {
+  const { fn, code } = selector;
+  const op = fn.op(inst);
+  const type = fn.type(inst);
+  const result = selector.register(inst);
+  if (type === Type.F80) {
+    selectX87(
+      selector,
+      inst,
+      X87_ARITHMETIC + op - Op.FAdd,
+      op <= Op.FDiv ? X87Op.Binary : X87Op.Unary,
+    );
+  } else if (op === Op.FSqrt) {
+    partial(selector, SQRT + floatVariant(type), inst, selector.register(fn.first(inst)));
+  } else if (op > Op.FDiv) {
+    const width = BigInt(bitWidth(laneType(type)));
+    const signs = (((1n << 128n) - 1n) / ((1n << width) - 1n)) << (width - 1n);
+    const operand = selector.register(fn.first(inst));
+    const mask = constantMemory(selector, fn.fromBits(Type.I64x2, op === Op.FNeg ? signs : ~signs));
+    selector.binary(SIGN_CHANGE + op - Op.FNeg, result, operand, mask);
+  } else {
+    const commutes = op === Op.FAdd || op === Op.FMul;
+    const isSwapped =
+      commutes && !fn.isConstant(fn.second(inst)) && selector.isFoldableLoad(fn.first(inst));
+    const left = selector.register(fn.operand(inst, isSwapped ? 1 : 0));
+    const source = floatSource(selector, fn.operand(inst, isSwapped ? 0 : 1));
+    selector.start(Shape.Binary, ARITHMETIC[op - Op.FAdd] + floatVariant(type), source);
+    code.addFlags(InstructionFlag.Removable);
+    code.define(result, Constraint.Tied | (commutes && source >= 0 ? Constraint.Commutative : 0));
+    code.use(left);
+    selector.finish(source, ABSENT, isVector(type) ? Constraint.Register : Constraint.OrSlot);
+  }
+}
+
+/** Of the conversions between integers and floats, only signed ones of 32 or 64 bits are left. */
+export function selectFloatConversion(selector: Selector, inst: Value): void {
+  const { fn } = selector;
+  const op = fn.op(inst);
+  const operand = fn.first(inst);
+  const from = fn.type(operand);
+  const to = fn.type(inst);
+  if (isVector(to)) {
+    const name = CONVERT_PACKED + (op === Op.FloatToSigned ? 1 : 0);
+    selector.unary(name, selector.register(inst), selector.register(operand), Constraint.Register);
+  } else if (op === Op.FloatConvert) {
+    if (to === Type.F80) selectX87(selector, inst, X87_LOAD + floatVariant(from), X87Op.FromFloat);
+    else if (from === Type.F80)
+      selectX87(selector, inst, X87_STORE + floatVariant(to), X87Op.ToFloat);
+    else partial(selector, CONVERT + floatVariant(from), inst, selector.registerOrMemory(operand));
+  } else if (isFloatClass(to)) {
+    const name = FROM_INTEGER + floatVariant(to) * 2 + from - Type.I32;
+    if (to === Type.F80) selectX87(selector, inst, name, X87Op.FromInteger);
+    else partial(selector, name, inst, selector.registerOrMemory(operand));
+  } else {
+    const name = TO_INTEGER + floatVariant(from) * 2 + to - Type.I32;
+    if (from === Type.F80) selectX87(selector, inst, name, X87Op.ToInteger);
+    else selector.unary(name, selector.register(inst), selector.registerOrMemory(operand));
+  }
+}
+
+export function selectBitcast(selector: Selector, inst: Value): void {
+  const { fn } = selector;
+  const type = fn.type(inst);
+  const operand = selector.register(fn.first(inst));
+  if (isFloatClass(type) === isFloatClass(fn.type(fn.first(inst)))) {
+    selector.alias(inst, operand);
+  } else {
+    const isShort = type === Type.I32 || type === Type.F32;
+    selector.unary(MOVD + (isShort ? 0 : 1), selector.register(inst), operand, Constraint.Register);
+  }
+}
+
+function partial(selector: Selector, name: Name, inst: Value, source: Source): void {
+  const result = selector.register(inst);
+  selector.start(Shape.Partial, name, source);
+  selector.code.addFlags(InstructionFlag.Removable);
+  selector.code.define(result);
+  selector.finish(source);
+}
+
+function selectX87(selector: Selector, inst: Value, name: Name, op: X87Op): void {
+  const { fn, code } = selector;
+  const result = selector.register(inst);
+  const left = selector.register(fn.first(inst));
+  const right = op === X87Op.Binary ? selector.register(fn.second(inst)) : ABSENT;
+  selector.start(Shape.X87, name, ABSENT, ABSENT, op << Field.Detail);
+  code.addFlags(InstructionFlag.Removable);
+  code.define(result);
+  code.use(left);
+  selector.finish(right);
+}

@@ -1,0 +1,205 @@
+/** Instruction selection: one walk over the blocks in layout order, from IR to machine IR. */
+import { type Block, ENTRY, NO_VALUE, type Value } from "../../../ir/ids.ts";
+import { isPredicate, OPS, Op } from "../../../ir/ops.ts";
+import { Type } from "../../../ir/types.ts";
+import { InstructionFlag } from "../../machine/function.ts";
+import { RegisterClass } from "../../machine/registers.ts";
+import { Need, ordersMemory } from "../../survey.ts";
+import { Base, LEA, NO_NAME, Shape, Size } from "../machine.ts";
+import { selectAssembly } from "./assembly.ts";
+import { selectCall, selectEntry, selectReturn } from "./calls.ts";
+import { selectBranch, selectSelect, selectSet } from "./conditions.ts";
+import { defineFrom } from "./constants.ts";
+import { selectBitcast, selectFloatArithmetic, selectFloatConversion } from "./floats.ts";
+import {
+  selectArithmetic,
+  selectDivision,
+  selectExtension,
+  selectMultiply,
+  selectMultiplyHigh,
+  selectShift,
+  selectUnary,
+} from "./integers.ts";
+import {
+  selectAtomic,
+  selectLoad,
+  selectPrefetch,
+  selectStackOperation,
+  selectStore,
+  selectThreadLocal,
+} from "./memory.ts";
+import { ABSENT, type Selector } from "./selector.ts";
+import {
+  selectExtractLane,
+  selectInsertLane,
+  selectShuffle,
+  selectSplat,
+  selectVectorOperation,
+} from "./vectors.ts";
+
+export function selectFunction(selector: Selector): void {
+  const { fn, code } = selector;
+  const { layout } = fn;
+  if (layout === null) throw new Error("a function has no layout");
+  code.reset();
+  code.returnsTwice = fn.callsReturnsTwice;
+  const machineBlocks = new Int32Array(fn.blockCount);
+  for (const block of layout.order) machineBlocks[block] = code.newBlock(layout.frequency[block]);
+  for (const block of layout.order) {
+    code.startBlock(machineBlocks[block]);
+    selector.block = block;
+    selector.lastWrite = NO_VALUE;
+    if (block === ENTRY) selectEntry(selector);
+    for (let index = 0; block !== ENTRY && index < fn.parameterCount(block); index++) {
+      code.addParameter(selector.register(fn.parameter(block, index)));
+    }
+    selectBlock(selector, block, machineBlocks);
+  }
+}
+
+function selectBlock(selector: Selector, block: Block, machineBlocks: Int32Array): void {
+  const { fn, code } = selector;
+  const terminator = fn.terminator(block);
+  for (let inst = fn.firstInstruction(block); inst !== terminator; inst = fn.next(inst)) {
+    code.currentPosition = fn.position(inst);
+    if (fn.op(inst) !== Op.Call) selectInstruction(selector, inst);
+    else if (selectCall(selector, inst)) return;
+    if (ordersMemory(fn, inst)) selector.lastWrite = inst;
+  }
+
+  // Constants among the arguments must be appended before the terminator is.
+  const count = fn.successorCount(block);
+  const passed = selector.passed;
+  let total = 0;
+  for (let way = 0; way < count; way++) {
+    const edge = fn.edge(block, way);
+    for (let index = 0; index < fn.edgeArgumentCount(edge); index++) {
+      passed[total++] = selector.register(fn.edgeArgument(edge, index));
+    }
+  }
+  code.currentPosition = fn.position(terminator);
+  const isJump = fn.op(terminator) === Op.Jump;
+  if (!isJump) {
+    selectTerminator(selector, terminator);
+    selector.plan.firstEdges.set(code.instructionCount - 1, code.edgeCount);
+  }
+  total = 0;
+  for (let way = 0; way < count; way++) {
+    const target = machineBlocks[fn.successor(block, way)];
+    if (isJump) code.jump(target);
+    else code.addEdge(target);
+    for (let left = fn.edgeArgumentCount(fn.edge(block, way)); left > 0; left--)
+      code.addArgument(passed[total++]);
+  }
+}
+
+function selectTerminator(selector: Selector, inst: Value): void {
+  const { fn, code, plan } = selector;
+  const op = fn.op(inst);
+  if (op === Op.Branch) {
+    selectBranch(selector, inst);
+  } else if (op === Op.Return) {
+    selectReturn(selector, inst);
+  } else if (op === Op.JumpTable || op === Op.IndirectJump) {
+    const operand = selector.register(fn.first(inst));
+    const table = selector.constant(plan.tables.push(fn.table(inst)) - 1);
+    selector.start(op === Op.JumpTable ? Shape.JumpTable : Shape.IndirectJump, NO_NAME, table);
+    code.use(operand);
+    if (op === Op.IndirectJump) code.addFlags(InstructionFlag.Replicated);
+    for (let left = op === Op.JumpTable ? 2 : 0; left > 0; left--)
+      code.temporary(RegisterClass.Integer);
+  } else {
+    selector.start(op === Op.Trap ? Shape.Trap : Shape.Unreachable, NO_NAME, ABSENT);
+  }
+}
+
+function selectInstruction(selector: Selector, inst: Value): void {
+  const { fn } = selector;
+  const op = fn.op(inst);
+  if (fn.type(inst) >= Type.I8x16 && (op <= Op.ByteSwap || isPredicate(op))) {
+    selectVectorOperation(selector, inst);
+  } else if (op === Op.PtrAdd || isPredicate(op)) {
+    if (selector.survey.has(inst, Need.Register))
+      (op === Op.PtrAdd ? selectArithmetic : selectSet)(selector, inst);
+  } else {
+    selectorFor(op)(selector, inst);
+  }
+}
+
+function selectorFor(op: Op): (selector: Selector, inst: Value) => void {
+  switch (op) {
+    case Op.Load:
+    case Op.AtomicLoad:
+      return selectLoad;
+    case Op.Store:
+      return selectStore;
+    case Op.Add:
+    case Op.Sub:
+    case Op.And:
+    case Op.Or:
+    case Op.Xor:
+      return selectArithmetic;
+    case Op.SignExtend:
+    case Op.ZeroExtend:
+      return selectExtension;
+    case Op.Truncate:
+    case Op.Bitcast:
+      return selectBitcast;
+    case Op.Mul:
+      return selectMultiply;
+    case Op.SMulHigh:
+    case Op.UMulHigh:
+      return selectMultiplyHigh;
+    case Op.SDiv:
+    case Op.UDiv:
+    case Op.SRem:
+    case Op.URem:
+      return selectDivision;
+    case Op.Shl:
+    case Op.LShr:
+    case Op.AShr:
+    case Op.RotateLeft:
+      return selectShift;
+    case Op.Neg:
+    case Op.Not:
+    case Op.LeadingZeros:
+    case Op.TrailingZeros:
+    case Op.ByteSwap:
+      return selectUnary;
+    case Op.Select:
+      return selectSelect;
+    case Op.Splat:
+      return selectSplat;
+    case Op.ExtractLane:
+      return selectExtractLane;
+    case Op.InsertLane:
+      return selectInsertLane;
+    case Op.Shuffle:
+      return selectShuffle;
+    case Op.ThreadLocalAddress:
+      return selectThreadLocal;
+    case Op.Prefetch:
+      return selectPrefetch;
+    case Op.Assembly:
+      return selectAssembly;
+    case Op.Machine:
+      return selectStackArguments;
+    case Op.Result:
+      return selectNothing;
+    default:
+      if (op >= Op.FAdd && op <= Op.FSqrt) return selectFloatArithmetic;
+      if (op >= Op.FloatConvert && op <= Op.FloatToUnsigned) return selectFloatConversion;
+      if (op >= Op.AtomicStore && op <= Op.Fence) return selectAtomic;
+      if (op >= Op.StackAllocate && op <= Op.ReturnAddress) return selectStackOperation;
+      throw new Error(`cannot select '${OPS[op].name}'`);
+  }
+}
+
+function selectStackArguments(selector: Selector, inst: Value): void {
+  const address = selector.newRegister(Type.Ptr);
+  defineFrom(selector, address, LEA + Size.Quad, Base.Incoming, 0, 0);
+  selector.alias(inst, address);
+}
+
+/** A result is defined by the instruction that it follows. */
+function selectNothing(): void {}
