@@ -11,7 +11,7 @@ import type { Session } from "./session.ts";
 /** With less packed IR than this, a worker would still be warming up when the work is done. */
 const PARALLEL_IR_BYTES = 400_000;
 
-/** Returns text if the job asks for IR or assembly. */
+/** Returns text if the job asks for IR or assembly, or if inline assembly needs the assembler. */
 export function generateCode(session: Session, module: Module): ObjectFile | string {
   const job = session.job;
   session.timed("optimise module", () => optimizeModule(module, session.optimizeOptions));
@@ -36,7 +36,7 @@ export function generateCode(session: Session, module: Module): ObjectFile | str
     }),
     run: (global) => compileFunction(session, module, backEnd, global),
   });
-  if (job.product === "asm") return backEnd.printAssembly(codes);
+  if (backEnd.emitsText) return backEnd.printAssembly(codes);
   return session.timed("build object", () => backEnd.buildObject(codes));
 }
 
@@ -53,6 +53,8 @@ export function compileFunction(
 function finishBody(session: Session, module: Module, backEnd: BackEnd, global: Global): Func {
   const body = session.timed("unpack", () => unpackBody(module, global));
   session.timed("lower calls", () => backEnd.lowerAbi(body));
-  session.timed("optimise functions", () => optimizeFunction(module, body, session.optimizeOptions));
+  session.timed("optimise functions", () =>
+    optimizeFunction(module, body, session.optimizeOptions),
+  );
   return body;
 }

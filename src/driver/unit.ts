@@ -70,7 +70,7 @@ class UnitCompiler {
     if (result === undefined || result instanceof Uint8Array) return result;
     if (this.session.job.product === "lowered") return encodeText(printModule(result));
     const code = generateCode(this.session, result);
-    return typeof code === "string" ? encodeText(code) : writeObject(code);
+    return typeof code === "string" ? this.assemble(encodeText(code)) : writeObject(code);
   }
 
   private readSource(): Uint8Array {
