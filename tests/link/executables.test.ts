@@ -59,6 +59,16 @@ describeWith(["gcc", "readelf", "addr2line", "strip"], "an executable", () => {
     expect(statSync("a.out").size).toBeLessThan(800);
   });
 
+  test.each(["-pie", "-no-pie"])("keeps all 64 bits of an addend: %s", (flag) => {
+    enterFolder({
+      "a.c":
+        "char v, *p = &v + 0x7234000000000001; int main(void) { return (long)p - (long)&v != 0x7234000000000001; }",
+    });
+    run("gcc -w -c a.c");
+    link(`gcc a.o ${flag} -o a`);
+    expect(run("./a")).toBe("");
+  });
+
   test("may have more than 2 GiB of zeros", () => {
     enterFolder({
       "a.c":

@@ -19,7 +19,7 @@ __attribute__((aligned(8192))) char aligned[3] = {1};
 __attribute__((aligned(128))) static __thread int zeroed;
 __thread int counter = 5;
 int (*const compare)(const char *, const char *) = strcmp;
-char *volatile tagged = aligned + 0x1234000000000001;
+char *volatile tagged = aligned + 0x123400000001;
 
 static void *count(void *unused) {
   counter += ++zeroed + (uintptr_t)&zeroed % 128;
