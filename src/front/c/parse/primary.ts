@@ -32,6 +32,8 @@ function functionName(parser: Parser, position: number): Expr {
   const literal =
     body?.nameLiteral ??
     stringLiteral(checker, encodeText(body?.global.name ?? ""), element, position);
+  // It is an object of its own, which shares no storage with a string literal.
+  literal.isString = false;
   if (body !== null) body.nameLiteral = literal;
   return useLiteral(checker, literal, position);
 }

@@ -59,6 +59,7 @@ test.each([
   ['char v = "abc"[1];', "Bytes 62"],
   ['char v = __builtin_strlen("four");', "Bytes 04"],
   ["_Complex char v = (1 + 2i) * (3 + 4i);", "Bytes fb 0a"],
+  ["char v[] = { __builtin_isinf(-1e999), __builtin_isinf_sign(-1e999) };", "Bytes 01 ff"],
   ["float v = 1.0f / 0;", "Bytes 00 00 80 7f"],
   ["char v[1 << 30] = { 1 };", "Zeros 1073741823"],
 ])("evaluates %s", (source, line) => {

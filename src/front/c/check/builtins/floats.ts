@@ -81,6 +81,7 @@ function classify(call: Expansion): Expr {
     case "isnan":
       return isNan;
     case "isinf":
+      return isInfinite;
     case "isinf_sign": {
       const sign = call.choose(signBit(call, value), call.integer(-1), call.integer(1));
       return call.choose(isInfinite, sign, call.integer(0));
@@ -155,7 +156,11 @@ function callGeneric(call: Expansion): Expr {
       ),
     );
   if (varying.length === 0) return call.reject(0, "one of several functions that differ");
-  const floating = (type: Type): Type => (isInteger(type) ? types.double : type.plain);
+  // For the functions that round to one `_FloatN` type, an integer counts as a `_Float64`.
+  const narrows = functions.every((each) => each.type.base.base.plain === first.base.plain);
+  const forIntegers =
+    narrows && first.base.plain.name.startsWith("_Float") ? types.float64 : types.double;
+  const floating = (type: Type): Type => (isInteger(type) ? forIntegers : type.plain);
   const wanted = varying
     .map((index) => floating(given[index].type))
     .reduce((left, right) => commonType(types, left, right));
