@@ -1,5 +1,6 @@
-// Steps from a frame to its caller. `.eh_frame_hdr` leads to the function's FDE, whose instructions,
-// run up to the program counter after those of its CIE, say where each register was saved.
+// Steps from a frame to its caller. `.eh_frame_hdr` leads to the function's FDE, whose
+// instructions, run up to the program counter after those of its CIE, say where each register was
+// saved.
 
 #include "unwind.h"
 
@@ -24,6 +25,7 @@ struct frame_index {
   uint32_t encodings;
   int32_t table;
   uint32_t count;
+
   struct {
     int32_t function, record;
   } entries[];
@@ -45,10 +47,12 @@ static int visit_module(struct module *module, size_t size, void *data) {
     const struct segment *segment = &module->segments[number];
     uintptr_t start = module->base + segment->address;
     if (segment->type == SEGMENT_FRAME_INDEX) index = (const struct frame_index *)start;
-    if (segment->type == SEGMENT_LOAD && search->address - start < segment->memory_size) is_inside = true;
+    if (segment->type == SEGMENT_LOAD && search->address - start < segment->memory_size)
+      is_inside = true;
   }
   if (!is_inside) return 0;
-  if (!index || index->encodings != USUAL_INDEX_ENCODINGS) __unwind_fail("no index of unwind tables; link with --eh-frame-hdr");
+  if (!index || index->encodings != USUAL_INDEX_ENCODINGS)
+    __unwind_fail("no index of unwind tables; link with --eh-frame-hdr");
   search->index = index;
   return 1;
 }
@@ -62,8 +66,10 @@ static const uint8_t *find_record(uintptr_t address) {
   size_t low = 0, high = index->count;
   while (low < high) {
     size_t middle = (low + high) / 2;
-    if (index->entries[middle].function <= offset) low = middle + 1;
-    else high = middle;
+    if (index->entries[middle].function <= offset)
+      low = middle + 1;
+    else
+      high = middle;
   }
   return low == 0 ? NULL : (const uint8_t *)index + index->entries[low - 1].record;
 }
@@ -82,7 +88,7 @@ static struct common read_common(const uint8_t *cursor) {
   struct common common = {.landing_pad_encoding = ENCODING_OMITTED};
   uintptr_t length = __unwind_read_fixed(&cursor, 4);
   common.end = cursor + length;
-  cursor += 5;  // The zero that marks a CIE, and its version.
+  cursor += 5; // The zero that marks a CIE, and its version.
   const uint8_t *letters = cursor;
   while (*cursor++) continue;
   common.code_factor = __unwind_read_unsigned(&cursor);
@@ -112,6 +118,7 @@ static struct common read_common(const uint8_t *cursor) {
 // stack pointer at the call.
 struct rule {
   enum { UNCHANGED, LOST, AT_OFFSET, IN_REGISTER, AT_EXPRESSION, IS_EXPRESSION } kind;
+
   intptr_t operand;
 };
 
@@ -172,11 +179,19 @@ static void set_rule(struct interpreter *state, int opcode, uintptr_t number) {
   intptr_t factor = state->common->data_factor;
   struct rule rule = {UNCHANGED, 0};
   switch (opcode) {
-  case CFA_OFFSET_EXTENDED: rule = (struct rule){AT_OFFSET, __unwind_read_unsigned(cursor) * factor}; break;
-  case CFA_OFFSET_SIGNED: rule = (struct rule){AT_OFFSET, __unwind_read_signed(cursor) * factor}; break;
+  case CFA_OFFSET_EXTENDED:
+    rule = (struct rule){AT_OFFSET, __unwind_read_unsigned(cursor) * factor};
+    break;
+  case CFA_OFFSET_SIGNED:
+    rule = (struct rule){AT_OFFSET, __unwind_read_signed(cursor) * factor};
+    break;
   case CFA_REGISTER: rule = (struct rule){IN_REGISTER, __unwind_read_unsigned(cursor)}; break;
-  case CFA_EXPRESSION: rule = (struct rule){AT_EXPRESSION, (intptr_t)skip_expression(cursor)}; break;
-  case CFA_VALUE_EXPRESSION: rule = (struct rule){IS_EXPRESSION, (intptr_t)skip_expression(cursor)}; break;
+  case CFA_EXPRESSION:
+    rule = (struct rule){AT_EXPRESSION, (intptr_t)skip_expression(cursor)};
+    break;
+  case CFA_VALUE_EXPRESSION:
+    rule = (struct rule){IS_EXPRESSION, (intptr_t)skip_expression(cursor)};
+    break;
   case CFA_UNDEFINED: rule.kind = LOST; break;
   case CFA_SAME_VALUE: break;
   case CFA_RESTORE_EXTENDED:
@@ -198,7 +213,8 @@ static void run_instruction(struct interpreter *state) {
   case CFA_ADVANCE_1:
   case CFA_ADVANCE_2:
   case CFA_ADVANCE_4:
-    state->location += __unwind_read_fixed(cursor, 1 << (opcode - CFA_ADVANCE_1)) * state->common->code_factor;
+    state->location +=
+        __unwind_read_fixed(cursor, 1 << (opcode - CFA_ADVANCE_1)) * state->common->code_factor;
     break;
   case CFA_OFFSET: set_rule(state, CFA_OFFSET_EXTENDED, operand); break;
   case CFA_RESTORE: set_rule(state, CFA_RESTORE_EXTENDED, operand); break;
@@ -228,10 +244,14 @@ static uintptr_t evaluate(const uint8_t *cursor, const uintptr_t *registers, uin
   for (const uint8_t *end = cursor + length; cursor < end;) {
     unsigned opcode = *cursor++;
     unsigned number = opcode - OP_REGISTER_PLUS_OFFSET;
-    if (opcode == OP_DEREFERENCE) value = *(uintptr_t *)value;
-    else if (opcode == OP_ADD_CONSTANT) value += __unwind_read_unsigned(&cursor);
-    else if (number < REGISTER_COUNT) value = registers[number] + __unwind_read_signed(&cursor);
-    else __unwind_fail("unknown expression");
+    if (opcode == OP_DEREFERENCE)
+      value = *(uintptr_t *)value;
+    else if (opcode == OP_ADD_CONSTANT)
+      value += __unwind_read_unsigned(&cursor);
+    else if (number < REGISTER_COUNT)
+      value = registers[number] + __unwind_read_signed(&cursor);
+    else
+      __unwind_fail("unknown expression");
   }
   return value;
 }
@@ -247,7 +267,9 @@ static void apply_rules(const struct rules *rules, const uintptr_t *own, uintptr
     case LOST: *value = 0; break;
     case AT_OFFSET: *value = *(uintptr_t *)(frame + operand); break;
     case IN_REGISTER: *value = own[operand]; break;
-    case AT_EXPRESSION: *value = *(uintptr_t *)evaluate((const uint8_t *)operand, own, frame); break;
+    case AT_EXPRESSION:
+      *value = *(uintptr_t *)evaluate((const uint8_t *)operand, own, frame);
+      break;
     case IS_EXPRESSION: *value = evaluate((const uint8_t *)operand, own, frame); break;
     }
   }
@@ -261,18 +283,22 @@ bool __unwind_describe(struct _Unwind_Context *frame, struct _Unwind_Context *ca
   const uint8_t *body = cursor;
   struct common common = read_common(body - __unwind_read_fixed(&cursor, 4));
   frame->function = __unwind_read_encoded(&cursor, common.address_encoding);
-  if (address - frame->function >= __unwind_read_encoded(&cursor, common.address_encoding & 0xf)) return false;
+  if (address - frame->function >= __unwind_read_encoded(&cursor, common.address_encoding & 0xf))
+    return false;
   frame->personality = common.personality;
   frame->landing_pads = NULL;
   if (common.has_extra_data) __unwind_read_unsigned(&cursor);
   if (common.landing_pad_encoding != ENCODING_OMITTED) {
-    frame->landing_pads = (const uint8_t *)__unwind_read_encoded(&cursor, common.landing_pad_encoding);
+    frame->landing_pads =
+        (const uint8_t *)__unwind_read_encoded(&cursor, common.landing_pad_encoding);
   }
 
-  struct interpreter state = {.common = &common, .cursor = common.instructions, .location = frame->function};
+  struct interpreter state = {
+      .common = &common, .cursor = common.instructions, .location = frame->function};
   while (state.cursor < common.end) run_instruction(&state);
   state.initial = state.rules;
-  for (state.cursor = cursor; state.cursor < body + length && state.location <= address;) run_instruction(&state);
+  for (state.cursor = cursor; state.cursor < body + length && state.location <= address;)
+    run_instruction(&state);
   frame->arguments_size = state.arguments_size;
   apply_rules(&state.rules, frame->registers, caller->registers);
   caller->was_interrupted = common.is_signal_frame;

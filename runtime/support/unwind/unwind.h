@@ -46,6 +46,7 @@ INTERNAL _Noreturn void __unwind_fail(const char *reason);
 
 // The numbers that unwind tables are made of. Each of these advances the cursor.
 enum { ENCODING_OMITTED = 0xff };
+
 INTERNAL uintptr_t __unwind_read_unsigned(const uint8_t **cursor);
 INTERNAL intptr_t __unwind_read_signed(const uint8_t **cursor);
 INTERNAL uintptr_t __unwind_read_fixed(const uint8_t **cursor, int size);
