@@ -20,13 +20,18 @@ static int read_endpoint(const char **pattern, int options) {
 }
 
 /* One class, character or range. */
-static int match_item(const char **pattern, const int *forms, int options) {
+static int match_item(const char **pattern, int character, int options) {
+  bool ignores_case = options & BRACKET_IGNORES_CASE;
+  int forms[] = {ignores_case ? (int)towlower(character) : character,
+                 ignores_case ? (int)towupper(character) : character};
   const char *close =
       (*pattern)[0] == '[' && (*pattern)[1] == ':' ? strstr(*pattern + 2, ":]") : NULL;
   if (close) {
     wctype_t class = wctype(strndupa(*pattern + 2, MIN(close - *pattern - 2, 16)));
     *pattern = close + 2;
-    return class ? iswctype(forms[0], class) || iswctype(forms[1], class) : -REG_ECTYPE;
+    if (!class) return -REG_ECTYPE;
+    return options & BRACKET_IS_WILDCARD ? iswctype(character, class) != 0
+                                         : iswctype(forms[0], class) || iswctype(forms[1], class);
   }
   int low = read_endpoint(pattern, options), high = low;
   if (low >= 0 && (*pattern)[0] == '-' && (*pattern)[1] != ']') {
@@ -41,12 +46,9 @@ static int match_item(const char **pattern, const int *forms, int options) {
 int __match_bracket(const char **pattern, int character, int options) {
   bool is_negated = **pattern == '^' || (**pattern == '!' && options & BRACKET_IS_WILDCARD),
        is_listed = false;
-  bool ignores_case = options & BRACKET_IGNORES_CASE;
-  int forms[] = {ignores_case ? (int)towlower(character) : character,
-                 ignores_case ? (int)towupper(character) : character};
   *pattern += is_negated;
   do {
-    int result = match_item(pattern, forms, options);
+    int result = match_item(pattern, character, options);
     if (result < 0) return result;
     is_listed |= result;
   } while (**pattern != ']');
