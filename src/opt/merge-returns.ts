@@ -3,7 +3,7 @@
  * passes can turn into a select or a table. Spoils the graph's analyses.
  */
 import type { Func } from "../ir/function.ts";
-import type { Block } from "../ir/ids.ts";
+import { type Block, NO_VALUE } from "../ir/ids.ts";
 import { Op, TailCall } from "../ir/ops.ts";
 import { resultTypes } from "../ir/signature.ts";
 import type { FunctionContext } from "./context.ts";
@@ -24,7 +24,8 @@ export function mergeReturns({ fn, graph, builder }: FunctionContext): boolean {
 
 function endsInPlainReturn(fn: Func, block: Block): boolean {
   if (fn.op(fn.terminator(block)) !== Op.Return) return false;
-  let last = fn.previous(fn.terminator(block));
-  while (fn.op(last) === Op.Result) last = fn.previous(last);
-  return fn.op(last) !== Op.Call || fn.flags(last) === TailCall.No;
+  for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
+    if (fn.op(inst) === Op.Call && fn.flags(inst) === TailCall.Required) return false;
+  }
+  return true;
 }

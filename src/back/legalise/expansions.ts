@@ -38,7 +38,7 @@ export function expandToRoutine(builder: Builder, module: Module, inst: Value): 
   let source = operands[0];
   if (fn.type(source) < Type.I32)
     source = builder.resize(Type.I32, source, op === Op.SignedToFloat);
-  const result = type < Type.I32 ? Type.I32 : type;
+  const result = Math.max(type, Type.I32);
   const name = conversionRoutine(op, fn.type(source), result);
   return builder.convert(Op.Truncate, type, callRoutine(builder, module, name, result, [source]));
 }
