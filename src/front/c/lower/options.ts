@@ -1,5 +1,7 @@
 /** The compiler flags that change what a C program means, or how it is lowered. */
 export interface LowerOptions {
+  /** `-O1` or higher. */
+  readonly optimizes: boolean;
   /** `-fwrapv`: signed overflow wraps. */
   readonly wrapsSigned: boolean;
   /** `-fstrict-aliasing`. */
@@ -17,6 +19,7 @@ export interface LowerOptions {
 }
 
 export const DEFAULT_LOWER_OPTIONS: LowerOptions = {
+  optimizes: false,
   wrapsSigned: false,
   strictAliasing: true,
   builtins: true,

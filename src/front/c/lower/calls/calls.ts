@@ -55,7 +55,7 @@ function isLibrary(global: Global, attributes: number): boolean {
   return (attributes & Attribute.Library) !== 0 || isSpeltAsBuiltin(global);
 }
 
-function directCallee({ callee }: CallExpr): Global | null {
+export function directCallee({ callee }: CallExpr): Global | null {
   if (callee.kind !== ExprKind.AddressOf || callee.operand.kind !== ExprKind.Global) return null;
   return callee.operand.global;
 }

@@ -21,7 +21,7 @@ export function isSpeltAsBuiltin(global: Global): boolean {
 }
 
 /** Whether a function that has the name of a library function may be taken to be that function. */
-function hasStandardMeaning(global: Global, options: LowerOptions): boolean {
+export function hasStandardMeaning(global: Global, options: LowerOptions): boolean {
   if (isSpeltAsBuiltin(global)) return true;
   if (!options.builtins || !global.isExternal || global.name !== global.symbol) return false;
   return !options.disabledBuiltins.includes(global.name);

@@ -13,6 +13,7 @@ import {
 import { TypeKind } from "../../types/type.ts";
 import { lowerBuiltin } from "../calls/builtins.ts";
 import { lowerCall } from "../calls/calls.ts";
+import { simplifyPrinting } from "../calls/printing.ts";
 import type { Context } from "../context.ts";
 import { lowerConditional, lowerLogical } from "../control/conditions.ts";
 import { lowerStatementExpression } from "../control/statements.ts";
@@ -97,6 +98,9 @@ export function lowerEffects(context: Context, expr: Expr): void {
       break;
     case ExprKind.Convert:
       lowerEffects(context, expr.operand);
+      break;
+    case ExprKind.Call:
+      if (!simplifyPrinting(context, expr)) lowerValue(context, expr);
       break;
     case ExprKind.Integer:
       break;
