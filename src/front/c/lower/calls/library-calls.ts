@@ -78,8 +78,8 @@ function squareRoot(context: Context, global: Global, value: Value): Value {
   const root = builder.unary(Op.FSqrt, value);
   if (!context.unit.options.mathErrno) return root;
   const type = fn.type(value);
-  // A negative argument goes to the library after all, which sets `errno`.
-  return context.flow.unlessRare(builder.binary(Op.FLt, value, fn.zero(type)), root, () =>
+  // A NaN sends the argument to the library after all, which may set `errno`.
+  return context.flow.unlessRare(builder.binary(Op.FUnordered, root, root), root, () =>
     builder.call(context.addressOfGlobal(global), scalarSignature([type], type), [value]),
   );
 }

@@ -50,6 +50,7 @@ export function simplifyPrinting(context: Context, call: CallExpr): boolean {
   if (routine === "") return true;
   if (output instanceof Uint8Array) values.unshift(constantArgument(context, output, routine));
   context.builder.position = call.position;
+  context.unit.module.declare(routine, GlobalKind.Function).attributes |= Attribute.Library;
   callSupport(context, routine, Type.I32, values);
   return true;
 }
@@ -62,7 +63,7 @@ function mayReplace({ unit }: Context, global: Global): boolean {
 
 function isAvailable({ unit }: Context, routine: string): boolean {
   const symbol = unit.module.find(routine);
-  if (symbol !== undefined) return symbol.has(Attribute.Library) || symbol.position === 0;
+  if (symbol !== undefined) return symbol.has(Attribute.Library);
   return unit.options.builtins && !unit.options.disabledBuiltins.includes(routine);
 }
 
