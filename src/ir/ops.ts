@@ -110,6 +110,8 @@ export enum Op {
   /** Picks lanes from `first` followed by `second`; `table` lists them. */
   Shuffle,
 
+  /** 1 if `first` turns out to be a number while inlining lasts, and otherwise 0. */
+  IsConstant,
   /** The running thread's copy of global number `immediate`. */
   ThreadLocalAddress,
   /** Reads at `first + immediate`. The flags are an access (see access.ts). */
@@ -356,6 +358,7 @@ export const OPS: Readonly<Record<Op, OpInfo>> = {
   [Op.ExtractLane]: row("extract_lane", 1, Typing.Own, PURE, Immediate.Number),
   [Op.InsertLane]: row("insert_lane", 2, Typing.Own, PURE, Immediate.Number),
   [Op.Shuffle]: row("shuffle", 2, Typing.Own, PURE, Immediate.Table),
+  [Op.IsConstant]: row("is_constant", 1, Typing.Own, PURE),
   [Op.ThreadLocalAddress]: row("thread_local_address", 0, Typing.Own, PURE, Immediate.Global),
   [Op.Load]: row("load", 1, Typing.Memory, Trait.Reads, Immediate.Number),
   [Op.Store]: row("store", 2, Typing.Memory, WRITES, Immediate.Number),

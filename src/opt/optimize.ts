@@ -11,6 +11,7 @@ import { FunctionContext, type OptimizeOptions } from "./context.ts";
 import { declareMemoryFunctions } from "./late/expand-memory.ts";
 import { CallGraph } from "./module/call-graph.ts";
 import { propagateConstantArguments } from "./module/constant-arguments.ts";
+import { settleConstantTests } from "./module/constant-tests.ts";
 import { inferDataUse, inferEffects } from "./module/infer.ts";
 import { Inliner } from "./module/inline.ts";
 import { removeUnusedGlobals } from "./module/remove-unused.ts";
@@ -39,6 +40,10 @@ export function optimizeModule(module: Module, options: OptimizeOptions): void {
     if (global.linkage !== Linkage.InlineOnly) continue;
     global.linkage = Linkage.External;
     global.body = null;
+  }
+  for (const { body } of module.globals) {
+    if (body === null || !settleConstantTests(body)) continue;
+    runSteps(new FunctionContext(module, body, options), EARLY_STEPS);
   }
   removeUnusedGlobals(module);
   if (options.level > 0) inferDataUse(module);

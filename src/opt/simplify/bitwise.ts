@@ -83,7 +83,7 @@ export function simplifyShift(builder: Builder, inst: Value): Value {
   const type = fn.type(inst);
   const x = fn.first(inst);
   const amount = fn.second(inst);
-  if (fn.isInteger(amount, 0) || fn.isInteger(x, 0)) return x;
+  if (fn.isInteger(amount, 0)) return x;
   if (op === Op.RotateLeft) return NO_VALUE;
   if (op === Op.AShr && isNonNegative(fn, x)) return become(fn, inst, Op.LShr, x, amount);
   const width = bitWidth(type);

@@ -1,5 +1,6 @@
 /** Rules for conversions, floating point and vectors. None changes a floating-point result. */
 import type { Builder } from "../../ir/builder.ts";
+import { isNumber } from "../../ir/fold.ts";
 import type { Func } from "../../ir/function.ts";
 import { NO_VALUE, type Value } from "../../ir/ids.ts";
 import { Op } from "../../ir/ops.ts";
@@ -116,6 +117,27 @@ export function simplifyFloatArithmetic(fn: Func, inst: Value): Value {
     return become(fn, inst, Op.FMul, x, fn.float(fn.type(inst), 1 / constant));
   }
   return NO_VALUE;
+}
+
+/** A vector that is put together from constants. */
+export function foldVector(fn: Func, inst: Value): Value {
+  const op = fn.op(inst);
+  if (op !== Op.Splat && op !== Op.InsertLane) return NO_VALUE;
+  const scalar = op === Op.Splat ? fn.first(inst) : fn.second(inst);
+  if (!isNumber(fn, scalar)) return NO_VALUE;
+  const width = BigInt(bitWidth(fn.type(scalar)));
+  const lane = (1n << width) - 1n;
+  if (op === Op.Splat)
+    return fn.fromBits(fn.type(inst), (((1n << 128n) - 1n) / lane) * fn.bits(scalar));
+  const shift = width * BigInt(fn.immediate(inst));
+  let vector = fn.first(inst);
+  while (fn.op(vector) === Op.InsertLane && fn.immediate(vector) < fn.immediate(inst))
+    vector = fn.first(vector);
+  if (!fn.isConstant(vector)) return NO_VALUE;
+  const old = fn.op(vector) === Op.Wide ? fn.bits(vector) : 0n;
+  const bits = (old & ~(lane << shift)) | (fn.bits(scalar) << shift);
+  if (vector === fn.first(inst)) return fn.fromBits(fn.type(inst), bits);
+  return fn.op(vector) === Op.Wide && bits === old ? fn.first(inst) : NO_VALUE;
 }
 
 export function simplifyExtractLane(fn: Func, inst: Value): Value {

@@ -18,6 +18,7 @@ import { simplifyAdd, simplifyDivision, simplifyMul, simplifySub } from "./arith
 import { simplifyAnd, simplifyOr, simplifyShift, simplifyXor } from "./bitwise.ts";
 import { simplifyComparison, simplifySelect } from "./comparisons.ts";
 import {
+  foldVector,
   simplifyExtension,
   simplifyExtractLane,
   simplifyFloatArithmetic,
@@ -33,7 +34,8 @@ export function applyRules(builder: Builder, inst: Value): Value {
   const type = fn.type(inst);
   if (op === Op.Select) return simplifySelect(builder, inst);
   if (op === Op.ExtractLane) return simplifyExtractLane(fn, inst);
-  if (op > Op.Select) return NO_VALUE;
+  if (op === Op.IsConstant) return isNumber(fn, fn.first(inst)) ? fn.integer(type, 1) : NO_VALUE;
+  if (op > Op.Select) return foldVector(fn, inst);
 
   const x = fn.first(inst);
   if (fn.isConstant(x)) {
@@ -63,6 +65,10 @@ export function applyRules(builder: Builder, inst: Value): Value {
     case Op.FMul:
     case Op.FDiv:
       return simplifyFloatArithmetic(fn, inst);
+    case Op.FLt:
+      return fn.op(x) === Op.FAbs && fn.second(inst) === fn.zero(fn.type(x))
+        ? fn.zero(type)
+        : NO_VALUE;
     case Op.FloatConvert:
       return simplifyFloatConversion(builder, inst);
     case Op.UnsignedToFloat:
@@ -84,6 +90,10 @@ function withConstantFirst(fn: Func, inst: Value): Value {
   // An undefined value may be taken as zero, which lets partly written variables fold away.
   if (fn.op(x) === Op.Undefined && op === Op.And) return fn.zero(type);
   if (isNumber(fn, y) || !isNumber(fn, x)) return NO_VALUE;
+  if (op >= Op.Shl && op <= Op.RotateLeft) {
+    const isAllOnes = op >= Op.AShr && fn.isInteger(x, -1);
+    return isAllOnes || x === fn.zero(type) ? x : NO_VALUE;
+  }
   if (isIntegerComparison(op)) return become(fn, inst, mirrorComparison(op), y, x);
   return hasTrait(op, Trait.Commutative) ? become(fn, inst, op, y, x, fn.flags(inst)) : NO_VALUE;
 }
