@@ -10,7 +10,7 @@ import { ROOT } from "./bundle.ts";
 import { allowOverrides } from "./overridable.ts";
 
 const RUNTIME_FLAGS = [
-  "-ffreestanding",
+  "-fno-builtin",
   "-fno-stack-protector",
   "-fno-strict-aliasing",
   "-ffunction-sections",
@@ -21,9 +21,17 @@ const RUNTIME_FLAGS = [
 /** The routines that gcc keeps in libgcc, and the unwinder that a static glibc needs. */
 export function support(): void {
   for (const target of TARGETS) {
-    const members = compileFolder("support", target, ["-fPIC", "-fvisibility=hidden"]);
+    const members = compileFolder("support", target, [
+      "-ffreestanding",
+      "-fPIC",
+      "-fvisibility=hidden",
+    ]);
     const isUnwinder = ({ name }: ArchiveMember): boolean => name.startsWith("unwind-");
-    install(target, "libsupport.a", members.filter((member) => !isUnwinder(member)));
+    install(
+      target,
+      "libsupport.a",
+      members.filter((member) => !isUnwinder(member)),
+    );
     install(target, "libunwind.a", members.filter(isUnwinder));
   }
 }
@@ -36,7 +44,11 @@ export function libc(): void {
     const members = allowOverrides(compileFolder("libc", target, flags));
     const isStart = ({ name }: ArchiveMember): boolean => name.endsWith("-crt1.o");
     for (const { contents } of members.filter(isStart)) install(target, "crt1.o", contents);
-    install(target, "libc.a", members.filter((member) => !isStart(member)));
+    install(
+      target,
+      "libc.a",
+      members.filter((member) => !isStart(member)),
+    );
   }
 }
 
@@ -63,5 +75,8 @@ function compileFolder(name: string, target: Target, flags: readonly string[]): 
 function install(target: Target, name: string, contents: Uint8Array | ArchiveMember[]): void {
   const folder = runtimeFolder(ROOT, target);
   mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, name), Array.isArray(contents) ? writeArchive(contents, name) : contents);
+  writeFileSync(
+    join(folder, name),
+    Array.isArray(contents) ? writeArchive(contents, name) : contents,
+  );
 }
