@@ -4,7 +4,7 @@
 #ifndef _GCC_LIMITS_H_
 #define _GCC_LIMITS_H_
 
-#if __STDC_HOSTED__ && __has_include_next(<limits.h>)
+#if __has_include_next(<limits.h>)
 #include_next <limits.h>
 #endif
 

@@ -147,6 +147,7 @@ export class Job {
     const optimizesFully = this.optimization === "2" || this.optimization === "s";
     return {
       ...this.lowering,
+      optimizes: this.optimization !== "0",
       strictAliasing: this.strictAliasing ?? optimizesFully,
       builtins: this.lowering.builtins && this.isHosted,
     };

@@ -5,6 +5,8 @@ import type { Task } from "./tasks.ts";
 
 /** Each thread compiles Quern's own code anew and has its own heap, so more than this seldom pays. */
 const DEFAULT_THREAD_LIMIT = 4;
+/** Beside each thread, V8's optimiser keeps another processor busy. */
+const PROCESSORS_PER_THREAD = 2;
 const THREAD_LIMIT = 64;
 
 export interface Work<Item, Result> {
@@ -29,7 +31,8 @@ export class Threads {
     const { job, host } = this;
     // Timings and dumps would be lost or interleaved.
     if (this.workers !== undefined || job.timesPasses || job.dumpedPasses.length > 0) return;
-    const count = job.threads ?? Math.min(host.processorCount, DEFAULT_THREAD_LIMIT);
+    const affordable = Math.floor(host.processorCount / PROCESSORS_PER_THREAD);
+    const count = job.threads ?? Math.min(affordable, DEFAULT_THREAD_LIMIT);
     if (count > 1) this.workers = host.startWorkers(Math.min(count, THREAD_LIMIT) - 1);
   }
 

@@ -7,10 +7,10 @@
 /** `-fNAME` and `-fno-NAME` are both harmless. */
 const EITHER_WAY = `align-.* associative-math branch-count-reg caller-saves crossjumping cse-.*
   cx-limited-range debug-types-section defer-pop delete-null-pointer-checks diagnostics-show-.*
-  dwarf2-cfi-asm eliminate-unused-debug-.* exceptions expensive-optimizations fat-lto-objects
+  dwarf2-cfi-asm early-inlining eliminate-unused-debug-.* exceptions expensive-optimizations fat-lto-objects
   finite-math-only gcse.* guess-branch-probability ident if-conversion2? inline inline-functions.*
   inline-limit=.* inline-small-functions ipa-.* ira-.* ivopts jump-tables lto(=.*|-.*)?
-  merge-constants merge-all-constants move-loop-invariants optimize-sibling-calls
+  merge-constants merge-all-constants modulo-sched.* move-loop-invariants optimize-sibling-calls
   optimize-strlen partial-inlining peel-loops peephole2? plt predictive-commoning
   prefetch-loop-arrays reciprocal-math record-gcc-switches rename-registers reorder-.* sched.*
   show-column shrink-wrap signed-zeros slp-vectorize split-loops split-wide-types strength-reduce
@@ -27,7 +27,7 @@ const ONE_WAY = `-pipe -g -g[0-3] -ggdb[0-3]? -gdwarf(-[2-5])? -gz(=.*)? -g(no-)
   -fno-rounding-math -fno-signaling-nans -fno-sanitize.* -fno-openmp -fno-stack-check
   -fno-stack-clash-protection -fcf-protection=none -fno-fast-math -fno-ms-extensions
   -fno-profile-arcs -fno-test-coverage -fno-strict-enums -m64 -march=.* -mtune=.* -mfpmath=sse
-  -mcmodel=small -masm=att -m(no-)?omit-leaf-frame-pointer -m(no-)?vzeroupper -mieee-fp
+  -mcmodel=small -masm=att -m(no-)?omit-leaf-frame-pointer -m(no-)?vzeroupper -mieee-fp -m(no-)?stv
   -mpreferred-stack-boundary=4 -mno-(mmx|avx\\w*|fma|f16c)`;
 
 export function isHarmless(flag: string): boolean {
