@@ -1,8 +1,11 @@
-/** Quern's API: the compiler as functions that take and return bytes. */
+/**
+ * Quern's API: the compiler as functions that take and return bytes. Only this file's declarations
+ * ship, so its exported types name nothing from other files.
+ */
 import { runCommandLine } from "./cli/main.ts";
 import { applyFlags } from "./driver/flags/parse.ts";
 import { Job } from "./driver/job.ts";
-import { type Report, type ReportEntry, reportOn } from "./driver/report.ts";
+import { type Report, reportOn } from "./driver/report.ts";
 import { runJob } from "./driver/run-job.ts";
 import { Session } from "./driver/session.ts";
 import { MemoryHost } from "./host/memory.ts";
@@ -31,7 +34,21 @@ export interface BuildOptions {
   readonly flags?: readonly string[];
 }
 
-export type BuildDiagnostic = ReportEntry;
+/** Lines and columns count from 1, and columns are in bytes. */
+export interface BuildLocation {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+export interface BuildDiagnostic {
+  readonly severity: "error" | "warning" | "note";
+  readonly message: string;
+  /** The warning's name as in `-Wname`, or "". */
+  readonly name: string;
+  /** Null for a fault that lies in no source line. */
+  readonly location: BuildLocation | null;
+}
 
 export interface BuildResult {
   /** Text is UTF-8. */

@@ -1,6 +1,6 @@
 /** The steps that finish the package: type declarations, and V8's code cache. */
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { runtimeFolder } from "../../src/driver/toolchain.ts";
@@ -12,8 +12,9 @@ function runNode(args: readonly string[]): void {
 }
 
 export function types(): void {
-  rmSync(join(ROOT, "dist/types"), { recursive: true, force: true });
   runNode(["node_modules/typescript/bin/tsc", "--project", "scripts/build/tsconfig.types.json"]);
+  renameSync(join(ROOT, "dist/types/index.d.ts"), join(ROOT, "dist/quern.d.cts"));
+  rmSync(join(ROOT, "dist/types"), { recursive: true });
 }
 
 /** Runs in a process of its own, started as the commands are: a cache is tied to V8's flags. */

@@ -1,15 +1,10 @@
 /** What a step has to tell the user, as plain data that can pass between threads. */
-import { Diagnostics, type Severity, type WarningOptions } from "../source/diagnostics.ts";
+import { type Diagnostic, Diagnostics, type WarningOptions } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { renderDiagnostics } from "../source/render.ts";
 import { type Location, SourceMap } from "../source/source-map.ts";
 
-export interface ReportEntry {
-  readonly severity: Severity;
-  readonly message: string;
-  /** The warning's name as in `-Wname`, or "". */
-  readonly name: string;
-  /** Null for a fault that lies in no source line. */
+export interface ReportEntry extends Omit<Diagnostic, "position"> {
   readonly location: Location | null;
 }
 
