@@ -1,6 +1,7 @@
 /* Runs in a network and root folder of its own, where the only server is the thread below. */
 #include "check.h"
 #include <arpa/inet.h>
+#include <ifaddrs.h>
 #include <net/if.h>
 #include <netdb.h>
 #include <pthread.h>
@@ -94,6 +95,10 @@ int main(void) {
   CHECK_TEXT(look_up("big.test."), "big.test 127.0.0.10 http");
   CHECK_TEXT(look_up("bad.test"), "No address associated with hostname");
   CHECK_TEXT(look_up("missing"), "Name or service not known");
+  struct ifaddrs *interfaces;
+  CHECK(getifaddrs(&interfaces) == 0 && interfaces->ifa_flags & IFF_LOOPBACK);
+  CHECK_TEXT(inet_ntoa(((struct sockaddr_in *)interfaces->ifa_netmask)->sin_addr), "255.0.0.0");
+  freeifaddrs(interfaces);
   struct hostent *entry = gethostbyname("www.test");
   CHECK_TEXT(gethostbyaddr(entry->h_addr, 4, AF_INET)->h_name, "web.test");
 }

@@ -51,7 +51,7 @@ export class Trial {
 
   constructor(
     private readonly compiler: Compiler,
-    private readonly flags: string[],
+    readonly flags: string[],
     readonly folder: string,
   ) {}
 

@@ -8,6 +8,7 @@ import { inScratchFolder, words } from "../../bench/execute.ts";
 import { abi } from "./abi/suite.ts";
 import { asm } from "./asm.ts";
 import type { Case, Suite } from "./case.ts";
+import { chroot } from "./chroot/suite.ts";
 import { spawnedCompiler, WarmQuern } from "./compiler.ts";
 import { csmith } from "./csmith.ts";
 import { install } from "./install.ts";
@@ -16,7 +17,16 @@ import { programs } from "./programs.ts";
 import { report, runCases } from "./runner.ts";
 import { torture } from "./torture.ts";
 
-const SUITES: Record<string, Suite> = { torture, csmith, abi, programs, asm, makefiles, install };
+const SUITES: Record<string, Suite> = {
+  torture,
+  csmith,
+  abi,
+  programs,
+  asm,
+  makefiles,
+  install,
+  chroot,
+};
 const ROOT = join(import.meta.dirname, "../..");
 
 const commandLine = new Command("npm run suite --")

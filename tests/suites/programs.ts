@@ -32,12 +32,16 @@ async function runProgram(trial: Trial, program: Program): Promise<void> {
   await runWorkloads(trial, program);
 }
 
-/** Runs the executables that are in the trial's folder. */
-export async function runWorkloads(trial: Trial, program: Program): Promise<void> {
+/** Runs the executables that are in the trial's folder, each through `launcher` if there is one. */
+export async function runWorkloads(
+  trial: Trial,
+  program: Program,
+  launcher: string[] = [],
+): Promise<void> {
   const expected = await reference(program);
   for (const workload of program.workloads) {
     const outputFile = outputFileOf(workload);
-    await trial.run([`./${workload.executable}`, ...workload.args], {
+    await trial.run([...launcher, `./${workload.executable}`, ...workload.args], {
       outputFile,
       cpuLimit: WORKLOAD_SECONDS,
     });

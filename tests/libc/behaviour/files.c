@@ -6,6 +6,7 @@
 #include <grp.h>
 #include <iconv.h>
 #include <locale.h>
+#include <mntent.h>
 #include <pty.h>
 #include <pwd.h>
 #include <sys/mman.h>
@@ -117,6 +118,10 @@ int main(void) {
   terminals_keep_their_settings();
   CHECK_TEXT(getpwuid(0)->pw_name, "root");
   CHECK(getgrnam("root")->gr_gid == 0 && !getpwnam("no such user"));
+  write_file("mounts", "# comment\n/dev/a /my\\040disk ext4 errors=ro,rw 0 2");
+  struct mntent *mounted = getmntent(setmntent("mounts", "r"));
+  CHECK_TEXT(mounted->mnt_dir, "/my disk");
+  CHECK(hasmntopt(mounted, "rw") && !hasmntopt(mounted, "ro") && mounted->mnt_passno == 2);
   struct passwd user, *found;
   CHECK(getpwnam_r("root", &user, (char[4]){0}, 4, &found) == ERANGE);
 }
