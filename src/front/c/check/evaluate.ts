@@ -176,6 +176,7 @@ export class Evaluator {
       case ExprKind.Call:
         return this.libraryCall(expr);
       case ExprKind.Builtin:
+        if (expr.builtin === Builtin.IsConstant) return this.integer(expr, 0);
         return expr.builtin === Builtin.Expect ? this.evaluate(expr.operands[0]) : null;
       default:
         return "left" in expr ? this.binary(expr) : null;

@@ -41,9 +41,10 @@ function isInlineOnly(checker: Checker, global: Global): boolean {
  * or pass on their variable arguments. Calls go to the real function instead.
  */
 function decideInlining(checker: Checker, global: Global): void {
-  const forwards = (global.attributes & Attribute.ForwardsArguments) !== 0;
   global.isInlineOnly = isInlineOnly(checker, global);
   if (!global.isInlineOnly) return;
+  const forwards = (global.attributes & Attribute.ForwardsArguments) !== 0;
+  if (forwards && !checker.diagnostics.sources.isInSystemHeader(global.position)) return;
   if (!forwards && !global.uses?.some((used) => used.symbol === global.symbol)) return;
   global.definition = null;
   global.uses = null;
@@ -157,7 +158,7 @@ function findNeeded(checker: Checker, symbols: Symbols): Global[] {
 function checkNeeded(checker: Checker, global: Global): void {
   const { name, position, attributes } = global;
   if ((attributes & Attribute.ForwardsArguments) !== 0 && global.definition !== null) {
-    const message = `'${name}' uses __builtin_va_arg_pack, which is supported only in 'extern inline' wrappers of library functions`;
+    const message = `'${name}' uses __builtin_va_arg_pack, which is supported only in the inline wrappers of system headers`;
     checker.error(position, message);
   }
   if (global.isExternal || isDefinedHere(global)) return;

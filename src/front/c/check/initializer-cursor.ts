@@ -54,13 +54,12 @@ function takesWhole(type: Type, expr: Expr): boolean {
   return compatibleUnqualified(type, expr.type);
 }
 
-/** Where the last member of a struct starts, or the last member of that, and so on. */
-function trailingOffset(type: Type): number {
-  let offset = 0;
-  for (let last = membersOf(type).at(-1); last !== undefined; last = membersOf(last.type).at(-1)) {
-    offset += last.offset;
-  }
-  return offset;
+/** Whether the member at `offset` ends every struct around it, so that it overlaps no later one. */
+function isTrailing(type: Type, offset: number): boolean {
+  if (type.size === UNKNOWN) return offset === 0;
+  const members = membersOf(type);
+  const candidates = type.kind === TypeKind.Union ? members : members.slice(-1);
+  return candidates.some((member) => isTrailing(member.type, offset - member.offset));
 }
 
 /** Notes that an array without a length has at least `length` elements. */
@@ -75,7 +74,7 @@ function growOpenArray(
   if (array !== builder.type && (length === 1 || builder.openLength === 0)) {
     if (!builder.isStatic) {
       checker.error(position, "a flexible array member can be initialized only in a static object");
-    } else if (offset !== trailingOffset(builder.type)) {
+    } else if (!isTrailing(builder.type, offset)) {
       checker.error(position, "a flexible array member cannot be initialized in a nested context");
     }
   }

@@ -3,7 +3,7 @@ import type { BuiltinFunction } from "../builtins.ts";
 import { checkAddressOf, checkMember, checkSubscript } from "../check/access.ts";
 import { checkBuiltinCall } from "../check/builtins/builtin-call.ts";
 import { checkVaArg } from "../check/builtins/general.ts";
-import { classifyType, isKnownConstant, objectSize } from "../check/builtins/queries.ts";
+import { checkIsConstant, classifyType, objectSize } from "../check/builtins/queries.ts";
 import { checkConvertVector } from "../check/builtins/vectors.ts";
 import { isInvalid, rvalue } from "../check/conversions.ts";
 import { requireInteger } from "../check/evaluate.ts";
@@ -84,11 +84,7 @@ function parseSpecialOperands(parser: Parser, stem: string, position: number): E
     case "choose_expr":
       return parseChoice(parser);
     case "constant_p":
-      return integerExpr(
-        int,
-        position,
-        isKnownConstant(checker, parseIgnoredValue(parser)) ? 1 : 0,
-      );
+      return checkIsConstant(checker, parseIgnoredValue(parser), position);
     case "classify_type":
       return integerExpr(int, position, classifyType(parseIgnoredValue(parser)));
     case "types_compatible_p": {

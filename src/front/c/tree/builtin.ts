@@ -14,6 +14,8 @@ export enum Builtin {
   Alloca,
   /** (value, expected value), both `long`: the first. */
   Expect,
+  /** (arithmetic value without effects): 1 if optimisation finds it constant; 0 is always right. */
+  IsConstant,
   Unreachable,
   Trap,
   /** (constant level) */

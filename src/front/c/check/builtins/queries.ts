@@ -1,15 +1,54 @@
 /** Builtins that ask about an expression without evaluating it. */
+import { builtinExpr, integerExpr } from "../../tree/build.ts";
+import { Builtin } from "../../tree/builtin.ts";
 import { Global } from "../../tree/declarations.ts";
 import { type Expr, ExprKind } from "../../tree/expressions.ts";
-import { membersOf, TypeKind, UNKNOWN } from "../../types/type.ts";
+import { isExpr, walk } from "../../tree/walk.ts";
+import { isAtomic, isReal, isVolatile, membersOf, TypeKind, UNKNOWN } from "../../types/type.ts";
 import type { Checker } from "../checker.ts";
 import { Address, Evaluator } from "../evaluate.ts";
 
-/** Only what is constant as written counts, which is always a valid answer. */
-export function isKnownConstant(checker: Checker, value: Expr): boolean {
+/** Whether evaluating a value can neither change anything nor trap. */
+function isHarmless(value: Expr): boolean {
+  let isSafe = true;
+  walk(value, (node) => {
+    if (
+      !isExpr(node) ||
+      node.kind >= ExprKind.Assign ||
+      isVolatile(node.type) ||
+      isAtomic(node.type)
+    )
+      isSafe = false;
+    else if (
+      node.kind === ExprKind.Dereference ||
+      node.kind === ExprKind.Global ||
+      node.kind === ExprKind.String ||
+      node.kind === ExprKind.Lane
+    )
+      isSafe = false;
+    else if (node.kind === ExprKind.Divide || node.kind === ExprKind.Remainder)
+      isSafe &&= node.right.kind === ExprKind.Integer && node.right.value > 0;
+  });
+  return isSafe;
+}
+
+/** `__builtin_constant_p`. What depends only on locals may yet turn out constant once inlined. */
+export function checkIsConstant(checker: Checker, value: Expr, position: number): Expr {
+  const { int } = checker.types;
   const result = new Evaluator(checker, false).evaluate(value);
-  if (!(result instanceof Address)) return result !== null;
-  return result.target instanceof Global && result.target.isString && result.addend === 0;
+  if (result === null && checker.body !== null && isReal(value.type) && isHarmless(value)) {
+    return builtinExpr(int, position, Builtin.IsConstant, [value]);
+  }
+  const isString =
+    result instanceof Address &&
+    result.target instanceof Global &&
+    result.target.isString &&
+    result.addend === 0;
+  return integerExpr(
+    int,
+    position,
+    isString || (result !== null && !(result instanceof Address)) ? 1 : 0,
+  );
 }
 
 /** GCC's number for the class of a value's type. */
