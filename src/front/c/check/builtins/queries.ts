@@ -1,6 +1,5 @@
 /** Builtins that ask about an expression without evaluating it. */
-import { builtinExpr, integerExpr } from "../../tree/build.ts";
-import { Builtin } from "../../tree/builtin.ts";
+import { integerExpr } from "../../tree/build.ts";
 import { Global } from "../../tree/declarations.ts";
 import { type Expr, ExprKind } from "../../tree/expressions.ts";
 import { isExpr, walk } from "../../tree/walk.ts";
@@ -37,7 +36,7 @@ export function checkIsConstant(checker: Checker, value: Expr, position: number)
   const { int } = checker.types;
   const result = new Evaluator(checker, false).evaluate(value);
   if (result === null && checker.body !== null && isReal(value.type) && isHarmless(value)) {
-    return builtinExpr(int, position, Builtin.IsConstant, [value]);
+    return integerExpr(int, position, 0);
   }
   const isString =
     result instanceof Address &&
