@@ -10,5 +10,11 @@ typedef void constructor(int count, char **arguments, char **environment);
  * thread record, but relocations must be done. */
 HIDDEN void __process_initialize(uintptr_t *stack);
 
+/* The dynamic linker's steps, present only in programs that use it: before the first thread is set
+ * up, after that, and before the program's own constructors. */
+HIDDEN void __dynamic_load(uintptr_t base);
+HIDDEN void __dynamic_relocate(void);
+HIDDEN void __dynamic_construct(void);
+
 /* Called by _start. */
 _Noreturn void __libc_start_main(main_function *main, uintptr_t *stack);

@@ -16,15 +16,12 @@ struct key_value {
 struct thread {
   /* The x86-64 ABI fixes `self` at offset 0, and compilers read the canary at 0x28. */
   struct thread *self;
-  /* For the dynamic linker: the blocks of modules that have no static storage. */
-  void **dynamic_tls;
+  int error_number, host_error_number;
   /* For the allocator. */
   void *heap_cache;
   struct thread *previous, *next;
   uintptr_t stack_canary;
 
-  int error_number;
-  int host_error_number;
   int id;
   /* The kernel clears this, and wakes its waiters, when the thread has left its stack for good. */
   int is_running;
@@ -36,8 +33,6 @@ struct thread {
   /* Points at `first_key_values` until a key is beyond those. */
   struct key_value *key_values, first_key_values[16];
   unsigned key_count;
-  /* For dlerror. */
-  char *loader_error;
 
   void *(*routine)(void *);
   void *argument, *result;

@@ -28,7 +28,9 @@ static char *obtain_mapping(size_t size, size_t guard_size) {
        spare++) {
     if (spare->size != size || spare->guard_size != guard_size) continue;
     spare->size = 0;
-    memset(spare->start + size - __thread_area_size(), 0, __thread_area_size());
+    /* The room that is kept for libraries not yet loaded has never been touched. */
+    size_t touched = __thread_area_size() - (__tls_layout.capacity - __tls_layout.used);
+    memset(spare->start + size - touched, 0, touched);
     return spare->start;
   }
   long start = KERNEL(mmap, 0, size, PROT_READ | PROT_WRITE,

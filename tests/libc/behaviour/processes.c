@@ -135,8 +135,18 @@ static void clocks_agree(void) {
   CHECK(mktime(&repeated) == 1730613600);
 }
 
+static int chosen(void) {
+  return 5;
+}
+
+static void *choose(void) {
+  return chosen;
+}
+
+int indirect(void) __attribute__((ifunc("choose")));
+
 int main(void) {
-  CHECK(stage == 1);
+  CHECK(stage == 1 && indirect() == 5);
   programs_end_as_they_should();
   commands_run_with_the_environment();
   signals_are_delivered_when_unblocked();

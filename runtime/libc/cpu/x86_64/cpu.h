@@ -5,6 +5,7 @@
 #include "internal/libc.h"
 
 #define CPU_RELATIVE_RELOCATION R_X86_64_RELATIVE
+#define CPU_INDIRECT_RELOCATION R_X86_64_IRELATIVE
 /* Thread-local variables lie below the thread pointer, which points at the thread's record. */
 #define CPU_TLS_IS_BELOW 1
 #define CPU_VDSO_CLOCK_GETTIME "__vdso_clock_gettime"
