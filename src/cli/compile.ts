@@ -3,7 +3,11 @@ import type { Job } from "../driver/job.ts";
 import { runJob } from "../driver/run-job.ts";
 import { Session } from "../driver/session.ts";
 import type { Host } from "../host/host.ts";
+import { ld } from "./ld.ts";
 import { answerQuery, describeSession } from "./queries.ts";
+
+/** Passed with `-Wl,`. After the short forms the link goes on. */
+const LINKER_QUERIES = ["--version", "--help", "-v", "-V"];
 
 export function runCompiler(job: Job, host: Host, help: string): number {
   const session = new Session(job, host);
@@ -13,6 +17,11 @@ export function runCompiler(job: Job, host: Host, help: string): number {
     host.writeOutput(query === "--help" ? help : answerQuery(query, session) + "\n");
     return 0;
   }
+  const linkerQuery = LINKER_QUERIES.find((query) => job.inputs.includes(query));
+  if (linkerQuery !== undefined && job.product === "linked") {
+    ld([linkerQuery], host);
+    if (linkerQuery.startsWith("--") || job.files.length === 0) return 0;
+  }
   if (job.isVerbose && job.files.length === 0) return 0;
   const hasSucceeded = runJob(session, (report) => {
     host.writeError((job.colour ?? wantsColour(host)) ? report.colouredText : report.text);
@@ -21,5 +30,7 @@ export function runCompiler(job: Job, host: Host, help: string): number {
 }
 
 function wantsColour(host: Host): boolean {
-  return !host.environment("NO_COLOR") && host.environment("TERM") !== "dumb" && host.errorIsTerminal;
+  return (
+    !host.environment("NO_COLOR") && host.environment("TERM") !== "dumb" && host.errorIsTerminal
+  );
 }

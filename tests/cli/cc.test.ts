@@ -90,6 +90,7 @@ describe("quern cc", () => {
     ["-print-prog-name=ld", /bin\/quern-ld\n$/],
     ["-print-file-name=libc.so", /^\/.*\/libc\.so\n$/],
     ["--version", /^quern cc \(Quern \d/],
+    ["-Wl,--version", /GNU ld/],
     ["--help", /^Usage: quern cc/],
   ])("answers %s", (flag, answer) => {
     expect(project().quern(["cc", flag]).stdout).toMatch(answer);
