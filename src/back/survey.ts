@@ -44,7 +44,7 @@ export class Survey {
           uses[operand]++;
           const isAbsorbed =
             index === 0 &&
-            (op === Op.Load || op === Op.Store
+            (op === Op.Load || op === Op.Store || op === Op.AtomicLoad
               ? fn.op(operand) === Op.PtrAdd && fn.blockOf(operand) === block
               : (op === Op.Branch || op === Op.Select) && isPredicate(fn.op(operand)));
           if (!isAbsorbed)

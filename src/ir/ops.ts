@@ -433,3 +433,9 @@ export function mirrorComparison(op: Op): Op {
   const less = op >= Op.FLt ? Op.FLt : op >= Op.ULt ? Op.ULt : Op.SLt;
   return less + ((op - less) ^ 2);
 }
+
+/** The comparison of two values that gives the same answer as this one on their extensions. */
+export function narrowComparison(op: Op, extension: Op): Op {
+  const isSigned = op >= Op.SLt && op <= Op.SLe;
+  return isSigned && extension === Op.ZeroExtend ? op + Op.ULt - Op.SLt : op;
+}

@@ -42,4 +42,10 @@ export class Graph {
     this.knownLoops ??= new Loops(this.fn, this.order(), dominators);
     return this.knownLoops;
   }
+
+  /** As `loops`, with the cycles that have several entries too. */
+  cycles(): Loops {
+    const loops = this.loops();
+    return loops.isComplete ? loops : new Loops(this.fn, this.order(), null);
+  }
 }

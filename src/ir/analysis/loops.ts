@@ -1,6 +1,9 @@
 /**
  * Natural loops: a header, and the blocks it dominates that can reach it again. A cycle that can be
  * entered at two places has no such header, and counts as part of whatever surrounds it.
+ *
+ * Without dominators, the analysis takes such a cycle for a loop too, headed by the block where the
+ * depth-first walk entered it. That serves estimates, but not transformations.
  */
 import type { Func } from "../function.ts";
 import { type Block, type Edge, NO_EDGE } from "../ids.ts";
@@ -26,16 +29,23 @@ export class Loop {
 export class Loops {
   /** Each loop comes before the one around it. */
   readonly innermostFirst: Loop[] = [];
+  /** Whether every cycle is one of the loops. */
+  isComplete = true;
   private readonly indexes: Int32Array;
 
-  constructor(fn: Func, order: DepthFirstOrder, dominators: Dominators) {
+  constructor(fn: Func, order: DepthFirstOrder, dominators: Dominators | null) {
     this.indexes = new Int32Array(fn.blockCount).fill(-1);
     const blocks = order.reversePostorder;
     for (let rank = blocks.length - 1; rank > 0; rank--) {
       const header = blocks[rank];
       let loop: Loop | null = null;
       for (let edge = fn.firstIncoming(header); edge !== NO_EDGE; edge = fn.nextIncoming(edge)) {
-        if (!dominators.dominates(header, fn.edgeSource(edge))) continue;
+        const source = fn.edgeSource(edge);
+        if (order.rank(source) < rank) continue;
+        if (dominators !== null && !dominators.dominates(header, source)) {
+          this.isComplete = false;
+          continue;
+        }
         loop ??= new Loop(header);
         loop.backEdges.push(edge);
       }
@@ -93,7 +103,7 @@ export class Loops {
         block = inner.header;
       }
       for (let edge = fn.firstIncoming(block); edge !== NO_EDGE; edge = fn.nextIncoming(edge)) {
-        if (order.isReachable(fn.edgeSource(edge))) pending.push(fn.edgeSource(edge));
+        if (order.isAncestor(loop.header, fn.edgeSource(edge))) pending.push(fn.edgeSource(edge));
       }
     }
   }

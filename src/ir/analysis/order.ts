@@ -56,6 +56,14 @@ export class DepthFirstOrder {
     return this.preorderIndexes[block];
   }
 
+  /** Whether the walk reached `below` by way of `above`. Every dominator is such an ancestor. */
+  isAncestor(above: Block, below: Block): boolean {
+    return (
+      this.preorderIndexes[above] <= this.preorderIndexes[below] &&
+      this.ranks[above] <= this.ranks[below]
+    );
+  }
+
   /** The block from which the walk first reached this one. */
   parent(block: Block): Block {
     return this.parents[block] as Block;

@@ -27,6 +27,7 @@ const AGAINST_RETURN = 2;
 const MOST_ITERATIONS = 32;
 /** Frequencies stay within these, however deep the loops or long the ladders of branches. */
 const RAREST = 1e-6;
+const RAREST_LOOP_ENTRY = 0.05;
 const COMMONEST = 1e9;
 
 enum Character {
@@ -48,7 +49,7 @@ export class Frequencies {
     const { fn, graph } = context;
     this.context = context;
     this.fn = fn;
-    this.loops = graph.loops();
+    this.loops = graph.cycles();
     this.ofBlock = new Float32Array(fn.blockCount);
     this.probabilities = new Float32Array(fn.edgeCount);
     this.characters = new Uint8Array(fn.blockCount);
@@ -60,11 +61,11 @@ export class Frequencies {
     const iterations = new Float32Array(fn.blockCount).fill(1);
     for (const loop of this.loops.innermostFirst) {
       const body = blocksOf(loop).sort((a, b) => order.rank(a) - order.rank(b));
-      this.propagate(body, iterations);
+      this.propagate(body, iterations, loop);
       const repeats = loop.backEdges.reduce((sum, edge) => sum + this.ofEdge(edge), 0);
       iterations[loop.header] = 1 / Math.max(1 - repeats, 1 / MOST_ITERATIONS);
     }
-    this.propagate(blocks, iterations);
+    this.propagate(blocks, iterations, null);
   }
 
   ofEdge(edge: Edge): number {
@@ -81,16 +82,21 @@ export class Frequencies {
     return (this.characters[block] & Character.Cold) !== 0;
   }
 
-  private propagate(blocks: readonly Block[], iterations: Float32Array): void {
-    const { fn } = this;
+  private propagate(blocks: readonly Block[], iterations: Float32Array, within: Loop | null): void {
+    const { fn, loops } = this;
     const order = this.context.graph.order();
     this.ofBlock[blocks[0]] = 1;
     for (let index = 1; index < blocks.length; index++) {
       const block = blocks[index];
       let sum = 0;
       for (let edge = fn.firstIncoming(block); edge !== NO_EDGE; edge = fn.nextIncoming(edge)) {
-        if (order.rank(fn.edgeSource(edge)) < order.rank(block)) sum += this.ofEdge(edge);
+        const source = fn.edgeSource(edge);
+        if (order.rank(source) >= order.rank(block)) continue;
+        if (within === null || loops.contains(within, source)) sum += this.ofEdge(edge);
       }
+      // Guesses multiply, but a program's time goes where its loops are, however far down.
+      const isOutermost = within === null && iterations[block] > 1 && loops.depth(block) === 1;
+      if (isOutermost && !this.isCold(block)) sum = Math.max(sum, RAREST_LOOP_ENTRY);
       this.ofBlock[block] = Math.min(Math.max(sum * iterations[block], RAREST), COMMONEST);
     }
   }
@@ -177,7 +183,8 @@ export class Frequencies {
     const isAgainstZero = fn.isInteger(fn.second(condition), 0);
     if (op === Op.Eq || op === Op.Ne) {
       const isPointer = fn.type(fn.first(condition)) === Type.Ptr;
-      const odds = isPointer ? AGAINST_NULL : isAgainstZero ? 1 : AGAINST_EQUAL;
+      const isAgainstCode = !isAgainstZero && fn.isConstant(fn.second(condition));
+      const odds = isPointer ? AGAINST_NULL : isAgainstCode ? AGAINST_EQUAL : 1;
       return op === Op.Eq ? 1 / odds : odds;
     }
     if (!isAgainstZero) return 1;

@@ -3,7 +3,7 @@ import type { Builder } from "../../ir/builder.ts";
 import { fold } from "../../ir/fold.ts";
 import type { Func } from "../../ir/function.ts";
 import { NO_VALUE, type Value } from "../../ir/ids.ts";
-import { Op } from "../../ir/ops.ts";
+import { narrowComparison, Op } from "../../ir/ops.ts";
 import { bitWidth, Type } from "../../ir/types.ts";
 import { exactLog2, isBoolean } from "../analysis/bits.ts";
 import { survivesTruncation } from "./conversions.ts";
@@ -23,9 +23,10 @@ export function simplifyComparison(builder: Builder, inst: Value): Value {
     const narrow = compareNarrow(builder, inst);
     if (narrow !== NO_VALUE) return narrow;
   }
-  if ((op === Op.Eq || op === Op.Ne) && isExtension(fn.op(x)) && fn.op(y) === fn.op(x)) {
+  if (isExtension(fn.op(x)) && fn.op(y) === fn.op(x)) {
     const isSameWidth = fn.type(fn.first(x)) === fn.type(fn.first(y));
-    if (isSameWidth) return become(fn, inst, op, fn.first(x), fn.first(y));
+    if (isSameWidth)
+      return become(fn, inst, narrowComparison(op, fn.op(x)), fn.first(x), fn.first(y));
   }
   if (fn.op(y) !== Op.Integer) return NO_VALUE;
 
@@ -98,10 +99,15 @@ function compareNarrow(builder: Builder, inst: Value): Value {
     ? extension === Op.SignExtend || fn.low(y) >= 0
     : fn.op(y) === extension && fn.type(fn.first(y)) <= Type.I32;
   if (!fits) return NO_VALUE;
-  const isSignedOrder = op >= Op.SLt && op <= Op.SLe;
-  const narrowOp = extension === Op.ZeroExtend && isSignedOrder ? op + Op.ULt - Op.SLt : op;
+
   const left = builder.convert(Op.Truncate, Type.I32, x);
-  return become(fn, inst, narrowOp, left, builder.convert(Op.Truncate, Type.I32, y));
+  return become(
+    fn,
+    inst,
+    narrowComparison(op, extension),
+    left,
+    builder.convert(Op.Truncate, Type.I32, y),
+  );
 }
 
 function areIntegers(fn: Func, one: Value, other: Value): boolean {

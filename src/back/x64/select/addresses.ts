@@ -75,9 +75,8 @@ export function prepareSum(selector: Selector, base: Value, addend: Value, offse
 }
 
 /** By how much an address can shift the value's first operand to give the value; else zero. */
-export function scaleOf(selector: Selector, value: Value): number {
-  const { fn } = selector;
+export function scaleOf({ fn }: Selector, value: Value): number {
   if (fn.op(value) !== Op.Shl || !fn.isSmallInteger(fn.second(value))) return 0;
   const shift = fn.low(fn.second(value));
-  return shift > 0 && shift <= 3 && fn.blockOf(value) === selector.block ? shift : 0;
+  return shift > 0 && shift <= 3 ? shift : 0;
 }

@@ -99,9 +99,8 @@ export function selectReturn(selector: Selector, inst: Value): void {
   const { fn, code } = selector;
   const { signature } = fn;
   checkGuard(selector);
-  const registers = fn
-    .arguments(inst)
-    .map((value, at) => passed(selector, value, signature.results[at]));
+  // Callers extend a narrow result themselves, whoever compiled them.
+  const registers = fn.arguments(inst).map((value) => selector.register(value));
   selector.start(Shape.Return, NO_NAME, ABSENT, ABSENT, x87Form(signature));
   for (let index = 0; index < registers.length; index++) {
     code.use(registers[index], fixed(resultRegister(signature, index)));

@@ -9,6 +9,7 @@ import {
   isIntegerComparison,
   isPredicate,
   mirrorComparison,
+  narrowComparison,
   Op,
 } from "../../../ir/ops.ts";
 import { bitWidth, Type } from "../../../ir/types.ts";
@@ -228,7 +229,7 @@ function prepareComparison(selector: Selector, comparison: Value, mayFold: boole
     fitsUnextended(fn, left, constant) &&
     selector.isFoldableLoad(fn.first(left))
   ) {
-    if (fn.op(left) === Op.ZeroExtend && op >= Op.SLt && op <= Op.SLe) op += Op.ULt - Op.SLt;
+    op = narrowComparison(op, fn.op(left));
     left = fn.first(left);
     constant = fn.low(fn.integer(fn.type(left), constant));
   }

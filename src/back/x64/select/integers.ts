@@ -119,7 +119,7 @@ export function selectArithmetic(selector: Selector, inst: Value): void {
 function selectLea(selector: Selector, inst: Value, left: Value, right: Value): boolean {
   const { fn } = selector;
   const isScaled = (value: Value): boolean =>
-    selector.isOwned(value) && scaleOf(selector, value) > 0;
+    (selector.isOwned(value) || fn.op(inst) === Op.PtrAdd) && scaleOf(selector, value) > 0;
   let source: Source;
   if (isScaled(right) || fn.op(left) === Op.SlotAddress) {
     source = prepareSum(selector, left, right, 0);
