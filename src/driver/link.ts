@@ -34,7 +34,7 @@ export function linkProgram(
       if (kind === "trace") host.writeOutput(message + "\n");
       else diagnostics.warning("linker", NO_POSITION, message);
     },
-    undefinedHint: (symbol) => toolchain.hintAbout(symbol),
+    undefinedHint: (symbol) => toolchain.hintAboutSymbol(symbol),
   });
   if (options.mapFile !== undefined) session.write(options.mapFile, encodeText(map ?? ""));
   return bytes;

@@ -37,6 +37,7 @@ export function createPreprocessor(
     ],
     features: { hasAttribute, hasBuiltin, standardAttributeVersion },
     now: () => buildTime(session.host.environment("SOURCE_DATE_EPOCH")),
+    hintAboutHeader: (name) => session.toolchain.hintAboutHeader(name),
     prefixMap: job.prefixMap,
     hasTrigraphs: job.hasTrigraphs || (!job.dialect.gnu && job.dialect.year < 2023),
     allowsMissingHeaders:

@@ -89,9 +89,15 @@ export class Toolchain {
   }
 
   /** Advice for the error about an undefined symbol. */
-  hintAbout(symbol: string): string | undefined {
+  hintAboutSymbol(symbol: string): string | undefined {
     if (this.libc === "system" || symbol === "main") return undefined;
     return "if it belongs to the C library, the bundled one lacks it; try --libc system";
+  }
+
+  hintAboutHeader(name: string): string | undefined {
+    if (this.libc === "system" || !this.job.usesStandardIncludes) return undefined;
+    const isInstalled = this.findIn(this.libcHeaderFolders("system"), name) !== undefined;
+    return isInstalled ? "the system has it, so try --libc system" : undefined;
   }
 
   private chooseLibc(): LibcChoice {
@@ -105,7 +111,8 @@ export class Toolchain {
         : input.language === "linker" || input.language === "preprocessed",
     );
     const isWholeProgram = this.job.linkKind === "executable" && this.job.product !== "object";
-    const isBundled = this.job.command === "build" && isWholeProgram && !hasForeignCode && !this.job.sysroot;
+    const isBundled =
+      this.job.command === "build" && isWholeProgram && !hasForeignCode && !this.job.sysroot;
     return isBundled ? "bundled" : "system";
   }
 

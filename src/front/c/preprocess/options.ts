@@ -24,6 +24,8 @@ export interface PreprocessOptions {
   /** Pairs of a prefix of `__FILE__` and its replacement; the last that matches wins. */
   readonly prefixMap: readonly (readonly [string, string])[];
   readonly hasTrigraphs: boolean;
+  /** Advice to add to the error about a header that was not found. */
+  readonly hintAboutHeader: (name: string) => string | undefined;
   /** `-MG`: a missing header is a dependency that is yet to be made, and no error. */
   readonly allowsMissingHeaders: boolean;
 }

@@ -326,7 +326,8 @@ export class Preprocessor implements TokenSource {
     const found = this.headers.find(spelling, this.current.found, directive === "include_next");
     const path = found?.file.path ?? spelling.slice(1, -1);
     if (found === undefined && !this.options.allowsMissingHeaders) {
-      throw new QuernError(`'${path}' file not found`, position);
+      const hint = this.options.hintAboutHeader(path);
+      throw new QuernError(`'${path}' file not found${hint ? `; ${hint}` : ""}`, position);
     }
     if (!this.dependencies.has(path)) {
       this.dependencies.set(path, { path, isSystem: found?.isSystem ?? false });
