@@ -5,7 +5,6 @@ import { removeDeadCode } from "./dead-code.ts";
 import { removeDeadStores } from "./dead-stores.ts";
 import { expandDivisions } from "./divide.ts";
 import { convertBranches } from "./if-convert.ts";
-import { delaySteps } from "./late/delay-steps.ts";
 import { expandMemory } from "./late/expand-memory.ts";
 import { layOutBlocks } from "./late/lay-out.ts";
 import { lowerSwitches } from "./late/lower-switches.ts";
@@ -95,7 +94,6 @@ export const MAIN_STEPS: readonly Step[] = [
   CLEAN_GRAPH,
   step("merge-stores", 2, mergeStores),
   step("sink", 1, sinkInstructions),
-  step("delay-steps", 1, delaySteps),
   step("tail-calls", 2, markTailCalls),
   step("share-slots", 1, shareSlots),
   step("lay-out", 0, layOutBlocks),
