@@ -26,10 +26,7 @@ __INTRINSIC __m128i _mm_set_epi8(char __e15, char __e14, char __e13, char __e12,
   return _mm_setr_epi8(__e0, __e1, __e2, __e3, __e4, __e5, __e6, __e7, __e8, __e9, __e10, __e11,
                        __e12, __e13, __e14, __e15);
 }
-__INTRINSIC __m128i _mm_set1_epi8(char __a) {
-  return _mm_setr_epi8(__a, __a, __a, __a, __a, __a, __a, __a, __a, __a, __a, __a, __a, __a, __a,
-                       __a);
-}
+__INTRINSIC __m128i _mm_set1_epi8(char __a) { return __extension__(__m128i)((__v16qi){0} + __a); }
 __INTRINSIC __m128i _mm_setr_epi16(short __e0, short __e1, short __e2, short __e3, short __e4,
                                    short __e5, short __e6, short __e7) {
   return __extension__(__m128i)(__v8hi){__e0, __e1, __e2, __e3, __e4, __e5, __e6, __e7};
@@ -38,16 +35,14 @@ __INTRINSIC __m128i _mm_set_epi16(short __e7, short __e6, short __e5, short __e4
                                   short __e2, short __e1, short __e0) {
   return _mm_setr_epi16(__e0, __e1, __e2, __e3, __e4, __e5, __e6, __e7);
 }
-__INTRINSIC __m128i _mm_set1_epi16(short __a) {
-  return _mm_setr_epi16(__a, __a, __a, __a, __a, __a, __a, __a);
-}
+__INTRINSIC __m128i _mm_set1_epi16(short __a) { return __extension__(__m128i)((__v8hi){0} + __a); }
 __INTRINSIC __m128i _mm_setr_epi32(int __e0, int __e1, int __e2, int __e3) {
   return __extension__(__m128i)(__v4si){__e0, __e1, __e2, __e3};
 }
 __INTRINSIC __m128i _mm_set_epi32(int __e3, int __e2, int __e1, int __e0) {
   return _mm_setr_epi32(__e0, __e1, __e2, __e3);
 }
-__INTRINSIC __m128i _mm_set1_epi32(int __a) { return _mm_setr_epi32(__a, __a, __a, __a); }
+__INTRINSIC __m128i _mm_set1_epi32(int __a) { return __extension__(__m128i)((__v4si){0} + __a); }
 __INTRINSIC __m128i _mm_set_epi64x(long long __e1, long long __e0) {
   return __extension__(__m128i){__e0, __e1};
 }
