@@ -257,6 +257,17 @@ export class MachineFunction {
     this.addEdge(target);
   }
 
+  /** Reorders two instructions of one block, neither its terminator. */
+  exchangeWithNext(instruction: MachineInstruction): void {
+    const words = this.instructions.items;
+    const first = instruction * InstructionField.Size;
+    for (let at = first; at < first + InstructionField.Size; at++) {
+      const word = words[at];
+      words[at] = words[at + InstructionField.Size];
+      words[at + InstructionField.Size] = word;
+    }
+  }
+
   // Reading. Every start is inclusive and every end exclusive.
 
   registerClass(register: VirtualRegister): RegisterClass {

@@ -2,6 +2,7 @@
 
 import type { MachineFunction } from "../machine/function.ts";
 import { Coalescer } from "./coalesce.ts";
+import { delayIncrements } from "./delay-increments.ts";
 import { FlowGraph } from "./flow-graph.ts";
 import { Liveness } from "./liveness.ts";
 import { Loops } from "./loops.ts";
@@ -30,8 +31,10 @@ export class Analyses {
     this.graph.build(fn);
     this.loops.build();
     this.values.build(fn);
+    delayIncrements(fn, this.graph, this.values);
     this.occupancy.reset(this.graph.positionCount);
     this.occurrences.build(fn);
+    this.occupancy.closeReservations();
     this.liveness.build(fn.registerCount);
     this.coalescer.run(fn);
     this.webs.build(fn);

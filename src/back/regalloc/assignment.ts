@@ -5,6 +5,7 @@ import {
   classOf,
   hardwareNumber,
   maskOf,
+  REGISTER_COUNT,
   type Register,
   type RegisterClass,
   type RegisterFile,
@@ -12,9 +13,10 @@ import {
   registerOf,
 } from "../machine/registers.ts";
 import type { Analyses } from "./analyses.ts";
+
 import { Role } from "./occurrences.ts";
-import { lowestBit, NONE } from "./scratch.ts";
-import type { Piece } from "./webs.ts";
+import { floats, lowestBit, NO_FLOATS, NONE } from "./scratch.ts";
+import { type Piece, RECIPE_COST } from "./webs.ts";
 
 /** How much a hint counts when it is only where a partner would like to be. */
 const INDIRECT_HINT = 0.4;
@@ -26,6 +28,8 @@ export class Assignment {
   readonly calleeSaved: RegisterMask[] = [0, 0];
   /** Registers that cost nothing more to use: the caller-saved, and those already being saved. */
   readonly open: RegisterMask[] = [0, 0];
+  /** Registers that pieces yet to be placed have hints for, which others take last. */
+  readonly wanted: RegisterMask[] = [0, 0];
   /** What it costs to save and restore one more register. */
   saveCost = 0;
   /** Pieces that have lost their register and are yet to be looked at again. */
@@ -38,6 +42,9 @@ export class Assignment {
   private file: RegisterFile | null = null;
   private readonly order: Register[][] = [[], []];
   private readonly victims = new IntList();
+  /** Kept up to date only once `usage` has asked for it. */
+  private usageTable = NO_FLOATS;
+  private hasUsage = false;
 
   constructor(private readonly analyses: Analyses) {}
 
@@ -49,6 +56,7 @@ export class Assignment {
       this.open[registerClass] = this.allocatable[registerClass] & ~unsaved;
     }
     this.evicted.length = 0;
+    this.hasUsage = false;
   }
 
   assign(piece: Piece, register: Register): void {
@@ -77,6 +85,12 @@ export class Assignment {
     const hinted = this.findHinted(piece, candidates, 0);
     if (hinted !== NONE) return hinted;
     const rest = candidates & ~this.hinted;
+    const wanted = rest & this.wanted[piece.web.registerClass];
+    const unwanted = this.firstFree(piece, rest & ~wanted);
+    return unwanted !== NONE || wanted === 0 ? unwanted : this.firstFree(piece, wanted);
+  }
+
+  private firstFree(piece: Piece, rest: RegisterMask): Register {
     const order = this.order[piece.web.registerClass];
     for (let i = 0; i < order.length; i++) {
       if ((rest & maskOf(order[i])) !== 0 && this.isFree(piece, order[i])) return order[i];
@@ -162,6 +176,62 @@ export class Assignment {
     return written & calleeSaved;
   }
 
+  /** By block and register: what it would cost the holders to be in memory throughout the block. */
+  usage(): Float64Array {
+    if (this.hasUsage) return this.usageTable;
+    const size = this.analyses.graph.blockCount * REGISTER_COUNT;
+    this.usageTable = floats(this.usageTable, size).fill(0, 0, size);
+    this.hasUsage = true;
+    for (const piece of this.analyses.webs.pieces) {
+      if (piece.register !== NONE) this.addUsage(piece, piece.register, 1);
+    }
+    return this.usageTable;
+  }
+
+  /**
+   * Gives a piece a register whose holders keep it everywhere else. The parts that they lose are
+   * added to `rest`. Returns a measure of the work that this took.
+   */
+  displaceFor(newcomer: Piece, register: Register, rest: Piece[]): number {
+    const { liveness, webs } = this.analyses;
+    const { ranges } = liveness;
+    const { victims } = this;
+    this.collectVictims(newcomer, register, Number.POSITIVE_INFINITY);
+    // A piece may begin only in a gap between instructions.
+    const start = ranges.length;
+    for (
+      let range = newcomer.rangeStart;
+      range < newcomer.rangeEnd && victims.length > 0;
+      range += 2
+    ) {
+      liveness.append(start, ranges.items[range] & ~1, (ranges.items[range + 1] + 1) & ~1);
+    }
+    const end = ranges.length;
+    let work = 0;
+    for (let i = 0; i < victims.length; i++) {
+      const victim = webs.pieces[victims.items[i]];
+      if (victim.register === NONE) continue;
+      work += (victim.rangeEnd - victim.rangeStart + victim.memberEnd - victim.memberStart) >> 2;
+      this.unassign(victim);
+      const kept = webs.addClipped(victim, start, end, false);
+      const lost = webs.addClipped(victim, start, end, true);
+      if (kept !== null) this.assign(kept, register);
+      if (lost !== null) rest.push(lost);
+    }
+    this.assign(newcomer, register);
+    return work;
+  }
+
+  private addUsage(piece: Piece, register: Register, sign: number): void {
+    const { occurrences, webs, graph } = this.analyses;
+    const scale = piece.web.memory < 0 && !webs.isWithinBlock(piece) ? sign * RECIPE_COST : sign;
+    for (let i = piece.memberStart; i < piece.memberEnd; i++) {
+      const member = webs.members.items[i];
+      const block = graph.blockAt(occurrences.position[member]);
+      this.usageTable[block * REGISTER_COUNT + register] += scale * occurrences.cost[member];
+    }
+  }
+
   private describe(file: RegisterFile): void {
     this.file = file;
     for (let registerClass = 0; registerClass < 2; registerClass++) {
@@ -176,6 +246,10 @@ export class Assignment {
 
   private record(piece: Piece, register: Register): void {
     const { occurrences, webs } = this.analyses;
+    if (this.hasUsage) {
+      if (register === NONE) this.addUsage(piece, piece.register, -1);
+      else this.addUsage(piece, register, 1);
+    }
     piece.register = register;
     for (let i = piece.memberStart; i < piece.memberEnd; i++) {
       occurrences.register[webs.members.items[i]] = register;

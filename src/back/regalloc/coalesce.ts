@@ -107,7 +107,7 @@ export class Coalescer {
     for (let edge = 0; edge < fn.edgeCount; edge++) {
       const count = fn.argumentCount(edge);
       if (count === 0) continue;
-      const worth = graph.edgeFrequency[edge] * (graph.isCritical(edge) ? 1.5 : 1);
+      const worth = graph.edgeCost[edge];
       const firstParameter = occurrences.ofBlock[graph.edgeTarget[edge]];
       for (let i = 0; i < count; i++) {
         const argument = occurrences.ofEdge[edge] + i;

@@ -15,6 +15,7 @@ export type Position = number;
 
 /** Added to every frequency, so that a move in code that never runs still costs its size. */
 const SIZE_COST = 1 / 256;
+const CRITICAL_EDGE_COST = 1.4;
 const MAX_FREQUENCY = 2 ** 36;
 
 export class FlowGraph {
@@ -32,6 +33,8 @@ export class FlowGraph {
   edgeSource = NO_INTS;
   edgeTarget = NO_INTS;
   edgeFrequency = NO_FLOATS;
+  /** What a move on an edge costs: more if it may need a block of its own, and so a jump. */
+  edgeCost = NO_FLOATS;
 
   private blockByPosition = NO_INTS;
   private layoutIndex = NO_INTS;
@@ -107,6 +110,7 @@ export class FlowGraph {
     this.edgeSource = ints(this.edgeSource, fn.edgeCount);
     this.edgeTarget = ints(this.edgeTarget, fn.edgeCount);
     this.edgeFrequency = floats(this.edgeFrequency, fn.edgeCount);
+    this.edgeCost = floats(this.edgeCost, fn.edgeCount);
     const { incomingStart, edgeTarget } = this;
     for (let block = 0; block < blockCount; block++) {
       for (let edge = edgeStart[block]; edge < edgeStart[block + 1]; edge++) {
@@ -136,8 +140,11 @@ export class FlowGraph {
     }
     for (let edge = start; edge < end; edge++) {
       const target = edgeTarget[edge];
-      const share = this.predecessorCount(target) === 1 ? 1 : Math.min(1, left / joins);
+      const isJoin = this.predecessorCount(target) > 1;
+      const share = isJoin ? Math.min(1, left / joins) : 1;
       this.edgeFrequency[edge] = Math.max(frequency[target] * share, SIZE_COST);
+      this.edgeCost[edge] =
+        this.edgeFrequency[edge] * (isJoin && end - start > 1 ? CRITICAL_EDGE_COST : 1);
     }
   }
 }

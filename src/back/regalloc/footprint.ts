@@ -6,7 +6,7 @@
 
 import { IntList } from "../machine/int-list.ts";
 import type { Analyses } from "./analyses.ts";
-import type { Block } from "./flow-graph.ts";
+
 import { type Occurrence, Role } from "./occurrences.ts";
 import { FrequencyOrder, floats, ints, NO_FLOATS, NO_INTS, NONE } from "./scratch.ts";
 import type { Piece } from "./webs.ts";
@@ -19,6 +19,11 @@ export function startNode(span: Span): number {
 
 export function endNode(span: Span): number {
   return span * 2 + 1;
+}
+
+enum End {
+  LiveIn = 1,
+  LiveOut = 2,
 }
 
 export class Footprint {
@@ -44,6 +49,7 @@ export class Footprint {
 
   private spanOfBlock = NO_INTS;
   private parameter = NO_INTS;
+  private ends = NO_INTS;
   private readonly order = new FrequencyOrder();
 
   constructor(private readonly analyses: Analyses) {}
@@ -52,19 +58,15 @@ export class Footprint {
     this.reserveStorage();
     this.findSpans(piece);
     this.findMembers(piece);
-    this.linkCount = 0;
-    this.entrances.clear();
-    for (let span = 0; span < this.spanCount; span++) {
-      if (this.isLiveIn(span)) this.addLinks(span);
-    }
+    this.findLinks();
   }
 
   isLiveIn(span: Span): boolean {
-    return this.from[span] === this.analyses.graph.label(this.block[span]);
+    return (this.ends[span] & End.LiveIn) !== 0;
   }
 
   isLiveOut(span: Span): boolean {
-    return this.to[span] === this.analyses.graph.label(this.block[span] + 1);
+    return (this.ends[span] & End.LiveOut) !== 0;
   }
 
   /** The links, most frequent first. */
@@ -88,6 +90,7 @@ export class Footprint {
     this.to = ints(this.to, linkLimit + 1);
     this.memberStart = ints(this.memberStart, linkLimit + 1);
     this.lastDefinition = ints(this.lastDefinition, linkLimit + 1);
+    this.ends = ints(this.ends, linkLimit + 1);
     this.parameter = ints(this.parameter, linkLimit + 1);
     this.spanOfBlock = ints(this.spanOfBlock, linkLimit + 1);
     this.linkSource = ints(this.linkSource, linkLimit + 1);
@@ -98,20 +101,26 @@ export class Footprint {
 
   private findSpans(piece: Piece): void {
     const { graph, liveness } = this.analyses;
+    const { block: blocks, from, to, ends, spanOfBlock } = this;
     const ranges = liveness.ranges.items;
-    let count = 0;
+    let span = -1;
     for (let range = piece.rangeStart; range < piece.rangeEnd; range += 2) {
-      const last = graph.blockAt(ranges[range + 1] - 1);
-      for (let block = graph.blockAt(ranges[range]); block <= last; block++) {
-        if (count === 0 || this.block[count - 1] !== block) {
-          this.block[count] = block;
-          this.from[count] = Math.max(ranges[range], graph.label(block));
-          this.spanOfBlock[block] = count++;
+      const rangeEnd = ranges[range + 1];
+      let block = graph.blockAt(ranges[range]);
+      let label = graph.label(block);
+      for (; label < rangeEnd; block++) {
+        if (span < 0 || blocks[span] !== block) {
+          spanOfBlock[block] = ++span;
+          blocks[span] = block;
+          from[span] = Math.max(ranges[range], label);
+          ends[span] = from[span] === label ? End.LiveIn : 0;
         }
-        this.to[count - 1] = Math.min(ranges[range + 1], graph.label(block + 1));
+        label = graph.label(block + 1);
+        to[span] = Math.min(rangeEnd, label);
+        if (label <= rangeEnd) ends[span] |= End.LiveOut;
       }
     }
-    this.spanCount = count;
+    this.spanCount = span + 1;
   }
 
   private findMembers(piece: Piece): void {
@@ -131,42 +140,42 @@ export class Footprint {
     this.memberStart[this.spanCount] = next;
   }
 
-  private spanOf(block: Block): Span {
-    // `spanOfBlock` is never cleared, so an item counts only if the span agrees.
-    const span = this.spanOfBlock[block];
-    return span < this.spanCount && this.block[span] === block ? span : NONE;
-  }
-
-  private addLinks(span: Span): void {
+  private findLinks(): void {
     const { graph, coalescer } = this.analyses;
-    const block = this.block[span];
-    for (let i = graph.incomingStart[block]; i < graph.incomingStart[block + 1]; i++) {
-      const edge = graph.incoming[i];
-      const source = this.spanOf(graph.edgeSource[edge]);
-      const argument = this.argument(span, edge);
-      const flowsWithin =
-        source !== NONE &&
-        this.isLiveOut(source) &&
-        (argument === NONE || coalescer.areJoined(argument, this.parameter[span]));
-      if (flowsWithin) {
-        // Moves on a critical edge may also cost a jump.
-        const frequency = graph.edgeFrequency[edge] * (graph.isCritical(edge) ? 1.3 : 1);
-        this.addLink(endNode(source), startNode(span), edge, frequency);
-      } else {
-        this.entrances.push(span);
-        this.entrances.push(edge);
+    const { incomingStart, incoming, edgeSource } = graph;
+    const { spanCount, spanOfBlock, ends, linkSource, linkTarget, linkEdge, linkFrequency } = this;
+    let link = 0;
+    this.entrances.clear();
+    for (let span = 0; span < spanCount; span++) {
+      if ((ends[span] & End.LiveIn) === 0) continue;
+      const block = this.block[span];
+      const parameter = this.parameter[span];
+      for (let i = incomingStart[block]; i < incomingStart[block + 1]; i++) {
+        const edge = incoming[i];
+        // `spanOfBlock` is never cleared, so an item counts only if the span agrees.
+        const source = spanOfBlock[edgeSource[edge]];
+        const flowsWithin =
+          source < spanCount &&
+          this.block[source] === edgeSource[edge] &&
+          (ends[source] & End.LiveOut) !== 0 &&
+          (parameter === NONE || coalescer.areJoined(this.argument(span, edge), parameter));
+        if (flowsWithin) {
+          linkSource[link] = endNode(source);
+          linkTarget[link] = startNode(span);
+          linkEdge[link] = edge;
+          linkFrequency[link++] = graph.edgeCost[edge];
+        } else {
+          this.entrances.push(span);
+          this.entrances.push(edge);
+        }
+      }
+      if ((ends[span] & End.LiveOut) !== 0 && this.lastDefinition[span] === NONE) {
+        linkSource[link] = startNode(span);
+        linkTarget[link] = endNode(span);
+        linkEdge[link] = NONE;
+        linkFrequency[link++] = graph.frequency[block];
       }
     }
-    if (this.isLiveOut(span) && this.lastDefinition[span] === NONE) {
-      this.addLink(startNode(span), endNode(span), NONE, graph.frequency[block]);
-    }
-  }
-
-  private addLink(source: number, target: number, edge: number, frequency: number): void {
-    const link = this.linkCount++;
-    this.linkSource[link] = source;
-    this.linkTarget[link] = target;
-    this.linkEdge[link] = edge;
-    this.linkFrequency[link] = frequency;
+    this.linkCount = link;
   }
 }

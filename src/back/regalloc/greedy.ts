@@ -6,7 +6,7 @@
 
 import { QuernError } from "../../source/error.ts";
 import type { MachineFunction } from "../machine/function.ts";
-import type { RegisterMask } from "../machine/registers.ts";
+import { classOf, maskOf, RegisterClass, type RegisterMask } from "../machine/registers.ts";
 import type { Analyses } from "./analyses.ts";
 import type { Assignment } from "./assignment.ts";
 import type { Footprint } from "./footprint.ts";
@@ -20,6 +20,8 @@ import type { Piece } from "./webs.ts";
 
 /** Region splitting stops once it has examined this many spans per position in the function. */
 const SPLIT_EFFORT = 12;
+/** A piece is worth splitting only if it costs this much for each end of a range. */
+const SPLIT_WORTH = 0.005;
 const GENERATION_LIMIT = 12;
 /** Saving and restoring a register on entry and exit, beside one load. */
 const SAVE_COST = 1.5;
@@ -79,7 +81,7 @@ export class Greedy {
     for (const { whole } of webs.all) {
       if (!webs.isWithinBlock(whole) || this.callsCrossed(whole) > 0) {
         const piece = this.withoutFramelessPart(fn, whole);
-        this.priorities[long.length] = piece.cost;
+        this.priorities[long.length] = piece.cost + Number.EPSILON;
         long.push(piece);
       } else if (whole.hasFixedOperand) {
         this.place(fn, whole);
@@ -88,7 +90,14 @@ export class Greedy {
       }
     }
     const order = this.order.sort(this.priorities, long.length);
+    const { wanted } = this.assignment;
+    for (let i = 0; i < long.length; i++) {
+      const { hint } = long[i].web;
+      if (hint !== NONE) wanted[classOf(hint)] |= maskOf(hint);
+    }
     for (let i = 0; i < long.length; i++) this.place(fn, long[order[i]]);
+    wanted[RegisterClass.Integer] = 0;
+    wanted[RegisterClass.Float] = 0;
     for (const piece of short) this.place(fn, piece);
   }
 
@@ -197,7 +206,7 @@ export class Greedy {
     const { evicted } = this.assignment;
     if (!this.isLoneRead(piece) && this.tryOpenRegister(piece)) return;
     const maySplit =
-      piece.cost > 0 &&
+      piece.cost > SPLIT_WORTH * (piece.rangeEnd - piece.rangeStart) &&
       piece.generation < GENERATION_LIMIT &&
       this.splitter.work < SPLIT_EFFORT * graph.positionCount &&
       !webs.isWithinBlock(piece);

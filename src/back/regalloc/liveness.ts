@@ -49,7 +49,7 @@ export class Liveness {
   append(listStart: number, from: Position, to: Position): void {
     const { ranges } = this;
     if (from >= to) return;
-    if (ranges.length > listStart && ranges.items[ranges.length - 1] === from) {
+    if (ranges.length > listStart && ranges.items[ranges.length - 1] >= from) {
       ranges.items[ranges.length - 1] = to;
     } else {
       ranges.push(from);

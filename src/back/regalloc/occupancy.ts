@@ -16,7 +16,7 @@ import {
 } from "../machine/registers.ts";
 import type { Position } from "./flow-graph.ts";
 import { bitsWithin } from "./position-sets.ts";
-import { filled, lowestBit, NO_INTS, NONE } from "./scratch.ts";
+import { filled, ints, lowestBit, NO_INTS, NONE } from "./scratch.ts";
 
 enum OwnerField {
   Piece,
@@ -28,12 +28,20 @@ enum OwnerField {
 export class Occupancy {
   /** By class: the registers that are reserved somewhere. */
   readonly reservedAnywhere: RegisterMask[] = [0, 0];
+  /** Set by `findTaken`. */
+  firstTaken: Position = 0;
+  lastTaken: Position = 0;
+  isTakenByReservation = false;
+
+  private size = 0;
   private taken = NO_INTS;
+  private reserved = NO_INTS;
   private firstOwner = NO_INTS;
   private readonly owners = new IntList();
 
   reset(positionCount: number): void {
     const size = ((positionCount >> 5) + 1) * REGISTER_COUNT;
+    this.size = size;
     this.taken = filled(this.taken, size, 0);
     this.firstOwner = filled(this.firstOwner, size, NONE);
     this.owners.clear();
@@ -52,6 +60,12 @@ export class Occupancy {
       this.taken[first + lowestBit(left)] |= 1 << position;
     }
     this.reservedAnywhere[registerClass] |= registers;
+  }
+
+  /** Call this after the last reservation. */
+  closeReservations(): void {
+    this.reserved = ints(this.reserved, this.size);
+    this.reserved.set(this.taken.subarray(0, this.size));
   }
 
   isFree(register: Register, from: Position, to: Position): boolean {
@@ -80,22 +94,22 @@ export class Occupancy {
     return free;
   }
 
-  /** The first position in a range at which a register is taken, or `to`. */
-  firstTaken(register: Register, from: Position, to: Position): Position {
+  /** Whether a register is taken within a range. If so, the three fields for this say more. */
+  findTaken(register: Register, from: Position, to: Position): boolean {
+    let isFound = false;
     for (let word = from >> 5; word << 5 < to; word++) {
-      const bits = this.taken[word * REGISTER_COUNT + register] & bitsWithin(word, from, to);
-      if (bits !== 0) return (word << 5) + lowestBit(bits);
+      const cell = word * REGISTER_COUNT + register;
+      const bits = this.taken[cell] & bitsWithin(word, from, to);
+      if (bits === 0) continue;
+      if (!isFound) {
+        isFound = true;
+        this.firstTaken = (word << 5) + lowestBit(bits);
+        this.isTakenByReservation = false;
+      }
+      this.lastTaken = (word << 5) + 31 - Math.clz32(bits);
+      if ((this.reserved[cell] & bits) !== 0) this.isTakenByReservation = true;
     }
-    return to;
-  }
-
-  /** The last position in a range at which a register is taken, or `from - 1`. */
-  lastTaken(register: Register, from: Position, to: Position): Position {
-    for (let word = (to - 1) >> 5; word >= from >> 5; word--) {
-      const bits = this.taken[word * REGISTER_COUNT + register] & bitsWithin(word, from, to);
-      if (bits !== 0) return (word << 5) + 31 - Math.clz32(bits);
-    }
-    return from - 1;
+    return isFound;
   }
 
   occupy(register: Register, from: Position, to: Position, pieceId: number): void {

@@ -13,7 +13,7 @@
 
 import { Constraint, fixedRegister } from "../machine/constraints.ts";
 import type { MachineFunction, MachineInstruction, Operand } from "../machine/function.ts";
-import { RegisterClass } from "../machine/registers.ts";
+import { classOf, maskOf, RegisterClass } from "../machine/registers.ts";
 import type { Block, FlowGraph, Position } from "./flow-graph.ts";
 import type { Occupancy } from "./occupancy.ts";
 import { filled, floats, ints, NO_FLOATS, NO_INTS, NONE } from "./scratch.ts";
@@ -71,6 +71,9 @@ export class Occurrences {
   workBefore = NO_FLOATS;
   callsBefore = NO_FLOATS;
 
+  /** By block and class: the registers that its fixed operands and clobbers claim. */
+  reservedIn = NO_INTS;
+
   /** Where the current block began, or just past its latest call. */
   private barrier: Position = 0;
 
@@ -100,7 +103,7 @@ export class Occurrences {
         if (this.values.dropped[instruction] === 1) continue;
         work += frequency;
         this.addOperands(fn, block, instruction, position);
-        if (this.addClobbers(fn, instruction, position)) calls += frequency;
+        if (this.addClobbers(fn, block, instruction, position)) calls += frequency;
       }
       this.addArguments(fn, block);
     }
@@ -146,13 +149,15 @@ export class Occurrences {
     this.ofInstruction = ints(this.ofInstruction, fn.instructionCount);
     this.ofBlock = ints(this.ofBlock, this.graph.blockCount);
     this.ofEdge = ints(this.ofEdge, fn.edgeCount);
+    this.reservedIn = filled(this.reservedIn, this.graph.blockCount * 2, 0);
     this.ties = ints(this.ties, fn.operandCount);
     this.workBefore = floats(this.workBefore, halfPositions);
     this.callsBefore = floats(this.callsBefore, halfPositions);
   }
 
-  private add(value: Value, position: Position, role: Role, cost: number): void {
+  private add(value: Value, position: Position, role: Role, block: Block): void {
     const occurrence = this.count++;
+    const cost = this.graph.frequency[block];
     this.value[occurrence] = value;
     this.position[occurrence] = position;
     this.role[occurrence] = role;
@@ -173,7 +178,8 @@ export class Occurrences {
     for (let i = 0; i < count; i++) {
       const parameter = fn.parameter(original, i);
       const value = this.values.useCount[parameter] > 0 ? parameter : NONE;
-      this.add(value, this.graph.label(block), Role.Definition | Role.Parameter, 0);
+      this.add(value, this.graph.label(block), Role.Definition | Role.Parameter, block);
+      this.cost[this.count - 1] = 0;
     }
   }
 
@@ -186,18 +192,26 @@ export class Occurrences {
       for (let i = 0; i < count; i++) {
         const isUsed = values.useCount[fn.parameter(fn.edgeTarget(edge), i)] > 0;
         const value = isUsed ? values.ofRegister[fn.argument(edge, i)] : NONE;
-        this.add(value, position, Role.Argument, graph.edgeFrequency[edge]);
+        this.add(value, position, Role.Argument, block);
+        this.cost[this.count - 1] = graph.edgeFrequency[edge];
       }
     }
   }
 
   /** Returns whether the instruction is like a call, in that it destroys many registers. */
-  private addClobbers(fn: MachineFunction, instruction: MachineInstruction, at: Position): boolean {
+  private addClobbers(
+    fn: MachineFunction,
+    block: Block,
+    instruction: MachineInstruction,
+    at: Position,
+  ): boolean {
     const integers = fn.clobbers(instruction, RegisterClass.Integer);
     const floatRegisters = fn.clobbers(instruction, RegisterClass.Float);
     if ((integers | floatRegisters) === 0) return false;
     this.occupancy.reserveAll(RegisterClass.Integer, integers, at + 1);
     this.occupancy.reserveAll(RegisterClass.Float, floatRegisters, at + 1);
+    this.reservedIn[block * 2 + RegisterClass.Integer] |= integers;
+    this.reservedIn[block * 2 + RegisterClass.Float] |= floatRegisters;
     this.barrier = at + 1;
     return floatRegisters !== 0;
   }
@@ -210,7 +224,6 @@ export class Occurrences {
   ): void {
     const start = fn.operandStart(instruction);
     const end = fn.operandEnd(instruction);
-    const frequency = this.graph.frequency[block];
     this.ofInstruction[instruction] = this.count;
     let tieCount = 0;
     let tie = NONE;
@@ -227,7 +240,7 @@ export class Occurrences {
       let role = roleOf(constraint);
       if (tieCount > 0) role = this.tiedRole(fn, operand, role, tie, tieCount);
       if ((role & Role.Fixed) !== 0) {
-        this.addFixed(value, constraint, role, at, frequency);
+        this.addFixed(value, constraint, role, at, block);
         continue;
       }
       const backing = this.values.backing[value];
@@ -236,7 +249,7 @@ export class Occurrences {
         value = this.values.clone(value, block, at, this.barrier);
       }
       const isWrittenLast = (role & (Role.Definition | Role.Spanning)) === Role.Definition;
-      this.add(value, isWrittenLast ? at + 1 : at, role, frequency);
+      this.add(value, isWrittenLast ? at + 1 : at, role, block);
     }
   }
 
@@ -245,15 +258,16 @@ export class Occurrences {
     constraint: Constraint,
     role: Role,
     at: Position,
-    frequency: number,
+    block: Block,
   ): void {
     const register = fixedRegister(constraint);
     const isDefinition = (role & Role.Definition) !== 0;
     const isSpanning = (role & Role.Spanning) !== 0;
     if (isSpanning || !isDefinition) this.occupancy.reserve(register, at);
     if (isSpanning || isDefinition) this.occupancy.reserve(register, at + 1);
+    this.reservedIn[block * 2 + classOf(register)] |= maskOf(register);
     this.fixedRegister[this.count] = register;
-    this.add(value, isDefinition ? at + 2 : at - 1, role & ~Role.Spanning, frequency);
+    this.add(value, isDefinition ? at + 2 : at - 1, role & ~Role.Spanning, block);
   }
 
   /** The role of an operand in an instruction with tied definitions, the last of which is `tie`. */

@@ -88,8 +88,8 @@ export class ParallelMove {
     pending[move + Field.DestinationBytes] = destinationBytes;
   }
 
-  get isEmpty(): boolean {
-    return this.pending.length === 0;
+  get length(): number {
+    return this.pending.length / Field.Size;
   }
 
   /** Whether the moves write only registers, which hold nothing at an instruction's positions. */

@@ -23,8 +23,8 @@ import type { ParallelMove } from "./parallel-move.ts";
 import { NONE } from "./scratch.ts";
 import { UNDEFINED } from "./values.ts";
 
-/** An edge's moves may run on all ways out of a block if it is taken this often. */
-const HOISTED_SHARE = 0.25;
+/** The jump back from a split edge, in moves. */
+const JUMP_COST = 2.5;
 
 export class Rewriter {
   /** The edge that each new block is on. They follow the function's own blocks in the draft. */
@@ -101,7 +101,7 @@ export class Rewriter {
         this.moveInto(argument, register, this.analyses.webs.bytesAt(parameter));
       }
     }
-    return !this.parallelMove.isEmpty;
+    return this.parallelMove.length > 0;
   }
 
   /** Where they harm no other path, a likely edge's moves go before the branch and save a jump. */
@@ -114,9 +114,10 @@ export class Rewriter {
     const likelier = graph.edgeFrequency[first] >= graph.edgeFrequency[first + 1] ? 0 : 1;
     for (let i = 0; i < 2; i++) {
       const edge = first + (i ^ likelier);
-      const isLikely = graph.edgeFrequency[edge] >= HOISTED_SHARE * graph.frequency[block];
-      if (!isLikely || !graph.isCritical(edge) || !this.collectEdgeMoves(fn, edge)) continue;
-      if (parallelMove.isHarmlessAt(terminator)) {
+      if (!graph.isCritical(edge) || !this.collectEdgeMoves(fn, edge)) continue;
+      const taken = graph.edgeFrequency[edge];
+      const waste = parallelMove.length * (graph.frequency[block] - taken);
+      if (waste <= JUMP_COST * taken && parallelMove.isHarmlessAt(terminator)) {
         parallelMove.emit(fn, terminator);
         this.draft.edgeTargets.items[edge] = graph.edgeTarget[edge];
         return;

@@ -47,14 +47,13 @@ export function firstAbove(items: Int32Array, start: number, end: number, item: 
   return low;
 }
 
-const RANKS = 128;
-const INDEX_BITS = 24;
+const RANKS = 512;
 
-/** Orders items by falling frequency, to within a factor of the square root of two. */
+/** Orders items by falling, positive frequency, to within a factor of the square root of two. */
 export class FrequencyOrder {
   private keys = NO_INTS;
   private sorted = NO_INTS;
-  private readonly starts = new Int32Array(RANKS + 1);
+  private readonly starts = new Int32Array(RANKS);
   private readonly float = new Float32Array(1);
   private readonly floatBits = new Int32Array(this.float.buffer);
 
@@ -62,27 +61,22 @@ export class FrequencyOrder {
   sort(frequencies: Float64Array, count: number): Int32Array {
     this.keys = ints(this.keys, count);
     this.sorted = ints(this.sorted, count);
-    const { keys, sorted, starts } = this;
-    if (count <= SHORT_SORT) {
-      for (let i = 0; i < count; i++) sorted[i] = (this.rank(frequencies[i]) << INDEX_BITS) | i;
-      sortInts(sorted, 0, count);
-      for (let i = 0; i < count; i++) sorted[i] &= (1 << INDEX_BITS) - 1;
-      return sorted;
-    }
-    starts.fill(0);
+    const { keys, sorted, starts, float, floatBits } = this;
+    let first = RANKS;
+    let last = 0;
     for (let i = 0; i < count; i++) {
-      keys[i] = this.rank(frequencies[i]);
-      starts[keys[i] + 1]++;
+      // A float's exponent and top fraction bit are its logarithm.
+      float[0] = frequencies[i];
+      const rank = RANKS - 1 - (floatBits[0] >> 22);
+      keys[i] = rank;
+      starts[rank]++;
+      if (rank < first) first = rank;
+      if (rank > last) last = rank;
     }
-    for (let rank = 1; rank < RANKS; rank++) starts[rank] += starts[rank - 1];
-    for (let i = 0; i < count; i++) sorted[starts[keys[i]]++] = i;
+    for (let rank = first; rank < last; rank++) starts[rank + 1] += starts[rank];
+    for (let i = count - 1; i >= 0; i--) sorted[--starts[keys[i]]] = i;
+    for (let rank = first; rank <= last; rank++) starts[rank] = 0;
     return sorted;
-  }
-
-  /** A float's exponent and top fraction bit are its logarithm; 2^47 gets rank 0. */
-  private rank(frequency: number): number {
-    this.float[0] = frequency;
-    return Math.max(0, Math.min(RANKS - 1, 2 * (127 + 47) - (this.floatBits[0] >> 22)));
   }
 }
 

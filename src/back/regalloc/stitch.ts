@@ -9,7 +9,7 @@
 import { IntList } from "../machine/int-list.ts";
 import { hardwareNumber, isRegister, registerOf } from "../machine/registers.ts";
 import type { Analyses } from "./analyses.ts";
-import { CERTAIN, Cut } from "./cut.ts";
+import { CERTAIN, Cut, VOID } from "./cut.ts";
 import type { Position } from "./flow-graph.ts";
 import { endNode, type Footprint, type Span, startNode } from "./footprint.ts";
 import type { Moves } from "./moves.ts";
@@ -27,14 +27,16 @@ export class Stitcher {
   private nodeLocation = NO_INTS;
   /** By span: 1 if the value that enters it goes to memory within it. */
   private spillsIncoming = NO_INTS;
-  private readonly cut = new Cut();
+  private readonly cut: Cut;
 
   constructor(
     private readonly analyses: Analyses,
     private readonly footprint: Footprint,
     private readonly slots: SpillSlots,
     private readonly moves: Moves,
-  ) {}
+  ) {
+    this.cut = new Cut(footprint);
+  }
 
   run(): void {
     const { all } = this.analyses.webs;
@@ -168,22 +170,31 @@ export class Stitcher {
 
   private placeStores(web: Web): void {
     const { footprint, cut } = this;
-    const { spanCount, linkSource, linkTarget, linkEdge, entrances } = footprint;
+    const { spanCount, linkSource, linkEdge, linkFrequency, entrances, memberStart } = footprint;
     const { graph } = this.analyses;
-    cut.reset(spanCount * 2);
+    cut.reset();
     this.spillsIncoming = ints(this.spillsIncoming, spanCount);
-    for (let span = 0; span < spanCount; span++) this.storeWithinSpan(web, span);
+    const { spillsIncoming, nodeLocation } = this;
+    for (let span = 0; span < spanCount; span++) {
+      if (memberStart[span] === memberStart[span + 1] && nodeLocation[startNode(span)] === NONE) {
+        spillsIncoming[span] = 1;
+        cut.bias[startNode(span)] = CERTAIN;
+        cut.bias[endNode(span)] = CERTAIN;
+      } else {
+        this.storeWithinSpan(web, span);
+      }
+    }
     for (let i = 0; i < entrances.length; i += 2) {
       cut.bias[startNode(entrances.items[i])] -= graph.edgeFrequency[entrances.items[i + 1]];
     }
-    cut.start();
-    const links = footprint.sortLinks();
-    for (let i = 0; i < footprint.linkCount; i++) {
-      const link = links[i];
-      if (linkEdge[link] === NONE && this.spillsIncoming[linkSource[link] >> 1] === 1) continue;
-      cut.link(linkSource[link], linkTarget[link], footprint.linkFrequency[link], 0);
+    for (let link = 0; link < footprint.linkCount; link++) {
+      const isVoid = linkEdge[link] === NONE && spillsIncoming[linkSource[link] >> 1] === 1;
+      cut.riseCost[link] = isVoid ? VOID : linkFrequency[link];
+      cut.fallCost[link] = 0;
     }
-    this.storeAtBorders(web, this.isStoringEarlyBetter());
+    // The cut is only approximate, and can lose to storing after every definition.
+    if (cut.solve(footprint.sortLinks(), 1) <= 0) cut.labels.fill(1, 0, spanCount * 2);
+    this.storeAtBorders(web);
   }
 
   /**
@@ -217,32 +228,18 @@ export class Stitcher {
       spills && footprint.lastDefinition[span] === NONE ? CERTAIN : endBias;
   }
 
-  /** The cut is only approximate, and can lose to storing after every definition. */
-  private isStoringEarlyBetter(): boolean {
-    const { footprint, cut } = this;
-    let saving = 0;
-    for (let node = 0; node < footprint.spanCount * 2; node++) {
-      if (!cut.isOn(node)) saving += cut.bias[node];
-    }
-    for (let link = 0; link < footprint.linkCount; link++) {
-      if (!cut.isOn(footprint.linkSource[link]) && cut.isOn(footprint.linkTarget[link])) {
-        saving += footprint.linkFrequency[link];
-      }
-    }
-    return saving > 0;
-  }
-
-  private storeAtBorders(web: Web, isAlwaysValid: boolean): void {
-    const { footprint, cut, moves, nodeLocation } = this;
+  private storeAtBorders(web: Web): void {
+    const { footprint, moves, nodeLocation } = this;
     const { linkSource, linkTarget, linkEdge, entrances } = footprint;
+    const { labels: isValid, bias } = this.cut;
     const { webs } = this.analyses;
     for (let span = 0; span < footprint.spanCount; span++) {
       const definition = footprint.lastDefinition[span];
-      const endsValid = footprint.isLiveOut(span) && (isAlwaysValid || cut.isOn(endNode(span)));
-      if (definition !== NONE && endsValid && cut.bias[endNode(span)] < 0)
+      const endsValid = isValid[endNode(span)] === 1 && footprint.isLiveOut(span);
+      if (definition !== NONE && endsValid && bias[endNode(span)] < 0)
         this.storeAfter(web, definition);
       const isNeeded = this.spillsIncoming[span] === 1 || (definition === NONE && endsValid);
-      if (isNeeded && !isAlwaysValid && !cut.isOn(startNode(span))) {
+      if (isNeeded && isValid[startNode(span)] === 0) {
         moves.add(
           moves.gap(footprint.from[span] + 2),
           nodeLocation[startNode(span)],
@@ -251,8 +248,8 @@ export class Stitcher {
         );
       }
     }
-    for (let link = 0; link < footprint.linkCount && !isAlwaysValid; link++) {
-      if (linkEdge[link] === NONE || cut.isOn(linkSource[link]) || !cut.isOn(linkTarget[link]))
+    for (let link = 0; link < footprint.linkCount; link++) {
+      if (isValid[linkSource[link]] >= isValid[linkTarget[link]] || linkEdge[link] === NONE)
         continue;
       moves.add(linkEdge[link], nodeLocation[linkSource[link]], web.memory, web);
     }
@@ -260,7 +257,7 @@ export class Stitcher {
       const span = entrances.items[i];
       const edge = entrances.items[i + 1];
       const argument = footprint.argument(span, edge);
-      if (argument === NONE || !(isAlwaysValid || cut.isOn(startNode(span)))) continue;
+      if (argument === NONE || isValid[startNode(span)] === 0) continue;
       moves.add(edge, webs.locationAt(argument), web.memory, web, webs.bytesAt(argument));
     }
   }

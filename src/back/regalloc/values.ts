@@ -98,6 +98,16 @@ export class Values {
     return this.blockClone[value];
   }
 
+  /** Moves an instruction that is not dropped below the next one. */
+  delay(fn: MachineFunction, instruction: MachineInstruction): void {
+    fn.exchangeWithNext(instruction);
+    this.dropped[instruction] = this.dropped[instruction + 1];
+    this.dropped[instruction + 1] = 0;
+    if ((fn.flags(instruction) & InstructionFlag.Rematerialisable) !== 0) {
+      this.backing[fn.operandRegister(fn.operandStart(instruction))] = recipe(instruction);
+    }
+  }
+
   private isWorthHoisting(block: Block, loop: Block): boolean {
     const { frequency } = this.graph;
     return (

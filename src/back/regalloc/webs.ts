@@ -61,7 +61,7 @@ export class Piece {
 }
 
 /** Recomputing a constant is cheaper than a load, and needs no store. */
-const RECIPE_COST = 0.5;
+export const RECIPE_COST = 0.5;
 /** Added to a piece's length, so that short pieces are ranked by frequency more than by length. */
 const BASE_LENGTH = 12;
 

@@ -45,6 +45,18 @@ test("a loop's variables need no moves", () => {
   expect(code.allocate(4)).toMatchObject({ moves: 0, loads: 0, stores: 0 });
 });
 
+test("a pointer is advanced after its last use, in place", () => {
+  const code = new Sketch(1, 10, 1);
+  code.jump(1, code.load());
+  const [pointer] = code.block(1, 1);
+  const next = code.increment(pointer);
+  code.store(pointer, code.constant());
+  code.branch([1, next], [2]);
+  code.block(2);
+  code.return();
+  expect(code.allocate(4)).toMatchObject({ moves: 0, constants: 1 });
+});
+
 test("parameters that exchange places take three moves", () => {
   const code = new Sketch(1);
   const [first, second] = code.arguments(2);

@@ -101,10 +101,11 @@ class Generator {
     fn.append(shape);
     if (shape < 4) {
       const tie = random(3) === 0 ? Constraint.LooselyTied : Constraint.Tied;
-      const commutes = tie === Constraint.LooselyTied || random(2) === 0;
+      const isUnary = random(4) === 0;
+      const commutes = !isUnary && (tie === Constraint.LooselyTied || random(2) === 0);
       define(tie | slot() | (commutes ? Constraint.Commutative : 0));
       use(slot());
-      use(slot());
+      if (!isUnary) use(slot());
       fn.addFlags(this.maybe(InstructionFlag.Removable));
     } else if (shape < 7) {
       define(slot() | this.maybe(Constraint.Early, 5));

@@ -67,6 +67,14 @@ export class Sketch {
     return sum;
   }
 
+  increment(source) {
+    this.append("increment");
+    this.fn.addFlags(InstructionFlag.Removable);
+    const next = this.define(Constraint.LooselyTied);
+    this.fn.use(source);
+    return next;
+  }
+
   call() {
     this.append("call");
     this.fn.addFlags(InstructionFlag.NeedsFrame);
