@@ -53,6 +53,8 @@ function linkerArguments(session: Session, inputs: readonly LinkArgument[]): Lin
   const isStatic = job.isStatic || (isBundled && !isShared);
   const isPie = !isShared && (job.isPie ?? !job.isStatic);
   const mode = ["--eh-frame-hdr"];
+  // The bundled libc groups many functions in an object, each in its own section.
+  if (isBundled && job.usesLibc) mode.push("--gc-sections");
   if (isShared) mode.push("-shared");
   if (isPie) mode.push("-pie");
   if (isStatic) mode.push("-static", "--no-dynamic-linker");

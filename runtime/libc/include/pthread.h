@@ -5,7 +5,7 @@
 #include <sched.h>
 #include <time.h>
 
-typedef __sigset_t sigset_t;
+typedef __clockid_t clockid_t;
 
 #define PTHREAD_CREATE_JOINABLE 0
 #define PTHREAD_CREATE_DETACHED 1

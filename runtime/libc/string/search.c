@@ -41,13 +41,28 @@ static inline size_t span(const char *text, const char *set, bool is_inside) {
   return length;
 }
 
+/* The same for a set of up to four bytes, an aligned block of 16 at a time. */
+static inline size_t span_small_set(const char *text, const char *set, bool is_inside) {
+  const char *block = (const char *)((uintptr_t)text & -16);
+  for (unsigned wanted = 0xffff & 0xffff << (text - block);; block += 16, wanted = 0xffff) {
+    unsigned members = is_inside ? 0 : cpu_match_bytes(block, 0);
+    for (const char *member = set; *member; member++) members |= cpu_match_bytes(block, *member);
+    unsigned stops = (is_inside ? ~members : members) & wanted;
+    if (stops) return block + __builtin_ctz(stops) - text;
+  }
+}
+
+static inline bool is_small(const char *set) {
+  return !set[0] || !set[1] || !set[2] || !set[3] || !set[4];
+}
+
 size_t strspn(const char *text, const char *set) {
-  return span(text, set, true);
+  return is_small(set) ? span_small_set(text, set, true) : span(text, set, true);
 }
 
 size_t strcspn(const char *text, const char *set) {
   if (!set[0] || !set[1]) return strchrnul(text, set[0]) - text;
-  return span(text, set, false);
+  return is_small(set) ? span_small_set(text, set, false) : span(text, set, false);
 }
 
 char *strpbrk(const char *text, const char *set) {

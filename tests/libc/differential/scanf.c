@@ -23,8 +23,10 @@ int main(int count, char **arguments) {
   wchar_t wide[16];
   int first, second;
   printf("%d ", sscanf("word \u00e9\u20acx", "%ms %2ls", &allocated, wide));
-  printf("%s %ls %d ", allocated, wide, sscanf("1 2", "%2$d %1$d", &first, &second));
-  printf("%d %d %d ", first, second,
+  printf("%s %ls ", allocated, wide);
+  printf("%d ", sscanf("1 2", "%2$d %1$d", &first, &second));
+  printf("%d %d ", first, second);
+  printf("%d ",
          swscanf(L"\u00e9 42 \u00fc\u00f6z", L"%s %d %l[\u00f6-\u00fc]", narrow, &first, wide));
   printf("%s %d %ls\n", narrow, first, wide);
 }

@@ -52,8 +52,8 @@ static void search_and_compare(char *first_area, char *second_area) {
          offset(strchrnul(text, byte), text), offset(memchr(text, byte, limit), text),
          offset(memrchr(text, byte, limit), text));
   printf("%d %d %d %d %zu %zu ", sign(strcmp(text, other)), sign(strncmp(text, other, limit)),
-         sign(memcmp(text, other, limit)), sign(strcasecmp(text, other)), strspn(text, "ab"),
-         strcspn(text, "B\xe9"));
+         sign(memcmp(text, other, limit)), sign(strcasecmp(text, other)),
+         strspn(text, "xyzab" + limit % 6), strcspn(text, "xyzB\xe9" + limit % 6));
   char *needle = other + below(length + 1);
   needle[below(strlen(needle) + 1)] = 0;
   printf("%ld %ld %ld\n", offset(strstr(text, needle), text),

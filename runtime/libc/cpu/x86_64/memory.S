@@ -5,7 +5,8 @@
  * the processor has it, and otherwise SSE2. */
 #include "assembly.h"
 
-/* From this size on, the processor's own string instructions are the fastest. */
+/* From this size on, rep stosb is the fastest way to fill. Its twin rep movsb is not used: on
+ * some processors it is several times slower than a loop unless the blocks are aligned alike. */
 #define STRING_INSTRUCTION_SIZE 8192
 
 FUNCTION(memmove)
@@ -94,24 +95,12 @@ ENTRY(memcpy)
   lea 128(%rdi), %rcx
   and $-64, %rcx
   lea -128(%rdi,%rdx), %r8
-  cmp $STRING_INSTRUCTION_SIZE, %rdx
-  jae .Lmove_huge
   .p2align 4
 .Lmove_forward:
   MOVE_128
   sub $-128, %rcx
   cmp %r8, %rcx
   jb .Lmove_forward
-  jmp .Lstore_8
-.Lmove_huge:
-  cmp %rdx, %rsi
-  jb .Lmove_forward
-  mov %rcx, %rdi
-  add %rcx, %rsi
-  sub %rcx, %r8
-  mov %r8, %rcx
-  rep movsb
-  mov %rax, %rdi
   jmp .Lstore_8
 .Lmove_backward:
   lea -65(%rdi,%rdx), %rcx

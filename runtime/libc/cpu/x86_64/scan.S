@@ -222,6 +222,7 @@ ENTRY(strncmp)
   pmovmskb %xmm1, %eax
   test %eax, %eax
   jz 2f
+.Lstrings_stop:
   rep bsf %eax, %eax
   add %rax, %rcx
   cmp %rdx, %rcx
@@ -234,6 +235,33 @@ ENTRY(strncmp)
   add $16, %rcx
   cmp %rdx, %rcx
   jae .Lstrings_equal
+  lea 16(%rcx), %r9
+  cmp %r8, %r9
+  jg .Lnear_page_end
+  JUMP_UNLESS_AVX2(1b)
+  vpxor %xmm2, %xmm2, %xmm2
+  lea -16(%r8), %r9
+  .p2align 4
+4:
+  vmovdqu (%rdi,%rcx), %ymm0
+  vpcmpeqb (%rsi,%rcx), %ymm0, %ymm1
+  vpminub %ymm0, %ymm1, %ymm1
+  vpcmpeqb %ymm2, %ymm1, %ymm1
+  vpmovmskb %ymm1, %eax
+  test %eax, %eax
+  jnz 5f
+  add $32, %rcx
+  cmp %rdx, %rcx
+  jae 5f
+  cmp %r9, %rcx
+  jle 4b
+5:
+  vzeroupper
+  test %eax, %eax
+  jnz .Lstrings_stop
+  cmp %rdx, %rcx
+  jae .Lstrings_equal
+.Lnear_page_end:
   cmp %r8, %rcx
   jbe 1b
 .Lone_byte:
