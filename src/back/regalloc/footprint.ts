@@ -76,9 +76,8 @@ export class Footprint {
 
   /** If a span starts with a parameter: the argument that an edge gives it. Otherwise `NONE`. */
   argument(span: Span, edge: number): Occurrence {
-    const { ofEdge, ofBlock } = this.analyses.occurrences;
     const parameter = this.parameter[span];
-    return parameter === NONE ? NONE : ofEdge[edge] + parameter - ofBlock[this.block[span]];
+    return parameter === NONE ? NONE : this.analyses.occurrences.argumentOf(parameter, edge);
   }
 
   private reserveStorage(): void {

@@ -22,6 +22,9 @@ import type { Piece } from "./webs.ts";
 const SPLIT_EFFORT = 12;
 /** A piece is worth splitting only if it costs this much for each end of a range. */
 const SPLIT_WORTH = 0.005;
+/** Long pieces stop evicting once their extents add up to this many times the function's. */
+const EVICTION_EFFORT = 400;
+const SHORT_EXTENT = 1024;
 const GENERATION_LIMIT = 12;
 /** Saving and restoring a register on entry and exit, beside one load. */
 const SAVE_COST = 1.5;
@@ -37,6 +40,7 @@ export class Greedy {
   private readonly order = new FrequencyOrder();
   private readonly long: Piece[] = [];
   private readonly short: Piece[] = [];
+  private evictionBudget = 0;
   private priorities = NO_FLOATS;
   /** The frameless blocks, as a list in `Liveness.ranges`. */
   private framelessStart = 0;
@@ -56,6 +60,7 @@ export class Greedy {
   run(fn: MachineFunction): void {
     this.waiting.clear();
     this.splitter.work = 0;
+    this.evictionBudget = EVICTION_EFFORT * this.analyses.graph.positionCount;
     this.spiller.reset();
     this.findFramelessBlocks(fn);
     this.placeWholeWebs(fn);
@@ -160,10 +165,19 @@ export class Greedy {
     const { registerClass } = piece.web;
     const unopened = assignment.allocatable[registerClass] & ~assignment.open[registerClass];
     const register = unopened === 0 ? NONE : assignment.findFree(piece, unopened);
-    if (register === NONE) return assignment.evictFor(piece);
+    if (register === NONE) return (isUrgent || this.mayEvict(piece)) && assignment.evictFor(piece);
     if (!isUrgent && !this.isWorthSaving(piece)) return false;
     assignment.assign(piece, register);
     return true;
+  }
+
+  /** Trying costs time in proportion to a piece's extent, so long pieces draw on a budget. */
+  private mayEvict(piece: Piece): boolean {
+    const ranges = this.analyses.liveness.ranges.items;
+    const extent = ranges[piece.rangeEnd - 1] - ranges[piece.rangeStart];
+    if (extent < SHORT_EXTENT) return true;
+    this.evictionBudget -= extent;
+    return this.evictionBudget > 0;
   }
 
   private tryOpenRegister(piece: Piece): boolean {

@@ -12,7 +12,7 @@
  */
 
 import { Constraint, fixedRegister } from "../machine/constraints.ts";
-import type { MachineFunction, MachineInstruction, Operand } from "../machine/function.ts";
+import type { Edge, MachineFunction, MachineInstruction, Operand } from "../machine/function.ts";
 import { classOf, maskOf, RegisterClass } from "../machine/registers.ts";
 import type { Block, FlowGraph, Position } from "./flow-graph.ts";
 import type { Occupancy } from "./occupancy.ts";
@@ -114,6 +114,11 @@ export class Occurrences {
   /** One past the last position at which an occurrence holds its location. */
   end(occurrence: Occurrence): Position {
     return this.position[occurrence] + ((this.role[occurrence] & Role.Spanning) !== 0 ? 2 : 1);
+  }
+
+  /** What an edge into a parameter's block passes for it. */
+  argumentOf(parameter: Occurrence, edge: Edge): Occurrence {
+    return this.ofEdge[edge] + parameter - this.ofBlock[this.graph.edgeTarget[edge]];
   }
 
   /** Whether a definition is fixed, so that its value's range begins only in the next gap. */

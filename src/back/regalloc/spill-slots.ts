@@ -7,6 +7,8 @@ import type { Web } from "./webs.ts";
 
 /** How many of the latest slots are tried, which keeps the search linear. */
 const SEARCH_LIMIT = 32;
+/** A longer web would leave little room in its slot, and cost much to record. */
+const SHARED_LENGTH_LIMIT = 4096;
 
 export class SpillSlots {
   bytes = 0;
@@ -29,13 +31,14 @@ export class SpillSlots {
     this.hole = 0;
   }
 
-  slotFor(web: Web): Location {
+  /** `length` is how many positions the web covers. */
+  slotFor(web: Web, length: number): Location {
     const { rangeStart, rangeEnd } = web.whole;
     if (this.bytes === 0) {
       this.uses.clear();
       for (const slots of this.bySize) slots.length = 0;
     }
-    if (!this.mayShare) return this.newSlot(web.bytes);
+    if (!this.mayShare || length > SHARED_LENGTH_LIMIT) return this.newSlot(web.bytes);
     const slots = this.bySize[31 - Math.clz32(web.bytes)];
     let index = Math.max(0, slots.length - SEARCH_LIMIT);
     while (index < slots.length && this.uses.overlaps(slots[index], rangeStart, rangeEnd)) index++;

@@ -6,6 +6,7 @@
  * valid, so each store lands at the cheapest point between a definition and the need for it.
  */
 
+import type { Edge } from "../machine/function.ts";
 import { IntList } from "../machine/int-list.ts";
 import { hardwareNumber, isRegister, registerOf } from "../machine/registers.ts";
 import type { Analyses } from "./analyses.ts";
@@ -18,6 +19,9 @@ import { firstAbove, ints, NO_INTS, NONE, sortInts } from "./scratch.ts";
 import type { SpillSlots } from "./spill-slots.ts";
 import type { Source } from "./values.ts";
 import type { Piece, Web } from "./webs.ts";
+
+/** Stores that run less often than this stay at the definitions, where they are fewest. */
+const NEGLIGIBLE_STORES = 0.02;
 
 export class Stitcher {
   /** The web's stays in registers, in order: each start, shifted over a hardware number, and end. */
@@ -42,9 +46,9 @@ export class Stitcher {
     const { all } = this.analyses.webs;
     // Slots first, as a store on an edge may read another web's.
     for (const web of all) {
-      if (web.whole.register === NONE && !web.isBacked && this.isPartlyInMemory(web)) {
-        web.memory = this.slots.slotFor(web);
-      }
+      if (web.whole.register !== NONE || web.isBacked) continue;
+      const length = this.length(web.whole);
+      if (this.lengthInRegisters(web) < length) web.memory = this.slots.slotFor(web, length);
     }
     for (const web of all) {
       if (web.whole.register === NONE || web.isBacked) this.stitch(web);
@@ -58,21 +62,21 @@ export class Stitcher {
     return length;
   }
 
-  private isPartlyInMemory(web: Web): boolean {
-    let uncovered = this.length(web.whole);
+  private lengthInRegisters(web: Web): number {
+    let length = 0;
     for (let piece = web.whole.next; piece !== null; piece = piece.next) {
-      if (piece.register !== NONE) uncovered -= this.length(piece);
+      if (piece.register !== NONE) length += this.length(piece);
     }
-    return uncovered > 0;
+    return length;
   }
 
   private stitch(web: Web): void {
-    const { graph, liveness, webs } = this.analyses;
     this.collectStays(web);
     this.moveWithinBlocks(web);
-    const start = liveness.ranges.items[web.whole.rangeStart];
-    const isLocal = webs.isWithinBlock(web.whole) && start !== graph.label(graph.blockAt(start));
-    if (isLocal && web.isBacked) return;
+    if (!this.crossesEdgeInRegister()) {
+      if (!web.isBacked && web.memory > 0) this.storeBetweenBlocks(web);
+      return;
+    }
     this.footprint.build(web.whole);
     this.locateNodes(web);
     this.moveAlongEdges(web);
@@ -103,23 +107,23 @@ export class Stitcher {
     return registerOf(web.registerClass, hardwareNumber(this.stayStarts.items[stay]));
   }
 
-  /** The end of the web's range around a position. */
-  private liveUntil(web: Web, position: Position): Position {
+  /** Whether the value that the web has at `from` is ever in memory before it dies, or `limit`. */
+  private spills(web: Web, from: Position, limit: Position): boolean {
     const ranges = this.analyses.liveness.ranges.items;
-    return ranges[firstAbove(ranges, web.whole.rangeStart, web.whole.rangeEnd, position)];
-  }
-
-  private isInRegisters(from: Position, to: Position): boolean {
+    const to = Math.min(
+      limit,
+      ranges[firstAbove(ranges, web.whole.rangeStart, web.whole.rangeEnd, from)],
+    );
     let reached = from;
     for (
       let stay = firstAbove(this.stayEnds.items, 0, this.stayEnds.length, from);
       reached < to;
       stay++
     ) {
-      if (stay === this.stayEnds.length || this.stayStart(stay) > reached) return false;
+      if (stay === this.stayEnds.length || this.stayStart(stay) > reached) return true;
       reached = this.stayEnds.items[stay];
     }
-    return true;
+    return false;
   }
 
   private moveWithinBlocks(web: Web): void {
@@ -137,6 +141,38 @@ export class Stitcher {
       const follows = stay > 0 && this.stayEnds.items[stay - 1] === start;
       const source = follows ? this.stayRegister(web, stay - 1) : web.memory;
       this.moves.add(this.moves.gap(start), source, this.stayRegister(web, stay), web);
+    }
+  }
+
+  private crossesEdgeInRegister(): boolean {
+    const { graph } = this.analyses;
+    for (let stay = 0; stay < this.stayEnds.length; stay++) {
+      const block = graph.blockAt(this.stayStart(stay));
+      if (this.stayStart(stay) === graph.label(block)) return true;
+      if (this.stayEnds.items[stay] >= graph.label(block + 1)) return true;
+    }
+    return false;
+  }
+
+  /** For a web that is in memory on every edge, there is nothing to choose. */
+  private storeBetweenBlocks(web: Web): void {
+    const { graph, occurrences, webs, coalescer } = this.analyses;
+    let to = graph.positionCount;
+    for (let i = web.whole.memberEnd - 1; i >= web.whole.memberStart; i--) {
+      const member = webs.members.items[i];
+      if ((occurrences.role[member] & Role.Definition) === 0) continue;
+      const from = occurrences.position[member];
+      if ((occurrences.role[member] & Role.Parameter) === 0) {
+        if (this.spills(web, from, to)) this.storeAfter(web, member);
+      } else {
+        const block = graph.blockAt(from);
+        for (let at = graph.incomingStart[block]; at < graph.incomingStart[block + 1]; at++) {
+          const argument = occurrences.argumentOf(member, graph.incoming[at]);
+          if (!coalescer.areJoined(argument, member))
+            this.storeArgument(web, argument, graph.incoming[at]);
+        }
+      }
+      to = from;
     }
   }
 
@@ -170,7 +206,7 @@ export class Stitcher {
 
   private placeStores(web: Web): void {
     const { footprint, cut } = this;
-    const { spanCount, linkSource, linkEdge, linkFrequency, entrances, memberStart } = footprint;
+    const { spanCount, entrances, memberStart } = footprint;
     const { graph } = this.analyses;
     cut.reset();
     this.spillsIncoming = ints(this.spillsIncoming, spanCount);
@@ -187,14 +223,24 @@ export class Stitcher {
     for (let i = 0; i < entrances.length; i += 2) {
       cut.bias[startNode(entrances.items[i])] -= graph.edgeFrequency[entrances.items[i + 1]];
     }
+    if (!this.findCheaperStores()) cut.labels.fill(1, 0, spanCount * 2);
+    this.storeAtBorders(web);
+  }
+
+  /** Whether the cut, which is only approximate, beats storing after every definition. */
+  private findCheaperStores(): boolean {
+    const { footprint, cut, spillsIncoming } = this;
+    const { linkSource, linkEdge, linkFrequency } = footprint;
+    let avoidable = 0;
+    for (let node = 0; node < footprint.spanCount * 2; node++)
+      avoidable -= Math.min(0, cut.bias[node]);
+    if (avoidable < NEGLIGIBLE_STORES) return false;
     for (let link = 0; link < footprint.linkCount; link++) {
       const isVoid = linkEdge[link] === NONE && spillsIncoming[linkSource[link] >> 1] === 1;
       cut.riseCost[link] = isVoid ? VOID : linkFrequency[link];
       cut.fallCost[link] = 0;
     }
-    // The cut is only approximate, and can lose to storing after every definition.
-    if (cut.solve(footprint.sortLinks(), 1) <= 0) cut.labels.fill(1, 0, spanCount * 2);
-    this.storeAtBorders(web);
+    return cut.solve(footprint.sortLinks(), 1) > 0;
   }
 
   /**
@@ -212,15 +258,13 @@ export class Stitcher {
       if ((occurrences.role[member] & (Role.Definition | Role.Parameter)) !== Role.Definition)
         continue;
       const from = occurrences.position[member];
-      const spills = !this.isInRegisters(from, Math.min(to, this.liveUntil(web, from)));
+      const spills = this.spills(web, from, to);
       if (spills) this.storeAfter(web, member);
       if (member === footprint.lastDefinition[span]) endBias = spills ? CERTAIN : -frequency;
       to = from;
     }
     const from = footprint.from[span];
-    const spills =
-      footprint.isLiveIn(span) &&
-      !this.isInRegisters(from, Math.min(to, this.liveUntil(web, from)));
+    const spills = footprint.isLiveIn(span) && this.spills(web, from, to);
     this.spillsIncoming[span] = spills ? 1 : 0;
     const startsInMemory = spills && this.nodeLocation[startNode(span)] === NONE;
     this.cut.bias[startNode(span)] = startsInMemory ? CERTAIN : spills ? frequency : 0;
@@ -232,7 +276,6 @@ export class Stitcher {
     const { footprint, moves, nodeLocation } = this;
     const { linkSource, linkTarget, linkEdge, entrances } = footprint;
     const { labels: isValid, bias } = this.cut;
-    const { webs } = this.analyses;
     for (let span = 0; span < footprint.spanCount; span++) {
       const definition = footprint.lastDefinition[span];
       const endsValid = isValid[endNode(span)] === 1 && footprint.isLiveOut(span);
@@ -258,8 +301,13 @@ export class Stitcher {
       const edge = entrances.items[i + 1];
       const argument = footprint.argument(span, edge);
       if (argument === NONE || isValid[startNode(span)] === 0) continue;
-      moves.add(edge, webs.locationAt(argument), web.memory, web, webs.bytesAt(argument));
+      this.storeArgument(web, argument, edge);
     }
+  }
+
+  private storeArgument(web: Web, argument: Occurrence, edge: Edge): void {
+    const { webs } = this.analyses;
+    this.moves.add(edge, webs.locationAt(argument), web.memory, web, webs.bytesAt(argument));
   }
 
   private storeAfter(web: Web, definition: Occurrence): void {
