@@ -6,10 +6,11 @@ import { words } from "./execute.ts";
 import type { Contender, Options, Section } from "./section.ts";
 import { hello } from "./sections/hello.ts";
 import { link } from "./sections/link.ts";
+import { malloc } from "./sections/malloc.ts";
 import { programs } from "./sections/programs.ts";
 import { scaling } from "./sections/scaling.ts";
 
-const SECTIONS: Record<string, Section> = { programs, scaling, hello, link };
+const SECTIONS: Record<string, Section> = { programs, scaling, hello, link, malloc };
 
 interface Flags {
   only?: string[];
