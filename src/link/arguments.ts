@@ -136,6 +136,9 @@ class ArgumentParser {
       case "nostdlib":
         options.searchesSystemPaths = false;
         break;
+      case "carry-libc":
+        options.inputs.push({ kind: "carried-libc", name: this.value(), mode });
+        break;
       case "sysroot":
         options.sysroot = this.value().replace(/\/+$/, "");
         break;

@@ -3,6 +3,7 @@
 import { Machine, machineName, type SectionType } from "../object/elf.ts";
 import { createObject, createSection } from "../object/model.ts";
 import { QuernError } from "../source/error.ts";
+import type { CarriedLibc } from "./carried-libc.ts";
 import type { Cpu } from "./cpu.ts";
 import { type InputLibrary, InputObject, type InputSection } from "./input/files.ts";
 import type { LinkEnvironment, LinkOptions } from "./options.ts";
@@ -25,6 +26,7 @@ export class Context {
   readonly isShared: boolean;
   readonly isPositionIndependent: boolean;
   entryName: string | undefined;
+  carriedLibc: CarriedLibc | undefined = undefined;
 
   /** In the order in which they joined the link. */
   readonly objects: InputObject[] = [];
@@ -62,7 +64,9 @@ export class Context {
 
   /** Whether the output has a dynamic section, as even a static PIE does. */
   get isDynamic(): boolean {
-    return this.isPositionIndependent || this.libraries.length > 0;
+    return (
+      this.isPositionIndependent || this.libraries.length > 0 || this.carriedLibc?.isWhole === true
+    );
   }
 
   /** The first file decides the CPU, and all others must agree. */

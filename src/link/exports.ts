@@ -31,8 +31,9 @@ export function chooseExports(context: Context): void {
     1,
   );
   const bindsLocally = options.symbolic === "all" || options.dynamicLists.length > 0;
+  const libc = context.carriedLibc?.isWhole ? context.carriedLibc : undefined;
   // Nothing could ever define a name for a static PIE.
-  const canImport = context.isShared || options.interpreter !== "";
+  const canImport = context.isShared || options.interpreter !== "" || libc !== undefined;
 
   for (const symbol of context.globals) {
     if (!symbol.isDefined) {
@@ -40,7 +41,9 @@ export function chooseExports(context: Context): void {
         symbol.flags |= SymbolFlag.Preemptible;
       continue;
     }
-    if (isFromExcludedArchive(context, symbol)) symbol.version = VersionIndex.Local;
+    // Libraries need the carried libc, whatever the program chooses to hide of its own.
+    if (libc?.defines(symbol.name)) symbol.version = VersionIndex.Global;
+    else if (isFromExcludedArchive(context, symbol)) symbol.version = VersionIndex.Local;
     if (symbol.isHidden || symbol.version === VersionIndex.Local) continue;
     const isListed = listed.find(symbol.name) !== undefined;
     if (context.isShared) {
@@ -50,7 +53,12 @@ export function chooseExports(context: Context): void {
       symbol.flags |= SymbolFlag.Exported;
       if (symbol.visibility === Visibility.Default && !isBound)
         symbol.flags |= SymbolFlag.Preemptible;
-    } else if (options.exportDynamic || isListed || mattersToLibraries(context, symbol)) {
+    } else if (
+      options.exportDynamic ||
+      isListed ||
+      libc?.defines(symbol.name) ||
+      mattersToLibraries(context, symbol)
+    ) {
       symbol.flags |= SymbolFlag.Exported;
     }
   }

@@ -23,7 +23,11 @@ export interface InputMode {
 
 export type LinkInput =
   | { readonly kind: "file"; readonly file: LinkFile; readonly mode: InputMode }
-  | { readonly kind: "path" | "library"; readonly name: string; readonly mode: InputMode }
+  | {
+      readonly kind: "path" | "library" | "carried-libc";
+      readonly name: string;
+      readonly mode: InputMode;
+    }
   /** The archives between these two are searched over and over. */
   | { readonly kind: "group-start" | "group-end" };
 

@@ -30,6 +30,7 @@ export class UndefinedReferences {
       (symbol.flags & SymbolFlag.Preemptible) !== 0 && versionOf(symbol.name) === "";
     if (isShared ? mayComeLater && options.unresolved !== "error" : options.unresolved === "ignore")
       return true;
+    if (isShared && mayComeLater && this.context.carriedLibc?.defines(symbol.name)) return true;
     const uses = this.uses.get(symbol);
     if (uses === undefined) this.uses.set(symbol, [{ section, offset }]);
     else if (uses.at(-1)?.section.file !== section.file) uses.push({ section, offset });

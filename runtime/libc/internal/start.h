@@ -12,7 +12,7 @@ HIDDEN void __process_initialize(uintptr_t *stack);
 
 /* The dynamic linker's steps, present only in programs that use it: before the first thread is set
  * up, after that, and before the program's own constructors. */
-HIDDEN void __dynamic_load(uintptr_t base);
+HIDDEN void __dynamic_load(uintptr_t base, uintptr_t *stack);
 HIDDEN void __dynamic_relocate(void);
 HIDDEN void __dynamic_construct(void);
 

@@ -85,13 +85,11 @@ static void run_constructors(constructor *const *first, constructor *const *end,
 static NOINLINE _Noreturn void run(main_function *main, uintptr_t *stack, uintptr_t base) {
   __process_initialize(stack);
   add_thread_locals(base);
-  if (__dynamic_load) __dynamic_load(base);
+  if (__dynamic_load) __dynamic_load(base, stack);
   __thread_initialize_main();
   __process.run_destructors = run_destructors;
-  if (__dynamic_relocate)
-    __dynamic_relocate();
-  else
-    finish_relocation(base);
+  if (!__dynamic_relocate || !find_segment(PT_DYNAMIC)) finish_relocation(base);
+  if (__dynamic_relocate) __dynamic_relocate();
   run_constructors(__preinit_array_start, __preinit_array_end, stack);
   if (__dynamic_construct) __dynamic_construct();
   run_constructors(__init_array_start, __init_array_end, stack);

@@ -9,6 +9,7 @@ import { objectFromElf } from "../../object/read.ts";
 import { SharedLibrary } from "../../object/shared-library.ts";
 import { QuernError } from "../../source/error.ts";
 import { baseNameOf, directoryOf } from "../../source/path.ts";
+import { CarriedLibc } from "../carried-libc.ts";
 import type { Context } from "../context.ts";
 import type { InputMode, LinkInput } from "../options.ts";
 import { type Assignment, parseAssignment, parseInputScript } from "../script/input-script.ts";
@@ -52,7 +53,17 @@ class Loader {
     for (const text of context.options.definitions) this.addAssignment(parseAssignment(text));
     for (const name of context.rootNames()) resolver.require(name);
     for (const input of context.options.inputs) this.addInput(input);
-    resolver.finish(Array.from(this.archivesByContents.values()));
+    const archives = Array.from(this.archivesByContents.values());
+    resolver.searchAgain(archives);
+    const libc = context.carriedLibc;
+    if (libc?.isWantedWhole(context)) {
+      libc.isWhole = true;
+      this.extractAll(libc.archive);
+      resolver.searchAgain(archives);
+      libc.exportReplacedFunctions(context);
+    }
+    libc?.checkLibraries(context);
+    resolver.finish();
   }
 
   private addAssignment(assignment: Assignment): void {
@@ -81,6 +92,9 @@ class Loader {
         this.addFile(file, input.mode, baseNameOf(file.name));
         break;
       }
+      case "carried-libc":
+        this.addCarriedLibc(this.findFile(input.name), input.mode);
+        break;
       case "group-start":
         this.groups.push([]);
         break;
@@ -213,21 +227,30 @@ class Loader {
     this.resolver.addLibrary(library, !mode.asNeeded);
   }
 
-  private addArchive(name: string, contents: LazyFile, mode: InputMode): void {
-    let archive = this.archivesByContents.get(contents);
-    if (archive === undefined) {
-      archive = new SearchedArchive(
-        new Archive(contents, name, (path) => this.context.environment.readFile(path)),
-      );
-      this.archivesByContents.set(contents, archive);
-    }
-    if (mode.wholeArchive) {
-      for (const offset of archive.archive.memberOffsets())
-        this.extract(archive, offset, undefined);
-      return;
-    }
+  private openArchive(name: string, contents: LazyFile): SearchedArchive {
+    return new SearchedArchive(
+      new Archive(contents, name, (path) => this.context.environment.readFile(path)),
+    );
+  }
+
+  private addArchive(name: string, contents: LazyFile, mode: InputMode): SearchedArchive {
+    const archive = this.archivesByContents.get(contents) ?? this.openArchive(name, contents);
+    this.archivesByContents.set(contents, archive);
     for (const group of this.groups) group.push(archive);
-    this.resolver.search([archive]);
+    if (mode.wholeArchive) this.extractAll(archive);
+    else this.resolver.search([archive]);
+    return archive;
+  }
+
+  private addCarriedLibc({ name, contents }: FoundFile, mode: InputMode): void {
+    const archive = this.context.isShared
+      ? this.openArchive(name, contents)
+      : this.addArchive(name, contents, mode);
+    this.context.carriedLibc = new CarriedLibc(archive, mode.staticOnly);
+  }
+
+  private extractAll(archive: SearchedArchive): void {
+    for (const offset of archive.archive.memberOffsets()) this.extract(archive, offset, undefined);
   }
 
   private extract(

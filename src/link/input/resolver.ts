@@ -252,10 +252,13 @@ export class Resolver {
     }
   }
 
-  /** Settles what is left once every input is in. */
-  finish(archives: readonly SearchedArchive[]): void {
+  /** Once every input is in, looks everywhere for what is still wanted. */
+  searchAgain(archives: readonly SearchedArchive[]): void {
     do this.search(archives);
     while (this.markUsedLibraries());
+  }
+
+  finish(): void {
     const replacements = new Map<LinkSymbol, LinkSymbol>();
     for (const [symbol, version] of this.context.defaultVersions) {
       const versioned = this.context.globalsByName.get(`${symbol.name}@${version}`);

@@ -1,0 +1,57 @@
+// `--carry-libc`: dynamic linking without an installed dynamic linker, as the bundled libc does it.
+//
+// A program that uses shared libraries takes in the whole C library, the dynamic linker included,
+// and exports it. A shared library takes none of it, and counts on the program to have it. A program
+// that uses no libraries gets only what it needs, as from any archive.
+
+import { Visibility } from "../object/elf.ts";
+import type { Context } from "./context.ts";
+import type { SearchedArchive } from "./input/resolver.ts";
+
+/** Start-up code calls this if it is there, and `dlopen` and its kin draw it in. */
+const DYNAMIC_LINKER = "__dynamic_load";
+/** The libc's own name for one of its functions, which stays its own if a program replaces the other. */
+const OWN_NAME_PREFIX = "__libc_";
+
+export class CarriedLibc {
+  readonly archive: SearchedArchive;
+  /** Whether the output holds all of it, and so can load libraries. */
+  isWhole = false;
+  private readonly isStatic: boolean;
+
+  constructor(archive: SearchedArchive, isStatic: boolean) {
+    this.archive = archive;
+    this.isStatic = isStatic;
+  }
+
+  defines(name: string): boolean {
+    return this.archive.index().has(name);
+  }
+
+  isWantedWhole(context: Context): boolean {
+    if (context.isShared || this.isStatic) return false;
+    return (
+      context.definedGlobal(DYNAMIC_LINKER) !== undefined ||
+      context.libraries.some((library) => library.isNeeded)
+    );
+  }
+
+  /** Two C libraries cannot share a process. */
+  checkLibraries(context: Context): void {
+    for (const { isNeeded, contents, name, soname } of context.libraries) {
+      if (!isNeeded || !contents.dependencies.concat(soname).includes("libc.so.6")) continue;
+      context.error(
+        `${name}: needs the system's C library; rebuild it with --libc bundled, or link with --libc system`,
+      );
+    }
+  }
+
+  /** Where the program replaces a function, exports the original too, for `dlsym(RTLD_NEXT)`. */
+  exportReplacedFunctions(context: Context): void {
+    for (const symbol of context.globals) {
+      if (!symbol.isDefined || symbol.file?.archive === this.archive.archive.name) continue;
+      const original = context.definedGlobal(OWN_NAME_PREFIX + symbol.name);
+      if (original !== undefined) original.visibility = Visibility.Default;
+    }
+  }
+}
