@@ -38,10 +38,7 @@ export function support(): void {
 
 export function libc(): void {
   for (const target of TARGETS) {
-    const folder = join(ROOT, "runtime/libc");
-    const flags = ["-D_GNU_SOURCE", "-fPIE", "-fno-asynchronous-unwind-tables"];
-    flags.push("-I", folder, "-I", join(folder, "cpu", target.cpu));
-    const members = allowOverrides(compileFolder("libc", target, flags));
+    const members = allowOverrides(compileFolder("libc", target, libcFlags(target)));
     const isStart = ({ name }: ArchiveMember): boolean => name.endsWith("-crt1.o");
     for (const { contents } of members.filter(isStart)) install(target, "crt1.o", contents);
     install(
@@ -52,24 +49,41 @@ export function libc(): void {
   }
 }
 
+/** The native program behind `quern load`. */
+export function loader(): void {
+  for (const target of TARGETS) {
+    const source = join(ROOT, "runtime/load/load.c");
+    install(target, "load", compile(source, target, [...libcFlags(target), "-s"]));
+  }
+}
+
+function libcFlags(target: Target): string[] {
+  const folder = join(ROOT, "runtime/libc");
+  const folders = ["-I", folder, "-I", join(folder, "cpu", target.cpu)];
+  return ["-D_GNU_SOURCE", "-fno-asynchronous-unwind-tables", ...folders];
+}
+
+function compile(source: string, target: Target, flags: readonly string[]): Uint8Array {
+  const quern: typeof Quern = createRequire(import.meta.url)(join(ROOT, "dist/quern.cjs"));
+  const options = {
+    target: target.name,
+    libc: "bundled",
+    flags: [...RUNTIME_FLAGS, ...flags],
+  } as const;
+  return quern.build({ inputs: [source], ...options }).output;
+}
+
 /** Compiles every source under a folder of `runtime/`, except those for other CPUs. */
 function compileFolder(name: string, target: Target, flags: readonly string[]): ArchiveMember[] {
-  const quern: typeof Quern = createRequire(import.meta.url)(join(ROOT, "dist/quern.cjs"));
   const folder = join(ROOT, "runtime", name);
   const paths = readdirSync(folder, { recursive: true, encoding: "utf8" })
     .map((path) => path.replaceAll("\\", "/"))
     .filter((path) => /\.[cS]$/.test(path))
     .filter((path) => !path.startsWith("cpu/") || path.startsWith(`cpu/${target.cpu}/`));
-  return paths.sort().map((path) => {
-    const { output } = quern.build({
-      inputs: [join(folder, path)],
-      emit: "object",
-      target: target.name,
-      libc: "bundled",
-      flags: [...RUNTIME_FLAGS, ...flags],
-    });
-    return { name: path.replaceAll("/", "-").replace(/\.[cS]$/, ".o"), contents: output };
-  });
+  return paths.sort().map((path) => ({
+    name: path.replaceAll("/", "-").replace(/\.[cS]$/, ".o"),
+    contents: compile(join(folder, path), target, [...flags, "-c"]),
+  }));
 }
 
 function install(target: Target, name: string, contents: Uint8Array | ArchiveMember[]): void {

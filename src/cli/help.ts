@@ -5,6 +5,7 @@ export const MAIN_HELP = `Usage: quern COMMAND [ARGUMENTS]
   cc                         A C compiler that takes gcc's flags
   as, ld, ar, ranlib,        The binary tools, which take GNU's flags
   nm, strip, objdump
+  load PROGRAM [ARGS]        Run a program through Quern's own loader
 
 'quern COMMAND --help' describes a command, and 'quern --version' prints the version.
 `;

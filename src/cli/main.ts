@@ -2,21 +2,34 @@
 import type { Host } from "../host/host.ts";
 import { QuernError } from "../source/error.ts";
 import { VERSION } from "../source/version.ts";
-import { asCommand } from "./as.ts";
-import { ld } from "./ld.ts";
 import { ar } from "./ar.ts";
-import { ranlib } from "./ranlib.ts";
-import { nm } from "./nm.ts";
-import { strip } from "./strip.ts";
+import { asCommand } from "./as.ts";
 import { build } from "./build.ts";
 import { cc } from "./cc.ts";
 import type { Command } from "./command.ts";
 import { MAIN_HELP } from "./help.ts";
+import { ld } from "./ld.ts";
+import { load } from "./load.ts";
+import { nm } from "./nm.ts";
 import { objdump } from "./objdump.ts";
+import { ranlib } from "./ranlib.ts";
 import { expandResponseFiles } from "./response-files.ts";
 import { run } from "./run.ts";
+import { strip } from "./strip.ts";
 
-const COMMANDS: Record<string, Command> = { build, run, cc, as: asCommand, ld, ar, ranlib, nm, strip, objdump };
+const COMMANDS: Record<string, Command> = {
+  build,
+  run,
+  cc,
+  as: asCommand,
+  ld,
+  ar,
+  ranlib,
+  nm,
+  strip,
+  objdump,
+  load,
+};
 
 export function runCommandLine(args: readonly string[], host: Host): number | Promise<number> {
   const [name, ...rest] = args;
@@ -28,7 +41,9 @@ export function runCommandLine(args: readonly string[], host: Host): number | Pr
   try {
     if (!isCommand) return runWithoutCommand(args, host);
     const command = COMMANDS[name];
-    const status = command(command === run ? rest : expandResponseFiles(rest, host), host);
+    // The arguments of a program that is run are not ours to expand.
+    const runsProgram = command === run || command === load;
+    const status = command(runsProgram ? rest : expandResponseFiles(rest, host), host);
     return typeof status === "number" ? status : status.catch(fail);
   } catch (error) {
     return fail(error);
@@ -47,7 +62,8 @@ function runWithoutCommand(args: readonly string[], host: Host): number {
 }
 
 function describeError(program: string, error: unknown): string {
-  if (error instanceof QuernError) return error.message.replace(/^(?! )/gm, `${program}: error: `) + "\n";
+  if (error instanceof QuernError)
+    return error.message.replace(/^(?! )/gm, `${program}: error: `) + "\n";
   const detail = error instanceof Error ? error.stack : String(error);
   return `${program}: internal error: this is a bug in Quern, not in your program\n${detail}\n`;
 }

@@ -31,7 +31,7 @@ export function answerQuery(query: string, { job, host, toolchain }: Session): s
       if (value === "include") return toolchain.compilerHeaders;
       return toolchain.findLibraryFile(value) ?? value;
     case "-print-libgcc-file-name":
-      return toolchain.supportArchive;
+      return toolchain.runtimeFile("libsupport.a");
     case "-print-search-dirs":
       return [
         `install: ${host.packageFolder}/`,

@@ -179,6 +179,10 @@ export class Job {
     return this.files.filter(({ language }) => language !== "linker");
   }
 
+  get linksAsPie(): boolean {
+    return this.isPie ?? !this.isStatic;
+  }
+
   get makesCode(): boolean {
     return PRODUCTS.indexOf(this.product) >= PRODUCTS.indexOf("asm");
   }

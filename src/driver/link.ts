@@ -48,46 +48,47 @@ function linkerArguments(session: Session, inputs: readonly LinkArgument[]): Lin
   if (job.sysroot !== "") folders.push(`--sysroot=${job.sysroot}`);
   if (job.linkKind === "relocatable") return ["-r", ...given, ...folders];
 
-  const isBundled = toolchain.libc === "bundled";
-  const isShared = job.linkKind === "shared";
-  const isStatic = job.isStatic || (isBundled && !isShared);
-  const isPie = !isShared && (job.isPie ?? !job.isStatic);
-  const mode = ["--eh-frame-hdr"];
-  // The bundled libc groups many functions in an object, each in its own section.
-  if (isBundled && job.usesLibc) mode.push("--gc-sections");
-  if (isShared) mode.push("-shared");
-  if (isPie) mode.push("-pie");
-  if (isStatic) mode.push("-static", "--no-dynamic-linker");
-  const interpreter = isStatic || isShared ? undefined : toolchain.interpreter();
-  if (interpreter !== undefined) mode.push("-dynamic-linker", interpreter);
-
-  const before: string[] = [];
-  const after: string[] = [];
-  if (job.usesStartFiles && !isShared) {
-    const start = isBundled || !isPie ? "crt1.o" : isStatic ? "rcrt1.o" : "Scrt1.o";
-    before.push(findStartFile(session, start));
-  }
-  if (job.usesSupport || inputs.includes("-lgcc")) {
-    // A dynamic glibc loads its own unwinder, and two must not mix.
-    const archives = [toolchain.supportArchive];
-    if (isStatic && !isBundled) archives.push(`${toolchain.runtimeFolder}/libunwind.a`);
-    after.push(...archives.filter((path) => session.status(path) !== undefined));
-  }
-  if (job.usesLibc && !isBundled) after.push("--as-needed", ...job.impliedLibraries);
-  if (job.usesLibc) after.push("--no-as-needed", "-lc");
-  if (job.usesStartFiles && !isBundled) {
-    before.push(findStartFile(session, "crti.o"));
-    after.push(findStartFile(session, "crtn.o"));
-  }
-  return [...mode, ...before, ...given, ...folders, "--no-whole-archive", ...after];
+  const [before, after] = startFiles(session);
+  const libraries = defaultLibraries(session, job.usesSupport || inputs.includes("-lgcc"));
+  return [...modeArguments(session), ...before, ...given, ...folders, ...libraries, ...after];
 }
 
-function findStartFile({ toolchain }: Session, name: string): string {
-  const path = toolchain.findLibraryFile(name);
-  if (path !== undefined) return path;
-  const advice =
-    toolchain.libc === "system"
-      ? "install the C library's development files, or use --libc bundled"
-      : "this copy of Quern is not fully built";
-  throw new QuernError(`cannot find ${name}; ${advice}`);
+function modeArguments({ job, toolchain }: Session): string[] {
+  const mode = job.isStatic ? ["--eh-frame-hdr", "-static"] : ["--eh-frame-hdr"];
+  if (job.linkKind === "shared") return [...mode, "-shared"];
+  if (job.linksAsPie) mode.push("-pie");
+  // A program on the bundled libc carries its own dynamic linker, if it needs one.
+  if (job.isStatic || toolchain.libc === "bundled") return [...mode, "--no-dynamic-linker"];
+  const interpreter = toolchain.interpreter();
+  return interpreter === undefined ? mode : [...mode, "-dynamic-linker", interpreter];
+}
+
+/** The objects that go before the inputs, and those that go last of all. */
+function startFiles({ job, toolchain }: Session): [string[], string[]] {
+  if (!job.usesStartFiles) return [[], []];
+  const isProgram = job.linkKind === "executable";
+  if (toolchain.libc === "bundled") return [isProgram ? [toolchain.runtimeFile("crt1.o")] : [], []];
+  const find = (name: string): string => {
+    const path = toolchain.findLibraryFile(name);
+    if (path !== undefined) return path;
+    const advice = "install the C library's development files, or use --libc bundled";
+    throw new QuernError(`cannot find ${name}; ${advice}`);
+  };
+  const start = !job.linksAsPie ? "crt1.o" : job.isStatic ? "rcrt1.o" : "Scrt1.o";
+  return [(isProgram ? [start, "crti.o"] : ["crti.o"]).map(find), [find("crtn.o")]];
+}
+
+function defaultLibraries(session: Session, usesSupport: boolean): string[] {
+  const { job, toolchain } = session;
+  const isBundled = toolchain.libc === "bundled";
+  const libraries = ["--no-whole-archive"];
+  if (usesSupport) {
+    // A dynamic glibc loads its own unwinder, and two must not mix.
+    const names = job.isStatic && !isBundled ? ["libsupport.a", "libunwind.a"] : ["libsupport.a"];
+    const paths = names.map((name) => toolchain.runtimeFile(name));
+    libraries.push(...paths.filter((path) => session.status(path) !== undefined));
+  }
+  if (!job.usesLibc) return libraries;
+  if (isBundled) return [...libraries, `--carry-libc=${toolchain.runtimeFile("libc.a")}`];
+  return [...libraries, "--as-needed", ...job.impliedLibraries, "--no-as-needed", "-lc"];
 }

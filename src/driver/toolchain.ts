@@ -24,7 +24,7 @@ export function runtimeFolder(packageFolder: string, target: Target): string {
 
 export class Toolchain {
   readonly libc: LibcChoice;
-  readonly runtimeFolder: string;
+  private readonly runtimeFolder: string;
 
   constructor(
     private readonly job: Job,
@@ -34,8 +34,9 @@ export class Toolchain {
     this.libc = job.libc ?? this.chooseLibc();
   }
 
-  get supportArchive(): string {
-    return `${this.runtimeFolder}/libsupport.a`;
+  /** A file that Quern's own build compiled for the target. */
+  runtimeFile(name: string): string {
+    return `${this.runtimeFolder}/${name}`;
   }
 
   get compilerHeaders(): string {
@@ -77,7 +78,7 @@ export class Toolchain {
   isBuiltIn(argument: string): boolean {
     return (
       SUPPORT_LIBRARIES.test(argument) ||
-      (this.libc === "bundled" && BUNDLED_LIBRARIES.test(argument))
+      (this.libc === "bundled" && this.job.usesLibc && BUNDLED_LIBRARIES.test(argument))
     );
   }
 

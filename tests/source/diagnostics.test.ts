@@ -45,7 +45,10 @@ test.each([
   [["-w"], []],
   [["-Wno-macro-redefined"], []],
   [["-Werror"], ["error", "note"]],
-  [["-Werror", "-Wno-error=macro-redefined"], ["warning", "note"]],
+  [
+    ["-Werror", "-Wno-error=macro-redefined"],
+    ["warning", "note"],
+  ],
   [["-Werror=macro-redefined"], ["error", "note"]],
 ])("a warning under %j", (flags, expected) => {
   expect(severitiesOf(REDEFINITION, flags)).toEqual(expected);

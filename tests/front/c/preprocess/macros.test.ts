@@ -21,7 +21,7 @@ describe("macro expansion", () => {
     ["f (x) x;;f(1)", "( x ) x ( 1 )"],
     ["E;;f(x) <x>;;f E (1)", "f ( 1 )"],
     ["id(x) x;;A id(A;;A)", "A"],
-    ["s(x) #x;;s( a  +\n b ) s() s(\"q\\n\" '\"')", String.raw`"a + b" "" "\"q\\n\" '\"'"`],
+    ['s(x) #x;;s( a  +\n b ) s() s("q\\n" \'"\')', String.raw`"a + b" "" "\"q\\n\" '\"'"`],
     ["s(x) #x;;t(x) s(x);;N 4;;s(N) t(N) t(-N) t(- N)", '"N" "4" "-4" "- 4"'],
     ["c(a,b) a##b;;c(x,1) c(,y) c(x,) c(,) c(+,=) c(1e,+) c(L,'a')", "x1 y x += 1e+ L'a'"],
     ["c(a,b,d) [a##b##d];;c(1,,3) c(,,3) c(1 2,3 4,5 6)", "[ 13 ] [ 3 ] [ 1 23 45 6 ]"],
@@ -57,7 +57,10 @@ describe("macro expansion", () => {
   });
 
   test("refuses an expansion that explodes", () => {
-    const levels = Array.from({ length: 40 }, (_, level) => `M${level} M${level + 1} M${level + 1}`);
+    const levels = Array.from(
+      { length: 40 },
+      (_, level) => `M${level} M${level + 1} M${level + 1}`,
+    );
     const source = withDefinitions([...levels, "M40", "M0"].join(";;"));
     expect(failureOf(source)).toContain("macro expansion is too large");
   });
@@ -89,10 +92,15 @@ describeWith(["gcc"], "random macros", () => {
   }));
 
   test("expand as gcc's do", () => {
-    const cases = fc.sample(fc.array(text, { minLength: 5, maxLength: 5 }), { seed: 1, numRuns: 400 });
+    const cases = fc.sample(fc.array(text, { minLength: 5, maxLength: 5 }), {
+      seed: 1,
+      numRuns: 400,
+    });
     const source = cases
       .map(([a, b, f, g, use]) =>
-        withDefinitions(`A ${a};;B ${b};;F(x...) ${f};;G(y,...) ${g};;S(...) #__VA_ARGS__;;${use} ;\n`),
+        withDefinitions(
+          `A ${a};;B ${b};;F(x...) ${f};;G(y,...) ${g};;S(...) #__VA_ARGS__;;${use} ;\n`,
+        ),
       )
       .join("");
     const expected = runTool("gcc", ["-E", "-P", "-w", "-"], { input: source });
