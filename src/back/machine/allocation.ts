@@ -138,6 +138,25 @@ export class Allocation {
     this.stepCount++;
   }
 
+  /** Whether two blocks have the same steps. */
+  areAlike(first: FinalBlock, second: FinalBlock): boolean {
+    const words = this.steps.items;
+    const start = this.stepStart(first) * StepField.Size;
+    const end = this.stepEnd(first) * StepField.Size;
+    const distance = this.stepStart(second) * StepField.Size - start;
+    if (this.stepEnd(second) * StepField.Size !== end + distance) return false;
+    for (let at = start; at < end; at++) {
+      if (words[at] !== words[at + distance]) return false;
+    }
+    return true;
+  }
+
+  removeLastBlock(): void {
+    this.stepCount = this.blockStarts.pop();
+    this.steps.length = this.stepCount * StepField.Size;
+    this.frequencies.pop();
+  }
+
   copySteps(from: Allocation, start: Step, end: Step): void {
     let at = this.steps.extend((end - start) * StepField.Size);
     const source = from.steps.items;

@@ -3,19 +3,19 @@
 import { Allocation } from "../machine/allocation.ts";
 import type { MachineFunction } from "../machine/function.ts";
 import { RegisterClass, type RegisterFile } from "../machine/registers.ts";
-import { Analyses } from "./analyses.ts";
-import { Assignment } from "./assignment.ts";
-import { Footprint } from "./footprint.ts";
-import { ActualFrameNeeds } from "./frame-needs.ts";
-import { Greedy } from "./greedy.ts";
-import { Layout } from "./layout.ts";
-import { Moves } from "./moves.ts";
-import { ParallelMove } from "./parallel-move.ts";
-import { Rewriter } from "./rewrite.ts";
+import { Analyses } from "./analysis/analyses.ts";
+import { Assignment } from "./assign/assignment.ts";
+import { Footprint } from "./assign/footprint.ts";
+import { Greedy } from "./assign/greedy.ts";
+import { ActualFrameNeeds } from "./rewrite/frame-needs.ts";
+import { Layout } from "./rewrite/layout.ts";
+import { Moves } from "./rewrite/moves.ts";
+import { ParallelMove } from "./rewrite/parallel-move.ts";
+import { Rewriter } from "./rewrite/rewrite.ts";
+import { ShrinkWrapper } from "./rewrite/shrink-wrap.ts";
+import { SpillSlots } from "./rewrite/spill-slots.ts";
+import { Stitcher } from "./rewrite/stitch.ts";
 import { NONE } from "./scratch.ts";
-import { ShrinkWrapper } from "./shrink-wrap.ts";
-import { SpillSlots } from "./spill-slots.ts";
-import { Stitcher } from "./stitch.ts";
 
 /** Prologues move off the entry only if this share of calls then skips them. */
 const SHRINK_WRAP_SHARE = 0.02;

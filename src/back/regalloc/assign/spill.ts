@@ -4,12 +4,12 @@
  * becomes a memory operand if it can, and otherwise a piece so small and heavy that it evicts.
  */
 
-import type { Analyses } from "./analyses.ts";
+import type { Analyses } from "../analysis/analyses.ts";
+import type { Position } from "../analysis/flow-graph.ts";
+import { Role } from "../analysis/occurrences.ts";
+import type { Piece } from "../analysis/webs.ts";
+import { filled, NO_INTS } from "../scratch.ts";
 import type { Assignment } from "./assignment.ts";
-import type { Position } from "./flow-graph.ts";
-import { Role } from "./occurrences.ts";
-import { filled, NO_INTS } from "./scratch.ts";
-import type { Piece } from "./webs.ts";
 
 /** The weight, per position, of a piece that cannot be made smaller. */
 export const UNSPILLABLE = 1e30;

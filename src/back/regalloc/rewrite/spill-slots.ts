@@ -1,9 +1,9 @@
 /** Lays out the spill area. Webs of one size share a slot when their live ranges do not overlap. */
 
-import type { IntList } from "../machine/int-list.ts";
-import { type Location, spillSlot } from "../machine/registers.ts";
-import { PositionSets } from "./position-sets.ts";
-import type { Web } from "./webs.ts";
+import type { IntList } from "../../machine/int-list.ts";
+import { type Location, spillSlot } from "../../machine/registers.ts";
+import { PositionSets } from "../analysis/position-sets.ts";
+import type { Web } from "../analysis/webs.ts";
 
 /** How many of the latest slots are tried, which keeps the search linear. */
 const SEARCH_LIMIT = 32;

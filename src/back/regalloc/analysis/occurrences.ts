@@ -11,12 +11,12 @@
  * Both leave a hint, and usually the move then vanishes.
  */
 
-import { Constraint, fixedRegister } from "../machine/constraints.ts";
-import type { Edge, MachineFunction, MachineInstruction, Operand } from "../machine/function.ts";
-import { classOf, maskOf, RegisterClass } from "../machine/registers.ts";
+import { Constraint, fixedRegister } from "../../machine/constraints.ts";
+import type { Edge, MachineFunction, MachineInstruction, Operand } from "../../machine/function.ts";
+import { classOf, maskOf, RegisterClass } from "../../machine/registers.ts";
+import { filled, floats, ints, NO_FLOATS, NO_INTS, NONE } from "../scratch.ts";
 import type { Block, FlowGraph, Position } from "./flow-graph.ts";
 import type { Occupancy } from "./occupancy.ts";
-import { filled, floats, ints, NO_FLOATS, NO_INTS, NONE } from "./scratch.ts";
 import { UNBACKED, type Value, type Values } from "./values.ts";
 
 export type Occurrence = number;

@@ -4,9 +4,9 @@
  * to irreducible loops are simply ignored.
  */
 
-import { IntList } from "../machine/int-list.ts";
+import { IntList } from "../../machine/int-list.ts";
+import { filled, floats, ints, NO_FLOATS, NO_INTS, NONE } from "../scratch.ts";
 import type { Block, FlowGraph } from "./flow-graph.ts";
-import { filled, floats, ints, NO_FLOATS, NO_INTS, NONE } from "./scratch.ts";
 
 export class Loops {
   /** By block: the header of the innermost loop around it, or `NONE`. */

@@ -1,6 +1,6 @@
 /** Which piece has which register: finding a free one, following hints, and evicting. */
 
-import { IntList } from "../machine/int-list.ts";
+import { IntList } from "../../machine/int-list.ts";
 import {
   classOf,
   hardwareNumber,
@@ -11,12 +11,12 @@ import {
   type RegisterFile,
   type RegisterMask,
   registerOf,
-} from "../machine/registers.ts";
-import type { Analyses } from "./analyses.ts";
+} from "../../machine/registers.ts";
+import type { Analyses } from "../analysis/analyses.ts";
 
-import { Role } from "./occurrences.ts";
-import { floats, lowestBit, NO_FLOATS, NONE } from "./scratch.ts";
-import { type Piece, RECIPE_COST } from "./webs.ts";
+import { Role } from "../analysis/occurrences.ts";
+import { type Piece, RECIPE_COST } from "../analysis/webs.ts";
+import { floats, lowestBit, NO_FLOATS, NONE } from "../scratch.ts";
 
 /** How much a hint counts when it is only where a partner would like to be. */
 const INDIRECT_HINT = 0.4;

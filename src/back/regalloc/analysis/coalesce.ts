@@ -5,14 +5,14 @@
  * The pairs that stay apart are kept as affinities, which hint at each other's registers.
  */
 
-import { Constraint } from "../machine/constraints.ts";
-import type { MachineFunction } from "../machine/function.ts";
-import { IntList } from "../machine/int-list.ts";
+import { Constraint } from "../../machine/constraints.ts";
+import type { MachineFunction } from "../../machine/function.ts";
+import { IntList } from "../../machine/int-list.ts";
+import { FrequencyOrder, filled, floats, ints, NO_FLOATS, NO_INTS, NONE } from "../scratch.ts";
 import type { FlowGraph } from "./flow-graph.ts";
 import type { Liveness } from "./liveness.ts";
 import { type Occurrence, type Occurrences, Role } from "./occurrences.ts";
 import { PositionSets } from "./position-sets.ts";
-import { FrequencyOrder, filled, floats, ints, NO_FLOATS, NO_INTS, NONE } from "./scratch.ts";
 import { UNBACKED, type Value, type Values } from "./values.ts";
 
 /** A tied move is worth less than one on an edge, which may also cost a jump. */

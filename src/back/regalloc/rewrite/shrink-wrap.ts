@@ -7,10 +7,10 @@
  * after it, on what the blocks really need.
  */
 
-import { JUMP_OPCODE, type MachineFunction } from "../machine/function.ts";
-import { IntList } from "../machine/int-list.ts";
-import type { Block, FlowGraph } from "./flow-graph.ts";
-import { filled, NO_INTS } from "./scratch.ts";
+import { JUMP_OPCODE, type MachineFunction } from "../../machine/function.ts";
+import { IntList } from "../../machine/int-list.ts";
+import type { Block, FlowGraph } from "../analysis/flow-graph.ts";
+import { filled, NO_INTS } from "../scratch.ts";
 
 export interface FrameNeeds {
   blockNeedsFrame(fn: MachineFunction, block: Block): boolean;

@@ -1,6 +1,6 @@
 /** Everything that is worked out about a function before registers are chosen, in one bundle. */
 
-import type { MachineFunction } from "../machine/function.ts";
+import type { MachineFunction } from "../../machine/function.ts";
 import { Coalescer } from "./coalesce.ts";
 import { delayIncrements } from "./delay-increments.ts";
 import { FlowGraph } from "./flow-graph.ts";

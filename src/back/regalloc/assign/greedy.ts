@@ -4,19 +4,19 @@
  * the holes that are left. Then, heaviest first, they are split by region or else spilled.
  */
 
-import { QuernError } from "../../source/error.ts";
-import type { MachineFunction } from "../machine/function.ts";
-import { classOf, maskOf, RegisterClass, type RegisterMask } from "../machine/registers.ts";
-import type { Analyses } from "./analyses.ts";
+import { QuernError } from "../../../source/error.ts";
+import type { MachineFunction } from "../../machine/function.ts";
+import { classOf, maskOf, RegisterClass, type RegisterMask } from "../../machine/registers.ts";
+import type { Analyses } from "../analysis/analyses.ts";
+import type { Piece } from "../analysis/webs.ts";
+import { ExpectedFrameNeeds } from "../rewrite/frame-needs.ts";
+import { ShrinkWrapper } from "../rewrite/shrink-wrap.ts";
+import { FrequencyOrder, floats, NO_FLOATS, NONE } from "../scratch.ts";
 import type { Assignment } from "./assignment.ts";
 import type { Footprint } from "./footprint.ts";
-import { ExpectedFrameNeeds } from "./frame-needs.ts";
 import { PieceQueue } from "./piece-queue.ts";
-import { FrequencyOrder, floats, NO_FLOATS, NONE } from "./scratch.ts";
-import { ShrinkWrapper } from "./shrink-wrap.ts";
 import { Spiller, UNSPILLABLE } from "./spill.ts";
 import { RegionSplitter } from "./split-region.ts";
-import type { Piece } from "./webs.ts";
 
 /** Region splitting stops once it has examined this many spans per position in the function. */
 const SPLIT_EFFORT = 12;

@@ -4,27 +4,29 @@
  * of its source or the start of its target if that block has no other edge, else in a new block.
  */
 
-import { type Allocation, StepKind } from "../machine/allocation.ts";
-import { Constraint } from "../machine/constraints.ts";
+import { type Allocation, type FinalBlock, StepKind } from "../../machine/allocation.ts";
+import { Constraint } from "../../machine/constraints.ts";
 import {
   type Edge,
   JUMP_OPCODE,
   type MachineFunction,
   type MachineInstruction,
   type Operand,
-} from "../machine/function.ts";
-import { IntList } from "../machine/int-list.ts";
-import { isRegister } from "../machine/registers.ts";
-import type { Analyses } from "./analyses.ts";
-import type { Block, Position } from "./flow-graph.ts";
+} from "../../machine/function.ts";
+import { IntList } from "../../machine/int-list.ts";
+import { isRegister } from "../../machine/registers.ts";
+import type { Analyses } from "../analysis/analyses.ts";
+import type { Block, Position } from "../analysis/flow-graph.ts";
+import { ANY_TIE, type Occurrence, Role } from "../analysis/occurrences.ts";
+import { UNDEFINED } from "../analysis/values.ts";
+import { NONE } from "../scratch.ts";
 import type { Moves } from "./moves.ts";
-import { ANY_TIE, type Occurrence, Role } from "./occurrences.ts";
 import type { ParallelMove } from "./parallel-move.ts";
-import { NONE } from "./scratch.ts";
-import { UNDEFINED } from "./values.ts";
 
 /** The jump back from a split edge, in moves. */
 const JUMP_COST = 2.5;
+/** How many of the latest split edges are searched for a block to share. */
+const SHARING_REACH = 32;
 
 export class Rewriter {
   /** The edge that each new block is on. They follow the function's own blocks in the draft. */
@@ -49,13 +51,30 @@ export class Rewriter {
       if (edgeTargets[edge] !== NONE) continue;
       edgeTargets[edge] = graph.edgeTarget[edge];
       if (this.isJump(fn, edge) || graph.predecessorCount(graph.edgeTarget[edge]) === 1) continue;
-      if (!this.collectEdgeMoves(fn, edge)) continue;
-      edgeTargets[edge] = draft.blockCount;
-      this.splitEdges.push(edge);
-      draft.startBlock(graph.edgeFrequency[edge]);
-      this.parallelMove.emit(fn, graph.label(graph.edgeTarget[edge]));
-      draft.addStep(StepKind.Jump, graph.edgeTarget[edge], 0, 0);
+      if (this.collectEdgeMoves(fn, edge)) edgeTargets[edge] = this.split(fn, edge);
     }
+  }
+
+  /** Puts the collected moves in a new block, unless a recent one is the same and will do. */
+  private split(fn: MachineFunction, edge: Edge): FinalBlock {
+    const { graph } = this.analyses;
+    const { draft, splitEdges } = this;
+    const target = graph.edgeTarget[edge];
+    const block = draft.blockCount;
+    draft.startBlock(graph.edgeFrequency[edge]);
+    this.parallelMove.emit(fn, graph.label(target));
+    draft.addStep(StepKind.Jump, target, 0, 0);
+    // An edge that falls through, or a frequent one, is better off with a block placed to suit it.
+    const mayShare = target !== graph.edgeSource[edge] + 1 && graph.edgeFrequency[edge] < 1;
+    const oldest = mayShare ? Math.max(graph.blockCount, block - SHARING_REACH) : block;
+    for (let other = block - 1; other >= oldest; other--) {
+      if (graph.edgeTarget[splitEdges.items[other - graph.blockCount]] !== target) continue;
+      if (!draft.areAlike(other, block)) continue;
+      draft.removeLastBlock();
+      return other;
+    }
+    splitEdges.push(edge);
+    return block;
   }
 
   private isJump(fn: MachineFunction, edge: Edge): boolean {

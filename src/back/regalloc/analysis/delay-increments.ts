@@ -4,12 +4,12 @@
  * selection, which folds `value` into addresses and so makes new uses of it.
  */
 
-import { Constraint } from "../machine/constraints.ts";
+import { Constraint } from "../../machine/constraints.ts";
 import {
   InstructionFlag,
   type MachineFunction,
   type MachineInstruction,
-} from "../machine/function.ts";
+} from "../../machine/function.ts";
 import type { FlowGraph } from "./flow-graph.ts";
 import type { Values } from "./values.ts";
 

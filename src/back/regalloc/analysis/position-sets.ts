@@ -3,9 +3,9 @@
  * of ranges costs the size of that list, however large the set has grown.
  */
 
-import { IntList } from "../machine/int-list.ts";
+import { IntList } from "../../machine/int-list.ts";
+import { filled, NO_INTS, NONE } from "../scratch.ts";
 import type { Position } from "./flow-graph.ts";
-import { filled, NO_INTS, NONE } from "./scratch.ts";
 
 /** The bits of `word` that lie within the range. */
 export function bitsWithin(word: number, from: Position, to: Position): number {

@@ -6,8 +6,8 @@
  * position, and clobbers and writes at its odd one. Moves go in the gap before an even position.
  */
 
-import type { Edge, MachineFunction, MachineInstruction } from "../machine/function.ts";
-import { filled, floats, ints, NO_FLOATS, NO_INTS } from "./scratch.ts";
+import type { Edge, MachineFunction, MachineInstruction } from "../../machine/function.ts";
+import { filled, floats, ints, NO_FLOATS, NO_INTS } from "../scratch.ts";
 
 /** An index into the layout, unlike a `MachineBlock`. */
 export type Block = number;

@@ -6,19 +6,19 @@
  * valid, so each store lands at the cheapest point between a definition and the need for it.
  */
 
-import type { Edge } from "../machine/function.ts";
-import { IntList } from "../machine/int-list.ts";
-import { hardwareNumber, isRegister, registerOf } from "../machine/registers.ts";
-import type { Analyses } from "./analyses.ts";
-import { CERTAIN, Cut, VOID } from "./cut.ts";
-import type { Position } from "./flow-graph.ts";
-import { endNode, type Footprint, type Span, startNode } from "./footprint.ts";
+import type { Edge } from "../../machine/function.ts";
+import { IntList } from "../../machine/int-list.ts";
+import { hardwareNumber, isRegister, registerOf } from "../../machine/registers.ts";
+import type { Analyses } from "../analysis/analyses.ts";
+import type { Position } from "../analysis/flow-graph.ts";
+import { type Occurrence, Role } from "../analysis/occurrences.ts";
+import type { Source } from "../analysis/values.ts";
+import type { Piece, Web } from "../analysis/webs.ts";
+import { CERTAIN, Cut, VOID } from "../assign/cut.ts";
+import { endNode, type Footprint, type Span, startNode } from "../assign/footprint.ts";
+import { firstAbove, ints, NO_INTS, NONE, sortInts } from "../scratch.ts";
 import type { Moves } from "./moves.ts";
-import { type Occurrence, Role } from "./occurrences.ts";
-import { firstAbove, ints, NO_INTS, NONE, sortInts } from "./scratch.ts";
 import type { SpillSlots } from "./spill-slots.ts";
-import type { Source } from "./values.ts";
-import type { Piece, Web } from "./webs.ts";
 
 /** Stores that run less often than this stay at the definitions, where they are fewest. */
 const NEGLIGIBLE_STORES = 0.02;

@@ -1,10 +1,16 @@
 /** What needs a frame: going by the instructions alone, and going by the allocated code. */
 
-import { type Allocation, type Step, StepKind } from "../machine/allocation.ts";
-import { type Edge, InstructionFlag, type MachineFunction } from "../machine/function.ts";
-import { classOf, isRegister, type Location, maskOf, RegisterClass } from "../machine/registers.ts";
-import type { Analyses } from "./analyses.ts";
-import type { Block, FlowGraph } from "./flow-graph.ts";
+import { type Allocation, type Step, StepKind } from "../../machine/allocation.ts";
+import { type Edge, InstructionFlag, type MachineFunction } from "../../machine/function.ts";
+import {
+  classOf,
+  isRegister,
+  type Location,
+  maskOf,
+  RegisterClass,
+} from "../../machine/registers.ts";
+import type { Analyses } from "../analysis/analyses.ts";
+import type { Block, FlowGraph } from "../analysis/flow-graph.ts";
 import type { FrameNeeds } from "./shrink-wrap.ts";
 
 export class ExpectedFrameNeeds implements FrameNeeds {

@@ -7,8 +7,8 @@
  * lean more than the link costs; then it is cut, and its cost is taken off both leanings.
  */
 
+import { floats, ints, NO_FLOATS, NO_INTS } from "../scratch.ts";
 import type { Footprint } from "./footprint.ts";
-import { floats, ints, NO_FLOATS, NO_INTS } from "./scratch.ts";
 
 /** A bias that no link outweighs. */
 export const CERTAIN = 1e30;

@@ -5,11 +5,11 @@
  * branch to predict.
  */
 
-import { type Allocation, StepKind } from "../machine/allocation.ts";
-import { InstructionFlag, type MachineFunction } from "../machine/function.ts";
-import { IntList } from "../machine/int-list.ts";
-import type { Block, FlowGraph } from "./flow-graph.ts";
-import { filled, NO_INTS, NONE } from "./scratch.ts";
+import { type Allocation, StepKind } from "../../machine/allocation.ts";
+import { InstructionFlag, type MachineFunction } from "../../machine/function.ts";
+import { IntList } from "../../machine/int-list.ts";
+import type { Block, FlowGraph } from "../analysis/flow-graph.ts";
+import { filled, NO_INTS, NONE } from "../scratch.ts";
 import type { FrameNeeds, ShrinkWrapper } from "./shrink-wrap.ts";
 
 /** A block of the draft: one of the flow graph's, or after those, one on a split edge. */

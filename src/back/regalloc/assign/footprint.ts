@@ -4,12 +4,12 @@
  * and a *link* for each way the value flows from node to node: along an edge, or through a block.
  */
 
-import { IntList } from "../machine/int-list.ts";
-import type { Analyses } from "./analyses.ts";
+import { IntList } from "../../machine/int-list.ts";
+import type { Analyses } from "../analysis/analyses.ts";
 
-import { type Occurrence, Role } from "./occurrences.ts";
-import { FrequencyOrder, floats, ints, NO_FLOATS, NO_INTS, NONE } from "./scratch.ts";
-import type { Piece } from "./webs.ts";
+import { type Occurrence, Role } from "../analysis/occurrences.ts";
+import type { Piece } from "../analysis/webs.ts";
+import { FrequencyOrder, floats, ints, NO_FLOATS, NO_INTS, NONE } from "../scratch.ts";
 
 export type Span = number;
 

@@ -1,4 +1,4 @@
-import type { Piece } from "./webs.ts";
+import type { Piece } from "../analysis/webs.ts";
 
 /** A binary heap that yields the heaviest piece first. */
 export class PieceQueue {

@@ -4,14 +4,14 @@
  * it in the end, it is in memory.
  */
 
-import type { MachineFunction } from "../machine/function.ts";
-import { IntList } from "../machine/int-list.ts";
-import type { Register, RegisterClass } from "../machine/registers.ts";
+import type { MachineFunction } from "../../machine/function.ts";
+import { IntList } from "../../machine/int-list.ts";
+import type { Register, RegisterClass } from "../../machine/registers.ts";
+import { ints, NO_INTS, NONE, sortInts } from "../scratch.ts";
 import type { Coalescer } from "./coalesce.ts";
 import type { FlowGraph } from "./flow-graph.ts";
 import type { Liveness } from "./liveness.ts";
 import { type Occurrence, type Occurrences, Role } from "./occurrences.ts";
-import { ints, NO_INTS, NONE, sortInts } from "./scratch.ts";
 import { type Source, UNBACKED, type Value, type Values } from "./values.ts";
 
 export class Web {
@@ -63,7 +63,7 @@ export class Piece {
 /** Recomputing a constant is cheaper than a load, and needs no store. */
 export const RECIPE_COST = 0.5;
 /** Added to a piece's length, so that short pieces are ranked by frequency more than by length. */
-const BASE_LENGTH = 12;
+const BASE_LENGTH = 40;
 
 export class Webs {
   readonly all: Web[] = [];

@@ -5,10 +5,10 @@
  * register, saving it meanwhile if none is spare.
  */
 
-import { type Allocation, StepKind } from "../machine/allocation.ts";
-import { Constraint } from "../machine/constraints.ts";
-import type { MachineFunction } from "../machine/function.ts";
-import { IntList } from "../machine/int-list.ts";
+import { type Allocation, StepKind } from "../../machine/allocation.ts";
+import { Constraint } from "../../machine/constraints.ts";
+import type { MachineFunction } from "../../machine/function.ts";
+import { IntList } from "../../machine/int-list.ts";
 import {
   classOf,
   isRegister,
@@ -19,13 +19,13 @@ import {
   RegisterClass,
   type RegisterMask,
   registerOf,
-} from "../machine/registers.ts";
-import type { Analyses } from "./analyses.ts";
-import type { Assignment } from "./assignment.ts";
-import type { Position } from "./flow-graph.ts";
-import { filled, lowestBit, NO_INTS, NONE } from "./scratch.ts";
+} from "../../machine/registers.ts";
+import type { Analyses } from "../analysis/analyses.ts";
+import type { Position } from "../analysis/flow-graph.ts";
+import { recipeInstruction, type Source, UNDEFINED } from "../analysis/values.ts";
+import type { Assignment } from "../assign/assignment.ts";
+import { filled, lowestBit, NO_INTS, NONE } from "../scratch.ts";
 import type { SpillSlots } from "./spill-slots.ts";
-import { recipeInstruction, type Source, UNDEFINED } from "./values.ts";
 
 enum Field {
   Source,

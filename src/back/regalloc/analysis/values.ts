@@ -8,15 +8,15 @@
  * first to last use in a block, or all of a loop if that saves work.
  */
 
-import { Constraint } from "../machine/constraints.ts";
+import { Constraint } from "../../machine/constraints.ts";
 import {
   InstructionFlag,
   type MachineFunction,
   type MachineInstruction,
-} from "../machine/function.ts";
+} from "../../machine/function.ts";
+import { filled, ints, NO_INTS, NONE } from "../scratch.ts";
 import type { Block, FlowGraph, Position } from "./flow-graph.ts";
 import type { Loops } from "./loops.ts";
-import { filled, ints, NO_INTS, NONE } from "./scratch.ts";
 
 export type Value = number;
 

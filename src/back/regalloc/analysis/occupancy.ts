@@ -4,7 +4,7 @@
  * eviction; bits that no piece owns are reserved by fixed operands and clobbers.
  */
 
-import { IntList } from "../machine/int-list.ts";
+import { IntList } from "../../machine/int-list.ts";
 import {
   classOf,
   maskOf,
@@ -13,10 +13,10 @@ import {
   type RegisterClass,
   type RegisterMask,
   registerOf,
-} from "../machine/registers.ts";
+} from "../../machine/registers.ts";
+import { filled, ints, lowestBit, NO_INTS, NONE } from "../scratch.ts";
 import type { Position } from "./flow-graph.ts";
 import { bitsWithin } from "./position-sets.ts";
-import { filled, ints, lowestBit, NO_INTS, NONE } from "./scratch.ts";
 
 enum OwnerField {
   Piece,

@@ -13,15 +13,15 @@ import {
   type Register,
   type RegisterMask,
   registerOf,
-} from "../machine/registers.ts";
-import type { Analyses } from "./analyses.ts";
+} from "../../machine/registers.ts";
+import type { Analyses } from "../analysis/analyses.ts";
+import type { Position } from "../analysis/flow-graph.ts";
+import { Role } from "../analysis/occurrences.ts";
+import { type Piece, RECIPE_COST } from "../analysis/webs.ts";
+import { floats, ints, lowestBit, NO_FLOATS, NO_INTS, NONE } from "../scratch.ts";
 import type { Assignment } from "./assignment.ts";
 import { CERTAIN, Cut, VOID } from "./cut.ts";
-import type { Position } from "./flow-graph.ts";
 import { endNode, type Footprint, type Span, startNode } from "./footprint.ts";
-import { Role } from "./occurrences.ts";
-import { floats, ints, lowestBit, NO_FLOATS, NO_INTS, NONE } from "./scratch.ts";
-import { type Piece, RECIPE_COST } from "./webs.ts";
 
 /** No other register is tried once one gains this share of what any could. */
 const GOOD_ENOUGH = 0.5;

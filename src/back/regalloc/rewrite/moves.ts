@@ -1,13 +1,13 @@
 /** The moves that wait to be inserted: one list per gap between instructions, and one per edge. */
 
-import type { Edge } from "../machine/function.ts";
-import { IntList } from "../machine/int-list.ts";
-import type { Location } from "../machine/registers.ts";
-import type { Position } from "./flow-graph.ts";
+import type { Edge } from "../../machine/function.ts";
+import { IntList } from "../../machine/int-list.ts";
+import type { Location } from "../../machine/registers.ts";
+import type { Position } from "../analysis/flow-graph.ts";
+import type { Source } from "../analysis/values.ts";
+import type { Web } from "../analysis/webs.ts";
+import { filled, NO_INTS, NONE } from "../scratch.ts";
 import type { ParallelMove } from "./parallel-move.ts";
-import { filled, NO_INTS, NONE } from "./scratch.ts";
-import type { Source } from "./values.ts";
-import type { Web } from "./webs.ts";
 
 enum Field {
   Source,

@@ -3,11 +3,11 @@
  * size of the answer, with no sets per block and no iteration to a fixed point.
  */
 
-import { IntList } from "../machine/int-list.ts";
+import { IntList } from "../../machine/int-list.ts";
+import { filled, firstAbove, ints, NO_INTS, NONE, sortInts } from "../scratch.ts";
 import type { Block, FlowGraph, Position } from "./flow-graph.ts";
 import type { Loops } from "./loops.ts";
 import type { Occurrences } from "./occurrences.ts";
-import { filled, firstAbove, ints, NO_INTS, NONE, sortInts } from "./scratch.ts";
 import { UNBACKED, type Value, type Values } from "./values.ts";
 
 export class Liveness {
