@@ -82,6 +82,19 @@ void __buddy_release(struct buddy *buddy, size_t start, size_t count) {
   for (size_t end = start + count; start < end;) start += release_block(buddy, start, end - start);
 }
 
+size_t __buddy_run(const struct buddy *buddy, size_t *start) {
+  const size_t *sizes = buddy->lists->sizes;
+  size_t first = *start, end = first;
+  while (starts_free_block(buddy, end)) end += sizes[buddy->tags[end] - 1];
+  for (unsigned order = 0; sizes[order] <= first;) {
+    bool precedes = buddy->tags[first - sizes[order]] == order + 1;
+    if (precedes) first -= sizes[order];
+    order = precedes ? 0 : order + 1;
+  }
+  *start = first;
+  return end - first;
+}
+
 bool __buddy_claim(struct buddy *buddy, size_t start, size_t count) {
   size_t end = start + count, unit = start;
   for (; unit < end; unit += buddy->lists->sizes[buddy->tags[unit] - 1]) {

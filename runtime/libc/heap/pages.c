@@ -11,7 +11,9 @@ enum unit_state { ABSENT, IN_USE, IDLE };
 enum {
   TABLE_UNITS = (sizeof(struct segment) + UNIT_SIZE - 1) / UNIT_SIZE,
   HUGE_HEADER_SIZE = 2 * UNIT_SIZE,
-  /* Idle units may be this many, plus a quarter of those in use. */
+  /* Of each order. */
+  RUNS_TO_TRY = 16,
+  /* Idle units may be this many, plus as many as are in use. */
   IDLE_UNITS = (32 << 20) / UNIT_SIZE,
   /* At a new peak they may be this many, plus an eighth. */
   IDLE_UNITS_AT_PEAK = (1 << 20) / UNIT_SIZE,
@@ -114,8 +116,10 @@ static bool occupy(struct segment *segment, size_t start, size_t count) {
   segment->units_in_use += count;
   if (units_in_use + idle_units > peak_units) {
     size_t allowed = IDLE_UNITS_AT_PEAK + units_in_use / 8;
+    size_t idle_before = idle_units;
     if (idle_units > allowed) purge(allowed - allowed / 4);
-    peak_units = MAX(peak_units, units_in_use + idle_units);
+    /* Each purge raises the bar, or a program that needs the slack would fault it in for ever. */
+    peak_units = MAX(peak_units + (idle_before - idle_units) / 4, units_in_use + idle_units);
   }
   return reused == 0;
 }
@@ -126,18 +130,47 @@ static void vacate(struct segment *segment, size_t start, size_t count) {
   idle_units += count;
   units_in_use -= count;
   segment->units_in_use -= count;
-  size_t allowed = IDLE_UNITS + units_in_use / 4;
+  size_t allowed = IDLE_UNITS + units_in_use;
   if (idle_units > allowed) purge(allowed / 2);
+}
+
+/* A binary buddy block is aligned to its size. */
+static struct page *find_block(size_t units) {
+  return (struct page *)__buddy_find(&free_pages, __buddy_order(&free_pages, units));
+}
+
+/* The tightest run among those near to hand. Taking only whole blocks of the next power of two
+ * would leave over half the heap idle under blocks of mixed sizes. */
+static struct page *find_run(size_t units) {
+  struct page *best = NULL;
+  size_t best_length = SIZE_MAX;
+  /* Any run that is long enough has in it a block of more than a quarter of the size. */
+  unsigned order = __buddy_order(&free_pages, units / 4 + 1);
+  for (; free_pages.sizes[order] <= MIN(best_length, SEGMENT_UNITS); order++) {
+    struct link *link = free_pages.free[order];
+    for (int tries = 0; link && tries < RUNS_TO_TRY; tries++, link = link->next) {
+      struct segment *segment = segment_of(link);
+      size_t start = (struct page *)link - segment->pages;
+      size_t length = __buddy_run(&segment->buddy, &start);
+      if (length == units) return &segment->pages[start];
+      if (length > units && length < best_length)
+        best = &segment->pages[start], best_length = length;
+    }
+  }
+  return best;
+}
+
+static struct page *find_page(size_t units, size_t alignment) {
+  if (!segments) return NULL;
+  if (alignment > UNIT_SIZE || units <= 2) return find_block(MAX(units, alignment / UNIT_SIZE));
+  return find_run(units);
 }
 
 struct page *__page_allocate(size_t units, size_t alignment, bool *is_zero) {
   HOLD_LOCK(&__pages_lock);
-  if (!segments && !add_segment()) return NULL;
-  /* A binary buddy block is aligned to its size. */
-  unsigned order = __buddy_order(&free_pages, MAX(units, alignment / UNIT_SIZE));
-  struct link *found = __buddy_find(&free_pages, order);
-  if (!found && !add_segment()) return NULL;
-  struct page *page = (struct page *)(found ? found : __buddy_find(&free_pages, order));
+  struct page *page = find_page(units, alignment);
+  if (!page && add_segment()) page = find_page(units, alignment);
+  if (!page) return NULL;
   struct segment *segment = segment_of(page);
   __buddy_claim(&segment->buddy, page - segment->pages, units);
   page->units = units;
