@@ -1,23 +1,12 @@
 /* Opening, reading, writing and controlling file descriptors. */
 #include "internal/syscall.h"
+#include "internal/variadic.h"
 #include <fcntl.h>
-#include <stdarg.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/sendfile.h>
 #include <sys/uio.h>
 #include <unistd.h>
-
-/* The optional last argument of open, fcntl and ioctl. If it was not passed, the kernel does not
- * look at it either. */
-#define OPTIONAL_ARGUMENT(last, type) \
-  ({                                  \
-    va_list list;                     \
-    va_start(list, last);             \
-    type value = va_arg(list, type);  \
-    va_end(list);                     \
-    value;                            \
-  })
 
 int openat(int folder, const char *path, int flags, ...) {
   return BLOCKING_SYSCALL(openat, folder, path, flags, OPTIONAL_ARGUMENT(flags, mode_t));

@@ -52,6 +52,10 @@ int chmod(const char *path, mode_t mode) {
   return fchmodat(AT_FDCWD, path, mode, 0);
 }
 
+int lchmod(const char *path, mode_t mode) {
+  return fchmodat(AT_FDCWD, path, mode, AT_SYMLINK_NOFOLLOW);
+}
+
 int fchmod(int descriptor, mode_t mode) {
   return SYSCALL(fchmod, descriptor, mode);
 }

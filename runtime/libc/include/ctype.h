@@ -3,6 +3,8 @@
 
 #include <bits/types.h>
 
+int tolower(int) __CONST;
+int toupper(int) __CONST;
 int isalnum(int) __CONST;
 int isalpha(int) __CONST;
 int isblank(int) __CONST;
@@ -15,8 +17,6 @@ int ispunct(int) __CONST;
 int isspace(int) __CONST;
 int isupper(int) __CONST;
 int isxdigit(int) __CONST;
-int tolower(int) __CONST;
-int toupper(int) __CONST;
 
 /* Every locale classifies single bytes alike, so one table serves; EOF and negative chars fall in
  * its empty upper half. */
@@ -47,6 +47,17 @@ enum {
 #define isspace(character) __IN_CLASS(character, __SPACE)
 #define isupper(character) __IN_CLASS(character, __UPPER)
 #define isxdigit(character) __IN_CLASS(character, __XDIGIT)
+
+static __inline__ int __to_lower(int __byte) {
+  return (unsigned)__byte - 'A' < 26 ? __byte + 32 : __byte;
+}
+
+static __inline__ int __to_upper(int __byte) {
+  return (unsigned)__byte - 'a' < 26 ? __byte - 32 : __byte;
+}
+
+#define tolower(character) __to_lower(character)
+#define toupper(character) __to_upper(character)
 
 #ifdef __USE_POSIX
 int isascii(int) __CONST;

@@ -3,6 +3,8 @@
 
 #include <stdint.h>
 
+#define __STDC_VERSION_INTTYPES_H__ 202311L
+
 typedef __WCHAR_TYPE__ wchar_t;
 
 typedef struct {

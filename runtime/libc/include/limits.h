@@ -3,6 +3,8 @@
 
 #include <features.h>
 
+#define __STDC_VERSION_LIMITS_H__ 202311L
+
 #define CHAR_BIT 8
 #define MB_LEN_MAX 16
 #define SCHAR_MIN (-128)

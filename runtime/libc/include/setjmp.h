@@ -3,6 +3,8 @@
 
 #include <bits/cpu.h>
 
+#define __STDC_VERSION_SETJMP_H__ 202311L
+
 typedef struct __jmp_buf_tag {
   __jmp_buf __registers;
   long __has_mask;

@@ -3,6 +3,8 @@
 
 #include <features.h>
 
+#define __STDC_VERSION_STDINT_H__ 202311L
+
 typedef __INT8_TYPE__ int8_t;
 typedef __UINT8_TYPE__ uint8_t;
 typedef __INT16_TYPE__ int16_t;

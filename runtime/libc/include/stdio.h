@@ -4,6 +4,8 @@
 #include <bits/seek.h>
 #include <bits/types.h>
 
+#define __STDC_VERSION_STDIO_H__ 202311L
+
 #define __need___va_list
 #include <stdarg.h>
 
@@ -22,6 +24,8 @@ typedef struct {
 #define _IOFBF 0
 #define _IOLBF 1
 #define _IONBF 2
+
+#define _PRINTF_NAN_LEN_MAX 4
 
 extern FILE *stdin, *stdout, *stderr;
 #define stdin stdin

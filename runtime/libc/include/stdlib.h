@@ -3,6 +3,8 @@
 
 #include <bits/types.h>
 
+#define __STDC_VERSION_STDLIB_H__ 202311L
+
 #define __need_wchar_t
 #include <stddef.h>
 
@@ -66,6 +68,9 @@ size_t wcstombs(char *, const wchar_t *, size_t);
 size_t __ctype_get_mb_cur_max(void);
 
 #ifdef __USE_ISOC23
+#define ONCE_FLAG_INIT 0
+typedef int once_flag;
+void call_once(once_flag *, void (*)(void));
 void free_sized(void *, size_t);
 void free_aligned_sized(void *, size_t, size_t);
 size_t memalignment(const void *);

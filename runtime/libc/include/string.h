@@ -3,6 +3,8 @@
 
 #include <bits/types.h>
 
+#define __STDC_VERSION_STRING_H__ 202311L
+
 void *memcpy(void *, const void *, size_t);
 void *memmove(void *, const void *, size_t);
 void *memset(void *, int, size_t);
@@ -56,6 +58,8 @@ int strerror_r(int, char *, size_t) __asm__("__xpg_strerror_r");
 
 void explicit_bzero(void *, size_t);
 char *strsep(char **, const char *);
+size_t strlcpy(char *, const char *, size_t);
+size_t strlcat(char *, const char *, size_t);
 #endif
 
 #ifdef __USE_GNU
@@ -66,8 +70,6 @@ void *memrchr(const void *, int, size_t) __PURE;
 void *rawmemchr(const void *, int) __PURE;
 char *strcasestr(const char *, const char *) __PURE;
 int strverscmp(const char *, const char *) __PURE;
-size_t strlcpy(char *, const char *, size_t);
-size_t strlcat(char *, const char *, size_t);
 #ifndef basename
 char *basename(const char *);
 #endif

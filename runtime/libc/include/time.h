@@ -3,6 +3,8 @@
 
 #include <bits/timespec.h>
 
+#define __STDC_VERSION_TIME_H__ 202311L
+
 typedef __clock_t clock_t;
 
 #define CLOCKS_PER_SEC ((clock_t)1000000)

@@ -3,6 +3,8 @@
 
 #include <bits/types.h>
 
+#define __STDC_VERSION_UCHAR_H__ 202311L
+
 typedef __mbstate_t mbstate_t;
 
 typedef unsigned char char8_t;

@@ -3,6 +3,8 @@
 
 #include <bits/types.h>
 
+#define __STDC_VERSION_WCHAR_H__ 202311L
+
 #define __need_wchar_t
 #include <stddef.h>
 #define __need___va_list

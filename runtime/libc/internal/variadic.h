@@ -1,3 +1,4 @@
+/* Shorthands for functions with a variable number of arguments. */
 #pragma once
 
 #include <stdarg.h>
@@ -17,3 +18,14 @@
   va_start(list, last);            \
   call;                            \
   va_end(list)
+
+/* The optional last argument of open, fcntl and ioctl. If it was not passed, the kernel does not
+ * look at it either. */
+#define OPTIONAL_ARGUMENT(last, type) \
+  ({                                  \
+    va_list list;                     \
+    va_start(list, last);             \
+    type value = va_arg(list, type);  \
+    va_end(list);                     \
+    value;                            \
+  })

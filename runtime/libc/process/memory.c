@@ -2,8 +2,6 @@
 #include "internal/syscall.h"
 #include <stdarg.h>
 #include <sys/mman.h>
-#include <sys/shm.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 void *mmap(void *address, size_t size, int protection, int flags, int file, off_t offset) {
@@ -70,27 +68,4 @@ int brk(void *end) {
 void *sbrk(intptr_t increment) {
   char *end = (char *)KERNEL(brk, 0);
   return increment == 0 || brk(end + increment) == 0 ? end : (void *)-1;
-}
-
-int shmget(key_t key, size_t size, int flags) {
-  return SYSCALL(shmget, key, size, flags);
-}
-
-void *shmat(int id, const void *address, int flags) {
-  return (void *)SYSCALL(shmat, id, address, flags);
-}
-
-int shmdt(const void *address) {
-  return SYSCALL(shmdt, address);
-}
-
-int shmctl(int id, int command, struct shmid_ds *status) {
-  return SYSCALL(shmctl, id, command, status);
-}
-
-key_t ftok(const char *path, int project) {
-  struct stat status;
-  return stat(path, &status) ? -1
-                             : (key_t)((status.st_ino & 0xffff) | (status.st_dev & 0xff) << 16 |
-                                       (project & 0xffu) << 24);
 }

@@ -15,14 +15,10 @@ int strcoll_l(const char *left, const char *right, locale_t locale) {
   return strcmp(left, right);
 }
 
-static inline int fold(unsigned char byte) {
-  return byte - 'A' < 26u ? byte | 32 : byte;
-}
-
 int strncasecmp(const char *left, const char *right, size_t limit) {
   for (size_t index = 0; index < limit; index++) {
     if (left[index] != right[index]) {
-      int difference = fold(left[index]) - fold(right[index]);
+      int difference = tolower((unsigned char)left[index]) - tolower((unsigned char)right[index]);
       if (difference) return difference;
     } else if (!left[index]) {
       break;

@@ -20,23 +20,25 @@ const unsigned short __character_classes[256] = {
 };
 
 /* The parentheses keep the macro of the same name from expanding. */
-#define DEFINE_CLASS(name)   \
-  int(name)(int character) { \
-    return name(character);  \
+#define DEFINE_FUNCTION(name) \
+  int(name)(int character) {  \
+    return name(character);   \
   }
 
-DEFINE_CLASS(isalnum)
-DEFINE_CLASS(isalpha)
-DEFINE_CLASS(isblank)
-DEFINE_CLASS(iscntrl)
-DEFINE_CLASS(isdigit)
-DEFINE_CLASS(isgraph)
-DEFINE_CLASS(islower)
-DEFINE_CLASS(isprint)
-DEFINE_CLASS(ispunct)
-DEFINE_CLASS(isspace)
-DEFINE_CLASS(isupper)
-DEFINE_CLASS(isxdigit)
+DEFINE_FUNCTION(isalnum)
+DEFINE_FUNCTION(isalpha)
+DEFINE_FUNCTION(isblank)
+DEFINE_FUNCTION(iscntrl)
+DEFINE_FUNCTION(isdigit)
+DEFINE_FUNCTION(isgraph)
+DEFINE_FUNCTION(islower)
+DEFINE_FUNCTION(isprint)
+DEFINE_FUNCTION(ispunct)
+DEFINE_FUNCTION(isspace)
+DEFINE_FUNCTION(isupper)
+DEFINE_FUNCTION(isxdigit)
+DEFINE_FUNCTION(tolower)
+DEFINE_FUNCTION(toupper)
 
 int isascii(int character) {
   return (unsigned)character < 128;
@@ -44,12 +46,4 @@ int isascii(int character) {
 
 int toascii(int character) {
   return character & 127;
-}
-
-int tolower(int character) {
-  return (unsigned)character - 'A' < 26 ? character + 32 : character;
-}
-
-int toupper(int character) {
-  return (unsigned)character - 'a' < 26 ? character - 32 : character;
 }

@@ -88,9 +88,13 @@ static void split_and_order(void) {
   puts(strncat(strcpy(copy, "x"), left, 3));
 }
 
+/* Lets the test reach the routines for older processors too. glibc has no such variable. */
+extern __attribute__((weak)) char __cpu_has_avx2;
+
 int main(int count, char **arguments) {
   char *first_area = guarded_area(), *second_area = guarded_area();
   for (int rounds = start_rounds(arguments); rounds > 0; rounds--) {
+    if (rounds == 1000 && &__cpu_has_avx2) __cpu_has_avx2 = 0;
     search_and_compare(first_area, second_area);
     move_and_fill(first_area);
     split_and_order();

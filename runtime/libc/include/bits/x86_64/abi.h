@@ -23,6 +23,10 @@ typedef long __jmp_buf[8];
   struct timespec st_atim, st_mtim, st_ctim; \
   long __reserved[3];
 
+#define __SEMID_MEMBERS                                      \
+  __time_t sem_otime, __otime_high, sem_ctime, __ctime_high; \
+  unsigned long sem_nsems, __reserved[2];
+
 #define __O_DIRECT 040000
 #define __O_DIRECTORY 0200000
 #define __O_NOFOLLOW 0400000
