@@ -1,13 +1,11 @@
 /** Bundles the compiler into one CommonJS file, which Node loads much sooner than ES modules. */
-import { rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
 export const ROOT = join(import.meta.dirname, "../..");
 
 export async function bundle(): Promise<void> {
-  // V8 checks only the length of the source against a cache, so a stale one must not survive.
-  rmSync(join(ROOT, "dist/quern.cache"), { force: true });
   await build({
     absWorkingDir: ROOT,
     entryPoints: {
@@ -21,10 +19,16 @@ export async function bundle(): Promise<void> {
     platform: "node",
     format: "cjs",
     target: "node20",
-    // This inlines numeric constants across files. Names stay, for profiles and stack traces.
+    // Less text loads sooner. Names stay, for profiles and stack traces.
     minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 160,
     supported: { "dynamic-import": false },
     define: { "import.meta.dirname": "__dirname" },
     logLevel: "warning",
   });
+  // V8 checks only the length of the source against a cache, so a stale one must not survive.
+  for (const name of readdirSync(join(ROOT, "dist"))) {
+    if (name.endsWith(".cache")) rmSync(join(ROOT, "dist", name));
+  }
 }

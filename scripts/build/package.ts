@@ -1,10 +1,7 @@
 /** The steps that finish the package: type declarations, and V8's code cache. */
 import { execFileSync } from "node:child_process";
 import { renameSync, rmSync } from "node:fs";
-import { devNull } from "node:os";
 import { join } from "node:path";
-import { runtimeFolder } from "../../src/driver/toolchain.ts";
-import { X86_64_LINUX } from "../../src/ir/target.ts";
 import { ROOT } from "./bundle.ts";
 
 function runNode(args: readonly string[]): void {
@@ -19,20 +16,5 @@ export function types(): void {
 
 /** Runs in a process of its own, started as the commands are: a cache is tied to V8's flags. */
 export function cache(): void {
-  const example = "examples/word-count.c";
-  const commands = [
-    ["build", example, "-o", devNull],
-    ["cc", "-c", "-Wall", example, "-o", devNull],
-    ["cc", "-O2", example, "-o", devNull],
-    [
-      "ld",
-      "-shared",
-      "--whole-archive",
-      `${runtimeFolder(ROOT, X86_64_LINUX)}/libsupport.a`,
-      "-o",
-      devNull,
-    ],
-  ];
-  const script = `require("./dist/launch.cjs").writeCodeCache(${JSON.stringify(commands)})`;
-  runNode(["--input-type=commonjs", "--eval", script]);
+  runNode(["--input-type=commonjs", "--eval", 'require("./dist/launch.cjs").writeShippedCache()']);
 }

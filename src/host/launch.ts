@@ -1,7 +1,8 @@
 /** What the programs in `bin/` run. */
-import { writeFileSync } from "node:fs";
+import { accessSync, constants, existsSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
-import { CODE_CACHE, loadBundle } from "./load-bundle.ts";
+import { LOCAL_CACHE, loadBundle, SHIPPED_CACHE } from "./load-bundle.ts";
+import { writeFileAtomically } from "./node-files.ts";
 
 /**
  * A command is over in seconds, and V8 spends as long optimising Quern as Quern spends compiling.
@@ -22,18 +23,27 @@ function tuneEngine(): void {
 /** Runs the command line, after `command` if the program stands for one, and exits. */
 export function launch(...command: string[]): void {
   tuneEngine();
-  const status = loadBundle().bundle.main([...command, ...process.argv.slice(2)]);
+  const loaded = loadBundle();
+  if (loaded.script.cachedDataRejected && !existsSync(LOCAL_CACHE)) {
+    try {
+      accessSync(import.meta.dirname, constants.W_OK);
+      writeCache(LOCAL_CACHE, loaded);
+    } catch {
+      // A read-only installation only starts more slowly.
+    }
+  }
+  const status = loaded.bundle.main([...command, ...process.argv.slice(2)]);
   // All output is written by now, so there is no need to wait for V8's background work.
   if (typeof status === "number") process.exit(status);
   status.then(process.exit);
 }
 
-/** Runs typical commands, so that the cache holds the functions that they need, and writes it. */
-export function writeCodeCache(commands: readonly string[][]): void {
+export function writeShippedCache(): void {
   tuneEngine();
-  const { script, bundle } = loadBundle();
-  for (const args of commands) {
-    if (bundle.main(args) !== 0) throw new Error(`quern ${args.join(" ")} failed`);
-  }
-  writeFileSync(CODE_CACHE, script.createCachedData());
+  writeCache(SHIPPED_CACHE, loadBundle());
+}
+
+function writeCache(path: string, { script, bundle }: ReturnType<typeof loadBundle>): void {
+  bundle.rehearse();
+  writeFileAtomically(path, script.createCachedData(), false);
 }

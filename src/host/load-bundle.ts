@@ -7,17 +7,22 @@ import { Script } from "node:vm";
 
 /** What `src/bundle.ts` exports for the launchers. */
 interface Bundle {
+  rehearse(): void;
   main(args: readonly string[]): number | Promise<number>;
   serveWorker(): void;
 }
 
 const BUNDLE = `${import.meta.dirname}/quern.cjs`;
-export const CODE_CACHE = `${import.meta.dirname}/quern.cache`;
+/** Made when the package is built. */
+export const SHIPPED_CACHE = `${import.meta.dirname}/quern.cache`;
+/** Made on first use, if this V8 cannot use the shipped one. */
+export const LOCAL_CACHE = `${import.meta.dirname}/quern-${process.versions.v8}-${process.arch}.cache`;
 
 export function loadBundle(): { script: Script; bundle: Bundle } {
   // The bundle is ASCII, and Latin-1 is the cheapest way to decode that.
   const source = `(function (module, require, __dirname) {${fs.readFileSync(BUNDLE, "latin1")}\n})`;
-  const cachedData = fs.existsSync(CODE_CACHE) ? fs.readFileSync(CODE_CACHE) : undefined;
+  const cache = [LOCAL_CACHE, SHIPPED_CACHE].find((path) => fs.existsSync(path));
+  const cachedData = cache === undefined ? undefined : fs.readFileSync(cache);
   const script = new Script(source, { filename: BUNDLE, cachedData });
   const module = { exports: {} };
   script.runInThisContext()(module, require, import.meta.dirname);
