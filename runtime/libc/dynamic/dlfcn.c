@@ -69,7 +69,7 @@ int dlclose(void *handle) {
   return -1;
 }
 
-/* RTLD_NEXT expects the C library to come last, but it is inside the program. If the program has
+/* Callers expect the C library to end every scope, but it is inside the program. If the program has
  * replaced one of its functions, the linker exports the original under the library's own name. */
 static struct definition find_in_libc(const char *name) {
   char own_name[MESSAGE_SIZE];
@@ -99,7 +99,7 @@ static void *find(void *handle, const char *name, const char *version, const voi
   } else {
     return FAIL_WITH("dlsym: not a handle of a library");
   }
-  if (!definition.symbol && handle == RTLD_NEXT) definition = find_in_libc(name);
+  if (!definition.symbol) definition = find_in_libc(name);
   if (definition.symbol) return (void *)__symbol_address(definition);
   return FAIL_WITH("%s: undefined symbol: %s", module->path, name);
 }

@@ -62,7 +62,7 @@ bool __module_add(struct module *module) {
   __linker.module_count++;
   const Elf64_Phdr *dynamic = __image_segment(&module->image, PT_DYNAMIC);
   /* A static executable has no dynamic section, and so offers no symbols. */
-  if (dynamic ? read_dynamic_section(module, dynamic) : module == __linker.program) return true;
+  if (!dynamic || read_dynamic_section(module, dynamic)) return true;
   return LINK_ERROR("%s: malformed dynamic section", module->path);
 }
 
@@ -94,7 +94,7 @@ static bool reserve_thread_locals(struct module *module, bool is_starting) {
 
 static bool check_library(const struct module *module) {
   const char *path = module->path;
-  if (module->image.has_fixed_address || module->more_flags & DF_1_PIE) {
+  if (module->image.has_fixed_address || !module->symbols || module->more_flags & DF_1_PIE) {
     return LINK_ERROR("%s: is a program, not a shared library", path);
   }
   if (module->tags[DT_TEXTREL] || module->tags[DT_FLAGS] & DF_TEXTREL) {
@@ -160,7 +160,8 @@ static bool open_direct_dependencies(struct module *module) {
       return LINK_ERROR("%s: malformed dynamic section", module->path);
     }
     const char *name = module->strings + entry->d_un.d_val;
-    if (strcmp(name, "libc.so.6") == 0) {
+    if (strcmp(name, "libc.so.6") == 0 || strcmp(name, "libm.so.6") == 0 ||
+        strncmp(name, "ld-linux", 8) == 0) {
       return LINK_ERROR(
           "%s: needs the system's C library; rebuild it with --libc bundled, or the program with --libc system",
           module->path);
