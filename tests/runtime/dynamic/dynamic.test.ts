@@ -5,6 +5,8 @@ import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { main } from "../../../src/index.ts";
+import { SegmentType } from "../../../src/object/elf.ts";
+import { ElfFile } from "../../../src/object/elf-file.ts";
 import { enterFolder, program, run } from "../../link/workspace.ts";
 import { describeWith } from "../../support/oracles.ts";
 
@@ -37,7 +39,8 @@ test("a program and its libraries run from any folder, by $ORIGIN", () => {
   renameSync("user", "new é/bin/user");
   renameSync("libown.so", "new é/lib/libown.so");
   symlinkSync("new é/bin/user", "link");
-  expect(readFileSync("link").includes("ld-linux")).toBe(false);
+  const segments = new ElfFile(readFileSync("link"), "link").segments();
+  expect(segments.map((segment) => segment.type)).not.toContain(SegmentType.Interpreter);
   expect(start("./link").stdout).toBe(USER_OUTPUT);
   expect(load("link").stdout).toBe(USER_OUTPUT);
 });
