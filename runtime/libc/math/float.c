@@ -1,0 +1,72 @@
+/* The functions of <math.h> for float. Those that are not exact round the result for double, whose
+ * error is far below the last place of a float. */
+#define REAL_IS_FLOAT 1
+
+#include "generic/arithmetic.h"
+#include "generic/compare.h"
+#include "generic/parts.h"
+#include "generic/remainder.h"
+#include "generic/rounding.h"
+
+static inline float narrow(double wide) {
+  float result = wide;
+  if (UNLIKELY(!isnormal(result)) && isnormal(wide)) check_range(result);
+  return result;
+}
+
+#define THROUGH_DOUBLE(name, parameters, ...) \
+  float name##f parameters {                  \
+    return narrow(name(__VA_ARGS__));         \
+  }
+#define UNARY(name) THROUGH_DOUBLE(name, (float x), x)
+#define BINARY(name) THROUGH_DOUBLE(name, (float x, float y), x, y)
+#define WITH_COUNT(name) THROUGH_DOUBLE(name, (float x, long long n), x, n)
+
+UNARY(acos)
+UNARY(acosh)
+UNARY(acospi)
+UNARY(asin)
+UNARY(asinh)
+UNARY(asinpi)
+UNARY(atan)
+UNARY(atanh)
+UNARY(atanpi)
+UNARY(cbrt)
+UNARY(cos)
+UNARY(cosh)
+UNARY(cospi)
+UNARY(exp)
+UNARY(exp10)
+UNARY(exp10m1)
+UNARY(exp2)
+UNARY(exp2m1)
+UNARY(expm1)
+UNARY(log)
+UNARY(log10)
+UNARY(log10p1)
+UNARY(log1p)
+UNARY(log2)
+UNARY(log2p1)
+UNARY(logp1)
+UNARY(rsqrt)
+UNARY(sin)
+UNARY(sinh)
+UNARY(sinpi)
+UNARY(tan)
+UNARY(tanh)
+UNARY(tanpi)
+BINARY(atan2)
+BINARY(atan2pi)
+BINARY(hypot)
+BINARY(pow)
+BINARY(powr)
+WITH_COUNT(compoundn)
+WITH_COUNT(pown)
+WITH_COUNT(rootn)
+
+void sincosf(float x, float *sine, float *cosine) {
+  double wide_sine, wide_cosine;
+  sincos(x, &wide_sine, &wide_cosine);
+  *sine = wide_sine;
+  *cosine = wide_cosine;
+}
