@@ -57,6 +57,8 @@ function modeArguments({ job, toolchain }: Session): string[] {
   const mode = job.isStatic ? ["--eh-frame-hdr", "-static"] : ["--eh-frame-hdr"];
   if (job.linkKind === "shared") return [...mode, "-shared"];
   if (job.linksAsPie) mode.push("-pie");
+  // The bundled libc has many functions in each object, and a section for each function.
+  if (toolchain.libc === "bundled" && job.usesLibc) mode.push("--gc-sections");
   // A program on the bundled libc carries its own dynamic linker, if it needs one.
   if (job.isStatic || toolchain.libc === "bundled") return [...mode, "--no-dynamic-linker"];
   const interpreter = toolchain.interpreter();
