@@ -28,11 +28,15 @@ export function optimizeModule(module: Module, options: OptimizeOptions): void {
   if (options.level > 1) propagateConstantArguments(module, calls);
   const inliner = new Inliner(calls);
   const inline = step(INLINE, 0, (context) => inliner.run(context), EARLY_STEPS);
+  const unroll = (context: FunctionContext): boolean => inliner.unrollRecursion(context);
+  // The second round doubles what the first made, if that is still small.
+  const recursion = step(INLINE, 2, unroll, [...EARLY_STEPS, step(INLINE, 2, unroll, EARLY_STEPS)]);
+  const steps = [...FIRST_STEPS, inline, recursion];
   for (const { body } of calls.calleesFirst) {
     if (body === null) continue;
     const context = new FunctionContext(module, body, options);
     if (options.verify) verify(context, "the front end");
-    runSteps(context, [...FIRST_STEPS, inline]);
+    runSteps(context, steps);
     if (options.level > 0) inferEffects(context);
     inliner.offer(context);
   }

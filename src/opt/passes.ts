@@ -16,6 +16,7 @@ import { replaceLoopIdioms } from "./loops/idioms.ts";
 import { simplifyCounters } from "./loops/induction.ts";
 import { rotateLoops } from "./loops/rotate.ts";
 import { unrollLoops } from "./loops/unroll.ts";
+import { vectoriseLoops } from "./loops/vectorise.ts";
 import { mergeReturns } from "./merge-returns.ts";
 import { mergeTests } from "./merge-tests.ts";
 import { makeLookupTables } from "./module/lookup-tables.ts";
@@ -68,13 +69,14 @@ export const EARLY_STEPS: readonly Step[] = [CLEAN_GRAPH, PROMOTE, ...TIDY, PROM
 export const FIRST_STEPS: readonly Step[] = [
   step("merge-returns", 1, mergeReturns),
   ...EARLY_STEPS,
+  step("tail-recursion", 2, loopTailRecursion, [PARAMETERS]),
   step("lookup-tables", 1, makeLookupTables, [CLEAN_GRAPH]),
 ];
 
 /** After inlining, and after the back end has lowered calls. */
 export const MAIN_STEPS: readonly Step[] = [
   PROMOTE_AGAIN,
-  step("tail-recursion", 2, loopTailRecursion, [PARAMETERS]),
+
   THREAD_JUMPS,
   step("rotate-loops", 1, rotateLoops, [PARAMETERS, ...TIDY]),
   step("unroll-loops", 2, unrollLoops, [...TIDY, PROMOTE_AGAIN]),
@@ -89,6 +91,7 @@ export const MAIN_STEPS: readonly Step[] = [
   step("dead-stores", 1, removeDeadStores),
   step("merge-tests", 1, mergeTests),
   step("if-convert", 1, convertBranches),
+  step("vectorise", 2, vectoriseLoops, TIDY),
   step("lower-switches", 0, lowerSwitches),
   DEAD_CODE,
   CLEAN_GRAPH,

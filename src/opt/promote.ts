@@ -9,7 +9,7 @@ import type { Func } from "../ir/function.ts";
 import { type Block, NO_VALUE, type Value } from "../ir/ids.ts";
 import { Op } from "../ir/ops.ts";
 import { integerOfSize, isVector, sizeOf, Type } from "../ir/types.ts";
-import { isVolatile } from "./analysis/effects.ts";
+import { accessedType, isVolatile } from "./analysis/effects.ts";
 import { removeUnreachableBlocks } from "./clean-graph.ts";
 import type { FunctionContext } from "./context.ts";
 import { Chains, END } from "./transform/chains.ts";
@@ -118,17 +118,13 @@ class Promoter {
     return this.fn.op(address) === Op.SlotAddress ? this.pieces[this.fn.immediate(address)] : null;
   }
 
-  private accessType(inst: Value): Type {
-    return this.fn.type(this.fn.op(inst) === Op.Load ? inst : this.fn.second(inst));
-  }
-
   private noteAccess(inst: Value): void {
     const { fn } = this;
     const address = fn.first(inst);
     const shapes = this.piecesAt(address);
     if (shapes === null) return;
     const offset = fn.addressOffset(address) + fn.immediate(inst);
-    const type = this.accessType(inst);
+    const type = accessedType(fn, inst);
     if (isVolatile(fn, inst) || shapes.length === MOST_SHAPES) {
       this.exclude(address);
       return;
@@ -211,7 +207,7 @@ class Promoter {
     while (pieces[index].offset > start) index--;
     const { variable, type, offset } = pieces[index];
     const block = fn.blockOf(inst);
-    const accessType = this.accessType(inst);
+    const accessType = accessedType(fn, inst);
     if (fn.op(inst) === Op.Load) {
       if (accessType === type) variables.replaceLoad(variable, inst);
       else {

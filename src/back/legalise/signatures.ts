@@ -66,9 +66,27 @@ export function coveringIntegers(offset: number, size: number): Leaf[] {
   return parts;
 }
 
+/** Two floats are packed as lanes, which keeps them out of the integer registers. */
+function isFloatPair({ type, parts }: Piece): boolean {
+  return type === Type.F64 && parts.every((part) => part.type === Type.F32);
+}
+
 function loadPiece(builder: Builder, address: Value, piece: Piece): Value {
   const { target } = builder.fn;
   if (piece.parts.length === 1) return builder.load(piece.type, address, piece.offset);
+  if (isFloatPair(piece)) {
+    let pair = builder.fn.undefinedValue(Type.F32x4);
+    for (const [lane, { offset }] of piece.parts.entries()) {
+      pair = builder.emit(
+        Op.InsertLane,
+        Type.F32x4,
+        pair,
+        builder.load(Type.F32, address, offset),
+        lane,
+      );
+    }
+    return builder.emit(Op.ExtractLane, Type.F64, builder.convert(Op.Bitcast, Type.F64x2, pair));
+  }
   const whole = integerOfSize(sizeOf(piece.type, target));
   let packed = builder.fn.zero(whole);
   for (const part of piece.parts) {
@@ -85,6 +103,19 @@ export function storePiece(builder: Builder, address: Value, piece: Piece, value
   const { target } = builder.fn;
   if (piece.parts.length === 1) {
     builder.store(address, value, piece.offset);
+    return;
+  }
+  if (isFloatPair(piece)) {
+    const wide = builder.emit(
+      Op.InsertLane,
+      Type.F64x2,
+      builder.fn.undefinedValue(Type.F64x2),
+      value,
+    );
+    const pair = builder.convert(Op.Bitcast, Type.F32x4, wide);
+    for (const [lane, { offset }] of piece.parts.entries()) {
+      builder.store(address, builder.emit(Op.ExtractLane, Type.F32, pair, NO_VALUE, lane), offset);
+    }
     return;
   }
   const packed = builder.convert(Op.Bitcast, integerOfSize(sizeOf(piece.type, target)), value);

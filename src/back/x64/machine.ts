@@ -31,6 +31,9 @@ export enum Shape {
   Branch,
   Set,
   Select,
+  /** A test for `Below`, and then an addition or subtraction of the carry. */
+  AddCarry,
+  SubtractCarry,
   JumpTable,
   IndirectJump,
   Call,
@@ -43,7 +46,7 @@ export enum Shape {
   StackAllocate,
   CheckGuard,
   ThreadLocalCall,
-  /** An operation of the x87 unit, on values that rest in vector registers; see emit/scratch.ts. */
+  /** An expression for the x87 unit; see select/x87.ts. */
   X87,
   /** Puts a lane into a vector by way of memory, or takes one out. */
   InsertLane,
@@ -124,18 +127,8 @@ export enum Field {
   HasControl = 11,
   Condition = 12,
   Test = 17,
-  /** The logarithm of a size in bytes, or an `X87Op`, where the shape needs one. */
+  /** The logarithm of a size in bytes, where the shape needs one. */
   Detail = 19,
-}
-
-export enum X87Op {
-  Binary,
-  Unary,
-  /** The mnemonic loads from memory, or stores to it, a value of the other type. */
-  FromInteger,
-  FromFloat,
-  ToInteger,
-  ToFloat,
 }
 
 export const SHAPE_BITS = 8;
@@ -180,6 +173,8 @@ export const MOVD = named("movd", "movq");
 /** By the type's distance from `f32`. */
 export const X87_LOAD = named("flds", "fldl", "fldt");
 export const X87_STORE = named("fstps", "fstpl", "fstpt");
+export const PINSRW = named("pinsrw");
+export const PEXTRW = named("pextrw");
 export const MOVSS = named("movss", "movsd");
 
 export enum Size {

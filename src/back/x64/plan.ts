@@ -3,6 +3,7 @@ import type { Func } from "../../ir/function.ts";
 import type { Value } from "../../ir/ids.ts";
 import { FrameBase } from "./registers.ts";
 import type { BoundAssembly } from "./select/assembly.ts";
+import type { X87Step } from "./select/x87.ts";
 
 export const NO_SLOT = -1;
 
@@ -12,6 +13,7 @@ export class FunctionPlan {
   readonly usedSlots = new Set<number>();
   /** The constants that follow the code. */
   readonly constants: Value[] = [];
+  readonly x87Programs: X87Step[][] = [];
   readonly assemblies: BoundAssembly[] = [];
   /** By `JumpTable`, and for the one `IndirectJump`: its table. */
   readonly tables: number[][] = [];

@@ -10,7 +10,7 @@ import { Attribute, type Module, NO_GLOBAL } from "../../ir/module.ts";
 import { hasTrait, isIntegerComparison, Op, Trait } from "../../ir/ops.ts";
 import { sizeOf } from "../../ir/types.ts";
 import type { FunctionContext } from "../context.ts";
-import { callAttributes, isVolatile } from "./effects.ts";
+import { accessedType, callAttributes, isVolatile } from "./effects.ts";
 
 /** A pointer further than this from its object counts as pointing anywhere. */
 const DEEPEST_DERIVATION = 12;
@@ -69,7 +69,7 @@ export class AliasAnalysis {
     const { fn } = this;
     const op = fn.op(inst);
     if (op === Op.Copy || op === Op.Fill) return this.locateRange(inst, fn.first(inst), into);
-    into.size = sizeOf(fn.type(op === Op.Load ? inst : fn.second(inst)), fn.target);
+    into.size = sizeOf(accessedType(fn, inst), fn.target);
     into.access = fn.flags(inst);
     return this.locatePointer(fn.first(inst), fn.immediate(inst), into);
   }

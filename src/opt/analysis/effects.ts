@@ -5,6 +5,7 @@ import type { Value } from "../../ir/ids.ts";
 import { Attribute, type Global, type Module } from "../../ir/module.ts";
 import { hasTrait, Op, Trait } from "../../ir/ops.ts";
 import { returnsAggregate } from "../../ir/signature.ts";
+import type { Type } from "../../ir/types.ts";
 
 /** The function that a call names, or null for a call through a pointer. */
 export function directCallee(module: Module, fn: Func, call: Value): Global | null {
@@ -23,6 +24,10 @@ export function callAttributes(module: Module, fn: Func, call: Value): number {
   }
   const copiesMemory = signature.parameters.some((parameter) => parameter.aggregate !== null);
   return copiesMemory ? attributes & ~Attribute.ReadsNothing : attributes;
+}
+
+export function accessedType(fn: Func, access: Value): Type {
+  return fn.type(fn.op(access) === Op.Load ? access : fn.second(access));
 }
 
 export function isVolatile(fn: Func, access: Value): boolean {

@@ -11,11 +11,12 @@ import { Arithmetic, Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import { isNonNegative } from "../analysis/bits.ts";
 import type { FunctionContext } from "../context.ts";
-import { cannotWrap, isExtension } from "../simplify/rule.ts";
+import { cannotWrap, isExtension, smallRight } from "../simplify/rule.ts";
 import { addPreheaders, enteringEdges, stepOf } from "./shape.ts";
 
 /** Each new counter takes a register, and an addition on every trip. */
 const MOST_NEW_COUNTERS = 3;
+const MOST_NEW_BASES = 6;
 
 /** A header's parameter, and its value on the next trip. */
 interface Counter {
@@ -29,6 +30,7 @@ export function simplifyCounters(context: FunctionContext): boolean {
   let changed = false;
   for (const loop of loops.innermostFirst) {
     const counters = new LoopCounters(context, loops, loop);
+    if (counters.splitIndexes()) changed = true;
     if (counters.widenAll()) changed = true;
     if (counters.reduceProducts()) changed = true;
   }
@@ -50,6 +52,37 @@ class LoopCounters {
     this.loops = loops;
     this.loop = loop;
     [this.entry] = enteringEdges(this.fn, loops, loop);
+  }
+
+  /** Moves the part of an index that the loop does not change into the base: `a[i * n + j]`. */
+  splitIndexes(): boolean {
+    const { fn, loop, builder } = this;
+    let count = 0;
+    for (const block of loop.children.length === 0 ? loop.ownBlocks : []) {
+      for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
+        if (
+          fn.op(inst) !== Op.PtrAdd ||
+          !this.isInvariant(fn.first(inst)) ||
+          count === MOST_NEW_BASES
+        )
+          continue;
+        const shift = smallRight(fn, fn.second(inst), Op.Shl) || 0;
+        const index = shift > 0 ? fn.first(fn.second(inst)) : fn.second(inst);
+        const sum = fn.op(index) === Op.SignExtend ? fn.first(index) : index;
+        if (fn.op(sum) !== Op.Add || (sum !== index && !cannotWrap(fn, sum))) continue;
+        const side = this.isInvariant(fn.first(sum)) ? 0 : 1;
+        const [fixed, varying] = [fn.operand(sum, side), fn.operand(sum, 1 - side)];
+        if (!this.isInvariant(fixed) || fn.isConstant(fixed) || this.isInvariant(varying)) continue;
+        const scaled = (value: Value): Value =>
+          builder.withConstant(Op.Shl, this.extended(value), shift);
+        this.inPreheader();
+        fn.setOperand(inst, 0, builder.ptrAdd(fn.first(inst), scaled(fixed)));
+        builder.at(inst);
+        fn.setOperand(inst, 1, scaled(varying));
+        count++;
+      }
+    }
+    return count > 0;
   }
 
   widenAll(): boolean {
@@ -76,7 +109,7 @@ class LoopCounters {
   }
 
   reduceProducts(): boolean {
-    const { fn, loop, loops } = this;
+    const { fn, loop } = this;
     const dominators = this.context.graph.dominators();
     let count = 0;
     for (const block of loop.ownBlocks) {
@@ -84,11 +117,11 @@ class LoopCounters {
       for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
         if (fn.op(inst) !== Op.Mul || fn.type(inst) > Type.I64 || count === MOST_NEW_COUNTERS)
           continue;
-        const factorIndex = loops.contains(loop, fn.blockOf(fn.second(inst))) ? 0 : 1;
+        const factorIndex = this.isInvariant(fn.second(inst)) ? 1 : 0;
         const factor = fn.operand(inst, factorIndex);
         const varying = fn.operand(inst, 1 - factorIndex);
         const step = stepOf(fn, loop, varying);
-        if (step === NO_VALUE || loops.contains(loop, fn.blockOf(factor))) continue;
+        if (step === NO_VALUE || !this.isInvariant(factor)) continue;
         const builder = this.inPreheader();
         const start = builder.binary(Op.Mul, this.startOf(varying), factor);
         const stride = builder.binary(Op.Mul, factor, fn.second(step));
@@ -97,6 +130,26 @@ class LoopCounters {
       }
     }
     return count > 0;
+  }
+
+  private isInvariant(value: Value): boolean {
+    return !this.loops.contains(this.loop, this.fn.blockOf(value));
+  }
+
+  /** A signed value as a word, with a counter's product done at that width, where it can be reduced. */
+  private extended(value: Value): Value {
+    const { fn, builder } = this;
+    const widen = (narrow: Value): Value => builder.convert(Op.SignExtend, builder.word, narrow);
+    if (fn.op(value) !== Op.Mul || !cannotWrap(fn, value) || this.isInvariant(value))
+      return widen(value);
+    const side = this.isInvariant(fn.first(value)) ? 0 : 1;
+    if (!this.isInvariant(fn.operand(value, side))) return widen(value);
+    const counter = widen(fn.operand(value, 1 - side));
+    const product = builder.binary(Op.Mul, counter, counter);
+    this.inPreheader();
+    fn.setOperand(product, 1, widen(fn.operand(value, side)));
+    builder.at(fn.next(product));
+    return product;
   }
 
   /** The counter whose current or next value this is. */

@@ -2,6 +2,8 @@
  * Inlining. Functions are visited callees first, so a callee has already been simplified, with its
  * own calls inlined, when its size is weighed. Spoils the graph's analyses.
  */
+
+import { decodeFunction, encodeFunction } from "../../ir/binary/function.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { Copier } from "../../ir/copy.ts";
 import { type Func, WHOLE_SCOPE } from "../../ir/function.ts";
@@ -19,7 +21,7 @@ import { Type } from "../../ir/types.ts";
 import { instructionSize } from "../analysis/cost.ts";
 import { directCallee } from "../analysis/effects.ts";
 import { Frequencies } from "../analysis/frequency.ts";
-import type { FunctionContext } from "../context.ts";
+import { FunctionContext } from "../context.ts";
 import type { CallGraph } from "./call-graph.ts";
 
 // How much a call may grow by being inlined, in rough machine instructions.
@@ -30,6 +32,7 @@ const GROWTH_PER_CONSTANT = 6;
 /** A caller takes no optional growth beyond this size; the allocator does worse on huge ones. */
 const LARGEST_CALLER = 6000;
 const LARGEST_ONLY_CALLEE = 1500;
+const LARGEST_UNROLLED_RECURSION = 70;
 /** Big frames do not move into their callers, which may be recursive or seldom need them. */
 const LARGEST_FRAME = 512;
 
@@ -41,6 +44,7 @@ interface Summary {
   readonly frameSize: number;
   readonly callees: readonly number[];
   readonly isInlinable: boolean;
+  readonly isRecursive: boolean;
 }
 
 export class Inliner {
@@ -55,6 +59,26 @@ export class Inliner {
   /** Offers a function, which will not change again while inlining lasts, to its callers. */
   offer(context: FunctionContext): void {
     this.summaries.set(context.fn.global, summarise(context));
+  }
+
+  /** Inlines a small function into itself, which leaves a fraction of its calls. */
+  unrollRecursion(context: FunctionContext): boolean {
+    const { module, fn, options } = context;
+    const global = module.globals[fn.global];
+    const isRecursive = this.calls.sites[global.id].some(({ caller }) => caller === fn);
+    if (!isRecursive || options.forSize || !module.isDefinitive(global)) return false;
+    const body = decodeFunction(fn.target, encodeFunction(fn));
+    const summary = summarise(new FunctionContext(module, body, options));
+    if (!summary.isInlinable || summary.frameSize > 0) return false;
+    const sites = selfCalls(context).filter((call) =>
+      signaturesAgree(fn.callSignature(call), body.signature),
+    );
+    if (summary.size * (sites.length + 1) > LARGEST_UNROLLED_RECURSION) return false;
+    for (const call of sites) {
+      this.inline(context, call, summary);
+      this.recount(summary);
+    }
+    return sites.length > 0;
   }
 
   /** Inlines what is worth it into one function. */
@@ -96,6 +120,7 @@ export class Inliner {
     const global = directCallee(module, fn, call);
     const summary = global === null ? undefined : this.summaries.get(global.id);
     if (global === null || summary === undefined || !summary.isInlinable) return null;
+    if (summary.isRecursive) return null;
     if (!global.has(Attribute.AlwaysInline)) {
       if (!module.isDefinitive(global) || fn.callsReturnsTwice) return null;
       if (fn.flags(call) === TailCall.Required) return null;
@@ -179,6 +204,17 @@ export class Inliner {
   }
 }
 
+function selfCalls({ module, fn, graph }: FunctionContext): Value[] {
+  const calls: Value[] = [];
+  for (const block of graph.blocks()) {
+    for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
+      if (fn.op(inst) === Op.Call && directCallee(module, fn, inst)?.id === fn.global)
+        calls.push(inst);
+    }
+  }
+  return calls;
+}
+
 /** The callee's arguments, with a copy made of each aggregate. */
 function passArguments(builder: Builder, call: Value, signature: Signature): Value[] {
   const { fn } = builder;
@@ -226,7 +262,7 @@ function summarise({ module, fn, graph }: FunctionContext): Summary {
       if (isTiedToFrame(fn, inst)) isInlinable = false;
       const callee = op === Op.Call ? directCallee(module, fn, inst) : null;
       if (callee !== null) callees.push(callee.id);
-      if (callee?.id === fn.global) isInlinable = false;
+
       if (fn.slots.length === 0) continue;
       for (let index = fn.operandCount(inst) - 1; index >= 0; index--) {
         const operand = fn.operand(inst, index);
@@ -236,7 +272,15 @@ function summarise({ module, fn, graph }: FunctionContext): Summary {
   }
   let frameSize = 0;
   for (const slot of slots) frameSize += fn.slots[slot].size;
-  return { body: fn, blocks, size, frameSize, callees, isInlinable };
+  return {
+    body: fn,
+    blocks,
+    size,
+    frameSize,
+    callees,
+    isInlinable,
+    isRecursive: callees.includes(fn.global),
+  };
 }
 
 function isTiedToFrame(fn: Func, inst: Value): boolean {

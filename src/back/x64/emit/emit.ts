@@ -34,6 +34,7 @@ import {
   Shape,
   Size,
   SUB,
+  sized,
   TEST,
   Test,
   XOR,
@@ -48,6 +49,8 @@ import { compareX87, emitByteLane, emitX87, popX87, pushX87 } from "./scratch.ts
 const JUMP_IF = conditionalMnemonics("j");
 const SET_IF = conditionalMnemonics("set");
 const MOVE_IF = [conditionalMnemonics("cmov", "l"), conditionalMnemonics("cmov", "q")];
+const ADC = sized("adc");
+const SBB = sized("sbb");
 const JMP = named("jmp");
 const CALL = named("call");
 const RET = named("ret");
@@ -68,7 +71,15 @@ export const THREAD_LOCAL_ROUTINE = "__tls_get_addr";
 
 /** A block that is jumped to is aligned if it runs this often for each run of the function. */
 const HOT_LOOP = 2;
+/** A loop this short takes an extra cycle a trip if it straddles two of the processor's fetches. */
+const SMALL_LOOP_STEPS = 10;
 const NO_FLAGS = -1;
+
+enum LoopSize {
+  None,
+  Small,
+  Large,
+}
 
 export class FunctionEmitter {
   /** For each label global of the function, where it is. */
@@ -90,13 +101,14 @@ export class FunctionEmitter {
   run(): void {
     const { out, allocation, frame } = this.cursor;
     for (let block = 0; block < allocation.blockCount; block++) this.labels.push(out.newLabel());
-    const isLoopTop = this.findLoopTops();
+    const loopTops = this.findLoopTops();
     for (let block = 0; block < allocation.blockCount; block++) {
       this.block = block;
       this.flags = NO_FLAGS;
       const startsFrame = allocation.startsFrame(block);
       frame.continueWith(!startsFrame && allocation.hasFrame(block));
-      if (isLoopTop[block] === 1) out.align(16, 10);
+      if (loopTops[block] === LoopSize.Small) out.align(32, 31);
+      else if (loopTops[block] === LoopSize.Large) out.align(16, 10);
       out.bind(this.labels[block]);
       if (startsFrame) frame.emitPrologue();
       const end = allocation.stepEnd(block);
@@ -107,7 +119,7 @@ export class FunctionEmitter {
 
   private findLoopTops(): Uint8Array {
     const { allocation, code, options } = this.cursor;
-    const isTop = new Uint8Array(allocation.blockCount);
+    const tops = new Uint8Array(allocation.blockCount);
     for (let block = 0; options.goal === Goal.Speed && block < allocation.blockCount; block++) {
       const frequency = allocation.frequency(block);
       const last = allocation.stepEnd(block) - 1;
@@ -122,10 +134,13 @@ export class FunctionEmitter {
       for (let way = 0; way < count; way++) {
         const target = isJump ? allocation.jumpTarget(last) : allocation.edgeTarget(start + way);
         const isRepeated = target <= block && allocation.frequency(target) < 2.5 * frequency;
-        if (isRepeated && allocation.frequency(target) >= HOT_LOOP) isTop[target] = 1;
+        if (isRepeated && allocation.frequency(target) >= HOT_LOOP) {
+          const isSmall = last - allocation.stepStart(target) < SMALL_LOOP_STEPS;
+          tops[target] ||= isSmall ? LoopSize.Small : LoopSize.Large;
+        }
       }
     }
-    return isTop;
+    return tops;
   }
 
   private firstEdge(instruction: number): number {
@@ -221,6 +236,15 @@ export class FunctionEmitter {
       case Shape.Zero: {
         const register = cursor.next();
         cursor.emit(XORPS, register, register);
+        break;
+      }
+      case Shape.AddCarry:
+      case Shape.SubtractCarry: {
+        const result = cursor.next();
+        cursor.operand++;
+        this.test(NO_FLAGS);
+        const name = (cursor.shape === Shape.AddCarry ? ADC : SBB) + cursor.field(Field.Detail, 2);
+        cursor.emit(name, out.immediate(0), result);
         break;
       }
       case Shape.Exchange:

@@ -7,21 +7,22 @@ import { Type } from "../../../ir/types.ts";
 import type { Operand } from "../instructions/operands.ts";
 import { RegisterClass } from "../instructions/operands.ts";
 import {
-  Field,
   LEA,
+  MNEMONICS,
   MOV,
   MOVSS,
   MOVUPS,
   type Name,
   named,
   OR,
+  PINSRW,
   Size,
   X87_LOAD,
   X87_STORE,
-  X87Op,
 } from "../machine.ts";
 import { Reg } from "../registers.ts";
 import { MOVZX } from "../select/integers.ts";
+import { X87Op } from "../select/x87.ts";
 import type { Cursor } from "./cursor.ts";
 
 const POP = named("fstp");
@@ -55,7 +56,10 @@ export function pushX87(cursor: Cursor, vector: Operand, type = Type.F80): void 
 export function popX87(cursor: Cursor, vector: Operand, type = Type.F80): void {
   withScratch(cursor, () => {
     cursor.emit(X87_STORE + type - Type.F32, scratch(cursor));
-    cursor.emit(type === Type.F80 ? MOVUPS : MOVSS + type - Type.F32, scratch(cursor), vector);
+    cursor.emit(MOVSS + (type === Type.F32 ? 0 : 1), scratch(cursor), vector);
+    // One load of all sixteen bytes would have to wait for the store to reach the cache.
+    if (type !== Type.F80) return;
+    cursor.out.emit(MNEMONICS[PINSRW], cursor.out.immediate(4), scratch(cursor, 8), vector);
   });
 }
 
@@ -72,26 +76,35 @@ export function compareX87(cursor: Cursor, left: Operand, right: Operand): void 
 }
 
 export function emitX87(cursor: Cursor): void {
-  const { name } = cursor;
-  const op: X87Op = cursor.field(Field.Detail, 3);
   const result = cursor.next();
-  const operand = cursor.next();
-  if (op === X87Op.FromInteger || op === X87Op.FromFloat) {
-    withScratch(cursor, () => {
-      cursor.emit(op === X87Op.FromInteger ? MOV + Size.Quad : MOVUPS, operand, scratch(cursor));
-      cursor.emit(name, scratch(cursor));
-    });
-  } else {
-    pushX87(cursor, operand);
+  for (const { op, name, constant } of cursor.plan.x87Programs[cursor.immediate]) {
+    switch (op) {
+      case X87Op.PushInteger:
+        withScratch(cursor, () => {
+          cursor.emit(MOV + Size.Quad, cursor.next(), scratch(cursor));
+          cursor.emit(name, scratch(cursor));
+        });
+        break;
+      case X87Op.PushFloat:
+        pushX87(cursor, cursor.next(), Type.F32 + name - X87_LOAD);
+        break;
+      case X87Op.PushConstant:
+        cursor.emit(name, cursor.out.labelMemory(cursor.constantLabels[constant]));
+        break;
+      case X87Op.Plain:
+        cursor.emit(name);
+        break;
+      case X87Op.Binary:
+        cursor.emit(name, ST0, ST1);
+        break;
+      case X87Op.PopInteger:
+        truncateX87(cursor, name, result);
+        break;
+      case X87Op.PopFloat:
+        popX87(cursor, result, Type.F32 + name - X87_STORE);
+        break;
+    }
   }
-  if (op === X87Op.Binary) {
-    pushX87(cursor, cursor.next());
-    cursor.emit(name, ST0, ST1);
-  } else if (op === X87Op.Unary) {
-    cursor.emit(name);
-  }
-  if (op === X87Op.ToInteger) truncateX87(cursor, name, result);
-  else popX87(cursor, result, op === X87Op.ToFloat ? Type.F32 + name - X87_STORE : Type.F80);
 }
 
 /** The x87 unit converts in its current rounding mode, so that is changed for a moment. */

@@ -3,7 +3,7 @@
  * its consumer are one machine instruction, so a comparison is made again for each of them.
  */
 import type { Func } from "../../../ir/function.ts";
-import type { Value } from "../../../ir/ids.ts";
+import { NO_VALUE, type Value } from "../../../ir/ids.ts";
 import {
   isFloatComparison,
   isIntegerComparison,
@@ -123,6 +123,30 @@ export function selectSelect(selector: Selector, inst: Value): void {
   code.use(isInverted ? yes : no);
   code.use(isInverted ? no : yes, test.kind === Test.Plain ? Constraint.Register : Constraint.Late);
   finish(selector, test);
+}
+
+/** Selects `x + (a < b)` or `x - (a < b)`, unsigned, with the carry flag; false for all else. */
+export function selectCarry(selector: Selector, inst: Value): boolean {
+  const { fn, code } = selector;
+  const isSum = fn.op(inst) === Op.Add;
+  const carryIn = (value: Value): Value => {
+    const bit = fn.op(value) === Op.ZeroExtend && selector.isOwned(value) ? fn.first(value) : value;
+    return fn.op(bit) === Op.ULt && selector.isOwned(bit) && !fn.isConstant(fn.first(bit))
+      ? bit
+      : NO_VALUE;
+  };
+  const side = carryIn(fn.second(inst)) !== NO_VALUE ? 1 : 0;
+  const carry = isSum || side === 1 ? carryIn(fn.operand(inst, side)) : NO_VALUE;
+  if (carry === NO_VALUE) return false;
+  const result = selector.register(inst);
+  const other = selector.register(fn.operand(inst, 1 - side));
+  const test = prepareComparison(selector, carry, false);
+  start(selector, isSum ? Shape.AddCarry : Shape.SubtractCarry, test, workingSize(fn.type(inst)));
+  code.addFlags(InstructionFlag.Removable);
+  code.define(result, Constraint.Tied);
+  code.use(other);
+  finish(selector, test);
+  return true;
 }
 
 /** `a < b ? a : b` is exactly `minsd`, which gives its second operand when unordered. */

@@ -100,7 +100,7 @@ function memoryForm(base: Base): number {
   return (Place.Memory << Field.Source) | (base << Field.Base);
 }
 
-function constantIndex({ plan, constantIndexes }: Selector, value: Value): number {
+export function constantIndex({ plan, constantIndexes }: Selector, value: Value): number {
   let index = constantIndexes.get(value);
   if (index === undefined) {
     index = plan.constants.push(value) - 1;

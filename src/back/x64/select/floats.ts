@@ -4,36 +4,18 @@ import { Op } from "../../../ir/ops.ts";
 import { bitWidth, isVector, laneType, Type } from "../../../ir/types.ts";
 import { Constraint } from "../../machine/constraints.ts";
 import { InstructionFlag } from "../../machine/function.ts";
-import {
-  Field,
-  floating,
-  MOVD,
-  type Name,
-  named,
-  Shape,
-  X87_LOAD,
-  X87_STORE,
-  X87Op,
-} from "../machine.ts";
+import { floating, MOVD, type Name, named, Shape } from "../machine.ts";
 import { constantMemory } from "./constants.ts";
 import { ABSENT, isFloatClass, type Selector, type Source } from "./selector.ts";
+import { selectX87 } from "./x87.ts";
 
 /** In the order of their ops. */
 const ARITHMETIC = ["add", "sub", "mul", "div"].map(floating);
 const SQRT = floating("sqrt");
 const SIGN_CHANGE = named("xorps", "andps");
-/** AT&T syntax names the two reversed forms the other way round. */
-const X87_ARITHMETIC = named("faddp", "fsubrp", "fmulp", "fdivrp", "fchs", "fabs", "fsqrt");
 /** By the float's type, then by the integer's. */
-const FROM_INTEGER = named("cvtsi2ssl", "cvtsi2ssq", "cvtsi2sdl", "cvtsi2sdq", "fildl", "fildq");
-const TO_INTEGER = named(
-  "cvttss2sil",
-  "cvttss2siq",
-  "cvttsd2sil",
-  "cvttsd2siq",
-  "fistpl",
-  "fistpq",
-);
+const FROM_INTEGER = named("cvtsi2ssl", "cvtsi2ssq", "cvtsi2sdl", "cvtsi2sdq");
+const TO_INTEGER = named("cvttss2sil", "cvttss2siq", "cvttsd2sil", "cvttsd2siq");
 /** By the source's type. */
 const CONVERT = named("cvtss2sd", "cvtsd2ss");
 const CONVERT_PACKED = named("cvtdq2ps", "cvttps2dq");
@@ -55,12 +37,7 @@ export function selectFloatArithmetic(selector: Selector, inst: Value): void {
   const type = fn.type(inst);
   const result = selector.register(inst);
   if (type === Type.F80) {
-    selectX87(
-      selector,
-      inst,
-      X87_ARITHMETIC + op - Op.FAdd,
-      op <= Op.FDiv ? X87Op.Binary : X87Op.Unary,
-    );
+    selectX87(selector, inst);
   } else if (op === Op.FSqrt) {
     partial(selector, SQRT + floatVariant(type), inst, selector.register(fn.first(inst)));
   } else if (op > Op.FDiv) {
@@ -93,19 +70,16 @@ export function selectFloatConversion(selector: Selector, inst: Value): void {
   if (isVector(to)) {
     const name = CONVERT_PACKED + (op === Op.FloatToSigned ? 1 : 0);
     selector.unary(name, selector.register(inst), selector.register(operand), Constraint.Register);
+  } else if (from === Type.F80 || to === Type.F80) {
+    selectX87(selector, inst);
   } else if (op === Op.FloatConvert) {
-    if (to === Type.F80) selectX87(selector, inst, X87_LOAD + floatVariant(from), X87Op.FromFloat);
-    else if (from === Type.F80)
-      selectX87(selector, inst, X87_STORE + floatVariant(to), X87Op.ToFloat);
-    else partial(selector, CONVERT + floatVariant(from), inst, selector.registerOrMemory(operand));
+    partial(selector, CONVERT + floatVariant(from), inst, selector.registerOrMemory(operand));
   } else if (isFloatClass(to)) {
     const name = FROM_INTEGER + floatVariant(to) * 2 + from - Type.I32;
-    if (to === Type.F80) selectX87(selector, inst, name, X87Op.FromInteger);
-    else partial(selector, name, inst, selector.registerOrMemory(operand));
+    partial(selector, name, inst, selector.registerOrMemory(operand));
   } else {
     const name = TO_INTEGER + floatVariant(from) * 2 + to - Type.I32;
-    if (from === Type.F80) selectX87(selector, inst, name, X87Op.ToInteger);
-    else selector.unary(name, selector.register(inst), selector.registerOrMemory(operand));
+    selector.unary(name, selector.register(inst), selector.registerOrMemory(operand));
   }
 }
 
@@ -127,16 +101,4 @@ function partial(selector: Selector, name: Name, inst: Value, source: Source): v
   selector.code.addFlags(InstructionFlag.Removable);
   selector.code.define(result);
   selector.finish(source);
-}
-
-function selectX87(selector: Selector, inst: Value, name: Name, op: X87Op): void {
-  const { fn, code } = selector;
-  const result = selector.register(inst);
-  const left = selector.register(fn.first(inst));
-  const right = op === X87Op.Binary ? selector.register(fn.second(inst)) : ABSENT;
-  selector.start(Shape.X87, name, ABSENT, ABSENT, op << Field.Detail);
-  code.addFlags(InstructionFlag.Removable);
-  code.define(result);
-  code.use(left);
-  selector.finish(right);
 }

@@ -1,5 +1,5 @@
 /** Selects integer arithmetic and conversions. */
-import type { Value } from "../../../ir/ids.ts";
+import { NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { hasTrait, isPredicate, Op, Trait } from "../../../ir/ops.ts";
 import { bitWidth, Type } from "../../../ir/types.ts";
 import { Constraint, fixed } from "../../machine/constraints.ts";
@@ -25,6 +25,7 @@ import {
 } from "../machine.ts";
 import { Reg } from "../registers.ts";
 import { prepareSum, scaleOf } from "./addresses.ts";
+import { selectCarry } from "./conditions.ts";
 import { ABSENT, exactSize, MEMORY, type Selector, type Source, workingSize } from "./selector.ts";
 
 const NOT = sized("not");
@@ -85,6 +86,7 @@ function twoAddress(
 export function selectArithmetic(selector: Selector, inst: Value): void {
   const { fn } = selector;
   const op = fn.op(inst);
+  if (op <= Op.Sub && selectCarry(selector, inst)) return;
   const size = workingSize(fn.type(inst));
   const isSwapped =
     hasTrait(op, Trait.Commutative) &&
@@ -191,6 +193,10 @@ export function selectMultiply(selector: Selector, inst: Value): void {
   const { fn, code } = selector;
   const type = fn.type(inst);
   const size = workingSize(type);
+  if (size === Size.Quad && otherHalf(selector, inst) !== NO_VALUE) {
+    selectMultiplyHigh(selector, inst);
+    return;
+  }
   const result = selector.register(inst);
   const isSwapped = !fn.isConstant(fn.second(inst)) && selector.isFoldableLoad(fn.first(inst));
   const left = fn.operand(inst, isSwapped ? 1 : 0);
@@ -221,20 +227,38 @@ export function selectMultiply(selector: Selector, inst: Value): void {
   else selector.binary(SHIFTS[0] + size, result, odd, selector.constant(twos));
 }
 
+/** Selects the high half of a product, or both halves when it meets the first of the two. */
 export function selectMultiplyHigh(selector: Selector, inst: Value): void {
   const { fn, code } = selector;
+  const other = otherHalf(selector, inst);
+  if (other === selector.earlyHalf && other !== NO_VALUE) return;
+  selector.earlyHalf = other === NO_VALUE ? NO_VALUE : inst;
+  const [low, high] = fn.op(inst) === Op.Mul ? [inst, other] : [other, inst];
   const [left, right] = [selector.register(fn.first(inst)), selector.register(fn.second(inst))];
-  const result = selector.register(inst);
   selector.start(
     Shape.Effect,
-    (fn.op(inst) === Op.SMulHigh ? IMUL : MUL) + exactSize(fn.type(inst)),
+    (fn.op(high) === Op.SMulHigh ? IMUL : MUL) + exactSize(fn.type(inst)),
     left,
   );
   code.addFlags(InstructionFlag.Removable);
   code.use(left, Constraint.OrSlot);
   code.use(right, fixed(Reg.Rax));
-  code.define(result, fixed(Reg.Rdx));
+  code.define(selector.register(high), fixed(Reg.Rdx));
+  if (low !== NO_VALUE) code.define(selector.register(low), fixed(Reg.Rax));
   code.clobber(1 << Reg.Rax, 0);
+}
+
+/** The neighbouring instruction that computes the other half of the same product. */
+function otherHalf({ fn, earlyHalf }: Selector, half: Value): Value {
+  const matches = (inst: Value): boolean =>
+    (fn.op(half) === Op.Mul
+      ? fn.op(inst) === Op.SMulHigh || fn.op(inst) === Op.UMulHigh
+      : fn.op(inst) === Op.Mul) &&
+    fn.type(inst) === Type.I64 &&
+    fn.first(inst) === fn.first(half) &&
+    fn.second(inst) === fn.second(half);
+  if (fn.previous(half) === earlyHalf && matches(earlyHalf)) return earlyHalf;
+  return matches(fn.next(half)) ? fn.next(half) : NO_VALUE;
 }
 
 export function selectDivision(selector: Selector, inst: Value): void {

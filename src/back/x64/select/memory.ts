@@ -19,6 +19,8 @@ import {
   NEG,
   NO_NAME,
   named,
+  PEXTRW,
+  PINSRW,
   Shape,
   Size,
   sized,
@@ -36,8 +38,6 @@ import {
   workingSize,
 } from "./selector.ts";
 
-const PINSRW = named("pinsrw");
-const PEXTRW = named("pextrw");
 const XCHG = sized("xchg");
 const XADD = sized("xadd");
 const CMPXCHG = sized("cmpxchg");

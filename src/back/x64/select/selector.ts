@@ -73,6 +73,8 @@ export class Selector {
   block: Block = ENTRY;
   /** The last instruction of the block so far that may have written memory. */
   lastWrite = NO_VALUE;
+  /** The half of a product that was last selected together with the half after it. */
+  earlyHalf = NO_VALUE;
   /** By value: its virtual register plus one. */
   private readonly registers: Int32Array;
 

@@ -4,7 +4,7 @@ import { Op } from "../../../ir/ops.ts";
 import { bitWidth, laneType, Type } from "../../../ir/types.ts";
 import { Constraint } from "../../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
-import { MOVD, NO_NAME, named, Shape, Size } from "../machine.ts";
+import { MOVD, NO_NAME, named, PEXTRW, PINSRW, Shape, Size } from "../machine.ts";
 import { constantMemory } from "./constants.ts";
 import { ABSENT, isFloatClass, type Selector } from "./selector.ts";
 import { findShuffle, NO_CONTROL } from "./shuffles.ts";
@@ -23,8 +23,6 @@ const PMULUDQ = named("pmuludq");
 const PSHUFD = named("pshufd");
 const PSHUFLW = named("pshuflw");
 const PUNPCKL = named("punpcklbw", "punpcklwd", "punpckldq", "punpcklqdq");
-const PEXTRW = named("pextrw");
-const PINSRW = named("pinsrw");
 const MOVE_LOW = named("movss", "movsd");
 const CMPP = named("cmpps", "cmppd");
 /** The immediates of `cmpps`, by distance from `Op.FEq`; `>` and `>=` swap their operands. */
@@ -183,7 +181,16 @@ export function selectInsertLane(selector: Selector, inst: Value): void {
   const lane = fn.immediate(inst);
   const result = selector.register(inst);
   const vector = selector.register(fn.first(inst));
-  if (size === Size.Word) {
+  const into = fn.first(inst);
+  const isFirstLaneAlone =
+    fn.op(into) === Op.InsertLane &&
+    fn.immediate(into) === 0 &&
+    fn.op(fn.first(into)) === Op.Undefined;
+  if (lane === 0 && fn.op(into) === Op.Undefined) {
+    selector.alias(inst, inLowLane(selector, fn.second(inst)));
+  } else if (lane === 1 && isFirstLaneAlone) {
+    selector.binary(PUNPCKL + size, result, vector, inLowLane(selector, fn.second(inst)));
+  } else if (size === Size.Word) {
     selector.binary(
       PINSRW,
       result,
