@@ -44,6 +44,9 @@ function applyBuiltin(context: Context, expr: BuiltinExpr, values: readonly Valu
       return allocateStack(context, first, fn.low(second));
     case Builtin.Expect:
       return first;
+    case Builtin.IsConstant:
+      if (!context.unit.options.optimizes) return fn.zero(Type.I32);
+      return builder.emit(Op.IsConstant, Type.I32, first);
     case Builtin.Unreachable:
     case Builtin.Trap:
       flow.halt(expr.builtin === Builtin.Trap ? Op.Trap : Op.Unreachable);
