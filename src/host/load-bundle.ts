@@ -19,8 +19,7 @@ export const SHIPPED_CACHE = `${import.meta.dirname}/quern.cache`;
 export const LOCAL_CACHE = `${import.meta.dirname}/quern-${process.versions.v8}-${process.arch}.cache`;
 
 export function loadBundle(): { script: Script; bundle: Bundle } {
-  // The bundle is ASCII, and Latin-1 is the cheapest way to decode that.
-  const source = `(function (module, require, __dirname) {${fs.readFileSync(BUNDLE, "latin1")}\n})`;
+  const source = `(function (module, require, __dirname) {${fs.readFileSync(BUNDLE, "utf8")}\n})`;
   const cache = [LOCAL_CACHE, SHIPPED_CACHE].find((path) => fs.existsSync(path));
   const cachedData = cache === undefined ? undefined : fs.readFileSync(cache);
   const script = new Script(source, { filename: BUNDLE, cachedData });
