@@ -20,8 +20,10 @@ import {
   addSection,
   addSymbol,
   createObject,
+  highWord,
   type ObjectFile,
   type ObjectSymbol,
+  type Relocations,
   SpecialSection,
 } from "../../object/model.ts";
 import { QuernError } from "../../source/error.ts";
@@ -54,6 +56,7 @@ export class ObjectWriter implements ModuleWriter<FunctionBytes> {
   private readonly sections = new Map<string, Open>();
   /** By global: its symbol, made when it is first defined or mentioned. */
   private readonly symbols: Int32Array;
+  private readonly unnamed = new Map<number, { readonly section: Open; readonly offset: number }>();
   private readonly unwindTable: UnwindTable;
   private current: Open;
 
@@ -78,6 +81,7 @@ export class ObjectWriter implements ModuleWriter<FunctionBytes> {
     const { object, unwindTable } = this;
     for (const { index, bytes, size } of this.sections.values()) {
       const section = object.sections[index];
+      this.nameTargets(section.relocations);
       if (section.type === SectionType.NoBits) section.zeroSize = size;
       else section.data = bytes.bytes.subarray(0, bytes.length);
     }
@@ -109,19 +113,15 @@ export class ObjectWriter implements ModuleWriter<FunctionBytes> {
     this.writeBytes(code.bytes);
     const { relocations } = object.sections[current.index];
     for (const { offset, type, symbol, addend } of code.relocations) {
-      relocations.add(start + offset, type, this.symbolOf(symbol), addend);
+      relocations.add(start + offset, type, symbol, addend);
     }
     if (!this.options.unwindTables) return;
-    current.symbol ||= addSymbol(
-      object,
-      "",
-      current.index,
-      0,
-      0,
-      Binding.Local,
-      SymbolType.Section,
+    this.unwindTable.addFunction(
+      this.sectionSymbol(current),
+      start,
+      code.bytes.length,
+      code.frameProgram,
     );
-    this.unwindTable.addFunction(current.symbol, start, code.bytes.length, code.frameProgram);
   }
 
   startData(global: Global, size: number): void {
@@ -151,15 +151,10 @@ export class ObjectWriter implements ModuleWriter<FunctionBytes> {
     const { current, object } = this;
     if (minus === NO_GLOBAL) {
       const type = this.rules.unwind.pointerRelocation(size, false);
-      object.sections[current.index].relocations.add(
-        current.size,
-        type,
-        this.symbolOf(target),
-        addend,
-      );
+      object.sections[current.index].relocations.add(current.size, type, target, addend);
       this.writeZeros(size);
     } else {
-      current.bytes.integer(this.entryOf(target).value - this.entryOf(minus).value + addend, size);
+      current.bytes.integer(this.offsetOf(target) - this.offsetOf(minus) + addend, size);
       current.size += size;
     }
   }
@@ -213,7 +208,37 @@ export class ObjectWriter implements ModuleWriter<FunctionBytes> {
     this.rules.code.writeNops(current.bytes.bytes, start, current.size - start);
   }
 
+  /** Until now, a relocation's symbol has been the number of a global. */
+  private nameTargets(relocations: Relocations): void {
+    for (let index = 0; index < relocations.count; index++) {
+      const global = relocations.symbol(index);
+      const place = this.unnamed.get(global);
+      relocations.setSymbol(
+        index,
+        place === undefined ? this.symbolOf(global) : this.sectionSymbol(place.section),
+      );
+      if (place === undefined) continue;
+      const addend = relocations.addend(index) + place.offset;
+      relocations.setAddendWords(index, addend | 0, highWord(addend));
+    }
+  }
+
+  private sectionSymbol(open: Open): number {
+    open.symbol ||= addSymbol(this.object, "", open.index, 0, 0, Binding.Local, SymbolType.Section);
+    return open.symbol;
+  }
+
+  private offsetOf(global: number): number {
+    return this.unnamed.get(global)?.offset ?? this.entryOf(global).value;
+  }
+
   private define(global: Global, value: number, size: number): void {
+    // As in assembly, `.L` names get no symbol, unless a linker needs one to find a merged string.
+    const isMerged = (this.object.sections[this.current.index].flags & SectionFlag.Merge) !== 0;
+    if (global.linkage === Linkage.Internal && global.name.startsWith(".L") && !isMerged) {
+      this.unnamed.set(global.id, { section: this.current, offset: value });
+      return;
+    }
     const symbol = this.entryOf(global.id);
     symbol.section = this.current.index;
     symbol.value = value;

@@ -10,6 +10,9 @@ import { type Block, type Edge, NO_EDGE } from "../ids.ts";
 import type { Dominators } from "./dominators.ts";
 import type { DepthFirstOrder } from "./order.ts";
 
+/** Work that is repeated for each loop around a block stops at this depth, which only gotos reach. */
+export const DEEPEST_LOOP = 24;
+
 export class Loop {
   readonly header: Block;
   readonly backEdges: Edge[] = [];
@@ -20,6 +23,8 @@ export class Loop {
   depth = 1;
   /** The number of blocks, with those of inner loops. */
   size = 0;
+  /** Its blocks are numbered from here up to `start + size`, in an order that keeps loops together. */
+  start = 0;
 
   constructor(header: Block) {
     this.header = header;
@@ -32,6 +37,8 @@ export class Loops {
   /** Whether every cycle is one of the loops. */
   isComplete = true;
   private readonly indexes: Int32Array;
+  /** While loops are being found: for each one inside another, some loop around it. */
+  private readonly shortcuts = new Map<Loop, Loop>();
 
   constructor(fn: Func, order: DepthFirstOrder, dominators: Dominators | null) {
     this.indexes = new Int32Array(fn.blockCount).fill(-1);
@@ -62,6 +69,12 @@ export class Loops {
       loop.size += loop.ownBlocks.length;
       if (loop.parent !== null) loop.parent.size += loop.size;
     }
+    let free = 0;
+    for (const loop of this.innermostFirst.toReversed()) {
+      if (loop.parent === null) [loop.start, free] = [free, free + loop.size];
+      let inside = loop.start + loop.ownBlocks.length;
+      for (const child of loop.children) [child.start, inside] = [inside, inside + child.size];
+    }
   }
 
   /** A block made since the analysis is in no loop. */
@@ -81,9 +94,21 @@ export class Loops {
   /** False for `NO_BLOCK`, so that constants count as defined outside. */
   contains(loop: Loop, block: Block): boolean {
     if (block < 0) return false;
-    let inner = this.innermost(block);
-    while (inner !== null && inner.depth > loop.depth) inner = inner.parent;
-    return inner === loop;
+    const inner = this.innermost(block);
+    return inner !== null && inner.start >= loop.start && inner.start < loop.start + loop.size;
+  }
+
+  private outermostSoFar(inner: Loop): Loop {
+    let outer = inner;
+    for (
+      let next = this.shortcuts.get(outer);
+      next !== undefined;
+      next = this.shortcuts.get(outer)
+    ) {
+      this.shortcuts.set(outer, this.shortcuts.get(next) ?? next);
+      outer = next;
+    }
+    return outer;
   }
 
   /** Walks back from the loop's latches, stepping over inner loops by their headers. */
@@ -96,9 +121,10 @@ export class Loops {
       if (inner === null) {
         this.indexes[block] = index;
       } else {
-        while (inner.parent !== null) inner = inner.parent;
+        inner = this.outermostSoFar(inner);
         if (inner === loop) continue;
         inner.parent = loop;
+        this.shortcuts.set(inner, loop);
         loop.children.push(inner);
         block = inner.header;
       }

@@ -3,7 +3,7 @@
  * hints and from the habits of C programs; these are then propagated, a loop at a time from the
  * inside out, as Wu and Larus describe.
  */
-import { blocksOf, type Loop, type Loops } from "../../ir/analysis/loops.ts";
+import { blocksOf, DEEPEST_LOOP, type Loop, type Loops } from "../../ir/analysis/loops.ts";
 import type { Func } from "../../ir/function.ts";
 import { type Block, type Edge, NO_EDGE, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { Attribute } from "../../ir/module.ts";
@@ -60,6 +60,7 @@ export class Frequencies {
     const order = graph.order();
     const iterations = new Float32Array(fn.blockCount).fill(1);
     for (const loop of this.loops.innermostFirst) {
+      if (loop.depth > DEEPEST_LOOP) continue;
       const body = blocksOf(loop).sort((a, b) => order.rank(a) - order.rank(b));
       this.propagate(body, iterations, loop);
       const repeats = loop.backEdges.reduce((sum, edge) => sum + this.ofEdge(edge), 0);

@@ -15,7 +15,7 @@ import { callAttributes, hasEffect, isSpeculable, isVolatile } from "../analysis
 import { Frequencies } from "../analysis/frequency.ts";
 import type { FunctionContext } from "../context.ts";
 import { SsaBuilder } from "../transform/ssa.ts";
-import { addPreheaders, enteringEdges } from "./shape.ts";
+import { addPreheaders, enteringEdges, hasShallowLoops } from "./shape.ts";
 
 /** With more writes than this, a loop's loads stay where they are. */
 const MOST_WRITES = 60;
@@ -34,7 +34,7 @@ interface Summary {
 }
 
 export function hoistInvariants(context: FunctionContext): boolean {
-  if (context.graph.loops().innermostFirst.length === 0) return false;
+  if (!hasShallowLoops(context)) return false;
   new Hoister(context, addPreheaders(context)).run();
   return true;
 }

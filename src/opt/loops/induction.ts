@@ -12,7 +12,7 @@ import { Type } from "../../ir/types.ts";
 import { isNonNegative } from "../analysis/bits.ts";
 import type { FunctionContext } from "../context.ts";
 import { cannotWrap, isExtension, smallRight } from "../simplify/rule.ts";
-import { addPreheaders, enteringEdges, stepOf } from "./shape.ts";
+import { addPreheaders, enteringEdges, hasShallowLoops, stepOf } from "./shape.ts";
 
 /** Each new counter takes a register, and an addition on every trip. */
 const MOST_NEW_COUNTERS = 3;
@@ -25,7 +25,7 @@ interface Counter {
 }
 
 export function simplifyCounters(context: FunctionContext): boolean {
-  if (context.graph.loops().innermostFirst.length === 0) return false;
+  if (!hasShallowLoops(context)) return false;
   const loops = addPreheaders(context);
   let changed = false;
   for (const loop of loops.innermostFirst) {

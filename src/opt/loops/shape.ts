@@ -1,9 +1,15 @@
 /** The parts of a loop that the loop passes look for. */
-import type { Loop, Loops } from "../../ir/analysis/loops.ts";
+import { DEEPEST_LOOP, type Loop, type Loops } from "../../ir/analysis/loops.ts";
 import type { Func } from "../../ir/function.ts";
 import { type Block, type Edge, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { Op } from "../../ir/ops.ts";
 import type { FunctionContext } from "../context.ts";
+
+/** Whether the function has loops, and none nested so deeply that work on each would be quadratic. */
+export function hasShallowLoops({ graph }: FunctionContext): boolean {
+  const loops = graph.loops().innermostFirst;
+  return loops.length > 0 && loops.every((loop) => loop.depth <= DEEPEST_LOOP);
+}
 
 export function enteringEdges(fn: Func, loops: Loops, loop: Loop): Edge[] {
   return fn.incomingEdges(loop.header).filter((edge) => !loops.contains(loop, fn.edgeSource(edge)));

@@ -10,7 +10,6 @@ import {
 } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { sizeOf, Type } from "../../ir/types.ts";
-import { directCallee } from "../analysis/effects.ts";
 
 export function loadConstant(module: Module, fn: Func, load: Value): Value {
   const data = constantData(module, fn, fn.first(load));
@@ -33,22 +32,7 @@ export function loadConstant(module: Module, fn: Func, load: Value): Value {
   );
 }
 
-/** The result of a call to the C library that is known from its arguments, if any. */
-export function foldLibraryCall(module: Module, fn: Func, call: Value): Value {
-  const callee = directCallee(module, fn, call);
-  if (callee === null || !callee.has(Attribute.Library) || callee.name !== "strlen")
-    return NO_VALUE;
-  if (fn.argumentCount(call) !== 1 || fn.type(call) === Type.Void) return NO_VALUE;
-  const text = fn.argument(call, 0);
-  const data = constantData(module, fn, text);
-  if (data === null || data.relocations.length > 0) return NO_VALUE;
-  const start = fn.addressOffset(text);
-  const terminator = data.bytes.indexOf(0, start);
-  const end = terminator < 0 ? Math.max(data.bytes.length, start) : terminator;
-  return start >= 0 && end < data.size ? fn.integer(fn.type(call), end - start) : NO_VALUE;
-}
-
-function constantData(module: Module, fn: Func, address: Value): Data | null {
+export function constantData(module: Module, fn: Func, address: Value): Data | null {
   if (fn.op(address) !== Op.GlobalAddress) return null;
   const global = module.globals[fn.immediate(address)];
   return global.has(Attribute.Constant) && module.isDefinitive(global) ? global.data : null;

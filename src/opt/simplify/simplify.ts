@@ -26,8 +26,9 @@ import type { FunctionContext } from "../context.ts";
 import { extractPiece, isPieceOf } from "../transform/pieces.ts";
 import { absorbOffset, narrowUpdate } from "./addresses.ts";
 import { Available } from "./available.ts";
-import { foldLibraryCall, loadConstant } from "./constant-data.ts";
+import { loadConstant } from "./constant-data.ts";
 import { MemoryContents } from "./forward-loads.ts";
+import { compareInline, foldStringLength } from "./library-calls.ts";
 import { smallRight } from "./rule.ts";
 import { applyRules } from "./rules.ts";
 
@@ -185,6 +186,9 @@ class Simplifier {
     if (isIntegerComparison(op) && fn.type(inst) === Type.I32) {
       const truth = facts.decide(op, fn.first(inst), fn.second(inst));
       if (truth !== Truth.Unknown) return fn.integer(Type.I32, truth);
+      const testsCall = op <= Op.Ne && fn.op(fn.first(inst)) === Op.Call;
+      const inline = testsCall ? compareInline(this.context.module, this.builder, inst) : NO_VALUE;
+      if (inline !== NO_VALUE) return inline;
     }
     return this.numberValue(inst);
   }
@@ -240,7 +244,7 @@ class Simplifier {
     const { module } = this.context;
     if (fn.type(call) === Type.Void || fn.flags(call) !== TailCall.No) return NO_VALUE;
     if (callAttributes(module, fn, call) & Attribute.ReadsNothing) return this.numberValue(call);
-    return foldLibraryCall(module, fn, call);
+    return foldStringLength(module, fn, call);
   }
 
   private simplifyTerminator(block: Block): void {
