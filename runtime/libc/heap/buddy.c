@@ -86,7 +86,7 @@ size_t __buddy_run(const struct buddy *buddy, size_t *start) {
   const size_t *sizes = buddy->lists->sizes;
   size_t first = *start, end = first;
   while (starts_free_block(buddy, end)) end += sizes[buddy->tags[end] - 1];
-  for (unsigned order = 0; sizes[order] <= first;) {
+  for (unsigned order = 0; first > 0 && (first & (sizes[order] - 1)) == 0;) {
     bool precedes = buddy->tags[first - sizes[order]] == order + 1;
     if (precedes) first -= sizes[order];
     order = precedes ? 0 : order + 1;

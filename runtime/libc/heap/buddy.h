@@ -32,7 +32,8 @@ HIDDEN void __buddy_initialize_lists(struct buddy_lists *lists, unsigned step);
 HIDDEN unsigned __buddy_order(const struct buddy_lists *lists, size_t units);
 /* The link of a smallest free block of at least that order, or null. */
 HIDDEN struct link *__buddy_find(const struct buddy_lists *lists, unsigned order);
-/* The run of adjacent free blocks that the one at *start is in. Moves *start to the run's own. */
+/* For a binary system: the length of the run of adjacent free blocks that the one at *start is in.
+ * Moves *start to the run's own. */
 HIDDEN size_t __buddy_run(const struct buddy *buddy, size_t *start);
 /* Fails unless all the units are free and a free block starts at the first. */
 HIDDEN bool __buddy_claim(struct buddy *buddy, size_t start, size_t count);

@@ -12,7 +12,7 @@ enum {
   TABLE_UNITS = (sizeof(struct segment) + UNIT_SIZE - 1) / UNIT_SIZE,
   HUGE_HEADER_SIZE = 2 * UNIT_SIZE,
   /* Of each order. */
-  RUNS_TO_TRY = 16,
+  RUNS_TO_TRY = 8,
   /* Idle units may be this many, plus as many as are in use. */
   IDLE_UNITS = (32 << 20) / UNIT_SIZE,
   /* At a new peak they may be this many, plus an eighth. */
@@ -119,7 +119,7 @@ static bool occupy(struct segment *segment, size_t start, size_t count) {
     size_t idle_before = idle_units;
     if (idle_units > allowed) purge(allowed - allowed / 4);
     /* Each purge raises the bar, or a program that needs the slack would fault it in for ever. */
-    peak_units = MAX(peak_units + (idle_before - idle_units) / 4, units_in_use + idle_units);
+    peak_units = MAX(peak_units + (idle_before - idle_units) / 2, units_in_use + idle_units);
   }
   return reused == 0;
 }
@@ -152,7 +152,7 @@ static struct page *find_run(size_t units) {
       struct segment *segment = segment_of(link);
       size_t start = (struct page *)link - segment->pages;
       size_t length = __buddy_run(&segment->buddy, &start);
-      if (length == units) return &segment->pages[start];
+      if (length >= units && length <= units + units / 4) return &segment->pages[start];
       if (length > units && length < best_length)
         best = &segment->pages[start], best_length = length;
     }
