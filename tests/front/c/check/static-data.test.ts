@@ -69,3 +69,13 @@ test.each([
 test("a later designator takes back an address", () => {
   expect(treeOf("int a; int *v[] = { &a, [0] = 0 };")).not.toContain("Address");
 });
+
+test("__builtin_constant_p is left to the optimiser, unless a constant is needed now", () => {
+  const source = `int f(int x, int *p) {
+    static char v = __builtin_constant_p(x) ? 1 : 2;
+    return __builtin_constant_p(x + 1) + __builtin_constant_p(x++) + __builtin_constant_p(*p) + v;
+  }`;
+  const tree = treeOf(source);
+  expect(tree.match(/IsConstant/g)).toHaveLength(1);
+  expect(tree).toContain("Bytes 02");
+});

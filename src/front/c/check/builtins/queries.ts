@@ -1,5 +1,6 @@
 /** Builtins that ask about an expression without evaluating it. */
-import { integerExpr } from "../../tree/build.ts";
+import { builtinExpr, integerExpr } from "../../tree/build.ts";
+import { Builtin } from "../../tree/builtin.ts";
 import { Global } from "../../tree/declarations.ts";
 import { type Expr, ExprKind } from "../../tree/expressions.ts";
 import { isExpr, walk } from "../../tree/walk.ts";
@@ -36,7 +37,7 @@ export function checkIsConstant(checker: Checker, value: Expr, position: number)
   const { int } = checker.types;
   const result = new Evaluator(checker, false).evaluate(value);
   if (result === null && checker.body !== null && isReal(value.type) && isHarmless(value)) {
-    return integerExpr(int, position, 0);
+    return builtinExpr(int, position, Builtin.IsConstant, [value]);
   }
   const isString =
     result instanceof Address &&
