@@ -85,7 +85,7 @@ function calculateReal(operator: ArithmeticKind, left: Expr, right: Expr): Expr 
 export class Evaluator {
   private depth = 0;
 
-  /** Where C asks whether something is constant, only `constexpr` objects may be read. */
+  /** Where C asks whether something is constant, only strings and `constexpr` objects are read. */
   constructor(
     private readonly checker: Checker,
     private readonly readsConstObjects = true,
@@ -121,7 +121,7 @@ export class Evaluator {
   readable(address: Address | null): Global | null {
     const global = address?.target;
     if (!(global instanceof Global) || global.data === null || isWeak(global)) return null;
-    if ((global.attributes & Attribute.Constexpr) !== 0) return global;
+    if (global.isString || (global.attributes & Attribute.Constexpr) !== 0) return global;
     const isFixed = global.name === "" || (isConst(global.type) && !isVolatile(global.type));
     return isFixed && this.readsConstObjects ? global : null;
   }

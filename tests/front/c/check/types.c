@@ -93,6 +93,7 @@ HOLDS(sizeof by_old_offsetof == 2);
 HOLDS(__builtin_clz(1) == 31 && __builtin_ctzl(1L << 40) == 40 && __builtin_ffs(8) == 4);
 HOLDS(__builtin_clrsb(-1) == 31 && __builtin_bswap16(0x1234) == 0x3412);
 HOLDS(__builtin_add_overflow_p(127, 1, (char)0) && !__builtin_constant_p(s));
+HOLDS(__builtin_constant_p(__builtin_strlen("text")));
 IS(__builtin_choose_expr(0, 1, 2.0), double);
 
 // A typedef name is an ordinary identifier, which an inner scope may declare again.
