@@ -5,13 +5,19 @@
 // that uses no libraries gets only what it needs, as from any archive.
 
 import { Visibility } from "../object/elf.ts";
+import { gnuHash } from "../object/symbol-hashes.ts";
 import type { Context } from "./context.ts";
+import type { InputObject } from "./input/files.ts";
 import type { SearchedArchive } from "./input/resolver.ts";
+import type { LinkSymbol } from "./symbol.ts";
 
 /** Start-up code calls this if it is there, and `dlopen` and its kin draw it in. */
 const DYNAMIC_LINKER = "__dynamic_load";
 /** The libc's own name for one of its functions, which stays its own if a program replaces the other. */
 const OWN_NAME_PREFIX = "__libc_";
+
+/** A spare bit of a dynamic symbol's `st_other`; runtime/libc/dynamic/module.h has the same number. */
+export const LIBC_FUNCTION_MARK = 0x10;
 
 export class CarriedLibc {
   readonly archive: SearchedArchive;
@@ -26,6 +32,22 @@ export class CarriedLibc {
 
   defines(name: string): boolean {
     return this.archive.index().has(name);
+  }
+
+  holds(file: InputObject | undefined): boolean {
+    return file?.archive === this.archive.archive.name;
+  }
+
+  /** A library's definition replaces the libc's, as it would if the libc came after it. */
+  isReplacedByLibrary(context: Context, name: string): boolean {
+    return context.libraries.some(
+      (library) => library.isNeeded && library.contents.find(name, gnuHash(name), "") !== 0,
+    );
+  }
+
+  /** Whether the dynamic linker should do likewise, for libraries that only other libraries name. */
+  isReplaceable(context: Context, symbol: LinkSymbol): boolean {
+    return this.holds(symbol.file) && context.globalsByName.has(OWN_NAME_PREFIX + symbol.name);
   }
 
   isWantedWhole(context: Context): boolean {
@@ -46,10 +68,10 @@ export class CarriedLibc {
     }
   }
 
-  /** Where the program replaces a function, exports the original too, for `dlsym(RTLD_NEXT)`. */
+  /** Where a function is replaced, exports the original too, for `dlsym(RTLD_NEXT)`. */
   exportReplacedFunctions(context: Context): void {
     for (const symbol of context.globals) {
-      if (!symbol.isDefined || symbol.file?.archive === this.archive.archive.name) continue;
+      if (symbol.isDefined && this.holds(symbol.file)) continue;
       const original = context.definedGlobal(OWN_NAME_PREFIX + symbol.name);
       if (original !== undefined) original.visibility = Visibility.Default;
     }

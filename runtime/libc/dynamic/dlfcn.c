@@ -74,13 +74,13 @@ int dlclose(void *handle) {
 static struct definition find_in_libc(const char *name) {
   char own_name[MESSAGE_SIZE];
   __loader_format(own_name, "__libc_%s", name);
-  const struct module_list *scope = &__linker.program->scope;
-  struct definition definition = __find_symbol(scope, &(struct query){.name = own_name});
+  static struct module_list program_only;
+  if (program_only.count == 0) append_module(&program_only, __linker.program);
+  struct definition definition = __find_symbol(&program_only, &(struct query){.name = own_name});
   if (definition.symbol) return definition;
   /* The library's public symbols are weak, which tells them from the program's own. */
-  definition = __find_symbol(scope, &(struct query){.name = name});
-  bool is_libc = definition.module == __linker.program &&
-                 ELF64_ST_BIND(definition.symbol->st_info) == STB_WEAK;
+  definition = __find_symbol(&program_only, &(struct query){.name = name});
+  bool is_libc = definition.symbol && ELF64_ST_BIND(definition.symbol->st_info) == STB_WEAK;
   return is_libc ? definition : (struct definition){NULL, NULL};
 }
 

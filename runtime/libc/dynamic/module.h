@@ -12,6 +12,10 @@
 
 enum { MOST_MODULES = 4096 };
 
+/* The linker sets this bit of st_other on the C library's functions in the program. They count as
+ * coming after the libraries that the program starts with, which may define the same names. */
+enum { LIBC_FUNCTION_MARK = 0x10 };
+
 struct module_list {
   unsigned count;
   struct module *items[MOST_MODULES];

@@ -107,16 +107,20 @@ struct definition __find_symbol(const struct module_list *scope, const struct qu
     hash = hash * 33 + *next;
   unsigned count = __atomic_load_n(&scope->count, __ATOMIC_ACQUIRE), position = 0;
   while (query->after && position < count && scope->items[position++] != query->after) continue;
+  struct definition found = {NULL, NULL};
   for (; position < count; position++) {
+    if (found.symbol && position == __linker.program->scope.count) break;
     const struct module *module = scope->items[position];
     uint32_t index = 0;
     if (module->gnu_hash)
       index = find_in_gnu_table(module, query, hash);
     else if (module->system_v_hash)
       index = find_in_system_v_table(module, query);
-    if (index != 0) return (struct definition){module, &module->symbols[index]};
+    if (index == 0) continue;
+    found = (struct definition){module, &module->symbols[index]};
+    if (!(found.symbol->st_other & LIBC_FUNCTION_MARK)) break;
   }
-  return (struct definition){NULL, NULL};
+  return found;
 }
 
 struct definition __find_symbol_for(const struct module *module, const struct query *query) {

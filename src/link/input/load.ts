@@ -180,14 +180,14 @@ class Loader {
       contents.load(0, bytes.length);
       this.addObject(name, objectFromElf(file));
     } else if (isArchive(bytes)) {
-      this.addArchive(name, contents, mode);
+      this.addArchive(this.openArchive(name, contents), contents, mode);
     } else {
       refuseBitcode(name, bytes);
       this.addScript(name, contents.slice(0, bytes.length), mode);
     }
   }
 
-  private addObject(name: string, object: ObjectFile): InputObject {
+  private addObject(name: string, object: ObjectFile, archive = ""): InputObject {
     const context = this.context;
     context.useMachine(object.machine, name);
     for (let index = 1; index < object.sections.length; index++) {
@@ -195,6 +195,7 @@ class Loader {
       if (section.flags & SectionFlag.Compressed) inflateSection(context, name, section);
     }
     const file = new InputObject(name, object);
+    file.archive = archive;
     this.resolver.addObject(file);
     if (context.globalsByName.has("__gnu_lto_slim")) throw linkTimeOptimisationError(name, "GCC's");
     for (const traced of context.options.tracedSymbols) {
@@ -228,25 +229,25 @@ class Loader {
   }
 
   private openArchive(name: string, contents: LazyFile): SearchedArchive {
-    return new SearchedArchive(
-      new Archive(contents, name, (path) => this.context.environment.readFile(path)),
+    const readFile = (path: string): Uint8Array | undefined =>
+      this.context.environment.readFile(path);
+    return (
+      this.archivesByContents.get(contents) ??
+      new SearchedArchive(new Archive(contents, name, readFile))
     );
   }
 
-  private addArchive(name: string, contents: LazyFile, mode: InputMode): SearchedArchive {
-    const archive = this.archivesByContents.get(contents) ?? this.openArchive(name, contents);
+  private addArchive(archive: SearchedArchive, contents: LazyFile, mode: InputMode): void {
     this.archivesByContents.set(contents, archive);
     for (const group of this.groups) group.push(archive);
     if (mode.wholeArchive) this.extractAll(archive);
     else this.resolver.search([archive]);
-    return archive;
   }
 
   private addCarriedLibc({ name, contents }: FoundFile, mode: InputMode): void {
-    const archive = this.context.isShared
-      ? this.openArchive(name, contents)
-      : this.addArchive(name, contents, mode);
+    const archive = this.openArchive(name, contents);
     this.context.carriedLibc = new CarriedLibc(archive, mode.staticOnly);
+    if (!this.context.isShared) this.addArchive(archive, contents, mode);
   }
 
   private extractAll(archive: SearchedArchive): void {
@@ -263,8 +264,11 @@ class Loader {
     const member = archive.memberAt(offset);
     const name = `${archive.name}(${member.name})`;
     refuseBitcode(name, member.contents);
-    const file = this.addObject(name, objectFromElf(new ElfFile(member.contents, name)));
-    file.archive = archive.name;
+    const file = this.addObject(
+      name,
+      objectFromElf(new ElfFile(member.contents, name)),
+      archive.name,
+    );
     file.wantedFor = wantedFor;
   }
 

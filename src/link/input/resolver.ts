@@ -93,6 +93,18 @@ export class Resolver {
   }
 
   private addGlobal(file: InputObject, source: ObjectSymbol): LinkSymbol {
+    const libc = this.context.carriedLibc;
+    if (
+      libc?.holds(file) &&
+      source.binding === Binding.Weak &&
+      libc.isReplacedByLibrary(this.context, source.name)
+    ) {
+      return this.addGlobal(file, {
+        ...source,
+        section: SpecialSection.Undefined,
+        binding: Binding.Global,
+      });
+    }
     const isReference =
       source.section === SpecialSection.Undefined ||
       (source.section > 0 && file.sections[source.section].isDiscarded);

@@ -4,6 +4,7 @@ import { SectionType, SYMBOL_SIZE, SymbolType } from "../../object/elf.ts";
 import { writeSymbol } from "../../object/records.ts";
 import type { StringTableBuilder } from "../../object/strings.ts";
 import { gnuHash, systemVHash } from "../../object/symbol-hashes.ts";
+import { LIBC_FUNCTION_MARK } from "../carried-libc.ts";
 import type { Context } from "../context.ts";
 import type { Image } from "../cpu.ts";
 import type { Layout } from "../layout.ts";
@@ -22,8 +23,10 @@ export class DynamicSymbols {
   /** Entries 1 and up. */
   readonly symbols: LinkSymbol[];
   private readonly nameOffsets: number[];
+  private readonly context: Context;
 
   constructor(context: Context, strings: StringTableBuilder) {
+    this.context = context;
     // Only what other modules may look up is hashed. That part comes last, in bucket order.
     const imports: LinkSymbol[] = [];
     const hashed: { readonly symbol: LinkSymbol; readonly hash: number }[] = [];
@@ -85,6 +88,8 @@ export class DynamicSymbols {
     const first = this.section.offset + SYMBOL_SIZE;
     this.symbols.forEach((symbol, index) => {
       const entry = outputSymbol(symbol, layout);
+      if (this.context.carriedLibc?.isReplaceable(this.context, symbol))
+        entry.visibility |= LIBC_FUNCTION_MARK;
       // Other modules must see the address that this one uses, not call the resolver.
       if (symbol.flags & SymbolFlag.NeedsCanonicalPlt) entry.type = SymbolType.Function;
       writeSymbol(view, first + index * SYMBOL_SIZE, this.nameOffsets[index], entry);

@@ -59,6 +59,22 @@ test("dlopen loads a library with its needs, for threads old and new", () => {
   );
 });
 
+test("a library's own function wins over the C library's of the same name", () => {
+  enterFolder({
+    "inner.c": "int getline(int n) { return n + 1; } int inner(void) { return getline(1); }",
+    "outer.c": `int inner(void); int error(void) { return 10 * inner(); }
+      static char pool[1 << 20]; int used;
+      void *malloc(unsigned long size) { return pool + (used += size + 16 & -16) - size; }
+      void free(void *block) {}`,
+    "a.c":
+      "extern int used; int error(void); char *strdup(const char *), *copy;\nint main(int count, char **words) { copy = strdup(*words); return error() + (used > 0); }",
+  });
+  cc("-shared -fPIC -fsemantic-interposition inner.c -o libinner.so");
+  cc("-shared -fPIC outer.c -L. -linner -o libouter.so");
+  cc("a.c -L. -louter -o a");
+  expect(start("./a").status).toBe(21);
+});
+
 test("an old program keeps the old version of a function", () => {
   enterFolder({
     "one.c": "int f(void) { return 1; }",
