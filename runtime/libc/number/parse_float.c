@@ -23,6 +23,8 @@ static inline const char *read_digits(const char *text, unsigned base, struct di
   const int word_digits = base == 10 ? 19 : 16, limit = base == 10 ? MAXIMUM_DIGITS : 32;
   const char *start = text;
   uint64_t word = 0;
+  /* Further digits are added in groups that fit a limb. */
+  uint32_t group = 0, group_scale = 1;
   int64_t scale = 0;
   int count = 0;
   bool is_fraction = false;
@@ -40,13 +42,22 @@ static inline const char *read_digits(const char *text, unsigned base, struct di
       count += word != 0;
     } else if (count < limit) {
       if (count++ == word_digits) __big_set(&digits->significand, 0, word);
-      __big_multiply_add(&digits->significand, base, digit);
+      if (group_scale > UINT32_MAX / base) {
+        __big_multiply_add(&digits->significand, group_scale, group);
+        group = 0;
+        group_scale = 1;
+      }
+      group = group * base + digit;
+      group_scale *= base;
     } else {
       scale++;
       digits->is_truncated |= digit != 0;
     }
   }
-  if (count <= word_digits) __big_set(&digits->significand, 0, word);
+  if (count <= word_digits)
+    __big_set(&digits->significand, 0, word);
+  else
+    __big_multiply_add(&digits->significand, group_scale, group);
   digits->count = count;
   digits->scale = scale;
   return text - start > is_fraction ? text : NULL;

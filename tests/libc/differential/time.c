@@ -27,7 +27,7 @@ int main(int count, char **arguments) {
     setenv("TZ", zone, 1);
     tzset();
     /* glibc applies no rule before 1970. */
-    time_t moment = random_bits() % 8000000000 - (strchr(zone, ',') ? -100000000 : 3000000000);
+    time_t moment = random_bits() % 8000000000 - (strchr(zone, ',') ? -100000000 : 2000000000);
     struct tm time = *localtime(&moment);
     printf("%s %ld %s %s", zone, (long)moment, time.tm_zone, ctime(&moment));
     show(&time);

@@ -15,7 +15,7 @@ HIDDEN_FUNCTION(__cpu_detect_features)
   mov $1, %eax
   cpuid
   not %ecx
-  test $0x18000000, %ecx /* AVX and xgetbv; such processors all have leaf 7. */
+  test $0x18001000, %ecx /* AVX, xgetbv and FMA; such processors all have leaf 7. */
   jnz 1f
   xor %ecx, %ecx
   xgetbv
