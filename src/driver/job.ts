@@ -9,7 +9,8 @@ import { WarningOptions } from "../source/diagnostics.ts";
 import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
 import { BASELINE_FEATURES } from "./flags/cpu-features.ts";
 
-export type Language = "c" | "preprocessed" | "assembler" | "assembler-with-cpp" | "linker";
+export type Language =
+  "c" | "c-header" | "preprocessed" | "assembler" | "assembler-with-cpp" | "linker";
 
 /** What a job makes, in the order of the stages. */
 export const PRODUCTS = [
@@ -74,6 +75,7 @@ export class Job {
   gnu89Inline: boolean | undefined = undefined;
   hasShortEnums = false;
   hasTrigraphs = false;
+  hasPredefinedMacros = true;
   isHosted = true;
   charIsSigned: boolean | undefined = undefined;
   readonly directories = {
@@ -206,8 +208,9 @@ export class Job {
 function languageOf(path: string): Language {
   switch (extensionOf(path)) {
     case ".c":
-    case ".h":
       return "c";
+    case ".h":
+      return "c-header";
     case ".i":
       return "preprocessed";
     case ".s":

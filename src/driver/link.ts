@@ -80,15 +80,13 @@ function startFiles({ job, toolchain }: Session): [string[], string[]] {
   return [(isProgram ? [start, "crti.o"] : ["crti.o"]).map(find), [find("crtn.o")]];
 }
 
-function defaultLibraries(session: Session, usesSupport: boolean): string[] {
-  const { job, toolchain } = session;
+function defaultLibraries({ job, toolchain }: Session, usesSupport: boolean): string[] {
   const isBundled = toolchain.libc === "bundled";
   const libraries = ["--no-whole-archive"];
   if (usesSupport) {
     // A dynamic glibc loads its own unwinder, and two must not mix.
     const names = job.isStatic && !isBundled ? ["libsupport.a", "libunwind.a"] : ["libsupport.a"];
-    const paths = names.map((name) => toolchain.runtimeFile(name));
-    libraries.push(...paths.filter((path) => session.status(path) !== undefined));
+    libraries.push(...names.map((name) => toolchain.runtimeFile(name)));
   }
   if (!job.usesLibc) return libraries;
   if (isBundled) return [...libraries, `--carry-libc=${toolchain.runtimeFile("libc.a")}`];

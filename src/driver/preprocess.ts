@@ -27,7 +27,8 @@ export function createPreprocessor(
   const options: PreprocessOptions = {
     target: job.effectiveTarget,
     dialect: job.dialect,
-    language: language === "c" || language === "preprocessed" ? language : "assembly",
+    language:
+      language === "assembler-with-cpp" ? "assembly" : language === "preprocessed" ? language : "c",
     includeDirectories: session.includeDirectories,
     commandLine: [
       ...flagMacros(job).map((macro) => `#define ${macro}`),
@@ -38,12 +39,13 @@ export function createPreprocessor(
     features: { hasAttribute, hasBuiltin, standardAttributeVersion },
     now: () => buildTime(session.host.environment("SOURCE_DATE_EPOCH")),
     hintAboutHeader: (name) => session.toolchain.hintAboutHeader(name),
+    hasPredefinedMacros: job.hasPredefinedMacros,
     prefixMap: job.prefixMap,
     hasTrigraphs: job.hasTrigraphs || (!job.dialect.gnu && job.dialect.year < 2023),
     allowsMissingHeaders:
       job.dependencies.allowsMissingHeaders && job.dependencies.mode === "instead",
   };
-  return new Preprocessor(options, session, diagnostics);
+  return new Preprocessor(options, session.headerFiles, diagnostics);
 }
 
 function includeLine(path: string): string {
@@ -54,7 +56,9 @@ function includeLine(path: string): string {
 /** The macros through which a program sees how it is being compiled. */
 function flagMacros(job: Job): string[] {
   const { isHosted, optimization, code, lowering, usesGnu89Inline } = job;
-  const macros = [`__STDC_HOSTED__ ${Number(isHosted)}`, ...[...job.cpuFeatures].map(featureMacro)];
+  const macros = [`__STDC_HOSTED__ ${Number(isHosted)}`];
+  if (!job.hasPredefinedMacros) return macros;
+  for (const feature of job.cpuFeatures) macros.push(featureMacro(feature));
   macros.push(optimization === "0" ? "__NO_INLINE__ 1" : "__OPTIMIZE__ 1");
   macros.push(usesGnu89Inline ? "__GNUC_GNU_INLINE__ 1" : "__GNUC_STDC_INLINE__ 1");
   if (optimization === "s") macros.push("__OPTIMIZE_SIZE__ 1");

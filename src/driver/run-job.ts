@@ -46,7 +46,8 @@ export function runJob(session: Session, show: (report: Report) => void): boolea
     accept(unit.report);
     if (unit.report.hasErrors) continue;
     accept(reportOn(() => writeUnit(session, input, unit)));
-    if (unit.output) linkArguments.push({ name: input.path, contents: unit.output });
+    if (unit.output === undefined || input.language === "c-header") continue;
+    linkArguments.push({ name: input.path, contents: unit.output });
   }
   if (hasSucceeded && job.product === "linked") {
     accept(reportOn((diagnostics) => writeProgram(session, linkArguments, diagnostics)));
@@ -133,6 +134,7 @@ function writeUnit(
 }
 
 function defaultOutput(job: Job, input: InputFile): string {
+  if (job.product === "object" && input.language === "c-header") return `${input.path}.gch`;
   if (job.product === "object") return withExtension(baseNameOf(input.path), ".o");
   if (job.product !== "asm" || job.command === "build") return "-";
   return withExtension(baseNameOf(input.path), ".s");

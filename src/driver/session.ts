@@ -7,9 +7,22 @@ import type { Job } from "./job.ts";
 import { Threads } from "./threads.ts";
 import { Toolchain } from "./toolchain.ts";
 
+function rememberingReader(files: FileReader): FileReader {
+  const contents = new Map<string, Uint8Array | undefined>();
+  return {
+    status: (path) => files.status(path),
+    readFile: (path) => {
+      if (!contents.has(path)) contents.set(path, files.readFile(path));
+      return contents.get(path);
+    },
+  };
+}
+
 export class Session implements FileReader {
   readonly toolchain: Toolchain;
   readonly includeDirectories: readonly IncludeDirectory[];
+  /** Reads each header once, however many units include it. */
+  readonly headerFiles: FileReader = rememberingReader(this);
   readonly threads: Threads;
   readonly optimizeOptions: OptimizeOptions;
   private readonly stageTimes = new Map<string, number>();

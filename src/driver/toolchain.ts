@@ -104,7 +104,6 @@ export class Toolchain {
   private chooseLibc(): LibcChoice {
     const hasSystemLibc = this.findIn(this.libcHeaderFolders("system"), "stdio.h") !== undefined;
     if (!hasSystemLibc && this.job.sysroot === "") return "bundled";
-    if (this.host.status(`${this.runtimeFolder}/libc.a`) === undefined) return "system";
     // Objects and libraries from elsewhere were compiled against the system's headers.
     const hasForeignCode = this.job.inputs.some((input) =>
       typeof input === "string"

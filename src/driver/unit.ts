@@ -120,6 +120,8 @@ class UnitCompiler {
     const unit = session.timed("parse", () => parse(tokens, diagnostics, job.checkOptions));
     if (diagnostics.hasErrors || job.product === "nothing") return undefined;
     if (job.product === "ast") return encodeText(printUnit(unit));
+    // Headers are checked, but never precompiled: the file only satisfies the build system.
+    if (this.input.language === "c-header" && job.makesCode) return new Uint8Array(0);
 
     const module = session.timed("lower", () => lower(unit, target, job.lowerOptions));
     module.sourceName = this.path;

@@ -73,6 +73,8 @@ export function writeFileAtomically(path: string, bytes: Uint8Array, isExecutabl
     const destination = existing === undefined ? path : fs.realpathSync.native(path);
     temporary = `${directoryOf(destination)}.quern-${Math.random().toString(36).slice(2)}`;
     writeThrough(temporary, "wx", mode, bytes, path);
+    const keepsMode = existing !== undefined && ((existing.mode & 0o111) !== 0) === isExecutable;
+    if (keepsMode) fs.chmodSync(temporary, existing.mode & 0o777);
     fs.renameSync(temporary, destination);
   } catch (error) {
     if (temporary !== undefined && fs.existsSync(temporary)) fs.unlinkSync(temporary);

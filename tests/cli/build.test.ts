@@ -66,11 +66,15 @@ describe("threads", () => {
       return `int ${prefix}${index}(int *table, int n) { int sum = 0; ${body} return sum; }\n`;
     }).join("") + extra;
 
-  test.each(["-c f.c", "-S f.c", "main.c f.c g.c h.c"])(
+  test.each(["-c f.c", "-S f.c", "-S asm.c", "main.c f.c g.c h.c"])(
     "do not change the output of cc %s",
     (args) => {
-      const files = { "f.c": unit("f", 600), "g.c": unit("g", 300), "h.c": unit("h", 300) };
-      const { quern, path } = project({ ...files, "main.c": "int main(void) {}" });
+      const files = { "f.c": unit("f", 400), "g.c": unit("g", 300), "h.c": unit("h", 200) };
+      const { quern, path } = project({
+        ...files,
+        "main.c": "int main(void) {}",
+        "asm.c": unit("f", 400).replaceAll("return", 'asm("nop"); return'),
+      });
       const outputs = [1, 3].map((count) => {
         expect(quern(`cc -O2 ${args} --threads ${count} -o out`).stderr).toBe("");
         return readFileSync(path("out"), "latin1");

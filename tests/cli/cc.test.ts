@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { describeWith } from "../support/oracles.ts";
 import { project } from "../support/quern.ts";
@@ -76,6 +76,36 @@ describe("quern cc", () => {
   test("takes the date from SOURCE_DATE_EPOCH", () => {
     const options = { input: "__DATE__ __TIME__", env: { SOURCE_DATE_EPOCH: "90061" } };
     expect(project().quern("cc -E -P -", options).stdout).toBe('"Jan  2 1970" "01:01:01"\n');
+  });
+
+  test("checks a header among the inputs, but makes no object of it", () => {
+    const { quern, folder } = project({
+      "a.c": '#include "a.h"\nint main(void) {}',
+      "a.h": "int x = 1;",
+    });
+    expect(quern("cc a.c a.h")).toEqual(QUIET_SUCCESS);
+    expect(quern("cc -c a.h")).toEqual(QUIET_SUCCESS);
+    expect(readdirSync(folder)).toEqual(["a.c", "a.h", "a.h.gch", "a.out"]);
+  });
+
+  test("-undef leaves words such as linux alone", () => {
+    expect(project().quern("cc -E -P -undef -", { input: "linux __STDC__" }).stdout).toBe(
+      "linux 1\n",
+    );
+  });
+
+  test("keeps the permissions of the file that it replaces", () => {
+    const { quern, path } = project({ "a.c": HELLO, "a.o": "" });
+    chmodSync(path("a.o"), 0o600);
+    expect(quern("cc -c a.c")).toEqual(QUIET_SUCCESS);
+    expect(statSync(path("a.o")).mode & 0o777).toBe(0o600);
+  });
+
+  test("compiles what nests too deeply for Node's own stack", () => {
+    const input = `int main(int count) { return ${"(".repeat(5000)}count + 2${")".repeat(5000)}; }`;
+    const { quern, run } = project();
+    expect(quern("cc -", { input })).toEqual(QUIET_SUCCESS);
+    expect(run("./a.out").status).toBe(3);
   });
 
   test("compiles the other files when one has errors", () => {

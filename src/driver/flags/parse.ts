@@ -16,6 +16,9 @@ export function applyFlags(job: Job, args: readonly string[]): void {
       throw new QuernError(`unknown or unsupported option '${flag}'`);
     }
   }
+  const files = job.files;
+  if (files.length > 0 && files.every(({ language }) => language === "c-header"))
+    job.stopAt("object");
 }
 
 /** `remaining` is the rest of the command line, reversed. */

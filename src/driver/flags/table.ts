@@ -64,6 +64,7 @@ export const SWITCHES: Record<string, Switch> = {
 
   "-ansi": set("dialect", { year: 1989, gnu: false }),
   "-trigraphs": set("hasTrigraphs", true),
+  "-undef": set("hasPredefinedMacros", false),
   "-nostdinc": set("usesStandardIncludes", false),
   "-P": (job) => Object.assign(job.printing, { hasLineMarkers: false }),
   "-dM": (job) => Object.assign(job.printing, { definitions: "only" }),
@@ -146,6 +147,7 @@ export const WITH_VALUE: Record<string, Setter> = {
   "-L": (job, path) => job.inputs.push(`-L${path}`),
   "-x": (job, name) => Object.assign(job, { language: parseLanguage(name) }),
   "-B": (job, path) => job.prefixes.push(path),
+  "-u": (job, symbol) => job.inputs.push("-u", symbol),
   "-z": (job, keyword) => job.inputs.push("-z", keyword),
   "-T": (job, script) => job.inputs.push("-T", script),
   "-iquote": (job, path) => job.directories.quote.push(path),
@@ -176,7 +178,6 @@ export const WITH_NEXT_VALUE: Record<string, Setter> = {
   "-Xlinker": (job, argument) => job.inputs.push(argument),
   "-Xassembler": passToAssembler,
   "-e": (job, symbol) => job.inputs.push("-e", symbol),
-  "-u": (job, symbol) => job.inputs.push("-u", symbol),
   "-target": WITH_VALUE["--target"],
 };
 

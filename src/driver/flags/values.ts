@@ -66,7 +66,7 @@ export function parseLevel(level: string): Job["optimization"] {
 export function parseLanguage(name: string): Language | undefined {
   return valueFrom<Language | undefined>("-x", name, {
     c: "c",
-    "c-header": "c",
+    "c-header": "c-header",
     "cpp-output": "preprocessed",
     assembler: "assembler",
     "assembler-with-cpp": "assembler-with-cpp",

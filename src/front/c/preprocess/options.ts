@@ -23,6 +23,8 @@ export interface PreprocessOptions {
   readonly now: () => Date;
   /** Pairs of a prefix of `__FILE__` and its replacement; the last that matches wins. */
   readonly prefixMap: readonly (readonly [string, string])[];
+  /** False under `-undef`, which leaves only those that the standard requires. */
+  readonly hasPredefinedMacros: boolean;
   readonly hasTrigraphs: boolean;
   /** Advice to add to the error about a header that was not found. */
   readonly hintAboutHeader: (name: string) => string | undefined;

@@ -25,10 +25,7 @@ const CPU_MACROS: Record<Target["cpu"], readonly string[]> = {
   ],
 };
 
-const COMMON_MACROS = `__STDC__ 1
-__STDC_UTF_16__ 1
-__STDC_UTF_32__ 1
-__ELF__ 1
+const COMMON_MACROS = `__ELF__ 1
 __linux__ 1
 __linux 1
 __gnu_linux__ 1
@@ -114,18 +111,23 @@ const FLOAT_FORMATS: Record<"f32" | "f64" | Target["longDouble"], FloatFormat> =
 };
 
 /** The text of the `<built-in>` file. */
-export function predefinedMacros({ target, dialect, language }: PreprocessOptions): string {
-  const lines = [
+export function predefinedMacros(options: PreprocessOptions): string {
+  const { target, dialect, language, hasPredefinedMacros } = options;
+  const standard = language === "assembly" ? ["__ASSEMBLER__ 1"] : dialectMacros(dialect);
+  const others = hasPredefinedMacros ? compilerMacros(target, dialect) : [];
+  return "#define " + ["__STDC__ 1", ...standard, ...others].join("\n#define ");
+}
+
+function compilerMacros(target: Target, dialect: Dialect): string[] {
+  return [
     ...COMMON_MACROS.split("\n"),
     ...CPU_MACROS[target.cpu],
     ...identityMacros(),
-    ...(language === "assembly" ? ["__ASSEMBLER__ 1"] : dialectMacros(dialect)),
     ...(dialect.gnu ? ["linux 1", "unix 1"] : ["__STRICT_ANSI__ 1"]),
     ...integerMacros(target),
     ...floatMacros(target),
     ...atomicMacros(),
   ];
-  return "#define " + lines.join("\n#define ");
 }
 
 function identityMacros(): string[] {
@@ -143,7 +145,8 @@ function identityMacros(): string[] {
 }
 
 function dialectMacros({ year }: Dialect): string[] {
-  return year === 1989 ? [] : [`__STDC_VERSION__ ${STANDARD_VERSIONS[year]}`];
+  if (year === 1989) return [];
+  return [`__STDC_VERSION__ ${STANDARD_VERSIONS[year]}`, "__STDC_UTF_16__ 1", "__STDC_UTF_32__ 1"];
 }
 
 function signed(spelling: string, bits: number, suffix = ""): IntegerType {
