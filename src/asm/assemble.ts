@@ -9,7 +9,7 @@ import { createObject, type ObjectFile } from "../object/model.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { Assembly, type Directive } from "./assembly.ts";
-import type { Cpu } from "./cpu.ts";
+import { cpuOfTarget } from "./cpus.ts";
 import { Conditionals } from "./directives/conditionals.ts";
 import { DataDirectives } from "./directives/data.ts";
 import { FileDirectives } from "./directives/files.ts";
@@ -22,12 +22,11 @@ import { layOut } from "./layout.ts";
 import type { Name } from "./names.ts";
 import { buildObject } from "./output.ts";
 import { Char, fileInput, isDigit, Scanner } from "./scanner.ts";
-import { X64_CPU } from "./x64/cpu.ts";
 
 export interface AssembleOptions {
   /** The name of the source, for messages. */
   readonly path: string;
-  readonly target: Target;
+  readonly target: Pick<Target, "name">;
   readonly diagnostics: Diagnostics;
   /** For `.include` and `.incbin`, which look in the current folder and then in these. */
   readonly files?: FileReader;
@@ -38,13 +37,12 @@ export interface AssembleOptions {
   readonly needsExecutableStack?: boolean;
 }
 
-const CPUS: Record<Target["cpu"], Cpu> = { x86_64: X64_CPU };
-
 /** Faults go to `options.diagnostics`; if there are any, the result is of no use. */
 export function assemble(source: Uint8Array, options: AssembleOptions): ObjectFile {
   const { diagnostics } = options;
-  const cpu = CPUS[options.target.cpu];
-  const scanner = new Scanner(fileInput(diagnostics.sources.addFile(options.path, source)));
+  const cpu = cpuOfTarget(options.target.name);
+  const input = fileInput(diagnostics.sources.addFile(options.path, source));
+  const scanner = new Scanner(input, cpu.hashMarksImmediates ?? false);
   const assembly = new Assembly(cpu, scanner, diagnostics);
   const reader = new StatementReader(assembly, options);
 
@@ -56,7 +54,9 @@ export function assemble(source: Uint8Array, options: AssembleOptions): ObjectFi
   if (options.needsExecutableStack !== undefined) {
     reader.sections.noteStack(options.needsExecutableStack);
   }
-  return buildObject(assembly, reader.lines.sourceNames, reader.symbols.versions);
+  const object = buildObject(assembly, reader.lines.sourceNames, reader.symbols.versions);
+  assembly.parser.completeObject?.(object);
+  return object;
 }
 
 class StatementReader {
@@ -106,6 +106,7 @@ class StatementReader {
       }
     }
     if (this.assembly.diagnostics.hasErrors) return;
+    this.assembly.parser.finish?.();
     this.sections.defineSectionNames();
     this.conditionals.checkClosed();
     this.frames.checkClosed();

@@ -2,6 +2,7 @@
 import type { CodeRules } from "../back/code-buffer.ts";
 import type { UnwindRules } from "../back/unwind.ts";
 import type { Machine } from "../object/elf.ts";
+import type { ObjectFile } from "../object/model.ts";
 import type { Assembly } from "./assembly.ts";
 import type { Name } from "./names.ts";
 import type { AsmSymbol } from "./symbols.ts";
@@ -29,6 +30,10 @@ export interface InstructionParser {
   dwarfRegister(): number;
   /** Handles a directive of this CPU's own. Returns false if there is none of that name. */
   directive(name: string): boolean;
+  /** Emits what has been put off, such as a pool of literals, once the last line is read. */
+  finish?(): void;
+  /** Adds what the CPU's ABI wants of the finished file, such as flags in its header. */
+  completeObject?(object: ObjectFile): void;
 }
 
 export interface Cpu {
@@ -37,6 +42,8 @@ export interface Cpu {
   readonly unwind: UnwindRules;
   /** The spellings of `symbol@NAME`, in upper case. The first is empty. */
   readonly modifiers: readonly string[];
+  /** Whether `#` begins a comment only at the start of a statement. */
+  readonly hashMarksImmediates?: boolean;
   /** The size of `.word`, and whether `.align` takes a number of bytes or its logarithm. */
   readonly wordSize: number;
   readonly alignsInBytes: boolean;

@@ -115,8 +115,14 @@ export class Scanner {
   statementStart = 0;
   private readonly outerInputs: Input[] = [];
   private readonly text = new ByteWriter();
+  /** The byte that begins a comment in mid-statement; a line break if only `//` does. */
+  private readonly comment: Char;
 
-  constructor(public input: Input) {
+  constructor(
+    public input: Input,
+    hashMarksImmediates: boolean,
+  ) {
+    this.comment = hashMarksImmediates ? Char.Newline : Char.Hash;
     this.bytes = input.bytes;
     this.at = input.start;
   }
@@ -178,7 +184,7 @@ export class Scanner {
     while (this.at < input.end) {
       const next = this.peek();
       if (this.at >= input.end) break;
-      if (next !== Char.End && next !== Char.Slash) {
+      if (next !== Char.End && next !== Char.Slash && next !== Char.Hash) {
         this.statementStart = this.at;
         return true;
       }
@@ -212,7 +218,7 @@ export class Scanner {
     let byte = bytes[at];
     while (byte === Char.Space || byte === Char.Tab) byte = bytes[++at];
     this.at = at;
-    if (byte === Char.Newline || byte === Char.Semicolon || byte === Char.Hash) return Char.End;
+    if (byte === Char.Newline || byte === Char.Semicolon || byte === this.comment) return Char.End;
     return byte === Char.Slash || byte <= Char.Return ? this.peekPastComments() : byte;
   }
 
@@ -220,7 +226,8 @@ export class Scanner {
     const bytes = this.bytes;
     for (;;) {
       const byte = bytes[this.at];
-      if (byte === Char.Newline || byte === Char.Semicolon || byte === Char.Hash) return Char.End;
+      if (byte === Char.Newline || byte === Char.Semicolon || byte === this.comment)
+        return Char.End;
       if (byte === Char.Space || (byte >= Char.Tab && byte <= Char.Return)) this.at++;
       else if (byte !== Char.Slash) return byte;
       else if (bytes[this.at + 1] === Char.Slash) return Char.End;
@@ -303,7 +310,7 @@ export class Scanner {
     if (this.peek() === Char.Quote) return decodeText(this.string());
     const start = this.at;
     for (let byte = this.bytes[start]; byte > Char.Space; byte = this.bytes[++this.at]) {
-      if (byte === Char.Comma || byte === Char.Semicolon || byte === Char.Hash) break;
+      if (byte === Char.Comma || byte === Char.Semicolon || byte === this.comment) break;
     }
     if (this.at === start) this.unexpected("a name");
     return this.names.intern(this.bytes, start, this.at).text;

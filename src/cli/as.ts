@@ -1,7 +1,7 @@
 /** `quern as`: assembles a file, taking GNU as's options. */
 import { assemble } from "../asm/assemble.ts";
 import { type Host, readRequiredFile } from "../host/host.ts";
-import { findTarget, type Target, X86_64_LINUX } from "../ir/target.ts";
+import { X86_64_LINUX } from "../ir/target.ts";
 import { writeObject } from "../object/write.ts";
 import { Diagnostics, WarningOptions } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
@@ -29,7 +29,7 @@ Assembles GNU-syntax assembly (standard input if there is no FILE) into an ELF o
 class Options {
   input: string | undefined = undefined;
   output = "a.out";
-  target: Target = X86_64_LINUX;
+  target = { name: X86_64_LINUX.name };
   needsExecutableStack: boolean | undefined = undefined;
   readonly includeFolders: string[] = [];
   readonly constants = new Map<string, bigint>();
@@ -71,7 +71,7 @@ function parseOptions(args: readonly string[]): Options {
     "-o=": (path) => (options.output = path),
     "-I=": (folder) => options.includeFolders.push(folder),
     "--defsym=": (definition) => options.constants.set(...parseDefinition(definition)),
-    "--target=": (name) => (options.target = parseTarget(name)),
+    "--target=": (name) => (options.target = { name }),
     "--noexecstack": () => (options.needsExecutableStack = false),
     "--execstack": () => (options.needsExecutableStack = true),
     "-W --no-warn": () => (options.warnings.silent = true),
@@ -84,12 +84,6 @@ function parseOptions(args: readonly string[]): Options {
   if (inputs.length > 1) throw new QuernError("only one input file can be given");
   options.input = inputs[0];
   return options;
-}
-
-function parseTarget(name: string): Target {
-  const target = findTarget(name);
-  if (target === undefined) throw new QuernError(`unknown target '${name}'`);
-  return target;
 }
 
 function parseDefinition(text: string): [string, bigint] {

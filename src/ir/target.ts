@@ -22,11 +22,17 @@ export const X86_64_LINUX: Target = {
 
 export const TARGETS: readonly Target[] = [X86_64_LINUX];
 
-/** Finds a target by its own name or by a longer triple such as `x86_64-pc-linux-gnu`. */
-export function findTarget(triple: string): Target | undefined {
-  const name = triple
+/** Cuts a triple such as `x86_64-pc-linux-gnu` down to the name that Quern gives the target. */
+export function shortTargetName(triple: string): string {
+  return triple
     .replace(/^amd64-/, "x86_64-")
+    .replace(/^arm64-/, "aarch64-")
     .replace(/-(pc|unknown)-/, "-")
     .replace(/-(gnu|musl)$/, "");
+}
+
+/** Finds a target by its own name or by a longer triple. */
+export function findTarget(triple: string): Target | undefined {
+  const name = shortTargetName(triple);
   return TARGETS.find((target) => target.name === name);
 }

@@ -12,6 +12,8 @@ export interface Disassembly {
 
 export interface Disassembler {
   readonly bytesPerLine: number;
+  /** Whether an instruction's bytes are shown as one little-endian number. */
+  readonly showsWords?: boolean;
   /** The instruction at `bytes[at]`, which lies at `address`. */
   disassemble(bytes: Uint8Array, at: number, address: number, nameOf: AddressNamer): Disassembly;
 }

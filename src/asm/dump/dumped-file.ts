@@ -1,34 +1,9 @@
 /** An ELF file as objdump shows it: without its bookkeeping sections, and with names worked out. */
-import {
-  Machine,
-  RELOCATION_SIZE,
-  SectionFlag,
-  SectionType,
-  SymbolType,
-} from "../../object/elf.ts";
+import { RELOCATION_SIZE, SectionFlag, SectionType, SymbolType } from "../../object/elf.ts";
 import { type ElfFile, read64, type SectionHeader } from "../../object/elf-file.ts";
 import { listSymbols } from "../../object/list-symbols.ts";
 import type { ObjectSymbol } from "../../object/model.ts";
-import { x64RelocationName } from "../../object/x64-relocations.ts";
-import { X64Disassembler } from "../x64/disassemble.ts";
-import type { Disassembler } from "./disassembler.ts";
-
-interface DumpedCpu {
-  readonly format: string;
-  relocationName(type: number): string;
-  createDisassembler(): Disassembler;
-}
-
-const CPUS = new Map<Machine, DumpedCpu>([
-  [
-    Machine.X86_64,
-    {
-      format: "elf64-x86-64",
-      relocationName: x64RelocationName,
-      createDisassembler: () => new X64Disassembler(),
-    },
-  ],
-]);
+import { cpuOfMachine, type KnownCpu } from "../cpus.ts";
 
 export interface DumpedRelocation {
   readonly offset: number;
@@ -51,7 +26,7 @@ export function printable(bytes: Uint8Array): string {
 }
 
 export class DumpedFile {
-  readonly cpu: DumpedCpu;
+  readonly cpu: KnownCpu;
   /** The sections that are shown. */
   readonly sections: SectionHeader[];
   private readonly symbolTables = new Map<SectionHeader, ObjectSymbol[]>();
@@ -59,7 +34,7 @@ export class DumpedFile {
   private readonly indices = new Map<SectionHeader, number>();
 
   constructor(readonly elf: ElfFile) {
-    const cpu = CPUS.get(elf.machine);
+    const cpu = cpuOfMachine(elf.machine);
     if (cpu === undefined) throw elf.error(`machine ${elf.machine} is not supported`);
     this.cpu = cpu;
     const symbolTable = elf.findSection(SectionType.SymbolTable);

@@ -107,6 +107,12 @@ export class Listing {
       return;
     }
     const perLine = this.disassembler.bytesPerLine;
+    if (this.disassembler.showsWords) {
+      let word = "";
+      for (let index = length - 1; index >= 0; index--) word += hex(bytes[at + index], 2);
+      this.text += `${this.addressText(address)}${word.padEnd(perLine * 2)} \t${text}\n`;
+      return;
+    }
     for (let done = 0; done < length; done += perLine) {
       let line = bytesText(bytes, at + done, at + Math.min(done + perLine, length));
       if (done === 0) line = `${line.padEnd(perLine * 3)}\t${text}`;

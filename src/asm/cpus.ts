@@ -1,0 +1,42 @@
+/** The CPUs that the assembler and objdump know, which may be more than the compiler does. */
+import { shortTargetName } from "../ir/target.ts";
+import type { Machine } from "../object/elf.ts";
+import { x64RelocationName } from "../object/x64-relocations.ts";
+import { QuernError } from "../source/error.ts";
+import type { Cpu } from "./cpu.ts";
+import type { Disassembler } from "./dump/disassembler.ts";
+import { X64_CPU } from "./x64/cpu.ts";
+import { X64Disassembler } from "./x64/disassemble.ts";
+
+export interface KnownCpu {
+  /** What `--target` calls it. */
+  readonly target: string;
+  readonly cpu: Cpu;
+  /** What objdump calls its files. */
+  readonly format: string;
+  relocationName(type: number): string;
+  createDisassembler(): Disassembler;
+}
+
+const CPUS: readonly KnownCpu[] = [
+  {
+    target: "x86_64-linux",
+    cpu: X64_CPU,
+    format: "elf64-x86-64",
+    relocationName: x64RelocationName,
+    createDisassembler: () => new X64Disassembler(),
+  },
+];
+
+/** Takes a target's own name or a longer triple. */
+export function cpuOfTarget(triple: string): Cpu {
+  const name = shortTargetName(triple);
+  const known = CPUS.find(({ target }) => target === name);
+  if (known !== undefined) return known.cpu;
+  const names = CPUS.map(({ target }) => target).join(", ");
+  throw new QuernError(`unknown target '${triple}'; the assembler's targets are ${names}`);
+}
+
+export function cpuOfMachine(machine: Machine): KnownCpu | undefined {
+  return CPUS.find(({ cpu }) => cpu.machine === machine);
+}
