@@ -28,9 +28,9 @@ export class Survey {
 
   constructor(fn: Func) {
     const count = fn.valueCount;
-    const uses = new Int32Array(count);
-    const needs = new Uint8Array(count);
-    this.writeBefore = new Int32Array(count);
+    const uses = fn.sideTable(count);
+    const needs = fn.sideFlags(count);
+    this.writeBefore = fn.sideTable(count);
     for (const block of fn.layout?.order ?? []) {
       let lastWrite = NO_VALUE;
       for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {

@@ -14,8 +14,8 @@ export class Copier {
   constructor(source: Func, destination: Func) {
     this.source = source;
     this.destination = destination;
-    this.values = new Int32Array(source.valueCount);
-    this.blocks = new Int32Array(source.blockCount);
+    this.values = destination.sideTable(source.valueCount);
+    this.blocks = destination.sideTable(source.blockCount);
     this.slots = source === destination ? [] : source.slots.map(() => 0);
   }
 

@@ -34,6 +34,11 @@ export interface SwitchCase {
   readonly edge: number;
 }
 
+/** V8 keeps an array of up to this many bytes in its own heap, which is cheap. */
+const LARGEST_HEAP_ARRAY = 64;
+const LARGEST_SLAB = 1 << 16;
+const NO_SLAB = new ArrayBuffer(0);
+
 const floatBits = new DataView(new ArrayBuffer(8));
 
 export class ValueTable {
@@ -47,6 +52,8 @@ export class ValueTable {
   assemblies: InlineAssembly[] = [];
   private constantTable = new Int32Array(16);
   private constantCount = 0;
+  private slab = NO_SLAB;
+  private slabRoom = 0;
   private wideConstants: Map<string, Value> | null = null;
 
   constructor(target: Target, expectedValues: number) {
@@ -165,6 +172,21 @@ export class ValueTable {
   resolve(value: Value): Value {
     const isAlias = (this.valueWords[value * ValueField.Count] & 0xff) === Op.Alias;
     return isAlias ? this.followAliases(value) : value;
+  }
+
+  /**
+   * Zeros for a pass to keep something by value, block or edge. Small tables are cut from a shared
+   * buffer, since a buffer for each would cost more than most passes spend on a small function.
+   */
+  sideTable(length: number): Int32Array {
+    const offset = this.reserve(length * 4);
+    return offset < 0 ? new Int32Array(length) : new Int32Array(this.slab, offset, length);
+  }
+
+  /** As `sideTable`, of bytes. */
+  sideFlags(length: number): Uint8Array {
+    const offset = this.reserve((length + 3) & ~3);
+    return offset < 0 ? new Uint8Array(length) : new Uint8Array(this.slab, offset, length);
   }
 
   // Changing instructions
@@ -333,6 +355,16 @@ export class ValueTable {
     floatBits.setInt32(4, this.high(constant), true);
     const isSingle = this.type(constant) === Type.F32;
     return isSingle ? floatBits.getFloat32(0, true) : floatBits.getFloat64(0, true);
+  }
+
+  private reserve(bytes: number): number {
+    if (bytes <= LARGEST_HEAP_ARRAY || bytes > LARGEST_SLAB / 4) return -1;
+    if (bytes > this.slabRoom) {
+      this.slabRoom = Math.min(Math.max(bytes * 4, this.valueCount * 64), LARGEST_SLAB);
+      this.slab = new ArrayBuffer(this.slabRoom);
+    }
+    this.slabRoom -= bytes;
+    return this.slabRoom;
   }
 
   private operandAt(word: number): Value {

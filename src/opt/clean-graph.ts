@@ -59,10 +59,7 @@ export function areSameWay(fn: Func, one: Edge, other: Edge): boolean {
 
 /** Whether an empty block heads a loop, and is all that keeps it apart from the loop inside. */
 function wouldMergeLoops(fn: Func, order: DepthFirstOrder, block: Block): boolean {
-  if (fn.incomingCount(block) < 2 || fn.incomingCount(fn.successor(block, 0)) < 2) return false;
-  return fn
-    .incomingEdges(block)
-    .some((edge) => order.rank(fn.edgeSource(edge)) > order.rank(block));
+  return fn.incomingCount(fn.successor(block, 0)) > 1 && order.headsCycle(block);
 }
 
 function goesOneWay(fn: Func, block: Block): boolean {
@@ -95,10 +92,10 @@ function bypass(fn: Func, block: Block, uses: Int32Array | null): void {
   // Many edges that each carry many values cost more than the block that they share.
   if (passed.length > fn.parameterCount(block) + 2 && fn.incomingCount(block) > 2) return;
   for (let edge = fn.firstIncoming(block); edge !== NO_EDGE; edge = fn.firstIncoming(block)) {
-    const values: Value[] = [];
-    for (const value of passed) {
-      const isOwn = fn.blockOf(value) === block;
-      values.push(isOwn ? fn.edgeArgument(edge, fn.immediate(value)) : value);
+    const values = passed.slice();
+    for (let index = 0; index < values.length; index++) {
+      if (fn.blockOf(passed[index]) === block)
+        values[index] = fn.edgeArgument(edge, fn.immediate(passed[index]));
     }
     if (uses !== null) {
       for (const value of fn.edgeArguments(edge)) uses[value]--;

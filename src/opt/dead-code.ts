@@ -29,7 +29,7 @@ class Marker {
   constructor(context: FunctionContext) {
     this.context = context;
     this.fn = context.fn;
-    this.isLive = new Uint8Array(this.fn.valueCount + this.fn.slots.length);
+    this.isLive = this.fn.sideFlags(this.fn.valueCount + this.fn.slots.length);
     this.isSlotLive = this.isLive.subarray(this.fn.valueCount);
   }
 
@@ -64,7 +64,7 @@ class Marker {
     if (op < Op.Store || op > Op.Forget || isVolatile(fn, inst)) return false;
     const object = objectOf(fn, fn.first(inst));
     if (fn.op(object) !== Op.SlotAddress) return false;
-    this.slotWrites ??= new Chains(fn.slots.length);
+    this.slotWrites ??= new Chains(this.fn, fn.slots.length);
     this.slotWrites.add(fn.immediate(object), inst);
     return true;
   }

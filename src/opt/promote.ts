@@ -277,8 +277,8 @@ class Variables {
   constructor(fn: Func, types: readonly Type[]) {
     this.fn = fn;
     this.types = types;
-    this.writes = new Chains(types.length);
-    this.entryLoads = new Chains(types.length);
+    this.writes = new Chains(this.fn, types.length);
+    this.entryLoads = new Chains(this.fn, types.length);
   }
 
   write(variable: number, block: Block, value: Value): void {

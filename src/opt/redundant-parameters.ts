@@ -25,7 +25,7 @@ export function removeRedundantParameters(context: FunctionContext): boolean {
   if (parameters.length === 0) return false;
 
   // A parameter's meaning is `NO_VALUE` while nothing is known, and itself once it is a real join.
-  const meanings = new Int32Array(fn.valueCount);
+  const meanings = fn.sideTable(fn.valueCount);
   let isSettled = false;
   for (let round = 0; !isSettled; round++) {
     if (round === MOST_ROUNDS) return false;

@@ -148,7 +148,7 @@ function isFrameUnseen({ fn, graph }: FunctionContext): boolean {
       if ((op >= Op.StackAllocate && op <= Op.VaStart) || op === Op.Machine) return false;
     }
   }
-  const escaped = new Uint8Array(fn.slots.length);
+  const escaped = fn.sideFlags(fn.slots.length);
   markEscapes(fn, Op.SlotAddress, escaped);
   return !escaped.includes(1);
 }

@@ -57,7 +57,7 @@ export function threadJumps(context: FunctionContext): boolean {
 function findThreads(context: FunctionContext): Thread[] {
   const { fn, graph } = context;
   const threads: Thread[] = [];
-  const isCandidate = new Uint8Array(fn.blockCount);
+  const isCandidate = fn.sideFlags(fn.blockCount);
   let hasCandidates = false;
   for (const block of graph.blocks()) {
     if (!isThreadable(context, block)) continue;
@@ -90,10 +90,7 @@ function isThreadable({ fn, graph, options }: FunctionContext, block: Block): bo
   if (fn.successorCount(block) > MOST_SUCCESSORS) return false;
   const limit = options.forSize ? LARGEST_BLOCK_FOR_SIZE : LARGEST_BLOCK;
   if (!isCopyableWithin(fn, block, limit + instructionSize(fn, terminator))) return false;
-  const order = graph.order();
-  return fn
-    .incomingEdges(block)
-    .every((edge) => order.rank(fn.edgeSource(edge)) < order.rank(block));
+  return !graph.order().headsCycle(block);
 }
 
 function wayThrough(fn: Func, facts: Facts, edge: Edge): number {

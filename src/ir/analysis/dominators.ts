@@ -19,10 +19,9 @@ export class Dominators {
 
   constructor(fn: Func, order: DepthFirstOrder) {
     const count = fn.blockCount;
-    const storage = new Int32Array(count * 3).fill(-1);
-    const parents = storage.subarray(0, count);
-    const starts = storage.subarray(count, count * 2);
-    const ends = storage.subarray(count * 2);
+    const parents = fn.sideTable(count).fill(NO_BLOCK);
+    const starts = fn.sideTable(count).fill(-1);
+    const ends = fn.sideTable(count).fill(-1);
     findImmediateDominators(fn, order, parents);
 
     // `ends` first holds the size of each subtree, then the next free place inside it.
@@ -67,11 +66,10 @@ export class Dominators {
 function findImmediateDominators(fn: Func, order: DepthFirstOrder, result: Int32Array): void {
   const blocks = order.preorder;
   const count = blocks.length;
-  const storage = new Int32Array(count * 4);
-  const semi = storage.subarray(0, count);
-  const ancestor = storage.subarray(count, count * 2);
-  const lowest = storage.subarray(count * 2, count * 3);
-  const dominator = storage.subarray(count * 3);
+  const semi = fn.sideTable(count);
+  const ancestor = fn.sideTable(count);
+  const lowest = fn.sideTable(count);
+  const dominator = fn.sideTable(count);
   for (let node = 1; node < count; node++) {
     ancestor[node] = dominator[node] = order.preorderIndex(order.parent(blocks[node]));
   }

@@ -41,7 +41,7 @@ export class Loops {
   private readonly shortcuts = new Map<Loop, Loop>();
 
   constructor(fn: Func, order: DepthFirstOrder, dominators: Dominators | null) {
-    this.indexes = new Int32Array(fn.blockCount).fill(-1);
+    this.indexes = fn.sideTable(fn.blockCount).fill(-1);
     const blocks = order.reversePostorder;
     for (let rank = blocks.length - 1; rank > 0; rank--) {
       const header = blocks[rank];
@@ -71,9 +71,15 @@ export class Loops {
     }
     let free = 0;
     for (const loop of this.innermostFirst.toReversed()) {
-      if (loop.parent === null) [loop.start, free] = [free, free + loop.size];
+      if (loop.parent === null) {
+        loop.start = free;
+        free += loop.size;
+      }
       let inside = loop.start + loop.ownBlocks.length;
-      for (const child of loop.children) [child.start, inside] = [inside, inside + child.size];
+      for (const child of loop.children) {
+        child.start = inside;
+        inside += child.size;
+      }
     }
   }
 

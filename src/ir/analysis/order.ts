@@ -1,21 +1,23 @@
 /** A depth-first walk of the control-flow graph, and the block orders that it gives. */
 import type { Func } from "../function.ts";
-import { type Block, ENTRY, NO_BLOCK } from "../ids.ts";
+import { type Block, ENTRY, NO_BLOCK, NO_EDGE } from "../ids.ts";
 
 export class DepthFirstOrder {
   /** The reachable blocks, each before its successors but for edges that close a cycle. */
   readonly reversePostorder: Block[] = [];
   readonly preorder: Block[] = [];
+  private readonly fn: Func;
   private readonly preorderIndexes: Int32Array;
   private readonly parents: Int32Array;
   private readonly ranks: Int32Array;
 
   constructor(fn: Func) {
     const count = fn.blockCount;
-    const storage = new Int32Array(count * 3).fill(-1);
-    this.preorderIndexes = storage.subarray(0, count);
-    this.parents = storage.subarray(count, count * 2);
-    this.ranks = storage.subarray(count * 2);
+    this.fn = fn;
+    this.preorderIndexes = fn.sideTable(count).fill(-1);
+    this.parents = fn.sideTable(count);
+    this.ranks = fn.sideTable(count).fill(-1);
+    this.parents[ENTRY] = NO_BLOCK;
 
     // Until the walk ends, `ranks` counts the successors still to try. Taking the last one first
     // makes the reverse postorder follow the source.
@@ -54,6 +56,15 @@ export class DepthFirstOrder {
   /** The block's index in `preorder`, or -1. */
   preorderIndex(block: Block): number {
     return this.preorderIndexes[block];
+  }
+
+  /** Whether an edge that closes a cycle leads to the block. */
+  headsCycle(block: Block): boolean {
+    const { fn, ranks } = this;
+    for (let edge = fn.firstIncoming(block); edge !== NO_EDGE; edge = fn.nextIncoming(edge)) {
+      if (ranks[fn.edgeSource(edge)] >= ranks[block]) return true;
+    }
+    return false;
   }
 
   /** Whether the walk reached `below` by way of `above`. Every dominator is such an ancestor. */

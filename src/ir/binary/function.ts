@@ -48,7 +48,7 @@ class Encoder {
     this.fn = fn;
     this.out = out;
     this.order = new DepthFirstOrder(fn);
-    this.numbers = new Int32Array(fn.valueCount);
+    this.numbers = fn.sideTable(fn.valueCount);
   }
 
   run(): void {

@@ -197,7 +197,7 @@ export class AliasAnalysis {
   }
 
   private findEscapes(): Uint8Array {
-    const escaped = new Uint8Array(this.fn.slots.length);
+    const escaped = this.fn.sideFlags(this.fn.slots.length);
     markEscapes(this.fn, Op.SlotAddress, escaped);
     return escaped;
   }

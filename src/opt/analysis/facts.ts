@@ -57,7 +57,7 @@ export class Facts {
     this.fn = fn;
     this.module = module;
     this.dominators = dominators;
-    this.newest = new Int32Array(fn.valueCount + 16);
+    this.newest = fn.sideTable(fn.valueCount + 16);
   }
 
   /** Moves on to a block that is later in the dominators' `treeOrder`. */

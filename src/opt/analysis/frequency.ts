@@ -52,7 +52,7 @@ export class Frequencies {
     this.loops = graph.cycles();
     this.ofBlock = new Float32Array(fn.blockCount);
     this.probabilities = new Float32Array(fn.edgeCount);
-    this.characters = new Uint8Array(fn.blockCount);
+    this.characters = fn.sideFlags(fn.blockCount);
     const blocks = graph.blocks();
     for (let rank = blocks.length - 1; rank >= 0; rank--) this.characterise(blocks[rank]);
     for (let rank = 0; rank < blocks.length; rank++) this.weighEdges(blocks[rank]);

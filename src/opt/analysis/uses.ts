@@ -4,7 +4,7 @@ import { type Block, NO_VALUE } from "../../ir/ids.ts";
 
 /** How often each value is an operand or an edge argument in the given blocks. */
 export function countUses(fn: Func, blocks: readonly Block[]): Int32Array {
-  const uses = new Int32Array(fn.valueCount);
+  const uses = fn.sideTable(fn.valueCount);
   for (let rank = 0; rank < blocks.length; rank++) {
     const block = blocks[rank];
     for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {

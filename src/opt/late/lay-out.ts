@@ -17,7 +17,7 @@ export function layOutBlocks(context: FunctionContext): boolean {
   const { fn, graph, options } = context;
   removeUnreachableBlocks(context);
   const blocks = graph.blocks();
-  const loopDepth = new Int32Array(fn.blockCount);
+  const loopDepth = fn.sideTable(fn.blockCount);
   if (options.level === 0 || blocks.length === 1) {
     fn.layout = { order: blocks, frequency: new Float32Array(fn.blockCount).fill(1), loopDepth };
     return true;
@@ -39,10 +39,10 @@ function linkChains({ fn, graph }: FunctionContext, frequencies: Frequencies): C
   const order = graph.order();
   const edges: Edge[] = [];
   const weights = new Float32Array(fn.edgeCount);
-  const next = new Int32Array(fn.blockCount).fill(NO_BLOCK);
-  const previous = new Int32Array(fn.blockCount).fill(NO_BLOCK);
+  const next = fn.sideTable(fn.blockCount).fill(NO_BLOCK);
+  const previous = fn.sideTable(fn.blockCount).fill(NO_BLOCK);
   // For the first or last block of a chain, the block at its other end.
-  const otherEnd = new Int32Array(fn.blockCount);
+  const otherEnd = fn.sideTable(fn.blockCount);
   for (const block of order.reversePostorder) {
     otherEnd[block] = block;
     const op = fn.op(fn.terminator(block));
@@ -76,8 +76,8 @@ function orderChains(
   { next, previous }: ChainLinks,
 ): Block[] {
   const dominators = graph.dominators();
-  const isPlaced = new Uint8Array(fn.blockCount);
-  const isRare = new Uint8Array(fn.blockCount);
+  const isPlaced = fn.sideFlags(fn.blockCount);
+  const isRare = fn.sideFlags(fn.blockCount);
   const common: Block[] = [];
   const rare: Block[] = [];
   const cold: Block[] = [];

@@ -21,7 +21,7 @@ export function sinkInstructions(context: FunctionContext): boolean {
   const dominators = graph.dominators();
   const loops = graph.loops();
   /** By value: the lowest block that dominates the uses seen so far. */
-  const homes = new Int32Array(fn.valueCount).fill(NO_BLOCK);
+  const homes = fn.sideTable(fn.valueCount).fill(NO_BLOCK);
   const noteUse = (value: Value, block: Block): void => {
     const home = homes[value] as Block;
     const definition = fn.blockOf(value);

@@ -1,5 +1,5 @@
 /** Works out attributes that the source did not state: of functions, and of internal data. */
-import { type Block, ENTRY, NO_VALUE, type Value } from "../../ir/ids.ts";
+import { ENTRY, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { Attribute, GlobalKind, Linkage, type Module, NO_GLOBAL } from "../../ir/module.ts";
 import { hasTrait, Op, Trait } from "../../ir/ops.ts";
 import { markEscapes, objectOf } from "../analysis/alias.ts";
@@ -15,21 +15,13 @@ export function inferEffects(context: FunctionContext): void {
   if (!module.isDefinitive(global) || global.linkage === Linkage.InlineOnly) return;
   let attributes = HARMLESS;
   for (const block of graph.blocks()) {
-    if (closesCycle(context, block)) attributes &= ~Attribute.AlwaysReturns;
+    if (graph.order().headsCycle(block)) attributes &= ~Attribute.AlwaysReturns;
     for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
       attributes &= allowedBy(context, inst);
       if ((attributes & Attribute.WritesNothing) === 0) return;
     }
   }
   global.attributes |= attributes;
-}
-
-function closesCycle({ fn, graph }: FunctionContext, block: Block): boolean {
-  const order = graph.order();
-  for (let way = 0; way < fn.successorCount(block); way++) {
-    if (order.rank(fn.successor(block, way)) <= order.rank(block)) return true;
-  }
-  return false;
 }
 
 /** The attributes that a function holding this instruction can still have. */

@@ -19,7 +19,7 @@ export class Available {
     this.fn = fn;
     this.dominators = dominators;
     this.mask = (1 << (32 - Math.clz32(fn.valueCount >> 2))) - 1;
-    this.buckets = new Chains(this.mask + 1);
+    this.buckets = new Chains(this.fn, this.mask + 1);
   }
 
   /**

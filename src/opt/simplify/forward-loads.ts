@@ -70,7 +70,7 @@ export class MemoryContents {
 
   private queuePredecessors(block: Block): void {
     const { fn } = this;
-    this.visitors ??= new Int32Array(fn.blockCount);
+    this.visitors ??= fn.sideTable(fn.blockCount);
     let edge = fn.firstIncoming(block);
     for (; edge !== NO_EDGE && --this.budget > 0; edge = fn.nextIncoming(edge)) {
       const source = fn.edgeSource(edge);

@@ -146,7 +146,10 @@ class Simplifier {
     let original = NO_VALUE;
     let rewrites = 0;
     for (let inst = fn.firstInstruction(block); inst !== terminator; ) {
-      if (inst < firstNewValue && inst !== original) [original, rewrites] = [inst, 0];
+      if (inst < firstNewValue && inst !== original) {
+        original = inst;
+        rewrites = 0;
+      }
       const previous = fn.previous(inst);
       const result = rewrites < MOST_REWRITES ? this.visit(inst) : NO_VALUE;
       if (result === NO_VALUE) {

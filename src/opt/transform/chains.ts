@@ -1,4 +1,5 @@
 /** A list of integers, or of pairs of them, for each of many dense keys; newest first. */
+import type { Func } from "../../ir/function.ts";
 import { enlarged } from "../../ir/lists.ts";
 
 export const END = 0;
@@ -15,8 +16,8 @@ export class Chains {
   private words: Int32Array;
   private used: number;
 
-  constructor(keyCount: number) {
-    this.words = new Int32Array(keyCount * 2 + 16);
+  constructor(fn: Func, keyCount: number) {
+    this.words = fn.sideTable(keyCount * 2 + 16);
     this.used = keyCount + 1;
   }
 

@@ -28,7 +28,7 @@ export class Duplicator {
     this.fn = context.fn;
     this.copier = new Copier(this.fn, this.fn);
     this.valueCount = this.fn.valueCount;
-    this.copies = new Chains(this.valueCount);
+    this.copies = new Chains(this.fn, this.valueCount);
   }
 
   /**
@@ -93,7 +93,7 @@ export class Duplicator {
   /** The uses of duplicated values outside their own blocks. */
   private findUses(blocks: readonly Block[]): Chains {
     const { fn } = this;
-    const uses = new Chains(this.valueCount);
+    const uses = new Chains(this.fn, this.valueCount);
     for (let rank = 0; rank < blocks.length; rank++) {
       const block = blocks[rank];
       for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {

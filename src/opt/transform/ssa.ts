@@ -34,7 +34,7 @@ export class SsaBuilder {
   constructor(fn: Func, dominators: Dominators) {
     this.fn = fn;
     this.dominators = dominators;
-    this.state = new Int32Array(fn.blockCount * Field.Count);
+    this.state = fn.sideTable(fn.blockCount * Field.Count);
   }
 
   /** Starts a variable. Call `define` for each of its blocks, then look values up, then `finish`. */
@@ -112,7 +112,7 @@ export class SsaBuilder {
 
   private findFrontiers(): Chains {
     const { fn, dominators } = this;
-    const frontiers = new Chains(fn.blockCount);
+    const frontiers = new Chains(this.fn, fn.blockCount);
     for (const join of dominators.treeOrder) {
       if (fn.incomingCount(join) < 2) continue;
       const top = dominators.parent(join);

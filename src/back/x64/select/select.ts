@@ -43,7 +43,7 @@ export function selectFunction(selector: Selector): void {
   if (layout === null) throw new Error("a function has no layout");
   code.reset();
   code.returnsTwice = fn.callsReturnsTwice;
-  const machineBlocks = new Int32Array(fn.blockCount);
+  const machineBlocks = fn.sideTable(fn.blockCount);
   for (const block of layout.order) machineBlocks[block] = code.newBlock(layout.frequency[block]);
   for (const block of layout.order) {
     code.startBlock(machineBlocks[block]);

@@ -85,7 +85,7 @@ export class Selector {
     this.fn = plan.fn;
     this.plan = plan;
     this.survey = new Survey(plan.fn);
-    this.registers = new Int32Array(plan.fn.valueCount);
+    this.registers = plan.fn.sideTable(plan.fn.valueCount);
   }
 
   newRegister(type: Type): VirtualRegister {
