@@ -4,7 +4,7 @@
  */
 import type { DepthFirstOrder } from "../ir/analysis/order.ts";
 import type { Func } from "../ir/function.ts";
-import { type Block, type Edge, ENTRY, NO_EDGE, NO_VALUE, type Value } from "../ir/ids.ts";
+import { type Block, type Edge, ENTRY, NO_EDGE, NO_VALUE } from "../ir/ids.ts";
 import { Op } from "../ir/ops.ts";
 import { countUses } from "./analysis/uses.ts";
 import type { FunctionContext } from "./context.ts";
