@@ -73,6 +73,11 @@ function compile(source: string, target: Target, flags: readonly string[]): Uint
   return quern.build({ inputs: [source], ...options }).output;
 }
 
+/** Start-up code runs once and is in every program, so only its size matters. */
+function sizeFlags(path: string): string[] {
+  return path.startsWith("start/") ? ["-Os"] : [];
+}
+
 /** Compiles every source under a folder of `runtime/`, except those for other CPUs. */
 function compileFolder(name: string, target: Target, flags: readonly string[]): ArchiveMember[] {
   const folder = join(ROOT, "runtime", name);
@@ -82,7 +87,7 @@ function compileFolder(name: string, target: Target, flags: readonly string[]): 
     .filter((path) => !path.startsWith("cpu/") || path.startsWith(`cpu/${target.cpu}/`));
   return paths.sort().map((path) => ({
     name: path.replaceAll("/", "-").replace(/\.[cS]$/, ".o"),
-    contents: compile(join(folder, path), target, [...flags, "-c"]),
+    contents: compile(join(folder, path), target, [...flags, ...sizeFlags(path), "-c"]),
   }));
 }
 

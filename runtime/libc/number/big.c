@@ -16,7 +16,7 @@ void __big_set(struct big *number, uint64_t high, uint64_t low) {
   big_trim(number);
 }
 
-void __big_multiply_add(struct big *number, uint32_t factor, uint32_t addend) {
+NOINLINE void __big_multiply_add(struct big *number, uint32_t factor, uint32_t addend) {
   uint64_t carry = addend;
   int length = number->length;
   for (int index = 0; index < length; index++) {

@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
-void __emit(struct sink *sink, const char *bytes, size_t size) {
+NOINLINE void __emit(struct sink *sink, const char *bytes, size_t size) {
   sink->count += size;
   if (UNLIKELY(size > sink->room)) {
     sink->overflow(sink, bytes, size);
@@ -37,7 +37,7 @@ ptrdiff_t __begin_field(struct sink *sink, int flags, int width, const char *pre
 }
 
 /* A number too large for an int comes out as INT_MAX, which makes the whole output too long. */
-static int parse_count(const char **text) {
+static NOINLINE int parse_count(const char **text) {
   int64_t value = 0;
   for (; **text >= '0' && **text <= '9'; ++*text) value = MIN(value * 10 + **text - '0', INT_MAX);
   return value;

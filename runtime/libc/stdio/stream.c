@@ -54,7 +54,7 @@ FILE *stdin = &standard[0], *stdout = &standard[1], *stderr = &standard[2];
 FILE *__open_streams = standard;
 int __open_streams_lock;
 
-int ftrylockfile(FILE *stream) {
+NOINLINE int ftrylockfile(FILE *stream) {
   if (stream->lock_owner != thread_self()) {
     if (!compare_and_swap(&stream->lock, 0, 1)) return -1;
     stream->lock_owner = thread_self();
@@ -85,7 +85,7 @@ void __streams_after_fork(void) {
   }
 }
 
-static size_t write_through(FILE *stream, const unsigned char *source, size_t size) {
+static NOINLINE size_t write_through(FILE *stream, const unsigned char *source, size_t size) {
   size_t done = 0;
   stream->offset = -1;
   while (done < size) {
