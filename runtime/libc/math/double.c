@@ -1,14 +1,4 @@
-/* The functions of <math.h> for double. */
+/* The functions of <math.h> and <complex.h> for double. */
 #define REAL_IS_DOUBLE 1
 
-#include "generic/arithmetic.h"
-#include "generic/compare.h"
-#include "generic/exponential.h"
-#include "generic/hyperbolic.h"
-#include "generic/inverse_trigonometric.h"
-#include "generic/logarithm.h"
-#include "generic/parts.h"
-#include "generic/power.h"
-#include "generic/remainder.h"
-#include "generic/rounding.h"
-#include "generic/trigonometric.h"
+#include "generic/all.h"

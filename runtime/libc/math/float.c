@@ -1,9 +1,10 @@
-/* The functions of <math.h> for float. Those that are not exact round the result for double, whose
+/* The functions of <math.h> and <complex.h> for float. Those that are not exact round the result for double, whose
  * error is far below the last place of a float. */
 #define REAL_IS_FLOAT 1
 
 #include "generic/arithmetic.h"
 #include "generic/compare.h"
+#include "generic/complex_parts.h"
 #include "generic/parts.h"
 #include "generic/remainder.h"
 #include "generic/rounding.h"
@@ -55,6 +56,15 @@ UNARY(sinpi)
 UNARY(tan)
 UNARY(tanh)
 UNARY(tanpi)
+UNARY(erf)
+UNARY(erfc)
+UNARY(gamma)
+UNARY(lgamma)
+UNARY(tgamma)
+UNARY(j0)
+UNARY(j1)
+UNARY(y0)
+UNARY(y1)
 BINARY(atan2)
 BINARY(atan2pi)
 BINARY(hypot)
@@ -63,10 +73,41 @@ BINARY(powr)
 WITH_COUNT(compoundn)
 WITH_COUNT(pown)
 WITH_COUNT(rootn)
+THROUGH_DOUBLE(jn, (int order, float x), order, x)
+THROUGH_DOUBLE(yn, (int order, float x), order, x)
 
 void sincosf(float x, float *sine, float *cosine) {
   double wide_sine, wide_cosine;
   sincos(x, &wide_sine, &wide_cosine);
   *sine = wide_sine;
   *cosine = wide_cosine;
+}
+
+float lgammaf_r(float x, int *sign) {
+  return narrow(lgamma_r(x, sign));
+}
+
+#define COMPLEX(name) \
+  Complex name##f(Complex z) { \
+    return name(z); \
+  }
+
+COMPLEX(cacos)
+COMPLEX(cacosh)
+COMPLEX(casin)
+COMPLEX(casinh)
+COMPLEX(catan)
+COMPLEX(catanh)
+COMPLEX(ccos)
+COMPLEX(ccosh)
+COMPLEX(cexp)
+COMPLEX(clog)
+COMPLEX(csin)
+COMPLEX(csinh)
+COMPLEX(csqrt)
+COMPLEX(ctan)
+COMPLEX(ctanh)
+
+Complex cpowf(Complex base, Complex power) {
+  return cpow(base, power);
 }

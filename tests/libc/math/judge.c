@@ -1,0 +1,155 @@
+/* Reads sample.c's records, and checks each result, errno and set of exceptions against MPFR and
+ * MPC. Prints every function's largest error, and faults on standard error. Built by gcc. */
+#include "functions.h"
+#include <errno.h>
+#include <fenv.h>
+#include <float.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+#include <mpc.h>
+
+/* The error allowed of an inexact function when rounding is not to nearest. */
+#define DIRECTED_TOLERANCE 3
+#define SPARE_BITS 16
+
+static mpfr_t x, y, z, expected, expected_imaginary, difference;
+static mpc_t complex_argument, complex_result;
+
+static int mpfr_log_gamma(mpfr_t result, mpfr_t argument, mpfr_rnd_t mode) {
+  return mpfr_lgamma(result, &(int){0}, argument, mode);
+}
+
+static int evaluate_complex(int (*function)(mpc_ptr, mpc_srcptr, mpc_rnd_t)) {
+  mpc_set_prec(complex_result, mpfr_get_prec(expected));
+  mpc_set_fr_fr(complex_argument, x, y, MPC_RNDNN);
+  function(complex_result, complex_argument, MPC_RNDNN);
+  mpc_imag(expected_imaginary, complex_result, MPFR_RNDN);
+  return mpc_real(expected, complex_result, MPFR_RNDN);
+}
+
+#define EVALUATE_UNARY(f) mpfr_##f(expected, x, mode)
+#define EVALUATE_BINARY(f) mpfr_##f(expected, x, y, mode)
+#define EVALUATE_TERNARY(f) mpfr_##f(expected, x, y, z, mode)
+#define EVALUATE_WITH_COUNT(f) mpfr_##f(expected, x, count, mode)
+#define EVALUATE_WITH_ORDER(f) mpfr_##f(expected, count, x, mode)
+#define EVALUATE_COMPLEX(f) evaluate_complex(mpc_##f)
+
+#define DEFINE_REFERENCE(shape, name, reference, tolerance, range) \
+  static int reference_##name(long count, mpfr_rnd_t mode) { \
+    return EVALUATE_##shape(reference); \
+  }
+FUNCTIONS(DEFINE_REFERENCE)
+
+#define DESCRIBE(shape, name, reference, tolerance, range) {#name, reference_##name, shape, tolerance},
+static struct function {
+  const char *name;
+  int (*evaluate)(long, mpfr_rnd_t);
+  int shape, tolerance, faults;
+  double worst[3];
+} functions[] = {FUNCTIONS(DESCRIBE)};
+
+static const struct format {
+  const char *suffix;
+  int precision, largest_exponent;
+} formats[] = {{"f", FLT_MANT_DIG, FLT_MAX_EXP}, {"", DBL_MANT_DIG, DBL_MAX_EXP}, {"l", LDBL_MANT_DIG, LDBL_MAX_EXP}};
+
+static void fault(const struct call *call, const char *what) {
+  struct function *function = &functions[call->function];
+  if (function->faults++ >= 4) return;
+  mpfr_fprintf(stderr, "%s%s: %s: x %La y %La z %La count %ld rounding %#x gave %La %La, errno %d, exceptions %#x; expected %Ra %Ra\n",
+               function->name, formats[call->type].suffix, what, call->x, call->y, call->z, call->count, call->rounding, call->result, call->imaginary_result, call->error_number, call->exceptions, expected, expected_imaginary);
+}
+
+static long double to_type(mpfr_t value, int type, mpfr_rnd_t mode) {
+  if (type == FLOAT) return mpfr_get_flt(value, mode);
+  return type == DOUBLE ? mpfr_get_d(value, mode) : mpfr_get_ld(value, mode);
+}
+
+static bool is_same(long double a, long double b) {
+  return isnan(a) ? isnan(b) : a == b && !signbit(a) == !signbit(b);
+}
+
+static double error_in_ulps(long double actual, mpfr_t exact, int type) {
+  const struct format *format = &formats[type];
+  long double nearest = to_type(exact, type, MPFR_RNDN);
+  if (!mpfr_regular_p(exact) || !isfinite(nearest) || !isfinite(actual) || !signbit(actual) != !signbit(nearest))
+    return is_same(actual, nearest) ? 0 : INFINITY;
+  long exponent = fmax(mpfr_get_exp(exact), 3 - format->largest_exponent);
+  mpfr_set_ld(difference, actual, MPFR_RNDN);
+  mpfr_sub(difference, difference, exact, MPFR_RNDN);
+  mpfr_mul_2si(difference, difference, format->precision - exponent, MPFR_RNDN);
+  return fabs(mpfr_get_d(difference, MPFR_RNDN));
+}
+
+static void check_signals(const struct call *call, bool has_nan_argument, bool is_pole) {
+  int exceptions = 0;
+  long double nearest = to_type(expected, call->type, MPFR_RNDN);
+  if (is_pole) exceptions = FE_DIVBYZERO;
+  else if (isnan(nearest) && !has_nan_argument) exceptions = FE_INVALID;
+  else if (isinf(nearest) && (mpfr_regular_p(expected) || mpfr_overflow_p())) exceptions = FE_OVERFLOW;
+  else if (call->result == 0 && (mpfr_regular_p(expected) || mpfr_underflow_p())) exceptions = FE_UNDERFLOW;
+  /* With a NaN argument, "invalid" is optional. */
+  int checked = FE_DIVBYZERO | FE_OVERFLOW | (has_nan_argument && functions[call->function].shape != UNARY ? 0 : FE_INVALID);
+  if ((call->exceptions & (checked | exceptions)) != exceptions) fault(call, "wrong exceptions");
+  int number = exceptions == FE_INVALID ? EDOM : exceptions ? ERANGE : 0;
+  bool may_differ = has_nan_argument || functions[call->function].shape == TERNARY;
+  if (call->error_number != number && !may_differ) fault(call, "wrong errno");
+}
+
+/* MPC takes minutes over parts that are huge, or very unequal. */
+static bool is_affordable(const struct call *call) {
+  const long double parts[] = {fabsl(call->x), fabsl(call->y)};
+  for (int index = 0; index < 2; index++) {
+    if (isfinite(parts[index]) && parts[index] != 0 && (parts[index] > 0x1p11 || parts[index] < 0x1p-200)) return false;
+  }
+  return true;
+}
+
+
+static void judge(const struct call *call) {
+  struct function *function = &functions[call->function];
+  bool is_nearest = call->rounding == FE_TONEAREST, is_complex = function->shape == COMPLEX;
+  /* Annex G's special values are compared with glibc's in complex-special.c. */
+  if (is_complex && (!is_nearest || !isfinite(call->x) || !isfinite(call->y) || !is_affordable(call))) return;
+  mpfr_rnd_t mode = is_nearest ? MPFR_RNDN : call->rounding == FE_UPWARD ? MPFR_RNDU : call->rounding == FE_DOWNWARD ? MPFR_RNDD : MPFR_RNDZ;
+  /* Enough bits that rounding an exact operation twice does no harm. */
+  int precision = function->tolerance == EXACT ? 70000 : formats[call->type].precision + SPARE_BITS;
+  mpfr_set_prec(expected, function->evaluate == reference_sqrt ? 300 : precision);
+  mpfr_set_ld(x, call->x, MPFR_RNDN);
+  mpfr_set_ld(y, call->y, MPFR_RNDN);
+  mpfr_set_ld(z, call->z, MPFR_RNDN);
+  mpfr_clear_flags();
+  function->evaluate(call->count, mode);
+  bool has_nan_argument = isnan(call->x) || ((function->shape == BINARY || function->shape == TERNARY) && isnan(call->y)) || (function->shape == TERNARY && isnan(call->z));
+  if (is_nearest && !is_complex) check_signals(call, has_nan_argument, mpfr_divby0_p());
+
+  if (is_same(call->result, to_type(expected, call->type, mode)) && !is_nearest) return;
+  if (function->tolerance == EXACT) {
+    if (!is_same(call->result, to_type(expected, call->type, mode))) fault(call, "wrong result");
+    return;
+  }
+  double error = error_in_ulps(call->result, expected, call->type);
+  if (is_complex) error = fmax(error, error_in_ulps(call->imaginary_result, expected_imaginary, call->type));
+  if (is_nearest) function->worst[call->type] = fmax(function->worst[call->type], error);
+  /* Which way a directed mode takes a result that is out of range is left open. */
+  else if (isinf(to_type(expected, call->type, MPFR_RNDA)) || (call->result == 0 && mpfr_zero_p(expected))) return;
+  if (error >= (is_nearest ? function->tolerance : DIRECTED_TOLERANCE)) fault(call, "inaccurate");
+}
+
+int main(void) {
+  mpfr_inits2(256, x, y, z, expected, expected_imaginary, difference, NULL);
+  mpc_init2(complex_argument, 128);
+  mpc_init2(complex_result, 128);
+  int count = 0;
+  for (struct call call; fread(&call, sizeof call, 1, stdin) == 1; count++) judge(&call);
+  int faults = 0;
+  for (size_t index = 0; index < sizeof functions / sizeof *functions; index++) {
+    const struct function *function = &functions[index];
+    printf("%-13s %.2f %.2f %.2f\n", function->name, function->worst[FLOAT], function->worst[DOUBLE], function->worst[LONG_DOUBLE]);
+    faults += function->faults;
+  }
+  printf("%d calls, %d faults\n", count, faults);
+  return faults != 0;
+}
