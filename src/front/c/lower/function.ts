@@ -14,6 +14,9 @@ import type { UnitContext } from "./unit-context.ts";
 /** Aggregate parameters up to this size move to a slot, which the optimiser can break up. */
 const LARGEST_COPIED_PARAMETER = 32;
 
+/** Enough for most functions, so that their storage need not grow. */
+const VALUES_PER_TOKEN = 0.5;
+
 export function lowerFunction(
   unit: UnitContext,
   global: Global,
@@ -27,7 +30,8 @@ export function lowerFunction(
     type.isVariadic ? parameters.length : NOT_VARIADIC,
     type.isMsAbi,
   );
-  const fn = new Func(unit.module.target, unit.symbolOf(global).id, signature);
+  const expectedValues = 32 + Math.ceil(definition.tokenCount * VALUES_PER_TOKEN);
+  const fn = new Func(unit.module.target, unit.symbolOf(global).id, signature, expectedValues);
   const context = new Context(unit, fn, definition);
   context.builder.position = global.position;
   receiveParameters(context, parameters);

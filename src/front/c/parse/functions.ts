@@ -78,6 +78,7 @@ export function parseFunctionDefinition(
   const { type } = declarer;
   const global = declareDefinition(checker, declarer);
   const body = new FunctionBody(checker, global, type);
+  const firstToken = parser.index;
   const position = parser.expect(TokenKind.LeftBrace);
 
   checker.body = body;
@@ -104,5 +105,6 @@ export function parseFunctionDefinition(
     labels: body.labels,
     body: { kind: StatementKind.Block, position, statements },
     endPosition,
+    tokenCount: parser.index - firstToken,
   };
 }

@@ -223,6 +223,8 @@ export interface FunctionDefinition {
   /** That of `main` ends in its implied `return 0`. */
   readonly body: BlockStatement;
   readonly endPosition: number;
+  /** The length of the body, as a guide to how much room its code will need. */
+  readonly tokenCount: number;
 }
 
 /** Stores `value`, by its own type, at `offset`. A value of array type is an lvalue to copy. */

@@ -93,14 +93,14 @@ export function warnOfNoEffect({ diagnostics }: WarningContext, node: TreeNode):
   diagnostics.warning("unused-value", expr.position, "expression result unused", "all");
 }
 
+export function mustUseResult(global: Global): boolean {
+  return (global.attributes & (Attribute.WarnUnusedResult | Attribute.NoDiscard)) !== 0;
+}
+
 export function warnOfDiscardedResult({ diagnostics }: WarningContext, node: TreeNode): void {
   const expr = discardedBy(node);
   if (expr?.kind !== ExprKind.Call || expr.type.kind === TypeKind.Void) return;
   const callee = directCallee(expr.callee);
-  if (
-    callee === null ||
-    (callee.attributes & (Attribute.WarnUnusedResult | Attribute.NoDiscard)) === 0
-  )
-    return;
+  if (callee === null || !mustUseResult(callee)) return;
   diagnostics.warning("unused-result", expr.position, `ignoring the result of '${callee.name}'`);
 }

@@ -4,12 +4,7 @@
  * under GCC's `-Werror` is clean here.
  */
 import type { Diagnostics, WarningGroup } from "../../../source/diagnostics.ts";
-import {
-  Attribute,
-  type FunctionDefinition,
-  type Global,
-  type TranslationUnit,
-} from "../tree/declarations.ts";
+import type { FunctionDefinition, Global, TranslationUnit } from "../tree/declarations.ts";
 import { type TreeNode, walk } from "../tree/walk.ts";
 import type { TypeTable } from "../types/table.ts";
 import { warnOfSignedComparison, warnOfUnhandledEnumerators } from "./comparisons.ts";
@@ -17,6 +12,7 @@ import { warnOfFormat } from "./format.ts";
 import { warnOfMissingReturn } from "./missing-return.ts";
 import { warnOfUninitialized } from "./uninitialized.ts";
 import {
+  mustUseResult,
   warnOfDiscardedResult,
   warnOfNoEffect,
   warnOfUnusedGlobal,
@@ -72,17 +68,11 @@ export function warnAboutUnit(context: WarningContext, unit: TranslationUnit): v
   const { diagnostics } = context;
   const nodeChecks = enabledChecks(diagnostics, NODE_CHECKS);
   const functionChecks = enabledChecks(diagnostics, FUNCTION_CHECKS);
-  const mustBeUsed = Attribute.WarnUnusedResult | Attribute.NoDiscard;
-  if (
-    diagnostics.mayWarn("unused-result") &&
-    unit.globals.some((global) => (global.attributes & mustBeUsed) !== 0)
-  ) {
-    nodeChecks.push(warnOfDiscardedResult);
-  }
+  const checksResults = diagnostics.mayWarn("unused-result") && unit.globals.some(mustUseResult);
   const findsUnused = ["unused-function", "unused-variable"].some((name) =>
     diagnostics.mayWarn(name, "all"),
   );
-  if (!findsUnused && nodeChecks.length + functionChecks.length === 0) return;
+  if (!findsUnused && !checksResults && nodeChecks.length + functionChecks.length === 0) return;
 
   for (const global of unit.definitions) {
     const { definition, position } = global;
@@ -90,6 +80,10 @@ export function warnAboutUnit(context: WarningContext, unit: TranslationUnit): v
     if (findsUnused) warnOfUnusedGlobal(context, global);
     if (definition === null) continue;
     for (const check of functionChecks) check(context, definition, global);
+    // This one is on by default, so it walks only the functions that could deserve it.
+    if (checksResults && global.uses?.some(mustUseResult)) {
+      walk(definition.body, (node) => warnOfDiscardedResult(context, node));
+    }
     if (nodeChecks.length === 0) continue;
     walk(definition.body, (node) => {
       for (const check of nodeChecks) check(context, node);

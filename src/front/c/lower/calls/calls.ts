@@ -4,8 +4,9 @@ import { Attribute } from "../../../../ir/module.ts";
 import { Op, TailCall } from "../../../../ir/ops.ts";
 import { NOT_VARIADIC, type Signature, scalarSignature } from "../../../../ir/signature.ts";
 import type { Type } from "../../../../ir/types.ts";
+import { directCallee } from "../../check/calls.ts";
 import type { Global } from "../../tree/declarations.ts";
-import { type CallExpr, ExprKind } from "../../tree/expressions.ts";
+import type { CallExpr } from "../../tree/expressions.ts";
 import { TypeKind } from "../../types/type.ts";
 import type { Context } from "../context.ts";
 import { lowerValue } from "../values/expressions.ts";
@@ -22,7 +23,7 @@ export function lowerCall(
   const { builder, fn } = context;
   const values = destination === NO_VALUE ? [] : [destination];
   for (const operand of call.operands) values.push(lowerValue(context, operand));
-  const global = directCallee(call);
+  const global = directCallee(call.callee);
   const attributes = global === null ? 0 : context.unit.symbolOf(global).attributes;
   builder.position = call.position;
   if (global !== null && tail === TailCall.No && isLibrary(global, attributes)) {
@@ -53,11 +54,6 @@ export function callSupport(
 
 function isLibrary(global: Global, attributes: number): boolean {
   return (attributes & Attribute.Library) !== 0 || isSpeltAsBuiltin(global);
-}
-
-export function directCallee({ callee }: CallExpr): Global | null {
-  if (callee.kind !== ExprKind.AddressOf || callee.operand.kind !== ExprKind.Global) return null;
-  return callee.operand.global;
 }
 
 function signatureOf(context: Context, call: CallExpr, global: Global | null): Signature {

@@ -5,13 +5,14 @@
 import type { Value } from "../../../../ir/ids.ts";
 import { Attribute, GlobalKind } from "../../../../ir/module.ts";
 import { Type } from "../../../../ir/types.ts";
+import { directCallee } from "../../check/calls.ts";
 import type { Global } from "../../tree/declarations.ts";
 import { type CallExpr, type Expr, ExprKind } from "../../tree/expressions.ts";
 import { TypeKind } from "../../types/type.ts";
 import type { Context } from "../context.ts";
 import { irType } from "../types.ts";
 import { lowerEffects, lowerValue } from "../values/expressions.ts";
-import { callSupport, directCallee } from "./calls.ts";
+import { callSupport } from "./calls.ts";
 import { hasStandardMeaning } from "./library-effects.ts";
 
 /** The family, with the forms that `_FORTIFY_SOURCE` calls, which take a flag before the format. */
@@ -24,7 +25,7 @@ type Output = Uint8Array | { readonly format: string; readonly operand: Expr };
 
 /** Lowers a call for its effects alone if it is such a `printf`, and says whether it was. */
 export function simplifyPrinting(context: Context, call: CallExpr): boolean {
-  const global = directCallee(call);
+  const global = directCallee(call.callee);
   if (global === null || !global.symbol.includes("printf") || !mayReplace(context, global)) {
     return false;
   }
