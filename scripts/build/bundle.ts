@@ -1,34 +1,52 @@
 /** Bundles the compiler into one CommonJS file, which Node loads much sooner than ES modules. */
-import { readdirSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
+import { exposeConstants } from "./constants.ts";
 
 export const ROOT = join(import.meta.dirname, "../..");
 
+const ENTRY_POINTS = {
+  quern: "src/bundle.ts",
+  launch: "src/host/launch.ts",
+  worker: "src/host/worker.ts",
+};
+/** The dead code by which `import` learns the names that a CommonJS file exports. */
+const EXPORT_ANNOTATION = /^0 && \(module\.exports = \{[^}]*\}\);$/m;
+
 export async function bundle(): Promise<void> {
-  await build({
+  const { outputFiles } = await build({
     absWorkingDir: ROOT,
-    entryPoints: {
-      quern: "src/bundle.ts",
-      launch: "src/host/launch.ts",
-      worker: "src/host/worker.ts",
-    },
+    entryPoints: ENTRY_POINTS,
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
+    write: false,
     bundle: true,
     platform: "node",
     format: "cjs",
     target: "node20",
-    // Less text loads sooner. Names stay, for profiles and stack traces.
-    minifySyntax: true,
-    minifyWhitespace: true,
-    lineLimit: 160,
-    supported: { "dynamic-import": false },
+    // Without template literals, no line of a string can pass for a declaration.
+    supported: { "dynamic-import": false, "template-literal": false },
     define: { "import.meta.dirname": "__dirname" },
     logLevel: "warning",
   });
+  const dist = join(ROOT, "dist");
+  mkdirSync(dist, { recursive: true });
   // V8 checks only the length of the source against a cache, so a stale one must not survive.
-  for (const name of readdirSync(join(ROOT, "dist"))) {
-    if (name.endsWith(".cache")) rmSync(join(ROOT, "dist", name));
-  }
+  for (const name of readdirSync(dist)) if (name.endsWith(".cache")) rmSync(join(dist, name));
+  for (const { path, text } of outputFiles) writeFileSync(path, await optimise(text));
+}
+
+/** Less text loads sooner. Names stay, for profiles and stack traces. */
+async function optimise(bundled: string): Promise<string> {
+  const { code, numbers } = exposeConstants(bundled);
+  const minified = await transform(code, {
+    define: numbers,
+    target: "node20",
+    minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 160,
+    logLevel: "warning",
+  });
+  return minified.code + (EXPORT_ANNOTATION.exec(bundled)?.[0] ?? "");
 }

@@ -13,7 +13,7 @@ export type Language =
   "c" | "c-header" | "preprocessed" | "assembler" | "assembler-with-cpp" | "linker";
 
 /** What a job makes, in the order of the stages. */
-export const PRODUCTS = [
+const PRODUCTS = [
   "preprocessed",
   "tokens",
   "nothing",

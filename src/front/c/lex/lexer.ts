@@ -430,6 +430,6 @@ export class Lexer {
   }
 }
 
-export function punctuatorName(kind: TokenKind): NameId {
+function punctuatorName(kind: TokenKind): NameId {
   return kind - TokenKind.LeftParen + 1;
 }

@@ -9,7 +9,7 @@ import { TokenKind } from "../lex/token-kind.ts";
 import type { Expander } from "./expander.ts";
 import type { MacroTable } from "./macro.ts";
 
-export const CONDITION_NESTING_LIMIT = 1000;
+const CONDITION_NESTING_LIMIT = 1000;
 
 interface Value {
   readonly number: bigint;

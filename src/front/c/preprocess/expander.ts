@@ -14,9 +14,9 @@ import type { Macro, MacroTable } from "./macro.ts";
 import { Speller } from "./speller.ts";
 import { type Token, TokenFlag, TokenStack } from "./token-stack.ts";
 
-export const ARGUMENT_NESTING_LIMIT = 1000;
+const ARGUMENT_NESTING_LIMIT = 1000;
 /** How many tokens one use of a macro may make, its nested expansions included. */
-export const EXPANSION_TOKEN_LIMIT = 2 ** 24;
+const EXPANSION_TOKEN_LIMIT = 2 ** 24;
 
 /** On `pending`, ends an expansion. An `End` token there ends an argument. */
 const END_OF_MACRO = TokenKind.PragmaEnd;

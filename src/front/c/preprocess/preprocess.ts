@@ -7,7 +7,7 @@ import { TokenList } from "../lex/tokens.ts";
 import type { Preprocessor } from "./preprocessor.ts";
 import type { Token } from "./token-stack.ts";
 
-export const UNIT_TOKEN_LIMIT = 2 ** 26;
+const UNIT_TOKEN_LIMIT = 2 ** 26;
 /** Real C has a token every six to ten bytes; guessing spares most of the regrowth. */
 const BYTES_PER_TOKEN = 8;
 const PARSER_PRAGMAS = ["pack", "weak", "redefine_extname", "GCC visibility", "GCC optimize"];

@@ -21,8 +21,8 @@ import { Pragmas } from "./pragmas.ts";
 import { predefinedMacros } from "./predefined.ts";
 import type { Token } from "./token-stack.ts";
 
-export const INCLUDE_DEPTH_LIMIT = 200;
-export const INCLUSION_LIMIT = 200_000;
+const INCLUDE_DEPTH_LIMIT = 200;
+const INCLUSION_LIMIT = 200_000;
 
 export type FileChange = "enter" | "return" | "rename";
 
