@@ -1,5 +1,5 @@
-/* The functions of <math.h> and <complex.h> for float. Those that are not exact round the result for double, whose
- * error is far below the last place of a float. */
+/* The functions of <math.h> and <complex.h> for float. Those that are not exact round the result
+ * for double, whose error is far below the last place of a float. */
 #define REAL_IS_FLOAT 1
 
 #include "generic/arithmetic.h"
@@ -87,9 +87,9 @@ float lgammaf_r(float x, int *sign) {
   return narrow(lgamma_r(x, sign));
 }
 
-#define COMPLEX(name) \
+#define COMPLEX(name)          \
   Complex name##f(Complex z) { \
-    return name(z); \
+    return name(z);            \
   }
 
 COMPLEX(cacos)

@@ -4,7 +4,9 @@
 #include "real.h"
 
 Real NAME(sqrt)(Real x) {
-  return isless(x, 0) ? domain_error() : square_root(x);
+  /* The built-in calls this very function when its result is a NaN. */
+  if (UNLIKELY(isnan(x))) return x + x;
+  return x < 0 ? domain_error() : square_root(x);
 }
 
 /* Long double's is in fused.c. */

@@ -20,24 +20,28 @@ struct recurrence {
 
 /* Moves on from `order`, in either direction. Returns the factor by which it scaled the values. */
 static Real advance(struct recurrence *state, Real order, Pair two_over_x) {
-  Pair next = subtract(multiply(multiply(two_over_x, widen(order)), state->current), state->previous);
+  Pair next =
+      subtract(multiply(multiply(two_over_x, widen(order)), state->current), state->previous);
   int shift = exponent_of(next.high) > RESCALING ? RESCALING : 0;
   Real factor = power_of_two(-shift);
-  *state = (struct recurrence){scaled(state->current, factor), scaled(next, factor), state->exponent + shift};
+  *state = (struct recurrence){scaled(state->current, factor), scaled(next, factor),
+                               state->exponent + shift};
   return factor;
 }
 
 static Pair hankel(enum kind kind, Real order, Real x) {
   /* The even and the odd terms, whose signs change with every second. */
   Pair sums[] = {widen(1), widen(0)}, term = widen(1);
-  for (int n = 1; n / 2 < x && exponent_of(x) < 3 * PRECISION && absolute(term.high) > PAIR_EPSILON; n++) {
+  for (int n = 1; n / 2 < x && exponent_of(x) < 3 * PRECISION && absolute(term.high) > PAIR_EPSILON;
+       n++) {
     Pair growth = exact_product(2 * order - (2 * n - 1), 2 * order + (2 * n - 1));
     term = divide(multiply(term, growth), exact_product(n % 2 ? 8 * n : -8 * n, x));
     sums[n % 2] = add(sums[n % 2], term);
   }
   Angle angle = reduce_exactly(x);
   unsigned lag = (2 * (unsigned)order + 1) * (QUARTER_TURN / 2) + kind * QUARTER_TURN;
-  Pair wave = subtract(multiply(sums[0], precise_sine(angle, QUARTER_TURN - lag)), multiply(sums[1], precise_sine(angle, -lag)));
+  Pair wave = subtract(multiply(sums[0], precise_sine(angle, QUARTER_TURN - lag)),
+                       multiply(sums[1], precise_sine(angle, -lag)));
   int twos = exponent_of(x);
   Pair amplitude = pair_root(divide(scaled(INVERSE_PI, 2), widen(with_exponent(x, twos & 1))));
   return scaled(multiply(wave, amplitude), power_of_two(-(twos >> 1)));
@@ -69,19 +73,22 @@ static struct miller miller(enum kind kind, long long order, Real x) {
     if (n % 2 == 0) evens = add(evens, state.current);
     if (kind == SECOND_KIND && n > 1) {
       Real half = n / 2, sign = n & 2 ? -1 : 1;
-      Pair weight = n % 2 ? divide(widen(sign * n), widen(half * (half + 1))) : divide(widen(2 * sign), widen(half));
+      Pair weight = n % 2 ? divide(widen(sign * n), widen(half * (half + 1)))
+                          : divide(widen(2 * sign), widen(half));
       result.neumann[n % 2] = add(result.neumann[n % 2], multiply(weight, state.current));
     }
     Real factor = advance(&state, n, two_over_x);
     evens = scaled(evens, factor);
-    for (int index = 0; index < 2; index++) result.neumann[index] = scaled(result.neumann[index], factor);
+    for (int index = 0; index < 2; index++)
+      result.neumann[index] = scaled(result.neumann[index], factor);
   }
   if (order == 0) result.wanted = (Scaled){state.current, state.exponent};
   /* J0 + 2 J2 + 2 J4 + ... = 1 fixes the scale. */
   Pair total = add(state.current, scaled(evens, 2));
-  return (struct miller){{divide(state.current, total), divide(state.previous, total)},
-                         {divide(result.neumann[0], total), divide(result.neumann[1], total)},
-                         {divide(result.wanted.value, total), result.wanted.exponent - state.exponent}};
+  return (struct miller){
+      {divide(state.current, total), divide(state.previous, total)},
+      {divide(result.neumann[0], total), divide(result.neumann[1], total)},
+      {divide(result.wanted.value, total), result.wanted.exponent - state.exponent}};
 }
 
 /* log(x / 2) + γ. */
@@ -95,13 +102,15 @@ static struct recurrence lowest_orders(enum kind kind, Real x) {
   struct miller j = miller(SECOND_KIND, 0, x);
   Pair factor = logarithmic_part(x), two_over_pi = scaled(INVERSE_PI, 2);
   Pair zeroth = subtract(multiply(factor, j.low_orders[0]), j.neumann[0]);
-  Pair first = subtract(multiply(add_real(factor, -1), j.low_orders[1]), add(j.neumann[1], divide(j.low_orders[0], widen(x))));
+  Pair first = subtract(multiply(add_real(factor, -1), j.low_orders[1]),
+                        add(j.neumann[1], divide(j.low_orders[0], widen(x))));
   return (struct recurrence){multiply(zeroth, two_over_pi), multiply(first, two_over_pi), 0};
 }
 
 /* Near 0, only the leading terms count. */
 static Scaled leading_term(enum kind kind, long long order, Real x) {
-  if (kind == SECOND_KIND && order == 0) return (Scaled){multiply(logarithmic_part(x), scaled(INVERSE_PI, 2)), 0};
+  if (kind == SECOND_KIND && order == 0)
+    return (Scaled){multiply(logarithmic_part(x), scaled(INVERSE_PI, 2)), 0};
   Scaled j = {widen(1), 0};
   for (int n = 1; n <= order; n++) {
     j.value = divide(multiply(j.value, widen(with_exponent(x, 0))), widen(n));
@@ -114,7 +123,8 @@ static Scaled leading_term(enum kind kind, long long order, Real x) {
 static Scaled bessel_pair(enum kind kind, long long order, Real x) {
   if (x < NEGLIGIBLE * NEGLIGIBLE) return leading_term(kind, order, x);
   if (x > HANKEL_THRESHOLD && x > (Real)order * order) return (Scaled){hankel(kind, order, x), 0};
-  if (kind == FIRST_KIND && (x <= HANKEL_THRESHOLD || x <= order)) return miller(kind, order, x).wanted;
+  if (kind == FIRST_KIND && (x <= HANKEL_THRESHOLD || x <= order))
+    return miller(kind, order, x).wanted;
   struct recurrence state = lowest_orders(kind, x);
   Pair two_over_x = divide(widen(2), widen(x));
   for (long long n = 1; n < order; n++) advance(&state, n, two_over_x);
@@ -128,13 +138,15 @@ static Real bessel(enum kind kind, long long order, Real x) {
     return kind == FIRST_KIND ? underflow(1) : overflow(-1);
   Real result = scale_back(bessel_pair(kind, order, x));
   bool is_beside_zero = x > order && absolute(result) * square_root(x) < 0x1p-32 && x > INVERSE(2);
-  if (PRECISION < LDBL_MANT_DIG && is_beside_zero) return (kind == FIRST_KIND ? jnl : ynl)(order, x);
+  if (PRECISION < LDBL_MANT_DIG && is_beside_zero)
+    return (kind == FIRST_KIND ? jnl : ynl)(order, x);
   return result;
 }
 
 Real NAME(jn)(int order, Real x) {
   if (isnan(x)) return x + x;
-  Real size = x == 0 || isinf(x) ? x == 0 && order == 0 : bessel(FIRST_KIND, __builtin_llabs(order), absolute(x));
+  Real size = x == 0 || isinf(x) ? x == 0 && order == 0
+                                 : bessel(FIRST_KIND, __builtin_llabs(order), absolute(x));
   return order % 2 && (order < 0) == !signbit(x) ? -size : size;
 }
 

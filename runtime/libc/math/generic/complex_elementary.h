@@ -19,7 +19,8 @@ static inline Complex over_i(Complex z) {
 static Real times_exp(Real factor, Real x, int twos) {
   if (factor == 0) return factor;
   if (!isfinite(x)) return factor * NAME(exp)(x);
-  Scaled power = exp_pair(widen(absolute(x) < EPSILON * EPSILON ? 0 : MAX(-EXP_LIMIT, MIN(x, EXP_LIMIT))));
+  Scaled power =
+      exp_pair(widen(absolute(x) < EPSILON * EPSILON ? 0 : MAX(-EXP_LIMIT, MIN(x, EXP_LIMIT))));
   Pair product = multiply(power.value, widen(with_exponent(factor, 0)));
   return scale_back((Scaled){product, power.exponent + unpack(factor).exponent + twos});
 }
@@ -33,7 +34,8 @@ Complex NAME(cexp)(Complex z) {
 }
 
 static Real times_cosh(Real factor, Real x) {
-  return islessequal(absolute(x), ONE_SIDED) ? factor * NAME(cosh)(x) : times_exp(factor, absolute(x), -1);
+  return islessequal(absolute(x), ONE_SIDED) ? factor * NAME(cosh)(x)
+                                             : times_exp(factor, absolute(x), -1);
 }
 
 static Real times_sinh(Real factor, Real x) {
@@ -91,7 +93,8 @@ static Pair excess_over_one(Real x, Real y) {
 static Real log_modulus(Real x, Real y) {
   if (!is_finite_nonzero(x) || !is_finite_nonzero(y)) return NAME(log)(NAME(hypot)(x, y));
   Real larger = MAX(absolute(x), absolute(y)), smaller = MIN(absolute(x), absolute(y));
-  if (larger > INVERSE(2) && larger < 2) return rounded(log1p_pair(excess_over_one(larger, smaller))) / 2;
+  if (larger > INVERSE(2) && larger < 2)
+    return rounded(log1p_pair(excess_over_one(larger, smaller))) / 2;
   int twos = unpack(larger).exponent;
   Real minor = twos - unpack(smaller).exponent > PRECISION ? 0 : NAME(scalbn)(smaller, -twos);
   Pair square = sum_of_squares(with_exponent(larger, 0), minor);
@@ -115,7 +118,8 @@ Complex NAME(csqrt)(Complex z) {
   Real size = absolute(x) * lift * lift;
   Real major = square_root((size + NAME(hypot)(size, y * lift * lift)) / 2) / lift;
   Real minor = absolute(y) / (2 * major);
-  return isless(x, 0) ? make_complex(minor, with_sign_of(major, y)) : make_complex(major, with_sign_of(minor, y));
+  return isless(x, 0) ? make_complex(minor, with_sign_of(major, y))
+                      : make_complex(major, with_sign_of(minor, y));
 }
 
 /* Whether 1 is lost beside z. */
@@ -133,9 +137,11 @@ static Complex inverse_circular(Complex z, bool is_cosine) {
     angle = is_cosine ? PI.high / 2 : x;
     height = NAME(asinh)(y);
   } else {
-    Complex below = NAME(csqrt)(make_complex(1 - x, y)), above = NAME(csqrt)(make_complex(1 + x, y));
-    angle = is_cosine ? 2 * NAME(atan2)(__real__ below, __real__ above)
-                      : NAME(atan2)(x, __real__ below * __real__ above + __imag__ below * __imag__ above);
+    Complex below = NAME(csqrt)(make_complex(1 - x, y)),
+            above = NAME(csqrt)(make_complex(1 + x, y));
+    angle = is_cosine
+                ? 2 * NAME(atan2)(__real__ below, __real__ above)
+                : NAME(atan2)(x, __real__ below * __real__ above + __imag__ below * __imag__ above);
     height = NAME(asinh)(__real__ below * __imag__ above + __imag__ below * __real__ above);
   }
   return make_complex(angle, with_sign_of(height, is_cosine ? -__imag__ z : __imag__ z));
@@ -163,7 +169,8 @@ Complex NAME(catanh)(Complex z) {
   if (is_remote(x, y)) {
     Real half_modulus = NAME(hypot)(x / 2, y / 2);
     length = isinf(half_modulus) ? 0 : x / 4 / half_modulus / half_modulus;
-    angle = isinf(half_modulus) ? (isnan(y) ? y : PI.high / 2) : PI.high / 2 - absolute(y) / 4 / half_modulus / half_modulus;
+    angle = isinf(half_modulus) ? (isnan(y) ? y : PI.high / 2)
+                                : PI.high / 2 - absolute(y) / 4 / half_modulus / half_modulus;
   } else if (x == 1 && isless(absolute(y), NEGLIGIBLE * NEGLIGIBLE)) {
     length = (LN2.high - NAME(log)(absolute(y))) / 2;
     angle = y == 0 ? 0 : PI.high / 4;

@@ -11,9 +11,21 @@ enum effort { QUICK, CAREFUL };
 static const struct {
   Real numerator, denominator;
 } stirling_terms[] = {
-    {1, 12}, {-1, 360}, {1, 1260}, {-1, 1680}, {1, 1188}, {-691, 360360}, {1, 156}, {-3617, 122400},
-    {43867, 244188}, {-174611, 125400}, {77683, 5796}, {-236364091, 1506960}, {657931, 300},
-    {-3392780147, 93960}, {1723168255201, 2492028},
+    {1, 12},
+    {-1, 360},
+    {1, 1260},
+    {-1, 1680},
+    {1, 1188},
+    {-691, 360360},
+    {1, 156},
+    {-3617, 122400},
+    {43867, 244188},
+    {-174611, 125400},
+    {77683, 5796},
+    {-236364091, 1506960},
+    {657931, 300},
+    {-3392780147, 93960},
+    {1723168255201, 2492028},
 };
 
 /* Where the terms that are left out stop mattering. */
@@ -30,8 +42,10 @@ static Pair stirling_series(Pair z, enum effort effort) {
   Pair inverse = divide(widen(1), z), square = multiply(inverse, inverse), sum = widen(0);
   for (int n = LENGTH_OF(stirling_terms) - 1; n >= 0; n--) {
     Real numerator = stirling_terms[n].numerator, denominator = stirling_terms[n].denominator;
-    if (effort == QUICK && n > 0) sum.high = sum.high * square.high + numerator / denominator;
-    else sum = add(multiply(sum, square), divide(widen(numerator), widen(denominator)));
+    if (effort == QUICK && n > 0)
+      sum.high = sum.high * square.high + numerator / denominator;
+    else
+      sum = add(multiply(sum, square), divide(widen(numerator), widen(denominator)));
   }
   return multiply(sum, inverse);
 }
