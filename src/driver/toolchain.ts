@@ -110,7 +110,8 @@ export class Toolchain {
         ? input.startsWith("-l") && !BUNDLED_LIBRARIES.test(input) && !SUPPORT_LIBRARIES.test(input)
         : input.language === "linker" || input.language === "preprocessed",
     );
-    const isWholeProgram = this.job.linkKind === "executable" && this.job.product !== "object";
+    const isForLater = this.job.product === "object" || this.job.product === "preprocessed";
+    const isWholeProgram = this.job.linkKind === "executable" && !isForLater;
     const isBundled =
       this.job.command === "build" && isWholeProgram && !hasForeignCode && !this.job.sysroot;
     return isBundled ? "bundled" : "system";
