@@ -21,12 +21,25 @@ const INTEGER_TYPE = [
   "total |= a[i] = b[i] + 1",
   "a[i] = total += b[i]",
 ];
+/** Ways to count, each with a body that fills or adds. */
+const LOOPS = [
+  "while (n-- > 0)",
+  "while (--n > 0)",
+  "for (unsigned long left = n; left--; )",
+  "for (unsigned left = n; left > 2; left--)",
+  "for (int left = n; left >= 0; left -= 2)",
+  "for (int i = 3; n >= i; i += 4)",
+  "for (__auto_type end = a + n; a != end; )",
+  "for (__auto_type end = a + n; a < end; )",
+  "for (__auto_type end = a + n - 1; a <= end; )",
+].flatMap((head) => [`${head} *a++ = 0`, `${head} *a++ += *b++`]);
+LOOPS.push("for (unsigned i = 1; i < (unsigned)n; i++) a[i] -= b[i]");
 const INTEGERS = ["signed char", "unsigned short", "int", "unsigned", "long"];
 
 const kernel = (name, type, body) => `
   __attribute__((noinline)) ${type} ${name}(${type} *a, ${type} *b, ${type} *c, ${type} k, int n) {
     ${type} total = 1;
-    for (int i = 0; i < n; i++) { ${body}; }
+    ${LOOPS.includes(body) ? body : `for (int i = 0; i < n; i++) ${body}`};
     return total;
   }`;
 
@@ -43,6 +56,7 @@ const trial = (name, type) => `{
 
 test("vectorised loops compute what they did", () => {
   const cases = [
+    ...["signed char", "int"].flatMap((type) => LOOPS.map((body) => [type, body])),
     ...[...INTEGERS, "float", "double"].flatMap((type) => ANY_TYPE.map((body) => [type, body])),
     ...INTEGERS.flatMap((type) => INTEGER_TYPE.map((body) => [type, body])),
   ];
@@ -58,6 +72,7 @@ test.each([
   ["signed char", "a[i] = b[i] + c[i]", "i8x16"],
   ["float", "a[i] = b[i] * k", "f32x4"],
   ["int", "total += b[i] ^ k", "i32x4"],
+  ["int", LOOPS.at(-1), "i32x4"],
   ["int", "a[i + 1] = a[i] + c[i]", null],
   ["float", "total += b[i]", null],
 ])("%s: %s uses %s", (type, body, vector) => {

@@ -1,14 +1,17 @@
-/** A loop of one block that counts up by one to a bound: `do ... while (++i < bound)`. */
+/** A loop of one block that counts to a bound: `do ... while (++i < bound)`. */
 import type { Loop } from "../../ir/analysis/loops.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Func } from "../../ir/function.ts";
-import { type Block, type Edge, NO_VALUE, type Value } from "../../ir/ids.ts";
-import { isIntegerComparison, negateComparison, Op } from "../../ir/ops.ts";
+import type { Block, Edge, Value } from "../../ir/ids.ts";
+import { isIntegerComparison, mirrorComparison, negateComparison, Op } from "../../ir/ops.ts";
 import { sizeOf, Type } from "../../ir/types.ts";
 import { accessedType } from "../analysis/effects.ts";
-import { smallRight } from "../simplify/rule.ts";
+import { cannotWrap, smallRight } from "../simplify/rule.ts";
 
-const RISING = [Op.Ne, Op.SLt, Op.SLe, Op.ULt, Op.ULe];
+const RISING = [Op.SLt, Op.SLe, Op.ULt, Op.ULe];
+const FALLING = [Op.SGt, Op.SGe, Op.UGt, Op.UGe];
+const INCLUSIVE = [Op.SLe, Op.ULe, Op.SGe, Op.UGe];
+const LONGEST_STRIDE = 64;
 
 export function asCountedLoop(fn: Func, loop: Loop): CountedLoop | null {
   const branch = fn.terminator(loop.header);
@@ -21,8 +24,9 @@ export function asCountedLoop(fn: Func, loop: Loop): CountedLoop | null {
 export class CountedLoop {
   readonly block: Block;
   readonly backEdge: Edge;
-  /** The parameter that is tested, after it is stepped. */
+  /** The parameter that is tested, an integer or a pointer, before or after it is stepped. */
   readonly counter: Value;
+  readonly stride: number;
   private readonly fn: Func;
   private readonly tested: Value;
   private readonly bound: Value;
@@ -34,21 +38,29 @@ export class CountedLoop {
     this.backEdge = backEdge;
     this.block = fn.edgeTarget(backEdge);
     const condition = fn.first(fn.terminator(this.block));
-    const tested = fn.first(condition);
-    this.test =
-      fn.edgeIndex(backEdge) === 0 ? fn.op(condition) : negateComparison(fn.op(condition));
+    const isMirrored = this.isInvariant(fn.first(condition));
+    const op = isMirrored ? mirrorComparison(fn.op(condition)) : fn.op(condition);
+    const tested = fn.operand(condition, isMirrored ? 1 : 0);
+    this.test = fn.edgeIndex(backEdge) === 0 ? op : negateComparison(op);
     this.tested = fn.op(tested) === Op.Truncate ? fn.first(tested) : tested;
-    this.bound = fn.second(condition);
-    this.counter = fn.op(this.tested) === Op.Add ? fn.first(this.tested) : NO_VALUE;
+    this.bound = fn.operand(condition, isMirrored ? 0 : 1);
+    const isStep = fn.op(this.tested) === Op.Add || fn.op(this.tested) === Op.PtrAdd;
+    this.counter = isStep ? fn.first(this.tested) : this.tested;
+    this.stride = this.strideOf(this.counter);
   }
 
   isCounted(): boolean {
+    const { fn, counter, stride, test } = this;
+    const size = Math.abs(stride);
+    if (!(size > 0 && size <= LONGEST_STRIDE) || (size & (size - 1)) !== 0) return false;
+    const next = this.nextOf(counter);
+    const type = fn.type(this.bound);
     return (
-      this.strideOf(this.counter) === 1 &&
-      this.nextOf(this.counter) === this.tested &&
-      RISING.includes(this.test) &&
-      this.fn.type(this.bound) >= Type.I32 &&
-      this.fn.type(this.bound) <= Type.I64 &&
+      (this.tested === counter || this.tested === next) &&
+      (test === Op.Ne || (stride > 0 ? RISING : FALLING).includes(test)) &&
+      // A longer stride could wrap round past the bound.
+      (size === 1 || type === Type.Ptr || cannotWrap(fn, next)) &&
+      (type === Type.I32 || type === Type.I64 || type === Type.Ptr) &&
       this.isInvariant(this.bound)
     );
   }
@@ -85,15 +97,34 @@ export class CountedLoop {
     );
   }
 
-  /** How many trips there are from the one on which the counter is `first`, as a word. */
-  tripCount(builder: Builder, first: Value): Value {
-    const { fn, bound, test } = this;
-    const start = builder.convert(Op.Truncate, fn.type(bound), first);
-    const distance = builder.resize(builder.word, builder.binary(Op.Sub, bound, start), false);
-    const isInclusive = test === Op.SLe || test === Op.ULe;
-    const trips = isInclusive ? builder.withConstant(Op.Add, distance, 1) : distance;
-    // The test comes last, so the loop runs once even if it starts past its bound.
-    const once = fn.integer(builder.word, 1);
-    return test === Op.Ne ? trips : builder.select(builder.binary(test, start, bound), trips, once);
+  /** A counter's value some number of trips, given as a word, after it was `first`. */
+  advance(builder: Builder, counter: Value, first: Value, trips: Value): Value {
+    const type = this.fn.type(counter);
+    const change = builder.withConstant(Op.Mul, trips, this.strideOf(counter));
+    if (type === Type.Ptr) return builder.ptrAdd(first, change);
+    return builder.binary(Op.Add, first, builder.resize(type, change, true));
+  }
+
+  /** How many trips follow the one on which the counter is `first`, as a word. */
+  repeatCount(builder: Builder, first: Value): Value {
+    const { fn, bound, test, stride } = this;
+    const one = fn.integer(builder.word, 1);
+    const stepped =
+      this.tested === this.counter ? first : this.advance(builder, this.counter, first, one);
+    const start = builder.convert(Op.Truncate, fn.type(bound), stepped);
+    const [low, high] = (stride > 0 ? [start, bound] : [bound, start]).map((end) =>
+      fn.type(end) === Type.Ptr ? builder.convert(Op.Bitcast, builder.word, end) : end,
+    );
+    const distance = builder.resize(builder.word, builder.binary(Op.Sub, high, low), false);
+    const size = Math.abs(stride);
+    const slack = test === Op.Ne ? 0 : INCLUSIVE.includes(test) ? size : size - 1;
+    const count = builder.withConstant(
+      Op.LShr,
+      builder.withConstant(Op.Add, distance, slack),
+      Math.log2(size),
+    );
+    return test === Op.Ne
+      ? count
+      : builder.select(builder.binary(test, start, bound), count, fn.zero(builder.word));
   }
 }

@@ -76,7 +76,8 @@ function replace(builder: Builder, loop: CountedLoop, store: Value): void {
   const { fn } = builder;
   const value = fn.second(store);
   const size = sizeOf(fn.type(value), fn.target);
-  const bytes = builder.withConstant(Op.Mul, loop.tripCount(builder, loop.counter), size);
+  const trips = builder.withConstant(Op.Add, loop.repeatCount(builder, loop.counter), 1);
+  const bytes = builder.withConstant(Op.Mul, trips, size);
   const addressOf = (access: Value): Value =>
     builder.offset(fn.first(access), fn.immediate(access));
   const isFill = loop.isInvariant(value);

@@ -7,7 +7,7 @@ import { blocksOf, type Loop, type Loops } from "../../ir/analysis/loops.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Func } from "../../ir/function.ts";
 import { type Edge, NO_VALUE, type Value } from "../../ir/ids.ts";
-import { Arithmetic, Op } from "../../ir/ops.ts";
+import { Arithmetic, isIntegerComparison, negateComparison, Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import { isNonNegative } from "../analysis/bits.ts";
 import type { FunctionContext } from "../context.ts";
@@ -87,8 +87,7 @@ class LoopCounters {
 
   widenAll(): boolean {
     const { fn } = this;
-    const isNarrowCounter = (parameter: Value): boolean =>
-      fn.type(parameter) === Type.I32 && cannotWrap(fn, stepOf(fn, this.loop, parameter));
+    const isNarrowCounter = (parameter: Value): boolean => this.safeExtension(parameter) !== Op.Nop;
     if (this.builder.word !== Type.I64 || !fn.parameters(this.loop.header).some(isNarrowCounter)) {
       return false;
     }
@@ -98,7 +97,8 @@ class LoopCounters {
         if (!isExtension(fn.op(inst)) || fn.type(inst) !== Type.I64) continue;
         const counter = this.counterBehind(fn.first(inst));
         if (counter === null || !isNarrowCounter(counter.current)) continue;
-        if (fn.op(inst) === Op.ZeroExtend && !this.staysNonNegative(counter)) continue;
+        if (fn.op(inst) !== this.safeExtension(counter.current) && !this.staysNonNegative(counter))
+          continue;
         if (extensions.get(counter.current)?.push(inst) === undefined) {
           extensions.set(counter.current, [inst]);
         }
@@ -161,13 +161,40 @@ class LoopCounters {
   }
 
   private staysNonNegative({ current, next }: Counter): boolean {
-    return this.fn.low(this.fn.second(next)) > 0 && isNonNegative(this.fn, this.startOf(current));
+    const rises = this.fn.low(this.fn.second(next)) > 0;
+    return (
+      rises &&
+      this.safeExtension(current) === Op.SignExtend &&
+      isNonNegative(this.fn, this.startOf(current))
+    );
+  }
+
+  /** For a 32-bit counter that never wraps as a signed or as an unsigned number, that extension. */
+  private safeExtension(parameter: Value): Op {
+    const { fn, loop } = this;
+    const step = fn.type(parameter) === Type.I32 ? stepOf(fn, loop, parameter) : NO_VALUE;
+    if (step === NO_VALUE || cannotWrap(fn, step))
+      return step === NO_VALUE ? Op.Nop : Op.SignExtend;
+    // One that starts low and goes on only while it is less than something has room for one more.
+    const start = this.startOf(parameter);
+    const [backEdge] = loop.backEdges;
+    const branch = fn.terminator(fn.edgeSource(backEdge));
+    const startsLow = fn.isSmallInteger(start) && fn.low(start) >>> 30 === 0;
+    if (!startsLow || !fn.isInteger(fn.second(step), 1) || loop.backEdges.length > 1) return Op.Nop;
+    const test = fn.op(branch) === Op.Branch ? fn.first(branch) : NO_VALUE;
+    if (!isIntegerComparison(fn.op(test)) || fn.first(test) !== step) return Op.Nop;
+    const goesOn = fn.edgeIndex(backEdge) === 0 ? fn.op(test) : negateComparison(fn.op(test));
+    return goesOn === Op.SLt ? Op.SignExtend : goesOn === Op.ULt ? Op.ZeroExtend : Op.Nop;
   }
 
   private widen(parameter: Value, extensions: readonly Value[]): void {
     const { fn, builder } = this;
     const step = stepOf(fn, this.loop, parameter);
-    const start = this.inPreheader().convert(Op.SignExtend, Type.I64, this.startOf(parameter));
+    const start = this.inPreheader().convert(
+      this.safeExtension(parameter),
+      Type.I64,
+      this.startOf(parameter),
+    );
     const stride = fn.integer(Type.I64, fn.low(fn.second(step)));
     const wide = this.addCounter(start, stride, step, Arithmetic.NoSignedWrap);
     for (const inst of extensions)

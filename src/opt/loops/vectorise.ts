@@ -116,11 +116,7 @@ class Vectoriser {
     const next = this.emitBody(inside, outside.atEnd(preheader), current);
     const counter = fn.immediate(loop.counter);
     const covered = outside.withConstant(Op.And, trips, -this.laneCount);
-    const end = outside.binary(
-      Op.Add,
-      starts[counter],
-      outside.resize(fn.type(loop.counter), covered, false),
-    );
+    const end = loop.advance(outside, loop.counter, starts[counter], covered);
     outside.jump(body, initial);
     inside.branch(inside.binary(Op.Ne, next[counter], end), body, exit, BranchHint.None, next);
 
@@ -140,11 +136,7 @@ class Vectoriser {
     branch: (isWorthIt: Value) => void,
   ): Value {
     const { fn, loop } = this;
-    const trips = builder.withConstant(
-      Op.Add,
-      loop.tripCount(builder, starts[fn.immediate(loop.counter)]),
-      -1,
-    );
+    const trips = loop.repeatCount(builder, starts[fn.immediate(loop.counter)]);
     // As a signed number, so that a count that wrapped is left to the original loop.
     let isWorthIt = builder.withConstant(Op.SGe, trips, this.laneCount * FEWEST_VECTOR_TRIPS);
     for (const pair of this.checks) {
