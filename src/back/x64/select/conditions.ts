@@ -44,7 +44,7 @@ import {
 } from "./selector.ts";
 
 const BT = sized("bt");
-const COMIS = named("comiss", "comisd", "fcomip");
+/** The quiet comparisons: a test may run early, and must not raise an exception for a NaN. */
 const UCOMIS = named("ucomiss", "ucomisd", "fucomip");
 const MINIMUM = named("minss", "minsd", "maxss", "maxsd");
 
@@ -202,7 +202,7 @@ function prepareTest(selector: Selector, condition: Value, mayFold: boolean): Pr
     const left = selector.register(fn.operand(condition, isMirrored ? 1 : 0));
     const other = fn.operand(condition, isMirrored ? 0 : 1);
     const right = mayFold ? floatSource(selector, other) : selector.register(other);
-    const name = (op >= Op.FLt && op <= Op.FLe ? COMIS : UCOMIS) + type - Type.F32;
+    const name = UCOMIS + type - Type.F32;
     return test.set(
       name,
       left,
