@@ -60,7 +60,7 @@ export function loader(): void {
 function libcFlags(target: Target): string[] {
   const folder = join(ROOT, "runtime/libc");
   const folders = ["-I", folder, "-I", join(folder, "cpu", target.cpu)];
-  return ["-D_GNU_SOURCE", "-fno-asynchronous-unwind-tables", ...folders];
+  return ["-D_GNU_SOURCE", "-fno-asynchronous-unwind-tables", "-fno-math-errno", ...folders];
 }
 
 function compile(source: string, target: Target, flags: readonly string[]): Uint8Array {

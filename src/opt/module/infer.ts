@@ -28,7 +28,9 @@ export function inferEffects(context: FunctionContext): void {
 function allowedBy({ module, fn }: FunctionContext, inst: Value): number {
   const op = fn.op(inst);
   if (op === Op.Call) return callAttributes(module, fn, inst);
-  if (op === Op.Trap || op === Op.Unreachable) return op === Op.Trap ? 0 : HARMLESS;
+  if (op === Op.Trap) return 0;
+  // A call that only prefetches gives nothing and changes nothing, yet must stay.
+  if (op === Op.Prefetch) return HARMLESS & ~Attribute.AlwaysReturns;
   if (op < Op.Load || op > Op.Fill) {
     const dependsOnFrame = op >= Op.StackAllocate && op <= Op.ReturnAddress;
     return dependsOnFrame || hasTrait(op, Trait.Writes) ? 0 : HARMLESS;

@@ -22,6 +22,10 @@ test.each([
     "xorl %eax, %eax; testb $4, 1(%rdi); setne %al; ret",
   ],
   ["double f(double a, double b) { return a < b ? a : b; }", "minsd %xmm1, %xmm0; ret"],
+  [
+    "static void g(char *p) { __builtin_prefetch(p); } void f(char *p) { g(p); }",
+    "prefetcht0 (%rdi); ret",
+  ],
   ["int g(void); int f(void) { return g(); }", "jmp g@PLT"],
   ["struct s { int a, b; }; void f(struct s *p) { p->a = p->b = 0; }", "movq $0, (%rdi); ret"],
   ["static int x; void f(int *p) { x = 1; *p = x; }", "movl $1, x(%rip); movl $1, (%rdi); ret"],
