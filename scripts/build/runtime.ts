@@ -73,9 +73,13 @@ function compile(source: string, target: Target, flags: readonly string[]): Uint
   return quern.build({ inputs: [source], ...options }).output;
 }
 
-/** Start-up code runs once and is in every program, so only its size matters. */
+/** Nearly every program holds these, and they run once or around a system call: size matters more. */
 function sizeFlags(path: string): string[] {
-  return path.startsWith("start/") ? ["-Os"] : [];
+  return /^(start\/|stdio\/stream\.c|thread\/(futex|cancel_point)\.c|string\/error_text\.c)/.test(
+    path,
+  )
+    ? ["-Os"]
+    : [];
 }
 
 /** Compiles every source under a folder of `runtime/`, except those for other CPUs. */

@@ -57,6 +57,16 @@ describeWith(["gcc"], "the bundled libc beside glibc", () => {
   });
 });
 
+describeWith(["clang-format-19"], "the library's sources", () => {
+  test("are formatted", () => {
+    const cwd = join(ROOT, "runtime/libc");
+    const sources = readdirSync(cwd, { recursive: true, encoding: "utf8" }).filter((name) =>
+      /\.[ch]$/.test(name),
+    );
+    expect(runTool("clang-format-19", ["--dry-run", "--Werror", ...sources], { cwd })).toBe("");
+  });
+});
+
 describeWith(["unshare"], "name lookup", () => {
   test("uses the hosts file, then DNS over UDP and TCP", () => {
     expect(outputOf("name-lookup.c", "quern", ["unshare", "--map-root-user", "--net"])).toBe("");

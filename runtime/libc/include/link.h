@@ -26,7 +26,9 @@ struct r_debug {
   int r_version;
   struct link_map *r_map;
   Elf64_Addr r_brk;
+
   enum { RT_CONSISTENT, RT_ADD, RT_DELETE } r_state;
+
   Elf64_Addr r_ldbase;
 };
 

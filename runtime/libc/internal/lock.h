@@ -26,7 +26,8 @@ static inline int wait_flags_for(clockid_t clock) {
  * EINVAL. */
 HIDDEN int __futex_wait(int *word, int expected, const struct timespec *deadline, int flags);
 /* The same, as a point where the thread can be cancelled. */
-HIDDEN int __futex_wait_cancellable(int *word, int expected, const struct timespec *deadline, int flags);
+HIDDEN int __futex_wait_cancellable(int *word, int expected, const struct timespec *deadline,
+                                    int flags);
 HIDDEN void __futex_wake(int *word, int count, int flags);
 
 /* Returns 0 once it holds the lock, or ETIMEDOUT or EINVAL. */

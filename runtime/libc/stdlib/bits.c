@@ -15,12 +15,12 @@ static inline unsigned trailing_zeros(uint64_t value, unsigned width) {
     __attribute__((unused)) const type inverse = ~value;             \
     return expression;                                               \
   }
-#define DEFINE(name, result, expression)                                             \
-  DEFINE_ONE(stdc_##name##_uc, __STDBIT_##result, unsigned char, expression)         \
-  DEFINE_ONE(stdc_##name##_us, __STDBIT_##result, unsigned short, expression)        \
-      DEFINE_ONE(stdc_##name##_ui, __STDBIT_##result, unsigned, expression)          \
-          DEFINE_ONE(stdc_##name##_ul, __STDBIT_##result, unsigned long, expression) \
-              DEFINE_ONE(stdc_##name##_ull, __STDBIT_##result, unsigned long long, expression)
+#define DEFINE(name, result, expression)                                      \
+  DEFINE_ONE(stdc_##name##_uc, __STDBIT_##result, unsigned char, expression)  \
+  DEFINE_ONE(stdc_##name##_us, __STDBIT_##result, unsigned short, expression) \
+  DEFINE_ONE(stdc_##name##_ui, __STDBIT_##result, unsigned, expression)       \
+  DEFINE_ONE(stdc_##name##_ul, __STDBIT_##result, unsigned long, expression)  \
+  DEFINE_ONE(stdc_##name##_ull, __STDBIT_##result, unsigned long long, expression)
 
 DEFINE(leading_zeros, COUNT, width - bit_width(value))
 DEFINE(leading_ones, COUNT, width - bit_width(inverse))
