@@ -40,6 +40,8 @@ export interface Cpu {
   readonly machine: Machine;
   readonly code: CodeRules;
   readonly unwind: UnwindRules;
+  /** The `.cfi_` directives of its own, each of which adds one byte to the program. */
+  readonly frameOpcodes?: Readonly<Record<string, number>>;
   /** The spellings of `symbol@NAME`, in upper case. The first is empty. */
   readonly modifiers: readonly string[];
   /** Whether `#` begins a comment only at the start of a statement. */

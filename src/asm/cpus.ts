@@ -1,8 +1,11 @@
 /** The CPUs that the assembler and objdump know, which may be more than the compiler does. */
 import { shortTargetName } from "../ir/target.ts";
+import { arm64RelocationName } from "../object/arm64-relocations.ts";
 import type { Machine } from "../object/elf.ts";
 import { x64RelocationName } from "../object/x64-relocations.ts";
 import { QuernError } from "../source/error.ts";
+import { ARM64_CPU } from "./arm64/cpu.ts";
+import { Arm64Disassembler } from "./arm64/disassemble.ts";
 import type { Cpu } from "./cpu.ts";
 import type { Disassembler } from "./dump/disassembler.ts";
 import { X64_CPU } from "./x64/cpu.ts";
@@ -25,6 +28,13 @@ const CPUS: readonly KnownCpu[] = [
     format: "elf64-x86-64",
     relocationName: x64RelocationName,
     createDisassembler: () => new X64Disassembler(),
+  },
+  {
+    target: "aarch64-linux",
+    cpu: ARM64_CPU,
+    format: "elf64-littleaarch64",
+    relocationName: arm64RelocationName,
+    createDisassembler: () => new Arm64Disassembler(),
   },
 ];
 

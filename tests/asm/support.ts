@@ -11,14 +11,14 @@ import { SourceMap } from "../../src/source/source-map.ts";
 import { runTool } from "../support/oracles.ts";
 
 /** The object, and each message as `file:line: severity: text`. */
-export function tryAssembling(source, files = {}) {
+export function tryAssembling(source, files = {}, target = { name: X86_64_LINUX.name }) {
   const diagnostics = new Diagnostics(new SourceMap());
   const reader = {
     readFile: (path) => (Object.hasOwn(files, path) ? Buffer.from(files[path]) : undefined),
   };
   let object: ObjectFile | undefined;
   try {
-    const options = { path: "a.s", target: X86_64_LINUX, diagnostics, files: reader };
+    const options = { path: "a.s", target, diagnostics, files: reader };
     object = assemble(Buffer.from(source), options);
   } catch (error) {
     if (!(error instanceof QuernError)) throw error;
@@ -32,8 +32,8 @@ export function tryAssembling(source, files = {}) {
   return { object: diagnostics.hasErrors ? undefined : object, messages };
 }
 
-export function assembled(source, files = {}) {
-  const { object, messages } = tryAssembling(source, files);
+export function assembled(source, files = {}, target = undefined) {
+  const { object, messages } = tryAssembling(source, files, target);
   if (object === undefined) throw new Error(messages.join("\n"));
   return object;
 }

@@ -23,9 +23,9 @@ import { Char, type Scanner } from "../scanner.ts";
 
 const INTEGERS: readonly (readonly [number, string])[] = [
   [1, ".byte .dc.b"],
-  [2, ".short .hword .value .2byte .dc.w"],
+  [2, ".short .half .hword .value .2byte .dc.w"],
   [4, ".long .int .4byte .dc.l"],
-  [8, ".quad .8byte .dc.a"],
+  [8, ".quad .xword .dword .8byte .dc.a"],
   [16, ".octa"],
 ];
 

@@ -46,6 +46,9 @@ export class FrameDirectives {
     FRAME_DIRECTIVES.forEach(([name, takesRegister, takesOffset], op) => {
       table[name] = () => this.change(op, takesRegister, takesOffset);
     });
+    for (const [name, opcode] of Object.entries(this.assembly.cpu.frameOpcodes ?? {})) {
+      table[name] = () => this.add(FrameOp.Escape, 0, opcode);
+    }
     return {
       ...table,
       ".cfi_startproc": () => this.start(),

@@ -1,5 +1,12 @@
 /** Finds the symbol that an address falls in, choosing among aliases as objdump does. */
-import { Binding, FileType, SectionFlag, SectionType, SymbolType } from "../../object/elf.ts";
+import {
+  Binding,
+  FileType,
+  Machine,
+  SectionFlag,
+  SectionType,
+  SymbolType,
+} from "../../object/elf.ts";
 import type { SectionHeader } from "../../object/elf-file.ts";
 import type { ObjectSymbol } from "../../object/model.ts";
 import type { Disassembler } from "./disassembler.ts";
@@ -11,6 +18,9 @@ interface Landmark {
   readonly section: number;
   readonly isData: boolean;
 }
+
+/** AArch64 and RISC-V mark where code and data begin with symbols that name nothing. */
+const MAPPING_SYMBOL = /^\$(d|x|xrv\w+)(\.|$)/;
 
 function rank({ type, binding }: ObjectSymbol): number {
   const kind = type === SymbolType.Function ? 0 : type === SymbolType.Object ? 1 : 2;
@@ -41,6 +51,7 @@ export class AddressBook {
   /** In order of address, one for each; and the same within each section. */
   private readonly landmarks: Landmark[] = [];
   private readonly bySection = new Map<number, Landmark[]>();
+  private readonly mappings = new Map<number, Landmark[]>();
   /** What the loader stores at each address: the slots of the GOT, mostly. */
   private readonly slots = new Map<number, string>();
 
@@ -49,10 +60,14 @@ export class AddressBook {
     disassembler: Disassembler,
   ) {
     const own = file.symbols(SectionType.SymbolTable);
+    const isMapping = (name: string): boolean =>
+      file.elf.machine !== Machine.X86_64 && MAPPING_SYMBOL.test(name);
+    this.readMappings(own.filter(({ name }) => isMapping(name)));
     const named = (own.length > 0 ? own : file.symbols(SectionType.DynamicSymbols))
       .filter(
         ({ name, section, type }) => name !== "" && section > 0 && type !== SymbolType.Section,
       )
+      .filter(({ name }) => !isMapping(name))
       .filter(({ type }) => type !== SymbolType.Tls || file.elf.type === FileType.Relocatable)
       .sort(byPreference)
       .map(({ name, value, section, type }) => ({
@@ -80,6 +95,12 @@ export class AddressBook {
     return this.bySection.get(this.file.indexOf(section)) ?? [];
   }
 
+  /** Whether mapping symbols say that the address holds data. */
+  isDataInCode(section: SectionHeader, address: number): boolean {
+    const mappings = this.mappings.get(this.file.indexOf(section));
+    return mappings !== undefined && lastAtMost(mappings, address)?.isData === true;
+  }
+
   /** The address as `<symbol+offset>`, going by the symbols of the section alone. */
   nameWithin(section: SectionHeader, address: number): string {
     const landmarks = this.landmarksIn(section);
@@ -98,6 +119,16 @@ export class AddressBook {
     const landmark = local?.address === nearest.address ? local : nearest;
     const slot = landmark.address === address ? undefined : this.slots.get(address);
     return `${hex(address)} ${slot === undefined || slot.startsWith("*") ? relativeName(landmark, address) : `<${slot}>`}`;
+  }
+
+  private readMappings(symbols: ObjectSymbol[]): void {
+    for (const { name, value, section } of symbols.sort(
+      (left, right) => left.value - right.value,
+    )) {
+      const inSection = this.mappings.get(section) ?? [];
+      this.mappings.set(section, inSection);
+      inSection.push({ name, address: value, section, isData: name.startsWith("$d") });
+    }
   }
 
   private readSlots(): void {

@@ -77,6 +77,11 @@ export class Listing {
       } else if (isData) {
         length = Math.min(DATA_BYTES_PER_LINE, bytes.length - at);
         this.dataLine(bytes.subarray(at, at + length), address);
+      } else if (this.addresses.isDataInCode(section, address)) {
+        const isWord = address % 4 === 0 && at + 4 <= bytes.length;
+        length = isWord && this.addresses.isDataInCode(section, address + 3) ? 4 : 1;
+        const text = `${length === 4 ? ".word" : ".byte"}\t0x${wordText(bytes, at, length)}`;
+        this.instructionLines(bytes, at, length, address, text);
       } else {
         const instruction = this.disassembler.disassemble(bytes, at, address, nameOf);
         length = instruction.length;
@@ -108,8 +113,7 @@ export class Listing {
     }
     const perLine = this.disassembler.bytesPerLine;
     if (this.disassembler.showsWords) {
-      let word = "";
-      for (let index = length - 1; index >= 0; index--) word += hex(bytes[at + index], 2);
+      const word = wordText(bytes, at, length);
       this.text += `${this.addressText(address)}${word.padEnd(perLine * 2)} \t${text}\n`;
       return;
     }
@@ -141,6 +145,12 @@ export class Listing {
 function bytesText(bytes: Uint8Array, start: number, end: number): string {
   let text = "";
   for (let at = start; at < end; at++) text += BYTE_TEXTS[bytes[at]];
+  return text;
+}
+
+function wordText(bytes: Uint8Array, at: number, length: number): string {
+  let text = "";
+  for (let index = length - 1; index >= 0; index--) text += hex(bytes[at + index], 2);
   return text;
 }
 

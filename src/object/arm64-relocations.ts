@@ -1,0 +1,63 @@
+/** The relocation types of the AArch64 ELF ABI. Those that no code singles out have only names. */
+export enum Arm64Relocation {
+  Abs64 = 257,
+  Abs32 = 258,
+  Abs16 = 259,
+  Prel64 = 260,
+  Prel32 = 261,
+  Prel16 = 262,
+  MovwUabsG0 = 263,
+  MovwUabsG3 = 269,
+  LdPrelLo19 = 273,
+  AdrPrelLo21 = 274,
+  AdrPrelPgHi21 = 275,
+  AddAbsLo12Nc = 277,
+  Ldst8AbsLo12Nc = 278,
+  Tstbr14 = 279,
+  Condbr19 = 280,
+  Jump26 = 282,
+  Call26 = 283,
+  Ldst16AbsLo12Nc = 284,
+  Ldst32AbsLo12Nc = 285,
+  Ldst64AbsLo12Nc = 286,
+  Ldst128AbsLo12Nc = 299,
+  /** The first of those for thread-locals. */
+  TlsgdAdrPrel21 = 512,
+  TlsdescCall = 569,
+}
+
+/** A number gives the type of the name after it; the rest count on from there. */
+const NAMES = `0 NONE 257 ABS64 ABS32 ABS16 PREL64 PREL32 PREL16 MOVW_UABS_G0 MOVW_UABS_G0_NC
+  MOVW_UABS_G1 MOVW_UABS_G1_NC MOVW_UABS_G2 MOVW_UABS_G2_NC MOVW_UABS_G3 MOVW_SABS_G0 MOVW_SABS_G1
+  MOVW_SABS_G2 LD_PREL_LO19 ADR_PREL_LO21 ADR_PREL_PG_HI21 ADR_PREL_PG_HI21_NC ADD_ABS_LO12_NC
+  LDST8_ABS_LO12_NC TSTBR14 CONDBR19 282 JUMP26 CALL26 LDST16_ABS_LO12_NC LDST32_ABS_LO12_NC
+  LDST64_ABS_LO12_NC 299 LDST128_ABS_LO12_NC 309 GOT_LD_PREL19 LD64_GOTOFF_LO15 ADR_GOT_PAGE
+  LD64_GOT_LO12_NC LD64_GOTPAGE_LO15 PLT32 GOTPCREL32
+  512 TLSGD_ADR_PREL21 TLSGD_ADR_PAGE21 TLSGD_ADD_LO12_NC
+  517 TLSLD_ADR_PREL21 TLSLD_ADR_PAGE21 TLSLD_ADD_LO12_NC
+  528 TLSLD_ADD_DTPREL_HI12 TLSLD_ADD_DTPREL_LO12 TLSLD_ADD_DTPREL_LO12_NC
+  541 TLSIE_ADR_GOTTPREL_PAGE21 TLSIE_LD64_GOTTPREL_LO12_NC TLSIE_LD_GOTTPREL_PREL19
+  TLSLE_MOVW_TPREL_G2 TLSLE_MOVW_TPREL_G1 TLSLE_MOVW_TPREL_G1_NC TLSLE_MOVW_TPREL_G0
+  TLSLE_MOVW_TPREL_G0_NC TLSLE_ADD_TPREL_HI12 TLSLE_ADD_TPREL_LO12 TLSLE_ADD_TPREL_LO12_NC
+  TLSLE_LDST8_TPREL_LO12 TLSLE_LDST8_TPREL_LO12_NC TLSLE_LDST16_TPREL_LO12
+  TLSLE_LDST16_TPREL_LO12_NC TLSLE_LDST32_TPREL_LO12 TLSLE_LDST32_TPREL_LO12_NC
+  TLSLE_LDST64_TPREL_LO12 TLSLE_LDST64_TPREL_LO12_NC TLSDESC_LD_PREL19 TLSDESC_ADR_PREL21
+  TLSDESC_ADR_PAGE21 TLSDESC_LD64_LO12 TLSDESC_ADD_LO12
+  569 TLSDESC_CALL TLSLE_LDST128_TPREL_LO12 TLSLE_LDST128_TPREL_LO12_NC
+  1024 COPY GLOB_DAT JUMP_SLOT RELATIVE TLS_DTPMOD64 TLS_DTPREL64 TLS_TPREL64 TLSDESC IRELATIVE`;
+
+/** By name, without the `R_AARCH64_`. */
+export function arm64RelocationTypes(): Map<string, number> {
+  const types = new Map<string, number>();
+  let next = 0;
+  for (const word of NAMES.split(/\s+/)) {
+    if (/^\d/.test(word)) next = Number(word);
+    else types.set(word, next++);
+  }
+  return types;
+}
+
+export function arm64RelocationName(type: number): string {
+  for (const [name, each] of arm64RelocationTypes()) if (each === type) return `R_AARCH64_${name}`;
+  return `unknown type ${type}`;
+}
