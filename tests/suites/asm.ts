@@ -6,6 +6,7 @@ import { cachedFolder } from "../../bench/cache.ts";
 import { mustExecute } from "../../bench/execute.ts";
 import { buildSteps, fingerprint, PROGRAMS, type Program } from "../../bench/programs.ts";
 import { ElfFile } from "../../src/object/elf-file.ts";
+import { aarch64Cases } from "./asm-aarch64.ts";
 import { type Suite, type Trial, Verdict } from "./case.ts";
 import { runWorkloads } from "./programs.ts";
 
@@ -50,12 +51,14 @@ async function roundTrip(trial: Trial, program: Program): Promise<void> {
 }
 
 export const asm: Suite = {
-  cases: () =>
-    Object.entries(PROGRAMS).flatMap(([name, describe]) => [
+  cases: () => [
+    ...Object.entries(PROGRAMS).flatMap(([name, describe]) => [
       ...Object.entries(WRITERS).map(([peer, writer]) => ({
         name: `${name}-${peer}`,
         run: async (trial) => assemblePeerOutput(trial, await describe(), writer),
       })),
       { name: `${name}-round-trip`, run: async (trial) => roundTrip(trial, await describe()) },
     ]),
+    ...aarch64Cases,
+  ],
 };

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { writeObject } from "../../../src/object/write.ts";
 import { describeWith, runTool, scratchFolder } from "../../support/oracles.ts";
+import { project } from "../../support/quern.ts";
 import { describeObject } from "../describe.ts";
 import { assembled, differences, ourObjdump, tryAssembling } from "../support.ts";
 import { assembleWithLlvm, TARGET } from "./support.ts";
@@ -35,6 +36,7 @@ test.each([
   ["bl x1\nx1: ldr d0, x1", "bl . + 4\nx1: ldr d0, ."],
   ["add x0, x0, :lo12:0x12345", "add x0, x0, #0x345"],
   ["movi v0.16b, 0xffffffffffffff80", "movi v0.16b, #0x80"],
+  [".byte 1\nnop", ".word 1\nnop"],
   ["mov w0, v1.4s[1]", "mov w0, v1.s[1]"],
   ["a .req v3\nmov a.16b, v0.16b", "mov v3.16b, v0.16b"],
 ])("%j means %j", (source, plain) => {
@@ -110,12 +112,12 @@ test("objdump shows aliases, relocations and the data among instructions", () =>
 
 describeWith(["ld.lld-19", "qemu-aarch64"], "a linked program", () => {
   test("finds its literals", () => {
-    const folder = scratchFolder();
     const source = `.globl _start
       _start: ldr w0, =40; ldr x1, =two; ldrb w1, [x1]; add w0, w0, w1; b 1f
       two: .byte 2; .p2align 2
       1: sub w0, w0, #42; mov x8, #93; svc #0`;
-    writeFileSync(join(folder, "a.o"), objectOf(source));
+    const { folder, quern } = project({ "a.s": source });
+    expect(quern("as --target=aarch64-linux-gnu a.s -o a.o").stderr).toBe("");
     runTool("ld.lld-19", ["a.o", "-o", "a"], { cwd: folder });
     expect(runTool("qemu-aarch64", ["a"], { cwd: folder })).toBe("");
   });
