@@ -2,7 +2,12 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { Decoder } from "../../../src/back/arm64/instructions/decode.ts";
 import { decodeBitmask, encodeBitmask } from "../../../src/back/arm64/instructions/immediates.ts";
-import { NO_FIT, Notation, Operands } from "../../../src/back/arm64/instructions/operands.ts";
+import {
+  NO_FIT,
+  Notation,
+  Operands,
+  STACK_POINTER,
+} from "../../../src/back/arm64/instructions/operands.ts";
 import { printInstruction } from "../../../src/back/arm64/instructions/print.ts";
 import { loadWord } from "../../../src/back/arm64/instructions/rules.ts";
 import { InstructionTable } from "../../../src/back/arm64/instructions/table.ts";
@@ -102,4 +107,10 @@ test("there are 5,334 bitmasks, and a value one bit away is another of them or i
     }
   }
   expect([found.size, wrong]).toEqual([5334, []]);
+});
+
+test("a signature chooses among its forms by the operands", () => {
+  operands.values.set([0, STACK_POINTER, -16]);
+  expect(table.signature("add", "x,x,#").encode(operands) >>> 0).toBe(0xd10043e0);
+  expect(() => table.signature("add", "x,#")).toThrow("no form of add takes x,#");
 });
