@@ -54,6 +54,8 @@ export interface Cpu {
   /** The relocation of a long branch, and how far before the branch's end its field starts. */
   readonly branchRelocation: number;
   readonly branchFieldOffset: number;
+  /** Its addend, if the CPU does not measure from the end of the branch. */
+  readonly branchAddend?: number;
 
   createParser(assembly: Assembly): InstructionParser;
   /** The type for `size` bytes of data, or NO_RELOCATION. */
@@ -61,6 +63,8 @@ export interface Cpu {
   relocationKind(type: number): RelocationKind;
   /** The type for the same field when `symbol - .` is wanted, or NO_RELOCATION. */
   relativeRelocation(type: number): number;
+  /** The two types that add one symbol to the same field and subtract another, if there are such. */
+  differenceRelocations?(type: number): readonly [number, number] | undefined;
   /** The type to write to the file, now that the symbol is known. `isDirect` if it needs no PLT. */
   finalRelocation(type: number, symbol: AsmSymbol, isDirect: boolean): number;
   /** Fills in the field of an Absolute or Relative relocation. False if the value does not fit. */

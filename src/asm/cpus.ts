@@ -2,12 +2,15 @@
 import { shortTargetName } from "../ir/target.ts";
 import { arm64RelocationName } from "../object/arm64-relocations.ts";
 import type { Machine } from "../object/elf.ts";
+import { riscv64RelocationName } from "../object/riscv64-relocations.ts";
 import { x64RelocationName } from "../object/x64-relocations.ts";
 import { QuernError } from "../source/error.ts";
 import { ARM64_CPU } from "./arm64/cpu.ts";
 import { Arm64Disassembler } from "./arm64/disassemble.ts";
 import type { Cpu } from "./cpu.ts";
 import type { Disassembler } from "./dump/disassembler.ts";
+import { RISCV64_CPU } from "./riscv64/cpu.ts";
+import { Riscv64Disassembler } from "./riscv64/disassemble.ts";
 import { X64_CPU } from "./x64/cpu.ts";
 import { X64Disassembler } from "./x64/disassemble.ts";
 
@@ -35,6 +38,13 @@ const CPUS: readonly KnownCpu[] = [
     format: "elf64-littleaarch64",
     relocationName: arm64RelocationName,
     createDisassembler: () => new Arm64Disassembler(),
+  },
+  {
+    target: "riscv64-linux",
+    cpu: RISCV64_CPU,
+    format: "elf64-littleriscv",
+    relocationName: riscv64RelocationName,
+    createDisassembler: () => new Riscv64Disassembler(),
   },
 ];
 

@@ -96,10 +96,12 @@ class ObjectBuilder {
   }
 
   private addOutwardBranches(): void {
-    const { branchRelocation: type, branchFieldOffset } = this.assembly.cpu;
+    const { cpu } = this.assembly;
+    const { branchRelocation: type, branchFieldOffset, branchAddend = -branchFieldOffset } = cpu;
     for (const { subsection, end, reference } of this.assembly.outwardBranches) {
       const offset = subsection.offsetOf(end) - branchFieldOffset;
-      const field = { offset, type, symbol: reference, addend: -branchFieldOffset };
+      cpu.store(this.object.sections[subsection.section.index].data, offset, type, 0);
+      const field = { offset, type, symbol: reference, addend: branchAddend };
       this.fields[subsection.section.index].push(field);
     }
   }
@@ -237,7 +239,7 @@ class ObjectBuilder {
     if (minus !== undefined) {
       type = minus.subsection?.section === section ? cpu.relativeRelocation(type) : NO_RELOCATION;
       if (type === NO_RELOCATION) {
-        assembly.reject(reference, `no relocation can subtract '${minus.name}' here`);
+        this.resolveDifference(section, field, plus, minus, addend);
         return;
       }
       addend = calculate(Operator.Add, addend, field.offset - offsetOfSymbol(minus));
@@ -252,6 +254,22 @@ class ObjectBuilder {
     } else {
       this.resolveAgainst(plus, section, field, type, addend);
     }
+  }
+
+  private resolveDifference(
+    section: AsmSection,
+    field: CodeRelocation,
+    plus: AsmSymbol | undefined,
+    minus: AsmSymbol,
+    addend: Integer,
+  ): void {
+    const pair = this.assembly.cpu.differenceRelocations?.(field.type);
+    if (pair === undefined) {
+      this.assembly.reject(field.symbol, `no relocation can subtract '${minus.name}' here`);
+      return;
+    }
+    this.relocate(section, field, pair[0], plus === undefined ? 0 : this.indexOf(plus), addend);
+    this.relocate(section, field, pair[1], this.indexOf(minus), 0);
   }
 
   private resolveAgainst(

@@ -43,6 +43,7 @@ export enum SectionType {
   VersionNeeds = 0x6ffffffe,
   VersionIndices = 0x6fffffff,
   X86_64Unwind = 0x70000001,
+  RiscVAttributes = 0x70000003,
 }
 
 /** Bits of a section's flags, held as a signed 32-bit integer. */

@@ -7,6 +7,7 @@ import { mustExecute } from "../../bench/execute.ts";
 import { buildSteps, fingerprint, PROGRAMS, type Program } from "../../bench/programs.ts";
 import { ElfFile } from "../../src/object/elf-file.ts";
 import { aarch64Cases } from "./asm-aarch64.ts";
+import { riscv64Cases } from "./asm-riscv64.ts";
 import { type Suite, type Trial, Verdict } from "./case.ts";
 import { runWorkloads } from "./programs.ts";
 
@@ -60,5 +61,6 @@ export const asm: Suite = {
       { name: `${name}-round-trip`, run: async (trial) => roundTrip(trial, await describe()) },
     ]),
     ...aarch64Cases,
+    ...riscv64Cases(),
   ],
 };
