@@ -18,7 +18,7 @@ Assembles GNU-syntax assembly (standard input if there is no FILE) into an ELF o
   -o FILE               the output (default a.out)
   -I DIR                look here for .include and .incbin files
   --defsym NAME=VALUE   define a symbol as an integer
-  --target=TARGET       the target (default x86_64-linux), such as aarch64-linux
+  --target=TARGET       x86_64-linux (the default), aarch64-linux or riscv64-linux
   --noexecstack         mark the object as not needing an executable stack
   --execstack           mark it as needing one
   -W, --no-warn         show no warnings

@@ -68,6 +68,8 @@ export class AddressBook {
         ({ name, section, type }) => name !== "" && section > 0 && type !== SymbolType.Section,
       )
       .filter(({ name }) => !isMapping(name))
+      // RISC-V objects keep local labels for their relocations.
+      .filter(({ name }) => file.elf.machine !== Machine.RiscV || !name.startsWith(".L"))
       .filter(({ type }) => type !== SymbolType.Tls || file.elf.type === FileType.Relocatable)
       .sort(byPreference)
       .map(({ name, value, section, type }) => ({
