@@ -1,5 +1,6 @@
 /* The functions of <math.h> and <complex.h> for float. Those that are not exact round the result
- * for double, whose error is far below the last place of a float. */
+ * for double, whose error is far below the last place of a float. A few more are in
+ * everyday_float.h. */
 #define REAL_IS_FLOAT 1
 
 #include "generic/arithmetic.h"
@@ -8,12 +9,7 @@
 #include "generic/parts.h"
 #include "generic/remainder.h"
 #include "generic/rounding.h"
-
-static inline float narrow(double wide) {
-  float result = wide;
-  if (UNLIKELY(!isnormal(result)) && isnormal(wide)) check_range(result);
-  return result;
-}
+#include "narrow.h"
 
 #define THROUGH_DOUBLE(name, parameters, ...) \
   float name##f parameters {                  \
@@ -33,16 +29,13 @@ UNARY(atan)
 UNARY(atanh)
 UNARY(atanpi)
 UNARY(cbrt)
-UNARY(cos)
 UNARY(cosh)
 UNARY(cospi)
-UNARY(exp)
 UNARY(exp10)
 UNARY(exp10m1)
 UNARY(exp2)
 UNARY(exp2m1)
 UNARY(expm1)
-UNARY(log)
 UNARY(log10)
 UNARY(log10p1)
 UNARY(log1p)
@@ -50,10 +43,8 @@ UNARY(log2)
 UNARY(log2p1)
 UNARY(logp1)
 UNARY(rsqrt)
-UNARY(sin)
 UNARY(sinh)
 UNARY(sinpi)
-UNARY(tan)
 UNARY(tanh)
 UNARY(tanpi)
 UNARY(erf)
@@ -68,20 +59,12 @@ UNARY(y1)
 BINARY(atan2)
 BINARY(atan2pi)
 BINARY(hypot)
-BINARY(pow)
 BINARY(powr)
 WITH_COUNT(compoundn)
 WITH_COUNT(pown)
 WITH_COUNT(rootn)
 THROUGH_DOUBLE(jn, (int order, float x), order, x)
 THROUGH_DOUBLE(yn, (int order, float x), order, x)
-
-void sincosf(float x, float *sine, float *cosine) {
-  double wide_sine, wide_cosine;
-  sincos(x, &wide_sine, &wide_cosine);
-  *sine = wide_sine;
-  *cosine = wide_cosine;
-}
 
 float lgammaf_r(float x, int *sign) {
   return narrow(lgamma_r(x, sign));

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include <mpc.h>
 
@@ -21,6 +22,22 @@ static int mpfr_log_gamma(mpfr_t result, mpfr_t argument, mpfr_rnd_t mode) {
   return mpfr_lgamma(result, &(int){0}, argument, mode);
 }
 
+/* MPFR's own function runs out of memory on large counts. */
+static int mpfr_compound_by_log(mpfr_t result, mpfr_t rate, long count, mpfr_rnd_t mode) {
+  if (labs(count) < 10 || !mpfr_regular_p(rate) || mpfr_cmp_si(rate, -1) <= 0)
+    return mpfr_compound_si(result, rate, count, mode);
+  mpfr_log1p(difference, rate, MPFR_RNDN);
+  mpfr_mul_si(difference, difference, count, MPFR_RNDN);
+  return mpfr_exp(result, difference, mode);
+}
+
+/* MPFR runs out of memory on a negative order with a large argument. */
+static int evaluate_with_order(int (*function)(mpfr_ptr, long, mpfr_srcptr, mpfr_rnd_t), long order,
+                               mpfr_rnd_t mode) {
+  function(expected, labs(order), x, MPFR_RNDN);
+  return mpfr_mul_si(expected, expected, order < 0 && order % 2 ? -1 : 1, mode);
+}
+
 static int evaluate_complex(int (*function)(mpc_ptr, mpc_srcptr, mpc_rnd_t)) {
   mpc_set_prec(complex_result, mpfr_get_prec(expected));
   mpc_set_fr_fr(complex_argument, x, y, MPC_RNDNN);
@@ -33,16 +50,18 @@ static int evaluate_complex(int (*function)(mpc_ptr, mpc_srcptr, mpc_rnd_t)) {
 #define EVALUATE_BINARY(f) mpfr_##f(expected, x, y, mode)
 #define EVALUATE_TERNARY(f) mpfr_##f(expected, x, y, z, mode)
 #define EVALUATE_WITH_COUNT(f) mpfr_##f(expected, x, count, mode)
-#define EVALUATE_WITH_ORDER(f) mpfr_##f(expected, count, x, mode)
+#define EVALUATE_WITH_ORDER(f) evaluate_with_order(mpfr_##f, count, mode)
 #define EVALUATE_COMPLEX(f) evaluate_complex(mpc_##f)
 
 #define DEFINE_REFERENCE(shape, name, reference, tolerance, range) \
-  static int reference_##name(long count, mpfr_rnd_t mode) { \
-    return EVALUATE_##shape(reference); \
+  static int reference_##name(long count, mpfr_rnd_t mode) {       \
+    return EVALUATE_##shape(reference);                            \
   }
 FUNCTIONS(DEFINE_REFERENCE)
 
-#define DESCRIBE(shape, name, reference, tolerance, range) {#name, reference_##name, shape, tolerance},
+#define DESCRIBE(shape, name, reference, tolerance, range) \
+  {#name, reference_##name, shape, tolerance},
+
 static struct function {
   const char *name;
   int (*evaluate)(long, mpfr_rnd_t);
@@ -53,13 +72,19 @@ static struct function {
 static const struct format {
   const char *suffix;
   int precision, largest_exponent;
-} formats[] = {{"f", FLT_MANT_DIG, FLT_MAX_EXP}, {"", DBL_MANT_DIG, DBL_MAX_EXP}, {"l", LDBL_MANT_DIG, LDBL_MAX_EXP}};
+} formats[] = {{"f", FLT_MANT_DIG, FLT_MAX_EXP},
+               {"", DBL_MANT_DIG, DBL_MAX_EXP},
+               {"l", LDBL_MANT_DIG, LDBL_MAX_EXP}};
 
 static void fault(const struct call *call, const char *what) {
   struct function *function = &functions[call->function];
   if (function->faults++ >= 4) return;
-  mpfr_fprintf(stderr, "%s%s: %s: x %La y %La z %La count %ld rounding %#x gave %La %La, errno %d, exceptions %#x; expected %Ra %Ra\n",
-               function->name, formats[call->type].suffix, what, call->x, call->y, call->z, call->count, call->rounding, call->result, call->imaginary_result, call->error_number, call->exceptions, expected, expected_imaginary);
+  mpfr_fprintf(
+      stderr,
+      "%s%s: %s: x %La y %La z %La count %ld rounding %#x gave %La %La, errno %d, exceptions %#x; expected %Ra %Ra\n",
+      function->name, formats[call->type].suffix, what, call->x, call->y, call->z, call->count,
+      call->rounding, call->result, call->imaginary_result, call->error_number, call->exceptions,
+      expected, expected_imaginary);
 }
 
 static long double to_type(mpfr_t value, int type, mpfr_rnd_t mode) {
@@ -74,7 +99,8 @@ static bool is_same(long double a, long double b) {
 static double error_in_ulps(long double actual, mpfr_t exact, int type) {
   const struct format *format = &formats[type];
   long double nearest = to_type(exact, type, MPFR_RNDN);
-  if (!mpfr_regular_p(exact) || !isfinite(nearest) || !isfinite(actual) || !signbit(actual) != !signbit(nearest))
+  if (!mpfr_regular_p(exact) || !isfinite(nearest) || !isfinite(actual) ||
+      !signbit(actual) != !signbit(nearest))
     return is_same(actual, nearest) ? 0 : INFINITY;
   long exponent = fmax(mpfr_get_exp(exact), 3 - format->largest_exponent);
   mpfr_set_ld(difference, actual, MPFR_RNDN);
@@ -86,34 +112,55 @@ static double error_in_ulps(long double actual, mpfr_t exact, int type) {
 static void check_signals(const struct call *call, bool has_nan_argument, bool is_pole) {
   int exceptions = 0;
   long double nearest = to_type(expected, call->type, MPFR_RNDN);
-  if (is_pole) exceptions = FE_DIVBYZERO;
-  else if (isnan(nearest) && !has_nan_argument) exceptions = FE_INVALID;
-  else if (isinf(nearest) && (mpfr_regular_p(expected) || mpfr_overflow_p())) exceptions = FE_OVERFLOW;
-  else if (call->result == 0 && (mpfr_regular_p(expected) || mpfr_underflow_p())) exceptions = FE_UNDERFLOW;
+  if (is_pole)
+    exceptions = FE_DIVBYZERO;
+  else if (isnan(nearest) && !has_nan_argument)
+    exceptions = FE_INVALID;
+  else if (isinf(nearest) && (mpfr_regular_p(expected) || mpfr_overflow_p()))
+    exceptions = FE_OVERFLOW;
+  else if (call->result == 0 && (mpfr_regular_p(expected) || mpfr_underflow_p()))
+    exceptions = FE_UNDERFLOW;
   /* With a NaN argument, "invalid" is optional. */
-  int checked = FE_DIVBYZERO | FE_OVERFLOW | (has_nan_argument && functions[call->function].shape != UNARY ? 0 : FE_INVALID);
+  int checked = FE_DIVBYZERO | FE_OVERFLOW |
+                (has_nan_argument && functions[call->function].shape != UNARY ? 0 : FE_INVALID);
   if ((call->exceptions & (checked | exceptions)) != exceptions) fault(call, "wrong exceptions");
   int number = exceptions == FE_INVALID ? EDOM : exceptions ? ERANGE : 0;
   bool may_differ = has_nan_argument || functions[call->function].shape == TERNARY;
   if (call->error_number != number && !may_differ) fault(call, "wrong errno");
 }
 
-/* MPC takes minutes over parts that are huge, or very unequal. */
-static bool is_affordable(const struct call *call) {
-  const long double parts[] = {fabsl(call->x), fabsl(call->y)};
-  for (int index = 0; index < 2; index++) {
-    if (isfinite(parts[index]) && parts[index] != 0 && (parts[index] > 0x1p11 || parts[index] < 0x1p-200)) return false;
-  }
-  return true;
+static bool is_within(long double x, long double least, long double greatest) {
+  return x == 0 || (fabsl(x) >= least && fabsl(x) <= greatest);
 }
 
+/* The references take seconds over some arguments. Annex G's are left to special-values.c. */
+static bool is_affordable(const struct call *call, const struct function *function) {
+  if (function->shape == WITH_ORDER) return !is_within(call->x, 200, 1e5) || call->x == 0;
+  if (function->shape != COMPLEX) return true;
+  /* MPC 1.3.1 never finishes the arcsine of 1.25 - 0.75i, and the like. */
+  if (fabsl(fabsl(call->x) - fabsl(call->y)) == 0.5 && function->tolerance > 3) return false;
+  bool is_tangent = function->evaluate == reference_ctan || function->evaluate == reference_ctanh;
+  long double greatest = is_tangent ? 60 : function->tolerance > 3 ? 0x1p100 : 800;
+  return call->rounding == FE_TONEAREST && is_within(call->x, 0x1p-100, greatest) &&
+         is_within(call->y, 0x1p-100, greatest);
+}
+
+/* Where MPFR's special values are not the C standard's. */
+static bool is_disputed(const struct call *call, const struct function *function) {
+  if (function->evaluate == reference_rsqrt) return call->x == 0 && signbit(call->x);
+  if (function->evaluate == reference_powr) return call->x == 1 && isnan(call->y);
+  return (function->evaluate == reference_j1 || function->evaluate == reference_jn) &&
+         isinf(call->x);
+}
 
 static void judge(const struct call *call) {
   struct function *function = &functions[call->function];
   bool is_nearest = call->rounding == FE_TONEAREST, is_complex = function->shape == COMPLEX;
-  /* Annex G's special values are compared with glibc's in complex-special.c. */
-  if (is_complex && (!is_nearest || !isfinite(call->x) || !isfinite(call->y) || !is_affordable(call))) return;
-  mpfr_rnd_t mode = is_nearest ? MPFR_RNDN : call->rounding == FE_UPWARD ? MPFR_RNDU : call->rounding == FE_DOWNWARD ? MPFR_RNDD : MPFR_RNDZ;
+  if (is_disputed(call, function) || !is_affordable(call, function)) return;
+  mpfr_rnd_t mode = is_nearest                      ? MPFR_RNDN
+                    : call->rounding == FE_UPWARD   ? MPFR_RNDU
+                    : call->rounding == FE_DOWNWARD ? MPFR_RNDD
+                                                    : MPFR_RNDZ;
   /* Enough bits that rounding an exact operation twice does no harm. */
   int precision = function->tolerance == EXACT ? 70000 : formats[call->type].precision + SPARE_BITS;
   mpfr_set_prec(expected, function->evaluate == reference_sqrt ? 300 : precision);
@@ -122,7 +169,10 @@ static void judge(const struct call *call) {
   mpfr_set_ld(z, call->z, MPFR_RNDN);
   mpfr_clear_flags();
   function->evaluate(call->count, mode);
-  bool has_nan_argument = isnan(call->x) || ((function->shape == BINARY || function->shape == TERNARY) && isnan(call->y)) || (function->shape == TERNARY && isnan(call->z));
+  bool has_nan_argument =
+      isnan(call->x) ||
+      ((function->shape == BINARY || function->shape == TERNARY) && isnan(call->y)) ||
+      (function->shape == TERNARY && isnan(call->z));
   if (is_nearest && !is_complex) check_signals(call, has_nan_argument, mpfr_divby0_p());
 
   if (is_same(call->result, to_type(expected, call->type, mode)) && !is_nearest) return;
@@ -131,10 +181,13 @@ static void judge(const struct call *call) {
     return;
   }
   double error = error_in_ulps(call->result, expected, call->type);
-  if (is_complex) error = fmax(error, error_in_ulps(call->imaginary_result, expected_imaginary, call->type));
+  if (is_complex)
+    error = fmax(error, error_in_ulps(call->imaginary_result, expected_imaginary, call->type));
   if (is_nearest) function->worst[call->type] = fmax(function->worst[call->type], error);
   /* Which way a directed mode takes a result that is out of range is left open. */
-  else if (isinf(to_type(expected, call->type, MPFR_RNDA)) || (call->result == 0 && mpfr_zero_p(expected))) return;
+  else if (isinf(to_type(expected, call->type, MPFR_RNDA)) ||
+           (call->result == 0 && mpfr_zero_p(expected)))
+    return;
   if (error >= (is_nearest ? function->tolerance : DIRECTED_TOLERANCE)) fault(call, "inaccurate");
 }
 
@@ -147,7 +200,8 @@ int main(void) {
   int faults = 0;
   for (size_t index = 0; index < sizeof functions / sizeof *functions; index++) {
     const struct function *function = &functions[index];
-    printf("%-13s %.2f %.2f %.2f\n", function->name, function->worst[FLOAT], function->worst[DOUBLE], function->worst[LONG_DOUBLE]);
+    printf("%-13s %.2f %.2f %.2f\n", function->name, function->worst[FLOAT],
+           function->worst[DOUBLE], function->worst[LONG_DOUBLE]);
     faults += function->faults;
   }
   printf("%d calls, %d faults\n", count, faults);

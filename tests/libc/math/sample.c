@@ -18,15 +18,16 @@ static void store_complex(struct call *call, long double complex z) {
   call->imaginary_result = cimagl(z);
 }
 
-#define DEFINE_CALLER(shape, name, reference, tolerance, range) \
-  static void call_##name(struct call *call) { \
-    if (call->type == FLOAT) CALL_##shape(name##f, float); \
-    if (call->type == DOUBLE) CALL_##shape(name, double); \
+#define DEFINE_CALLER(shape, name, reference, tolerance, range)        \
+  static void call_##name(struct call *call) {                         \
+    if (call->type == FLOAT) CALL_##shape(name##f, float);             \
+    if (call->type == DOUBLE) CALL_##shape(name, double);              \
     if (call->type == LONG_DOUBLE) CALL_##shape(name##l, long double); \
   }
 FUNCTIONS(DEFINE_CALLER)
 
 #define DESCRIBE(shape, name, reference, tolerance, range) {call_##name, shape, tolerance, range},
+
 static const struct function {
   void (*run)(struct call *);
   int shape, tolerance, range;
@@ -49,7 +50,18 @@ enum { SPECIAL_COUNT = 2 * 12 };
 
 static long double special(int index, int type) {
   const struct limits *limit = &limits[type];
-  long double values[] = {0, 0.5, 1, 1.5, 2, 3, 0x1p70, INFINITY, NAN, limit->least, limit->least_normal, limit->largest};
+  long double values[] = {0,
+                          0.5,
+                          1,
+                          1.5,
+                          2,
+                          3,
+                          0x1p70,
+                          INFINITY,
+                          NAN,
+                          limit->least,
+                          limit->least_normal,
+                          limit->largest};
   return index % 2 ? -values[index / 2] : values[index / 2];
 }
 
@@ -110,9 +122,38 @@ static void try_random_values(struct call call) {
   int shift = function->shape == WITH_ORDER ? 56 + below(6) : 63 - below(below(4) ? 16 : 64);
   call.count = (int64_t)random_bits() >> shift;
   /* Powers that stay in range, however near 1 the base is. */
-  if (function->run == call_pow && below(2)) call.y = fraction() * limits[call.type].largest_exponent / log2l(fabsl(call.x));
+  if (function->run == call_pow && below(2))
+    call.y = fraction() * limits[call.type].largest_exponent / log2l(fabsl(call.x));
   if (function->tolerance == EXACT || below(8) == 0) call.rounding = PICK(modes);
   record(call);
+}
+
+/* The numbers nearest to zeros, where a function's terms cancel the most. */
+static void try_zeros(struct call call) {
+  static const struct {
+    void (*run)(struct call *);
+    long double low, high;
+  } brackets[] = {
+      {call_lgamma, -2.6, -2.3}, {call_lgamma, -2.9, -2.6},
+      {call_lgamma, -3.5, -3.1}, {call_lgamma, -3.99, -3.5},
+      {call_j0, 2, 3},           {call_j0, 51, 53},
+      {call_j1, 3, 4},           {call_y0, 0.5, 1},
+      {call_y1, 2, 3},           {call_sin, 3, 4},
+      {call_cos, 1, 2},
+  };
+
+  for (size_t index = 0; index < LENGTH_OF(brackets); index++) {
+    if (brackets[index].run != functions[call.function].run || call.type == LONG_DOUBLE) continue;
+    long double low = call.x = brackets[index].low, high = brackets[index].high;
+    brackets[index].run(&call);
+    int starts_negative = call.result < 0;
+    for (int step = 0; step < limits[call.type].precision + 2; step++) {
+      call.x = (low + high) / 2;
+      record(call);
+      brackets[index].run(&call);
+      *((call.result < 0) == starts_negative ? &low : &high) = call.x;
+    }
+  }
 }
 
 int main(int argument_count, char **arguments) {
@@ -121,6 +162,7 @@ int main(int argument_count, char **arguments) {
     for (int type = FLOAT; type <= LONG_DOUBLE; type++) {
       struct call call = {.function = function, .type = type, .rounding = FE_TONEAREST};
       try_special_values(call);
+      try_zeros(call);
       for (int round = 0; round < rounds; round++) try_random_values(call);
     }
   }

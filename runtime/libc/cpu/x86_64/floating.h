@@ -59,6 +59,17 @@ static inline fenv_t cpu_with_traps(fenv_t state, int traps) {
   return state;
 }
 
+/* A bitwise AND, without a trip through the integer registers. */
+static inline double cpu_mask_double(double x, uint64_t mask) {
+  union {
+    uint64_t bits;
+    double value;
+  } operand = {mask};
+
+  __asm__("andps %1, %0" : "+x"(x) : "x"(operand.value));
+  return x;
+}
+
 /* The start-up code sets this only if there are SSE 4.1 and FMA too. */
 extern HIDDEN bool __cpu_has_avx2;
 

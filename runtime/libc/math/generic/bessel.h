@@ -32,10 +32,11 @@ static Real advance(struct recurrence *state, Real order, Pair two_over_x) {
 static Pair hankel(enum kind kind, Real order, Real x) {
   /* The even and the odd terms, whose signs change with every second. */
   Pair sums[] = {widen(1), widen(0)}, term = widen(1);
-  for (int n = 1; n / 2 < x && exponent_of(x) < 3 * PRECISION && absolute(term.high) > PAIR_EPSILON;
-       n++) {
+  /* Beyond this only the first term counts, and products with x could overflow. */
+  Real bounded = MIN(x, power_of_two(4 * PRECISION));
+  for (int n = 1; n / 2 < x && absolute(term.high) > PAIR_EPSILON; n++) {
     Pair growth = exact_product(2 * order - (2 * n - 1), 2 * order + (2 * n - 1));
-    term = divide(multiply(term, growth), exact_product(n % 2 ? 8 * n : -8 * n, x));
+    term = divide(multiply(term, growth), exact_product(n % 2 ? 8 * n : -8 * n, bounded));
     sums[n % 2] = add(sums[n % 2], term);
   }
   Angle angle = reduce_exactly(x);
@@ -152,7 +153,7 @@ Real NAME(jn)(int order, Real x) {
 
 Real NAME(yn)(int order, Real x) {
   Real sign = order < 0 && order % 2 ? -1 : 1;
-  if (!has_finite_log(x)) return x == INFINITY ? 0 : sign * exceptional_log(x);
+  if (!has_finite_log(x)) return sign * (x == INFINITY ? 0 : exceptional_log(x));
   return sign * bessel(SECOND_KIND, __builtin_llabs(order), x);
 }
 

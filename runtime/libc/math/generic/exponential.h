@@ -21,10 +21,14 @@ struct exp_reduction {
   Pair rest;
 };
 
-HOT struct exp_reduction reduce_exp(Pair x) {
+HOT int exp_steps(double x) {
   /* The offset makes truncation round to nearest, whatever the rounding mode. */
   const int offset = 1 << 23;
-  int steps = (int)((double)x.high * (128 * M_LOG2E) + (offset + 0.5)) - offset;
+  return (int)(x * (128 * M_LOG2E) + (offset + 0.5)) - offset;
+}
+
+HOT struct exp_reduction reduce_exp(Pair x) {
+  int steps = exp_steps(x.high);
   Real count = steps;
   return (struct exp_reduction){steps, {x.high - count * EXP_STEP_1, x.low - count * EXP_STEP_2}};
 }
@@ -44,8 +48,8 @@ HOT Real signed_exp(Pair x, Real sign) {
     return x.high > 0 ? overflow(sign) : underflow(sign);
   struct exp_reduction reduced = reduce_exp(x);
   Pair entry = exp_table[reduced.steps & 127];
-  Real r = rounded(reduced.rest), whole = rounded(entry);
-  Real value = entry.high + (entry.low + whole * r + whole * exp_series(r));
+  Real r = rounded(reduced.rest);
+  Real value = entry.high + (entry.low + rounded(entry) * (r + exp_series(r)));
   if (LIKELY(is_safe)) return value * (sign * power_of_two(reduced.steps >> 7));
   return NAME(scalbn)(sign * value, reduced.steps >> 7);
 }
@@ -104,7 +108,7 @@ Real NAME(exp)(Real x) {
 
 HOT Real exp_in_base(Real x, Pair log_of_base) {
   if (UNLIKELY(!is_ordinary_exponent(x))) return extreme_exp(x);
-  return signed_exp(short_product(halves(x), shortened(log_of_base)), 1);
+  return signed_exp(short_product(cut(x), shortened(log_of_base)), 1);
 }
 
 Real NAME(exp2)(Real x) {

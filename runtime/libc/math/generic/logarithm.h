@@ -40,7 +40,7 @@ HOT Real log_series(Real r) {
 /* The logarithm with some 17 bits to spare, which pow needs. */
 HOT Pair finish_log(struct log_reduction reduced) {
   Real r = reduced.r;
-  Pair parts = halves(r);
+  Pair parts = cut(r);
   Pair linear = ordered_sum(reduced.base.high, r);
   Pair sum = ordered_sum(linear.high, parts.high * parts.high * -INVERSE(2));
   Real rest = reduced.base.low + linear.low - parts.low * (parts.high + r) * INVERSE(2);

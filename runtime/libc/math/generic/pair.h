@@ -41,9 +41,19 @@ HOT Pair halves(Real x) {
   return (Pair){high, x - high};
 }
 
+/* Likewise and faster, but the low part may be a bit too wide to multiply by another low part. */
+HOT Pair cut(Real x) {
+#if REAL_IS_DOUBLE
+  Real high = cpu_mask_double(x, (Bits)-1 << (PRECISION + 1) / 2);
+  return (Pair){high, x - high};
+#else
+  return halves(x);
+#endif
+}
+
 /* The same value, with a high part of half the width. */
 HOT Pair shortened(Pair x) {
-  Pair parts = halves(x.high);
+  Pair parts = cut(x.high);
   return (Pair){parts.high, parts.low + x.low};
 }
 
@@ -54,7 +64,7 @@ HOT Pair short_product(Pair x, Pair y) {
 
 /* A quotient as good, of pairs that need not be normal. Its high part is short. */
 HOT Pair short_quotient(Pair x, Pair y) {
-  Real inverse = 1 / rounded(y), high = halves(rounded(x) * inverse).high;
+  Real inverse = 1 / rounded(y), high = cut(rounded(x) * inverse).high;
   Pair divisor = shortened(y);
   return (Pair){high, ((x.high - high * divisor.high) + (x.low - high * divisor.low)) * inverse};
 }

@@ -113,8 +113,8 @@ Real NAME(getpayload)(const Real *x) {
 }
 
 static int set_payload(Real *result, Real payload, Bits quiet_bit) {
-  bool fits = isgreaterequal(payload, quiet_bit ? 0 : 1) && payload < (Real)QUIET_BIT &&
-              payload == NAME(trunc)(payload);
+  bool fits = !signbit(payload) && isgreaterequal(payload, quiet_bit ? 0 : 1) &&
+              payload < (Real)QUIET_BIT && payload == NAME(trunc)(payload);
   *result = fits ? from_bits(INFINITY_BITS | quiet_bit | (Bits)payload) : 0;
   return !fits;
 }

@@ -33,7 +33,7 @@ static NOINLINE Real unusual_pow(Real x, Real y) {
 
 Real NAME(pow)(Real x, Real y) {
   if (UNLIKELY(!is_positive_normal(x) || !is_ordinary_power(y))) return unusual_pow(x, y);
-  return signed_exp(short_product(shortened(finish_log(reduce_log(x, 0))), halves(y)), 1);
+  return signed_exp(short_product(shortened(finish_log(reduce_log(x, 0))), cut(y)), 1);
 }
 
 Real NAME(powr)(Real x, Real y) {

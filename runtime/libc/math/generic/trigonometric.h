@@ -49,10 +49,14 @@ static NOINLINE Angle reduce_exactly(Real x) {
   return (Angle){steps, multiply(half_turns, PI)};
 }
 
+HOT int sine_steps(double x) {
+  return (int)(x * (128 / M_PI) + 0.5);
+}
+
 /* For a finite x above 0. */
 HOT Angle reduce_angle(Real x) {
   if (UNLIKELY(x > (Real)0x1p20)) return reduce_exactly(x);
-  int steps = (int)((double)x * (128 / M_PI) + 0.5);
+  int steps = sine_steps(x);
   Real count = steps;
   Pair rest = ordered_sum(x - count * SINE_STEP_1 - count * SINE_STEP_2, count * -SINE_STEP_3);
   /* So much has cancelled that the three pieces of the step are too few. */
