@@ -26,7 +26,7 @@ static Pair tabulated_erfc(Real x) {
 /* F(x) from 8 up, by Laplace's continued fraction. */
 static Pair distant_erfc(Real x) {
   Real tail = 0;
-  for (int n = PRECISION / 4; n > 0; n--) tail = n * INVERSE(2) / (x + tail);
+  for (int n = PRECISION / 3; n > 0; n--) tail = n * INVERSE(2) / (x + tail);
   return divide(scaled(TWO_OVER_ROOT_PI, INVERSE(2)), ordered_sum(x, tail));
 }
 
