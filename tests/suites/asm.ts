@@ -6,8 +6,7 @@ import { cachedFolder } from "../../bench/cache.ts";
 import { mustExecute } from "../../bench/execute.ts";
 import { buildSteps, fingerprint, PROGRAMS, type Program } from "../../bench/programs.ts";
 import { ElfFile } from "../../src/object/elf-file.ts";
-import { aarch64Cases } from "./asm-aarch64.ts";
-import { riscv64Cases } from "./asm-riscv64.ts";
+import { crossCases } from "./asm-cross.ts";
 import { type Suite, type Trial, Verdict } from "./case.ts";
 import { runWorkloads } from "./programs.ts";
 
@@ -60,7 +59,6 @@ export const asm: Suite = {
       })),
       { name: `${name}-round-trip`, run: async (trial) => roundTrip(trial, await describe()) },
     ]),
-    ...aarch64Cases,
-    ...riscv64Cases(),
+    ...crossCases,
   ],
 };

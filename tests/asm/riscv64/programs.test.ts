@@ -32,11 +32,15 @@ describeWith([...LLVM_TOOLS, "ld.lld-19"], "RISC-V files", () => {
 
   test("objdump names relocations, targets and the entries of the PLT", () => {
     const folder = scratchFolder();
-    const object = assembleToFile("main: call puts\n1: bnez a0, 1b\n", join(folder, "a.o"));
+    const object = assembleToFile(
+      "main: call puts\n1: bnez a0, 1b\nlla a0, main",
+      join(folder, "a.o"),
+    );
     const listing = ourObjdump(["-dr", object]);
     expect(listing).toContain("file format elf64-littleriscv");
     expect(listing).toMatch(/00000097 +\tauipc\tra,0x0\n\s+0: R_RISCV_CALL_PLT\tputs\n/);
     expect(listing).toMatch(/e101 +\tbnez\ta0,8 <main\+0x8>/);
+    expect(listing.match(/<.*>:/g)).toEqual(["<main>:"]);
     runTool("ld.lld-19", ["-shared", object, "-o", join(folder, "a.so")]);
     expect(ourObjdump(["-d", join(folder, "a.so")])).toMatch(/\tjalr\t\d+\(ra\) # \w+ <puts@plt>/);
   });

@@ -86,7 +86,7 @@ export class Field {
       value >= this.lowest &&
       value <= this.highest &&
       (value & (this.step - 1)) === 0 &&
-      !this.excluded.includes(value)
+      (this.excluded.length === 0 || !this.excluded.includes(value))
     );
   }
 
