@@ -253,5 +253,5 @@ export function hasBuiltin(name: string): boolean {
 
 /** Whether a name can only be meant as a builtin, so that not knowing it is an error. */
 export function looksLikeBuiltin(name: string): boolean {
-  return name.startsWith(BUILTIN_PREFIX);
+  return [BUILTIN_PREFIX, "__atomic_", "__sync_"].some((prefix) => name.startsWith(prefix));
 }

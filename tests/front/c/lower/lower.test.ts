@@ -109,6 +109,12 @@ describe("library functions", () => {
     expect(lowered(source)).not.toContain("fsqrt");
   });
 
+  test("floor of a float is floorf, except within floorf", () => {
+    const source = (name) => `double floor(double); float ${name}(float a) { return floor(a); }`;
+    expect(lowered(source("f"))).toContain("call @floorf ");
+    expect(lowered(source("floorf"))).toContain("call @floor ");
+  });
+
   test("sqrt calls the library only to set errno", () => {
     const source = "double sqrt(double); double f(double a) { return sqrt(a); }";
     expect(lowered(source)).toMatch(/fsqrt.*!unlikely.*call /s);

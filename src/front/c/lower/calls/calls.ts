@@ -12,6 +12,7 @@ import type { Context } from "../context.ts";
 import { lowerValue } from "../values/expressions.ts";
 import { expandLibraryCall } from "./library-calls.ts";
 import { isSpeltAsBuiltin } from "./library-effects.ts";
+import { narrowRounding } from "./replacing.ts";
 
 /** A result that is held in memory goes to `destination`, which is otherwise `NO_VALUE`. */
 export function lowerCall(
@@ -26,8 +27,11 @@ export function lowerCall(
   const global = directCallee(call.callee);
   const attributes = global === null ? 0 : context.unit.symbolOf(global).attributes;
   builder.position = call.position;
-  if (global !== null && tail === TailCall.No && isLibrary(global, attributes)) {
-    const expansion = expandLibraryCall(context, global, call, values);
+  if (global !== null && tail === TailCall.No) {
+    let expansion = narrowRounding(context, global, call, values);
+    if (expansion === NO_VALUE && isLibrary(global, attributes)) {
+      expansion = expandLibraryCall(context, global, call, values);
+    }
     if (expansion !== NO_VALUE) return expansion;
   }
 

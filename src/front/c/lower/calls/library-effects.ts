@@ -29,8 +29,10 @@ export function hasStandardMeaning(global: Global, options: LowerOptions): boole
 
 /** The attributes of a function that this unit does not define; 0 if it is not the library's. */
 export function libraryAttributes(global: Global, options: LowerOptions): number {
-  if (!hasStandardMeaning(global, options)) return 0;
-  const name = global.symbol;
+  return hasStandardMeaning(global, options) ? attributesByName(global.symbol, options) : 0;
+}
+
+export function attributesByName(name: string, options: LowerOptions): number {
   if (NEVER_RETURN.test(name)) return Attribute.Library | Attribute.NoReturn;
   if (ONLY_READ.test(name)) return Attribute.Library | PURE_FUNCTION;
   if (EXACT_MATH.test(name)) return Attribute.Library | CONST_FUNCTION;

@@ -6,14 +6,12 @@ import type { Value } from "../../../../ir/ids.ts";
 import { Attribute, GlobalKind } from "../../../../ir/module.ts";
 import { Type } from "../../../../ir/types.ts";
 import { directCallee } from "../../check/calls.ts";
-import type { Global } from "../../tree/declarations.ts";
 import { type CallExpr, type Expr, ExprKind } from "../../tree/expressions.ts";
 import { TypeKind } from "../../types/type.ts";
 import type { Context } from "../context.ts";
 import { irType } from "../types.ts";
 import { lowerEffects, lowerValue } from "../values/expressions.ts";
-import { callSupport } from "./calls.ts";
-import { hasStandardMeaning } from "./library-effects.ts";
+import { callInstead, isAvailable, mayReplace } from "./replacing.ts";
 
 /** The family, with the forms that `_FORTIFY_SOURCE` calls, which take a flag before the format. */
 const PRINTF = /^(?:__)?(v?)(f?)printf(_chk)?$/;
@@ -51,21 +49,8 @@ export function simplifyPrinting(context: Context, call: CallExpr): boolean {
   if (routine === "") return true;
   if (output instanceof Uint8Array) values.unshift(constantArgument(context, output, routine));
   context.builder.position = call.position;
-  context.unit.module.declare(routine, GlobalKind.Function).attributes |= Attribute.Library;
-  callSupport(context, routine, Type.I32, values);
+  callInstead(context, routine, Type.I32, values);
   return true;
-}
-
-function mayReplace({ unit }: Context, global: Global): boolean {
-  // A program may have its own `printf`, but the names with underscores are never its to redefine.
-  const isOwn = global.definition !== null && !global.isInlineOnly && global.symbol[0] !== "_";
-  return unit.options.optimizes && !isOwn && hasStandardMeaning(global, unit.options);
-}
-
-function isAvailable({ unit }: Context, routine: string): boolean {
-  const symbol = unit.module.find(routine);
-  if (symbol !== undefined) return symbol.has(Attribute.Library);
-  return unit.options.builtins && !unit.options.disabledBuiltins.includes(routine);
 }
 
 /** The bytes of a string literal up to its first zero. */
