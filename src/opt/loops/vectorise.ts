@@ -3,7 +3,7 @@
  * in front and takes as many trips as it can but the last; the original then runs the rest, so all
  * that follows it is unchanged. Floats are never reordered. Spoils the graph's analyses.
  */
-import { typesMayAlias } from "../../ir/access.ts";
+
 import { Builder } from "../../ir/builder.ts";
 import type { Func } from "../../ir/function.ts";
 import { type Edge, NO_VALUE, type Value } from "../../ir/ids.ts";
@@ -243,7 +243,7 @@ class Vectoriser {
         const areApart =
           objects.every((object) => loop.isInvariant(object)) &&
           !aliases.mayBeSame(objects[0], objects[1]);
-        if (!areApart && typesMayAlias(fn.flags(earlier), fn.flags(later)))
+        if (!areApart)
           this.checks.push([earlier, later]);
       }
     }

@@ -26,6 +26,7 @@ export class MemoryContents {
   private readonly pending: Block[] = [];
   private walks = 0;
   private budget = 0;
+  private isStore = false;
 
   constructor(context: FunctionContext) {
     this.fn = context.fn;
@@ -36,8 +37,10 @@ export class MemoryContents {
   stillHeld(earlier: Value, access: Value): Value {
     const { fn, pending } = this;
     this.aliases.locate(access, this.location);
-    // Where the two disagree about the type, the program is reusing the memory for another.
-    if (fn.op(access) === Op.Store && fn.flags(earlier) !== fn.flags(access)) return NO_VALUE;
+    // A store also gives memory its type and starts a variable's life, in room that another slot
+    // may share. So one repeats an earlier access only if nothing at all was written between.
+    this.isStore = fn.op(access) === Op.Store;
+    if (this.isStore && fn.flags(earlier) !== fn.flags(access)) return NO_VALUE;
     this.budget = BUDGET;
     this.walks++;
     pending.length = 0;
@@ -61,9 +64,9 @@ export class MemoryContents {
     for (let inst = from; inst !== NO_VALUE; inst = fn.previous(inst)) {
       if (inst === earlier) return Scan.ReachedEarlier;
       if (--this.budget <= 0) return Scan.Failed;
-      if (hasTrait(fn.op(inst), Trait.Writes) && this.aliases.mayWrite(inst, this.location)) {
-        return Scan.Failed;
-      }
+      const writes = hasTrait(fn.op(inst), Trait.Writes);
+      if (this.isStore && (writes || fn.op(inst) === Op.Forget)) return Scan.Failed;
+      if (writes && this.aliases.mayWrite(inst, this.location)) return Scan.Failed;
     }
     return Scan.ReachedStart;
   }
