@@ -268,6 +268,8 @@ class ArgumentParser {
 
   private emulation(name: string): Machine {
     if (name === "elf_x86_64") return Machine.X86_64;
+    if (name === "aarch64linux") return Machine.AArch64;
+    if (name === "elf64lriscv") return Machine.RiscV;
     throw this.badValue(name);
   }
 

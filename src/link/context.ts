@@ -3,10 +3,12 @@
 import { Machine, machineName, type SectionType } from "../object/elf.ts";
 import { createObject, createSection } from "../object/model.ts";
 import { QuernError } from "../source/error.ts";
+import { createArm64Cpu } from "./arm64/cpu.ts";
 import type { CarriedLibc } from "./carried-libc.ts";
 import type { Cpu } from "./cpu.ts";
 import { type InputLibrary, InputObject, type InputSection } from "./input/files.ts";
 import type { LinkEnvironment, LinkOptions } from "./options.ts";
+import { createRiscv64Cpu } from "./riscv64/cpu.ts";
 import type { Assignment } from "./script/input-script.ts";
 import type { VersionNode } from "./script/version-script.ts";
 import type { OutputSection } from "./sections/output-section.ts";
@@ -17,7 +19,9 @@ import { createX64Cpu } from "./x64/cpu.ts";
 const ERROR_LIMIT = 50;
 
 function createCpu(machine: Machine): Cpu | undefined {
-  return machine === Machine.X86_64 ? createX64Cpu() : undefined;
+  if (machine === Machine.X86_64) return createX64Cpu();
+  if (machine === Machine.AArch64) return createArm64Cpu();
+  return machine === Machine.RiscV ? createRiscv64Cpu() : undefined;
 }
 
 export class Context {

@@ -14,6 +14,8 @@ export enum Reference {
   Absolute,
   /** The distance to the symbol from a place in the output. */
   Relative,
+  /** Part of an address that loading cannot change: an offset in a page, or half a difference. */
+  Constant,
   Call,
   GotSlot,
   GotBase,
@@ -89,6 +91,12 @@ export interface Cpu {
   readonly interpreter: string;
   /** A byte that pads code harmlessly. */
   readonly codePadding: number;
+  /** The section at whose start `_GLOBAL_OFFSET_TABLE_` is. */
+  readonly gotBaseSection: string;
+  /** Whether an executable's calls to `__tls_get_addr` are rewritten, or made as in a library. */
+  readonly relaxesTlsCalls: boolean;
+  /** What `__tls_get_addr` adds to the offset that it is given. */
+  readonly moduleOffsetBias: number;
   readonly dynamic: DynamicRelocationTypes;
   readonly plt: PltLayout;
   /** By relocation type: its `Reference`, and how many bytes it patches. */
@@ -115,6 +123,8 @@ export interface Cpu {
     target: number,
     addend: number,
   ): boolean;
+  /** Completes what `apply` put off until it had seen all of a section; false if it cannot. */
+  finishSection(image: Image): boolean;
   /** Like `apply`, for the relaxing actions. */
   relax(
     image: Image,

@@ -84,7 +84,9 @@ export class Landmarks {
       this.define(name, Visibility.Hidden, locate);
     hide("__ehdr_start", imageStart);
     hide("__executable_start", imageStart);
-    hide("_GLOBAL_OFFSET_TABLE_", boundOf(".got.plt", false));
+    hide("_GLOBAL_OFFSET_TABLE_", boundOf(this.context.cpu.gotBaseSection, false));
+    // RISC-V's start-up code loads this, though no code is rewritten to use it.
+    hide("__global_pointer$", imageStart);
     hide("__GNU_EH_FRAME_HDR", boundOf(".eh_frame_hdr", false));
     if (isDynamic) hide("_DYNAMIC", boundOf(".dynamic", false));
     for (const array of ["preinit_array", "init_array", "fini_array"]) {

@@ -79,7 +79,7 @@ function linkImage(context: Context): Uint8Array {
   // Write it all out.
   const sectionTable = new SectionTable(layout.sections, layout.fileSize);
   const bytes = new Uint8Array(sectionTable.end);
-  const gotBase = layout.find(".got.plt")?.address ?? layout.base;
+  const gotBase = layout.find(context.cpu.gotBaseSection)?.address ?? layout.base;
   const image: Image = { bytes, view: viewOf(bytes), gotBase };
   tables.write(image, layout);
   const relocator = new Relocator(context, image, layout, tables, scan);

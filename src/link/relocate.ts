@@ -106,6 +106,10 @@ export class Relocator {
           : cpu.relax(image, section, index, action, target);
       if (!fits) this.reportOverflow(section, index, symbol);
     }
+    if (cpu.finishSection(image)) return;
+    this.context.error(
+      `${section.file.name}: a relocation of section ${section.name} lacks its other half`,
+    );
   }
 
   private reportOverflow(section: InputSection, index: number, symbol: LinkSymbol): void {
@@ -134,7 +138,7 @@ export class Relocator {
       case Action.RelaxToThreadOffsetSlot:
         return got.slotAddress(symbol.tableEntries().threadOffsetSlot);
       case Action.ModuleOffset:
-        return address - this.layout.tlsStart;
+        return address - this.layout.tlsStart - this.cpu.moduleOffsetBias;
       case Action.ThreadOffset:
       case Action.RelaxToThreadOffset:
         return symbol.isDefined ? address - this.layout.threadPointer : 0;
@@ -205,7 +209,8 @@ export class Relocator {
       if (symbol.section !== undefined && !symbol.section.isLive) value = tombstone;
       else if (symbol.flags & SymbolFlag.MergedSection)
         value = Math.max(mergedAddress(symbol, relocations.addend(index)), 0);
-      else if (reference === Reference.TlsModuleOffset) value -= this.layout.tlsStart;
+      else if (reference === Reference.TlsModuleOffset)
+        value -= this.layout.tlsStart + cpu.moduleOffsetBias;
       else if (reference === Reference.Size) value += symbol.size - symbol.address;
       else if (value < 0 && symbol.section?.pieces !== undefined) value = tombstone;
       if (!cpu.apply(image, type, start + offset, section.offset + offset, value, 0)) {

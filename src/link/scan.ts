@@ -77,7 +77,8 @@ export class Scan {
       const reference = references[type];
       // Most relocations are plain distances within the output.
       if (
-        (reference === Reference.Relative || reference === Reference.Call) &&
+        reference >= Reference.Relative &&
+        reference <= Reference.Call &&
         symbol.origin === Origin.Section &&
         !(symbol.flags & needsThought)
       ) {
@@ -137,6 +138,8 @@ export class Scan {
 
     const isPreemptible = (symbol.flags & SymbolFlag.Preemptible) !== 0;
     switch (reference) {
+      case Reference.Constant:
+        return Action.Address;
       case Reference.GotBase:
         return Action.GotBase;
       case Reference.Call:
@@ -283,7 +286,7 @@ export class Scan {
       default:
         break;
     }
-    if (!isShared) {
+    if (!isShared && (this.cpu.relaxesTlsCalls || reference === Reference.TlsDescriptor)) {
       if (!this.relaxes(section, index)) {
         return this.refuse(
           section,

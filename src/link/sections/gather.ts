@@ -14,7 +14,7 @@ const STRING_FLAGS = SectionFlag.Merge | SectionFlag.Strings;
 
 /** A section with one of these names, or such a name and a further dotted part, joins the rest. */
 const FAMILY =
-  /^\.(?:text|rodata|data\.rel\.ro|data|bss|tdata|tbss|(?:preinit|init|fini)_array|gcc_except_table|lrodata|ldata|lbss)(?=\.|$)/;
+  /^\.(?:text|rodata|data\.rel\.ro|data|bss|tdata|tbss|(?:preinit|init|fini)_array|gcc_except_table|lrodata|ldata|lbss|srodata|sdata|sbss)(?=\.|$)/;
 
 /**
  * Discards the sections that only speak to the linker, acting on what they say. Returns whether
@@ -36,6 +36,9 @@ export function discardDirectives(context: Context): boolean {
         section.discard();
       } else if (name.startsWith(".gnu.warning.")) {
         warnIfUsed(context, section);
+        section.discard();
+      } else if (name === ".riscv.attributes") {
+        // These do not survive being laid end to end, and nothing needs them at run time.
         section.discard();
       } else if (flags & SectionFlag.Exclude || (stripsDebugging && isDebugSection(name))) {
         section.discard();

@@ -20,7 +20,11 @@ enum Known {
   Nothing,
   Address,
   ModuleOffset,
+  /** As `ModuleOffset`, in the form that `__tls_get_addr` takes. */
+  BiasedOffset,
   ThreadOffset,
+  /** The executable's own module number. */
+  FirstModule,
 }
 
 interface Slot {
@@ -83,12 +87,12 @@ export class GlobalOffsetTable {
           : this.add(symbol, Known.ThreadOffset, NO_RELOCATION);
     }
     if (flags & SymbolFlag.NeedsModuleSlots) {
-      entries.moduleSlots = this.add(
-        isPreemptible ? symbol : undefined,
-        Known.Nothing,
-        types.tlsModule,
-      );
-      this.add(symbol, offset, isPreemptible ? types.tlsModuleOffset : NO_RELOCATION);
+      entries.moduleSlots =
+        isPreemptible || isShared
+          ? this.add(isPreemptible ? symbol : undefined, Known.Nothing, types.tlsModule)
+          : this.add(undefined, Known.FirstModule, NO_RELOCATION);
+      if (isPreemptible) this.add(symbol, Known.Nothing, types.tlsModuleOffset);
+      else this.add(symbol, Known.BiasedOffset, NO_RELOCATION);
     }
     if (flags & SymbolFlag.NeedsDescriptor) {
       entries.descriptorSlots = this.add(symbol, offset, types.tlsDescriptor);
@@ -104,6 +108,9 @@ export class GlobalOffsetTable {
     this.slots.forEach(({ symbol, known, relocation }, slot) => {
       let value = known === Known.Nothing ? 0 : (symbol?.address ?? 0);
       if (known === Known.ModuleOffset) value -= layout.tlsStart;
+      if (known === Known.BiasedOffset)
+        value -= layout.tlsStart + this.context.cpu.moduleOffsetBias;
+      if (known === Known.FirstModule) value = 1;
       if (known === Known.ThreadOffset) value -= layout.threadPointer;
       write64(image.view, this.section.offset + slot * SLOT_SIZE, value);
       if (relocation === NO_RELOCATION) return;

@@ -48,6 +48,9 @@ export function createX64Cpu(): Cpu {
     imageBase: 0x400000,
     interpreter: "/lib64/ld-linux-x86-64.so.2",
     codePadding: 0x90,
+    gotBaseSection: ".got.plt",
+    relaxesTlsCalls: true,
+    moduleOffsetBias: 0,
     dynamic: {
       pointer: Type.Abs64,
       relative: Type.Relative,
@@ -69,6 +72,7 @@ export function createX64Cpu(): Cpu {
     relaxableCount,
     apply,
     relax,
+    finishSection: () => true,
   };
 }
 
