@@ -2,9 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { describeWith } from "../support/oracles.ts";
-import { enterFolder, link, program, run, tryQuern } from "./workspace.ts";
-
-const USER_OUTPUT = "43 9 12 2\n102 1 42 84\n";
+import { enterFolder, link, program, run, tryQuern, USER_OUTPUT } from "./workspace.ts";
 
 for (const cpu of ["aarch64", "riscv64"]) {
   const clang = `clang-19 --target=${cpu}-linux-gnu -w`;

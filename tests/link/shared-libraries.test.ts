@@ -2,10 +2,9 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { describeWith } from "../support/oracles.ts";
-import { enterFolder, link, linkErrors, program, quern, run } from "./workspace.ts";
+import { enterFolder, link, linkErrors, program, quern, run, USER_OUTPUT } from "./workspace.ts";
 
 const exportsOf = (file) => quern(`nm -D -U -j ${file}`).trim().split("\n");
-const USER_OUTPUT = "43 9 12 2\n102 1 42 84\n";
 
 describeWith(["gcc", "readelf"], "shared libraries", () => {
   test.each([

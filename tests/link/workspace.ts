@@ -87,3 +87,6 @@ export function linkErrors(line) {
   expect(status).toBe(1);
   return errors;
 }
+
+/** What the program that uses the shared library prints. */
+export const USER_OUTPUT = "43 9 12 2\n102 1 42 84\n";
