@@ -243,8 +243,7 @@ class Vectoriser {
         const areApart =
           objects.every((object) => loop.isInvariant(object)) &&
           !aliases.mayBeSame(objects[0], objects[1]);
-        if (!areApart)
-          this.checks.push([earlier, later]);
+        if (!areApart) this.checks.push([earlier, later]);
       }
     }
     return this.checks.length <= MOST_CHECKS;
