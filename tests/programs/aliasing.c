@@ -40,7 +40,19 @@ __attribute__((noinline)) static int through_anything(int *number, AnyShort *hal
   return before + *number;
 }
 
+// A store gives allocated memory a new type, so the last one here is not redundant.
+__attribute__((noinline)) static void through_reuse(int *number, double *real) {
+  int saved = *number;
+  *real = 0;
+  *number = saved;
+}
+
 int main(void) {
+  int *allocated = __builtin_malloc(sizeof(double));
+  *allocated = 5;
+  through_reuse(allocated, OPAQUE((void *)allocated));
+  CHECK(*allocated == 5);
+
   union Pun pun;
   struct Tagged tagged;
   int number;

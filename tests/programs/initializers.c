@@ -27,6 +27,12 @@ int main(void) {
     CHECK(literal[50] == round && literal[99] == 0);
     nested.text[5] = nested.points[0].x = literal[99] = 1;
   }
+  int digits = 0;
+  for (int index = 0; index < 4; index++) {
+    int same_each_time __attribute__((vector_size(16))) = {5, 6, 7, 8};
+    digits = digits * 10 + same_each_time[index];
+  }
+  CHECK(digits == 5678);
   char exact[3] = "abc";
   CHECK(exact[2] == 'c');
 }
