@@ -63,7 +63,7 @@ test("_FORTIFY_SOURCE checks the calls whose destination is in sight, and no oth
       memset(&s, 0, sizeof s);
       sprintf(s.name, "%d", n);
     }`;
-  const tree = treeOf(source, ["-D_FORTIFY_SOURCE=2"]);
+  const tree = treeOf(source, ["--libc=system", "-D_FORTIFY_SOURCE=2"]);
   const callees = [...tree.matchAll(/Global (\w+)/g)].map((match) => match[1]);
   expect(callees).toEqual(["__strcpy_chk", "memcpy", "memset", "__sprintf_chk"]);
   expect(tree).toContain("Integer 4: unsigned long");
