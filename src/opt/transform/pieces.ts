@@ -19,7 +19,7 @@ export function extractPiece(builder: Builder, whole: Value, offset: number, typ
   const { fn } = builder;
   const size = sizeOf(type, fn.target);
   if (size === sizeOf(fn.type(whole), fn.target)) return builder.convert(Op.Bitcast, type, whole);
-  if (isVector(fn.type(whole))) {
+  if (hasLanes(fn.type(whole))) {
     const lanes = builder.convert(Op.Bitcast, lanesOf(type, size), whole);
     const lane = builder.emit(
       Op.ExtractLane,
@@ -40,7 +40,7 @@ export function insertPiece(builder: Builder, whole: Value, offset: number, part
   const { fn } = builder;
   const type = fn.type(whole);
   const size = sizeOf(fn.type(part), fn.target);
-  if (isVector(type)) {
+  if (hasLanes(type)) {
     const lanes = builder.convert(Op.Bitcast, lanesOf(fn.type(part), size), whole);
     const lane = builder.convert(Op.Bitcast, laneType(fn.type(lanes)), part);
     const changed = builder.emit(Op.InsertLane, fn.type(lanes), lanes, lane, offset / size);
@@ -66,6 +66,11 @@ export function repeatByte(builder: Builder, byte: Value, type: Type): Value {
   const wide = builder.convert(Op.ZeroExtend, integerOfSize(size), byte);
   const bits = builder.binary(Op.Mul, wide, fn.fromBits(fn.type(wide), ones));
   return builder.convert(Op.Bitcast, type, bits);
+}
+
+/** An `f128` is taken apart as a vector, since no `i128` may appear once those have been split. */
+function hasLanes(type: Type): boolean {
+  return type === Type.F128 || isVector(type);
 }
 
 function lanesOf(type: Type, size: number): Type {
