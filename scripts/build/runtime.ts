@@ -9,6 +9,8 @@ import { type ArchiveMember, writeArchive } from "../../src/object/archive.ts";
 import { ROOT } from "./bundle.ts";
 import { allowOverrides } from "./overridable.ts";
 
+const LIBC_TARGETS = TARGETS.filter((target) => target.hasBundledLibc);
+
 const RUNTIME_FLAGS = [
   "-fno-builtin",
   "-fno-stack-protector",
@@ -37,7 +39,7 @@ export function support(): void {
 }
 
 export function libc(): void {
-  for (const target of TARGETS) {
+  for (const target of LIBC_TARGETS) {
     const members = allowOverrides(compileFolder("libc", target, libcFlags(target)));
     const isStart = ({ name }: ArchiveMember): boolean => name.endsWith("-crt1.o");
     for (const { contents } of members.filter(isStart)) install(target, "crt1.o", contents);
@@ -51,7 +53,7 @@ export function libc(): void {
 
 /** The native program behind `quern load`. */
 export function loader(): void {
-  for (const target of TARGETS) {
+  for (const target of LIBC_TARGETS) {
     const source = join(ROOT, "runtime/load/load.c");
     install(target, "load", compile(source, target, [...libcFlags(target), "-s"]));
   }
@@ -65,10 +67,11 @@ function libcFlags(target: Target): string[] {
 
 function compile(source: string, target: Target, flags: readonly string[]): Uint8Array {
   const quern: typeof Quern = createRequire(import.meta.url)(join(ROOT, "dist/quern.cjs"));
+  const ownHeaders = ["-nostdinc", "-isystem", join(ROOT, "runtime/include")];
   const options = {
     target: target.name,
-    libc: "bundled",
-    flags: [...RUNTIME_FLAGS, ...flags],
+    libc: target.hasBundledLibc ? "bundled" : "system",
+    flags: [...RUNTIME_FLAGS, ...flags, ...(target.hasBundledLibc ? [] : ownHeaders)],
   } as const;
   return quern.build({ inputs: [source], ...options }).output;
 }

@@ -2,6 +2,7 @@
 import type { Func } from "../ir/function.ts";
 import type { Module } from "../ir/module.ts";
 import type { ObjectFile } from "../object/model.ts";
+import { Arm64BackEnd } from "./arm64/back-end.ts";
 import type { CodeOptions } from "./options.ts";
 import type { FunctionCode } from "./output/function-code.ts";
 import { X64BackEnd } from "./x64/back-end.ts";
@@ -24,6 +25,8 @@ export interface BackEnd {
   printAssembly(functions: readonly FunctionCode[]): string;
 }
 
+const BACK_ENDS = { x86_64: X64BackEnd, aarch64: Arm64BackEnd };
+
 export function createBackEnd(module: Module, options: CodeOptions): BackEnd {
-  return new X64BackEnd(module, options);
+  return new BACK_ENDS[module.target.cpu](module, options);
 }

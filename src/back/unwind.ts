@@ -44,6 +44,12 @@ export const FRAME_DIRECTIVES: readonly (readonly [string, boolean, boolean])[] 
   [".cfi_escape", false, true],
 ];
 
+export function frameDirective(op: FrameOp, dwarfRegister: number, offset: number): string {
+  const [directive, takesRegister, takesOffset] = FRAME_DIRECTIVES[op];
+  const register = takesRegister ? ` ${dwarfRegister}${takesOffset ? "," : ""}` : "";
+  return `\t${directive}${register}${takesOffset ? ` ${offset}` : ""}`;
+}
+
 /** What a CPU's ABI fixes. */
 export interface UnwindRules {
   readonly codeAlignment: number;

@@ -16,6 +16,8 @@ export const run: Command = (args, host) => {
   if (job.output !== undefined || job.linkKind !== "executable") {
     throw new QuernError("nothing is kept of a program that is run; use 'quern build'");
   }
+  if (job.target.cpu !== "x86_64")
+    throw new QuernError(`programs for ${job.target.name} cannot be run; use 'quern build'`);
   const capturing = new MemoryHost(host);
   job.output = MemoryHost.OUTPUT;
   const status = runCompiler(job, capturing, RUN_HELP);

@@ -58,7 +58,7 @@ function flagMacros(job: Job): string[] {
   const { isHosted, optimization, code, lowering, usesGnu89Inline } = job;
   const macros = [`__STDC_HOSTED__ ${Number(isHosted)}`];
   if (!job.hasPredefinedMacros) return macros;
-  for (const feature of job.cpuFeatures) macros.push(featureMacro(feature));
+  if (job.target.cpu === "x86_64") macros.push(...Array.from(job.cpuFeatures, featureMacro));
   macros.push(optimization === "0" ? "__NO_INLINE__ 1" : "__OPTIMIZE__ 1");
   macros.push(usesGnu89Inline ? "__GNUC_GNU_INLINE__ 1" : "__GNUC_STDC_INLINE__ 1");
   if (optimization === "s") macros.push("__OPTIMIZE_SIZE__ 1");

@@ -5,6 +5,7 @@
 import type { IncludeDirectory } from "../front/c/preprocess/headers.ts";
 import type { Host } from "../host/host.ts";
 import type { Target } from "../ir/target.ts";
+import { QuernError } from "../source/error.ts";
 import { joinPath } from "../source/path.ts";
 import type { Job, LibcChoice } from "./job.ts";
 
@@ -32,6 +33,8 @@ export class Toolchain {
   ) {
     this.runtimeFolder = runtimeFolder(host.packageFolder, job.target);
     this.libc = job.libc ?? this.chooseLibc();
+    if (this.libc === "bundled" && !job.target.hasBundledLibc)
+      throw new QuernError(`there is no bundled libc for ${job.target.name}; use --libc system`);
   }
 
   /** A file that Quern's own build compiled for the target. */
@@ -102,6 +105,7 @@ export class Toolchain {
   }
 
   private chooseLibc(): LibcChoice {
+    if (!this.job.target.hasBundledLibc) return "system";
     const hasSystemLibc = this.findIn(this.libcHeaderFolders("system"), "stdio.h") !== undefined;
     if (!hasSystemLibc && this.job.sysroot === "") return "bundled";
     // Objects and libraries from elsewhere were compiled against the system's headers.
@@ -119,7 +123,9 @@ export class Toolchain {
 
   private libcHeaderFolders(libc: LibcChoice): string[] {
     if (libc === "bundled") return [`${this.host.packageFolder}/runtime/libc/include`];
-    const folders = ["local/include", `include/${systemTriple(this.job.target)}`, "include"];
+    const triple = systemTriple(this.job.target);
+    // Debian's cross libraries are in a folder named for the target.
+    const folders = [`${triple}/include`, "local/include", `include/${triple}`, "include"];
     return folders.map((folder) => `${this.job.sysroot}/usr/${folder}`);
   }
 
@@ -127,7 +133,7 @@ export class Toolchain {
     const triple = systemTriple(this.job.target);
     const folders = [`lib/${triple}`, "lib64", "lib"].flatMap((lib) => [`/usr/${lib}`, `/${lib}`]);
     const local = [`/usr/local/lib/${triple}`, "/usr/local/lib64", "/usr/local/lib"];
-    return [...folders, ...local]
+    return [`/usr/${triple}/lib`, ...folders, ...local]
       .map((folder) => this.job.sysroot + folder)
       .filter((folder) => this.host.status(folder) !== undefined);
   }

@@ -30,6 +30,10 @@ export interface Aggregate {
   readonly leaves: readonly Leaf[];
   /** A complex number, which some conventions treat apart from a struct of two. */
   readonly isComplex: boolean;
+  /** Whether it holds floats of one format, or vectors of one size, and nothing else. */
+  readonly isUniform: boolean;
+  /** The alignment that its members ask for, which an attribute on the whole does not change. */
+  readonly memberAlignment: number;
 }
 
 /** No convention passes anything larger in registers. */
@@ -45,6 +49,8 @@ export interface Parameter {
 export enum Convention {
   Default,
   Microsoft,
+  /** Only once lowered: the first parameter is the result's address, in a register of its own. */
+  ResultAddress,
 }
 
 export interface Signature {

@@ -1,11 +1,14 @@
 /** What front ends and the optimiser may know about a target: its data layout, and no more. */
 export interface Target {
   readonly name: string;
-  readonly cpu: "x86_64";
+  readonly cpu: "x86_64" | "aarch64";
   readonly pointerSize: 4 | 8;
   readonly charIsSigned: boolean;
   readonly wcharIsSigned: boolean;
   readonly longDouble: "f80" | "f128";
+  /** Whether the type of a bit-field without a name counts toward its record's alignment. */
+  readonly unnamedBitFieldsAlign: boolean;
+  readonly hasBundledLibc: boolean;
   /** The shape of `va_list`: the System V x86-64 record, the AAPCS64 record, or a bare pointer. */
   readonly vaList: "sysv" | "aapcs" | "pointer";
 }
@@ -17,10 +20,24 @@ export const X86_64_LINUX: Target = {
   charIsSigned: true,
   wcharIsSigned: true,
   longDouble: "f80",
+  unnamedBitFieldsAlign: false,
+  hasBundledLibc: true,
   vaList: "sysv",
 };
 
-export const TARGETS: readonly Target[] = [X86_64_LINUX];
+const AARCH64_LINUX: Target = {
+  name: "aarch64-linux",
+  cpu: "aarch64",
+  pointerSize: 8,
+  charIsSigned: false,
+  wcharIsSigned: false,
+  longDouble: "f128",
+  unnamedBitFieldsAlign: true,
+  hasBundledLibc: false,
+  vaList: "aapcs",
+};
+
+export const TARGETS: readonly Target[] = [X86_64_LINUX, AARCH64_LINUX];
 
 /** Cuts a triple such as `x86_64-pc-linux-gnu` down to the name that Quern gives the target. */
 export function shortTargetName(triple: string): string {

@@ -2,6 +2,7 @@
 
 import { execute, type Setting } from "../../bench/execute.ts";
 import type { Compiler } from "./compiler.ts";
+import { HOST, type TestTarget } from "./targets.ts";
 
 export const FAILURE_KINDS = ["wrong result", "crashed compiler", "timeout", "refused"] as const;
 
@@ -53,10 +54,15 @@ export class Trial {
     private readonly compiler: Compiler,
     readonly flags: string[],
     readonly folder: string,
+    readonly target: TestTarget = HOST,
   ) {}
 
   async compile(args: string[]): Promise<void> {
-    const all = [...this.flags, ...args];
+    const all = [
+      ...(this.target === HOST ? [] : [`--target=${this.target.name}`]),
+      ...this.flags,
+      ...args,
+    ];
     const { status, timedOut, stderr } = await this.compiler.compile(all, this.folder);
     this.transcript.push(`$CC ${all.join(" ")}`, stderr);
     if (timedOut) throw new Verdict("timeout", "while compiling");
@@ -70,7 +76,11 @@ export class Trial {
 
   /** Runs a compiled program, which must succeed, and returns what it printed. */
   async run(command: string[], setting: Partial<Setting> = {}): Promise<string> {
-    const outcome = await execute(command, { cwd: this.folder, cpuLimit: RUN_SECONDS, ...setting });
+    const outcome = await execute([...this.target.launcher, ...command], {
+      cwd: this.folder,
+      cpuLimit: RUN_SECONDS,
+      ...setting,
+    });
     this.transcript.push(command.join(" "), outcome.stdout + outcome.stderr);
     if (outcome.timedOut) throw new Verdict("timeout", "while running");
     if (outcome.status === 0) return outcome.stdout;

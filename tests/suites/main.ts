@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { Argument, Command } from "commander";
+import { Argument, Command, Option } from "commander";
 import { inScratchFolder, words } from "../../bench/execute.ts";
 import { abi } from "./abi/suite.ts";
 import { asm } from "./asm.ts";
@@ -15,6 +15,7 @@ import { install } from "./install.ts";
 import { makefiles } from "./makefiles.ts";
 import { programs } from "./programs.ts";
 import { report, runCases } from "./runner.ts";
+import { HOST, TEST_TARGETS } from "./targets.ts";
 import { torture } from "./torture.ts";
 
 const SUITES: Record<string, Suite> = {
@@ -34,6 +35,11 @@ const commandLine = new Command("npm run suite --")
   .argument("[patterns...]", "regular expressions; run the cases whose names match one")
   .option("--cc <command>", "spawn this compiler instead of keeping Quern loaded")
   .option("--flags <flags>", "extra flags for the compiler under test", "")
+  .addOption(
+    new Option("--target <name>", "build for this target").choices(
+      TEST_TARGETS.map(({ name }) => name),
+    ),
+  )
   .option("--levels <levels>", "optimisation levels, separated by commas (default: 0,2)")
   .option("--seeds <first-last>", "the seeds of a generated suite")
   .option("--without <features>", "features for the abi suite to leave out", "")
@@ -42,6 +48,7 @@ const commandLine = new Command("npm run suite --")
   .option("-j, --jobs <count>", "cases to run at once", String(availableParallelism()))
   .parse();
 const options = commandLine.opts();
+const target = TEST_TARGETS.find(({ name }) => name === options.target) ?? HOST;
 
 function parseSeeds(range: string): number[] {
   const match = /^(\d+)(?:-(\d+))?$/.exec(range);
@@ -52,7 +59,10 @@ function parseSeeds(range: string): number[] {
 
 async function selectCases(suite: Suite, patterns: string[], folder: string): Promise<Case[]> {
   const seeds = parseSeeds(options.seeds ?? suite.defaultSeeds ?? "1");
-  const all = await suite.cases({ seeds, without: words(options.without, /,/) });
+  const all = await suite.cases({
+    seeds,
+    without: [...words(options.without, /,/), ...target.lacks],
+  });
   const pattern = new RegExp(patterns.join("|"));
   const failed = new Set(readdirSync(folder).map((kept) => kept.replace(/-O\w$/, "")));
   return all.filter(({ name }) => pattern.test(name) && (!options.failed || failed.has(name)));
@@ -78,8 +88,9 @@ async function runSuite(scratch: string): Promise<void> {
       compilers,
       levels,
       flags: words(options.flags),
+      target,
       folder,
-      askPeer: options.opinion,
+      askPeer: options.opinion && target === HOST,
     };
     const findings = await runCases(cases, plan);
     console.log(report(cases.length, findings));

@@ -4,12 +4,14 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Case, FAILURE_KINDS, Trial, Verdict } from "./case.ts";
 import type { Compiler } from "./compiler.ts";
+import type { TestTarget } from "./targets.ts";
 
 export interface Plan {
   /** One for each job. */
   compilers: Compiler[];
   levels: string[];
   flags: string[];
+  target: TestTarget;
   /** Each trial works in a folder under this one, which is kept if the trial fails. */
   folder: string;
   askPeer: boolean;
@@ -28,7 +30,7 @@ async function runCase(testCase: Case, compiler: Compiler, plan: Plan): Promise<
     const folder = join(plan.folder, `${testCase.name}-O${level}`);
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(folder, { recursive: true });
-    const trial = new Trial(compiler, [`-O${level}`, ...plan.flags], folder);
+    const trial = new Trial(compiler, [`-O${level}`, ...plan.flags], folder, plan.target);
     try {
       await testCase.run(trial);
     } catch (verdict) {

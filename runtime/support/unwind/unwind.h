@@ -8,13 +8,19 @@
 
 #define INTERNAL __attribute__((visibility("hidden")))
 
-// DWARF's numbers for the registers of x86-64.
+// DWARF's numbers for the registers.
 enum {
   EXCEPTION_REGISTER = 0,
   SELECTOR_REGISTER = 1,
+#ifdef __aarch64__
+  STACK_POINTER = 31,
+  PROGRAM_COUNTER = 30,
+  REGISTER_COUNT = 96,
+#else
   STACK_POINTER = 7,
   PROGRAM_COUNTER = 16,
   REGISTER_COUNT = 17,
+#endif
 };
 
 // One frame of the stack.

@@ -1,5 +1,6 @@
 // Saves and restores the registers that live across a call, in an array indexed by DWARF number.
 
+#ifdef __x86_64__
 	.text
 	.globl __unwind_save
 	.hidden __unwind_save
@@ -35,5 +36,6 @@ __unwind_restore:
 	mov 7*8(%rdi), %rsp
 	jmp *%rcx
 	.size __unwind_restore, .-__unwind_restore
+#endif
 
 	.section .note.GNU-stack, "", @progbits

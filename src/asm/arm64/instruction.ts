@@ -1,6 +1,11 @@
 /** Assembles AArch64 statements: instructions, and the directives that only this CPU has. */
 import type { Mnemonic, Signature } from "../../back/arm64/instructions/form.ts";
 import { NO_FIT, Operands, Slot } from "../../back/arm64/instructions/operands.ts";
+import {
+  NO_OPERATOR,
+  type OperatorUse,
+  operatorUses,
+} from "../../back/arm64/instructions/operators.ts";
 import { InstructionTable } from "../../back/arm64/instructions/table.ts";
 import { storeInteger } from "../../back/byte-writer.ts";
 import type { Label } from "../../back/code-buffer.ts";
@@ -15,7 +20,6 @@ import type { Subsection } from "../sections.ts";
 import { NOT_A_REGISTER } from "../symbols.ts";
 import { CodeStream } from "./code-stream.ts";
 import { OperandParser, setInteger } from "./operand.ts";
-import { NO_OPERATOR, type OperatorUse, operatorUses } from "./operators.ts";
 import { RegisterNames } from "./registers.ts";
 
 /** An instruction with an immediate, such as `end - start`, that is known only after layout. */

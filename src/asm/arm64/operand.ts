@@ -6,13 +6,13 @@ import {
   Notation,
   Operands,
 } from "../../back/arm64/instructions/operands.ts";
+import { NO_OPERATOR } from "../../back/arm64/instructions/operators.ts";
 import { highHalf, type Integer, lowHalf, wrap } from "../arithmetic.ts";
 import type { Assembly } from "../assembly.ts";
 import { type Expression, isInteger } from "../expression.ts";
 import type { Name } from "../names.ts";
 import { Char, isDigit, isNameByte, type Scanner } from "../scanner.ts";
 import { NOT_A_REGISTER } from "../symbols.ts";
-import { NO_OPERATOR } from "./operators.ts";
 import { numberOf, type RegisterNames } from "./registers.ts";
 
 const FLOAT = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;

@@ -8,6 +8,7 @@ import { ENTRY, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { Op } from "../../ir/ops.ts";
 import {
   type Aggregate,
+  type Convention,
   Extension,
   type Leaf,
   NOT_VARIADIC,
@@ -43,6 +44,8 @@ export interface Passing {
 export interface SignaturePlan {
   readonly parameters: readonly Passing[];
   readonly result: Passing;
+  /** The lowered signature's, if it differs. */
+  readonly convention?: Convention;
 }
 
 export const DIRECT: Passing = { route: Route.Direct, pieces: [] };
@@ -52,7 +55,16 @@ export const BY_REFERENCE: Passing = { route: Route.Reference, pieces: [] };
 /** A parameter as memory. Only scalars of sixteen bytes are ever treated so. */
 export function shapeOf(parameter: Parameter): Aggregate {
   const leaves = [{ offset: 0, type: parameter.type }];
-  return parameter.aggregate ?? { size: 16, alignment: 16, leaves, isComplex: false };
+  return (
+    parameter.aggregate ?? {
+      size: 16,
+      alignment: 16,
+      leaves,
+      isComplex: false,
+      isUniform: true,
+      memberAlignment: 16,
+    }
+  );
 }
 
 /** Integers that cover some bytes exactly, largest first. */
@@ -165,7 +177,7 @@ function loweredSignature(signature: Signature, plan: SignaturePlan): Signature 
     if (index < signature.fixedCount) fixedCount = parameters.length;
   });
   const results = signature.results.flatMap((result) => loweredParameters(result, plan.result));
-  return { parameters, results, fixedCount, convention: signature.convention };
+  return { parameters, results, fixedCount, convention: plan.convention ?? signature.convention };
 }
 
 /** Rewrites the function's own parameters and its `returns`. */

@@ -30,6 +30,13 @@ export function maskOf(register: Register): RegisterMask {
   return 1 << (register & 31);
 }
 
+/** The hardware numbers in a mask, lowest first. */
+export function membersOf(mask: RegisterMask): number[] {
+  const numbers: number[] = [];
+  for (let rest = mask; rest !== 0; rest &= rest - 1) numbers.push(31 - Math.clz32(rest & -rest));
+  return numbers;
+}
+
 /**
  * The registers a function may use. Keep one constant per variant (with and without a frame
  * pointer, say). Fixed operands may also name registers that are not listed here.

@@ -44,6 +44,10 @@ export function symbolText(name: string): string {
   return /^[A-Za-z_.][\w.$]*$/.test(name) ? name : quoted(name);
 }
 
+export function withAddend(name: string, addend: number): string {
+  return addend === 0 ? name : addend > 0 ? `${name}+${addend}` : `${name}${addend}`;
+}
+
 function quoted(text: string): string {
   return `"${text.replace(/["\\]/g, "\\$&").replace(/\n/g, "\\n")}"`;
 }

@@ -49,7 +49,7 @@ function convention(integerArguments: Register[], calleeSaved: Register[]): Conv
   };
 }
 
-export const CONVENTIONS: Readonly<Record<Convention, ConventionRegisters>> = {
+export const CONVENTIONS: Readonly<Record<number, ConventionRegisters>> = {
   [Convention.Default]: convention([Reg.Rdi, Reg.Rsi, Reg.Rdx, Reg.Rcx, Reg.R8, Reg.R9], SAVED),
   [Convention.Microsoft]: convention(
     [Reg.Rcx, Reg.Rdx, Reg.R8, Reg.R9],

@@ -37,6 +37,8 @@ function writeParameter(out: Writer, { type, extension, aggregate }: Parameter):
     out.unsigned(leaf.type);
   });
   out.flag(aggregate.isComplex);
+  out.flag(aggregate.isUniform);
+  out.unsigned(aggregate.memberAlignment);
 }
 
 function readParameter(input: Reader): Parameter {
@@ -53,6 +55,8 @@ function readAggregate(input: Reader): Aggregate {
     alignment: input.unsigned(),
     leaves: input.list(() => ({ offset: input.unsigned(), type: readType(input) })),
     isComplex: input.flag(),
+    isUniform: input.flag(),
+    memberAlignment: input.unsigned(),
   };
 }
 

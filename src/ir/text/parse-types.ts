@@ -34,7 +34,8 @@ export function parseSignature(scanner: Scanner): Signature {
   };
 }
 
-// parameter = type extension? | "{" size "align" alignment "complex"? (offset ":" type)* "}"
+// parameter = type extension? | "{" size "align" alignment traits (offset ":" type)* "}"
+// traits = "complex"? "uniform"? ("members" alignment)?
 function parseParameter(scanner: Scanner): Parameter {
   if (!scanner.accept("{")) {
     return scalar(parseType(scanner), Math.max(scanner.acceptWord(EXTENSION_WORDS), 0));
@@ -43,11 +44,16 @@ function parseParameter(scanner: Scanner): Parameter {
   scanner.expect("align");
   const alignment = scanner.number();
   const isComplex = scanner.accept("complex");
+  const isUniform = scanner.accept("uniform");
+  const memberAlignment = scanner.accept("members") ? scanner.number() : alignment;
   const leaves: Leaf[] = [];
   while (!scanner.accept("}")) {
     const offset = scanner.number();
     scanner.expect(":");
     leaves.push({ offset, type: parseType(scanner) });
   }
-  return { ...scalar(Type.Ptr), aggregate: { size, alignment, leaves, isComplex } };
+  return {
+    ...scalar(Type.Ptr),
+    aggregate: { size, alignment, leaves, isComplex, isUniform, memberAlignment },
+  };
 }

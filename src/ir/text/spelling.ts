@@ -8,7 +8,7 @@ export const LINKAGE_WORDS = ["", "internal", "weak", "common", "inline_only"];
 export const VISIBILITY_WORDS = ["", "unexported", "hidden", "protected"];
 export const TLS_WORDS = ["", "global_dynamic", "local_dynamic", "initial_exec", "local_exec"];
 export const EXTENSION_WORDS = ["", "signed", "unsigned"];
-export const CONVENTION_WORDS = ["", "microsoft"];
+export const CONVENTION_WORDS = ["", "microsoft", "result_address"];
 
 /** Indexed by the number of the attribute's bit. */
 export const ATTRIBUTE_WORDS = [

@@ -1,4 +1,4 @@
-// The calling convention: one half of each generated program is built by gcc, the other by the
+// The calling convention: one half of each generated program is built by a peer, the other by the
 // compiler under test.
 
 import { writeFileSync } from "node:fs";
@@ -15,13 +15,14 @@ function writeHalves(halves: Halves, folder: string): void {
 }
 
 async function runHalf(trial: Trial, halves: Halves, ours: keyof Halves): Promise<void> {
-  const objects = await cachedFolder("abi", halves, async (cwd) => {
+  const { peer, launcher } = trial.target;
+  const objects = await cachedFolder("abi", [peer, halves], async (cwd) => {
     writeHalves(halves, cwd);
-    await mustExecute(["gcc", "-O0", "-w", "-c", "caller.c", "callee.c"], { cwd });
-    await mustExecute(["gcc", "caller.o", "callee.o", "-o", "test"], { cwd });
+    await mustExecute([...peer, "-O0", "-w", "-c", "caller.c", "callee.c"], { cwd });
+    await mustExecute([...peer, "caller.o", "callee.o", "-o", "test"], { cwd });
   });
-  const { status } = await execute(["./test"], { cwd: objects, cpuLimit: 1 });
-  if (status !== 0) throw new Verdict("skipped", "gcc disagrees with itself");
+  const { status } = await execute([...launcher, "./test"], { cwd: objects, cpuLimit: 1 });
+  if (status !== 0) throw new Verdict("skipped", "the peer disagrees with itself");
   writeHalves(halves, trial.folder);
   const theirs = join(objects, ours === "caller" ? "callee.o" : "caller.o");
   await trial.compile(["-w", `${ours}.c`, theirs, "-o", "test"]);

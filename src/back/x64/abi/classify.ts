@@ -8,20 +8,23 @@
 import {
   type Aggregate,
   Convention,
-  type Leaf,
   type Parameter,
   type Signature,
 } from "../../../ir/signature.ts";
-import { X86_64_LINUX } from "../../../ir/target.ts";
-import { integerOfSize, sizeOf, Type } from "../../../ir/types.ts";
+import { integerOfSize, Type } from "../../../ir/types.ts";
+import {
+  eightbytePiece,
+  inPieces,
+  isCompound,
+  leafSize,
+  wholePiece,
+} from "../../legalise/pieces.ts";
 import {
   BY_REFERENCE,
-  coveringIntegers,
   DIRECT,
   ON_STACK,
   type Passing,
   type Piece,
-  Route,
   type SignaturePlan,
   shapeOf,
 } from "../../legalise/signatures.ts";
@@ -39,35 +42,11 @@ enum Class {
   Memory,
 }
 
-function leafSize(type: Type): number {
-  return type === Type.F80 ? 16 : sizeOf(type, X86_64_LINUX);
-}
-
 function merge(one: Class, other: Class): Class {
   if (one === other || one === Class.None) return other;
   if (one === Class.Memory) return one;
   if (one === Class.Integer || other === Class.Integer) return Class.Integer;
   return one >= Class.X87 || other >= Class.X87 ? Class.Memory : Class.Sse;
-}
-
-function wholePiece(offset: number, type: Type): Piece {
-  return { offset, type, parts: [{ offset, type }] };
-}
-
-/** An eightbyte of one or two members is made from them; any other is just bytes. */
-function eightbytePiece(shape: Aggregate, offset: number, isInteger: boolean): Piece {
-  const inside = shape.leaves
-    .filter((leaf) => leaf.offset < offset + 8 && leaf.offset + leafSize(leaf.type) > offset)
-    .sort((one, other) => one.offset - other.offset);
-  const isPlain = (leaf: Leaf, index: number): boolean =>
-    leafSize(leaf.type) <= 8 &&
-    (index === 0 ? leaf.offset === offset : leaf.offset >= offset + leafSize(inside[0].type));
-  const usesMembers = inside.length > 0 && inside.length <= 2 && inside.every(isPlain);
-  const parts = usesMembers ? inside : coveringIntegers(offset, Math.min(8, shape.size - offset));
-  if (parts.length > 1) return { offset, type: isInteger ? Type.I64 : Type.F64, parts };
-  const size = leafSize(parts[0].type);
-  if (!isInteger) return wholePiece(offset, size === 4 ? Type.F32 : Type.F64);
-  return wholePiece(offset, parts[0].type === Type.Ptr ? Type.Ptr : integerOfSize(size));
 }
 
 /** The registers' worth of a System V aggregate, or null if it goes in memory. */
@@ -101,14 +80,6 @@ export function classifyArgument(parameter: Parameter): Piece[] | null {
 
 export function countIntegerPieces(pieces: readonly Piece[]): number {
   return pieces.filter((piece) => piece.type <= Type.Ptr).length;
-}
-
-function isCompound(parameter: Parameter): boolean {
-  return parameter.aggregate !== null || parameter.type === Type.I128;
-}
-
-function inPieces(pieces: readonly Piece[]): Passing {
-  return { route: Route.Pieces, pieces };
 }
 
 function planSystemVResult(result: Parameter): Passing {

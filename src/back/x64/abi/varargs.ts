@@ -7,13 +7,17 @@
  * pointer to the next one. In both, the unnamed registers simply become more parameters.
  */
 import type { Builder } from "../../../ir/builder.ts";
-import { ENTRY, NO_VALUE, type Value } from "../../../ir/ids.ts";
+import { ENTRY, type Value } from "../../../ir/ids.ts";
 import { BranchHint, Op } from "../../../ir/ops.ts";
 import { Convention, type Parameter, scalar } from "../../../ir/signature.ts";
-import { sizeOf, Type } from "../../../ir/types.ts";
-import { alignUp } from "../../../object/elf.ts";
+import { Type } from "../../../ir/types.ts";
 import { BY_REFERENCE, type Piece, storePiece } from "../../legalise/signatures.ts";
-import { Intrinsic } from "../intrinsics.ts";
+import {
+  finishVaArg,
+  scalarCell,
+  stackArguments,
+  takeStackArgument,
+} from "../../legalise/varargs.ts";
 import {
   classifyArgument,
   countIntegerPieces,
@@ -43,13 +47,7 @@ export function lowerVaStarts(builder: Builder, starts: readonly Value[]): void 
     builder.store(area, fn.addParameter(ENTRY, type), offset);
   };
   builder.at(fn.firstInstruction(ENTRY));
-  const incoming = builder.emitWithArguments(
-    Op.Machine,
-    Type.Ptr,
-    NO_VALUE,
-    [],
-    Intrinsic.StackArguments,
-  );
+  const incoming = stackArguments(builder);
 
   if (fn.signature.convention === Convention.Microsoft) {
     const unnamed = builder.offset(incoming, parameters.length * 8);
@@ -94,24 +92,12 @@ export function lowerVaArg(builder: Builder, inst: Value): void {
     address =
       pieces === null ? takeFromStack(builder, list, wanted) : take(builder, inst, wanted, pieces);
   }
-  if (wanted.aggregate === null) {
-    fn.replace(inst, builder.load(wanted.type, address));
-  } else {
-    builder.copy(fn.argument(inst, 0), address, wanted.aggregate.size);
-    fn.remove(inst);
-  }
+  finishVaArg(builder, inst, address);
 }
 
 function takeFromStack(builder: Builder, list: Value, wanted: Parameter): Value {
-  const size = alignUp(wanted.aggregate?.size ?? sizeOf(wanted.type, builder.fn.target), 8);
-  const alignment = wanted.aggregate?.alignment ?? size;
-  let address = builder.load(Type.Ptr, list, ListField.StackArguments);
-  if (alignment > 8) {
-    const negated = builder.unary(Op.Neg, builder.convert(Op.Bitcast, Type.I64, address));
-    address = builder.ptrAdd(address, builder.withConstant(Op.And, negated, alignment - 1));
-  }
-  builder.store(list, builder.offset(address, size), ListField.StackArguments);
-  return address;
+  const { size, alignment } = wanted.aggregate ?? scalarCell(wanted.type);
+  return takeStackArgument(builder, list, ListField.StackArguments, size, alignment);
 }
 
 /** The address of an argument that is in the save area if that still holds all its pieces. */

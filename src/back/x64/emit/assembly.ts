@@ -3,20 +3,19 @@ import type { Value } from "../../../ir/ids.ts";
 import type { Module } from "../../../ir/module.ts";
 import { Op } from "../../../ir/ops.ts";
 import { QuernError } from "../../../source/error.ts";
-import type { Label } from "../../code-buffer.ts";
-import { POSITION_MARK, symbolText } from "../../output/text-writer.ts";
+import { addressText, fillTemplate, integerOf } from "../../select/assembly.ts";
+import { isFloatClass } from "../../select/selection.ts";
 import { Mnemonic } from "../instructions/mnemonic.ts";
 import { NO_REGISTER, type Operand, RegisterClass } from "../instructions/operands.ts";
 import { TextEmitter } from "../instructions/print.ts";
 import { Base, MOV, Size } from "../machine.ts";
 import type { BoundAssembly, BoundOperand } from "../select/assembly.ts";
 import { MOVZX } from "../select/integers.ts";
-import { exactSize, isFloatClass } from "../select/selector.ts";
+import { exactSize } from "../select/selector.ts";
 import type { Cursor } from "./cursor.ts";
 import { dropX87, popX87, pushX87 } from "./scratch.ts";
 
 const JMP = new Mnemonic("jmp");
-const REFERENCE = /%([%={|}])|%([a-zA-Z]?)(?:(\d+)|\[(\w+)\])|\{([^|}]*)(?:\|[^}]*)?\}|%/g;
 const WIDTH_LETTERS = "bwkq";
 
 export function emitAssembly(cursor: Cursor, module: Module, serial: number): void {
@@ -33,9 +32,17 @@ export function emitAssembly(cursor: Cursor, module: Module, serial: number): vo
   // A module is only made as bytes if all its assembly is blank.
   if (out instanceof TextEmitter && assembly.source.template.trim() !== "") {
     const position = cursor.code.position(cursor.instruction);
-    const unique = `${cursor.plan.fn.global}${String(serial).padStart(5, "0")}`;
-    const text = new Template(cursor, out, module, assembly, labels, operandAt, unique).fill();
-    out.verbatim(`${POSITION_MARK}${position}\n\t${text}\n${POSITION_MARK}0`);
+    const printer = new OperandPrinter(cursor, out, module, operandAt);
+    out.verbatim(
+      fillTemplate(assembly.source, {
+        position,
+        global: cursor.plan.fn.global,
+        serial,
+        hasDialects: true,
+        operandText: (index, modifier) => printer.operandText(assembly.operands[index], modifier),
+        labelName: (index) => out.labelName(labels[index]),
+      }),
+    );
   }
 
   if (labels.length > 0) {
@@ -77,41 +84,15 @@ function takeOutputs(
   for (let left = assembly.x87Leftovers; left > 0; left--) dropX87(cursor);
 }
 
-class Template {
+class OperandPrinter {
   constructor(
     private readonly cursor: Cursor,
     private readonly out: TextEmitter,
     private readonly module: Module,
-    private readonly assembly: BoundAssembly,
-    private readonly labels: readonly Label[],
     private readonly operandAt: (index: number) => Operand,
-    private readonly unique: string,
   ) {}
 
-  fill(text = this.assembly.source.template): string {
-    if (this.assembly.source.isBasic) return text;
-    return text.replace(REFERENCE, (whole, escaped, modifier, number, name, dialect) => {
-      if (escaped !== undefined) return escaped === "=" ? this.unique : escaped;
-      if (dialect !== undefined) return this.fill(dialect);
-      if (whole === "%") this.fail("a '%' in inline assembly is not followed by an operand");
-      return this.reference(modifier, name ?? number, number === undefined ? -1 : Number(number));
-    });
-  }
-
-  private reference(modifier: string, name: string, number: number): string {
-    const { operands, labels } = this.assembly.source;
-    const index = number >= 0 ? number : operands.findIndex((operand) => operand.name === name);
-    if (index >= 0 && index < operands.length)
-      return this.operandText(this.assembly.operands[index], modifier);
-    // Each operand that is both read and written counts twice before the labels.
-    const before =
-      operands.length + operands.filter(({ constraint }) => constraint.includes("+")).length;
-    const label = this.labels[number >= 0 ? number - before : labels.indexOf(name)];
-    if (label === undefined) this.fail(`inline assembly has no operand '${name}'`);
-    return this.out.labelName(label);
-  }
-
-  private operandText(operand: BoundOperand, modifier: string): string {
+  operandText(operand: BoundOperand, modifier: string): string {
     const { out, cursor } = this;
     if (!/^[bwkqhxtgzcPpnaVHA]?$/.test(modifier))
       this.fail(`unsupported operand modifier '${modifier}'`);
@@ -151,14 +132,10 @@ class Template {
     const { fn } = this.cursor.plan;
     const prefix = modifier !== "" && "cPpna".includes(modifier) ? "" : "$";
     if (fn.op(value) === Op.Integer) {
-      const number = fn.isSmallInteger(value)
-        ? BigInt(fn.low(value))
-        : BigInt.asIntN(64, fn.bits(value));
+      const number = integerOf(fn, value);
       return `${prefix}${modifier === "n" ? -number : number}`;
     }
-    const offset = fn.addressOffset(value);
-    const name = symbolText(this.module.globals[fn.immediate(value)].name);
-    return `${prefix}${name}${offset === 0 ? "" : offset > 0 ? `+${offset}` : offset}${modifier === "a" ? "(%rip)" : ""}`;
+    return `${prefix}${addressText(this.module, fn, value)}${modifier === "a" ? "(%rip)" : ""}`;
   }
 
   private fail(message: string): never {

@@ -15,7 +15,7 @@ import {
   Token,
 } from "../instructions/operands.ts";
 import { Base, Field, MNEMONICS, type Name, Place, SHAPE_BITS, type Shape } from "../machine.ts";
-import type { FunctionPlan } from "../plan.ts";
+import type { X64Plan } from "../plan.ts";
 import { Reg } from "../registers.ts";
 import type { Frame } from "./frame.ts";
 
@@ -37,7 +37,7 @@ export class Cursor {
     readonly out: Emitter,
     readonly code: MachineFunction,
     readonly allocation: Allocation,
-    readonly plan: FunctionPlan,
+    readonly plan: X64Plan,
     readonly frame: Frame,
     readonly options: CodeOptions,
   ) {

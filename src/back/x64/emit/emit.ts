@@ -5,6 +5,7 @@ import type { Label } from "../../code-buffer.ts";
 import { declaredGlobal } from "../../legalise/routines.ts";
 import { type FinalBlock, type Step, StepKind } from "../../machine/allocation.ts";
 import { isRegister, type Location } from "../../machine/registers.ts";
+import { GUARD_ROUTINE } from "../../native.ts";
 import { Goal } from "../../options.ts";
 import { conditionalMnemonics } from "../instructions/mnemonic.ts";
 import {
@@ -66,7 +67,6 @@ const REX64 = named("rex64");
 /** Extend %eax or %rax into the upper half of a dividend. */
 const SPREAD_SIGN = named("cltd", "cqto");
 
-export const GUARD_ROUTINE = "__stack_chk_fail";
 export const THREAD_LOCAL_ROUTINE = "__tls_get_addr";
 
 /** A block that is jumped to is aligned if it runs this often for each run of the function. */

@@ -4,27 +4,19 @@
  * slots, and the arguments of calls.
  */
 import { alignUp } from "../../../object/elf.ts";
-import { QuernError } from "../../../source/error.ts";
 import type { Allocation } from "../../machine/allocation.ts";
-import { type Register, RegisterClass } from "../../machine/registers.ts";
+import { membersOf, type Register, RegisterClass } from "../../machine/registers.ts";
 import { FrameOp } from "../../unwind.ts";
 import type { Emitter } from "../instructions/emitter.ts";
 import { Mnemonic } from "../instructions/mnemonic.ts";
 import { type Operand, RegisterClass as OperandClass } from "../instructions/operands.ts";
 import { DWARF_REGISTERS } from "../instructions/rules.ts";
 import { ADD, AND, LEA, MNEMONICS, MOV, MOVAPS, Size, SUB } from "../machine.ts";
-import type { FunctionPlan } from "../plan.ts";
+import type { X64Plan } from "../plan.ts";
 import { FrameBase, Reg } from "../registers.ts";
 
 const PUSH = new Mnemonic("pushq");
 const POP = new Mnemonic("popq");
-const LARGEST_FRAME = 1 << 30;
-
-function membersOf(mask: number): Register[] {
-  const registers: Register[] = [];
-  for (let rest = mask; rest !== 0; rest &= rest - 1) registers.push(31 - Math.clz32(rest & -rest));
-  return registers;
-}
 
 export class Frame {
   readonly outgoingSize: number;
@@ -43,9 +35,8 @@ export class Frame {
   private readonly base: Register;
   private readonly bias: number;
 
-  constructor(out: Emitter, plan: FunctionPlan, allocation: Allocation, position: number) {
+  constructor(out: Emitter, plan: X64Plan, allocation: Allocation, position: number) {
     const { frameBase } = plan;
-    const { slots } = plan.fn;
     this.out = out;
     this.alignment = plan.alignment;
     this.hasPointer = frameBase !== FrameBase.StackPointer;
@@ -61,18 +52,7 @@ export class Frame {
     let end = this.spillOffset + allocation.spillBytes;
     this.vectorOffset = alignUp(end, 16);
     if (this.savedVectors.length > 0) end = this.vectorOffset + this.savedVectors.length * 16;
-    const heightOf = (slot: number): number =>
-      slot === plan.guardSlot ? 2 : Number(slots[slot].holdsArray);
-    const ordered = [...plan.usedSlots].sort(
-      (a, b) => heightOf(a) - heightOf(b) || slots[a].size - slots[b].size || a - b,
-    );
-    for (const slot of ordered) {
-      end = alignUp(end, slots[slot].alignment);
-      this.slotOffsets.set(slot, end);
-      end += Math.max(slots[slot].size, 1);
-    }
-    if (end > LARGEST_FRAME)
-      throw new QuernError("a function's local variables take over 1 GB", position);
+    end = plan.layOutSlots(end, this.slotOffsets, position);
 
     const above = this.pushedSize + 8;
     const needsAlignment = end > 0 || plan.makesCalls || plan.allocatesDynamically;

@@ -1,6 +1,7 @@
 /** The emitter that writes AT&T assembly text, for `-S` and for code with inline assembly. */
 import type { Label } from "../../code-buffer.ts";
-import { FRAME_DIRECTIVES, type FrameOp } from "../../unwind.ts";
+import { withAddend } from "../../output/text-writer.ts";
+import { type FrameOp, frameDirective } from "../../unwind.ts";
 import { Emitter } from "./emitter.ts";
 import { type Form, FormFlag } from "./form.ts";
 import {
@@ -66,9 +67,7 @@ export class TextEmitter extends Emitter {
   }
 
   frame(op: FrameOp, dwarfRegister: number, offset: number): void {
-    const [directive, takesRegister, takesOffset] = FRAME_DIRECTIVES[op];
-    const register = takesRegister ? ` ${dwarfRegister}${takesOffset ? "," : ""}` : "";
-    this.lines.push(`\t${directive}${register}${takesOffset ? ` ${offset}` : ""}`);
+    this.lines.push(frameDirective(op, dwarfRegister, offset));
   }
 
   write(form: Form): void {
@@ -129,8 +128,4 @@ export class TextEmitter extends Emitter {
     const name = this.symbolName(symbol);
     return modifier === Modifier.None ? name : `${name}@${MODIFIER_NAMES[modifier]}`;
   }
-}
-
-function withAddend(name: string, addend: number): string {
-  return addend === 0 ? name : addend > 0 ? `${name}+${addend}` : `${name}${addend}`;
 }

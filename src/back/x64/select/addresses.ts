@@ -2,7 +2,7 @@
 import { NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
 import { bindsLocally } from "../../output/binding.ts";
-import { Need } from "../../survey.ts";
+import { Need } from "../../select/survey.ts";
 import { Base } from "../machine.ts";
 import { ABSENT, MEMORY, type Selector, type Source } from "./selector.ts";
 

@@ -7,12 +7,14 @@ import { QuernError } from "../../../source/error.ts";
 import { Constraint, fixed } from "../../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
 import type { Register } from "../../machine/registers.ts";
+import { matchingInput, resultsOf, tiedInput } from "../../select/assembly.ts";
+import { isFloatClass } from "../../select/selection.ts";
 import { RegisterClass } from "../instructions/operands.ts";
 import { registerName } from "../instructions/registers.ts";
 import { Base, MOVD, NO_NAME, Shape } from "../machine.ts";
 import { Reg } from "../registers.ts";
 import { Address, prepareAddress } from "./addresses.ts";
-import { ABSENT, isFloatClass, type Selector } from "./selector.ts";
+import { ABSENT, type Selector } from "./selector.ts";
 
 /** An `operand` counts from the machine instruction's first. */
 export type BoundOperand =
@@ -74,7 +76,7 @@ class Binder {
   private readonly selector: Selector;
   private readonly inst: Value;
   private readonly source: InlineAssembly;
-  private readonly results = new Map<number, Value>();
+  private readonly results: Map<number, Value>;
   private readonly machineOperands: [VirtualRegister, Constraint][] = [];
   private readonly bound: BoundOperand[] = [];
   private readonly x87Inputs: X87Operand[] = [];
@@ -87,9 +89,7 @@ class Binder {
     this.selector = selector;
     this.inst = inst;
     this.source = fn.assembly(inst);
-    for (let result = fn.next(inst); fn.op(result) === Op.Result; result = fn.next(result)) {
-      this.results.set(fn.immediate(result), result);
-    }
+    this.results = resultsOf(fn, inst);
   }
 
   run(): void {
@@ -115,7 +115,8 @@ class Binder {
 
     const consumed = source.clobbers.filter((name) => /^%?st(\([01]\))?$/.test(name)).length;
     const outputs = this.bound.filter(
-      (operand, at) => operand.kind === "x87" && this.tiedInput(at) !== NO_VALUE,
+      (operand, at) =>
+        operand.kind === "x87" && tiedInput(this.selector.fn, this.inst, at) !== NO_VALUE,
     );
     const x87Leftovers = Math.max(this.x87Inputs.length - outputs.length - consumed, 0);
     const x87Inputs = this.x87Inputs.sort((a, b) => b.depth - a.depth);
@@ -163,7 +164,7 @@ class Binder {
       );
       return { kind: "flags", operand: at, condition: flag[1] };
     }
-    const input = this.tiedInput(index);
+    const input = tiedInput(this.selector.fn, this.inst, index);
     const depth = this.x87Depth(operand);
     let bound: BoundOperand;
     if (depth !== ANY) {
@@ -187,7 +188,7 @@ class Binder {
       if (input !== NO_VALUE) this.use(inputRegister, constraint);
       bound = { kind: "register", operand: at, type };
     }
-    const matching = this.matchingInput(index);
+    const matching = matchingInput(this.source, index);
     if (matching >= 0) {
       const { type } = this.source.operands[matching];
       const isSameClass =
@@ -212,31 +213,6 @@ class Binder {
     const input: X87Operand = { kind: "x87", operand, type: selector.fn.type(value), depth };
     this.x87Inputs.push(input);
     return input;
-  }
-
-  /** The input whose constraint names the output, or -1. */
-  private matchingInput(output: number): number {
-    const { name } = this.source.operands[output];
-    return this.source.operands.findIndex(({ constraint, result, inMemory }) => {
-      const reference = /\d+|\[(\w+)\]/.exec(constraint);
-      return (
-        result < 0 &&
-        !inMemory &&
-        reference !== null &&
-        (reference[1] === name || reference[0] === `${output}`)
-      );
-    });
-  }
-
-  /** What an output holds when the assembly starts. */
-  private tiedInput(output: number): Value {
-    const { operands } = this.source;
-    if (operands[output].result < 0) return NO_VALUE;
-    const { argument } =
-      operands[output].argument >= 0
-        ? operands[output]
-        : (operands[this.matchingInput(output)] ?? operands[output]);
-    return argument < 0 ? NO_VALUE : this.selector.fn.argument(this.inst, argument);
   }
 
   private takesConstant({ constraint, register }: AssemblyOperand, value: Value): boolean {

@@ -1,7 +1,6 @@
 /** Selects a function's entry, its calls and its returns, whose signatures are already lowered. */
 import { ENTRY, type Value } from "../../../ir/ids.ts";
-import { Attribute, GlobalKind } from "../../../ir/module.ts";
-import { Op, TailCall } from "../../../ir/ops.ts";
+import { Op } from "../../../ir/ops.ts";
 import {
   Convention,
   Extension,
@@ -10,20 +9,19 @@ import {
   type Signature,
 } from "../../../ir/signature.ts";
 import { integerOfSize, Type } from "../../../ir/types.ts";
-import { QuernError } from "../../../source/error.ts";
 import { fixed } from "../../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
 import { type Register, RegisterClass } from "../../machine/registers.ts";
-import { StackGuard } from "../../options.ts";
+import { NO_SLOT } from "../../select/plan.ts";
+import { isFloatClass } from "../../select/selection.ts";
 import { IN_STACK, resultRegister } from "../abi/places.ts";
 import { Base, Field, LEA, MOV, MOVD, NO_NAME, Shape, Size } from "../machine.ts";
-import { NO_SLOT } from "../plan.ts";
 import { CONVENTIONS, Reg } from "../registers.ts";
 import { prepareAddress } from "./addresses.ts";
 import { defineFrom } from "./constants.ts";
 import { extended } from "./integers.ts";
 import { loadPointer, moveName } from "./memory.ts";
-import { ABSENT, isFloatClass, MEMORY, type Selector } from "./selector.ts";
+import { ABSENT, MEMORY, type Selector } from "./selector.ts";
 
 /** Where the thread's control block keeps the stack canary. */
 export const GUARD_OFFSET = 0x28;
@@ -58,21 +56,11 @@ export function selectEntry(selector: Selector): void {
       code.defineStackArgument(registers[index], offset);
     }
   }
-  if (!wantsGuard(selector)) return;
+  if (!selector.wantsGuard) return;
   plan.guardSlot = plan.useSlot(fn.addSlot(8, 8));
   const canary = loadPointer(selector, address.set(Base.Thread, 0, GUARD_OFFSET));
   address.set(Base.Slot, plan.guardSlot, 0);
   selector.toMemory(MOV + Size.Quad, canary);
-}
-
-function wantsGuard({ module, fn, options, survey }: Selector): boolean {
-  if (
-    options.stackGuard === StackGuard.None ||
-    module.globals[fn.global].has(Attribute.NoStackGuard)
-  ) {
-    return false;
-  }
-  return options.stackGuard === StackGuard.All || survey.hasArrayOnStack;
 }
 
 function checkGuard(selector: Selector): void {
@@ -109,9 +97,9 @@ export function selectReturn(selector: Selector, inst: Value): void {
 
 /** Returns whether the call became a jump, which ends its block. */
 export function selectCall(selector: Selector, inst: Value): boolean {
-  const { fn, code, plan, module } = selector;
+  const { fn, code, plan } = selector;
   const signature = fn.callSignature(inst);
-  const isTail = becomesJump(selector, inst);
+  const isTail = selector.becomesJump(inst);
   const places = selector.places.assign(signature);
   const { registers, targets } = prepareArguments(
     selector,
@@ -125,10 +113,7 @@ export function selectCall(selector: Selector, inst: Value): boolean {
   if (isTail) checkGuard(selector);
 
   const callee = fn.first(inst);
-  const isDirect =
-    fn.op(callee) === Op.GlobalAddress &&
-    fn.addressOffset(callee) === 0 &&
-    module.globals[fn.immediate(callee)].kind === GlobalKind.Function;
+  const isDirect = selector.isDirectCallee(callee);
   let target = isDirect ? selector.constant(fn.immediate(callee)) : ABSENT;
   if (!isDirect) target = isTail ? selector.register(callee) : selector.registerOrMemory(callee);
   selector.start(isTail ? Shape.TailCall : Shape.Call, NO_NAME, target, ABSENT, x87Form(signature));
@@ -151,20 +136,6 @@ export function selectCall(selector: Selector, inst: Value): boolean {
   }
   selector.finish(target === MEMORY ? MEMORY : ABSENT);
   return false;
-}
-
-function becomesJump({ fn, places }: Selector, call: Value): boolean {
-  const wish = fn.flags(call);
-  if (wish === TailCall.No) return false;
-  const signature = fn.callSignature(call);
-  const { stackSize } = places.assign(signature);
-  if (wish === TailCall.Allowed) return stackSize === 0;
-  const fits = stackSize <= places.assign(fn.signature).stackSize;
-  if (fits && signature.convention === fn.signature.convention) return true;
-  throw new QuernError(
-    "cannot make this tail call: its arguments do not fit where the caller's are",
-    fn.position(call),
-  );
 }
 
 /** Stores the arguments that go on the stack, and lists the others with their registers. */

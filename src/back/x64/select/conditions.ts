@@ -16,6 +16,7 @@ import { bitWidth, Type } from "../../../ir/types.ts";
 import { Constraint, fixed } from "../../machine/constraints.ts";
 import { InstructionFlag } from "../../machine/function.ts";
 import { RegisterClass } from "../../machine/registers.ts";
+import { isFloatClass } from "../../select/selection.ts";
 import {
   ADD,
   CMP,
@@ -34,14 +35,7 @@ import {
 } from "../machine.ts";
 import { Reg } from "../registers.ts";
 import { floatSource } from "./floats.ts";
-import {
-  exactSize,
-  isFloatClass,
-  MEMORY,
-  type Selector,
-  type Source,
-  workingSize,
-} from "./selector.ts";
+import { exactSize, MEMORY, type Selector, type Source, workingSize } from "./selector.ts";
 
 const BT = sized("bt");
 /** The quiet comparisons: a test may run early, and must not raise an exception for a NaN. */

@@ -5,6 +5,7 @@ import { Type } from "../../../ir/types.ts";
 import { Constraint } from "../../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
 import { bindsLocally } from "../../output/binding.ts";
+import { isFloatClass } from "../../select/selection.ts";
 import {
   Base,
   Field,
@@ -18,7 +19,7 @@ import {
   Shape,
   Size,
 } from "../machine.ts";
-import { isFloatClass, type Selector, type Source, workingSize } from "./selector.ts";
+import { type Selector, type Source, workingSize } from "./selector.ts";
 
 /**
  * Appends the definition, leaving the selector's prepared operands as they are. Returns false if it

@@ -4,9 +4,10 @@ import { Op } from "../../../ir/ops.ts";
 import { bitWidth, isVector, laneType, Type } from "../../../ir/types.ts";
 import { Constraint } from "../../machine/constraints.ts";
 import { InstructionFlag } from "../../machine/function.ts";
+import { isFloatClass } from "../../select/selection.ts";
 import { floating, MOVD, type Name, named, Shape } from "../machine.ts";
 import { constantMemory } from "./constants.ts";
-import { ABSENT, isFloatClass, type Selector, type Source } from "./selector.ts";
+import { ABSENT, type Selector, type Source } from "./selector.ts";
 import { selectX87 } from "./x87.ts";
 
 /** In the order of their ops. */

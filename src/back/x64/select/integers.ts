@@ -1,10 +1,10 @@
 /** Selects integer arithmetic and conversions. */
 import { NO_VALUE, type Value } from "../../../ir/ids.ts";
-import { hasTrait, isPredicate, Op, Trait } from "../../../ir/ops.ts";
+import { hasTrait, Op, Trait } from "../../../ir/ops.ts";
 import { bitWidth, Type } from "../../../ir/types.ts";
 import { Constraint, fixed } from "../../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
-import { Need } from "../../survey.ts";
+import { Need } from "../../select/survey.ts";
 import {
   ADD,
   AND,
@@ -319,25 +319,11 @@ export function selectExtension(selector: Selector, inst: Value): void {
   if (fn.op(inst) === Op.SignExtend) {
     const name = (fn.type(inst) === Type.I64 ? MOVSX_QUAD : MOVSX_LONG) + size;
     selector.unary(name, selector.register(inst), selector.registerOrMemory(operand));
-  } else if (isZeroAbove(selector, operand)) {
+  } else if (selector.isZeroAbove(operand)) {
     selector.alias(inst, selector.register(operand));
   } else {
     selector.unary(MOVZX + size, selector.register(inst), selector.register(operand));
   }
-}
-
-/** Whether whatever computes the value leaves the rest of its register zero. */
-function isZeroAbove({ fn }: Selector, value: Value): boolean {
-  const op = fn.op(value);
-  if (op === Op.Load) return true;
-  if (fn.type(value) !== Type.I32) return false;
-  // A shift by a count of zero writes its register all the same.
-  return (
-    (op >= Op.Add && op <= Op.ByteSwap) ||
-    isPredicate(op) ||
-    op === Op.SignExtend ||
-    op === Op.ZeroExtend
-  );
 }
 
 /** A register with the value extended to at least 32 bits. */

@@ -8,6 +8,7 @@ import { Type } from "../../../ir/types.ts";
 import { Constraint, fixed } from "../../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
 import { tlsModelOf } from "../../output/binding.ts";
+import { isFloatClass } from "../../select/selection.ts";
 import {
   ADD,
   Base,
@@ -28,15 +29,7 @@ import {
 import { CONVENTIONS, Reg } from "../registers.ts";
 import { prepareAddress } from "./addresses.ts";
 import { MOVZX, updateName } from "./integers.ts";
-import {
-  ABSENT,
-  exactSize,
-  isFloatClass,
-  MEMORY,
-  type Selector,
-  type Source,
-  workingSize,
-} from "./selector.ts";
+import { ABSENT, exactSize, MEMORY, type Selector, type Source, workingSize } from "./selector.ts";
 
 const XCHG = sized("xchg");
 const XADD = sized("xadd");

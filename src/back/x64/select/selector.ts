@@ -1,30 +1,12 @@
-/**
- * The state of instruction selection, and the few ways in which an instruction is put together.
- *
- * Every IR value has a virtual register. Folding one instruction into another just leaves the
- * first's register unused, and the allocator drops it. An integer narrower than its register has
- * garbage above it, so truncation is free; `Survey` knows where the upper half is zero.
- *
- * An operand is first *prepared* (`register`, `source`, `address`), which may append the code of a
- * constant, and only then is the instruction itself appended.
- */
-import type { Func } from "../../../ir/function.ts";
-import { type Block, ENTRY, NO_VALUE, type Value } from "../../../ir/ids.ts";
-import type { Module } from "../../../ir/module.ts";
-import { Op } from "../../../ir/ops.ts";
+import { NO_VALUE, type Value } from "../../../ir/ids.ts";
+import type { Signature } from "../../../ir/signature.ts";
 import { Type } from "../../../ir/types.ts";
 import { Constraint } from "../../machine/constraints.ts";
-import {
-  InstructionFlag,
-  type MachineFunction,
-  type VirtualRegister,
-} from "../../machine/function.ts";
-import { RegisterClass } from "../../machine/registers.ts";
-import type { CodeOptions } from "../../options.ts";
-import { Survey } from "../../survey.ts";
+import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
+import { Selection } from "../../select/selection.ts";
 import { ArgumentPlaces } from "../abi/places.ts";
 import { Base, Field, type Name, Place, SHAPE_BITS, Shape, Size } from "../machine.ts";
-import type { FunctionPlan } from "../plan.ts";
+import type { X64Plan } from "../plan.ts";
 import { Address, prepareAddress } from "./addresses.ts";
 import { PreparedTest } from "./conditions.ts";
 import { defineConstant } from "./constants.ts";
@@ -36,10 +18,6 @@ export const ABSENT = -1;
 export const MEMORY = -2;
 /** The selector's `immediate`. */
 export const IMMEDIATE = -3;
-
-export function isFloatClass(type: Type): boolean {
-  return type > Type.Ptr;
-}
 
 /** The exact size of an integer or pointer. */
 export function exactSize(type: Type): Size {
@@ -55,70 +33,22 @@ function placeOf(source: Source): Place {
   return source >= 0 ? Place.Operand : source === ABSENT ? Place.None : -source;
 }
 
-export class Selector {
-  readonly module: Module;
-  readonly options: CodeOptions;
-  readonly code: MachineFunction;
-  readonly fn: Func;
-  readonly plan: FunctionPlan;
-  readonly survey: Survey;
+export class Selector extends Selection<X64Plan> {
   readonly address = new Address();
   readonly places = new ArgumentPlaces();
   readonly test = new PreparedTest();
   /** Where each constant is in the plan. */
   readonly constantIndexes = new Map<Value, number>();
-  /** The registers that the edges of the block being finished pass. */
-  readonly passed: VirtualRegister[] = [];
   immediate = 0;
-  block: Block = ENTRY;
-  /** The last instruction of the block so far that may have written memory. */
-  lastWrite = NO_VALUE;
   /** The half of a product that was last selected together with the half after it. */
   earlyHalf = NO_VALUE;
-  /** By value: its virtual register plus one. */
-  private readonly registers: Int32Array;
 
-  constructor(module: Module, options: CodeOptions, code: MachineFunction, plan: FunctionPlan) {
-    this.module = module;
-    this.options = options;
-    this.code = code;
-    this.fn = plan.fn;
-    this.plan = plan;
-    this.survey = new Survey(plan.fn);
-    this.registers = plan.fn.sideTable(plan.fn.valueCount);
+  protected defineConstant(value: Value, register: VirtualRegister): boolean {
+    return defineConstant(this, value, register);
   }
 
-  newRegister(type: Type): VirtualRegister {
-    const bytes = type <= Type.I32 || type === Type.F32 ? 4 : type >= Type.F80 ? 16 : 8;
-    return this.code.newRegister(
-      isFloatClass(type) ? RegisterClass.Float : RegisterClass.Integer,
-      bytes,
-    );
-  }
-
-  register(value: Value): VirtualRegister {
-    const known = value < this.registers.length ? this.registers[value] : 0;
-    if (known !== 0) return known - 1;
-    const register = this.newRegister(this.fn.type(value));
-    const isShared = !this.fn.isConstant(value) || defineConstant(this, value, register);
-    if (isShared && value < this.registers.length) this.registers[value] = register + 1;
-    return register;
-  }
-
-  /** Whether the value is computed in this block for one user alone, which may fold it. */
-  isOwned(value: Value): boolean {
-    return this.survey.uses[value] === 1 && this.fn.blockOf(value) === this.block;
-  }
-
-  /** Whether the value is a load that its one user may do itself. */
-  isFoldableLoad(value: Value): boolean {
-    const { fn } = this;
-    return (
-      fn.op(value) === Op.Load &&
-      this.isOwned(value) &&
-      this.survey.writeBefore[value] === this.lastWrite &&
-      value !== this.lastWrite
-    );
+  protected stackSizeOf(signature: Signature): number {
+    return this.places.assign(signature).stackSize;
   }
 
   /** Prepares the address of a load or store. */
@@ -235,10 +165,5 @@ export class Selector {
   control(immediate: number): number {
     this.immediate = immediate;
     return 1 << Field.HasControl;
-  }
-
-  /** Makes a value the same bits as a register. */
-  alias(value: Value, register: VirtualRegister): void {
-    this.code.copy(this.register(value), register);
   }
 }

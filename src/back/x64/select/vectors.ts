@@ -4,9 +4,10 @@ import { Op } from "../../../ir/ops.ts";
 import { bitWidth, laneType, Type } from "../../../ir/types.ts";
 import { Constraint } from "../../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
+import { isFloatClass } from "../../select/selection.ts";
 import { MOVD, NO_NAME, named, PEXTRW, PINSRW, Shape, Size } from "../machine.ts";
 import { constantMemory } from "./constants.ts";
-import { ABSENT, isFloatClass, type Selector } from "./selector.ts";
+import { ABSENT, type Selector } from "./selector.ts";
 import { findShuffle, NO_CONTROL } from "./shuffles.ts";
 
 const lanewise = (stem: string): number => named(...[..."bwdq"].map((size) => stem + size));

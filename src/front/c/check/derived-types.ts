@@ -187,7 +187,12 @@ export function applyTypeAttributes(
   position: number,
 ): Type {
   const { mode } = attributes;
-  if ((attributes.flags & Attribute.MsAbi) !== 0) return withMsAbi(type);
+  if ((attributes.flags & Attribute.MsAbi) !== 0) {
+    const { cpu, name } = checker.options.target;
+    return cpu === "x86_64"
+      ? withMsAbi(type)
+      : checker.typeError(position, `'ms_abi' is not available on ${name}`);
+  }
   if (mode === "" || type.kind === TypeKind.Error) return type;
   const changed = typeOfMode(checker, type, mode, position);
   if (changed !== undefined) return qualified(changed, type.qualifiers);

@@ -154,7 +154,12 @@ export function completeRecord(
     each.isTransparent ||= tag.keyword === "union" && (flags & Attribute.TransparentUnion) !== 0;
   }
   const isPacked = (flags & Attribute.Packed) !== 0;
-  layOutRecord(tag, fields, { isPacked, align, pragmaPack: checker.pragmaPack });
+  layOutRecord(tag, fields, {
+    isPacked,
+    align,
+    pragmaPack: checker.pragmaPack,
+    unnamedBitFieldsAlign: checker.options.target.unnamedBitFieldsAlign,
+  });
   if (type.size > LARGEST_OBJECT) checker.error(tag.position, `${quoteType(type)} is too large`);
   for (const member of tag.members) checker.refer(member.position, member);
   checkRepeatedDefinition(checker, tag, outer);

@@ -62,7 +62,10 @@ function parseOperand(parser: Parser, isOutput: boolean): AsmOperand {
     name = parser.names.text(parser.expectIdentifier());
     parser.expect(TokenKind.RightBracket);
   }
-  const constraint = parseText(parser);
+  const written = parseText(parser);
+  // On AArch64, `Q` is memory at a plain register, which is what every memory operand gets.
+  const isArm = parser.checker.options.target.cpu === "aarch64";
+  const constraint = isArm ? written.replaceAll("Q", "m") : written;
   const opening = parser.expect(TokenKind.LeftParen);
   const expr = checkOperand(parser.checker, constraint, parseExpression(parser), isOutput);
   parser.close(TokenKind.RightParen, opening);

@@ -23,6 +23,19 @@ const CPU_MACROS: Record<Target["cpu"], readonly string[]> = {
     "__SIZEOF_FLOAT80__ 16",
     "__SIZEOF_FLOAT128__ 16",
   ],
+  // Not `__ARM_NEON`, which promises <arm_neon.h>.
+  aarch64: [
+    "__aarch64__ 1",
+    "__AARCH64EL__ 1",
+    "__AARCH64_CMODEL_SMALL__ 1",
+    "__ARM_64BIT_STATE 1",
+    "__ARM_ARCH 8",
+    "__ARM_ARCH_8A 1",
+    "__ARM_ARCH_ISA_A64 1",
+    "__ARM_ARCH_PROFILE 65",
+    "__ARM_FEATURE_UNALIGNED 1",
+    "__ARM_PCS_AAPCS64 1",
+  ],
 };
 
 const COMMON_MACROS = `__ELF__ 1

@@ -22,6 +22,7 @@ export interface RecordOptions {
   readonly align: number;
   /** The cap that `#pragma pack` puts on the alignment of members, or 0. */
   readonly pragmaPack: number;
+  readonly unnamedBitFieldsAlign?: boolean;
 }
 
 /** Sizes may pass 32 bits, so this avoids masks. */
@@ -114,6 +115,11 @@ export function layOutRecord(tag: Tag, fields: readonly Field[], options: Record
     endBit = Math.max(endBit, start + bitsOf(field));
     if (field.width === null || field.name !== "") {
       align = Math.max(align, fieldAlignment(field, options));
+    } else if (options.unnamedBitFieldsAlign) {
+      align = Math.max(
+        align,
+        field.width === 0 ? field.type.align : fieldAlignment(field, options),
+      );
     }
   }
   const size = alignUp(Math.ceil(endBit / 8), align);

@@ -182,7 +182,11 @@ export function checkGeneralBuiltin(call: Expansion): Expr {
     case "FUNCTION":
       return text(call, checker.body?.global.name ?? "");
     default:
-      // That leaves `__clear_cache`, and x86 keeps its instruction cache coherent by itself.
+      // That leaves `__clear_cache`, and only x86 keeps its instruction cache coherent by itself.
+      if (checker.options.target.cpu !== "x86_64") {
+        const type = checker.types.functionOf(checker.types.void, [voidPointer, voidPointer]);
+        return callLibrary(checker, "__clear_cache", type, [...operands], position);
+      }
       for (let index = 0; index < operands.length; index++)
         call.add(call.passed(index, voidPointer));
       return nothing(checker, position);

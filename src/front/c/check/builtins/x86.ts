@@ -1,4 +1,6 @@
 /** Builtins that only x86-64 has: asking what the processor supports, and single instructions. */
+
+import { QuernError } from "../../../../source/error.ts";
 import { decodeText } from "../../../../source/text.ts";
 import { globalExpr, localExpr } from "../../tree/build.ts";
 import { type Expr, ExprKind } from "../../tree/expressions.ts";
@@ -77,6 +79,9 @@ function readTimeStamp(call: Expansion): Expr {
 
 export function checkX86Builtin(call: Expansion): Expr {
   const { checker, types, stem, position } = call;
+  const { target } = checker.options;
+  if (target.cpu !== "x86_64")
+    throw new QuernError(`'__builtin_${stem}' is not available on ${target.name}`, position);
   switch (stem) {
     case "cpu_init":
       return callLibrary(

@@ -9,7 +9,7 @@ import {
   type Signature,
   scalar,
 } from "../../../../ir/signature.ts";
-import { integerOfSize, isVector, Type } from "../../../../ir/types.ts";
+import { integerOfSize, isFloat, isVector, Type } from "../../../../ir/types.ts";
 import { type Type as CType, isInteger, type Member, TypeKind } from "../../types/type.ts";
 import { irType, isInMemory, pieceType, VECTOR_SIZE } from "../types.ts";
 
@@ -60,8 +60,39 @@ function describeParameter(type: CType): Parameter {
   const leaves: Leaf[] = [];
   if (type.size <= LARGEST_DESCRIBED_AGGREGATE) collectLeaves(type, 0, leaves);
   const isComplex = type.kind === TypeKind.Complex;
-  const aggregate = { size: type.size, alignment: type.align, leaves, isComplex };
+  const isUniform = leaves.length > 0 && uniformKind(type) !== MIXED;
+  const aggregate = {
+    size: type.size,
+    alignment: type.align,
+    leaves,
+    isComplex,
+    isUniform,
+    memberAlignment: memberAlignment(type),
+  };
   return { type: Type.Ptr, extension: Extension.None, aggregate };
+}
+
+const MIXED = "mixed";
+
+/** Names the one kind of float or vector in a type; the empty string if it holds nothing. */
+function uniformKind(type: CType): string {
+  if (type.kind === TypeKind.Vector)
+    return type.size === 8 || type.size === VECTOR_SIZE ? `vector ${type.size}` : MIXED;
+  if (!isInMemory(type)) return isFloat(irType(type)) ? `float ${type.size}` : MIXED;
+  if (type.tag === null) return type.size > 0 ? uniformKind(type.base) : MIXED;
+  const kinds = new Set(
+    [...type.tag.members, ...type.tag.padding].map((member) => uniformKind(member.type)),
+  );
+  kinds.delete("");
+  return kinds.size > 1 ? MIXED : ([...kinds][0] ?? "");
+}
+
+function memberAlignment({ tag, align }: CType): number {
+  if (tag === null) return align;
+  return [...tag.members, ...tag.padding].reduce(
+    (most, member) => Math.max(most, member.bitField === null ? member.align : member.type.align),
+    1,
+  );
 }
 
 function collectLeaves(type: CType, offset: number, leaves: Leaf[]): void {

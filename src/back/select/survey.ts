@@ -1,9 +1,9 @@
 /** What instruction selection needs to know of each value's uses before it meets them. */
 
-import { Access } from "../ir/access.ts";
-import type { Func } from "../ir/function.ts";
-import { NO_VALUE, type Value } from "../ir/ids.ts";
-import { hasTrait, isPredicate, Op, TailCall, Trait } from "../ir/ops.ts";
+import { Access } from "../../ir/access.ts";
+import type { Func } from "../../ir/function.ts";
+import { NO_VALUE, type Value } from "../../ir/ids.ts";
+import { hasTrait, isPredicate, Op, TailCall, Trait } from "../../ir/ops.ts";
 
 export enum Need {
   /** Some use wants the value itself: not only as a condition, or as an address in its block. */

@@ -1,6 +1,7 @@
 /** Relocation operators such as `:lo12:`, and which relocation each gives in each field. */
-import { Slot } from "../../back/arm64/instructions/operands.ts";
-import { arm64RelocationTypes } from "../../object/arm64-relocations.ts";
+
+import { arm64RelocationTypes } from "../../../object/arm64-relocations.ts";
+import { Slot } from "./operands.ts";
 
 /** The operator of a bare symbol. */
 export const NO_OPERATOR = "";

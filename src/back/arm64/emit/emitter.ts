@@ -1,0 +1,230 @@
+/**
+ * Writes instructions on physical registers, and makes up for what one instruction cannot hold:
+ * large constants and offsets go through the scratch register, and a far conditional branch goes
+ * around a jump. Neighbouring loads or stores become a pair.
+ */
+import { Type } from "../../../ir/types.ts";
+import type { Label } from "../../code-buffer.ts";
+import type { FrameOp } from "../../unwind.ts";
+import type { Signature } from "../instructions/form.ts";
+import { NO_FIT, Operands } from "../instructions/operands.ts";
+import { NO_OPERATOR } from "../instructions/operators.ts";
+import { InstructionTable } from "../instructions/table.ts";
+import { CONDITIONS } from "../instructions/vocabularies.ts";
+import { SCRATCH } from "../registers.ts";
+import { type Condition, Modifier, shaped, type Transfer } from "../shapes.ts";
+import type { Reference, Sink } from "./sinks.ts";
+
+const BRANCHES = CONDITIONS.split(" ").map((name) => `b.${name}`);
+const CONDITIONAL_REACH = 1 << 20;
+const BIT_TEST_REACH = 1 << 15;
+
+interface Access {
+  readonly transfer: Transfer;
+  readonly register: number;
+  readonly base: number;
+  readonly offset: number;
+}
+
+export class Emitter {
+  readonly table = new InstructionTable();
+  private readonly operands = new Operands();
+  private size = 0;
+  private labelOffsets: number[] = [];
+  private branches: { at: number; label: Label; reach: number }[] = [];
+  /** The conditional branches, numbered in order, that an earlier attempt found too short. */
+  private readonly farBranches = new Set<number>();
+  /** A load or store that waits to see whether the next can join it. */
+  private held: Access | null = null;
+
+  constructor(readonly sink: Sink) {}
+
+  /** Runs `write` again and again, until every conditional branch that it makes reaches. */
+  writeFunction(global: number, write: () => void): void {
+    this.farBranches.clear();
+    let farCount: number;
+    do {
+      farCount = this.farBranches.size;
+      this.sink.begin(global);
+      this.size = 0;
+      this.labelOffsets = [];
+      this.branches = [];
+      write();
+      this.flush();
+      this.branches.forEach(({ at, label, reach }, number) => {
+        // The margin spares the attempts that each lengthening would otherwise bring on.
+        if (Math.abs(this.labelOffsets[label] - at) >= reach / 2) this.farBranches.add(number);
+      });
+    } while (this.farBranches.size > farCount);
+  }
+
+  /** A 64-bit pattern, which is always the last operand, takes two values: low, then high. */
+  emit(name: string, shape: string, ...values: number[]): void {
+    this.write(this.table.signature(name, shape), values, null);
+  }
+
+  refer(reference: Reference, name: string, shape: string, ...values: number[]): void {
+    this.write(this.table.signature(name, shape), values, reference);
+  }
+
+  fits(name: string, shape: string, ...values: number[]): boolean {
+    const signature = this.table.signature(name, shape);
+    return signature.encode(this.load(signature, values)) !== NO_FIT;
+  }
+
+  write(signature: Signature, values: readonly number[], reference: Reference): void {
+    this.flush();
+    const operands = this.load(signature, values);
+    for (const form of signature.forms) {
+      const word = form.encode(operands);
+      if (word === NO_FIT) continue;
+      this.sink.instruction(form, word, operands, reference);
+      this.size += 4;
+      return;
+    }
+    throw new Error(`${signature.name} ${signature.shape} cannot hold ${values}`);
+  }
+
+  /** Accounts for instructions that go to the sink as text. */
+  skip(bytes: number): void {
+    this.flush();
+    this.size += bytes;
+  }
+
+  newLabel(): Label {
+    return this.sink.newLabel();
+  }
+
+  bind(label: Label): void {
+    this.flush();
+    this.labelOffsets[label] = this.size;
+    this.sink.bind(label);
+  }
+
+  unwind(op: FrameOp, dwarfRegister = 0, offset = 0): void {
+    this.flush();
+    this.sink.frame(op, dwarfRegister, offset);
+  }
+
+  jump(label: Label): void {
+    this.refer(label, "b", "#", 0);
+  }
+
+  /** `name` is `b` or `bl`. */
+  transferTo(name: string, global: number): void {
+    this.refer({ global, addend: 0, operator: NO_OPERATOR }, name, "#", 0);
+  }
+
+  branchIf(condition: Condition, label: Label): void {
+    this.branch(BRANCHES[condition], BRANCHES[condition ^ 1], "#", [0], label, CONDITIONAL_REACH);
+  }
+
+  branchOnZero(isZero: boolean, type: Type, register: number, label: Label): void {
+    const [name, opposite] = isZero ? ["cbz", "cbnz"] : ["cbnz", "cbz"];
+    this.branch(name, opposite, shaped("R,#", type), [register, 0], label, CONDITIONAL_REACH);
+  }
+
+  branchOnBit(isZero: boolean, register: number, bit: number, label: Label): void {
+    const [name, opposite] = isZero ? ["tbz", "tbnz"] : ["tbnz", "tbz"];
+    const shape = bit < 32 ? "w,#,#" : "x,#,#";
+    this.branch(name, opposite, shape, [register, bit, 0], label, BIT_TEST_REACH);
+  }
+
+  constant(register: number, low: number, high: number): void {
+    const type = high === 0 ? Type.I32 : Type.I64;
+    if (this.fits("mov", shaped("R,#", type), register, low, high)) {
+      this.emit("mov", shaped("R,#", type), register, low, high);
+      return;
+    }
+    const pieces = [low & 0xffff, low >>> 16, high & 0xffff, high >>> 16].slice(
+      0,
+      high === 0 ? 2 : 4,
+    );
+    const countOf = (wanted: number): number => pieces.filter((piece) => piece === wanted).length;
+    const background = countOf(0xffff) > countOf(0) ? 0xffff : 0;
+    let name = background === 0 ? "movz" : "movn";
+    pieces.forEach((piece, index) => {
+      if (piece === background) return;
+      const bits = name === "movn" ? piece ^ 0xffff : piece;
+      this.emit(name, shaped("R,#,%#", type), register, bits, Modifier.Lsl, index * 16);
+      name = "movk";
+    });
+  }
+
+  /** Either register may be the stack pointer. */
+  addOffset(result: number, base: number, offset: number): void {
+    if (this.fits("add", "x,x,#", result, base, offset)) {
+      this.emit("add", "x,x,#", result, base, offset);
+    } else {
+      this.constant(SCRATCH, offset | 0, Math.floor(offset / 2 ** 32));
+      this.emit("add", "x,x,x", result, base, SCRATCH);
+    }
+  }
+
+  /** A load or store that may become half of a pair. */
+  access(transfer: Transfer, register: number, base: number, offset: number): void {
+    const next = { transfer, register, base, offset };
+    if (this.held !== null && this.pair(this.held, next)) return;
+    this.flush();
+    this.held = next;
+  }
+
+  /** Writes the load or store that is held back, if there is one. */
+  flush(): void {
+    if (this.held === null) return;
+    const { transfer, register, base, offset } = this.held;
+    const { name, bank } = transfer;
+    this.held = null;
+    if (this.fits(name, `${bank},[x,#]`, register, base, offset)) {
+      this.emit(name, `${bank},[x,#]`, register, base, offset);
+    } else {
+      this.constant(SCRATCH, offset | 0, Math.floor(offset / 2 ** 32));
+      this.emit(name, `${bank},[x,x]`, register, base, SCRATCH);
+    }
+  }
+
+  private pair(first: Access, second: Access): boolean {
+    const { name, bank, bytes } = first.transfer;
+    const isLoad = name === "ldr";
+    const areAlike = name === second.transfer.name && bank === second.transfer.bank;
+    if (!areAlike || (!isLoad && name !== "str") || first.base !== second.base) return false;
+    if (isLoad && (first.register === first.base || first.register === second.register))
+      return false;
+    const [low, high] = first.offset < second.offset ? [first, second] : [second, first];
+    const values = [low.register, high.register, low.base, low.offset];
+    const [paired, shape] = [isLoad ? "ldp" : "stp", `${bank},${bank},[x,#]`];
+    if (high.offset - low.offset !== bytes || !this.fits(paired, shape, ...values)) return false;
+    this.held = null;
+    this.emit(paired, shape, ...values);
+    return true;
+  }
+
+  private branch(
+    name: string,
+    opposite: string,
+    shape: string,
+    values: number[],
+    label: Label,
+    reach: number,
+  ): void {
+    this.flush();
+    const number = this.branches.push({ at: this.size, label, reach }) - 1;
+    if (!this.farBranches.has(number)) {
+      this.refer(label, name, shape, ...values);
+      return;
+    }
+    const skip = this.newLabel();
+    this.refer(skip, opposite, shape, ...values);
+    this.jump(label);
+    this.bind(skip);
+  }
+
+  private load({ forms }: Signature, values: readonly number[]): Operands {
+    const { operands } = this;
+    const count = forms[0].fields.length;
+    for (let index = 0; index < count; index++) operands.values[index] = values[index];
+    operands.low = count > 0 ? values[count - 1] | 0 : 0;
+    operands.high = values.length > count ? values[count] : 0;
+    return operands;
+  }
+}

@@ -1,0 +1,79 @@
+/** What the back ends for real CPUs share: everything around the making of one function. */
+import type { Func } from "../ir/function.ts";
+import { GlobalKind, type Module } from "../ir/module.ts";
+import type { ObjectFile } from "../object/model.ts";
+import { type LegalityRules, legalise } from "./legalise/legalise.ts";
+import { declareRoutines } from "./legalise/routines.ts";
+import type { Allocation } from "./machine/allocation.ts";
+import { MachineFunction } from "./machine/function.ts";
+import type { RegisterFile } from "./machine/registers.ts";
+import type { CodeOptions } from "./options.ts";
+import type { FunctionCode } from "./output/function-code.ts";
+import { writeModule } from "./output/module-writer.ts";
+import { type ObjectRules, ObjectWriter } from "./output/object-writer.ts";
+import { TextWriter } from "./output/text-writer.ts";
+import { RegisterAllocator } from "./regalloc/allocator.ts";
+import { checkAllocation } from "./regalloc/checker.ts";
+
+export const GUARD_ROUTINE = "__stack_chk_fail";
+
+export interface CpuRules extends ObjectRules {
+  readonly legality: LegalityRules;
+  /** What the CPU's code may refer to, beside the routines that every CPU has. */
+  readonly globals: readonly (readonly [string, GlobalKind])[];
+}
+
+export abstract class NativeBackEnd {
+  protected readonly code = new MachineFunction();
+  private readonly allocator = new RegisterAllocator();
+
+  constructor(
+    protected readonly module: Module,
+    protected readonly options: CodeOptions,
+    private readonly rules: CpuRules,
+  ) {}
+
+  abstract emitFunction(fn: Func): FunctionCode;
+
+  get emitsText(): boolean {
+    return this.options.asText || this.module.assembly.length > 0;
+  }
+
+  prepare(): void {
+    const { module } = this;
+    declareRoutines(module);
+    module.declare(GUARD_ROUTINE, GlobalKind.Function);
+    for (const [name, kind] of this.rules.globals) module.declare(name, kind);
+    // An empty piece of file-scope assembly tells every thread that the assembler is needed.
+    const hasAssembly = module.globals.some(({ body }) =>
+      body?.assemblies.some(({ template }) => template.trim() !== ""),
+    );
+    if (hasAssembly) module.assembly.push({ text: "", position: 0 });
+  }
+
+  lowerAbi(fn: Func): void {
+    legalise(fn, this.module, this.rules.legality);
+  }
+
+  buildObject(functions: readonly FunctionCode[]): ObjectFile {
+    const { module, options } = this;
+    const writer = new ObjectWriter(module, options, this.rules);
+    const compiled = functions.filter((code) => "bytes" in code);
+    writeModule(module, options, compiled, writer);
+    return writer.finish();
+  }
+
+  printAssembly(functions: readonly FunctionCode[]): string {
+    const { module, options } = this;
+    const writer = new TextWriter(module, options);
+    const printed = functions.filter((code) => "text" in code);
+    writeModule(module, options, printed, writer);
+    return writer.finish();
+  }
+
+  protected allocate(file: RegisterFile): Allocation {
+    const allocation = this.allocator.allocate(this.code, file);
+    if (this.options.verify) checkAllocation(this.code, file, allocation);
+    return allocation;
+  }
+}
