@@ -126,7 +126,9 @@ export class Toolchain {
     const triple = systemTriple(this.job.target);
     // Debian's cross libraries are in a folder named for the target.
     const folders = [`${triple}/include`, "local/include", `include/${triple}`, "include"];
-    return folders.map((folder) => `${this.job.sysroot}/usr/${folder}`);
+    const { sysroot } = this.job;
+    const underUsr = folders.map((folder) => `${sysroot}/usr/${folder}`);
+    return sysroot === "" ? underUsr : [...underUsr, `${sysroot}/include`];
   }
 
   private systemLibraryFolders(): string[] {

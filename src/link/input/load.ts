@@ -142,8 +142,9 @@ class Loader {
         ...this.libraryPaths.map((folder) => `${folder}/${path}`),
       ];
     } else if (script?.startsWith(sysroot + "/") && path === name) {
-      // A script inside the sysroot was written for the machine whose root that is.
-      candidates = [sysroot + path];
+      // A script inside the sysroot was written for the machine whose root that is,
+      // unless it names the sysroot itself, as those of Debian's cross libraries do.
+      candidates = [path.startsWith(sysroot + "/") ? path : sysroot + path];
     }
     const file = this.firstFile(candidates);
     if (file === undefined) throw this.notFound(name);

@@ -61,10 +61,13 @@ describeWith(["qemu-aarch64"], "compiling for AArch64", () => {
     expect(outputOfSource(source)).toBe("10000");
   });
 
-  test.each([[["-static"]], [["-fPIC"]], [["-ftls-model=initial-exec", "-fPIC"]]])(
-    "threads have their own variables and unwind with %s",
-    (flags) => {
-      const source = `
+  test.each([
+    [["-static"]],
+    [["--sysroot=/usr/aarch64-linux-gnu"]],
+    [["-fPIC"]],
+    [["-ftls-model=initial-exec", "-fPIC"]],
+  ])("threads have their own variables and unwind with %s", (flags) => {
+    const source = `
       #include <pthread.h>
       _Thread_local long own = 7;
       static void *work(void *) { own += 3; pthread_exit((void *)own); }
@@ -75,9 +78,8 @@ describeWith(["qemu-aarch64"], "compiling for AArch64", () => {
         pthread_join(thread, &result);
         printf("%ld %ld", own, (long)result);
       }`;
-      expect(outputOfSource(source, flags)).toBe("7 10");
-    },
-  );
+    expect(outputOfSource(source, flags)).toBe("7 10");
+  });
 
   test("a bit-field without a name aligns its record", () => {
     const source = 'int main(void) { printf("%zu", sizeof(struct { char c; int : 4; })); }';
