@@ -15,6 +15,8 @@ export interface FunctionBytes {
 export interface FunctionText {
   readonly global: number;
   readonly text: string;
+  /** The largest alignment within it, which its start must have for padding to come out the same. */
+  readonly alignment: number;
 }
 
 export type FunctionCode = FunctionBytes | FunctionText;

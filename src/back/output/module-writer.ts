@@ -50,7 +50,7 @@ export function writeModule<Code extends FunctionCode>(
     const name = global.section || (options.functionSections ? `${stem}.${global.name}` : stem);
     const alignment = Math.max(
       global.alignment,
-      options.goal === Goal.Size ? (module.target.cpu === "x86_64" ? 1 : 4) : FUNCTION_ALIGNMENT,
+      options.goal === Goal.Size ? 1 : FUNCTION_ALIGNMENT,
     );
     writer.enter(
       { name, type: SectionType.ProgBits, flags: SectionFlag.Alloc | SectionFlag.Execute },

@@ -91,10 +91,11 @@ export class TextWriter implements ModuleWriter<FunctionText> {
       this.section = name;
       this.holdsBytes = type !== SectionType.NoBits;
     }
-    if (alignment > 1) this.directive(".p2align", `${Math.log2(alignment)}`);
+    this.align(alignment);
   }
 
-  writeFunction(global: Global, { text }: FunctionText): void {
+  writeFunction(global: Global, { text, alignment }: FunctionText): void {
+    this.align(alignment);
     const name = symbolText(global.name);
     const body = text.replace(new RegExp(`^${POSITION_MARK}(\\d+)$`, "gm"), (_, position) =>
       this.marker(Number(position)),
@@ -148,6 +149,10 @@ export class TextWriter implements ModuleWriter<FunctionText> {
   defineAlias(global: Global): void {
     this.declare(global);
     this.directive(".set", `${symbolText(global.name)},${this.nameOf(global.aliasOf)}`);
+  }
+
+  private align(alignment: number): void {
+    if (alignment > 1) this.directive(".p2align", `${Math.log2(alignment)}`);
   }
 
   private declare(global: Global): void {

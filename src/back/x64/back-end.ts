@@ -45,7 +45,7 @@ export class X64BackEnd extends NativeBackEnd {
       const { labelPlaces } = this.compile(fn, out, (word) => out.verbatim(`\t.long\t${word}`));
       for (const [label, place] of labelPlaces)
         out.verbatim(`\t.set\t${nameOf(label)},${out.labelName(place)}`);
-      return { global, text: out.finishFunction() };
+      return { global, text: out.finishFunction(), alignment: out.alignment };
     }
     encoder.beginFunction();
     const { labelPlaces } = this.compile(fn, encoder, (word) => encoder.code.integer(word, 4));

@@ -134,7 +134,7 @@ export class TextSink implements Sink {
   finish(places: ReadonlyMap<number, Label>): FunctionCode {
     for (const [label, place] of places)
       this.lines.push(`\t.set\t${this.nameOf(label)},${this.labelName(place)}`);
-    return { global: this.global, text: `${this.lines.join("\n")}\n` };
+    return { global: this.global, alignment: 4, text: `${this.lines.join("\n")}\n` };
   }
 
   private referenceText(reference: Reference): string {

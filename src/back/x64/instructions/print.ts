@@ -18,6 +18,8 @@ import { registerInSlot, registerName } from "./registers.ts";
 import { MODIFIER_NAMES } from "./rules.ts";
 
 export class TextEmitter extends Emitter {
+  /** The largest that the function has asked for. */
+  alignment = 1;
   private lines: string[] = [];
   private labelPrefix = "";
   private labelCount = 0;
@@ -30,6 +32,7 @@ export class TextEmitter extends Emitter {
   /** `labelPrefix`, such as `.L12_`, keeps this function's labels apart from all others. */
   beginFunction(labelPrefix: string): void {
     this.lines = [];
+    this.alignment = 1;
     this.labelPrefix = labelPrefix;
     this.labelCount = 0;
   }
@@ -58,6 +61,7 @@ export class TextEmitter extends Emitter {
   }
 
   align(alignment: number, limit: number): void {
+    this.alignment = Math.max(this.alignment, alignment);
     const most = limit < alignment - 1 ? `,,${limit}` : "";
     this.lines.push(`\t.p2align ${Math.log2(alignment)}${most}`);
   }
