@@ -9,8 +9,12 @@ const FIRST = 0x80;
 const LAST = 0x10ffff;
 
 /** East Asian wide and full-width blocks, for which regular expressions have no property. */
-const WIDE_BLOCKS =
-  /[\u1100-\u115f\u2329\u232a\u2e80-\u303e\u3041-\ua4cf\ua960-\ua97f\uac00-\ud7a3\uf900-\ufaff\ufe10-\ufe19\ufe30-\ufe6f\uff01-\uff60\uffe0-\uffe6\u{16fe0}-\u{1b2ff}\u{1f200}-\u{1f2ff}\u{20000}-\u{3fffd}]/u;
+const WIDE_BLOCKS = new RegExp(
+  String.raw`[\u1100-\u115f\u2329\u232a\u2e80-\u303e\u3041-\ua4cf\ua960-\ua97f\uac00-\ud7a3` +
+    String.raw`\uf900-\ufaff\ufe10-\ufe19\ufe30-\ufe6f\uff01-\uff60\uffe0-\uffe6` +
+    String.raw`\u{16fe0}-\u{1b2ff}\u{1f200}-\u{1f2ff}\u{20000}-\u{3fffd}]`,
+  "u",
+);
 
 const SETS: Record<string, RegExp> = {
   alphabetic: /[\p{Alphabetic}\p{Nd}]/u,

@@ -30,3 +30,8 @@ export interface InlineAssembly {
    */
   readonly labels: readonly string[];
 }
+
+/** Whether a constraint leaves no place for its operand but memory. */
+export function allowsOnlyMemory(constraint: string): boolean {
+  return /^[=+&%,]*[moV<>][=+&%,moV<>]*$/.test(constraint);
+}

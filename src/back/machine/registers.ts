@@ -14,6 +14,9 @@ export type RegisterMask = number;
 
 export const REGISTER_COUNT = 64;
 
+/** In place of an argument's register: it is passed on the stack. */
+export const IN_STACK = -1;
+
 export function registerOf(registerClass: RegisterClass, hardwareNumber: number): Register {
   return (registerClass << 5) | hardwareNumber;
 }

@@ -26,7 +26,8 @@ const ONE_WAY = `-pipe -g -g[0-3] -ggdb[0-3]? -gdwarf(-[2-5])? -gz(=.*)? -g(no-)
   -fsigned-bitfields -ftoplevel-reorder -fno-short-wchar -fno-trapv
   -fno-rounding-math -fno-signaling-nans -fno-sanitize.* -fno-openmp -fno-stack-check
   -fno-stack-clash-protection -fcf-protection=none -fno-fast-math -fno-ms-extensions
-  -fno-profile-arcs -fno-test-coverage -fno-strict-enums -fno-rtti -fvisibility-inlines-hidden -fpch-preprocess -m64 -march=.* -mtune=.* -mfpmath=sse
+  -fno-profile-arcs -fno-test-coverage -fno-strict-enums -fno-rtti -fvisibility-inlines-hidden
+  -fpch-preprocess -m64 -march=.* -mtune=.* -mfpmath=sse
   -mcmodel=small -masm=att -m(no-)?omit-leaf-frame-pointer -m(no-)?vzeroupper -mieee-fp -m(no-)?stv
   -mpreferred-stack-boundary=4 -mno-(mmx|avx\\w*|fma|f16c)`;
 

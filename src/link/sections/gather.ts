@@ -13,8 +13,10 @@ const KEPT_FLAGS = DATA_FLAGS | SectionFlag.Execute | SectionFlag.Tls;
 const STRING_FLAGS = SectionFlag.Merge | SectionFlag.Strings;
 
 /** A section with one of these names, or such a name and a further dotted part, joins the rest. */
-const FAMILY =
-  /^\.(?:text|rodata|data\.rel\.ro|data|bss|tdata|tbss|(?:preinit|init|fini)_array|gcc_except_table|lrodata|ldata|lbss|srodata|sdata|sbss)(?=\.|$)/;
+const FAMILY = new RegExp(
+  String.raw`^\.(?:text|rodata|data\.rel\.ro|data|bss|tdata|tbss|(?:preinit|init|fini)_array|` +
+    String.raw`gcc_except_table|lrodata|ldata|lbss|srodata|sdata|sbss)(?=\.|$)`,
+);
 
 /**
  * Discards the sections that only speak to the linker, acting on what they say. Returns whether

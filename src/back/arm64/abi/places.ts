@@ -2,12 +2,10 @@
 import { Convention, type Signature } from "../../../ir/signature.ts";
 import { alignUp } from "../../../object/elf.ts";
 import { scalarCell } from "../../legalise/varargs.ts";
-import type { Register } from "../../machine/registers.ts";
+import { IN_STACK, type Register } from "../../machine/registers.ts";
 import { isFloatClass } from "../../select/selection.ts";
 import { ARGUMENT_COUNT, RESULT_ADDRESS, V0 } from "../registers.ts";
 import { argumentAlignment, classify, usesVectors } from "./classify.ts";
-
-export const IN_STACK = -1;
 
 export class ArgumentPlaces {
   /** By parameter: its register or `IN_STACK`, and its offset if it is there. */

@@ -2,12 +2,11 @@
 import { Convention, type Signature } from "../../../ir/signature.ts";
 import { Type } from "../../../ir/types.ts";
 import { alignUp } from "../../../object/elf.ts";
-import type { Register } from "../../machine/registers.ts";
+import { IN_STACK, type Register } from "../../machine/registers.ts";
 import { CONVENTIONS, Reg } from "../registers.ts";
 import { VECTOR_ARGUMENT_COUNT } from "./classify.ts";
 
 export const MICROSOFT_REGISTER_COUNT = 4;
-export const IN_STACK = -1;
 
 export class ArgumentPlaces {
   /** By parameter: its register or `IN_STACK`, and its offset if it is there. */

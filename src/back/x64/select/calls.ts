@@ -11,10 +11,10 @@ import {
 import { integerOfSize, Type } from "../../../ir/types.ts";
 import { fixed } from "../../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
-import { type Register, RegisterClass } from "../../machine/registers.ts";
+import { IN_STACK, type Register, RegisterClass } from "../../machine/registers.ts";
 import { NO_SLOT } from "../../select/plan.ts";
 import { isFloatClass } from "../../select/selection.ts";
-import { IN_STACK, resultRegister } from "../abi/places.ts";
+import { resultRegister } from "../abi/places.ts";
 import { Base, Field, LEA, MOV, MOVD, NO_NAME, Shape, Size } from "../machine.ts";
 import { CONVENTIONS, Reg } from "../registers.ts";
 import { prepareAddress } from "./addresses.ts";

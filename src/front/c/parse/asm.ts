@@ -1,4 +1,5 @@
 /** Reads inline assembly. What a constraint allows depends on the CPU, so lowering checks that. */
+import { allowsOnlyMemory } from "../../../ir/inline-assembly.ts";
 import { isBitField } from "../check/access.ts";
 import { checkModifiable } from "../check/assignment.ts";
 import type { Checker } from "../check/checker.ts";
@@ -14,7 +15,6 @@ import { parseExpression } from "./expressions.ts";
 import { parseText } from "./literals.ts";
 import type { Parser } from "./parser.ts";
 
-const MEMORY_ONLY = /^[=+&%,]*[moV<>][=+&%,moV<>]*$/;
 const IMMEDIATE_ONLY = /^[%,inI-P]+$/;
 
 function checkMemoryOperand(checker: Checker, written: Expr): Expr {
@@ -44,7 +44,7 @@ function checkOperand(checker: Checker, constraint: string, expr: Expr, isOutput
     );
   }
   const isBlock = expr.type.kind === TypeKind.Array || expr.type.kind === TypeKind.Void;
-  const isMemory = MEMORY_ONLY.test(constraint);
+  const isMemory = allowsOnlyMemory(constraint);
   if (isOutput && !(isBlock && isMemory)) checkModifiable(checker, expr, expr.position);
   if (isMemory) return checkMemoryOperand(checker, expr);
   if (isOutput) return expr;

@@ -3,7 +3,7 @@
  * an address; what the letters mean beyond that is for the back end.
  */
 import type { Value } from "../../../../ir/ids.ts";
-import type { AssemblyOperand } from "../../../../ir/inline-assembly.ts";
+import { type AssemblyOperand, allowsOnlyMemory } from "../../../../ir/inline-assembly.ts";
 import { integerOfSize, Type } from "../../../../ir/types.ts";
 import { type Expr, ExprKind } from "../../tree/expressions.ts";
 import type { AsmOperand, AsmStatement } from "../../tree/statements.ts";
@@ -14,7 +14,6 @@ import { irType, isInMemory, isPowerOfTwo } from "../types.ts";
 import { lowerValue } from "../values/expressions.ts";
 import { goTo } from "./jumps.ts";
 
-const ONLY_MEMORY = /^[=+&%,]*[moV<>][=+&%,moV<>]*$/;
 const ALLOWS_MEMORY = /[moVg]/;
 
 export function lowerAssembly(context: Context, statement: AsmStatement): void {
@@ -53,7 +52,7 @@ export function lowerAssembly(context: Context, statement: AsmStatement): void {
 }
 
 function staysInMemory({ constraint, expr }: AsmOperand): boolean {
-  if (ONLY_MEMORY.test(constraint)) return true;
+  if (allowsOnlyMemory(constraint)) return true;
   return isInMemory(expr.type) && (ALLOWS_MEMORY.test(constraint) || !fitsRegister(expr.type));
 }
 
