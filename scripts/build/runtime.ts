@@ -9,7 +9,8 @@ import { type ArchiveMember, writeArchive } from "../../src/object/archive.ts";
 import { ROOT } from "./bundle.ts";
 import { allowOverrides } from "./overridable.ts";
 
-const LIBC_TARGETS = TARGETS.filter((target) => target.hasBundledLibc);
+const BUILT_TARGETS = TARGETS.filter((target) => target.cpu !== "wasm32");
+const LIBC_TARGETS = BUILT_TARGETS.filter((target) => target.hasBundledLibc);
 
 const RUNTIME_FLAGS = [
   "-fno-builtin",
@@ -22,7 +23,7 @@ const RUNTIME_FLAGS = [
 
 /** The routines that gcc keeps in libgcc, and the unwinder that a static glibc needs. */
 export function support(): void {
-  for (const target of TARGETS) {
+  for (const target of BUILT_TARGETS) {
     const members = compileFolder("support", target, [
       "-ffreestanding",
       "-fPIC",

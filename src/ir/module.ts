@@ -97,6 +97,11 @@ export class Global {
   alignment = 1;
   /** The section it asks for, or the empty string. */
   section = "";
+  /** On WebAssembly, where the host provides this function if no object does; else empty. */
+  importModule = "";
+  importName = "";
+  /** On WebAssembly, the name by which the host calls this function; else empty. */
+  exportName = "";
   position = 0;
   body: Func | null = null;
   /** The body in binary form, in place of `body`; see binary/module.ts. */

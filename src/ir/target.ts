@@ -1,7 +1,8 @@
 /** What front ends and the optimiser may know about a target: its data layout, and no more. */
 export interface Target {
   readonly name: string;
-  readonly cpu: "x86_64" | "aarch64";
+  readonly cpu: "x86_64" | "aarch64" | "wasm32";
+  readonly system: "linux" | "wasi";
   readonly pointerSize: 4 | 8;
   readonly charIsSigned: boolean;
   readonly wcharIsSigned: boolean;
@@ -16,6 +17,7 @@ export interface Target {
 export const X86_64_LINUX: Target = {
   name: "x86_64-linux",
   cpu: "x86_64",
+  system: "linux",
   pointerSize: 8,
   charIsSigned: true,
   wcharIsSigned: true,
@@ -28,6 +30,7 @@ export const X86_64_LINUX: Target = {
 const AARCH64_LINUX: Target = {
   name: "aarch64-linux",
   cpu: "aarch64",
+  system: "linux",
   pointerSize: 8,
   charIsSigned: false,
   wcharIsSigned: false,
@@ -37,7 +40,20 @@ const AARCH64_LINUX: Target = {
   vaList: "aapcs",
 };
 
-export const TARGETS: readonly Target[] = [X86_64_LINUX, AARCH64_LINUX];
+export const WASM32_WASI: Target = {
+  name: "wasm32-wasi",
+  cpu: "wasm32",
+  system: "wasi",
+  pointerSize: 4,
+  charIsSigned: true,
+  wcharIsSigned: true,
+  longDouble: "f128",
+  unnamedBitFieldsAlign: false,
+  hasBundledLibc: true,
+  vaList: "pointer",
+};
+
+export const TARGETS: readonly Target[] = [X86_64_LINUX, AARCH64_LINUX, WASM32_WASI];
 
 /** Cuts a triple such as `x86_64-pc-linux-gnu` down to the name that Quern gives the target. */
 export function shortTargetName(triple: string): string {
@@ -45,6 +61,7 @@ export function shortTargetName(triple: string): string {
     .replace(/^amd64-/, "x86_64-")
     .replace(/^arm64-/, "aarch64-")
     .replace(/-(pc|unknown)-/, "-")
+    .replace(/-wasip1$/, "-wasi")
     .replace(/-(gnu|musl)$/, "");
 }
 

@@ -21,6 +21,10 @@ export interface Attributes {
   readonly alias: string;
   /** The versioned name given by `symver`. */
   readonly version: string;
+  /** WebAssembly's names for a function that the host provides, or calls. */
+  readonly importModule: string;
+  readonly importName: string;
+  readonly exportName: string;
   readonly visibility: Visibility | null;
   readonly tlsModel: TlsModel | null;
   readonly constructorPriority: number | null;
@@ -38,6 +42,9 @@ export const NO_ATTRIBUTES: Attributes = {
   section: "",
   alias: "",
   version: "",
+  importModule: "",
+  importName: "",
+  exportName: "",
   visibility: null,
   tlsModel: null,
   constructorPriority: null,
@@ -82,8 +89,8 @@ const FLAGS: Readonly<Record<string, number>> = {
 };
 
 const WITH_ARGUMENTS =
-  " alias aligned cleanup constructor copy destructor format ifunc mode optimize section symver" +
-  " tls_model vector_size visibility weakref ";
+  " alias aligned cleanup constructor copy destructor export_name format ifunc import_module" +
+  " import_name mode optimize section symver tls_model vector_size visibility weakref ";
 
 /** Hints and requests for analysis: a program means the same without them. */
 const HINTS =

@@ -15,6 +15,7 @@ export type BuiltinFamily =
   | "atomic"
   | "sync"
   | "x86"
+  | "wasm"
   | "library";
 
 export interface BuiltinFunction {
@@ -168,6 +169,12 @@ const GROUPS: readonly Group[] = [
       thread_pointer: 0,
       unwind_init: 0,
     },
+  },
+  {
+    family: "wasm",
+    prefix: `${BUILTIN_PREFIX}wasm_`,
+    suffixes: PLAIN,
+    stems: { memory_copy: 5, memory_fill: 4, memory_grow: 2, memory_size: 1, throw: 2 },
   },
   {
     family: "atomic",

@@ -89,7 +89,8 @@ function writeGlobal(out: Writer, global: Global): void {
   out.text(global.name);
   for (const number of [kind, linkage, visibility, tlsModel, attributes, alignment])
     out.unsigned(number);
-  out.text(global.section);
+  for (const text of [global.section, global.importModule, global.importName, global.exportName])
+    out.text(text);
   out.signed(global.position);
   out.signed(global.aliasOf);
   const packed = body === null ? global.packedBody : encodeFunction(body);
@@ -116,6 +117,9 @@ function readGlobal(input: Reader, module: Module): void {
   global.attributes = input.unsigned();
   global.alignment = input.unsigned();
   global.section = input.text();
+  global.importModule = input.text();
+  global.importName = input.text();
+  global.exportName = input.text();
   global.position = input.signed();
   global.aliasOf = input.signed();
   if (input.flag()) global.packedBody = input.bytes();

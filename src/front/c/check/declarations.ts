@@ -93,6 +93,9 @@ function applyAttributes(checker: Checker, global: Global, declarer: Declarer): 
   if (global.type.kind === TypeKind.Function) {
     global.constructorPriority = attributes.constructorPriority ?? global.constructorPriority;
     global.destructorPriority = attributes.destructorPriority ?? global.destructorPriority;
+    global.importModule ||= attributes.importModule;
+    global.importName ||= attributes.importName;
+    global.exportName ||= attributes.exportName;
   }
   if (attributes.section !== "") {
     if (global.section !== "" && global.section !== attributes.section) {

@@ -47,6 +47,11 @@ export function declareSymbol(module: Module, global: Global, options: LowerOpti
   const symbol = module.declare(global.symbol, isFunction ? GlobalKind.Function : dataKind);
   symbol.position = global.position;
   symbol.section = global.section;
+  symbol.exportName = global.exportName;
+  if (global.importModule !== "" || global.importName !== "") {
+    symbol.importModule = global.importModule || "env";
+    symbol.importName = global.importName || global.symbol;
+  }
   symbol.linkage = linkageOf(global, options);
   symbol.alignment = alignmentOf(global);
   symbol.attributes = isFunction ? functionAttributes(global, options) : dataAttributes(global);

@@ -169,6 +169,12 @@ function parseArguments(
       return { ...old, alias: parseText(parser) };
     case "section":
       return { ...old, section: parseText(parser) };
+    case "import_module":
+      return { ...old, importModule: parseText(parser) };
+    case "import_name":
+      return { ...old, importName: parseText(parser) };
+    case "export_name":
+      return { ...withFlags(old, Attribute.Used), exportName: parseText(parser) };
     case "symver":
       return { ...old, version: parseText(parser) };
     case "visibility":

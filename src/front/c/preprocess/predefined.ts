@@ -36,15 +36,25 @@ const CPU_MACROS: Record<Target["cpu"], readonly string[]> = {
     "__ARM_FEATURE_UNALIGNED 1",
     "__ARM_PCS_AAPCS64 1",
   ],
+  // Not `__wasm_simd128__`, which promises <wasm_simd128.h>.
+  wasm32: [
+    "__wasm__ 1",
+    "__wasm 1",
+    "__wasm32__ 1",
+    "__wasm32 1",
+    "__wasm_bulk_memory__ 1",
+    "__wasm_mutable_globals__ 1",
+    "__wasm_nontrapping_fptoint__ 1",
+    "__wasm_sign_ext__ 1",
+  ],
 };
 
-const COMMON_MACROS = `__ELF__ 1
-__linux__ 1
-__linux 1
-__gnu_linux__ 1
-__unix__ 1
-__unix 1
-__CHAR_BIT__ 8
+const SYSTEM_MACROS: Record<Target["system"], readonly string[]> = {
+  linux: ["__ELF__ 1", "__linux__ 1", "__linux 1", "__gnu_linux__ 1", "__unix__ 1", "__unix 1"],
+  wasi: ["__wasi__ 1"],
+};
+
+const COMMON_MACROS = `__CHAR_BIT__ 8
 __BIGGEST_ALIGNMENT__ 16
 __ORDER_LITTLE_ENDIAN__ 1234
 __ORDER_BIG_ENDIAN__ 4321
@@ -133,10 +143,12 @@ export function predefinedMacros(options: PreprocessOptions): string {
 
 function compilerMacros(target: Target, dialect: Dialect): string[] {
   return [
+    ...SYSTEM_MACROS[target.system],
     ...COMMON_MACROS.split("\n"),
     ...CPU_MACROS[target.cpu],
     ...identityMacros(),
-    ...(dialect.gnu ? ["linux 1", "unix 1"] : ["__STRICT_ANSI__ 1"]),
+    ...(dialect.gnu ? [] : ["__STRICT_ANSI__ 1"]),
+    ...(dialect.gnu && target.system === "linux" ? ["linux 1", "unix 1"] : []),
     ...integerMacros(target),
     ...floatMacros(target),
     ...atomicMacros(),
@@ -182,10 +194,12 @@ function integerMacros(target: Target): string[] {
   const long = signed("long int", target.pointerSize * 8, "L");
   const longLong = signed("long long int", 64, "LL");
   const int64 = long.bits === 64 ? long : longLong;
+  const fast = long.bits === 64 ? long : int;
   const wchar = target.wcharIsSigned ? int : unsigned(int);
 
   const lines = [`__SIZEOF_POINTER__ ${target.pointerSize}`];
   if (target.pointerSize === 8) lines.push("__LP64__ 1", "_LP64 1");
+  else lines.push("__ILP32__ 1", "_ILP32 1");
   if (!target.charIsSigned) lines.push("__CHAR_UNSIGNED__ 1");
   const addLimit = (name: string, type: IntegerType): void => {
     const digits = (type.isUnsigned ? "f" : "7") + "f".repeat(type.bits / 4 - 1);
@@ -220,7 +234,7 @@ function integerMacros(target: Target): string[] {
   for (const type of [char, short, int, int64]) {
     addPair(`INT${type.bits}`, type);
     addPair(`INT_LEAST${type.bits}`, type);
-    addPair(`INT_FAST${type.bits}`, type === char || type === int64 ? type : long);
+    addPair(`INT_FAST${type.bits}`, type === char || type === int64 ? type : fast);
     addConstantMakers(`INT${type.bits}`, type);
   }
   addPair("INTPTR", long);

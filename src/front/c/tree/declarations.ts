@@ -134,6 +134,9 @@ export class Global {
   /** A set of `Attribute`s. */
   attributes = 0;
   section = "";
+  importModule = "";
+  importName = "";
+  exportName = "";
   /** Null where the source does not say. */
   visibility: Visibility | null = null;
   tlsModel: TlsModel | null = null;

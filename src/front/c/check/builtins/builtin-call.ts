@@ -11,6 +11,7 @@ import { checkFloatBuiltin } from "./floats.ts";
 import { callLibraryBuiltin } from "./fortify.ts";
 import { checkGeneralBuiltin } from "./general.ts";
 import { checkShuffle } from "./vectors.ts";
+import { checkWasmBuiltin } from "./wasm.ts";
 import { checkX86Builtin } from "./x86.ts";
 
 export function checkBuiltinCall(
@@ -42,6 +43,8 @@ export function checkBuiltinCall(
       return call.finish(checkSync(call));
     case "x86":
       return call.finish(checkX86Builtin(call));
+    case "wasm":
+      return call.finish(checkWasmBuiltin(call));
     default:
       return callLibraryBuiltin(checker, stem, operands, position);
   }

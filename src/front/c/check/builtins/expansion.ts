@@ -5,7 +5,8 @@ import type { Builtin } from "../../tree/builtin.ts";
 import type { Expr, Integer } from "../../tree/expressions.ts";
 import { quoteType } from "../../types/spell.ts";
 import type { TypeTable } from "../../types/table.ts";
-import type { Type } from "../../types/type.ts";
+import { Qualifier, type Type } from "../../types/type.ts";
+import { qualified } from "../../types/variants.ts";
 import { convertAsIfAssigned, Purpose } from "../assignment.ts";
 import type { Checker } from "../checker.ts";
 import { rvalue } from "../conversions.ts";
@@ -28,6 +29,12 @@ export class Expansion extends Sequence {
     this.types = checker.types;
     this.stem = builtin.stem;
     this.suffix = builtin.suffix;
+  }
+
+  /** The type that any pointer to an object converts to. */
+  get readOnlyPointer(): Type {
+    const { types } = this;
+    return types.pointerTo(qualified(types.void, Qualifier.Const | Qualifier.Volatile));
   }
 
   value(index: number): Expr {

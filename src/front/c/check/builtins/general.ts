@@ -102,9 +102,6 @@ function text(call: Expansion, value: string): Expr {
 export function checkGeneralBuiltin(call: Expansion): Expr {
   const { checker, types, operands, position } = call;
   const { voidPointer } = types;
-  const readOnlyPointer = types.pointerTo(
-    qualified(types.void, Qualifier.Const | Qualifier.Volatile),
-  );
   switch (call.stem) {
     case "va_start":
     case "c23_va_start":
@@ -136,7 +133,7 @@ export function checkGeneralBuiltin(call: Expansion): Expr {
     case "expect_with_probability":
       return checkExpect(call);
     case "assume_aligned": {
-      const pointer = call.hold(convert(call.passed(0, readOnlyPointer), voidPointer));
+      const pointer = call.hold(convert(call.passed(0, call.readOnlyPointer), voidPointer));
       for (let index = 1; index < operands.length; index++)
         call.add(call.passed(index, types.size));
       return pointer;
@@ -147,7 +144,7 @@ export function checkGeneralBuiltin(call: Expansion): Expr {
       return call.node(
         Builtin.Prefetch,
         types.void,
-        call.passed(0, readOnlyPointer),
+        call.passed(0, call.readOnlyPointer),
         isWrite,
         locality,
       );
