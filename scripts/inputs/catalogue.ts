@@ -34,6 +34,15 @@ function torture(scratch: string): string {
   return join(root, "testsuite");
 }
 
+/** SpiderMonkey's copy of test262, of April 2024. */
+function test262(scratch: string): string {
+  const sources = debianSource(scratch, "mozjs128", "128.", {
+    suite: "trixie",
+    withPatches: false,
+  });
+  return join(sources, "js/src/tests/test262");
+}
+
 const RECIPES: Record<string, Recipe> = {
   sqlite,
   lua: (scratch) => debianSource(scratch, "lua5.4", "5.4.4", { withPatches: false }),
@@ -46,6 +55,7 @@ const RECIPES: Record<string, Recipe> = {
   cjson: (scratch) => debianSource(scratch, "cjson", "1.7.15"),
   redis: (scratch) => debianSource(scratch, "redis", "7.0.15"),
   git: (scratch) => debianSource(scratch, "git", "2.39.5"),
+  test262,
   python: (scratch) => debianSource(scratch, "python3.11", "3.11.2"),
 };
 
