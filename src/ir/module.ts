@@ -63,6 +63,8 @@ export enum Attribute {
   Library = 1 << 14,
   /** Data that is only ever accessed by name, so that no unknown pointer leads to it. */
   Unescaped = 1 << 15,
+  /** A function during which no cell moves or dies, so that a call of it is no safepoint. */
+  NeverCollects = 1 << 16,
 }
 
 export const NO_GLOBAL = -1;

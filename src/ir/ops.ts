@@ -98,6 +98,10 @@ export enum Op {
   FloatToUnsigned,
   /** The same bits as another type of the same size; also between pointers and integers. */
   Bitcast,
+  /** The first byte of the cell that a `ref` names. */
+  CellAddress,
+  /** The `ref` of the static cell at `first`. */
+  CellOf,
 
   /** `first ? second : third`. Here and in `Branch`, the condition is an `i32` of 0 or 1. */
   Select,
@@ -156,6 +160,10 @@ export enum Op {
   Assembly,
   /** A back end's own operation, numbered by `immediate`. It may do anything a call may. */
   Machine,
+  /** A new cell of `second` bytes (an `i64`) whose layout is `first`, and whose other words are 0. */
+  Allocate,
+  /** The operation of JavaScript in `immediate`; see dynamic.ts. No pass after `specialise` sees one. */
+  Dynamic,
   /** Result `immediate` of `first`. An instruction's results follow it directly, or are unused. */
   Result,
 
@@ -242,6 +250,7 @@ export enum Immediate {
   Signature,
   Assembly,
   Table,
+  Dynamic,
 }
 
 /** How operand and result types relate; the verifier spells each rule out. */
@@ -353,6 +362,8 @@ export const OPS: Readonly<Record<Op, OpInfo>> = {
   [Op.FloatToSigned]: row("float_to_signed", 1, Typing.Conversion, PURE),
   [Op.FloatToUnsigned]: row("float_to_unsigned", 1, Typing.Conversion, PURE),
   [Op.Bitcast]: row("bitcast", 1, Typing.Conversion, PURE),
+  [Op.CellAddress]: row("cell_address", 1, Typing.Own, PURE),
+  [Op.CellOf]: row("cell_of", 1, Typing.Memory, PURE),
   [Op.Select]: row("select", 3, Typing.Own, PURE),
   [Op.Splat]: row("splat", 1, Typing.Own, PURE),
   [Op.ExtractLane]: row("extract_lane", 1, Typing.Own, PURE, Immediate.Number),
@@ -381,6 +392,8 @@ export const OPS: Readonly<Record<Op, OpInfo>> = {
   [Op.Call]: row("call", 1, Typing.Memory, CALLS, Immediate.Signature),
   [Op.Assembly]: row("assembly", 0, Typing.Own, CALLS, Immediate.Assembly),
   [Op.Machine]: row("machine", 0, Typing.Own, CALLS, Immediate.Number),
+  [Op.Allocate]: row("allocate", 2, Typing.Own, 0),
+  [Op.Dynamic]: row("dynamic", 0, Typing.Own, CALLS, Immediate.Dynamic),
   [Op.Result]: row("result", 1, Typing.Own, 0, Immediate.Number),
   [Op.Jump]: row("jump", 0, Typing.Own, ENDS),
   [Op.Branch]: row("branch", 1, Typing.Own, ENDS),

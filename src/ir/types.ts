@@ -16,6 +16,8 @@ export enum Type {
   F64,
   F80,
   F128,
+  /** A 64-bit tagged word that a collector may change. No back end sees one. */
+  Ref,
   I8x16,
   I16x8,
   I32x4,
@@ -26,9 +28,11 @@ export enum Type {
 
 /** Indexed by `Type`. */
 export const TYPE_NAMES: readonly string[] =
-  "void i8 i16 i32 i64 i128 ptr f32 f64 f80 f128 i8x16 i16x8 i32x4 i64x2 f32x4 f64x2".split(" ");
+  "void i8 i16 i32 i64 i128 ptr f32 f64 f80 f128 ref i8x16 i16x8 i32x4 i64x2 f32x4 f64x2".split(
+    " ",
+  );
 
-const SIZES = Uint8Array.of(0, 1, 2, 4, 8, 16, 0, 4, 8, 10, 16, 16, 16, 16, 16, 16, 16);
+const SIZES = Uint8Array.of(0, 1, 2, 4, 8, 16, 0, 4, 8, 10, 16, 8, 16, 16, 16, 16, 16, 16);
 const LANE_TYPES: readonly Type[] = [Type.I8, Type.I16, Type.I32, Type.I64, Type.F32, Type.F64];
 
 export function isInteger(type: Type): boolean {

@@ -2,7 +2,9 @@
  * Reads a function's body from text. A first look declares every block and named value, so that
  * the blocks may come in any order.
  */
+
 import { MEMBER_SHIFT } from "../access.ts";
+import { findDynamic } from "../dynamic.ts";
 import { Func } from "../function.ts";
 import { type Block, ENTRY, NO_VALUE, type Value } from "../ids.ts";
 import type { InlineAssembly } from "../inline-assembly.ts";
@@ -165,6 +167,9 @@ class BodyParser {
         return fn.signatures.push(parseSignature(scanner)) - 1;
       case Immediate.Assembly:
         return fn.assemblies.push(this.assembly()) - 1;
+      case Immediate.Dynamic:
+        scanner.expect("#");
+        return findDynamic(scanner.take()) ?? scanner.fail("unknown dynamic operation");
       case Immediate.Table:
         return this.table(op);
       default:

@@ -221,6 +221,8 @@ class FunctionPrinter {
         return `as ${printSignature(fn.callSignature(inst))}`;
       case Immediate.Assembly:
         return JSON.stringify(JSON.stringify(fn.assembly(inst)));
+      case Immediate.Dynamic:
+        return `#${dynamicName(fn.immediate(inst))}`;
       case Immediate.Table:
         return `[${this.tableEntries(inst).join(", ")}]`;
     }

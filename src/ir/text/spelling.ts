@@ -28,6 +28,7 @@ export const ATTRIBUTE_WORDS = [
   "no_stack_guard",
   "library",
   "unescaped",
+  "never_collects",
 ];
 
 /** An instruction has the flag when its flags, under the mask, equal the bits. */
