@@ -8,6 +8,7 @@
  * before its arguments it may take `callee`, `newTarget` and `argumentCount: int`, by those names.
  * It may return any type that converts to `Value`.
  */
+import type { ValueList } from "../../heap/cell.ts";
 import type { Class, int, Pointer, Value } from "../../system.ts";
 import type { JSFunction } from "./function.ts";
 import type { JSObject } from "./object.ts";
@@ -18,6 +19,9 @@ export type Native = (this: Value, ...parameters: never[]) => unknown;
 
 /** A rest parameter. It is a `ValueList`, which `asList` admits to the type checker. */
 export type Rest = Value[];
+
+/** Every atom in the executable. A static string that spells an array index is not one. */
+export declare const staticAtoms: ValueList<string>;
 
 /** An object of class `kind` (`JSObject` by default), with constants for any fields of its own. */
 export declare function defineObject<Instance extends JSObject = JSObject>(
