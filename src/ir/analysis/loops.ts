@@ -3,7 +3,7 @@
  * entered at two places has no such header, and counts as part of whatever surrounds it.
  *
  * Without dominators, the analysis takes such a cycle for a loop too, headed by the block where the
- * depth-first walk entered it. That serves estimates, but not transformations.
+ * depth-first walk entered it. That serves estimates and layout, but not transformations.
  */
 import type { Func } from "../function.ts";
 import { type Block, type Edge, NO_EDGE } from "../ids.ts";
@@ -16,6 +16,8 @@ export const DEEPEST_LOOP = 24;
 export class Loop {
   readonly header: Block;
   readonly backEdges: Edge[] = [];
+  /** The edges from outside to blocks other than the header; a natural loop has none. */
+  readonly sideEntries: Edge[] = [];
   /** Its blocks in reverse postorder, apart from those of inner loops. */
   readonly ownBlocks: Block[] = [];
   readonly children: Loop[] = [];
@@ -122,6 +124,11 @@ export class Loops {
     const index = this.innermostFirst.push(loop) - 1;
     this.indexes[loop.header] = index;
     const pending = loop.backEdges.map((edge) => fn.edgeSource(edge));
+    const follow = (edge: Edge): void => {
+      const source = fn.edgeSource(edge);
+      if (order.isAncestor(loop.header, source)) pending.push(source);
+      else if (order.isReachable(source)) loop.sideEntries.push(edge);
+    };
     for (let block = pending.pop(); block !== undefined; block = pending.pop()) {
       let inner = this.innermost(block);
       if (inner === null) {
@@ -132,10 +139,11 @@ export class Loops {
         inner.parent = loop;
         this.shortcuts.set(inner, loop);
         loop.children.push(inner);
+        for (const edge of inner.sideEntries) follow(edge);
         block = inner.header;
       }
       for (let edge = fn.firstIncoming(block); edge !== NO_EDGE; edge = fn.nextIncoming(edge)) {
-        if (order.isAncestor(loop.header, fn.edgeSource(edge))) pending.push(fn.edgeSource(edge));
+        follow(edge);
       }
     }
   }

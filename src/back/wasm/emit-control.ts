@@ -1,0 +1,260 @@
+/** Writes a function's body: the scopes that its `Structure` plans, and the branches among them. */
+import type { Func } from "../../ir/function.ts";
+import { type Block, type Edge, NO_VALUE, type Value } from "../../ir/ids.ts";
+import { Op } from "../../ir/ops.ts";
+import { Opcode, ValueType, WasmRelocation } from "../../object/wasm.ts";
+import type { StepEmitter } from "./emit-steps.ts";
+import { JumpBuffer } from "./lower/reshape.ts";
+import { endsInTailCall } from "./select/select.ts";
+import type { Selector } from "./select/selector.ts";
+import type { Dispatch, Structure } from "./structure.ts";
+import type { WasmWriter } from "./writer.ts";
+
+/** The most entries that engines accept in a `br_table`, less a margin. */
+const LONGEST_TABLE = 65_000;
+
+export class ControlEmitter {
+  private readonly fn: Func;
+  /** For each open scope, outermost first: the position before which it ends. */
+  private readonly scopeEnds: number[] = [];
+  /** By position: the index among the open scopes of the one that ends there, or loops from there. */
+  private readonly blockScopes: Int32Array;
+  private readonly loopScopes: Int32Array;
+  /** Holds an entry number while control is on its way into the middle of a cycle. */
+  private readonly entryLocal: number;
+  private position = 0;
+
+  constructor(
+    private readonly selector: Selector,
+    private readonly structure: Structure,
+    private readonly steps: StepEmitter,
+    private readonly out: WasmWriter,
+  ) {
+    this.fn = selector.fn;
+    this.blockScopes = this.fn.sideTable(structure.order.length);
+    this.loopScopes = this.fn.sideTable(structure.order.length);
+    this.entryLocal = structure.dispatches.size > 0 ? steps.locals.add(ValueType.I32) : 0;
+  }
+
+  /** `jumpValue` is the slot for what `setjmp` returns, if the function calls it. */
+  emitBody(jumpValue: Value): void {
+    const { fn, out } = this;
+    const { order } = this.structure;
+    this.steps.enterFrame();
+    // No branch leaves these two, so they need no place among the scopes.
+    if (jumpValue !== NO_VALUE) for (const opcode of [Opcode.Loop, Opcode.Try]) out.open(opcode);
+    for (; this.position < order.length; this.position++) {
+      this.closeScopes();
+      this.emitBlock(order[this.position]);
+    }
+    const isNested = this.scopeEnds.length > 0 || jumpValue !== NO_VALUE;
+    const last = order[order.length - 1];
+    // The end of the body returns too.
+    if (!isNested && fn.op(fn.terminator(last)) === Op.Return && !endsInTailCall(this.selector, last))
+      out.length--;
+    this.closeScopes();
+    if (jumpValue !== NO_VALUE) this.catchJumps(this.selector.slotOffsets[fn.immediate(jumpValue)]);
+    if (isNested) out.byte(Opcode.Unreachable);
+    out.byte(Opcode.End);
+  }
+
+  private open(opcode: Opcode, end: number): number {
+    this.out.open(opcode);
+    return this.scopeEnds.push(end) - 1;
+  }
+
+  private close(): void {
+    this.out.byte(Opcode.End);
+    this.scopeEnds.pop();
+  }
+
+  private closeScopes(): void {
+    const { scopeEnds } = this;
+    while (scopeEnds.length > 0 && scopeEnds[scopeEnds.length - 1] === this.position) this.close();
+  }
+
+  private depthOf(block: Block): number {
+    const position = this.structure.positions[block];
+    const scopes = position > this.position ? this.blockScopes : this.loopScopes;
+    return this.scopeEnds.length - 1 - scopes[position];
+  }
+
+  private emitBlock(block: Block): void {
+    const { fn, out, structure, position } = this;
+    const { nextScopes } = structure;
+    const loopEnd = structure.loopEnds[position];
+    const dispatch = structure.dispatches.get(block);
+    const op = fn.op(fn.terminator(block));
+    let end = structure.firstScopes[position];
+    if (loopEnd !== 0) {
+      for (; end >= loopEnd; end = nextScopes[end]) this.blockScopes[end] = this.open(Opcode.Block, end);
+      this.loopScopes[position] = this.open(Opcode.Loop, loopEnd);
+    }
+    let skipped = -1;
+    for (; end !== 0; end = nextScopes[end]) {
+      if (nextScopes[end] === 0 && op === Op.Branch && dispatch === undefined)
+        skipped = this.wayThatSkips(block, end);
+      if (skipped >= 0) break;
+      this.blockScopes[end] = this.open(Opcode.Block, end);
+    }
+    if (dispatch !== undefined) this.emitDispatch(dispatch);
+    if (structure.entryNumbers[block] !== 0) this.setEntry(0);
+    if (op === Op.JumpTable) {
+      this.emitJumpTable(block);
+      return;
+    }
+    this.steps.emitBlock(block);
+    if (skipped >= 0) {
+      if (skipped === 0) this.steps.negate();
+      this.blockScopes[end] = this.open(Opcode.If, end);
+      this.follow(fn.edge(block, 1 - skipped), true);
+    } else if (op === Op.Branch) {
+      this.emitBranch(block);
+    } else if (op === Op.Jump) {
+      this.follow(fn.edge(block, 0), true);
+    } else if (op !== Op.Return) {
+      out.byte(Opcode.Unreachable);
+    } else if (!endsInTailCall(this.selector, block)) {
+      this.steps.leaveFrame();
+      out.byte(Opcode.Return);
+    }
+  }
+
+  /** The way of a branch that goes straight to `end`, so that an `if` can be that scope; or -1. */
+  private wayThatSkips(block: Block, end: number): number {
+    for (let way = 0; way < 2; way++) {
+      const edge = this.fn.edge(block, way);
+      if (this.structure.positions[this.fn.edgeTarget(edge)] === end && this.isBare(edge)) return way;
+    }
+    return -1;
+  }
+
+  /** Whether taking the edge is nothing but a branch. */
+  private isBare(edge: Edge): boolean {
+    const isDirect = this.structure.destination(edge) === this.fn.edgeTarget(edge);
+    return isDirect && !this.steps.hasCopies(edge);
+  }
+
+  private leadsToNext(edge: Edge): boolean {
+    return this.structure.positions[this.structure.destination(edge)] === this.position + 1;
+  }
+
+  private setEntry(number: number): void {
+    this.out.constant(number);
+    this.out.indexed(Opcode.LocalSet, this.entryLocal);
+  }
+
+  private follow(edge: Edge, isLast: boolean): void {
+    const { structure } = this;
+    const target = this.fn.edgeTarget(edge);
+    const destination = structure.destination(edge);
+    this.steps.emitCopies(edge);
+    if (destination !== target) this.setEntry(structure.entryNumbers[target]);
+    if (!isLast || !this.leadsToNext(edge)) this.out.indexed(Opcode.Br, this.depthOf(destination));
+  }
+
+  private emitBranch(block: Block): void {
+    let [taken, other] = [this.fn.edge(block, 0), this.fn.edge(block, 1)];
+    const isReversed = !this.leadsToNext(other) && (this.leadsToNext(taken) || !this.isBare(taken));
+    if (isReversed) {
+      [taken, other] = [other, taken];
+      this.steps.negate();
+    }
+    if (this.isBare(taken)) {
+      this.out.indexed(Opcode.BrIf, this.depthOf(this.fn.edgeTarget(taken)));
+    } else {
+      this.open(Opcode.If, 0);
+      this.follow(taken, false);
+      this.close();
+    }
+    this.follow(other, true);
+  }
+
+  /** An edge that does more than branch gets a scope of its own, after whose end it does that. */
+  private emitJumpTable(block: Block): void {
+    const { fn } = this;
+    const edges = Array.from({ length: fn.successorCount(block) }, (_, way) => fn.edge(block, way));
+    const scopes = edges.map((edge) => (this.isBare(edge) ? -1 : this.open(Opcode.Block, 0)));
+    this.steps.emitBlock(block);
+    const depths = scopes.map((scope, way) =>
+      scope < 0 ? this.depthOf(fn.edgeTarget(edges[way])) : this.scopeEnds.length - 1 - scope,
+    );
+    this.branchByIndex(fn.table(fn.terminator(block)).map((way) => depths[way]));
+    for (let way = edges.length - 1; way >= 0; way--) {
+      if (scopes[way] < 0) continue;
+      this.close();
+      this.follow(edges[way], false);
+    }
+  }
+
+  /** Takes an index from the stack. One past the end goes where the last does. */
+  private branchByIndex(depths: readonly number[]): void {
+    const { out } = this;
+    const index = depths.length > LONGEST_TABLE ? this.steps.locals.scratch(ValueType.I32) : -1;
+    if (index >= 0) out.indexed(Opcode.LocalSet, index);
+    for (let first = 0; first < depths.length; first += LONGEST_TABLE) {
+      const part = depths.slice(first, first + LONGEST_TABLE);
+      const goesOn = first + LONGEST_TABLE < depths.length;
+      if (goesOn) out.open(Opcode.Block);
+      if (index >= 0) this.getRelative(index, first);
+      out.indexed(Opcode.BrTable, goesOn ? part.length : part.length - 1);
+      for (const depth of part) out.unsignedLeb(goesOn ? depth + 1 : depth);
+      if (!goesOn) return;
+      out.byte(0);
+      out.byte(Opcode.End);
+    }
+  }
+
+  private getRelative(local: number, base: number): void {
+    this.out.indexed(Opcode.LocalGet, local);
+    this.out.constant(base);
+    this.out.byte(Opcode.I32Sub);
+  }
+
+  private emitDispatch(dispatch: Dispatch): void {
+    const { out } = this;
+    const { entryNumbers } = this.structure;
+    let least = Number.POSITIVE_INFINITY;
+    for (const target of dispatch.keys()) least = Math.min(least, entryNumbers[target]);
+    // Most turns of the loop come with no entry number, and take only this test.
+    out.indexed(Opcode.LocalGet, this.entryLocal);
+    this.open(Opcode.If, 0);
+    const depths: number[] = [];
+    for (const [target, next] of dispatch) {
+      while (depths.length <= entryNumbers[target] - least + 1) depths.push(0);
+      depths[entryNumbers[target] - least] = this.depthOf(next);
+    }
+    this.getRelative(this.entryLocal, least);
+    this.branchByIndex(depths);
+    this.close();
+  }
+
+  /** Goes round to the entry's dispatch if this run of the function filled the thrown buffer. */
+  private catchJumps(valueOffset: number): void {
+    const { out, steps } = this;
+    const buffer = steps.locals.scratch(ValueType.I32);
+    const load = (field: JumpBuffer): void => {
+      out.indexed(Opcode.LocalGet, buffer);
+      out.access(Opcode.I32Load, field);
+    };
+    out.byte(Opcode.Catch);
+    steps.relocate(WasmRelocation.Tag);
+    out.indexed(Opcode.LocalSet, buffer);
+    load(JumpBuffer.Owner);
+    steps.frameAddress(valueOffset);
+    out.byte(Opcode.I32Ne);
+    out.open(Opcode.If);
+    out.indexed(Opcode.LocalGet, buffer);
+    out.byte(Opcode.Throw);
+    steps.relocate(WasmRelocation.Tag);
+    out.byte(Opcode.End);
+    steps.frameAddress(0);
+    load(JumpBuffer.Value);
+    out.access(Opcode.I32Store, valueOffset);
+    load(JumpBuffer.Site);
+    out.indexed(Opcode.LocalSet, this.entryLocal);
+    out.indexed(Opcode.Br, 1);
+    out.byte(Opcode.End);
+    out.byte(Opcode.End);
+  }
+}

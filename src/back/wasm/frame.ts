@@ -1,0 +1,28 @@
+/** The part of the stack in memory that a function takes for what must have an address. */
+import { alignUp } from "../../object/elf.ts";
+import { STACK_ALIGNMENT } from "../../object/wasm.ts";
+
+export class Frame {
+  alignment = STACK_ALIGNMENT;
+  /** Whether the function calls others, which must find the stack pointer below the frame. */
+  makesCalls = false;
+  /** Whether the function moves the stack pointer further, by `alloca`. */
+  grows = false;
+  private used = 0;
+
+  get size(): number {
+    return alignUp(this.used, STACK_ALIGNMENT);
+  }
+
+  get exists(): boolean {
+    return this.used > 0 || this.grows;
+  }
+
+  /** Returns the offset of the room. Even an empty object gets an address of its own. */
+  reserve(size: number, alignment: number): number {
+    const offset = alignUp(this.used, alignment);
+    this.used = offset + Math.max(size, 1);
+    this.alignment = Math.max(this.alignment, alignment);
+    return offset;
+  }
+}

@@ -1,0 +1,55 @@
+/**
+ * Runs a WebAssembly program on Node's WASI. It gets a thread of its own, for a stack as deep as a
+ * native program's.
+ */
+import { QuernError } from "../source/error.ts";
+import type { ModuleOutcome } from "./host.ts";
+
+export interface WasiRequest {
+  readonly module: Uint8Array;
+  readonly args: readonly string[];
+  /** By the name that the program knows it by: each folder that it may use. */
+  readonly folders: Record<string, string>;
+}
+
+export type WasiOutcome = ModuleOutcome | { readonly refusal: string };
+
+const STACK_MEGABYTES = 64;
+/**
+ * V8 optimises a function that is often called, but cannot switch to that code in a loop that is
+ * running. So a module this small is optimised from the start, which takes little time.
+ */
+const SMALL_MODULE_BYTES = 200_000;
+
+export async function runModule(
+  module: Uint8Array,
+  args: readonly string[],
+  folders: readonly string[],
+): Promise<ModuleOutcome> {
+  // Loaded here because they would add milliseconds to the start of every other command.
+  const { resolve } = await import("node:path");
+  const { setFlagsFromString } = await import("node:v8");
+  const { Worker } = await import("node:worker_threads");
+  // Node 20's fast calls into WASI crash once the memory has grown.
+  setFlagsFromString("--no-turbo-fast-api-calls");
+  if (module.length < SMALL_MODULE_BYTES) setFlagsFromString("--no-liftoff");
+  const request: WasiRequest = { module, args, folders: { ".": resolve(".") } };
+  for (const folder of [".", ...folders]) {
+    const path = resolve(folder);
+    request.folders[path.replace(/^[A-Za-z]:|^\\/, "").replaceAll("\\", "/")] = path;
+  }
+  // The program writes to the descriptors itself. The thread's own streams only carry warnings.
+  const worker = new Worker(`${import.meta.dirname}/wasi-worker.cjs`, {
+    workerData: request,
+    resourceLimits: { stackSizeMb: STACK_MEGABYTES },
+    execArgv: [],
+    stdout: true,
+    stderr: true,
+  });
+  const outcome = await new Promise<WasiOutcome>((settle) => {
+    worker.on("message", settle).on("error", (error) => settle({ refusal: error.message }));
+  });
+  worker.unref();
+  if ("refusal" in outcome) throw new QuernError(`cannot run ${args[0]}: ${outcome.refusal}`);
+  return outcome;
+}

@@ -1,0 +1,62 @@
+// Links a WebAssembly module, step by step. Which inputs and sections take part is settled as it is
+// for ELF; src/object/wasm.ts describes the objects.
+
+import { stringAt } from "../../object/strings.ts";
+import { EXPORT_SECTION, STACK_POINTER_NAME } from "../../object/wasm.ts";
+import { QuernError } from "../../source/error.ts";
+import type { Context } from "../context.ts";
+import { Landmarks } from "../landmarks.ts";
+import { collectUnusedSections } from "../sections/collect.ts";
+import { allocateCommonSymbols, gatherSections } from "../sections/gather.ts";
+import { type LinkSymbol, SymbolFlag } from "../symbol.ts";
+import { Functions, symbolOf } from "./functions.ts";
+import { Memory } from "./memory.ts";
+import { type Exported, ModuleWriter } from "./module.ts";
+
+export function linkModule(context: Context): Uint8Array {
+  const { options } = context;
+  if (context.isShared)
+    throw new QuernError("wasm32-wasi has no shared libraries; use an archive, or --library");
+  allocateCommonSymbols(context);
+  const memory = new Memory(context);
+  new Landmarks(context).applyAssignments();
+  const symbols = chooseExports(context);
+  if (options.gcSections) collectUnusedSections(context);
+  gatherSections(context);
+  const functions = new Functions(context);
+  context.stopOnErrors();
+  memory.layOut();
+
+  const exports = new Map<string, Exported>();
+  for (const [name, symbol] of symbols) exports.set(name, functions.find(symbol) ?? symbol.address);
+  if (options.hostExports.includes(STACK_POINTER_NAME)) exports.set(STACK_POINTER_NAME, "stack pointer");
+  return new ModuleWriter(functions, memory, exports, options).write();
+}
+
+/** By the name that the host knows it by: each symbol that it may use. */
+function chooseExports(context: Context): Map<string, LinkSymbol> {
+  const { options } = context;
+  const exports = new Map<string, LinkSymbol>();
+  const add = (name: string, symbol: LinkSymbol): void => {
+    if (name === "memory" || (exports.get(name) ?? symbol) !== symbol)
+      context.error(`two things are exported as '${name}'`);
+    symbol.flags |= SymbolFlag.Exported;
+    exports.set(name, symbol);
+  };
+  for (const name of [context.entryName ?? "_start", ...options.hostExports]) {
+    const symbol = context.definedGlobal(name);
+    if (symbol !== undefined) add(name, symbol);
+    else if (name !== "" && name !== STACK_POINTER_NAME) context.error(`'${name}' is to be exported, but is not defined`);
+  }
+  for (const { sections } of context.objects) {
+    for (const section of sections) {
+      const { name, relocations, data } = section;
+      for (let index = 0; name === EXPORT_SECTION && index < relocations.count; index++)
+        add(stringAt(data, relocations.offset(index)), symbolOf(section, index));
+    }
+  }
+  for (const symbol of options.exportDynamic ? context.globals : []) {
+    if (symbol.isDefined && !symbol.isHidden && symbol.file?.archive === "") add(symbol.name, symbol);
+  }
+  return exports;
+}
