@@ -10,6 +10,7 @@ const ENTRY_POINTS = {
   quern: "src/bundle.ts",
   launch: "src/host/launch.ts",
   worker: "src/host/worker.ts",
+  "wasi-worker": "src/host/wasi-worker.ts",
 };
 /** The dead code by which `import` learns the names that a CommonJS file exports. */
 const EXPORT_ANNOTATION = /^0 && \(module\.exports = \{[^}]*\}\);$/m;

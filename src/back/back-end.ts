@@ -2,10 +2,10 @@
 import type { Func } from "../ir/function.ts";
 import type { Module } from "../ir/module.ts";
 import type { ObjectFile } from "../object/model.ts";
-import { QuernError } from "../source/error.ts";
 import { Arm64BackEnd } from "./arm64/back-end.ts";
 import type { CodeOptions } from "./options.ts";
 import type { FunctionCode } from "./output/function-code.ts";
+import { WasmBackEnd } from "./wasm/back-end.ts";
 import { X64BackEnd } from "./x64/back-end.ts";
 
 export type { FunctionCode };
@@ -26,9 +26,8 @@ export interface BackEnd {
   printAssembly(functions: readonly FunctionCode[]): string;
 }
 
-const BACK_ENDS = { x86_64: X64BackEnd, aarch64: Arm64BackEnd };
+const BACK_ENDS = { x86_64: X64BackEnd, aarch64: Arm64BackEnd, wasm32: WasmBackEnd };
 
 export function createBackEnd(module: Module, options: CodeOptions): BackEnd {
-  if (module.target.cpu === "wasm32") throw new QuernError("there is no code generator for wasm32");
   return new BACK_ENDS[module.target.cpu](module, options);
 }

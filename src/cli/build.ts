@@ -7,6 +7,7 @@ import { BUILD_HELP } from "./help.ts";
 export const build: Command = (args, host) => {
   const job = new Job("build");
   applyFlags(job, args);
-  if (job.product === "linked") job.output ??= job.programName;
+  if (job.product === "linked")
+    job.output ??= job.programName + (job.target.cpu === "wasm32" ? ".wasm" : "");
   return runCompiler(job, host, BUILD_HELP);
 };

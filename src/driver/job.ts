@@ -117,6 +117,9 @@ export class Job {
   /** Libraries linked after the inputs, if needed, when the libc is the system's. */
   readonly impliedLibraries: string[] = [];
 
+  /** `--dir`: the folders, beside the current one, that a WebAssembly program may use when run. */
+  readonly runFolders: string[] = [];
+
   /** `build` optimises by default, and leaves out what the program never uses. */
   constructor(readonly command: "cc" | "build") {
     if (command === "cc") return;

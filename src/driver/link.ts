@@ -54,6 +54,8 @@ function linkerArguments(session: Session, inputs: readonly LinkArgument[]): Lin
 }
 
 function modeArguments({ job, toolchain }: Session): string[] {
+  if (job.target.cpu === "wasm32")
+    return ["-m", "wasm32", "--gc-sections", ...(job.linkKind === "shared" ? ["-shared"] : [])];
   const mode = job.isStatic ? ["--eh-frame-hdr", "-static"] : ["--eh-frame-hdr"];
   if (job.linkKind === "shared") return [...mode, "-shared"];
   if (job.linksAsPie) mode.push("-pie");
@@ -89,6 +91,7 @@ function defaultLibraries({ job, toolchain }: Session, usesSupport: boolean): st
     libraries.push(...names.map((name) => toolchain.runtimeFile(name)));
   }
   if (!job.usesLibc) return libraries;
+  if (job.target.cpu === "wasm32") return [...libraries, toolchain.runtimeFile("libc.a")];
   if (isBundled) return [...libraries, `--carry-libc=${toolchain.runtimeFile("libc.a")}`];
   return [...libraries, "--as-needed", ...job.impliedLibraries, "--no-as-needed", "-lc"];
 }

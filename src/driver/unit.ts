@@ -95,6 +95,8 @@ class UnitCompiler {
     const { product, target, directories, needsExecutableStack } = session.job;
     if (diagnostics.hasErrors || product === "nothing") return undefined;
     if (product !== "object" && product !== "linked") return source;
+    if (target.cpu === "wasm32")
+      throw new QuernError(`${path}: assembly is not supported on ${target.name}`);
     const options = {
       path,
       target,

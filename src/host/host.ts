@@ -1,5 +1,5 @@
 /**
- * What Quern needs from the machine it runs on. All but `runProgram` is synchronous, and every failure
+ * What Quern needs from the machine it runs on. All but running a program is synchronous, and every failure
  * that is the environment's fault is a `QuernError` that names the path and the cause.
  */
 import type { RandomAccessFile } from "../object/lazy-file.ts";
@@ -38,6 +38,10 @@ export interface Workers {
   stop(): void;
 }
 
+/** A WebAssembly program's exit status; or why it trapped, and its calls, the innermost first. */
+export type ModuleOutcome =
+  { readonly status: number } | { readonly trap: string; readonly functions: readonly string[] };
+
 export interface Host extends FileReader {
   /** For reading only parts of a large file. Undefined unless it is a regular file on disk. */
   openFile(path: string): RandomAccessFile | undefined;
@@ -54,7 +58,20 @@ export interface Host extends FileReader {
   readonly errorIsTerminal: boolean;
   environment(name: string): string | undefined;
   /** Runs an executable on this process's streams. Death by signal N gives the status 128 + N. */
-  runProgram(executable: Uint8Array, name: string, args: readonly string[]): Promise<number>;
+  runProgram(
+    executable: Uint8Array,
+    name: string,
+    args: readonly string[],
+    emulator?: string,
+  ): Promise<number>;
+  /** Runs a WASI program, which may use the current folder and those given. `args` starts with its name. */
+  runModule(
+    module: Uint8Array,
+    args: readonly string[],
+    folders: readonly string[],
+  ): Promise<ModuleOutcome>;
+  /** The CPU and the operating system, spelled as in the name of a target. */
+  readonly system: string;
   readonly processorCount: number;
   /** Undefined where there are no threads to be had. */
   startWorkers(count: number): Workers | undefined;

@@ -1,6 +1,6 @@
 import type { RandomAccessFile } from "../object/lazy-file.ts";
 import { directoryOf } from "../source/path.ts";
-import type { FileStatus, Host, Workers } from "./host.ts";
+import type { FileStatus, Host, ModuleOutcome, Workers } from "./host.ts";
 
 /** One spelling for the relative paths that name the same file. */
 function normalise(path: string): string {
@@ -32,6 +32,10 @@ export class MemoryHost implements Host {
 
   get errorIsTerminal(): boolean {
     return this.base.errorIsTerminal;
+  }
+
+  get system(): string {
+    return this.base.system;
   }
 
   get processorCount(): number {
@@ -97,7 +101,20 @@ export class MemoryHost implements Host {
     return this.base.runOnLargeStack(task);
   }
 
-  runProgram(executable: Uint8Array, name: string, args: readonly string[]): Promise<number> {
-    return this.base.runProgram(executable, name, args);
+  runModule(
+    module: Uint8Array,
+    args: readonly string[],
+    folders: readonly string[],
+  ): Promise<ModuleOutcome> {
+    return this.base.runModule(module, args, folders);
+  }
+
+  runProgram(
+    executable: Uint8Array,
+    name: string,
+    args: readonly string[],
+    emulator?: string,
+  ): Promise<number> {
+    return this.base.runProgram(executable, name, args, emulator);
   }
 }

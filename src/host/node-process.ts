@@ -11,6 +11,7 @@ export async function runProgram(
   executable: Uint8Array,
   name: string,
   args: readonly string[],
+  emulator: string | undefined,
 ): Promise<number> {
   // Loaded here because they would add milliseconds to the start of every other command.
   const { spawn } = await import("node:child_process");
@@ -21,7 +22,10 @@ export async function runProgram(
     folder = fs.mkdtempSync(`${tmpdir()}/quern-`);
     const path = `${folder}/${name}`;
     writeFileAtomically(path, executable, true);
-    const child = spawn(path, args, { stdio: "inherit", argv0: name });
+    const child =
+      emulator === undefined
+        ? spawn(path, args, { stdio: "inherit", argv0: name })
+        : spawn(emulator, ["-0", name, path, ...args], { stdio: "inherit" });
     for (const signal of FORWARDED_SIGNALS) listeners.push([signal, () => child.kill(signal)]);
     for (const signal of TERMINAL_SIGNALS) listeners.push([signal, () => undefined]);
     for (const [signal, listener] of listeners) process.on(signal, listener);

@@ -2,7 +2,7 @@
 import * as fs from "node:fs";
 import type { RandomAccessFile } from "../object/lazy-file.ts";
 import { encodeText } from "../source/text.ts";
-import type { FileStatus, Host, Workers } from "./host.ts";
+import type { FileStatus, Host, ModuleOutcome, Workers } from "./host.ts";
 import {
   describeFailure,
   errorCode,
@@ -11,10 +11,12 @@ import {
   writeFileAtomically,
 } from "./node-files.ts";
 import { runProgram } from "./node-process.ts";
+import { runModule } from "./node-wasi.ts";
 import { NodeWorkers } from "./node-workers.ts";
 
 const STANDARD_OUTPUT = 1;
 const STANDARD_ERROR = 2;
+const CPU_NAMES: Readonly<Record<string, string>> = { x64: "x86_64", arm64: "aarch64" };
 /** It lies beside the bundle; when run from its sources, Quern has one thread. */
 const WORKER_SCRIPT = `${import.meta.dirname}/worker.cjs`;
 
@@ -36,6 +38,8 @@ class NodeHost implements Host {
   readonly packageFolder = import.meta.dirname
     .replaceAll("\\", "/")
     .replace(/\/(dist|src\/host)$/, "");
+
+  readonly system = `${CPU_NAMES[process.arch] ?? process.arch}-${process.platform}`;
 
   get processorCount(): number {
     return (require("node:os") as typeof import("node:os")).availableParallelism();
@@ -121,8 +125,21 @@ class NodeHost implements Host {
       : undefined;
   }
 
-  runProgram(executable: Uint8Array, name: string, args: readonly string[]): Promise<number> {
-    return runProgram(executable, name, args);
+  runModule(
+    module: Uint8Array,
+    args: readonly string[],
+    folders: readonly string[],
+  ): Promise<ModuleOutcome> {
+    return runModule(module, args, folders);
+  }
+
+  runProgram(
+    executable: Uint8Array,
+    name: string,
+    args: readonly string[],
+    emulator?: string,
+  ): Promise<number> {
+    return runProgram(executable, name, args, emulator);
   }
 }
 

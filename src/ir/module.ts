@@ -1,5 +1,6 @@
 /** A module is one translation unit: its functions and data, by dense number and by name. */
 import type { Func } from "./function.ts";
+import type { Signature } from "./signature.ts";
 import type { Target } from "./target.ts";
 
 export enum GlobalKind {
@@ -150,6 +151,8 @@ export class Module {
   readonly destructors: Initializer[] = [];
   /** File-scope assembly, in order. */
   readonly assembly: { readonly text: string; readonly position: number }[] = [];
+  /** The signatures of pointers that may hold a function with another; only WebAssembly cares. */
+  readonly castSignatures: Signature[] = [];
   sourceName = "";
   /** Built for a shared library, where another module's symbol may take the place of ours. */
   allowsInterposition = false;

@@ -105,6 +105,7 @@ class ArgumentParser {
       this.applyOutputOption(name) ||
       this.applyDynamicOption(name) ||
       this.applySymbolOption(name) ||
+      this.applyWasmOption(name) ||
       this.applyReportOption(name) ||
       this.skipOptionWithoutEffect(name)
     );
@@ -270,6 +271,7 @@ class ArgumentParser {
     if (name === "elf_x86_64") return Machine.X86_64;
     if (name === "aarch64linux") return Machine.AArch64;
     if (name === "elf64lriscv") return Machine.RiscV;
+    if (name === "wasm32") return Machine.Wasm32;
     throw this.badValue(name);
   }
 
@@ -348,6 +350,19 @@ class ArgumentParser {
       default:
         return false;
     }
+    return true;
+  }
+
+  /** These are wasm-ld's. */
+  private applyWasmOption(name: string): boolean {
+    const options = this.options;
+    if (name === "export") options.hostExports.push(this.value());
+    else if (name === "export-table") options.exportsTable = true;
+    else if (name === "no-entry") options.entry = "";
+    else if (name === "allow-undefined") options.importsUndefined = true;
+    else if (name === "initial-memory") options.initialMemory = this.number(this.value());
+    else if (name === "max-memory") options.maximumMemory = this.number(this.value());
+    else return name === "stack-first";
     return true;
   }
 

@@ -47,6 +47,8 @@ export class Context {
   readonly versions: VersionNode[] = [];
   readonly outputSections: OutputSection[] = [];
 
+  machine: Machine | undefined = undefined;
+
   private chosenCpu: Cpu | undefined = undefined;
   private readonly errors: string[] = [];
   private errorCount = 0;
@@ -75,12 +77,13 @@ export class Context {
 
   /** The first file decides the CPU, and all others must agree. */
   useMachine(machine: Machine, fileName: string): void {
-    this.chosenCpu ??= createCpu(machine);
-    if (this.chosenCpu?.machine === machine) return;
+    if (this.machine === undefined) {
+      this.chosenCpu = createCpu(machine);
+      if (this.chosenCpu !== undefined || machine === Machine.Wasm32) this.machine = machine;
+    }
+    if (this.machine === machine) return;
     const problem =
-      this.chosenCpu === undefined
-        ? "which is not supported"
-        : `not ${machineName(this.chosenCpu.machine)}`;
+      this.machine === undefined ? "which is not supported" : `not ${machineName(this.machine)}`;
     throw new QuernError(`${fileName}: is for ${machineName(machine)}, ${problem}`);
   }
 
@@ -104,7 +107,11 @@ export class Context {
   /** The symbols that must be kept though no section refers to them. */
   rootNames(): string[] {
     const { undefinedSymbols, requiredSymbols, kind } = this.options;
-    const names = undefinedSymbols.concat(requiredSymbols, this.scriptRoots);
+    const names = undefinedSymbols.concat(
+      requiredSymbols,
+      this.scriptRoots,
+      this.options.hostExports,
+    );
     if (this.entryName !== undefined) names.push(this.entryName);
     else if (kind === "executable" || kind === "pie") names.push("_start");
     return names;

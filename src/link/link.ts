@@ -1,6 +1,6 @@
 // The linker, step by step. docs/linker.md describes what it does for its users.
 
-import { FileType } from "../object/elf.ts";
+import { FileType, Machine } from "../object/elf.ts";
 import { viewOf } from "../object/elf-file.ts";
 import { SectionTable, writeFileHeader } from "../object/records.ts";
 import { usesGnuAbi } from "../object/write.ts";
@@ -27,13 +27,15 @@ import { mergeSections, splitMergeableSections } from "./sections/merge.ts";
 import { writeBuildId } from "./tables/build-id.ts";
 import { allocateCopies } from "./tables/copies.ts";
 import { Tables } from "./tables/tables.ts";
+import { linkModule } from "./wasm/link.ts";
 
 /** Links the inputs. Faults are thrown as one `QuernError`, with a line for each. */
 export function link(options: LinkOptions, environment: LinkEnvironment): LinkResult {
   const context = new Context(options, environment);
   loadInputs(context);
   context.stopOnErrors();
-  const bytes = options.kind === "relocatable" ? linkRelocatable(context) : linkImage(context);
+  const linkWhole = context.machine === Machine.Wasm32 ? linkModule : linkImage;
+  const bytes = options.kind === "relocatable" ? linkRelocatable(context) : linkWhole(context);
   context.stopOnErrors();
   return { bytes, map: options.mapFile === undefined ? undefined : describeLink(context) };
 }

@@ -44,6 +44,7 @@ export interface LinkOptions {
   /** Whether the `ld` command should add the system's folders to `libraryPaths`. */
   searchesSystemPaths: boolean;
   sysroot: string;
+  /** Empty for none. */
   entry: string | undefined;
   /** The dynamic linker: `undefined` for the system's, and empty for none (a static PIE). */
   interpreter: string | undefined;
@@ -90,6 +91,14 @@ export interface LinkOptions {
   allowCopyRelocations: boolean;
   /** Pad the file so that no page holds both code and data. */
   separateCode: boolean;
+
+  /** For WebAssembly: what the host may use, and whether it provides undefined functions. */
+  hostExports: string[];
+  exportsTable: boolean;
+  importsUndefined: boolean;
+  /** For WebAssembly, in bytes. */
+  initialMemory: number;
+  maximumMemory: number | undefined;
 
   gcSections: boolean;
   printGcSections: boolean;
@@ -150,6 +159,11 @@ export function defaultLinkOptions(): LinkOptions {
     allowTextRelocations: false,
     allowCopyRelocations: true,
     separateCode: false,
+    hostExports: [],
+    exportsTable: false,
+    importsUndefined: false,
+    initialMemory: 0,
+    maximumMemory: undefined,
     gcSections: false,
     printGcSections: false,
     relax: true,

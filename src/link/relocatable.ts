@@ -1,7 +1,14 @@
 // `-r`: combines objects into one that can be linked later. Sections of one name are joined and
 // symbols are resolved, but relocations are carried over instead of being applied.
 
-import { Binding, isDebugSection, SectionFlag, SectionType, SymbolType } from "../object/elf.ts";
+import {
+  Binding,
+  isDebugSection,
+  Machine,
+  SectionFlag,
+  SectionType,
+  SymbolType,
+} from "../object/elf.ts";
 import {
   addSection,
   addSymbol,
@@ -15,10 +22,10 @@ import type { Context } from "./context.ts";
 import type { InputObject, InputSection } from "./input/files.ts";
 import { LARGEST_FILE } from "./layout.ts";
 import { malformedRelocation } from "./scan.ts";
-
 import { OutputSection } from "./sections/output-section.ts";
 import { type LinkSymbol, Origin, SymbolFlag } from "./symbol.ts";
 import { keepsLocal } from "./tables/symbol-table.ts";
+import { malformed } from "./wasm/functions.ts";
 
 export function combineObjects(context: Context): Uint8Array {
   return writeObject(new Combiner(context).run());
@@ -32,7 +39,7 @@ class Combiner {
 
   constructor(context: Context) {
     this.context = context;
-    this.object = createObject(context.cpu.machine);
+    this.object = createObject(context.machine ?? context.cpu.machine);
   }
 
   run(): ObjectFile {
@@ -98,7 +105,8 @@ class Combiner {
     if (output.size > LARGEST_FILE)
       throw new QuernError(`${file.name}: section ${output.name} would be too large`);
     section.data = new Uint8Array(output.size);
-    if (output.flags & SectionFlag.Execute) section.data.fill(this.context.cpu.codePadding);
+    if (output.flags & SectionFlag.Execute && this.object.machine !== Machine.Wasm32)
+      section.data.fill(this.context.cpu.codePadding);
     for (const member of output.members) section.data.set(member.data, member.offset);
   }
 
@@ -130,6 +138,7 @@ class Combiner {
     for (let index = 0; index < relocations.count; index++) {
       const symbol = file.symbols[relocations.symbol(index)];
       if (symbol === undefined || relocations.offset(index) > member.size) {
+        if (this.object.machine === Machine.Wasm32) throw malformed(member);
         throw malformedRelocation(this.context.cpu, member, index);
       }
       const shift = symbol.type === SymbolType.Section ? (symbol.section?.offset ?? 0) : 0;

@@ -17,6 +17,7 @@ export enum Machine {
   X86_64 = 62,
   AArch64 = 183,
   RiscV = 243,
+  Wasm32 = 0x4157,
 }
 
 export enum SectionType {
@@ -194,6 +195,8 @@ export function machineName(machine: Machine): string {
       return "AArch64";
     case Machine.RiscV:
       return "RISC-V";
+    case Machine.Wasm32:
+      return "wasm32";
     default:
       return `machine type ${machine}`;
   }

@@ -47,6 +47,16 @@ export const IMPORT_SECTION = ".wasm.imports";
 /** Each entry is a name, ended by a zero byte. */
 export const EXPORT_SECTION = ".wasm.exports";
 
+/** The call types that pointers are cast to, and so may reach a function of another type. */
+export const CAST_SECTION = ".wasm.casts";
+
+export const WASM_HEADER: readonly number[] = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+
+export function isWasmModule(bytes: Uint8Array): boolean {
+  return WASM_HEADER.every((byte, index) => bytes[index] === byte);
+}
+
+export const STACK_POINTER_NAME = "__stack_pointer";
 /** The index of the global that points to the top of the stack in memory. */
 export const STACK_POINTER = 0;
 export const STACK_ALIGNMENT = 16;

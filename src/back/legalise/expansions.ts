@@ -116,6 +116,18 @@ export function expandFloatToUnsigned(builder: Builder, inst: Value): Value {
 
 const UPDATE_OPS = [Op.Nop, Op.Add, Op.Sub, Op.And, Op.Or, Op.Xor, Op.And];
 
+/** What an atomic update leaves in place of `old`. */
+export function applyUpdate(
+  builder: Builder,
+  update: AtomicUpdate,
+  old: Value,
+  operand: Value,
+): Value {
+  if (update === AtomicUpdate.Exchange) return operand;
+  const combined = builder.binary(UPDATE_OPS[update], old, operand);
+  return update === AtomicUpdate.Nand ? builder.unary(Op.Not, combined) : combined;
+}
+
 /** An atomic update or store, as a compare-and-exchange that is tried until it holds. */
 export function expandToExchangeLoop(builder: Builder, inst: Value): Value {
   const { fn } = builder;
@@ -130,10 +142,7 @@ export function expandToExchangeLoop(builder: Builder, inst: Value): Value {
   const expected = fn.addParameter(loop, type);
   builder.atEnd(before).jump(loop, [guess]);
   builder.atEnd(loop);
-  let wanted = operand;
-  if (update !== AtomicUpdate.Exchange)
-    wanted = builder.binary(UPDATE_OPS[update], expected, operand);
-  if (update === AtomicUpdate.Nand) wanted = builder.unary(Op.Not, wanted);
+  const wanted = applyUpdate(builder, update, expected, operand);
   const found = builder.emit(
     Op.AtomicCompareExchange,
     type,

@@ -169,7 +169,7 @@ function loweredParameters(parameter: Parameter, passing: Passing): Parameter[] 
   }
 }
 
-function loweredSignature(signature: Signature, plan: SignaturePlan): Signature {
+export function loweredSignature(signature: Signature, plan: SignaturePlan): Signature {
   const parameters = plan.result.route === Route.Reference ? [scalar(Type.Ptr)] : [];
   let fixedCount = signature.fixedCount === NOT_VARIADIC ? NOT_VARIADIC : parameters.length;
   signature.parameters.forEach((parameter, index) => {

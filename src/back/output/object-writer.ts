@@ -36,7 +36,7 @@ import type { ModuleWriter, SectionChoice } from "./module-writer.ts";
 
 export interface ObjectRules {
   readonly machine: Machine;
-  readonly code: CodeRules;
+  readonly code: Pick<CodeRules, "writeNops">;
   readonly unwind: UnwindRules;
 }
 
@@ -148,10 +148,9 @@ export class ObjectWriter implements ModuleWriter<FunctionBytes> {
   }
 
   writeAddress({ size, target, minus, addend }: DataRelocation): void {
-    const { current, object } = this;
+    const { current } = this;
     if (minus === NO_GLOBAL) {
-      const type = this.rules.unwind.pointerRelocation(size, false);
-      object.sections[current.index].relocations.add(current.size, type, target, addend);
+      this.relocate(this.rules.unwind.pointerRelocation(size, false), target, addend);
       this.writeZeros(size);
     } else {
       current.bytes.integer(this.offsetOf(target) - this.offsetOf(minus) + addend, size);
@@ -180,6 +179,12 @@ export class ObjectWriter implements ModuleWriter<FunctionBytes> {
       );
     }
     Object.assign(this.entryOf(global.id), { section, value, size });
+  }
+
+  /** Relocates what is written next. */
+  protected relocate(type: number, global: number, addend: number): void {
+    const { index, size } = this.current;
+    this.object.sections[index].relocations.add(size, type, global, addend);
   }
 
   private get holdsBytes(): boolean {

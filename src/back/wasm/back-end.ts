@@ -59,8 +59,10 @@ export class WasmBackEnd {
     const refuse = (feature: string, position: number): never => {
       throw new QuernError(`${feature} is not supported on ${module.target.name}`, position);
     };
-    for (const { text, position } of module.assembly) if (text.trim() !== "") refuse("assembly", position);
-    for (const global of module.globals) if (global.has(Attribute.Indirect)) refuse("'ifunc'", global.position);
+    for (const { text, position } of module.assembly)
+      if (text.trim() !== "") refuse("assembly", position);
+    for (const global of module.globals)
+      if (global.has(Attribute.Indirect)) refuse("'ifunc'", global.position);
     declareRoutines(module);
   }
 
@@ -79,15 +81,26 @@ export class WasmBackEnd {
   buildObject(functions: readonly FunctionCode[]): ObjectFile {
     const { module, options } = this;
     const writer = new WasmObjectWriter(module, options, this.facts.labelNumbers);
-    writeModule(module, options, functions.filter((code) => "bytes" in code), writer);
+    writeModule(
+      module,
+      options,
+      functions.filter((code) => "bytes" in code),
+      writer,
+    );
     writer.writeHostNames();
+    writer.writeCastTypes();
     return writer.finish();
   }
 
   printAssembly(functions: readonly FunctionCode[]): string {
     const { module, options } = this;
     const writer = new TextWriter(module, options);
-    writeModule(module, options, functions.filter((code) => "text" in code), writer);
+    writeModule(
+      module,
+      options,
+      functions.filter((code) => "text" in code),
+      writer,
+    );
     return writer.finish();
   }
 
@@ -95,7 +108,10 @@ export class WasmBackEnd {
     const reshaper = new Reshaper(fn, this.facts);
     reshaper.run();
     const { sites } = reshaper;
-    const structure = new Structure(fn, sites.map(({ block }) => block));
+    const structure = new Structure(
+      fn,
+      sites.map(({ block }) => block),
+    );
     for (const { block, store } of sites)
       fn.setOperand(store, 1, fn.integer(Type.I32, structure.entryNumbers[block]));
     const selector = new Selector(fn, this.facts, this.nodes);

@@ -1,11 +1,14 @@
 /** Gathers a module into an object: the usual one, with the names that the host knows. */
 import { type DataRelocation, GlobalKind, type Module, NO_GLOBAL } from "../../ir/module.ts";
 import { Machine, SectionFlag, SectionType } from "../../object/elf.ts";
-import { EXPORT_SECTION, IMPORT_SECTION, WasmRelocation } from "../../object/wasm.ts";
+import { CAST_SECTION, EXPORT_SECTION, IMPORT_SECTION, WasmRelocation } from "../../object/wasm.ts";
 import { encodeText } from "../../source/text.ts";
 import { ByteWriter } from "../byte-writer.ts";
+import { loweredSignature } from "../legalise/signatures.ts";
 import type { CodeOptions } from "../options.ts";
 import { type ObjectRules, ObjectWriter } from "../output/object-writer.ts";
+import { callTypeOf, planSignature } from "./lower/abi.ts";
+import { WasmWriter } from "./writer.ts";
 
 const RULES: ObjectRules = {
   machine: Machine.Wasm32,
@@ -52,6 +55,17 @@ export class WasmObjectWriter extends ObjectWriter {
         this.writeNames(IMPORT_SECTION, 0, id, `${importModule}\0${importName}`);
       }
     }
+  }
+
+  writeCastTypes(): void {
+    const types = new WasmWriter();
+    for (const signature of this.source.castSignatures) {
+      const plan = planSignature(signature);
+      types.callType(callTypeOf(plan === null ? signature : loweredSignature(signature, plan)));
+    }
+    if (types.length === 0) return;
+    this.enter({ name: CAST_SECTION, type: SectionType.ProgBits, flags: 0 }, 1);
+    this.writeBytes(types.toBytes());
   }
 
   private writeNames(name: string, flags: number, global: number, names: string): void {

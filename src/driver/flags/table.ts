@@ -164,6 +164,7 @@ export const WITH_VALUE: Record<string, Setter> = {
   "--target": (job, triple) => Object.assign(job, { target: parseTarget(triple) }),
   "--libc": (job, name) =>
     Object.assign(job, { libc: oneOf("--libc", name, ["bundled", "system"]) }),
+  "--dir": (job, folder) => job.runFolders.push(folder),
   "--emit": (job, name) =>
     job.stopAt(oneOf("--emit", name, ["tokens", "ast", "lowered", "ir", "asm", "object"])),
   "--threads": (job, count) => Object.assign(job, { threads: parseCount("--threads", count) }),

@@ -7,6 +7,7 @@ import { LazyFile } from "../../object/lazy-file.ts";
 import { type ObjectFile, SpecialSection } from "../../object/model.ts";
 import { objectFromElf } from "../../object/read.ts";
 import { SharedLibrary } from "../../object/shared-library.ts";
+import { isWasmModule } from "../../object/wasm.ts";
 import { QuernError } from "../../source/error.ts";
 import { baseNameOf, directoryOf } from "../../source/path.ts";
 import { CarriedLibc } from "../carried-libc.ts";
@@ -183,7 +184,7 @@ class Loader {
     } else if (isArchive(bytes)) {
       this.addArchive(this.openArchive(name, contents), contents, mode);
     } else {
-      refuseBitcode(name, bytes);
+      refuseForeignCode(name, bytes);
       this.addScript(name, contents.slice(0, bytes.length), mode);
     }
   }
@@ -264,7 +265,7 @@ class Loader {
     extracted.add(offset);
     const member = archive.memberAt(offset);
     const name = `${archive.name}(${member.name})`;
-    refuseBitcode(name, member.contents);
+    refuseForeignCode(name, member.contents);
     const file = this.addObject(
       name,
       objectFromElf(new ElfFile(member.contents, name)),
@@ -291,7 +292,11 @@ class Loader {
   }
 }
 
-function refuseBitcode(name: string, contents: Uint8Array): void {
+function refuseForeignCode(name: string, contents: Uint8Array): void {
+  if (isWasmModule(contents)) {
+    const problem = "is a WebAssembly module or another compiler's object for wasm32";
+    throw new QuernError(`${name}: ${problem}; only objects that Quern compiled can be linked`);
+  }
   if (contents[0] === 0x42 && contents[1] === 0x43 && contents[2] === 0xc0) {
     throw linkTimeOptimisationError(name, "LLVM's");
   }

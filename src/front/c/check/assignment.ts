@@ -18,6 +18,7 @@ import {
 import type { Checker } from "./checker.ts";
 import { isInvalid, isLvalue, isNullPointerConstant, rvalue, wholeObject } from "./conversions.ts";
 import { convert } from "./fold.ts";
+import { noteFunctionCast } from "./function-casts.ts";
 import { fits, wrap } from "./integers.ts";
 import { convertOperand, operationType } from "./operators.ts";
 import { unionOf } from "./temporaries.ts";
@@ -141,6 +142,7 @@ export function convertAsIfAssigned(
     return convert(value, type);
   }
   if (isInvalid(value) || type.kind === TypeKind.Error) return checker.invalid(value.position);
+  noteFunctionCast(checker, value, type);
   const converted = convertUnlike(checker, value, type, purpose);
   if (converted !== null) return converted;
   return checker.error(value.position, `incompatible types ${describe(purpose, from, type)}`);

@@ -70,6 +70,7 @@ export class Checker {
   readonly weakNames = new Set<string>();
   readonly renamedSymbols = new Map<string, string>();
   readonly visibilities: Visibility[] = [];
+  readonly castFunctionTypes = new Set<Type>();
   readonly requestedOptions: RequestedOptions = {};
   pragmaPack = 0;
 

@@ -16,6 +16,7 @@ import {
 import { loosened } from "../types/variants.ts";
 import type { Checker } from "./checker.ts";
 import { convert, foldConversion } from "./fold.ts";
+import { noteFunctionCast } from "./function-casts.ts";
 import { calculate, wrap } from "./integers.ts";
 import { unionOf } from "./temporaries.ts";
 
@@ -205,6 +206,7 @@ export function checkCast(checker: Checker, written: Type, operand: Expr, positi
   }
   if (canCast(value.type, type)) {
     warnOfPointerWidth(checker, value, type, position);
+    noteFunctionCast(checker, value, type);
     return foldConversion(value, type, position);
   }
   if (type.tag !== null && compatibleUnqualified(type, value.type)) {

@@ -202,6 +202,7 @@ export function finishUnit(checker: Checker): TranslationUnit {
     declarations,
     asm,
     requestedOptions,
+    castFunctionTypes: [...checker.castFunctionTypes],
     references: checker.references ?? [],
   };
 }

@@ -8,6 +8,7 @@
 import { Attribute, type Data, type Module, NO_GLOBAL } from "../../../ir/module.ts";
 import type { Target } from "../../../ir/target.ts";
 import { type Global, Label, type StaticData, type TranslationUnit } from "../tree/declarations.ts";
+import { isComplete, TypeKind } from "../types/type.ts";
 import { lowerFunction } from "./function.ts";
 import type { LowerOptions } from "./options.ts";
 import { UnitContext } from "./unit-context.ts";
@@ -20,6 +21,11 @@ export function lower(unit: TranslationUnit, target: Target, options: LowerOptio
     define(context, global);
   }
   for (const { text, position } of unit.asm) module.assembly.push({ text, position });
+  for (const type of unit.castFunctionTypes) {
+    const isWhole = type.hasPrototype && !type.isVariadic && type.parameters.every(isComplete);
+    if (isWhole && (type.base.kind === TypeKind.Void || isComplete(type.base)))
+      module.castSignatures.push(context.signatures.ofPrototype(type));
+  }
   return module;
 }
 

@@ -295,6 +295,8 @@ export interface TranslationUnit {
   /** Everything declared at file scope, needed or not. */
   readonly declarations: readonly Declaration[];
   readonly asm: readonly TopLevelAsm[];
+  /** The function types that pointers are converted to from types that are called differently. */
+  readonly castFunctionTypes: readonly Type[];
   readonly requestedOptions: RequestedOptions;
   /** Empty unless they were asked for. */
   readonly references: readonly Reference[];

@@ -1,5 +1,6 @@
 /** The library functions that are cheaper as a few instructions than as a call. */
 import { NO_VALUE, type Value } from "../../../../ir/ids.ts";
+import { GlobalKind } from "../../../../ir/module.ts";
 import { Op } from "../../../../ir/ops.ts";
 import { scalarSignature } from "../../../../ir/signature.ts";
 import { integerOfSize, isFloat, isInteger, Type } from "../../../../ir/types.ts";
@@ -8,6 +9,8 @@ import type { CallExpr } from "../../tree/expressions.ts";
 import type { Context } from "../context.ts";
 import { irType, isInMemory, isPowerOfTwo } from "../types.ts";
 import { copySign } from "./builtins.ts";
+import { callSupport } from "./calls.ts";
+import { CONST_FUNCTION } from "./library-effects.ts";
 
 /**
  * Gives the result of a call without making it, or else `NO_VALUE`. Old code declares these
@@ -60,8 +63,20 @@ export function expandLibraryCall(
       return isInHardware && takes(type) ? squareRoot(context, global, first) : NO_VALUE;
     }
     default:
-      return NO_VALUE;
+      return fn.target.cpu === "wasm32" && takes(type)
+        ? roundInWasm(context, global, first)
+        : NO_VALUE;
   }
+}
+
+/** Calls the reserved name that the back end turns into an instruction. */
+function roundInWasm(context: Context, { symbol }: Global, value: Value): Value {
+  const type = context.fn.type(value);
+  const match = /^(?:(floor|ceil|trunc)|rint|nearbyint)(f?)$/.exec(symbol);
+  if (match === null || type !== (match[2] === "" ? Type.F64 : Type.F32)) return NO_VALUE;
+  const name = `__wasm_${match[1] ?? "nearest"}`;
+  context.unit.module.declare(name, GlobalKind.Function).attributes = CONST_FUNCTION;
+  return callSupport(context, name, type, [value]);
 }
 
 /** What fits a register is read before it is written, so overlap does no harm. */
