@@ -5,6 +5,7 @@ import type { ObjectFile } from "../object/model.ts";
 import { Arm64BackEnd } from "./arm64/back-end.ts";
 import type { CodeOptions } from "./options.ts";
 import type { FunctionCode } from "./output/function-code.ts";
+import { Riscv64BackEnd } from "./riscv64/back-end.ts";
 import { WasmBackEnd } from "./wasm/back-end.ts";
 import { X64BackEnd } from "./x64/back-end.ts";
 
@@ -26,7 +27,12 @@ export interface BackEnd {
   printAssembly(functions: readonly FunctionCode[]): string;
 }
 
-const BACK_ENDS = { x86_64: X64BackEnd, aarch64: Arm64BackEnd, wasm32: WasmBackEnd };
+const BACK_ENDS = {
+  x86_64: X64BackEnd,
+  aarch64: Arm64BackEnd,
+  riscv64: Riscv64BackEnd,
+  wasm32: WasmBackEnd,
+};
 
 export function createBackEnd(module: Module, options: CodeOptions): BackEnd {
   return new BACK_ENDS[module.target.cpu](module, options);

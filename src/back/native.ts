@@ -7,7 +7,7 @@ import { declareRoutines } from "./legalise/routines.ts";
 import type { Allocation } from "./machine/allocation.ts";
 import { MachineFunction } from "./machine/function.ts";
 import type { RegisterFile } from "./machine/registers.ts";
-import type { CodeOptions } from "./options.ts";
+import { type CodeOptions, Goal } from "./options.ts";
 import type { FunctionCode } from "./output/function-code.ts";
 import { writeModule } from "./output/module-writer.ts";
 import { type ObjectRules, ObjectWriter } from "./output/object-writer.ts";
@@ -18,6 +18,7 @@ import { checkAllocation } from "./regalloc/checker.ts";
 export const GUARD_ROUTINE = "__stack_chk_fail";
 
 export interface CpuRules extends ObjectRules {
+  readonly functionAlignment: { readonly least: number; readonly fastest: number };
   readonly legality: LegalityRules;
   /** What the CPU's code may refer to, beside the routines that every CPU has. */
   readonly globals: readonly (readonly [string, GlobalKind])[];
@@ -59,7 +60,7 @@ export abstract class NativeBackEnd {
     const { module, options } = this;
     const writer = new ObjectWriter(module, options, this.rules);
     const compiled = functions.filter((code) => "bytes" in code);
-    writeModule(module, options, compiled, writer);
+    writeModule(module, options, compiled, writer, this.functionAlignment);
     return writer.finish();
   }
 
@@ -67,8 +68,13 @@ export abstract class NativeBackEnd {
     const { module, options } = this;
     const writer = new TextWriter(module, options);
     const printed = functions.filter((code) => "text" in code);
-    writeModule(module, options, printed, writer);
+    writeModule(module, options, printed, writer, this.functionAlignment);
     return writer.finish();
+  }
+
+  private get functionAlignment(): number {
+    const { least, fastest } = this.rules.functionAlignment;
+    return this.options.goal === Goal.Size ? least : fastest;
   }
 
   protected allocate(file: RegisterFile): Allocation {

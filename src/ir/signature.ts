@@ -32,6 +32,11 @@ export interface Aggregate {
   readonly isComplex: boolean;
   /** Whether it holds floats of one format, or vectors of one size, and nothing else. */
   readonly isUniform: boolean;
+  /**
+   * Whether it comes down to one or two integers or floats of at most eight bytes each, with no
+   * union, vector or pointer. A bit-field counts as one, however many leaves it has.
+   */
+  readonly isFlat: boolean;
   /** The alignment that its members ask for, which an attribute on the whole does not change. */
   readonly memberAlignment: number;
 }

@@ -1,7 +1,7 @@
 /** What front ends and the optimiser may know about a target: its data layout, and no more. */
 export interface Target {
   readonly name: string;
-  readonly cpu: "x86_64" | "aarch64" | "wasm32";
+  readonly cpu: "x86_64" | "aarch64" | "riscv64" | "wasm32";
   readonly system: "linux" | "wasi";
   readonly pointerSize: 4 | 8;
   readonly charIsSigned: boolean;
@@ -9,6 +9,12 @@ export interface Target {
   readonly longDouble: "f80" | "f128";
   /** Whether the type of a bit-field without a name counts toward its record's alignment. */
   readonly unnamedBitFieldsAlign: boolean;
+  /** Without them, the legaliser takes vectors apart, and the optimiser must make no new ones. */
+  readonly hasVectors: boolean;
+  /** Whether an access that is not aligned is about as fast as one that is. */
+  readonly hasFastUnaligned: boolean;
+  /** The constraints of inline assembly that mean memory at a plain register. */
+  readonly memoryLetters: string;
   readonly hasBundledLibc: boolean;
   /** The shape of `va_list`: the System V x86-64 record, the AAPCS64 record, or a bare pointer. */
   readonly vaList: "sysv" | "aapcs" | "pointer";
@@ -23,6 +29,9 @@ export const X86_64_LINUX: Target = {
   wcharIsSigned: true,
   longDouble: "f80",
   unnamedBitFieldsAlign: false,
+  hasVectors: true,
+  hasFastUnaligned: true,
+  memoryLetters: "",
   hasBundledLibc: true,
   vaList: "sysv",
 };
@@ -36,8 +45,27 @@ const AARCH64_LINUX: Target = {
   wcharIsSigned: false,
   longDouble: "f128",
   unnamedBitFieldsAlign: true,
+  hasVectors: true,
+  hasFastUnaligned: true,
+  memoryLetters: "Q",
   hasBundledLibc: false,
   vaList: "aapcs",
+};
+
+const RISCV64_LINUX: Target = {
+  name: "riscv64-linux",
+  cpu: "riscv64",
+  system: "linux",
+  pointerSize: 8,
+  charIsSigned: false,
+  wcharIsSigned: true,
+  longDouble: "f128",
+  unnamedBitFieldsAlign: false,
+  hasVectors: false,
+  hasFastUnaligned: false,
+  memoryLetters: "A",
+  hasBundledLibc: false,
+  vaList: "pointer",
 };
 
 export const WASM32_WASI: Target = {
@@ -49,11 +77,14 @@ export const WASM32_WASI: Target = {
   wcharIsSigned: true,
   longDouble: "f128",
   unnamedBitFieldsAlign: false,
+  hasVectors: true,
+  hasFastUnaligned: true,
+  memoryLetters: "",
   hasBundledLibc: true,
   vaList: "pointer",
 };
 
-export const TARGETS: readonly Target[] = [X86_64_LINUX, AARCH64_LINUX, WASM32_WASI];
+export const TARGETS: readonly Target[] = [X86_64_LINUX, AARCH64_LINUX, RISCV64_LINUX, WASM32_WASI];
 
 /** Cuts a triple such as `x86_64-pc-linux-gnu` down to the name that Quern gives the target. */
 export function shortTargetName(triple: string): string {

@@ -67,6 +67,11 @@ export function wordType(target: Target): Type {
   return integerOfSize(target.pointerSize);
 }
 
+/** The most bytes that one load or store moves. */
+export function widestAccess(target: Target): number {
+  return target.hasVectors ? 16 : 8;
+}
+
 /** A vector's element type; a scalar is its own lane. */
 export function laneType(type: Type): Type {
   return isVector(type) ? LANE_TYPES[type - Type.I8x16] : type;

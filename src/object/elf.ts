@@ -13,6 +13,12 @@ export enum FileType {
   Dynamic = 3,
 }
 
+/** In the header of a file for RISC-V. */
+export enum RiscvFlag {
+  Compressed = 1,
+  DoubleFloatAbi = 4,
+}
+
 export enum Machine {
   X86_64 = 62,
   AArch64 = 183,

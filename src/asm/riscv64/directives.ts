@@ -1,6 +1,6 @@
 /** RISC-V's own directives, and what they leave in the file: its flags and `.riscv.attributes`. */
 import { ByteWriter } from "../../back/byte-writer.ts";
-import { SectionFlag, SectionType } from "../../object/elf.ts";
+import { RiscvFlag, SectionFlag, SectionType } from "../../object/elf.ts";
 import { addSection, type ObjectFile } from "../../object/model.ts";
 import { Riscv64Relocation } from "../../object/riscv64-relocations.ts";
 import { decodeText, encodeText } from "../../source/text.ts";
@@ -12,9 +12,6 @@ export interface Options {
   /** Whether `la` goes through the GOT. */
   readonly isPic: boolean;
 }
-
-const FLAG_COMPRESSED = 1;
-const FLAG_DOUBLE_FLOAT_ABI = 4;
 
 const FORMAT_VERSION = 0x41;
 const WHOLE_FILE = 1;
@@ -69,7 +66,7 @@ export class Riscv64Directives {
   }
 
   describeIn(object: ObjectFile): void {
-    object.flags = FLAG_DOUBLE_FLOAT_ABI | (this.allowsCompression ? FLAG_COMPRESSED : 0);
+    object.flags = RiscvFlag.DoubleFloatAbi | (this.allowsCompression ? RiscvFlag.Compressed : 0);
     if (this.attributes.size === 0) return;
     const type = SectionType.RiscVAttributes;
     const index = addSection(object, ".riscv.attributes", type, SectionFlag.None, 1);

@@ -21,6 +21,7 @@ import { Selector } from "./select/selector.ts";
 
 const RULES: CpuRules = {
   machine: Machine.AArch64,
+  functionAlignment: { least: 4, fastest: 4 },
   code: ARM64_CODE,
   unwind: ARM64_UNWIND,
   legality: ARM64_LEGALITY,

@@ -43,11 +43,14 @@ export function expandToRoutine(builder: Builder, module: Module, inst: Value): 
   return builder.convert(Op.Truncate, type, callRoutine(builder, module, name, result, [source]));
 }
 
-/** Adds bits in ever wider fields, and then all bytes at once by a multiplication. */
 export function expandPopCount(builder: Builder, inst: Value): Value {
+  return countBits(builder, builder.fn.first(inst));
+}
+
+/** Adds bits in ever wider fields, and then all bytes at once by a multiplication. */
+export function countBits(builder: Builder, operand: Value): Value {
   const { fn } = builder;
-  const result = fn.type(inst);
-  const operand = fn.first(inst);
+  const result = fn.type(operand);
   if (result === Type.I128) {
     const count = (half: Value): Value =>
       builder.unary(Op.PopCount, builder.convert(Op.Truncate, Type.I64, half));

@@ -61,7 +61,7 @@ export function legalise(fn: Func, module: Module, rules: LegalityRules): void {
   const plan = rules.planSignature(fn.signature);
   if (plan !== null) rewriteDefinition(builder, plan, returns);
   if (starts.length > 0) rules.lowerVaStarts(builder, starts);
-  if (hasWideIntegers(fn)) splitWideIntegers(fn);
+  splitWideIntegers(fn);
 }
 
 function expand(builder: Builder, module: Module, rules: LegalityRules, inst: Value): Value {
@@ -80,11 +80,4 @@ function expand(builder: Builder, module: Module, rules: LegalityRules, inst: Va
     }
   }
   return rules.expand(builder, inst);
-}
-
-function hasWideIntegers(fn: Func): boolean {
-  for (let value = 1 as Value; value < fn.valueCount; value++) {
-    if (fn.type(value) === Type.I128) return true;
-  }
-  return false;
 }

@@ -3,6 +3,9 @@ import type { Aggregate, Leaf, Parameter } from "../../ir/signature.ts";
 import { bitWidth, integerOfSize, Type } from "../../ir/types.ts";
 import { coveringIntegers, type Passing, type Piece, Route } from "./signatures.ts";
 
+/** Fills the odd register that an argument aligned to sixteen bytes skips. */
+export const PADDING: Piece = { offset: 0, type: Type.I64, parts: [] };
+
 export function leafSize(type: Type): number {
   return type === Type.F80 ? 16 : type === Type.Ptr ? 8 : bitWidth(type) / 8;
 }

@@ -52,7 +52,7 @@ export const DIRECT: Passing = { route: Route.Direct, pieces: [] };
 export const ON_STACK: Passing = { route: Route.Stack, pieces: [] };
 export const BY_REFERENCE: Passing = { route: Route.Reference, pieces: [] };
 
-/** A parameter as memory. Only scalars of sixteen bytes are ever treated so. */
+/** A parameter as memory. A scalar is given the room of the largest. */
 export function shapeOf(parameter: Parameter): Aggregate {
   const leaves = [{ offset: 0, type: parameter.type }];
   return (
@@ -62,6 +62,7 @@ export function shapeOf(parameter: Parameter): Aggregate {
       leaves,
       isComplex: false,
       isUniform: true,
+      isFlat: false,
       memberAlignment: 16,
     }
   );
@@ -78,6 +79,10 @@ export function coveringIntegers(offset: number, size: number): Leaf[] {
   return parts;
 }
 
+function isWhole({ type, parts }: Piece): boolean {
+  return parts.length === 1 && parts[0].type === type;
+}
+
 /** Two floats are packed as lanes, which keeps them out of the integer registers. */
 function isFloatPair({ type, parts }: Piece): boolean {
   return type === Type.F64 && parts.every((part) => part.type === Type.F32);
@@ -85,7 +90,7 @@ function isFloatPair({ type, parts }: Piece): boolean {
 
 function loadPiece(builder: Builder, address: Value, piece: Piece): Value {
   const { target } = builder.fn;
-  if (piece.parts.length === 1) return builder.load(piece.type, address, piece.offset);
+  if (isWhole(piece)) return builder.load(piece.type, address, piece.offset);
   if (isFloatPair(piece)) {
     let pair = builder.fn.undefinedValue(Type.F32x4);
     for (const [lane, { offset }] of piece.parts.entries()) {
@@ -113,7 +118,7 @@ function loadPiece(builder: Builder, address: Value, piece: Piece): Value {
 
 export function storePiece(builder: Builder, address: Value, piece: Piece, value: Value): void {
   const { target } = builder.fn;
-  if (piece.parts.length === 1) {
+  if (isWhole(piece)) {
     builder.store(address, value, piece.offset);
     return;
   }

@@ -1,18 +1,29 @@
 /**
- * Splits every `i128` into two `i64` halves. Signatures, division and conversions to floats must
- * have been rewritten already. Blocks are taken in any order: a half that is needed before its
- * value is reached gets a placeholder, which later becomes an alias.
+ * Splits every `i128` into two `i64` halves, and on a CPU without vector registers, every vector
+ * and `f128` too. Signatures, division, and all arithmetic on floats and lanes must have been
+ * rewritten already. Blocks are taken in any order: a half that is needed before its value is
+ * reached gets a placeholder, which later becomes an alias.
  */
 import { Builder } from "../../ir/builder.ts";
 import type { Func } from "../../ir/function.ts";
 import { type Block, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { isIntegerComparison, OPS, Op } from "../../ir/ops.ts";
-import { Type } from "../../ir/types.ts";
+import { bitWidth, integerOfSize, laneType, Type } from "../../ir/types.ts";
+import { QuernError } from "../../source/error.ts";
 
 type Halves = readonly [low: Value, high: Value];
 
 export function splitWideIntegers(fn: Func): void {
-  new Splitter(fn).run();
+  for (let value = 1 as Value; value < fn.valueCount; value++) {
+    if (!isWide(fn, value)) continue;
+    new Splitter(fn).run();
+    return;
+  }
+}
+
+function isWide(fn: Func, value: Value): boolean {
+  const type = fn.type(value);
+  return type === Type.I128 || (type >= Type.F128 && !fn.target.hasVectors);
 }
 
 class Splitter {
@@ -31,13 +42,13 @@ class Splitter {
     const finished: Value[] = [];
     for (let block = 0 as Block; block < fn.blockCount; block++) {
       for (const parameter of fn.parameters(block)) {
-        if (fn.type(parameter) !== Type.I128) continue;
+        if (!isWide(fn, parameter)) continue;
         this.splitParameter(block, parameter);
         finished.push(parameter);
       }
       for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
         this.builder.at(inst);
-        if (fn.type(inst) !== Type.I128) {
+        if (!isWide(fn, inst)) {
           this.rewriteUser(inst);
         } else {
           this.define(inst, this.split(inst));
@@ -88,14 +99,15 @@ class Splitter {
     this.define(parameter, [fn.addParameter(block, Type.I64), fn.addParameter(block, Type.I64)]);
   }
 
-  /** Rewrites an instruction that gives no `i128`, if it takes one. */
+  /** Rewrites an instruction that gives nothing wide, if it takes something that is. */
   private rewriteUser(inst: Value): void {
     const { fn, builder } = this;
     const op = fn.op(inst);
     for (let index = 0; index < fn.operandCount(inst); index++) {
-      if (fn.type(fn.operand(inst, index)) !== Type.I128) continue;
+      if (!isWide(fn, fn.operand(inst, index))) continue;
       const halves = this.halves(fn.operand(inst, index));
       if (op === Op.Assembly) {
+        this.checkAssembly(inst);
         fn.setOperand(inst, index, this.toVector(halves));
         continue;
       }
@@ -103,6 +115,8 @@ class Splitter {
         builder.store(fn.first(inst), halves[0], fn.immediate(inst), fn.flags(inst));
         builder.store(fn.first(inst), halves[1], fn.immediate(inst) + 8, fn.flags(inst));
         fn.remove(inst);
+      } else if (op === Op.ExtractLane) {
+        fn.replace(inst, this.extractLane(inst));
       } else if (isIntegerComparison(op)) {
         fn.replace(inst, this.compare(op, halves, this.halves(fn.second(inst))));
       } else {
@@ -122,6 +136,47 @@ class Splitter {
     const lane = (index: number): Value =>
       this.builder.emit(Op.ExtractLane, Type.I64, vector, NO_VALUE, index);
     return [lane(0), lane(1)];
+  }
+
+  private checkAssembly(inst: Value): void {
+    const { fn } = this;
+    if (fn.target.hasVectors) return;
+    const message = `an operand of inline assembly cannot have 16 bytes on ${fn.target.name}`;
+    throw new QuernError(message, fn.position(inst));
+  }
+
+  private asWord(lane: Value): Value {
+    const { fn, builder } = this;
+    const bits = builder.convert(Op.Bitcast, integerOfSize(bitWidth(fn.type(lane)) / 8), lane);
+    return builder.resize(Type.I64, bits, false);
+  }
+
+  private insertLane(inst: Value): Halves {
+    const { fn, builder } = this;
+    const width = bitWidth(laneType(fn.type(inst)));
+    const start = fn.immediate(inst) * width;
+    const [low, high] = this.halves(fn.first(inst));
+    const hole = ((1n << BigInt(width)) - 1n) << BigInt(start & 63);
+    const kept = builder.binary(Op.And, start < 64 ? low : high, fn.fromBits(Type.I64, ~hole));
+    const placed = builder.withConstant(Op.Shl, this.asWord(fn.second(inst)), start & 63);
+    const half = builder.binary(Op.Or, kept, placed);
+    return start < 64 ? [half, high] : [low, half];
+  }
+
+  /** A lane that was just put in is taken as it was, so chains of operations pack only their last. */
+  private extractLane(inst: Value): Value {
+    const { fn, builder } = this;
+    const type = fn.type(inst);
+    let vector = fn.first(inst);
+    for (let left = 16; left > 0 && fn.op(vector) === Op.InsertLane; left--) {
+      if (fn.immediate(vector) === fn.immediate(inst)) return fn.second(vector);
+      vector = fn.first(vector);
+    }
+    if (fn.op(vector) === Op.Splat) return fn.first(vector);
+    const start = fn.immediate(inst) * bitWidth(type);
+    const lowered = builder.withConstant(Op.LShr, this.halves(vector)[start >> 6], start & 63);
+    const bits = builder.resize(integerOfSize(bitWidth(type) / 8), lowered, false);
+    return builder.convert(Op.Bitcast, type, bits);
   }
 
   private compare(op: Op, left: Halves, right: Halves): Value {
@@ -165,9 +220,18 @@ class Splitter {
         const low = builder.resize(Type.I64, first, true);
         return [low, builder.withConstant(Op.AShr, low, 63)];
       }
+      case Op.Splat: {
+        const ones = ((1n << 64n) - 1n) / ((1n << BigInt(bitWidth(fn.type(first)))) - 1n);
+        const half = builder.binary(Op.Mul, this.asWord(first), fn.fromBits(Type.I64, ones));
+        return [half, half];
+      }
+      case Op.InsertLane:
+        return this.insertLane(inst);
       case Op.Bitcast:
+        if (isWide(fn, first)) return this.halves(first);
         return this.fromVector(builder.convert(op, Type.I64x2, first));
       case Op.Result: {
+        this.checkAssembly(first);
         const vector = builder.result(first, fn.immediate(inst), Type.I64x2);
         let following = inst;
         while (fn.op(following) === Op.Result) following = fn.next(following);

@@ -2,6 +2,8 @@
 import { Attribute, type Global, Linkage, TlsModel, Visibility } from "../../ir/module.ts";
 import { type CodeOptions, Placement } from "../options.ts";
 
+export const THREAD_LOCAL_ROUTINE = "__tls_get_addr";
+
 /** Whether the global is sure to be in the same executable or library as the code. */
 export function bindsLocally(global: Global, options: CodeOptions): boolean {
   if (global.has(Attribute.Indirect)) return false;

@@ -1,11 +1,14 @@
 /** A compiled function. Plain data, so that it can come back from a worker. */
 import type { CodeRelocation } from "../code-buffer.ts";
 
+/** As the symbol of a relocation: a label four bytes before it. */
+export const PREVIOUS_WORD = -1;
+
 export interface FunctionBytes {
   readonly global: number;
   readonly bytes: Uint8Array;
   readonly alignment: number;
-  /** Their symbols are the numbers of globals. */
+  /** Their symbols are the numbers of globals, or `PREVIOUS_WORD`. */
   readonly relocations: readonly CodeRelocation[];
   readonly frameProgram: Uint8Array;
   /** Each label global, with its offset. */

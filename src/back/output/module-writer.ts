@@ -12,7 +12,7 @@ import {
   NO_GLOBAL,
 } from "../../ir/module.ts";
 import { SectionFlag, SectionType } from "../../object/elf.ts";
-import { type CodeOptions, Goal } from "../options.ts";
+import type { CodeOptions } from "../options.ts";
 import type { FunctionCode } from "./function-code.ts";
 
 export interface SectionChoice {
@@ -36,22 +36,19 @@ export interface ModuleWriter<Code> {
 
 const READ_ONLY = SectionFlag.Alloc;
 const WRITABLE = SectionFlag.Alloc | SectionFlag.Write;
-const FUNCTION_ALIGNMENT = 16;
 
 export function writeModule<Code extends FunctionCode>(
   module: Module,
   options: CodeOptions,
   functions: readonly Code[],
   writer: ModuleWriter<Code>,
+  functionAlignment = 1,
 ): void {
   for (const code of functions.toSorted((a, b) => a.global - b.global)) {
     const global = module.globals[code.global];
     const stem = global.has(Attribute.Cold) ? ".text.unlikely" : ".text";
     const name = global.section || (options.functionSections ? `${stem}.${global.name}` : stem);
-    const alignment = Math.max(
-      global.alignment,
-      options.goal === Goal.Size ? 1 : FUNCTION_ALIGNMENT,
-    );
+    const alignment = Math.max(global.alignment, functionAlignment);
     writer.enter(
       { name, type: SectionType.ProgBits, flags: SectionFlag.Alloc | SectionFlag.Execute },
       alignment,

@@ -31,11 +31,13 @@ import { ByteWriter } from "../byte-writer.ts";
 import type { CodeRules } from "../code-buffer.ts";
 import type { CodeOptions } from "../options.ts";
 import { type UnwindRules, UnwindTable } from "../unwind.ts";
-import type { FunctionBytes } from "./function-code.ts";
+import { type FunctionBytes, PREVIOUS_WORD } from "./function-code.ts";
 import type { ModuleWriter, SectionChoice } from "./module-writer.ts";
 
 export interface ObjectRules {
   readonly machine: Machine;
+  /** For the ELF header. */
+  readonly flags?: number;
   readonly code: Pick<CodeRules, "writeNops">;
   readonly unwind: UnwindRules;
 }
@@ -66,6 +68,7 @@ export class ObjectWriter implements ModuleWriter<FunctionBytes> {
     private readonly rules: ObjectRules,
   ) {
     this.object = createObject(rules.machine);
+    this.object.flags = rules.flags ?? 0;
     this.symbols = new Int32Array(module.globals.length);
     this.unwindTable = new UnwindTable(rules.unwind);
     const fileName = module.sourceName.replace(/.*[\\/]/, "");
@@ -81,7 +84,7 @@ export class ObjectWriter implements ModuleWriter<FunctionBytes> {
     const { object, unwindTable } = this;
     for (const { index, bytes, size } of this.sections.values()) {
       const section = object.sections[index];
-      this.nameTargets(section.relocations);
+      this.nameTargets(section.relocations, index);
       if (section.type === SectionType.NoBits) section.zeroSize = size;
       else section.data = bytes.bytes.subarray(0, bytes.length);
     }
@@ -214,9 +217,17 @@ export class ObjectWriter implements ModuleWriter<FunctionBytes> {
   }
 
   /** Until now, a relocation's symbol has been the number of a global. */
-  private nameTargets(relocations: Relocations): void {
+  private nameTargets(relocations: Relocations, section: number): void {
     for (let index = 0; index < relocations.count; index++) {
       const global = relocations.symbol(index);
+      if (global === PREVIOUS_WORD) {
+        const at = relocations.offset(index) - 4;
+        relocations.setSymbol(
+          index,
+          addSymbol(this.object, ".Lpair", section, at, 0, Binding.Local, SymbolType.None),
+        );
+        continue;
+      }
       const place = this.unnamed.get(global);
       relocations.setSymbol(
         index,

@@ -1,4 +1,5 @@
 /** What GNU's inline assembly means on every CPU: matched operands, and the template's references. */
+
 import type { Func } from "../../ir/function.ts";
 import { NO_VALUE, type Value } from "../../ir/ids.ts";
 import type { InlineAssembly } from "../../ir/inline-assembly.ts";

@@ -107,6 +107,10 @@ export abstract class Selection<Plan extends FunctionPlan = FunctionPlan> {
     );
   }
 
+  get isInLoop(): boolean {
+    return (this.fn.layout?.loopDepth[this.block] ?? 0) > 0;
+  }
+
   get wantsGuard(): boolean {
     const { stackGuard } = this.options;
     if (stackGuard === StackGuard.None) return false;

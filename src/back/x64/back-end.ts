@@ -1,14 +1,16 @@
 /** The x86-64 back end: legalise, select, allocate, emit. */
+
 import type { Func } from "../../ir/function.ts";
 import { GlobalKind, type Module } from "../../ir/module.ts";
 import { Machine } from "../../object/elf.ts";
 import { type CpuRules, NativeBackEnd } from "../native.ts";
 import type { CodeOptions } from "../options.ts";
+import { THREAD_LOCAL_ROUTINE } from "../output/binding.ts";
 import type { FunctionCode } from "../output/function-code.ts";
 import { symbolText } from "../output/text-writer.ts";
 import { selectFunction } from "../select/walk.ts";
 import { Cursor } from "./emit/cursor.ts";
-import { FunctionEmitter, THREAD_LOCAL_ROUTINE } from "./emit/emit.ts";
+import { FunctionEmitter } from "./emit/emit.ts";
 import { Frame } from "./emit/frame.ts";
 import type { Emitter } from "./instructions/emitter.ts";
 import { CodeEmitter } from "./instructions/encode.ts";
@@ -22,6 +24,7 @@ import { Selector } from "./select/selector.ts";
 
 const RULES: CpuRules = {
   machine: Machine.X86_64,
+  functionAlignment: { least: 1, fastest: 16 },
   code: X64_CODE,
   unwind: X64_UNWIND,
   legality: X64_LEGALITY,

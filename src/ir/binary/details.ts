@@ -38,6 +38,7 @@ function writeParameter(out: Writer, { type, extension, aggregate }: Parameter):
   });
   out.flag(aggregate.isComplex);
   out.flag(aggregate.isUniform);
+  out.flag(aggregate.isFlat);
   out.unsigned(aggregate.memberAlignment);
 }
 
@@ -56,6 +57,7 @@ function readAggregate(input: Reader): Aggregate {
     leaves: input.list(() => ({ offset: input.unsigned(), type: readType(input) })),
     isComplex: input.flag(),
     isUniform: input.flag(),
+    isFlat: input.flag(),
     memberAlignment: input.unsigned(),
   };
 }

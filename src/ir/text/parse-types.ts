@@ -35,7 +35,7 @@ export function parseSignature(scanner: Scanner): Signature {
 }
 
 // parameter = type extension? | "{" size "align" alignment traits (offset ":" type)* "}"
-// traits = "complex"? "uniform"? ("members" alignment)?
+// traits = "complex"? "uniform"? "flat"? ("members" alignment)?
 function parseParameter(scanner: Scanner): Parameter {
   if (!scanner.accept("{")) {
     return scalar(parseType(scanner), Math.max(scanner.acceptWord(EXTENSION_WORDS), 0));
@@ -45,6 +45,7 @@ function parseParameter(scanner: Scanner): Parameter {
   const alignment = scanner.number();
   const isComplex = scanner.accept("complex");
   const isUniform = scanner.accept("uniform");
+  const isFlat = scanner.accept("flat");
   const memberAlignment = scanner.accept("members") ? scanner.number() : alignment;
   const leaves: Leaf[] = [];
   while (!scanner.accept("}")) {
@@ -54,6 +55,6 @@ function parseParameter(scanner: Scanner): Parameter {
   }
   return {
     ...scalar(Type.Ptr),
-    aggregate: { size, alignment, leaves, isComplex, isUniform, memberAlignment },
+    aggregate: { size, alignment, leaves, isComplex, isUniform, isFlat, memberAlignment },
   };
 }

@@ -81,10 +81,11 @@ function printData(module: Module, data: Data | null): string {
 function printParameter({ type, extension, aggregate }: Parameter): string {
   if (aggregate === null) return words(TYPE_NAMES[type], EXTENSION_WORDS[extension]);
   const leaves = aggregate.leaves.map((leaf) => `${leaf.offset}:${TYPE_NAMES[leaf.type]}`);
-  const { isComplex, isUniform, memberAlignment, alignment } = aggregate;
+  const { isComplex, isUniform, isFlat, memberAlignment, alignment } = aggregate;
   const traits = words(
     isComplex ? "complex" : "",
     isUniform ? "uniform" : "",
+    isFlat ? "flat" : "",
     memberAlignment === alignment ? "" : `members ${memberAlignment}`,
   );
   return `{${words(`${aggregate.size} align ${aggregate.alignment}`, traits, ...leaves)}}`;

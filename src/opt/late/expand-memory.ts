@@ -8,13 +8,12 @@ import { NO_VALUE, type Value } from "../../ir/ids.ts";
 import { GlobalKind, type Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { scalarSignature } from "../../ir/signature.ts";
-import { integerOfSize, Type } from "../../ir/types.ts";
+import { integerOfSize, Type, widestAccess } from "../../ir/types.ts";
 import type { FunctionContext } from "../context.ts";
 import { repeatByte } from "../transform/pieces.ts";
 
-const LONGEST_INLINE = 128;
-const LONGEST_INLINE_FOR_SIZE = 32;
-const WIDEST_ACCESS = 16;
+const MOST_ACCESSES = 8;
+const MOST_ACCESSES_FOR_SIZE = 2;
 
 /** Declares what the pass may call, while the module can still be changed. */
 export function declareMemoryFunctions(module: Module): void {
@@ -23,7 +22,8 @@ export function declareMemoryFunctions(module: Module): void {
 }
 
 export function expandMemory({ module, fn, graph, builder, options }: FunctionContext): boolean {
-  const longest = options.forSize ? LONGEST_INLINE_FOR_SIZE : LONGEST_INLINE;
+  const longest =
+    (options.forSize ? MOST_ACCESSES_FOR_SIZE : MOST_ACCESSES) * widestAccess(fn.target);
   let changed = false;
   for (const block of graph.blocks()) {
     for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
@@ -47,11 +47,11 @@ function expand(builder: Builder, inst: Value, size: number): void {
   const { fn } = builder;
   const access = fn.flags(inst) & Access.Volatile;
   for (let offset = 0; offset < size; ) {
-    // A ragged end is one access that overlaps the one before.
-    let width = Math.min(WIDEST_ACCESS, 1 << (32 - Math.clz32(size - offset - 1)));
-    if (width > size) width /= 2;
+    // Where it costs nothing, a ragged end is one access that overlaps the one before.
+    let width = Math.min(widestAccess(fn.target), 1 << (32 - Math.clz32(size - offset - 1)));
+    if (width > (fn.target.hasFastUnaligned ? size : size - offset)) width /= 2;
     offset = Math.min(offset, size - width);
-    const type = width === WIDEST_ACCESS ? Type.I8x16 : integerOfSize(width);
+    const type = width === 16 ? Type.I8x16 : integerOfSize(width);
     const value =
       fn.op(inst) === Op.Fill
         ? repeatByte(builder, fn.second(inst), type)

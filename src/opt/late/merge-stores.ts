@@ -6,7 +6,7 @@ import type { Builder } from "../../ir/builder.ts";
 import type { Func } from "../../ir/function.ts";
 import { NO_VALUE, type Value } from "../../ir/ids.ts";
 import { hasTrait, Op, Trait } from "../../ir/ops.ts";
-import { integerOfSize, sizeOf, Type } from "../../ir/types.ts";
+import { integerOfSize, sizeOf, Type, widestAccess } from "../../ir/types.ts";
 import { isVolatile } from "../analysis/effects.ts";
 import type { FunctionContext } from "../context.ts";
 
@@ -49,6 +49,7 @@ function mergeRun(builder: Builder, run: Value[]): boolean {
   const address = fn.first(run[0]);
   builder.at(fn.next(run[run.length - 1]));
   run.sort((a, b) => fn.immediate(a) - fn.immediate(b));
+  const widest = widestAccess(fn.target);
   let changed = false;
   for (let start = 0; start < run.length; ) {
     const offset = fn.immediate(run[start]);
@@ -56,7 +57,7 @@ function mergeRun(builder: Builder, run: Value[]): boolean {
     let stop = start + 1;
     let size = 0;
     let bits = 0n;
-    for (let index = start; index < run.length && size < 16; index++) {
+    for (let index = start; index < run.length && size < widest; index++) {
       if (fn.immediate(run[index]) !== offset + size) break;
       bits |= fn.bits(fn.second(run[index])) << BigInt(size * 8);
       size += sizeStored(fn, run[index]);
@@ -64,6 +65,7 @@ function mergeRun(builder: Builder, run: Value[]): boolean {
       const isCheap =
         size <= 4 || (size === 8 && (index > start + 1 || bits < 1n << 31n)) || bits === 0n;
       if (index === start || !isCheap || (size & (size - 1)) !== 0) continue;
+      if (size > widest || (!fn.target.hasFastUnaligned && offset % size !== 0)) break;
       merged = fn.fromBits(size === 16 ? Type.I8x16 : integerOfSize(size), bits);
       stop = index + 1;
     }

@@ -28,7 +28,7 @@ export function vectoriseLoops(context: FunctionContext): boolean {
   const { fn, graph, options } = context;
   const aliases = new AliasAnalysis(context);
   const chosen: Vectoriser[] = [];
-  for (const loop of options.forSize ? [] : graph.loops().innermostFirst) {
+  for (const loop of options.forSize || !fn.target.hasVectors ? [] : graph.loops().innermostFirst) {
     const counted = asCountedLoop(fn, loop);
     if (counted === null || fn.incomingCount(loop.header) !== 2) continue;
     const accesses = isCopyableWithin(fn, loop.header, LARGEST_LOOP)

@@ -13,6 +13,7 @@ const DEEPEST = 12;
 
 export function combineLoads(builder: Builder, inst: Value): Value {
   const { fn } = builder;
+  if (!fn.target.hasFastUnaligned) return NO_VALUE;
   if (!mayBeLoadedBytes(fn, fn.first(inst)) || !mayBeLoadedBytes(fn, fn.second(inst)))
     return NO_VALUE;
   const offsets: number[] = [];

@@ -9,12 +9,12 @@ import {
   type Parameter,
   type Signature,
 } from "../../../ir/signature.ts";
-import { Type } from "../../../ir/types.ts";
 import {
   eightbytePiece,
   inPieces,
   isCompound,
   leafSize,
+  PADDING,
   wholePiece,
 } from "../../legalise/pieces.ts";
 import {
@@ -30,8 +30,6 @@ import { isFloatClass } from "../../select/selection.ts";
 import { ARGUMENT_COUNT } from "../registers.ts";
 
 const MOST_MEMBERS = 4;
-/** Fills the odd register that an argument aligned to sixteen bytes skips. */
-const PADDING: Piece = { offset: 0, type: Type.I64, parts: [] };
 
 /** The registers' worth of an aggregate, or null if it goes by reference. */
 export function classify(shape: Aggregate): Piece[] | null {

@@ -31,12 +31,7 @@ export class Encoder {
     const operands = this.setOperands(first, second, third);
     operands[3] = fourth;
     operands[4] = fifth;
-    const { fields } = form;
-    for (let index = 0; index < fields.length; index++) {
-      if (!fields[index].fits(operands[index])) {
-        throw new Error(`${form.name} cannot take ${operands[index]} as operand ${index}`);
-      }
-    }
+    form.check(operands);
     this.write(form);
   }
 

@@ -27,6 +27,14 @@ export class Form {
     this.mask = ~fields.reduce((taken, field) => taken | field.mask, 0);
   }
 
+  check(operands: Int32Array): void {
+    const { fields } = this;
+    for (let index = 0; index < fields.length; index++) {
+      if (!fields[index].fits(operands[index]))
+        throw new Error(`${this.name} cannot take ${operands[index]} as operand ${index}`);
+    }
+  }
+
   /** The operands must fit their fields. */
   encode(operands: Int32Array): number {
     const { fields } = this;

@@ -5,10 +5,12 @@
  * the opposite branch over a `jal`, which reaches 1 MiB. Nothing longer is made, since it would
  * need a spare register.
  */
+
 import { Riscv64Relocation } from "../../../object/riscv64-relocations.ts";
 import { storeInteger } from "../../byte-writer.ts";
 import type { CodeRules } from "../../code-buffer.ts";
 import type { UnwindRules } from "../../unwind.ts";
+import { highPart, lowPart } from "./constants.ts";
 import { type Form, findShortForm, MAX_OPERANDS } from "./form.ts";
 import { instructionSet } from "./instruction-set.ts";
 import { RA, SP } from "./registers.ts";
@@ -23,6 +25,13 @@ const CONDITIONS = ["beq", "bne", "beq", "bne", "blt", "bge", "bltu", "bgeu"];
 const NOP = 0x13;
 const COMPRESSED_NOP = 0x01;
 const DW_CFA_DEF_CFA = 0x0c;
+
+export enum Fixup {
+  /** An entry of a jump table. */
+  Word,
+  /** An `auipc`, and the load or `jalr` after it. */
+  Pair,
+}
 
 /** The kind of branch for the code buffer, given the instruction with a distance of zero. */
 export function branchKind(word: number, mayCompress: boolean): number {
@@ -57,9 +66,14 @@ class Riscv64CodeRules implements CodeRules {
     this.writeOne(bytes, at + skip, this.jal.bits, 4, distance - skip);
   }
 
-  /** The only fix-up is an entry of a jump table. */
-  writeFixup(bytes: Uint8Array, at: number, _kind: number, distance: number): void {
-    storeInteger(bytes, at, distance, 4);
+  writeFixup(bytes: Uint8Array, at: number, kind: Fixup, distance: number): void {
+    if (kind === Fixup.Word) {
+      storeInteger(bytes, at, distance, 4);
+      return;
+    }
+    const { upper, imm } = instructionSet().fields;
+    upper.store(bytes, at, highPart(distance));
+    imm.store(bytes, at + 4, lowPart(distance));
   }
 
   writeNops(bytes: Uint8Array, at: number, count: number): void {

@@ -1,4 +1,5 @@
 /** Emits an allocated function: its blocks in order, and then its jump tables and constants. */
+
 import type { Module } from "../../../ir/module.ts";
 import { sizeOf } from "../../../ir/types.ts";
 import type { Label } from "../../code-buffer.ts";
@@ -7,6 +8,7 @@ import { type FinalBlock, type Step, StepKind } from "../../machine/allocation.t
 import { isRegister, type Location } from "../../machine/registers.ts";
 import { GUARD_ROUTINE } from "../../native.ts";
 import { Goal } from "../../options.ts";
+import { THREAD_LOCAL_ROUTINE } from "../../output/binding.ts";
 import { conditionalMnemonics } from "../instructions/mnemonic.ts";
 import {
   Modifier,
@@ -66,8 +68,6 @@ const DATA16 = named("data16");
 const REX64 = named("rex64");
 /** Extend %eax or %rax into the upper half of a dividend. */
 const SPREAD_SIGN = named("cltd", "cqto");
-
-export const THREAD_LOCAL_ROUTINE = "__tls_get_addr";
 
 /** A block that is jumped to is aligned if it runs this often for each run of the function. */
 const HOT_LOOP = 2;

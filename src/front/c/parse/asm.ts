@@ -63,9 +63,11 @@ function parseOperand(parser: Parser, isOutput: boolean): AsmOperand {
     parser.expect(TokenKind.RightBracket);
   }
   const written = parseText(parser);
-  // On AArch64, `Q` is memory at a plain register, which is what every memory operand gets.
-  const isArm = parser.checker.options.target.cpu === "aarch64";
-  const constraint = isArm ? written.replaceAll("Q", "m") : written;
+  // Every memory operand is at a plain register, so the letters that ask for that add nothing.
+  const { memoryLetters } = parser.checker.options.target;
+  const constraint = written.replace(/\[\w+\]|@\w+|[A-Z]/g, (part) =>
+    memoryLetters.includes(part) ? "m" : part,
+  );
   const opening = parser.expect(TokenKind.LeftParen);
   const expr = checkOperand(parser.checker, constraint, parseExpression(parser), isOutput);
   parser.close(TokenKind.RightParen, opening);

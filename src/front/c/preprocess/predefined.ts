@@ -36,6 +36,17 @@ const CPU_MACROS: Record<Target["cpu"], readonly string[]> = {
     "__ARM_FEATURE_UNALIGNED 1",
     "__ARM_PCS_AAPCS64 1",
   ],
+  riscv64: [
+    "__riscv 1",
+    "__riscv_xlen 64",
+    "__riscv_flen 64",
+    "__riscv_float_abi_double 1",
+    "__riscv_cmodel_medany 1",
+    "__riscv_misaligned_avoid 1",
+    "__riscv_arch_test 1",
+    ..."atomic compressed mul div muldiv fdiv fsqrt".split(" ").map((name) => `__riscv_${name} 1`),
+    ..."i m a f d c zicsr zifencei".split(" ").map((name) => `__riscv_${name} 2000000`),
+  ],
   // Not `__wasm_simd128__`, which promises <wasm_simd128.h>.
   wasm32: [
     "__wasm__ 1",

@@ -67,6 +67,7 @@ function describeParameter(type: CType): Parameter {
     leaves,
     isComplex,
     isUniform,
+    isFlat: leaves.length > 0 && countNumbers(type) <= 2,
     memberAlignment: memberAlignment(type),
   };
   return { type: Type.Ptr, extension: Extension.None, aggregate };
@@ -85,6 +86,19 @@ function uniformKind(type: CType): string {
   );
   kinds.delete("");
   return kinds.size > 1 ? MIXED : ([...kinds][0] ?? "");
+}
+
+/** How many plain numbers a type holds; infinitely many if it holds anything else. */
+function countNumbers(type: CType): number {
+  if (type.size <= 0) return 0;
+  if (type.kind === TypeKind.Vector || type.tag?.keyword === "union") return Infinity;
+  if (!isInMemory(type)) return type.size <= 8 && irType(type) !== Type.Ptr ? 1 : Infinity;
+  if (type.tag === null) return (type.size / type.base.size) * countNumbers(type.base);
+  return [...type.tag.members, ...type.tag.padding].reduce(
+    (count, { type, bitField }) =>
+      count + (bitField !== null && bitField.width <= 64 ? 1 : countNumbers(type)),
+    0,
+  );
 }
 
 function memberAlignment({ tag, align }: CType): number {

@@ -1,0 +1,46 @@
+/** Where each argument and result of a lowered signature goes. */
+import type { Signature } from "../../../ir/signature.ts";
+import { IN_STACK, type Register } from "../../machine/registers.ts";
+import type { CallingConvention } from "../../recipes/selection.ts";
+import { isFloatClass } from "../../select/selection.ts";
+import { A0, ARGUMENT_COUNT, CLOBBERED, FA0, SPECIAL_REGISTERS } from "../registers.ts";
+
+export class ArgumentPlaces {
+  readonly registers: Register[] = [];
+  readonly offsets: number[] = [];
+  integerCount = 0;
+  stackSize = 0;
+
+  constructor({ parameters }: Signature) {
+    let floatCount = 0;
+    parameters.forEach(({ type }, index) => {
+      if (isFloatClass(type)) {
+        this.registers[index] = FA0 + floatCount++;
+      } else if (this.integerCount < ARGUMENT_COUNT) {
+        this.registers[index] = A0 + this.integerCount++;
+      } else {
+        this.registers[index] = IN_STACK;
+        this.offsets[index] = this.stackSize;
+        this.stackSize += 8;
+      }
+    });
+  }
+}
+
+function resultRegister({ results }: Signature, index: number): Register {
+  const isFloat = isFloatClass(results[index].type);
+  let register = isFloat ? FA0 : A0;
+  for (let earlier = 0; earlier < index; earlier++) {
+    if (isFloatClass(results[earlier].type) === isFloat) register++;
+  }
+  return register;
+}
+
+export const LP64D: CallingConvention = {
+  ...SPECIAL_REGISTERS,
+  clobberedIntegers: CLOBBERED,
+  clobberedFloats: CLOBBERED,
+  frameRecordOffset: -16,
+  placesOf: (signature) => new ArgumentPlaces(signature),
+  resultRegister,
+};
