@@ -1,10 +1,15 @@
-/** Builds `dist/`. Arguments name the steps to run; with none, all of them run. */
+/**
+ * Builds `dist/`. Arguments name the steps to run, and the targets whose runtime to compile; where
+ * none is named, all are meant.
+ */
+import { TARGETS, type Target } from "../src/ir/target.ts";
 import { bundle } from "./build/bundle.ts";
 import { cache, types } from "./build/package.ts";
+import { recordCompiler } from "./build/remember.ts";
 import { libc, loader, support } from "./build/runtime.ts";
 
-const STEPS: Record<string, () => void | Promise<void>> = {
-  bundle,
+const STEPS: Record<string, (targets: readonly Target[]) => void | Promise<void>> = {
+  bundle: () => bundle().then(recordCompiler),
   support,
   libc,
   loader,
@@ -12,8 +17,14 @@ const STEPS: Record<string, () => void | Promise<void>> = {
   cache,
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(STEPS);
-for (const name of names) {
-  if (!(name in STEPS)) throw new Error(`no step '${name}'; use ${Object.keys(STEPS).join(", ")}`);
-  await STEPS[name]();
+const words = process.argv.slice(2);
+const targets = TARGETS.filter(({ name }) => words.includes(name));
+const steps = words.filter((word) => !targets.some(({ name }) => name === word));
+for (const step of steps) {
+  if (Object.hasOwn(STEPS, step)) continue;
+  const known = [...Object.keys(STEPS), ...TARGETS.map(({ name }) => name)];
+  throw new Error(`no step or target '${step}'; use ${known.join(", ")}`);
+}
+for (const step of steps.length > 0 ? steps : Object.keys(STEPS)) {
+  await STEPS[step](targets.length > 0 ? targets : TARGETS);
 }

@@ -13,4 +13,13 @@ ROUTINE void __clear_cache(void *start, void *end) {
     __asm__ volatile("ic ivau, %0" : : "r"(at) : "memory");
   __asm__ volatile("dsb ish; isb" : : : "memory");
 }
+#elif defined __riscv
+// `fence.i` reaches only the core that runs it, so the kernel is asked to reach them all.
+ROUTINE void __clear_cache(void *start, void *end) {
+  enum { RISCV_FLUSH_ICACHE = 259 };
+
+  register void *first __asm__("a0") = start, *last __asm__("a1") = end;
+  register long flags __asm__("a2") = 0, number __asm__("a7") = RISCV_FLUSH_ICACHE;
+  __asm__ volatile("ecall" : "+r"(first) : "r"(last), "r"(flags), "r"(number) : "memory");
+}
 #endif

@@ -1,16 +1,15 @@
 /** Compiles what ships as machine code, with the compiler that was just bundled. */
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
-import { runtimeFolder } from "../../src/driver/toolchain.ts";
+import { join, posix } from "node:path";
+import { LACKING_FILE, runtimeFolder } from "../../src/driver/toolchain.ts";
 import type * as Quern from "../../src/index.ts";
-import { TARGETS, type Target } from "../../src/ir/target.ts";
+import type { Target } from "../../src/ir/target.ts";
 import { type ArchiveMember, writeArchive } from "../../src/object/archive.ts";
 import { ROOT } from "./bundle.ts";
+import { dropWhatIsLacking } from "./lacking.ts";
 import { allowOverrides } from "./overridable.ts";
-
-const BUILT_TARGETS = TARGETS.filter((target) => target.cpu !== "wasm32");
-const LIBC_TARGETS = BUILT_TARGETS.filter((target) => target.hasBundledLibc);
+import { COMPILER_DIGEST, digestOf, filesUnder, forgetOldResults, remembered } from "./remember.ts";
 
 const RUNTIME_FLAGS = [
   "-fno-builtin",
@@ -21,42 +20,49 @@ const RUNTIME_FLAGS = [
   `-ffile-prefix-map=${ROOT}/=`,
 ];
 
+/** Sources, relative to `runtime/`, that only one system has a use for. */
+const ONLY_FOR: Record<Target["system"], RegExp> = {
+  linux:
+    /^(support\/(unwind\/|dso-handle)|libc\/(dynamic\/|start\/(auxiliary|static|tls)|process\/(context|credentials|shell)))/,
+  wasi: /^libc\/wasi\//,
+};
+
+/** Nearly every program holds these, and they run once or around a system call: size matters more. */
+const COLD_SOURCE =
+  /^libc\/(start\/|wasi\/|stdio\/stream\.c|thread\/(futex|cancel_point)\.c|string\/error_text\.c)/;
+
 /** The routines that gcc keeps in libgcc, and the unwinder that a static glibc needs. */
-export function support(): void {
-  for (const target of BUILT_TARGETS) {
-    const members = compileFolder("support", target, [
-      "-ffreestanding",
-      "-fPIC",
-      "-fvisibility=hidden",
-    ]);
-    const isUnwinder = ({ name }: ArchiveMember): boolean => name.startsWith("unwind-");
-    install(
-      target,
-      "libsupport.a",
-      members.filter((member) => !isUnwinder(member)),
-    );
-    install(target, "libunwind.a", members.filter(isUnwinder));
+export function support(targets: readonly Target[]): void {
+  forgetOldResults();
+  for (const target of targets) {
+    const flags = ["-ffreestanding", "-fvisibility=hidden"];
+    if (target.system === "linux") flags.push("-fPIC");
+    const members = compileFolder("support", target, flags);
+    const [unwinder, rest] = partition(members, /^unwind-/);
+    install(target, "libsupport.a", rest);
+    if (unwinder.length > 0) install(target, "libunwind.a", unwinder);
   }
 }
 
-export function libc(): void {
-  for (const target of LIBC_TARGETS) {
-    const members = allowOverrides(compileFolder("libc", target, libcFlags(target)));
-    const isStart = ({ name }: ArchiveMember): boolean => name.endsWith("-crt1.o");
-    for (const { contents } of members.filter(isStart)) install(target, "crt1.o", contents);
-    install(
-      target,
-      "libc.a",
-      members.filter((member) => !isStart(member)),
-    );
+export function libc(targets: readonly Target[]): void {
+  for (const target of targets) {
+    let members = compileFolder("libc", target, libcFlags(target));
+    if (target.system === "wasi") {
+      const reduction = dropWhatIsLacking(members);
+      install(target, LACKING_FILE, JSON.stringify(reduction.lacking));
+      members = reduction.members;
+    }
+    const [startFiles, rest] = partition(allowOverrides(members), /-crt1/);
+    for (const { name, contents } of startFiles)
+      install(target, name.replace(/.*-crt1/, "crt1"), contents);
+    install(target, "libc.a", rest);
   }
 }
 
 /** The native program behind `quern load`. */
-export function loader(): void {
-  for (const target of LIBC_TARGETS) {
-    const source = join(ROOT, "runtime/load/load.c");
-    install(target, "load", compile(source, target, [...libcFlags(target), "-s"]));
+export function loader(targets: readonly Target[]): void {
+  for (const target of targets.filter(({ system }) => system === "linux")) {
+    install(target, "load", compile("load/load.c", target, [...libcFlags(target), "-s"]));
   }
 }
 
@@ -66,40 +72,63 @@ function libcFlags(target: Target): string[] {
   return ["-D_GNU_SOURCE", "-fno-asynchronous-unwind-tables", "-fno-math-errno", ...folders];
 }
 
+function partition(members: readonly ArchiveMember[], pattern: RegExp): ArchiveMember[][] {
+  return [true, false].map((matches) =>
+    members.filter(({ name }) => pattern.test(name) === matches),
+  );
+}
+
 function compile(source: string, target: Target, flags: readonly string[]): Uint8Array {
   const quern: typeof Quern = createRequire(import.meta.url)(join(ROOT, "dist/quern.cjs"));
-  const ownHeaders = ["-nostdinc", "-isystem", join(ROOT, "runtime/include")];
-  const options = {
+  return quern.build({
+    inputs: [join(ROOT, "runtime", source)],
     target: target.name,
-    libc: target.hasBundledLibc ? "bundled" : "system",
-    flags: [...RUNTIME_FLAGS, ...flags, ...(target.hasBundledLibc ? [] : ownHeaders)],
-  } as const;
-  return quern.build({ inputs: [source], ...options }).output;
+    libc: "bundled",
+    flags: [...RUNTIME_FLAGS, ...flags],
+  }).output;
 }
 
-/** Nearly every program holds these, and they run once or around a system call: size matters more. */
-function sizeFlags(path: string): string[] {
-  return /^(start\/|stdio\/stream\.c|thread\/(futex|cancel_point)\.c|string\/error_text\.c)/.test(
-    path,
-  )
-    ? ["-Os"]
-    : [];
+/** A file in `cpu/portable` serves every CPU whose own folder has none of that name. */
+function sourcesFor(folder: string, target: Target): string[] {
+  const all = filesUnder("runtime").filter(
+    (path) => path.startsWith(`${folder}/`) && /\.[cS]$/.test(path),
+  );
+  const foreign = ONLY_FOR[target.system === "wasi" ? "linux" : "wasi"];
+  const ownFolder = `libc/cpu/${target.cpu}/`;
+  const stem = (path: string): string => posix.parse(path).name;
+  const ownNames = all.filter((path) => path.startsWith(ownFolder)).map(stem);
+  return all.filter((path) => {
+    if (path.startsWith("libc/cpu/portable/")) return !ownNames.includes(stem(path));
+    return path.startsWith("libc/cpu/") ? path.startsWith(ownFolder) : !foreign.test(path);
+  });
 }
 
-/** Compiles every source under a folder of `runtime/`, except those for other CPUs. */
-function compileFolder(name: string, target: Target, flags: readonly string[]): ArchiveMember[] {
-  const folder = join(ROOT, "runtime", name);
-  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" })
-    .map((path) => path.replaceAll("\\", "/"))
-    .filter((path) => /\.[cS]$/.test(path))
-    .filter((path) => !path.startsWith("cpu/") || path.startsWith(`cpu/${target.cpu}/`));
-  return paths.sort().map((path) => ({
-    name: path.replaceAll("/", "-").replace(/\.[cS]$/, ".o"),
-    contents: compile(join(folder, path), target, [...flags, ...sizeFlags(path), "-c"]),
-  }));
+/** A source is compiled again if it, any header, or the compiler has changed. */
+function compileFolder(folder: string, target: Target, flags: readonly string[]): ArchiveMember[] {
+  const headers = filesUnder("runtime").filter((path) => path.endsWith(".h"));
+  const shared = digestOf(
+    [target.name, ...[...RUNTIME_FLAGS, ...flags].map((flag) => flag.replace(ROOT, ""))],
+    [COMPILER_DIGEST, ...headers.map((path) => `runtime/${path}`)],
+  );
+  return sourcesFor(folder, target).map((path) => {
+    const level = COLD_SOURCE.test(path) ? "-Os" : "-O2";
+    return {
+      name: path
+        .slice(folder.length + 1)
+        .replaceAll("/", "-")
+        .replace(/\.[cS]$/, ".o"),
+      contents: remembered(digestOf([shared, level], [`runtime/${path}`]), () =>
+        compile(path, target, [...flags, level, "-c"]),
+      ),
+    };
+  });
 }
 
-function install(target: Target, name: string, contents: Uint8Array | ArchiveMember[]): void {
+function install(
+  target: Target,
+  name: string,
+  contents: Uint8Array | string | ArchiveMember[],
+): void {
   const folder = runtimeFolder(ROOT, target);
   mkdirSync(folder, { recursive: true });
   writeFileSync(

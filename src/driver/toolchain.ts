@@ -7,12 +7,16 @@ import type { Host } from "../host/host.ts";
 import type { Target } from "../ir/target.ts";
 import { QuernError } from "../source/error.ts";
 import { joinPath } from "../source/path.ts";
+import { decodeText } from "../source/text.ts";
 import type { Job, LibcChoice } from "./job.ts";
 
 /** Libraries that are part of the bundled libc. */
 const BUNDLED_LIBRARIES = /^-l(c|m|pthread|dl|rt|util|resolv)$/;
 /** gcc's own libraries, whose routines are in the support archive. */
 const SUPPORT_LIBRARIES = /^-l(gcc|gcc_eh|atomic)$/;
+
+/** Names the C functions that a target cannot have, each with what the target has none of. */
+export const LACKING_FILE = "lacking.json";
 
 export function systemTriple(target: Target): string {
   return `${target.name}-gnu`;
@@ -33,8 +37,8 @@ export class Toolchain {
   ) {
     this.runtimeFolder = runtimeFolder(host.packageFolder, job.target);
     this.libc = job.libc ?? this.chooseLibc();
-    if (this.libc === "bundled" && !job.target.hasBundledLibc)
-      throw new QuernError(`there is no bundled libc for ${job.target.name}; use --libc system`);
+    if (this.libc === "system" && job.target.system === "wasi")
+      throw new QuernError(`${job.target.name} has only the bundled libc; leave out --libc system`);
   }
 
   /** A file that Quern's own build compiled for the target. */
@@ -95,17 +99,30 @@ export class Toolchain {
   /** Advice for the error about an undefined symbol. */
   hintAboutSymbol(symbol: string): string | undefined {
     if (this.libc === "system" || symbol === "main") return undefined;
+    const { name, system } = this.job.target;
+    if (system === "wasi") {
+      const cause = this.lacking().get(symbol);
+      return cause === undefined ? undefined : `${name} has no ${cause}`;
+    }
     return "if it belongs to the C library, the bundled one lacks it; try --libc system";
   }
 
   hintAboutHeader(name: string): string | undefined {
     if (this.libc === "system" || !this.job.usesStandardIncludes) return undefined;
+    if (this.job.target.system === "wasi") return undefined;
     const isInstalled = this.findIn(this.libcHeaderFolders("system"), name) !== undefined;
     return isInstalled ? "the system has it, so try --libc system" : undefined;
   }
 
+  private lacking(): Map<string, string> {
+    const bytes = this.host.readFile(this.runtimeFile(LACKING_FILE));
+    return new Map(
+      bytes === undefined ? [] : Object.entries<string>(JSON.parse(decodeText(bytes))),
+    );
+  }
+
   private chooseLibc(): LibcChoice {
-    if (!this.job.target.hasBundledLibc) return "system";
+    if (this.job.target.system === "wasi") return "bundled";
     const hasSystemLibc = this.findIn(this.libcHeaderFolders("system"), "stdio.h") !== undefined;
     if (!hasSystemLibc && this.job.sysroot === "") return "bundled";
     // Objects and libraries from elsewhere were compiled against the system's headers.

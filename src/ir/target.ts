@@ -15,7 +15,6 @@ export interface Target {
   readonly hasFastUnaligned: boolean;
   /** The constraints of inline assembly that mean memory at a plain register. */
   readonly memoryLetters: string;
-  readonly hasBundledLibc: boolean;
   /** The shape of `va_list`: the System V x86-64 record, the AAPCS64 record, or a bare pointer. */
   readonly vaList: "sysv" | "aapcs" | "pointer";
 }
@@ -32,7 +31,6 @@ export const X86_64_LINUX: Target = {
   hasVectors: true,
   hasFastUnaligned: true,
   memoryLetters: "",
-  hasBundledLibc: true,
   vaList: "sysv",
 };
 
@@ -48,7 +46,6 @@ const AARCH64_LINUX: Target = {
   hasVectors: true,
   hasFastUnaligned: true,
   memoryLetters: "Q",
-  hasBundledLibc: false,
   vaList: "aapcs",
 };
 
@@ -64,7 +61,6 @@ const RISCV64_LINUX: Target = {
   hasVectors: false,
   hasFastUnaligned: false,
   memoryLetters: "A",
-  hasBundledLibc: false,
   vaList: "pointer",
 };
 
@@ -80,7 +76,6 @@ export const WASM32_WASI: Target = {
   hasVectors: true,
   hasFastUnaligned: true,
   memoryLetters: "",
-  hasBundledLibc: true,
   vaList: "pointer",
 };
 

@@ -38,3 +38,12 @@ HIDDEN void __loader_format(char message[MESSAGE_SIZE], const char *format, ...)
 HIDDEN void __loader_print(const char *format, ...);
 
 #define TRACE(...) (__loader_traces ? __loader_print("load: " __VA_ARGS__) : (void)0)
+
+/* These are in the CPU's loader.S. */
+
+/* Where an unbound PLT entry goes. Calls __bind_on_first_call, then the function that it found. */
+HIDDEN void __cpu_lazy_binder(void);
+/* The function of a TLS descriptor whose second word is the offset from the thread pointer. */
+HIDDEN void __cpu_tls_descriptor(void);
+/* Starts a program with the registers as the kernel would set them. */
+HIDDEN _Noreturn void __cpu_enter_program(uintptr_t entry, void *stack);

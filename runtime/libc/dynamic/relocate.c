@@ -14,7 +14,7 @@ struct tls_index {
 };
 
 void *__tls_get_addr(const struct tls_index *index) {
-  return cpu_thread_pointer_of(thread_self()) + index->block + index->offset;
+  return thread_pointer_of(thread_self()) + index->block + index->offset + TLS_OFFSET_BIAS;
 }
 
 /* Finds what a relocation's symbol stands for. Writes `error` and returns false if nothing does. */
@@ -79,7 +79,7 @@ static bool apply_symbolic(const struct module *module, const Elf64_Rela *reloca
   case RELOCATION_ADDRESS_SLOT: *place = __symbol_address(definition) + relocation->r_addend; break;
   case RELOCATION_JUMP_SLOT: fill_jump_slot(module, relocation, definition, "now"); break;
   case RELOCATION_TLS_MODULE: *place = block; break;
-  case RELOCATION_TLS_MODULE_OFFSET: *place = offset; break;
+  case RELOCATION_TLS_MODULE_OFFSET: *place = offset - TLS_OFFSET_BIAS; break;
   case RELOCATION_TLS_THREAD_OFFSET: *place = block + offset; break;
   case RELOCATION_TLS_DESCRIPTOR:
     place[0] = (uintptr_t)__cpu_tls_descriptor;
@@ -166,7 +166,7 @@ static void initialize_thread_locals(const struct tls_module *tls) {
   HOLD_LOCK(&__thread_list_lock);
   struct thread *thread = thread_self();
   do {
-    memset(cpu_thread_pointer_of(thread) + tls->offset, 0, tls->size);
+    memset(thread_pointer_of(thread) + tls->offset, 0, tls->size);
     __tls_copy_image(thread, tls);
     thread = thread->next;
   } while (thread != thread_self());

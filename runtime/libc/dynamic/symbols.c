@@ -145,7 +145,7 @@ uintptr_t __symbol_address(struct definition definition) {
   if (symbol->st_shndx == SHN_ABS) return symbol->st_value;
   unsigned type = ELF64_ST_TYPE(symbol->st_info);
   if (type == STT_TLS) {
-    return (uintptr_t)cpu_thread_pointer_of(thread_self()) + definition.module->tls.offset +
+    return (uintptr_t)thread_pointer_of(thread_self()) + definition.module->tls.offset +
            symbol->st_value;
   }
   uintptr_t address = definition.module->image.base + symbol->st_value;

@@ -78,7 +78,7 @@ ssize_t pwritev(int descriptor, const struct iovec *parts, int count, off_t offs
 }
 
 off_t lseek(int descriptor, off_t offset, int origin) {
-  return SYSCALL(lseek, descriptor, offset, origin);
+  return system_seek(descriptor, offset, origin);
 }
 
 ssize_t sendfile(int target, int source, off_t *offset, size_t size) {

@@ -50,7 +50,9 @@ int closedir(DIR *folder) {
 
 struct dirent *readdir(DIR *folder) {
   if (folder->position == folder->size) {
-    long size = KERNEL(getdents64, folder->descriptor, folder->entries, ENTRIES_SIZE);
+    /* Linux keeps the location itself; WASI must be told. */
+    long size =
+        KERNEL(getdents64, folder->descriptor, folder->entries, ENTRIES_SIZE, folder->location);
     /* A folder that has been removed is simply at its end. */
     if (size <= 0) return size == 0 || size == -ENOENT ? NULL : FAIL_NULL(-size);
     folder->position = 0;
@@ -71,7 +73,10 @@ int readdir_r(DIR *folder, struct dirent *copy, struct dirent **result) {
 }
 
 void seekdir(DIR *folder, long location) {
-  folder->location = lseek(folder->descriptor, location, SEEK_SET);
+#ifdef __linux__
+  lseek(folder->descriptor, location, SEEK_SET);
+#endif
+  folder->location = location;
   folder->position = folder->size = 0;
 }
 

@@ -32,7 +32,7 @@ int select(int count, fd_set *readable, fd_set *writable, fd_set *exceptional,
   if (!timeout) return pselect(count, readable, writable, exceptional, NULL, NULL);
   struct timespec left = {timeout->tv_sec + timeout->tv_usec / 1000000,
                           timeout->tv_usec % 1000000 * 1000};
-  int ready = BLOCKING_SYSCALL(pselect6, count, readable, writable, exceptional, &left);
+  int ready = BLOCKING_SYSCALL(pselect6, count, readable, writable, exceptional, &left, NULL);
   *timeout = (struct timeval){left.tv_sec, left.tv_nsec / 1000};
   return ready;
 }

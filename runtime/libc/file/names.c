@@ -69,7 +69,7 @@ int rmdir(const char *path) {
 }
 
 int remove(const char *path) {
-  long result = KERNEL(unlinkat, AT_FDCWD, path);
+  long result = KERNEL(unlinkat, AT_FDCWD, path, 0);
   return result == -EISDIR ? rmdir(path) : __syscall_result(result);
 }
 
@@ -237,9 +237,14 @@ char *tempnam(const char *folder, const char *prefix) {
 
 FILE *tmpfile(void) {
   char pattern[] = P_tmpdir "/fileXXXXXX";
-  int descriptor = mkstemp(pattern);
+  char *name = pattern;
+  int descriptor = mkstemp(name);
+#ifdef __wasi__
+  /* Few hosts grant that folder, and a file without a name may as well be in the current one. */
+  if (descriptor < 0) descriptor = mkstemp(name = strcpy(pattern, "fileXXXXXX"));
+#endif
   if (descriptor < 0) return NULL;
-  unlink(pattern);
+  unlink(name);
   FILE *stream = fdopen(descriptor, "w+");
   if (!stream) KERNEL(close, descriptor);
   return stream;

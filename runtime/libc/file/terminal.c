@@ -28,15 +28,15 @@ int isatty(int descriptor) {
 }
 
 int tcdrain(int terminal) {
-  return BLOCKING_SYSCALL(ioctl, terminal, TCSBRK, 1);
+  return BLOCKING_SYSCALL(ioctl, terminal, TCSBRK, (void *)1);
 }
 
 int tcflow(int terminal, int action) {
-  return SYSCALL(ioctl, terminal, TCXONC, action);
+  return ioctl(terminal, TCXONC, (long)action);
 }
 
 int tcflush(int terminal, int queue) {
-  return SYSCALL(ioctl, terminal, TCFLSH, queue);
+  return ioctl(terminal, TCFLSH, (long)queue);
 }
 
 int tcsendbreak(int terminal, int duration) {

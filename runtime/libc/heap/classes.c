@@ -1,7 +1,6 @@
 #include "heap/classes.h"
 #include "internal/lock.h"
 #include <string.h>
-#include <sys/auxv.h>
 
 enum {
   CACHE_BYTES = 32 << 10,
@@ -13,7 +12,7 @@ enum {
 
 struct size_class __size_classes[CLASS_COUNT];
 unsigned char __class_of_size[MAX_SMALL_SIZE / HEAP_ALIGNMENT + 1];
-uintptr_t __free_key;
+uint64_t __free_key;
 
 /* A line each, so that threads working on different classes do not slow each other. */
 static struct shared_class {
@@ -52,8 +51,10 @@ static unsigned page_units_for(unsigned size) {
 void __classes_initialize(void) {
   HOLD_LOCK(&start_lock);
   if (__free_key) return;
-  __process.heap_before_fork = lock_all;
-  __process.heap_after_fork = unlock_all;
+  if (HAS_THREADS) {
+    __process.heap_before_fork = lock_all;
+    __process.heap_after_fork = unlock_all;
+  }
   unsigned size = 0, step = HEAP_ALIGNMENT;
   __class_of_size[0] = 1;
   for (unsigned class = 1; class < CLASS_COUNT; class ++) {
@@ -64,10 +65,7 @@ void __classes_initialize(void) {
     __size_classes[class] =
         (struct size_class){UINT64_MAX / size + 1, size, limit, page_units_for(size)};
   }
-  /* The stack canary has the first half of the kernel's random bytes. */
-  const char *random = (const char *)getauxval(AT_RANDOM);
-  if (random) memcpy(&__free_key, random + 8, sizeof __free_key);
-  __free_key = ~__free_key | 1;
+  __free_key = ~__process.heap_key | 1;
 }
 
 static void label_units(struct page *page, unsigned class) {
@@ -91,7 +89,7 @@ static bool open_page(unsigned class) {
 unsigned __class_take(unsigned class, unsigned wanted, struct free_block **list) {
   struct shared_class *pages = &shared[class];
   size_t size = __size_classes[class].size;
-  uintptr_t key = __free_key;
+  uint64_t key = __free_key;
   unsigned count = 0;
   HOLD_LOCK(&pages->lock);
   while (count < wanted && (pages->open_pages || (count == 0 && open_page(class)))) {

@@ -20,7 +20,7 @@ extern HIDDEN struct size_class __size_classes[CLASS_COUNT];
 /* By size in multiples of 16, rounded up. */
 extern HIDDEN unsigned char __class_of_size[MAX_SMALL_SIZE / HEAP_ALIGNMENT + 1];
 /* For free_mark. */
-extern HIDDEN uintptr_t __free_key;
+extern HIDDEN uint64_t __free_key;
 
 static inline unsigned class_of(size_t size) {
   return __class_of_size[(size + HEAP_ALIGNMENT - 1) / HEAP_ALIGNMENT];

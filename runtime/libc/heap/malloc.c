@@ -43,7 +43,7 @@ static struct cache *own_cache(void) {
   struct thread *self = thread_self();
   if (self->heap_cache) return self->heap_cache;
   __classes_initialize();
-  __process.release_thread_heap = release_cache;
+  if (HAS_THREADS) __process.release_thread_heap = release_cache;
   struct free_block *block;
   if (!__class_take(class_of(sizeof(struct cache)), 1, &block)) return NULL;
   empty_bins(memset(block, 0, sizeof(struct cache)));

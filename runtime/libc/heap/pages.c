@@ -6,6 +6,13 @@
 #include "internal/syscall.h"
 #include <sys/mman.h>
 
+/* WebAssembly's memory never shrinks, so idle units are worth freeing only for a huge block. */
+#ifdef __wasm__
+#define CAN_RETURN_MEMORY false
+#else
+#define CAN_RETURN_MEMORY true
+#endif
+
 enum unit_state { ABSENT, IN_USE, IDLE };
 
 enum {
@@ -41,11 +48,11 @@ static struct segment *map_segment(size_t size, size_t alignment) {
   size_t slack = MAX(alignment, SEGMENT_SIZE);
   if (size + slack < size) return NULL;
   uintptr_t mapping =
-      KERNEL(mmap, 0, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+      KERNEL(mmap, 0, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (is_kernel_error(mapping)) return NULL;
   uintptr_t start = align_up(mapping + SEGMENT_SIZE, slack) - SEGMENT_SIZE;
-  if (start > mapping) KERNEL(munmap, mapping, start - mapping);
-  KERNEL(munmap, start + size, mapping + slack - start);
+  if (start > mapping) KERNEL(munmap, (void *)mapping, start - mapping);
+  KERNEL(munmap, (void *)(start + size), mapping + slack - start);
   mark_segment((struct segment *)start, true);
   return (struct segment *)start;
 }
@@ -99,7 +106,7 @@ static void purge(size_t allowed) {
     next = link->next;
     if (segment->units_in_use == 0)
       remove_segment(segment);
-    else
+    else if (CAN_RETURN_MEMORY)
       purge_segment(segment, allowed);
   }
 }
@@ -114,7 +121,7 @@ static bool occupy(struct segment *segment, size_t start, size_t count) {
   idle_units -= reused;
   units_in_use += count;
   segment->units_in_use += count;
-  if (units_in_use + idle_units > peak_units) {
+  if (CAN_RETURN_MEMORY && units_in_use + idle_units > peak_units) {
     size_t allowed = IDLE_UNITS_AT_PEAK + units_in_use / 8;
     size_t idle_before = idle_units;
     if (idle_units > allowed) purge(allowed - allowed / 4);
@@ -131,7 +138,7 @@ static void vacate(struct segment *segment, size_t start, size_t count) {
   units_in_use -= count;
   segment->units_in_use -= count;
   size_t allowed = IDLE_UNITS + units_in_use;
-  if (idle_units > allowed) purge(allowed / 2);
+  if (CAN_RETURN_MEMORY && idle_units > allowed) purge(allowed / 2);
 }
 
 /* A binary buddy block is aligned to its size. */
@@ -224,7 +231,8 @@ void *__huge_allocate(size_t size, size_t alignment) {
 void *__huge_resize(struct segment *segment, size_t size) {
   size_t offset = segment->huge_block - (char *)segment, old_size = segment->huge_mapping_size;
   size_t new_size = align_up(offset + size, __process.page_size);
-  if (new_size != old_size && is_kernel_error(KERNEL(mremap, segment, old_size, new_size, 0))) {
+  if (new_size != old_size &&
+      is_kernel_error(KERNEL(mremap, segment, old_size, new_size, 0, NULL))) {
     struct segment *target = map_segment(new_size, 0);
     if (!target) return NULL;
     /* Another thread may map the old place as soon as it is empty. */

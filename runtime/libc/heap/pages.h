@@ -8,7 +8,7 @@
 
 enum {
   UNIT_SIZE = 8 << 10,
-  SEGMENT_SIZE = 32 << 20,
+  SEGMENT_SIZE = sizeof(void *) == 8 ? 32 << 20 : 4 << 20,
   SEGMENT_UNITS = SEGMENT_SIZE / UNIT_SIZE,
   /* The largest buddy block that the tables leave whole. */
   MAX_PAGE_SIZE = SEGMENT_SIZE / 2,

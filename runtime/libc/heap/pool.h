@@ -10,7 +10,7 @@ enum { HEAP_ALIGNMENT = 16 };
 struct free_block {
   struct free_block *next;
   /* Holds free_mark() exactly while the block is free, which is how a double free shows. */
-  uintptr_t mark;
+  uint64_t mark;
 };
 
 struct pool {
@@ -19,7 +19,7 @@ struct pool {
 };
 
 /* The address is mixed in so that a copy of a free block's bytes marks nothing. */
-static inline uintptr_t free_mark(const struct free_block *block, uintptr_t key) {
+static inline uint64_t free_mark(const struct free_block *block, uint64_t key) {
   return (uintptr_t)block ^ key;
 }
 

@@ -66,7 +66,7 @@ static bool arena_release(struct quern_heap *heap, char *block, size_t size) {
 
 /* A constant will do for a key: these heaps guard against mistakes only. */
 static uintptr_t pool_mark(const struct free_block *block) {
-  return free_mark(block, (uintptr_t)0x9e3779b97f4a7c15);
+  return free_mark(block, 0x9e3779b97f4a7c15);
 }
 
 static void pool_reset(struct quern_heap *heap) {

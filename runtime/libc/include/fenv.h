@@ -5,11 +5,19 @@
 
 #if defined __x86_64__
 #include <bits/x86_64/fenv.h>
+#elif defined __aarch64__
+#include <bits/aarch64/fenv.h>
+#elif defined __riscv
+#include <bits/riscv64/fenv.h>
+#elif defined __wasm32__
+#include <bits/wasm32/fenv.h>
 #else
 #error "the bundled C library does not support this processor"
 #endif
 
+#ifndef FE_ALL_EXCEPT
 #define FE_ALL_EXCEPT (FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW | FE_UNDERFLOW | FE_INEXACT)
+#endif
 #define FE_DFL_ENV ((const fenv_t *)-1)
 
 typedef unsigned fexcept_t;

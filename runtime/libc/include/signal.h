@@ -124,6 +124,13 @@ typedef struct {
 
 #if defined __x86_64__
 #include <bits/x86_64/context.h>
+#elif defined __aarch64__
+#include <bits/aarch64/context.h>
+#elif defined __riscv
+#include <bits/riscv64/context.h>
+#else
+/* WebAssembly has no registers to show. */
+typedef struct ucontext_t ucontext_t;
 #endif
 
 #define SIGSTKSZ 16384

@@ -38,7 +38,8 @@ struct process {
   bool is_utf8;
   size_t page_size;
   uintptr_t *auxiliary_vector;
-  uintptr_t stack_canary;
+  /* Random where the system offers that for free. */
+  uint64_t heap_key;
   /* Hooks, so that a program links only what it uses. exit calls the first three in this order. */
   void (*run_exit_handlers)(int status);
   void (*run_destructors)(void);
@@ -51,6 +52,13 @@ struct process {
 };
 
 extern HIDDEN struct process __process;
+
+#ifdef __wasi__
+#define HAS_THREADS false
+#else
+#define HAS_THREADS true
+#endif
+#define IS_THREADED (HAS_THREADS && __process.is_threaded)
 
 /* Prints the message and a newline to standard error, and aborts. Uses neither stdio nor malloc. */
 HIDDEN _Noreturn void __die(const char *message);

@@ -2,9 +2,20 @@
 #pragma once
 
 #include "internal/libc.h"
+#include <errno.h>
 
 typedef int main_function(int count, char **arguments, char **environment);
 typedef void constructor(int count, char **arguments, char **environment);
+
+/* The stack canary. On x86-64, code reads a copy in the thread's record. */
+extern uintptr_t __stack_chk_guard;
+
+static inline void name_program(char *path) {
+  program_invocation_name = program_invocation_short_name = path = path ? path : "";
+  while (*path) {
+    if (*path++ == '/') program_invocation_short_name = path;
+  }
+}
 
 /* Reads the environment and the auxiliary vector from the stack that the kernel built. Needs no
  * thread record, but relocations must be done. */

@@ -61,8 +61,21 @@ extern HIDDEN struct tls_layout __tls_layout;
 /* Guards the ring of running threads, which passes through thread_self(). */
 extern HIDDEN int __thread_list_lock;
 
+#ifdef __wasi__
+extern HIDDEN struct thread __only_thread;
+
 static inline struct thread *thread_self(void) {
-  return cpu_thread_record();
+  return &__only_thread;
+}
+#else
+static inline struct thread *thread_self(void) {
+  return (struct thread *)cpu_thread_pointer() - !CPU_TLS_IS_BELOW;
+}
+#endif
+
+/* The record is on one side of the thread pointer, and the variables are on the other. */
+static inline char *thread_pointer_of(struct thread *thread) {
+  return (char *)(thread + !CPU_TLS_IS_BELOW);
 }
 
 /* Gives the module a place in every thread's static storage. The executable must come first. */
@@ -70,6 +83,8 @@ HIDDEN void __tls_add_module(struct tls_module *module);
 HIDDEN void __tls_copy_image(struct thread *thread, const struct tls_module *module);
 /* The bytes that __thread_area_initialize needs. */
 HIDDEN size_t __thread_area_size(void);
+/* Zeroes the part of an area that a thread has used. */
+HIDDEN void __thread_area_clear(char *area);
 /* Lays out a record and its thread-local variables in zeroed memory. */
 HIDDEN struct thread *__thread_area_initialize(char *area);
 HIDDEN void __thread_initialize_main(void);

@@ -59,7 +59,7 @@ int fesetround(int mode) {
   if (mode != FE_TONEAREST && mode != FE_DOWNWARD && mode != FE_UPWARD && mode != FE_TOWARDZERO)
     return 1;
   cpu_set_environment(cpu_with_rounding(cpu_get_environment(), mode));
-  return 0;
+  return fegetround() != mode;
 }
 
 int fegetenv(fenv_t *state) {
@@ -97,12 +97,12 @@ int fegetexcept(void) {
   return cpu_traps(cpu_get_environment());
 }
 
-/* Returns the traps that were enabled before. */
+/* Returns the traps that were enabled before, or -1 if the processor has none. */
 static int change_traps(int enabled, int disabled) {
   fenv_t state = cpu_get_environment();
   int traps = cpu_traps(state);
   cpu_set_environment(cpu_with_traps(state, (traps | enabled) & ~disabled & FE_ALL_EXCEPT));
-  return traps;
+  return enabled & FE_ALL_EXCEPT & ~fegetexcept() ? -1 : traps;
 }
 
 int feenableexcept(int exceptions) {

@@ -16,6 +16,7 @@ static NOINLINE Real operate(enum operation operation, Real x, Real y, Real z) {
   }
 }
 
+#if FE_ALL_EXCEPT
 static Real round_to_odd(enum operation operation, Real x, Real y, Real z) {
   fenv_t saved;
   feholdexcept(&saved);
@@ -29,6 +30,23 @@ static Real round_to_odd(enum operation operation, Real x, Real y, Real z) {
   /* Again in the caller's environment, for its exceptions and its sign of 0. */
   return operate(operation, x, y, z);
 }
+#else
+/* Without rounding modes, a quotient or a root is corrected by the sign of what it leaves over. */
+static Real round_to_odd(enum operation operation, Real x, Real y, Real z) {
+  Real nearest = operate(operation, x, y, z);
+  if (isnan(nearest) && !isunordered(x, y) && !isnan(z)) errno = EDOM;
+  if (operation == DIVIDE && y == 0 && isfinite(x) && x != 0) errno = ERANGE;
+  if (!isfinite(x) || !isfinite(y) || !isfinite(z) || isnan(nearest)) return nearest;
+  if (operation == ADD) return __fuse(x, 1, y, true);
+  if (operation == FUSE) return __fuse(x, y, z, true);
+  if (x == 0 || (y == 0 && operation != ROOT)) return nearest;
+  if (operation == MULTIPLY) return __fuse(x, y, 0, true);
+  if (isinf(nearest)) return with_sign_of(LARGEST, nearest);
+  Real rest = __fuse(-nearest, operation == ROOT ? nearest : y, x, true);
+  bool is_too_large = (rest < 0) != (x < 0);
+  return rest == 0 ? nearest : from_bits((to_bits(nearest) - is_too_large) | 1);
+}
+#endif
 
 #define NARROWING(Narrow, name, parameters, ...)          \
   Narrow name parameters {                                \

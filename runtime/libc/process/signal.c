@@ -6,15 +6,9 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-#define SIGNAL_BIT(number) (UINT64_C(1) << ((number) - 1))
 #define RESERVED_SIGNALS (SIGNAL_BIT(SIGNAL_CANCEL) | SIGNAL_BIT(SIGNAL_SET_IDS))
 
-struct kernel_sigaction {
-  __sighandler_t handler;
-  unsigned long flags;
-  void (*restorer)(void);
-  uint64_t mask;
-};
+enum { RESTORER_FLAG = 0x04000000 };
 
 /* The kernel knows 64 signals, which are the start of a sigset_t. */
 static uint64_t bits_of(const sigset_t *set) {
@@ -63,16 +57,20 @@ int sigisemptyset(const sigset_t *set) {
 }
 
 int __set_signal_action(int number, const struct sigaction *action, struct sigaction *previous) {
-  struct kernel_sigaction wanted, replaced;
+  struct kernel_sigaction wanted = {0}, replaced;
   if (action)
-    wanted = (struct kernel_sigaction){action->sa_handler,
-                                       (unsigned)action->sa_flags | CPU_SIGACTION_RESTORER,
-                                       __cpu_return_from_signal, bits_of(&action->sa_mask)};
+    wanted = (struct kernel_sigaction){.handler = action->sa_handler,
+                                       .flags = (unsigned)action->sa_flags,
+                                       .mask = bits_of(&action->sa_mask)};
+#ifdef CPU_SIGACTION_RESTORER
+  wanted.flags |= RESTORER_FLAG;
+  wanted.restorer = CPU_SIGACTION_RESTORER;
+#endif
   if (SYSCALL(rt_sigaction, number, action ? &wanted : NULL, &replaced, KERNEL_SIGSET_SIZE))
     return -1;
   if (!previous) return 0;
   *previous = (struct sigaction){.sa_handler = replaced.handler,
-                                 .sa_flags = replaced.flags & ~CPU_SIGACTION_RESTORER};
+                                 .sa_flags = replaced.flags & ~RESTORER_FLAG};
   return store_bits(&previous->sa_mask, replaced.mask);
 }
 
@@ -163,5 +161,5 @@ int signalfd(int descriptor, const sigset_t *set, int flags) {
 }
 
 int pause(void) {
-  return BLOCKING_SYSCALL(ppoll);
+  return BLOCKING_SYSCALL(ppoll, NULL, 0, NULL, NULL, KERNEL_SIGSET_SIZE);
 }

@@ -13,6 +13,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#ifdef __linux__
 long syscall(long number, ...) {
   long arguments[6];
   va_list list;
@@ -22,6 +23,7 @@ long syscall(long number, ...) {
   return __syscall_result(cpu_syscall(number, arguments[0], arguments[1], arguments[2],
                                       arguments[3], arguments[4], arguments[5]));
 }
+#endif
 
 int prctl(int option, ...) {
   long arguments[4];

@@ -22,12 +22,11 @@ void exit(int status) {
 
 /* If the program's handler returns, the signal is sent again with its default action. */
 void abort(void) {
-  uint64_t abort_signal = 1 << (SIGABRT - 1);
+  uint64_t abort_signal = SIGNAL_BIT(SIGABRT);
   for (int attempt = 0; attempt < 2; attempt++) {
     KERNEL(rt_sigprocmask, SIG_UNBLOCK, &abort_signal, 0, KERNEL_SIGSET_SIZE);
     KERNEL(tkill, KERNEL(gettid), SIGABRT);
-    uint64_t default_action[4] = {0};
-    KERNEL(rt_sigaction, SIGABRT, default_action, 0, KERNEL_SIGSET_SIZE);
+    KERNEL(rt_sigaction, SIGABRT, &(struct kernel_sigaction){0}, 0, KERNEL_SIGSET_SIZE);
   }
   _Exit(127);
 }

@@ -3,15 +3,13 @@
 #include "internal/start.h"
 #include "internal/syscall.h"
 #include "internal/thread.h"
+#include "start/arrays.h"
 #include <elf.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 extern HIDDEN const Elf64_Ehdr __ehdr_start;
-extern HIDDEN constructor *const __preinit_array_start[], *const __preinit_array_end[];
-extern HIDDEN constructor *const __init_array_start[], *const __init_array_end[];
-extern HIDDEN void (*const __fini_array_start[])(void), (*const __fini_array_end[])(void);
 
 /* Defined only in a program that is not position-independent. */
 extern __attribute__((weak)) const char __rela_iplt_start[], __rela_iplt_end[];
@@ -69,20 +67,10 @@ static void add_thread_locals(uintptr_t base) {
   __tls_add_module(&module);
 }
 
-/* Counts down as it goes, so that a destructor which calls exit does not run again. */
-static void run_destructors(void) {
-  static size_t finished;
-  size_t count = __fini_array_end - __fini_array_start;
-  while (finished < count) __fini_array_start[count - ++finished]();
-}
-
-static void run_constructors(constructor *const *first, constructor *const *end, uintptr_t *stack) {
-  for (; (uintptr_t)first < (uintptr_t)end; first++)
-    (*first)(stack[0], (char **)stack + 1, environ);
-}
-
 /* Apart from its caller, so that no load of a relocated pointer is moved above the relocation. */
 static NOINLINE _Noreturn void run(main_function *main, uintptr_t *stack, uintptr_t base) {
+  int count = stack[0];
+  char **arguments = (char **)stack + 1;
   __process_initialize(stack);
   add_thread_locals(base);
   if (__dynamic_load) __dynamic_load(base, stack);
@@ -90,10 +78,10 @@ static NOINLINE _Noreturn void run(main_function *main, uintptr_t *stack, uintpt
   __process.run_destructors = run_destructors;
   if (!__dynamic_relocate || !find_segment(PT_DYNAMIC)) finish_relocation(base);
   if (__dynamic_relocate) __dynamic_relocate();
-  run_constructors(__preinit_array_start, __preinit_array_end, stack);
+  run_constructors(__preinit_array_start, __preinit_array_end, count, arguments);
   if (__dynamic_construct) __dynamic_construct();
-  run_constructors(__init_array_start, __init_array_end, stack);
-  exit(main(stack[0], (char **)stack + 1, environ));
+  run_constructors(__init_array_start, __init_array_end, count, arguments);
+  exit(main(count, arguments, environ));
 }
 
 void __libc_start_main(main_function *main, uintptr_t *stack) {

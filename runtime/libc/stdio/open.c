@@ -46,8 +46,10 @@ static void attach(FILE *stream, int descriptor, int open_flags) {
   stream->functions = __descriptor_functions;
   stream->flags = (stream->flags & STREAM_IS_STATIC) | stream_flags_for(open_flags);
   if (stream->flags & STREAM_WRITABLE) stream->flags |= STREAM_MAY_BE_TERMINAL;
+  int saved_errno = errno;
   if (open_flags & O_APPEND && !(stream->flags & STREAM_READABLE))
-    KERNEL(lseek, descriptor, 0, SEEK_END);
+    system_seek(descriptor, 0, SEEK_END);
+  errno = saved_errno;
 }
 
 static FILE *create_on(int descriptor, int open_flags) {
@@ -67,7 +69,7 @@ FILE *fopen(const char *path, const char *mode) {
 
 FILE *fdopen(int descriptor, const char *mode) {
   int flags = __parse_mode(mode);
-  int current = flags < 0 ? -1 : SYSCALL(fcntl, descriptor, F_GETFL);
+  int current = flags < 0 ? -1 : SYSCALL(fcntl, descriptor, F_GETFL, 0);
   if (current < 0) return NULL;
   if ((current & O_ACCMODE) != O_RDWR && (current ^ flags) & O_ACCMODE) return FAIL_NULL(EINVAL);
   if (flags & O_APPEND) KERNEL(fcntl, descriptor, F_SETFL, current | O_APPEND);
@@ -105,8 +107,12 @@ FILE *freopen(const char *path, const char *mode, FILE *stream) {
     errno = saved_errno;
     if (descriptor < 0) return NULL;
   } else if (descriptor != stream->descriptor) {
+#ifdef __wasi__
+    KERNEL(renumber, descriptor, stream->descriptor);
+#else
     KERNEL(dup3, descriptor, stream->descriptor, flags & O_CLOEXEC);
     KERNEL(close, descriptor);
+#endif
     descriptor = stream->descriptor;
   }
   stream_forget_buffer(stream);

@@ -13,6 +13,7 @@ static void unlock_on_cancel(void *cookie) {
 }
 
 static ssize_t read_descriptor(void *cookie, char *target, size_t size) {
+  if (!HAS_THREADS) return SYSCALL(read, ((FILE *)cookie)->descriptor, target, size);
   long result;
   pthread_cleanup_push(unlock_on_cancel, cookie);
   result = BLOCKING_SYSCALL(read, ((FILE *)cookie)->descriptor, target, size);
@@ -25,7 +26,7 @@ static ssize_t write_descriptor(void *cookie, const char *source, size_t size) {
 }
 
 static int seek_descriptor(void *cookie, off_t *offset, int origin) {
-  *offset = SYSCALL(lseek, ((FILE *)cookie)->descriptor, *offset, origin);
+  *offset = system_seek(((FILE *)cookie)->descriptor, *offset, origin);
   return *offset < 0 ? -1 : 0;
 }
 
@@ -136,7 +137,7 @@ static void flush_at_exit(void) {
   __flush_all_streams();
   /* The next process on the same input goes on where this one stopped. Another thread may be
    * waiting for input, lock in hand. */
-  if (ftrylockfile(&standard[0]) == 0) __stream_flush(&standard[0]);
+  if (!HAS_THREADS || ftrylockfile(&standard[0]) == 0) __stream_flush(&standard[0]);
 }
 
 static bool check_direction(FILE *stream, enum stream_flag direction) {

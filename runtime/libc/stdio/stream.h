@@ -74,7 +74,7 @@ static inline void stream_forget_buffer(FILE *stream) {
 }
 
 static inline FILE *lock_if_threaded(FILE *stream) {
-  if (LIKELY(!__process.is_threaded)) return NULL;
+  if (LIKELY(!IS_THREADED)) return NULL;
   flockfile(stream);
   return stream;
 }

@@ -136,7 +136,7 @@ static int id_of(pthread_t handle) {
 static int open_name(pthread_t handle, int access) {
   char path[48];
   snprintf(path, sizeof path, "/proc/self/task/%d/comm", id_of(handle));
-  return KERNEL(openat, AT_FDCWD, path, access | O_CLOEXEC);
+  return KERNEL(openat, AT_FDCWD, path, access | O_CLOEXEC, NULL);
 }
 
 int pthread_setname_np(pthread_t handle, const char *name) {

@@ -9,6 +9,7 @@ void pthread_testcancel(void) {
   if (self->is_cancelled && !self->cancel_is_disabled) __process.end_cancelled_thread();
 }
 
+#ifdef __linux__
 long __blocking_syscall(long number, long a, long b, long c, long d, long e, long f) {
   struct thread *self = thread_self();
   bool was_blocking = self->is_blocking;
@@ -18,6 +19,7 @@ long __blocking_syscall(long number, long a, long b, long c, long d, long e, lon
   self->is_blocking = was_blocking;
   return result;
 }
+#endif
 
 void __cleanup_push(struct __cleanup *cleanup, void (*routine)(void *), void *argument) {
   *cleanup = (struct __cleanup){routine, argument, thread_self()->cleanups};

@@ -17,7 +17,8 @@ int __futex_wait(int *word, int expected, const struct timespec *deadline, int f
 }
 
 void __futex_wake(int *word, int count, int flags) {
-  KERNEL(futex, word, flags & WAIT_SHARED ? FUTEX_WAKE : FUTEX_WAKE | FUTEX_PRIVATE, count);
+  KERNEL(futex, word, flags & WAIT_SHARED ? FUTEX_WAKE : FUTEX_WAKE | FUTEX_PRIVATE, count, NULL,
+         NULL, 0);
 }
 
 int __lock_contended(int *lock, const struct timespec *deadline, int flags) {
@@ -35,9 +36,9 @@ int __lock_contended(int *lock, const struct timespec *deadline, int flags) {
 }
 
 void __lock(int *lock) {
-  if (__process.is_threaded && !compare_and_swap(lock, 0, 1)) __lock_contended(lock, NULL, 0);
+  if (IS_THREADED && !compare_and_swap(lock, 0, 1)) __lock_contended(lock, NULL, 0);
 }
 
 void __unlock(int *lock) {
-  if (*lock != 0 && ATOMIC_SWAP(lock, 0) == 2) __futex_wake(lock, 1, 0);
+  if (*lock != 0 && ATOMIC_SWAP(lock, 0) == 2 && HAS_THREADS) __futex_wake(lock, 1, 0);
 }

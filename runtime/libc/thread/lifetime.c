@@ -28,16 +28,14 @@ static char *obtain_mapping(size_t size, size_t guard_size) {
        spare++) {
     if (spare->size != size || spare->guard_size != guard_size) continue;
     spare->size = 0;
-    /* The room that is kept for libraries not yet loaded has never been touched. */
-    size_t touched = __thread_area_size() - (__tls_layout.capacity - __tls_layout.used);
-    memset(spare->start + size - touched, 0, touched);
+    __thread_area_clear(spare->start + size - __thread_area_size());
     return spare->start;
   }
   long start = KERNEL(mmap, 0, size, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1);
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
   if (is_kernel_error(start)) return NULL;
   if (KERNEL(mprotect, start, guard_size, PROT_NONE) == 0) return (char *)start;
-  KERNEL(munmap, start, size);
+  KERNEL(munmap, (void *)start, size);
   return NULL;
 }
 
@@ -96,7 +94,7 @@ int pthread_create(pthread_t *result, const pthread_attr_t *attributes, void *(*
 
   thread->initial_signal_mask = __block_all_signals();
   long id = __cpu_clone(run_thread, thread->stack + thread->stack_size, THREAD_CLONE_FLAGS, thread,
-                        &thread->id, cpu_thread_pointer_of(thread), &thread->is_running);
+                        &thread->id, thread_pointer_of(thread), &thread->is_running);
   __restore_signals(thread->initial_signal_mask);
   if (id < 0) {
     KERNEL(munmap, thread->mapping, thread->mapping_size);

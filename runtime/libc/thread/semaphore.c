@@ -119,7 +119,7 @@ static int create_semaphore(const char *path, mode_t mode, unsigned value) {
   if (file < 0) return -1;
   bool succeeded =
       write(file, &initial, sizeof initial) == sizeof initial && link(draft, path) == 0;
-  KERNEL(unlinkat, AT_FDCWD, draft);
+  KERNEL(unlinkat, AT_FDCWD, draft, 0);
   if (!succeeded) KERNEL(close, file);
   return succeeded ? file : -1;
 }

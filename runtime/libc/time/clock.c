@@ -15,6 +15,7 @@ static int read_clock_in_kernel(clockid_t clock, struct timespec *now) {
   return KERNEL(clock_gettime, clock, now);
 }
 
+#ifdef __linux__
 /* The vDSO is a small library that the kernel maps whole into every process; its functions read the
  * clocks without a system call. */
 static clock_reader *find_clock_reader(void) {
@@ -34,6 +35,11 @@ static clock_reader *find_clock_reader(void) {
   }
   return read_clock_in_kernel;
 }
+#else
+static clock_reader *find_clock_reader(void) {
+  return read_clock_in_kernel;
+}
+#endif
 
 int clock_gettime(clockid_t clock, struct timespec *now) {
   static clock_reader *reader;

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 
 enum { NAME_SIZE = 16, HEADER_SIZE = 44, TYPE_SIZE = 6 };
 
@@ -161,10 +162,11 @@ static const unsigned char *parse_tables(struct zone *zone, const unsigned char 
 }
 
 static bool load_file(struct zone *zone, const char *path) {
-  int file = KERNEL(openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  int file = KERNEL(openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0);
   if (file < 0) return false;
-  long size = KERNEL(lseek, file, 0, SEEK_END);
-  const unsigned char *start = (void *)KERNEL(mmap, 0, size, PROT_READ, MAP_PRIVATE, file);
+  struct stat status;
+  size_t size = KERNEL(fstat, file, &status) == 0 ? status.st_size : 0;
+  const unsigned char *start = (void *)KERNEL(mmap, 0, size, PROT_READ, MAP_PRIVATE, file, 0);
   KERNEL(close, file);
   if (is_kernel_error((long)start)) return false;
   const unsigned char *end = start + size, *rest = parse_tables(zone, start, end, 4);

@@ -10,17 +10,23 @@
 
 // DWARF's numbers for the registers.
 enum {
+#if defined __riscv
+  EXCEPTION_REGISTER = 10,
+  STACK_POINTER = 2,
+  PROGRAM_COUNTER = 1,
+  REGISTER_COUNT = 64,
+#elif defined __aarch64__
   EXCEPTION_REGISTER = 0,
-  SELECTOR_REGISTER = 1,
-#ifdef __aarch64__
   STACK_POINTER = 31,
   PROGRAM_COUNTER = 30,
   REGISTER_COUNT = 96,
 #else
+  EXCEPTION_REGISTER = 0,
   STACK_POINTER = 7,
   PROGRAM_COUNTER = 16,
   REGISTER_COUNT = 17,
 #endif
+  SELECTOR_REGISTER = EXCEPTION_REGISTER + 1,
 };
 
 // One frame of the stack.

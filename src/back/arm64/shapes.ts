@@ -3,7 +3,7 @@ import { isVector, laneType, Type } from "../../ir/types.ts";
 import { leafSize } from "../legalise/pieces.ts";
 
 /** By type. */
-const BANKS = "- w w w x - x s d - q v.16b v.8h v.4s v.2d v.4s v.2d".split(" ");
+const BANKS = "- w w w x - x s d - q - v.16b v.8h v.4s v.2d v.4s v.2d".split(" ");
 const spellings = new Map<string, readonly string[]>();
 
 /** The logarithm of the bytes in a value. */

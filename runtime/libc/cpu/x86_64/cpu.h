@@ -2,7 +2,7 @@
  * this one, with the same names in it. */
 #pragma once
 
-#include "internal/libc.h"
+#include "cpu/threads.h"
 
 #define CPU_RELATIVE_RELOCATION R_X86_64_RELATIVE
 #define CPU_INDIRECT_RELOCATION R_X86_64_IRELATIVE
@@ -10,7 +10,14 @@
 #define CPU_TLS_IS_BELOW 1
 #define CPU_VDSO_CLOCK_GETTIME "__vdso_clock_gettime"
 /* The kernel wants to be told what a signal handler returns to. */
-#define CPU_SIGACTION_RESTORER 0x04000000
+#define CPU_SIGACTION_RESTORER __cpu_return_from_signal
+
+/* Where makecontext leaves things for __cpu_start_context. */
+#define CPU_REGISTER_ARGUMENTS 6
+#define CPU_CONTEXT_STACK gregs[REG_RSP]
+#define CPU_CONTEXT_CODE gregs[REG_RIP]
+#define CPU_CONTEXT_FUNCTION gregs[REG_R12]
+#define CPU_CONTEXT_SUCCESSOR gregs[REG_RBX]
 
 static inline long cpu_syscall(long number, long a, long b, long c, long d, long e, long f) {
   register long fourth __asm__("r10") = d;
@@ -24,14 +31,10 @@ static inline long cpu_syscall(long number, long a, long b, long c, long d, long
   return result;
 }
 
-static inline void *cpu_thread_record(void) {
-  void *record;
-  __asm__("mov %%fs:0, %0" : "=r"(record));
-  return record;
-}
-
-static inline char *cpu_thread_pointer_of(void *record) {
-  return record;
+static inline void *cpu_thread_pointer(void) {
+  void *pointer;
+  __asm__("mov %%fs:0, %0" : "=r"(pointer));
+  return pointer;
 }
 
 /* Tells the processor that this is a spin loop. */
@@ -51,10 +54,8 @@ static inline unsigned cpu_match_bytes(const void *block, unsigned char byte) {
 }
 
 HIDDEN void __cpu_detect_features(void);
-HIDDEN void __cpu_set_thread_pointer(void *pointer);
-/* Runs routine(argument) on `stack` in a new thread or process, which exits with its result. */
-HIDDEN long __cpu_clone(int (*routine)(void *), void *stack, long flags, void *argument,
-                        int *parent_id, void *thread_pointer, int *child_id);
-/* Ends the calling thread after unmapping memory that may hold its stack. */
-HIDDEN _Noreturn void __cpu_unmap_and_exit(void *mapping, size_t size);
 HIDDEN void __cpu_return_from_signal(void);
+
+static inline void cpu_detect_features(void) {
+  __cpu_detect_features();
+}

@@ -1,4 +1,4 @@
-/* The parts of the loader and the dynamic linker that cannot be written in C. See loader.h. */
+/* The parts of the loader and the dynamic linker that cannot be written in C. See dynamic/image.h. */
 #include "assembly.h"
 
 /* The PLT has pushed the relocation's index, then the module. The caller's arguments must survive;

@@ -1,7 +1,6 @@
 /* What the loader and the dynamic linker need to know about x86-64. */
 #pragma once
 
-#include "internal/libc.h"
 #include <elf.h>
 
 #define CPU_MACHINE EM_X86_64
@@ -21,12 +20,8 @@ enum {
   RELOCATION_TLS_DESCRIPTOR = R_X86_64_TLSDESC,
 };
 
+/* How far into its block a module's thread-local offsets count from. */
+enum { TLS_OFFSET_BIAS = 0 };
+
 /* The words at the start of .got.plt through which the PLT reaches the dynamic linker. */
 enum { PLT_MODULE_SLOT = 1, PLT_BINDER_SLOT = 2 };
-
-/* Where an unbound PLT entry goes. Calls __bind_on_first_call, then the function that it found. */
-HIDDEN void __cpu_lazy_binder(void);
-/* The function of a TLS descriptor whose second word is the offset from the thread pointer. */
-HIDDEN void __cpu_tls_descriptor(void);
-/* Starts a program with the registers as the kernel would set them. */
-HIDDEN _Noreturn void __cpu_enter_program(uintptr_t entry, void *stack);

@@ -1,4 +1,4 @@
-/* Threads, processes and signals: the steps that cannot be written in C. See cpu.h. */
+/* Threads, processes and signals: the steps that cannot be written in C. See cpu/threads.h. */
 #include "assembly.h"
 #include <sys/syscall.h>
 

@@ -3,6 +3,8 @@
 
 #if defined __x86_64__
 #include <bits/x86_64/syscall.h>
+#elif defined __linux__
+#include <bits/generic/syscall.h>
 #endif
 
 #endif

@@ -44,7 +44,12 @@ HOT Pair halves(Real x) {
 /* Likewise and faster, but the low part may be a bit too wide to multiply by another low part. */
 HOT Pair cut(Real x) {
 #if REAL_IS_DOUBLE
-  Real high = cpu_mask_double(x, (Bits)-1 << (PRECISION + 1) / 2);
+  Bits mask = (Bits)-1 << (PRECISION + 1) / 2;
+#ifdef __x86_64__
+  Real high = cpu_mask_double(x, mask);
+#else
+  Real high = from_bits(to_bits(x) & mask);
+#endif
   return (Pair){high, x - high};
 #else
   return halves(x);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "floating.h"
+#include "math/fused.h"
 #include <errno.h>
 #include <float.h>
 #include <limits.h>
@@ -59,7 +60,11 @@ typedef unsigned __int128 Bits;
 
 #define absolute NAME(__builtin_fabs)
 #define with_sign_of NAME(__builtin_copysign)
+#if PRECISION == 113
+#define square_root __square_root
+#else
 #define square_root NAME(__builtin_sqrt)
+#endif
 
 #if PRECISION == 64
 /* x87 stores the leading bit. Hiding it makes the format look like any other of IEEE 754's. */
