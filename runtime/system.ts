@@ -20,7 +20,7 @@ export type float32 = number;
 export type word = number;
 
 /** Any tagged word. A number, boolean or string becomes one by itself where one is wanted. */
-export type Value = undefined | null | boolean | number | string | Cell | Hole;
+export type Value = undefined | null | boolean | number | string | symbol | Cell | Hole;
 
 /** The tagged word that no program can see: an empty item, a variable before its declaration. */
 export type Hole = { readonly isHole: true };

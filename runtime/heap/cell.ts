@@ -30,11 +30,13 @@ export abstract class Sequence extends Cell {
 
 export class ValueList<Item extends Value = Value> extends Sequence {
   [index: int]: Item;
+  declare [Symbol.iterator]: () => Iterator<Item>;
 }
 
 /** Its items do not keep their cells alive: one whose cell has died becomes the hole. */
 export class WeakList extends Sequence {
   [index: int]: Value;
+  declare [Symbol.iterator]: () => Iterator<Value>;
 }
 
 export class ByteList extends Sequence {

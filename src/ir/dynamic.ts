@@ -97,10 +97,7 @@ export enum Dynamic {
   WriteBox,
   /** (value, name): gives the value, or throws a ReferenceError for the hole. */
   CheckInitialized,
-  /** (`ValueList`, the generator function's address, `i32` index, value): across a suspension. */
-  SaveLocal,
-  /** (`ValueList`, the generator function's address, `i32` index) */
-  RestoreLocal,
+
   /** (receiver): what `this` is in a sloppy function. */
   SloppyThis,
 
@@ -144,7 +141,7 @@ export function dynamicInfo(operation: Dynamic): DynamicInfo {
     case Dynamic.Captured:
     case Dynamic.MakeBox:
     case Dynamic.ReadBox:
-    case Dynamic.RestoreLocal:
+
     case Dynamic.SloppyThis:
       return VALUE;
     case Dynamic.StrictEquals:
@@ -153,7 +150,7 @@ export function dynamicInfo(operation: Dynamic): DynamicInfo {
     case Dynamic.IsHole:
       return TEST;
     case Dynamic.WriteBox:
-    case Dynamic.SaveLocal:
+
     case Dynamic.AbortIteration:
       return EFFECT;
     default:

@@ -57,7 +57,7 @@ export declare function defineProperties(
 ): void;
 
 /** The function that another property holds, for two names that share one. */
-export declare function methodOf(owner: JSObject, key: string | JSSymbol): JSFunction;
+export declare function methodOf(owner: JSObject, key: string | symbol | JSSymbol): JSFunction;
 
 /** The shape of a class's instances, with room in each for `keys`, which they have from birth. */
 export declare function defineShape(

@@ -22,7 +22,7 @@ import {
 } from "./string.ts";
 import { JSSymbol } from "./symbol.ts";
 
-export type Key = string | int | JSSymbol;
+export type Key = string | int | symbol | JSSymbol;
 
 /** One past the last array index, and so the greatest length of an array. */
 export const INDEX_LIMIT = 0xffffffff;

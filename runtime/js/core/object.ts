@@ -36,7 +36,7 @@ import { isCompatibleDescriptor, mergeDescriptors } from "./redefine.ts";
 import { type Shape, ShapeFlag } from "./shape.ts";
 
 /** With more properties than this, an object is taken for a dictionary. */
-const MOST_SHARED_PROPERTIES = 128;
+export const MOST_SHARED_PROPERTIES = 128;
 
 /** The slots that do not fit in an object. */
 export class Overflow extends Sequence {

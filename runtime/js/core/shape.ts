@@ -48,7 +48,8 @@ export class Shape extends Layout {
   /** In a root: how many slots its objects have turned out to need, if that is more. */
   wantedSlots: uint8 = 0;
   deletedCount: uint32 = 0;
-  private hash: uint32 = 0;
+  /** Zero until `identityHash` is called. */
+  hash: uint32 = 0;
   /** How often a change to the object has emptied the caches. */
   disturbances: uint8 = 0;
   prototype: JSObject | null = null;

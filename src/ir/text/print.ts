@@ -1,6 +1,8 @@
 /** Prints the IR's text form, which docs/ir.md describes and parse.ts reads back. */
+
 import { MEMBER_SHIFT } from "../access.ts";
 import { DepthFirstOrder } from "../analysis/order.ts";
+import { dynamicName } from "../dynamic.ts";
 import { type Func, type Slot, WHOLE_SCOPE } from "../function.ts";
 import { type Block, NO_VALUE, type Value } from "../ids.ts";
 import { type Data, type Global, type Module, NO_GLOBAL } from "../module.ts";

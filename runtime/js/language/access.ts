@@ -1,0 +1,163 @@
+/** Reading, writing and defining properties where no cache helps, as under a computed key. */
+import { integerOf, isInteger, isNullish } from "../../heap/values.ts";
+import { hole, type int, likely, reinterpret, unsignedLess, type Value } from "../../system.ts";
+import { isFastArray, JSArray } from "../core/array.ts";
+import { toKey } from "../core/convert.ts";
+import { Attributes, Descriptor, dataDescriptor, Fields } from "../core/descriptor.ts";
+import { describeValue, throwTypeError } from "../core/errors.ts";
+import { describeKey, type Key } from "../core/key.ts";
+import { JSObject } from "../core/object.ts";
+import {
+  createProperty,
+  defineProperty,
+  getProperty,
+  setProperty,
+  trySetProperty,
+} from "../core/properties.ts";
+import { NOT_FOUND } from "../core/property-table.ts";
+import { isString, stringOfUnit } from "../core/string.ts";
+import { AccessMode } from "./lookups.ts";
+
+/** @noinline */
+export function getElement(receiver: Value, key: Value): Value {
+  if (isInteger(key)) {
+    const index = integerOf(key);
+    if (receiver instanceof JSArray) {
+      const item = itemOrHole(receiver, index);
+      if (item !== hole) return item;
+      if (index >= 0 && index < receiver.length + 64 && isFastArray(receiver)) return undefined;
+    } else if (isString(receiver) && unsignedLess(index, receiver.length)) {
+      return stringOfUnit(receiver.charCodeAt(index));
+    }
+  }
+  return getProperty(receiver, keyFor(receiver, key));
+}
+
+/** A receiver that is undefined or null is reported before the key runs any code. @inline */
+function keyFor(receiver: Value, key: Value): Key {
+  return toKey(isNullish(receiver) && key instanceof JSObject ? describeValue(key) : key);
+}
+
+/** @inline */
+export function itemOrHole(array: JSArray, index: int): Value {
+  const items = array.items;
+  return likely(unsignedLess(index, items.length)) ? items[index] : hole;
+}
+
+/** @inline */
+export function getElementInline(receiver: Value, key: Value): Value {
+  if (likely(receiver instanceof JSArray && isInteger(key))) {
+    const item = itemOrHole(reinterpret<JSArray>(receiver), integerOf(key));
+    if (likely(item !== hole)) return item;
+  }
+  return getElement(receiver, key);
+}
+
+/** @noinline */
+export function setElement(receiver: Value, key: Value, value: Value, mode: AccessMode): void {
+  if (isInteger(key) && isFastArray(receiver)) {
+    const index = integerOf(key);
+    if (index === receiver.length) {
+      receiver.push(value);
+      return;
+    }
+    if (unsignedLess(index, receiver.length)) {
+      receiver.items[index] = value;
+      return;
+    }
+  }
+  writeByMode(receiver, keyFor(receiver, key), value, mode);
+}
+
+/** @inline */
+export function setElementInline(
+  receiver: Value,
+  key: Value,
+  value: Value,
+  mode: AccessMode,
+): void {
+  if (likely(receiver instanceof JSArray && isInteger(key))) {
+    const array = reinterpret<JSArray>(receiver);
+    if (likely(itemOrHole(array, integerOf(key)) !== hole)) {
+      array.items[integerOf(key)] = value;
+      return;
+    }
+  }
+  setElement(receiver, key, value, mode);
+}
+
+export function writeByMode(receiver: Value, key: Key, value: Value, mode: AccessMode): void {
+  switch (mode) {
+    case AccessMode.Set:
+      setProperty(receiver, key, value);
+      break;
+    case AccessMode.SetSloppy:
+      trySetProperty(receiver, key, value);
+      break;
+    case AccessMode.Define:
+      createProperty(reinterpret<JSObject>(receiver), key, value);
+      break;
+    case AccessMode.SetPrivate: {
+      const slot = privateSlot(receiver, key, "write", "to");
+      reinterpret<JSObject>(receiver).setSlot(slot, value);
+      break;
+    }
+    default:
+      definePrivateMember(reinterpret<JSObject>(receiver), key, value);
+  }
+}
+
+export function getPrivateMember(receiver: Value, key: Key): Value {
+  const slot = privateSlot(receiver, key, "read", "from");
+  return reinterpret<JSObject>(receiver).slotAt(slot);
+}
+
+function privateSlot(receiver: Value, key: Key, verb: string, preposition: string): int {
+  const slot = receiver instanceof JSObject ? receiver.findSlot(key) : NOT_FOUND;
+  if (slot !== NOT_FOUND) return slot;
+  const member = `private member ${describeKey(key)}`;
+  throwTypeError(
+    `Cannot ${verb} ${member} ${preposition} an object whose class did not declare it`,
+  );
+}
+
+function definePrivateMember(object: JSObject, key: Key, value: Value): void {
+  if (object.findSlot(key) !== NOT_FOUND) {
+    throwTypeError(`Cannot initialize ${describeKey(key)} twice on the same object`);
+  }
+  object.addProperty(key, value, Attributes.Plain);
+}
+
+export function getOnBehalf(object: Value, key: Value, receiver: Value): Value {
+  if (!(object instanceof JSObject)) return getElement(object, key);
+  return object.get(toKey(key), receiver);
+}
+
+export function hasKey(key: Value, object: Value): boolean {
+  if (object instanceof JSObject) return object.has(toKey(key));
+  const sought = describeValue(key);
+  throwTypeError(`Cannot use 'in' operator to search for '${sought}' in ${describeValue(object)}`);
+}
+
+export function defineHidden(object: JSObject, key: Value, value: Value): void {
+  defineProperty(object, toKey(key), dataDescriptor(value, Attributes.Hidden));
+}
+
+/** A half that is undefined is left as it is. */
+export function defineGetterOrSetter(
+  object: JSObject,
+  key: Value,
+  getter: Value,
+  setter: Value,
+  isEnumerable: Value,
+): void {
+  const halves =
+    (getter === undefined ? 0 : Fields.Getter) | (setter === undefined ? 0 : Fields.Setter);
+  const fields = halves | Fields.Enumerable | Fields.Configurable;
+  const attributes = Attributes.Configurable | (isEnumerable === true ? Attributes.Enumerable : 0);
+  defineProperty(object, toKey(key), new Descriptor(fields, attributes, undefined, getter, setter));
+}
+
+export function prototypeOfOrdinary(object: JSObject): Value {
+  return object.shape.prototype;
+}

@@ -1,0 +1,271 @@
+/**
+ * Inline caches, held in data. Each place that names a property has one, for the last layouts it
+ * saw. Behind them stands one table of lookups by layout and key, for places that see many.
+ */
+import { type Cell, ValueList } from "../../heap/cell.ts";
+import { boxInteger, isCell } from "../../heap/values.ts";
+import {
+  likely,
+  reinterpret,
+  setWordAt,
+  type uint8,
+  type uint16,
+  type Value,
+  wordAt,
+} from "../../system.ts";
+import { JSTypedArray } from "../buffers/view.ts";
+import { JSArray } from "../core/array.ts";
+import { Assumption, epoch } from "../core/assumptions.ts";
+import { call0, call1 } from "../core/call.ts";
+import { Attributes } from "../core/descriptor.ts";
+import { throwReferenceError } from "../core/errors.ts";
+import { JSFunction } from "../core/function.ts";
+import { describeKey, type Key, keyHash } from "../core/key.ts";
+import { JSObject, type Overflow } from "../core/object.ts";
+import { getProperty } from "../core/properties.ts";
+import { NOT_FOUND } from "../core/property-table.ts";
+import { GlobalObject } from "../core/prototypes.ts";
+import { type Shape, ShapeFlag } from "../core/shape.ts";
+import { isString } from "../core/string.ts";
+import { getPrivateMember, writeByMode } from "./access.ts";
+import { AccessMode, type Lookup, lookUp, Outcome } from "./lookups.ts";
+
+const SHARED_LOOKUPS = 2048;
+/** A place that has been refilled this often sees many layouts, and keeps what it has. */
+const MOST_REFILLS = 12;
+
+/** The compiler makes these, with `key` and `mode` set and the rest zero. */
+export class PropertyCache extends Assumption {
+  declare key: Key;
+  /** Receivers of this layout have the property at `ownOffset`. */
+  declare ownLayout: Value;
+  /**
+   * For receivers of this layout, reading gives `value`, and writing makes `value` their shape and
+   * stores at `heldOffset`. Under the key `length`, it is instead a typed array's.
+   */
+  declare heldLayout: Value;
+  declare value: Value;
+  declare ownOffset: uint16;
+  declare heldOffset: uint16;
+  declare mode: uint8;
+  declare refills: uint8;
+  /** Of the key and mode, for the shared table; zero until it is wanted. */
+  declare hash: uint16;
+
+  override forget(): void {
+    this.heldLayout = 0;
+    this.value = 0;
+    this.refills = 0;
+  }
+
+  holdFor(lookup: Lookup): void {
+    this.heldLayout = lookup.receiverLayout;
+    this.value = lookup.value;
+    this.hold();
+  }
+}
+
+let sharedLookups: ValueList | undefined;
+
+/** @inline */
+function findLookup(receiver: Cell, cache: PropertyCache): Lookup {
+  const table = sharedLookups;
+  if (likely(table !== undefined && receiver instanceof JSObject)) {
+    const hash = reinterpret<JSObject>(receiver).shape.hash ^ cache.hash;
+    const known = reinterpret<ValueList>(table)[hash & (SHARED_LOOKUPS - 1)];
+    if (likely(isCurrent(known, receiver, cache) && cache.refills >= MOST_REFILLS)) {
+      return reinterpret<Lookup>(known);
+    }
+  }
+  return refill(receiver, cache);
+}
+
+/** @inline */
+function isCurrent(entry: Value, receiver: Cell, cache: PropertyCache): boolean {
+  if (entry === 0) return false;
+  const lookup = reinterpret<Lookup>(entry);
+  const isSame = lookup.receiverLayout === receiver.layout && lookup.key === cache.key;
+  return isSame && lookup.mode === cache.mode && lookup.epoch === epoch;
+}
+
+/** @noinline */
+function refill(receiver: Cell, cache: PropertyCache): Lookup {
+  const table = sharedLookups ?? new ValueList(SHARED_LOOKUPS);
+  sharedLookups = table;
+  if (cache.hash === 0) cache.hash = (keyHash(cache.key) + cache.mode * 97) | 0x8000;
+  const layoutHash =
+    receiver instanceof JSObject ? receiver.shape.identityHash() : receiver.layout.classId;
+  const bucket = (layoutHash ^ cache.hash) & (SHARED_LOOKUPS - 1);
+  if (!isCurrent(table[bucket], receiver, cache)) {
+    const found = lookUp(receiver, cache.key, cache.mode);
+    table[bucket] = found;
+  }
+  const lookup = reinterpret<Lookup>(table[bucket]);
+  if (cache.refills < MOST_REFILLS) {
+    cache.refills++;
+    remember(cache, lookup, receiver);
+  }
+  return lookup;
+}
+
+function remember(cache: PropertyCache, lookup: Lookup, receiver: Cell): void {
+  if (lookup.outcome === Outcome.Inline) {
+    cache.ownLayout = lookup.receiverLayout;
+    cache.ownOffset = lookup.place;
+  } else if (lookup.outcome === Outcome.Added) {
+    const next = reinterpret<Shape>(lookup.value);
+    if (next.count > next.inlineCount) return;
+    cache.heldOffset = next.offsetOfSlot(next.count - 1);
+    cache.holdFor(lookup);
+  } else if (cache.key !== "length") {
+    if (lookup.outcome === Outcome.Constant) cache.holdFor(lookup);
+  } else if (cache.mode === AccessMode.Get && receiver instanceof JSTypedArray) {
+    const getter = lookup.outcome === Outcome.Accessor ? lookup.value : undefined;
+    if (getter instanceof JSFunction && getter.info.source === undefined) {
+      if (getter.info.name === "get length") cache.holdFor(lookup);
+    }
+  }
+}
+
+// Reading
+
+/** @noinline */
+export function getCached(receiver: Value, cache: PropertyCache): Value {
+  if (!isCell(receiver)) return getUncached(receiver, cache);
+  if (receiver.layout === cache.ownLayout) return wordAt(receiver, cache.ownOffset);
+  if (receiver.layout === cache.heldLayout) return cache.value;
+  return getMissed(receiver, cache);
+}
+
+/** For a key that is expected to be a field. @inline */
+export function getFieldInline(receiver: Value, cache: PropertyCache): Value {
+  if (likely(hasLayout(receiver, cache.ownLayout))) {
+    return wordAt(reinterpret<Cell>(receiver), cache.ownOffset);
+  }
+  return getCached(receiver, cache);
+}
+
+/** For a key that is expected to be a method. @inline */
+export function getMethodInline(receiver: Value, cache: PropertyCache): Value {
+  return likely(hasLayout(receiver, cache.heldLayout)) ? cache.value : getCached(receiver, cache);
+}
+
+/** @inline */
+function hasLayout(value: Value, layout: Value): boolean {
+  return isCell(value) && value.layout === layout;
+}
+
+/** @inline */
+export function getLengthInline(receiver: Value, cache: PropertyCache): Value {
+  if (receiver instanceof JSArray) return boxInteger(receiver.length);
+  if (hasLayout(receiver, cache.heldLayout))
+    return boxInteger(reinterpret<JSTypedArray>(receiver).length);
+  return isString(receiver) ? boxInteger(receiver.length) : getOtherLength(receiver, cache);
+}
+
+/** @noinline */
+export function getLength(receiver: Value, cache: PropertyCache): Value {
+  return getLengthInline(receiver, cache);
+}
+
+/** @noinline */
+function getOtherLength(receiver: Value, cache: PropertyCache): Value {
+  if (!isCell(receiver)) return getUncached(receiver, cache);
+  if (receiver.layout === cache.ownLayout) return wordAt(receiver, cache.ownOffset);
+  return getMissed(receiver, cache);
+}
+
+/** @noinline */
+function getMissed(receiver: Cell, cache: PropertyCache): Value {
+  const lookup = findLookup(receiver, cache);
+  switch (lookup.outcome) {
+    case Outcome.Inline:
+      return wordAt(receiver, lookup.place);
+    case Outcome.Overflowed:
+      return reinterpret<Overflow>(reinterpret<JSObject>(receiver).extra)[lookup.place];
+    case Outcome.Constant:
+      return lookup.value;
+    case Outcome.Accessor:
+      return call0(lookup.value, receiver);
+    default:
+      return getUncached(receiver, cache);
+  }
+}
+
+function getUncached(receiver: Value, cache: PropertyCache): Value {
+  if (cache.mode === AccessMode.GetPrivate) return getPrivateMember(receiver, cache.key);
+  return getProperty(receiver, cache.key);
+}
+
+/** The cache holds the variable's value while `heldLayout` is not zero. @inline */
+export function getGlobalInline(cache: PropertyCache, isRequired: boolean): Value {
+  return likely(cache.heldLayout !== 0) ? cache.value : getGlobalCached(cache, isRequired);
+}
+
+/** @noinline */
+export function getGlobalCached(cache: PropertyCache, isRequired: boolean): Value {
+  if (cache.heldLayout !== 0) return cache.value;
+  const slot = GlobalObject.findSlot(cache.key);
+  if (slot === NOT_FOUND) {
+    if (isRequired && !GlobalObject.has(cache.key)) {
+      throwReferenceError(`${describeKey(cache.key)} is not defined`);
+    }
+    return GlobalObject.get(cache.key, GlobalObject);
+  }
+  if (
+    (GlobalObject.attributesAt(slot) & Attributes.Accessor) === 0 &&
+    GlobalObject.watchValue(slot)
+  ) {
+    GlobalObject.shape.flags |= ShapeFlag.Watched;
+    cache.heldLayout = true;
+    cache.value = GlobalObject.slotAt(slot);
+    cache.hold();
+  }
+  return GlobalObject.readProperty(slot, GlobalObject);
+}
+
+// Writing
+
+/** @noinline */
+export function setCached(receiver: Value, value: Value, cache: PropertyCache): void {
+  if (!isCell(receiver)) {
+    writeByMode(receiver, cache.key, value, cache.mode);
+  } else if (receiver.layout === cache.ownLayout) {
+    setWordAt(receiver, cache.ownOffset, value);
+  } else if (receiver.layout === cache.heldLayout) {
+    receiver.layout = reinterpret<Shape>(cache.value);
+    setWordAt(receiver, cache.heldOffset, value);
+  } else {
+    setMissed(receiver, value, cache);
+  }
+}
+
+/** @inline */
+export function setFieldInline(receiver: Value, value: Value, cache: PropertyCache): void {
+  if (likely(hasLayout(receiver, cache.ownLayout))) {
+    setWordAt(reinterpret<Cell>(receiver), cache.ownOffset, value);
+  } else {
+    setCached(receiver, value, cache);
+  }
+}
+
+/** @noinline */
+function setMissed(receiver: Cell, value: Value, cache: PropertyCache): void {
+  const lookup = findLookup(receiver, cache);
+  switch (lookup.outcome) {
+    case Outcome.Inline:
+      setWordAt(receiver, lookup.place, value);
+      break;
+    case Outcome.Overflowed:
+      reinterpret<Overflow>(reinterpret<JSObject>(receiver).extra)[lookup.place] = value;
+      break;
+    case Outcome.Added:
+      reinterpret<JSObject>(receiver).advanceTo(reinterpret<Shape>(lookup.value), value);
+      break;
+    case Outcome.Accessor:
+      call1(lookup.value, receiver, value);
+      break;
+    default:
+      writeByMode(receiver, cache.key, value, cache.mode);
+  }
+}
