@@ -7,7 +7,10 @@ import { BUILD_HELP } from "./help.ts";
 export const build: Command = (args, host) => {
   const job = new Job("build");
   applyFlags(job, args);
-  if (job.product === "linked")
-    job.output ??= job.programName + (job.target.cpu === "wasm32" ? ".wasm" : "");
+  if (job.product === "linked") job.output ??= job.programName + outputExtension(job);
   return runCompiler(job, host, BUILD_HELP);
 };
+
+function outputExtension({ linkKind, target }: Job): string {
+  return linkKind === "library" ? ".js" : target.cpu === "wasm32" ? ".wasm" : "";
+}

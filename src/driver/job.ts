@@ -107,7 +107,7 @@ export class Job {
   /** The most threads to compile on; undefined leaves it to the machine. */
   threads: number | undefined = undefined;
 
-  linkKind: "executable" | "shared" | "relocatable" = "executable";
+  linkKind: "executable" | "shared" | "relocatable" | "library" = "executable";
   isStatic = false;
   /** Undefined means position-independent unless static. */
   isPie: boolean | undefined = undefined;

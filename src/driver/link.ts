@@ -1,7 +1,7 @@
 /** Writes the linker's command line, as gcc's driver does, and links. */
 import { parseLinkArguments } from "../link/arguments.ts";
 import { link } from "../link/link.ts";
-import type { LinkFile } from "../link/options.ts";
+import type { LinkFile, LinkResult } from "../link/options.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { NO_POSITION } from "../source/source-map.ts";
@@ -15,7 +15,7 @@ export function linkProgram(
   inputs: readonly LinkArgument[],
   output: string,
   diagnostics: Diagnostics,
-): Uint8Array {
+): LinkResult {
   const { job, host, toolchain } = session;
   const args = ["-o", output, ...linkerArguments(session, inputs)];
   if (job.isVerbose) {
@@ -23,7 +23,7 @@ export function linkProgram(
     host.writeError(` ${host.packageFolder}/bin/quern-ld ${words.join(" ")}\n`);
   }
   const options = parseLinkArguments(args);
-  const { bytes, map } = link(options, {
+  const result = link(options, {
     readFile: (path) => session.readFile(path),
     openFile: (path) => {
       session.noteInput(path);
@@ -36,8 +36,8 @@ export function linkProgram(
     },
     undefinedHint: (symbol) => toolchain.hintAboutSymbol(symbol),
   });
-  if (options.mapFile !== undefined) session.write(options.mapFile, encodeText(map ?? ""));
-  return bytes;
+  if (options.mapFile !== undefined) session.write(options.mapFile, encodeText(result.map ?? ""));
+  return result;
 }
 
 function linkerArguments(session: Session, inputs: readonly LinkArgument[]): LinkArgument[] {
@@ -71,6 +71,7 @@ function modeArguments({ job, toolchain }: Session): string[] {
 function startFiles({ job, toolchain }: Session): [string[], string[]] {
   if (!job.usesStartFiles) return [[], []];
   const isProgram = job.linkKind === "executable";
+  if (job.linkKind === "library") return [[toolchain.runtimeFile("crt1-library.o")], []];
   if (toolchain.libc === "bundled") return [isProgram ? [toolchain.runtimeFile("crt1.o")] : [], []];
   const find = (name: string): string => {
     const path = toolchain.findLibraryFile(name);

@@ -5,6 +5,7 @@ import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
 import { encodeText } from "../source/text.ts";
 import { dependencyRule } from "./dependencies.ts";
 import type { InputFile, Job } from "./job.ts";
+import { checkLibraryRequest, writeLibrary } from "./library/library.ts";
 import { type LinkArgument, linkProgram } from "./link.ts";
 import { type Report, reportOn } from "./report.ts";
 import type { Session } from "./session.ts";
@@ -50,7 +51,12 @@ export function runJob(session: Session, show: (report: Report) => void): boolea
     linkArguments.push({ name: input.path, contents: unit.output });
   }
   if (hasSucceeded && job.product === "linked") {
-    accept(reportOn((diagnostics) => writeProgram(session, linkArguments, diagnostics)));
+    accept(
+      reportOn((diagnostics) => {
+        if (job.linkKind === "library") writeLibrary(session, linkArguments, units, diagnostics);
+        else writeProgram(session, linkArguments, diagnostics);
+      }),
+    );
   }
   session.printTimes();
   return hasSucceeded;
@@ -75,6 +81,7 @@ function checkRequest(session: Session): void {
   if (job.product !== "linked" && sources.length === 0) {
     throw new QuernError("no source files among the inputs; use -x c to name their language");
   }
+  if (job.linkKind === "library" && job.product === "linked") checkLibraryRequest(job);
   if (job.output === undefined || job.product === "nothing") return;
   if (job.product !== "linked" && sources.length > 1) {
     throw new QuernError("-o names one output, but each source file gives its own");
@@ -143,6 +150,6 @@ function defaultOutput(job: Job, input: InputFile): string {
 function writeProgram(session: Session, inputs: LinkArgument[], diagnostics: Diagnostics): void {
   const job = session.job;
   const output = job.output ?? "a.out";
-  const bytes = session.timed("link", () => linkProgram(session, inputs, output, diagnostics));
+  const { bytes } = session.timed("link", () => linkProgram(session, inputs, output, diagnostics));
   session.write(output, bytes, job.linkKind !== "relocatable");
 }

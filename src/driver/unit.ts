@@ -1,6 +1,7 @@
 /** Takes one source file through the stages, as far as its job asks. */
 import { assemble } from "../asm/assemble.ts";
 import { Placement } from "../back/options.ts";
+import { declaredFunctions, definedFunctions, type FunctionShape } from "../front/c/interface.ts";
 import type { TokenList } from "../front/c/lex/tokens.ts";
 import { lower } from "../front/c/lower/lower.ts";
 import { parse } from "../front/c/parse/parse.ts";
@@ -26,6 +27,8 @@ export interface CompiledUnit {
   readonly output: Uint8Array | undefined;
   /** The source file, then each header that it included. */
   readonly dependencies: readonly Dependency[];
+  /** For `--library`: those that a source defines, or that a header declares. */
+  readonly functions: readonly FunctionShape[];
   readonly report: Report;
 }
 
@@ -37,16 +40,18 @@ const SNIFFED_BYTES = 512;
 export function compileUnit(session: Session, input: InputFile): CompiledUnit {
   let output: Uint8Array | undefined;
   let dependencies: readonly Dependency[] = [];
+  let functions: readonly FunctionShape[] = [];
   const report = reportOn((diagnostics) => {
     const compiler = new UnitCompiler(session, input, diagnostics);
     output = compiler.compile();
-    dependencies = compiler.dependencies;
+    ({ dependencies, functions } = compiler);
   }, session.job.warnings);
-  return { output, dependencies, report };
+  return { output, dependencies, functions, report };
 }
 
 class UnitCompiler {
   dependencies: Dependency[];
+  functions: FunctionShape[] = [];
   private readonly path: string;
 
   constructor(
@@ -122,6 +127,12 @@ class UnitCompiler {
     const unit = session.timed("parse", () => parse(tokens, diagnostics, job.checkOptions));
     if (diagnostics.hasErrors || job.product === "nothing") return undefined;
     if (job.product === "ast") return encodeText(printUnit(unit));
+    if (job.linkKind === "library") {
+      this.functions =
+        this.input.language === "c-header"
+          ? declaredFunctions(unit, diagnostics.sources, this.path)
+          : definedFunctions(unit, diagnostics.sources, job.lowering.visibility === "hidden");
+    }
     // Headers are checked, but never precompiled: the file only satisfies the build system.
     if (this.input.language === "c-header" && job.makesCode) return new Uint8Array(0);
 

@@ -357,6 +357,7 @@ class ArgumentParser {
   private applyWasmOption(name: string): boolean {
     const options = this.options;
     if (name === "export") options.hostExports.push(this.value());
+    else if (name === "export-if-defined") options.optionalHostExports.push(this.value());
     else if (name === "export-table") options.exportsTable = true;
     else if (name === "no-entry") options.entry = "";
     else if (name === "allow-undefined") options.importsUndefined = true;

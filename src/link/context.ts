@@ -44,6 +44,8 @@ export class Context {
   readonly assignments: Assignment[] = [];
   /** The names in the `EXTERN` commands of scripts. */
   readonly scriptRoots: string[] = [];
+  /** By the name that the host knows it by: each symbol that a WebAssembly module exports. */
+  readonly hostExports = new Map<string, LinkSymbol>();
   readonly versions: VersionNode[] = [];
   readonly outputSections: OutputSection[] = [];
 
@@ -106,11 +108,13 @@ export class Context {
 
   /** The symbols that must be kept though no section refers to them. */
   rootNames(): string[] {
-    const { undefinedSymbols, requiredSymbols, kind } = this.options;
+    const { undefinedSymbols, requiredSymbols, hostExports, optionalHostExports, kind } =
+      this.options;
     const names = undefinedSymbols.concat(
       requiredSymbols,
       this.scriptRoots,
-      this.options.hostExports,
+      hostExports,
+      optionalHostExports,
     );
     if (this.entryName !== undefined) names.push(this.entryName);
     else if (kind === "executable" || kind === "pie") names.push("_start");

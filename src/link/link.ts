@@ -37,7 +37,8 @@ export function link(options: LinkOptions, environment: LinkEnvironment): LinkRe
   const linkWhole = context.machine === Machine.Wasm32 ? linkModule : linkImage;
   const bytes = options.kind === "relocatable" ? linkRelocatable(context) : linkWhole(context);
   context.stopOnErrors();
-  return { bytes, map: options.mapFile === undefined ? undefined : describeLink(context) };
+  const map = options.mapFile === undefined ? undefined : describeLink(context);
+  return { bytes, map, exports: [...context.hostExports.keys()] };
 }
 
 function linkRelocatable(context: Context): Uint8Array {

@@ -94,6 +94,7 @@ export interface LinkOptions {
 
   /** For WebAssembly: what the host may use, and whether it provides undefined functions. */
   hostExports: string[];
+  optionalHostExports: string[];
   exportsTable: boolean;
   importsUndefined: boolean;
   /** For WebAssembly, in bytes. */
@@ -160,6 +161,7 @@ export function defaultLinkOptions(): LinkOptions {
     allowCopyRelocations: true,
     separateCode: false,
     hostExports: [],
+    optionalHostExports: [],
     exportsTable: false,
     importsUndefined: false,
     initialMemory: 0,
@@ -196,4 +198,6 @@ export interface LinkResult {
   readonly bytes: Uint8Array;
   /** The text for `LinkOptions.mapFile`, if that is set. */
   readonly map: string | undefined;
+  /** The names that a WebAssembly module exports. */
+  readonly exports: readonly string[];
 }

@@ -36,6 +36,8 @@ export enum WasmRelocation {
   /** Replaces the call type that follows with `call_indirect`, or `return_call_indirect`. */
   IndirectCall,
   IndirectTailCall,
+  /** Inserts the index of the function whose record comes `addend` records after this one. */
+  Part,
   /** Inserts the index of the tag that `longjmp` throws. */
   Tag,
   /** In the two sections below: the function that the names at this offset belong to. */

@@ -1,9 +1,11 @@
 /** The WebAssembly back end, step by step. docs/wasm.md describes what it makes. */
 import { Builder } from "../../ir/builder.ts";
 import type { Func } from "../../ir/function.ts";
+import { ENTRY } from "../../ir/ids.ts";
 import { Attribute, type Module } from "../../ir/module.ts";
 import { Type } from "../../ir/types.ts";
 import type { ObjectFile } from "../../object/model.ts";
+import { LARGEST_BODY } from "../../object/wasm.ts";
 import { QuernError } from "../../source/error.ts";
 import { type LegalityRules, legalise } from "../legalise/legalise.ts";
 import { declareRoutines } from "../legalise/routines.ts";
@@ -11,11 +13,14 @@ import { type CodeOptions, Goal } from "../options.ts";
 import type { FunctionBytes, FunctionCode } from "../output/function-code.ts";
 import { writeModule } from "../output/module-writer.ts";
 import { TextWriter } from "../output/text-writer.ts";
-import { ControlEmitter } from "./emit-control.ts";
-import { StepEmitter } from "./emit-steps.ts";
+import { ControlEmitter } from "./emit/control.ts";
+import { PartEmitter, splitLongBlocks } from "./emit/parts.ts";
+import { Records } from "./emit/records.ts";
+import { StepEmitter } from "./emit/steps.ts";
 import type { ModuleFacts } from "./facts.ts";
 import { InstructionTable } from "./instructions.ts";
 import { Colouring } from "./locals/colouring.ts";
+import { Locals } from "./locals/locals.ts";
 import { callTypeOf, passVariableArguments } from "./lower/abi.ts";
 import { numberLabels } from "./lower/labels.ts";
 import { wasmLegality } from "./lower/legality.ts";
@@ -27,9 +32,13 @@ import { selectFunction } from "./select/select.ts";
 import { Selector } from "./select/selector.ts";
 import { Schedule } from "./stackify.ts";
 import { Structure } from "./structure.ts";
-import { WasmWriter } from "./writer.ts";
 
-const NO_BYTES = new Uint8Array(0);
+interface Plan {
+  readonly structure: Structure;
+  readonly selector: Selector;
+  readonly schedule: Schedule;
+  readonly colouring: Colouring;
+}
 
 export class WasmBackEnd {
   readonly emitsText: boolean;
@@ -37,9 +46,7 @@ export class WasmBackEnd {
   private readonly facts: ModuleFacts;
   private readonly legality: LegalityRules;
   private readonly nodes = new Nodes();
-  private readonly header = new WasmWriter();
-  private readonly body = new WasmWriter();
-  private readonly record = new WasmWriter();
+  private readonly records = new Records();
 
   constructor(
     private readonly module: Module,
@@ -105,42 +112,36 @@ export class WasmBackEnd {
   }
 
   private compile(fn: Func): FunctionBytes {
+    const { records } = this;
     const reshaper = new Reshaper(fn, this.facts);
     reshaper.run();
-    const { sites } = reshaper;
+    const whole = this.plan(fn, reshaper, false);
+    const locals = new Locals(fn.parameterCount(ENTRY));
+    locals.placeColours(whole.colouring, whole.selector.frame);
+    const steps = new StepEmitter(whole.selector, whole.schedule, whole.colouring, locals, records);
+    new ControlEmitter(whole.selector, whole.structure, steps).emitBody(reshaper.jumpValue);
+    records.finishRecord(callTypeOf(fn.signature), locals);
+    if (records.linkedSize > LARGEST_BODY) {
+      splitLongBlocks(fn, whole.structure.order);
+      const { selector, structure, schedule, colouring } = this.plan(fn, reshaper, true);
+      new PartEmitter(selector, structure, schedule, colouring, records).emit(reshaper.jumpValue);
+    }
+    return records.take(fn.global);
+  }
+
+  private plan(fn: Func, { sites }: Reshaper, isInParts: boolean): Plan {
+    this.records.clear();
     const structure = new Structure(
       fn,
       sites.map(({ block }) => block),
     );
+    const numbers = isInParts ? structure.positions : structure.entryNumbers;
     for (const { block, store } of sites)
-      fn.setOperand(store, 1, fn.integer(Type.I32, structure.entryNumbers[block]));
+      fn.setOperand(store, 1, fn.integer(Type.I32, numbers[block]));
     const selector = new Selector(fn, this.facts, this.nodes);
     selectFunction(selector, structure.order);
     const schedule = new Schedule(selector, structure.order);
     const colouring = new Colouring(selector, schedule, structure.order);
-
-    const { header, body, record } = this;
-    header.length = body.length = record.length = 0;
-    const steps = new StepEmitter(selector, schedule, colouring, body);
-    new ControlEmitter(selector, structure, steps, body).emitBody(reshaper.jumpValue);
-    header.callType(callTypeOf(fn.signature));
-    steps.locals.declare(header);
-    record.unsignedLeb(header.length + body.length);
-    record.append(header.bytes, 0, header.length);
-    const start = record.length;
-    record.append(body.bytes, 0, body.length);
-    return {
-      global: fn.global,
-      bytes: record.toBytes(),
-      alignment: 1,
-      relocations: steps.relocations.map(({ offset, type, symbol, addend }) => ({
-        offset: start + offset,
-        type,
-        symbol,
-        addend,
-      })),
-      frameProgram: NO_BYTES,
-      labels: [],
-    };
+    return { structure, selector, schedule, colouring };
   }
 }

@@ -34,19 +34,28 @@ export class Printer {
   }
 
   print(): string {
+    const records: string[] = [];
+    while (this.input.offset < this.code.bytes.length) records.push(this.printRecord());
+    return records.join("");
+  }
+
+  private printRecord(): string {
     const { input } = this;
-    input.unsigned();
+    const end = input.unsigned() + input.offset;
     const lines = [`\t.functype\t${typeText(input.callType())}`];
     for (let runs = input.unsigned(); runs > 0; runs--)
       lines.push(`\t.local\t${input.unsigned()} x ${nameOfType(input.byte())}`);
     let depth = 0;
-    while (input.offset < input.bytes.length - 1) {
+    while (input.offset < end - 1) {
       const opcode = this.opcode();
       if (opcode === Opcode.End || opcode === Opcode.Catch) depth--;
       const indent = "  ".repeat(Math.min(depth, DEEPEST_INDENT));
-      lines.push(`\t${indent}${this.table.mnemonics.get(opcode)} ${this.operands(opcode)}`.trimEnd());
+      lines.push(
+        `\t${indent}${this.table.mnemonics.get(opcode)} ${this.operands(opcode)}`.trimEnd(),
+      );
       if (opcode >= Opcode.Block && opcode <= Opcode.Catch) depth++;
     }
+    input.byte();
     return `${lines.join("\n")}\n\tend_function\n`;
   }
 
@@ -79,7 +88,8 @@ export class Printer {
     }
     const isLane = opcode >= Opcode.FirstLane && opcode <= Opcode.LastLane;
     const isLocal = opcode >= Opcode.LocalGet && opcode <= Opcode.LocalTee;
-    if (isLane || isLocal || opcode === Opcode.Br || opcode === Opcode.BrIf) return `${input.unsigned()}`;
+    if (isLane || isLocal || opcode === Opcode.Br || opcode === Opcode.BrIf)
+      return `${input.unsigned()}`;
     switch (opcode) {
       case Opcode.Block:
       case Opcode.Loop:
@@ -94,8 +104,11 @@ export class Printer {
       case Opcode.BrTable:
         return Array.from({ length: input.unsigned() + 1 }, () => input.unsigned()).join(" ");
       case Opcode.Call:
-      case Opcode.ReturnCall:
+      case Opcode.ReturnCall: {
+        const part = this.relocation(WasmRelocation.Part);
+        if (part !== undefined) return `part ${part.addend}`;
         return `${this.address(WasmRelocation.Callee)} ${typeText(input.callType())}`;
+      }
       case Opcode.CallIndirect:
       case Opcode.ReturnCallIndirect:
         return typeText(input.callType());

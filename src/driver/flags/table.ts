@@ -86,6 +86,7 @@ export const SWITCHES: Record<string, Switch> = {
   "-ftime-report": set("timesPasses", true),
 
   "-shared": set("linkKind", "shared"),
+  "--library": set("linkKind", "library"),
   "-r": set("linkKind", "relocatable"),
   "-static": set("isStatic", true),
   "--static": set("isStatic", true),

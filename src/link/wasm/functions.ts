@@ -88,8 +88,10 @@ export class Functions {
     for (const { symbols } of context.objects) for (const symbol of symbols) this.bind(symbol);
     for (const symbol of context.globals) this.bind(symbol);
     // Calls go first, since only a call tells the type of an import.
-    for (const { source } of this.defined.slice()) if ("section" in source) this.scanCalls(source);
-    for (const section of sections) if (section.flags & SectionFlag.Alloc) this.scanAddresses(section);
+    for (const [place, { source }] of this.defined.slice().entries())
+      if ("section" in source) this.scanCalls(source, place);
+    for (const section of sections)
+      if (section.flags & SectionFlag.Alloc) this.scanAddresses(section);
     this.undefinedReferences.report();
 
     this.table.sort((one, other) => one.type.id - other.type.id);
@@ -141,7 +143,10 @@ export class Functions {
     const { relocations, data } = section;
     for (let index = 0; index < relocations.count; index++) {
       const offset = relocations.offset(index);
-      const names = { module: stringAt(data, offset), name: stringAt(data, data.indexOf(0, offset) + 1) };
+      const names = {
+        module: stringAt(data, offset),
+        name: stringAt(data, data.indexOf(0, offset) + 1),
+      };
       this.hostNames.set(symbolOf(section, index), names);
     }
   }
@@ -161,15 +166,26 @@ export class Functions {
     this.bySymbol.set(symbol, found);
   }
 
-  private scanCalls({ section, firstRelocation, endRelocation, callees }: Body): void {
+  private scanCalls(
+    { section, firstRelocation, endRelocation, callees }: Body,
+    place: number,
+  ): void {
     const { relocations } = section;
     for (let index = firstRelocation; index < endRelocation; index++) {
       const kind = relocations.type(index);
       let callee: LinkedFunction | undefined;
       if (kind === WasmRelocation.Tag) this.usesTag = true;
+      if (kind === WasmRelocation.Part) {
+        callee = this.defined.at(place + relocations.addend(index));
+        if (callee === undefined) throw malformed(section);
+        callee.name = this.defined[place].name;
+      }
       if (kind >= WasmRelocation.Callee && kind <= WasmRelocation.IndirectTailCall) {
         const type = this.typeAt(section, relocations.offset(index));
-        callee = kind === WasmRelocation.Callee ? this.callee(section, index, type) : this.dispatcher(type);
+        callee =
+          kind === WasmRelocation.Callee
+            ? this.callee(section, index, type)
+            : this.dispatcher(type);
         if (callee !== undefined) callee.callCount++;
       }
       callees.push(callee);
@@ -184,7 +200,9 @@ export class Functions {
       const names = symbol.isDefined ? undefined : this.hostNameOf(symbol);
       if (names === undefined) {
         if (symbol.isDefined)
-          this.context.error(`${section.describe(offset)} calls '${symbol.name}', which is not a function`);
+          this.context.error(
+            `${section.describe(offset)} calls '${symbol.name}', which is not a function`,
+          );
         else this.undefinedReferences.permits(symbol, section, offset);
         // What is left is a weak function that nothing defines.
         return this.define(symbol.name, type, (out) => out.byte(Opcode.Unreachable));
@@ -202,8 +220,12 @@ export class Functions {
   }
 
   private hostNameOf(symbol: LinkSymbol): HostName | undefined {
-    const isLeftToHost = this.context.options.importsUndefined && symbol.flags & SymbolFlag.Required;
-    return this.hostNames.get(symbol) ?? (isLeftToHost ? { module: "env", name: symbol.name } : undefined);
+    const isLeftToHost =
+      this.context.options.importsUndefined && symbol.flags & SymbolFlag.Required;
+    return (
+      this.hostNames.get(symbol) ??
+      (isLeftToHost ? { module: "env", name: symbol.name } : undefined)
+    );
   }
 
   private import(symbol: LinkSymbol, names: HostName, type: LinkedType): LinkedFunction {
@@ -223,7 +245,11 @@ export class Functions {
     if (!type.isVariadic && !this.castTypes.has(type)) return undefined;
     let dispatcher = this.dispatchers.get(type);
     if (dispatcher === undefined) {
-      const withPointer = { ...type, isVariadic: false, parameters: [...type.parameters, ValueType.I32] };
+      const withPointer = {
+        ...type,
+        isVariadic: false,
+        parameters: [...type.parameters, ValueType.I32],
+      };
       dispatcher = this.define("call through a pointer", this.types.intern(withPointer), (out) =>
         writeDispatcher(out, this.types, type, this.table),
       );

@@ -20,7 +20,7 @@ export function linkModule(context: Context): Uint8Array {
   allocateCommonSymbols(context);
   const memory = new Memory(context);
   new Landmarks(context).applyAssignments();
-  const symbols = chooseExports(context);
+  chooseExports(context);
   if (options.gcSections) collectUnusedSections(context);
   gatherSections(context);
   const functions = new Functions(context);
@@ -28,15 +28,15 @@ export function linkModule(context: Context): Uint8Array {
   memory.layOut();
 
   const exports = new Map<string, Exported>();
-  for (const [name, symbol] of symbols) exports.set(name, functions.find(symbol) ?? symbol.address);
-  if (options.hostExports.includes(STACK_POINTER_NAME)) exports.set(STACK_POINTER_NAME, "stack pointer");
+  for (const [name, symbol] of context.hostExports)
+    exports.set(name, functions.find(symbol) ?? symbol.address);
+  if (options.hostExports.includes(STACK_POINTER_NAME))
+    exports.set(STACK_POINTER_NAME, "stack pointer");
   return new ModuleWriter(functions, memory, exports, options).write();
 }
 
-/** By the name that the host knows it by: each symbol that it may use. */
-function chooseExports(context: Context): Map<string, LinkSymbol> {
-  const { options } = context;
-  const exports = new Map<string, LinkSymbol>();
+function chooseExports(context: Context): void {
+  const { options, hostExports: exports } = context;
   const add = (name: string, symbol: LinkSymbol): void => {
     if (name === "memory" || (exports.get(name) ?? symbol) !== symbol)
       context.error(`two things are exported as '${name}'`);
@@ -46,7 +46,12 @@ function chooseExports(context: Context): Map<string, LinkSymbol> {
   for (const name of [context.entryName ?? "_start", ...options.hostExports]) {
     const symbol = context.definedGlobal(name);
     if (symbol !== undefined) add(name, symbol);
-    else if (name !== "" && name !== STACK_POINTER_NAME) context.error(`'${name}' is to be exported, but is not defined`);
+    else if (name !== "" && name !== STACK_POINTER_NAME)
+      context.error(`'${name}' is to be exported, but is not defined`);
+  }
+  for (const name of options.optionalHostExports) {
+    const symbol = context.definedGlobal(name);
+    if (symbol !== undefined) add(name, symbol);
   }
   for (const { sections } of context.objects) {
     for (const section of sections) {
@@ -56,7 +61,7 @@ function chooseExports(context: Context): Map<string, LinkSymbol> {
     }
   }
   for (const symbol of options.exportDynamic ? context.globals : []) {
-    if (symbol.isDefined && !symbol.isHidden && symbol.file?.archive === "") add(symbol.name, symbol);
+    if (symbol.isDefined && !symbol.isHidden && symbol.file?.archive === "")
+      add(symbol.name, symbol);
   }
-  return exports;
 }

@@ -1,8 +1,7 @@
 // Writes the sections of a module.
 
 import { WasmWriter } from "../../back/wasm/writer.ts";
-import { LARGEST_BODY, Opcode, STACK_POINTER, ValueType, WASM_HEADER } from "../../object/wasm.ts";
-import { QuernError } from "../../source/error.ts";
+import { Opcode, STACK_POINTER, ValueType, WASM_HEADER } from "../../object/wasm.ts";
 import type { LinkOptions } from "../options.ts";
 import type { Functions, LinkedFunction } from "./functions.ts";
 import { type Memory, PAGE_SIZE } from "./memory.ts";
@@ -67,10 +66,14 @@ export class ModuleWriter {
     this.writeTableAndMemory();
     this.list(SectionId.Tag, tags, (section, type) => section.indexed(0, type));
     this.writeGlobalsAndExports();
-    this.list(SectionId.Element, functions.table.length > 0 ? [functions.table] : [], (section, table) => {
-      startSegment(section, 1, table.length);
-      for (const { index } of table) section.unsignedLeb(index);
-    });
+    this.list(
+      SectionId.Element,
+      functions.table.length > 0 ? [functions.table] : [],
+      (section, table) => {
+        startSegment(section, 1, table.length);
+        for (const { index } of table) section.unsignedLeb(index);
+      },
+    );
     out.byte(SectionId.Code);
     out.sized(code);
     this.writeData();
@@ -106,7 +109,9 @@ export class ModuleWriter {
       section.byte(ExternalKind.Function);
       section.unsignedLeb(types.indexOf(type));
     });
-    this.list(SectionId.Function, defined, (section, { type }) => section.unsignedLeb(types.indexOf(type)));
+    this.list(SectionId.Function, defined, (section, { type }) =>
+      section.unsignedLeb(types.indexOf(type)),
+    );
   }
 
   private writeTableAndMemory(): void {
@@ -125,11 +130,17 @@ export class ModuleWriter {
   private writeGlobalsAndExports(): void {
     const globals = [{ isMutable: true, value: this.memory.stackTop }];
     const entries: [string, ExternalKind, number][] = [["memory", ExternalKind.Memory, 0]];
-    if (this.options.exportsTable) entries.push(["__indirect_function_table", ExternalKind.Table, 0]);
+    if (this.options.exportsTable)
+      entries.push(["__indirect_function_table", ExternalKind.Table, 0]);
     for (const [name, item] of this.exports) {
       if (item === "stack pointer") entries.push([name, ExternalKind.Global, STACK_POINTER]);
       else if (typeof item !== "number") entries.push([name, ExternalKind.Function, item.index]);
-      else entries.push([name, ExternalKind.Global, globals.push({ isMutable: false, value: item }) - 1]);
+      else
+        entries.push([
+          name,
+          ExternalKind.Global,
+          globals.push({ isMutable: false, value: item }) - 1,
+        ]);
     }
     this.list(SectionId.Global, globals, (section, { isMutable, value }) => {
       section.byte(ValueType.I32);
@@ -149,7 +160,7 @@ export class ModuleWriter {
     const code = new WasmWriter();
     const body = new WasmWriter();
     code.unsignedLeb(functions.defined.length);
-    for (const { name, source } of functions.defined) {
+    for (const { source } of functions.defined) {
       body.length = 0;
       if (typeof source === "function") {
         body.byte(0);
@@ -158,8 +169,6 @@ export class ModuleWriter {
       } else if ("section" in source) {
         writeBody(body, functions, source);
       }
-      if (body.length > LARGEST_BODY)
-        throw new QuernError(`'${name}' takes ${body.length} bytes; wasm32 allows ${LARGEST_BODY}`);
       code.sized(body);
     }
     return code;

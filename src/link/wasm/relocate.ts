@@ -22,12 +22,14 @@ export function writeBody(out: WasmWriter, functions: Functions, body: Body): vo
     out.append(data, copied, offset);
     copied = offset;
     const kind = relocations.type(index);
+    const callee = callees[index - firstRelocation];
     if (kind === WasmRelocation.Constant) out.signedLeb(addressAt(functions, section, index) | 0);
-    else if (kind === WasmRelocation.Offset) out.unsignedLeb(addressAt(functions, section, index) >>> 0);
+    else if (kind === WasmRelocation.Offset)
+      out.unsignedLeb(addressAt(functions, section, index) >>> 0);
     else if (kind === WasmRelocation.Tag) out.byte(0);
+    else if (kind === WasmRelocation.Part) out.unsignedLeb(callee?.index ?? 0);
     else {
       const type = functions.typeAt(section, offset);
-      const callee = callees[index - firstRelocation];
       const isTail = kind === WasmRelocation.IndirectTailCall;
       copied += type.length;
       if (callee === undefined) {

@@ -1,7 +1,6 @@
 /** Writes the straight-line parts of a function: its steps, the copies on edges, and its frame. */
-import type { Block, Edge } from "../../ir/ids.ts";
-import { ENTRY } from "../../ir/ids.ts";
-import { Op } from "../../ir/ops.ts";
+import type { Block, Edge } from "../../../ir/ids.ts";
+import { Op } from "../../../ir/ops.ts";
 import {
   loadOpcode,
   Opcode,
@@ -10,27 +9,24 @@ import {
   storeOpcode,
   ValueType,
   WasmRelocation,
-} from "../../object/wasm.ts";
-import type { CodeRelocation } from "../code-buffer.ts";
-import { isAccess, memoryIndexCount } from "./instructions.ts";
-import { type Colouring, NO_COLOUR } from "./locals/colouring.ts";
-import { Locals } from "./locals/locals.ts";
-import { callTypeOf } from "./lower/abi.ts";
-import { Effect, NO_SYMBOL, type Node, Pseudo } from "./nodes.ts";
-import type { Selector } from "./select/selector.ts";
-import { Action, actionOf, nodeOfStep, type Schedule } from "./stackify.ts";
-import type { WasmWriter } from "./writer.ts";
+} from "../../../object/wasm.ts";
+import { isAccess, memoryIndexCount } from "../instructions.ts";
+import { type Colouring, NO_COLOUR } from "../locals/colouring.ts";
+import { type Locals, NO_LOCAL } from "../locals/locals.ts";
+import { callTypeOf } from "../lower/abi.ts";
+import { Effect, NO_SYMBOL, type Node, Pseudo } from "../nodes.ts";
+import type { Selector } from "../select/selector.ts";
+import { Action, actionOf, nodeOfStep, type Schedule } from "../stackify.ts";
+import type { WasmWriter } from "../writer.ts";
+import type { Records } from "./records.ts";
 
-const NO_LOCAL = -1;
 /** By opcode from `eq` up: the comparison that holds exactly when that one does not. */
 const OPPOSITES = [1, 0, 8, 9, 6, 7, 4, 5, 2, 3];
 
 export class StepEmitter {
-  readonly relocations: CodeRelocation[] = [];
-  readonly locals: Locals;
-  private readonly framePointer: number;
+  readonly out: WasmWriter;
   /** Holds the stack pointer as it was on entry, if that does not follow from the frame's. */
-  private readonly entryPointer: number;
+  private entryPointer = NO_LOCAL;
   /** Where the last integer comparison ends. */
   private comparisonEnd = -1;
 
@@ -38,18 +34,10 @@ export class StepEmitter {
     private readonly selector: Selector,
     private readonly schedule: Schedule,
     private readonly colouring: Colouring,
-    private readonly out: WasmWriter,
+    readonly locals: Locals,
+    readonly records: Records,
   ) {
-    const { fn, frame } = selector;
-    const locals = new Locals(colouring, fn.parameterCount(ENTRY), frame);
-    this.locals = locals;
-    this.framePointer = frame.exists || locals.needsFrame ? locals.add(ValueType.I32) : NO_LOCAL;
-    this.entryPointer = frame.alignment > STACK_ALIGNMENT ? locals.add(ValueType.I32) : NO_LOCAL;
-    locals.placeColours();
-  }
-
-  relocate(type: WasmRelocation, symbol = NO_SYMBOL, addend = 0): void {
-    this.relocations.push({ offset: this.out.length, type, symbol, addend });
+    this.out = records.body;
   }
 
   private get movesStackPointer(): boolean {
@@ -61,6 +49,7 @@ export class StepEmitter {
     const { out } = this;
     const { frame } = this.selector;
     if (!frame.exists) return;
+    if (frame.alignment > STACK_ALIGNMENT) this.entryPointer = this.locals.add(ValueType.I32);
     out.indexed(Opcode.GlobalGet, STACK_POINTER);
     if (this.entryPointer !== NO_LOCAL) out.indexed(Opcode.LocalTee, this.entryPointer);
     out.constant(frame.size);
@@ -69,7 +58,10 @@ export class StepEmitter {
       out.constant(-frame.alignment);
       out.byte(Opcode.I32And);
     }
-    out.indexed(this.movesStackPointer ? Opcode.LocalTee : Opcode.LocalSet, this.framePointer);
+    out.indexed(
+      this.movesStackPointer ? Opcode.LocalTee : Opcode.LocalSet,
+      this.locals.framePointer,
+    );
     if (this.movesStackPointer) out.indexed(Opcode.GlobalSet, STACK_POINTER);
   }
 
@@ -81,7 +73,7 @@ export class StepEmitter {
   }
 
   frameAddress(offset: number): void {
-    this.out.indexed(Opcode.LocalGet, this.framePointer);
+    this.out.indexed(Opcode.LocalGet, this.locals.framePointer);
     if (offset === 0) return;
     this.out.constant(offset);
     this.out.byte(Opcode.I32Add);
@@ -145,24 +137,26 @@ export class StepEmitter {
   }
 
   private get(node: Node): void {
-    const place = this.locals.places[this.colouring.colours[node]];
-    this.out.indexed(Opcode.LocalGet, place >= 0 ? place : this.framePointer);
-    if (place < 0) this.out.access(loadOpcode(this.selector.nodes.type(node)), ~place);
+    this.getPlace(this.locals.places[this.colouring.colours[node]], this.selector.nodes.type(node));
   }
 
   private set(node: Node, keeps: boolean): void {
-    const { out } = this;
     const colour = this.colouring.colours[node];
-    if (colour === NO_COLOUR) {
-      out.byte(Opcode.Drop);
-      return;
-    }
-    const place = this.locals.places[colour];
-    const type = this.selector.nodes.type(node);
+    if (colour === NO_COLOUR) this.out.byte(Opcode.Drop);
+    else this.setPlace(this.locals.places[colour], this.selector.nodes.type(node), keeps);
+  }
+
+  getPlace(place: number, type: ValueType): void {
+    this.out.indexed(Opcode.LocalGet, place >= 0 ? place : this.locals.framePointer);
+    if (place < 0) this.out.access(loadOpcode(type), ~place);
+  }
+
+  setPlace(place: number, type: ValueType, keeps: boolean): void {
+    const { out } = this;
     const local = place >= 0 ? place : this.locals.scratch(type);
     out.indexed(keeps ? Opcode.LocalTee : Opcode.LocalSet, local);
     if (place >= 0) return;
-    out.indexed(Opcode.LocalGet, this.framePointer);
+    this.frameAddress(0);
     out.indexed(Opcode.LocalGet, local);
     out.access(storeOpcode(type), ~place);
   }
@@ -177,7 +171,7 @@ export class StepEmitter {
     } else if (isAccess(opcode)) {
       out.startAccess(opcode);
       if (nodes.extra(node) === NO_SYMBOL) out.unsignedLeb(nodes.immediate(node));
-      else this.relocate(WasmRelocation.Offset, nodes.extra(node), nodes.immediate(node));
+      else this.records.relocate(WasmRelocation.Offset, nodes.extra(node), nodes.immediate(node));
     } else if (opcode >= Opcode.Call && opcode <= Opcode.ReturnCallIndirect) {
       this.call(node, opcode);
     } else if (opcode === Pseudo.FrameAddress) {
@@ -193,10 +187,10 @@ export class StepEmitter {
     if (opcode >= Opcode.ReturnCall) this.leaveFrame();
     if (nodes.extra(node) === NO_SYMBOL) {
       const isTail = opcode === Opcode.ReturnCallIndirect;
-      this.relocate(isTail ? WasmRelocation.IndirectTailCall : WasmRelocation.IndirectCall);
+      this.records.relocate(isTail ? WasmRelocation.IndirectTailCall : WasmRelocation.IndirectCall);
     } else {
       this.out.byte(opcode);
-      this.relocate(WasmRelocation.Callee, nodes.extra(node));
+      this.records.relocate(WasmRelocation.Callee, nodes.extra(node));
     }
     this.out.callType(callTypeOf(fn.signatures[nodes.immediate(node)]));
   }
@@ -206,7 +200,7 @@ export class StepEmitter {
     switch (opcode) {
       case Opcode.I32Const:
         if (extra === NO_SYMBOL) out.signedLeb(immediate);
-        else this.relocate(WasmRelocation.Constant, extra, immediate);
+        else this.records.relocate(WasmRelocation.Constant, extra, immediate);
         break;
       case Opcode.I64Const:
         out.wideLeb(immediate, extra);
@@ -221,7 +215,7 @@ export class StepEmitter {
         for (const byte of this.selector.vectors[immediate]) out.byte(byte);
         break;
       case Opcode.Throw:
-        this.relocate(WasmRelocation.Tag);
+        this.records.relocate(WasmRelocation.Tag);
         break;
       case Opcode.GlobalGet:
       case Opcode.GlobalSet:

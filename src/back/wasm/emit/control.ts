@@ -1,20 +1,18 @@
 /** Writes a function's body: the scopes that its `Structure` plans, and the branches among them. */
-import type { Func } from "../../ir/function.ts";
-import { type Block, type Edge, NO_VALUE, type Value } from "../../ir/ids.ts";
-import { Op } from "../../ir/ops.ts";
-import { Opcode, ValueType, WasmRelocation } from "../../object/wasm.ts";
-import type { StepEmitter } from "./emit-steps.ts";
-import { JumpBuffer } from "./lower/reshape.ts";
-import { endsInTailCall } from "./select/select.ts";
-import type { Selector } from "./select/selector.ts";
-import type { Dispatch, Structure } from "./structure.ts";
-import type { WasmWriter } from "./writer.ts";
-
-/** The most entries that engines accept in a `br_table`, less a margin. */
-const LONGEST_TABLE = 65_000;
+import type { Func } from "../../../ir/function.ts";
+import { type Block, type Edge, NO_VALUE, type Value } from "../../../ir/ids.ts";
+import { Op } from "../../../ir/ops.ts";
+import { Opcode, ValueType } from "../../../object/wasm.ts";
+import { endsInTailCall } from "../select/select.ts";
+import type { Selector } from "../select/selector.ts";
+import type { Dispatch, Structure } from "../structure.ts";
+import type { WasmWriter } from "../writer.ts";
+import { branchByIndex, catchJumps, expectJumps, getRelative } from "./jumps.ts";
+import type { StepEmitter } from "./steps.ts";
 
 export class ControlEmitter {
   private readonly fn: Func;
+  private readonly out: WasmWriter;
   /** For each open scope, outermost first: the position before which it ends. */
   private readonly scopeEnds: number[] = [];
   /** By position: the index among the open scopes of the one that ends there, or loops from there. */
@@ -28,8 +26,8 @@ export class ControlEmitter {
     private readonly selector: Selector,
     private readonly structure: Structure,
     private readonly steps: StepEmitter,
-    private readonly out: WasmWriter,
   ) {
+    this.out = steps.out;
     this.fn = selector.fn;
     this.blockScopes = this.fn.sideTable(structure.order.length);
     this.loopScopes = this.fn.sideTable(structure.order.length);
@@ -42,7 +40,7 @@ export class ControlEmitter {
     const { order } = this.structure;
     this.steps.enterFrame();
     // No branch leaves these two, so they need no place among the scopes.
-    if (jumpValue !== NO_VALUE) for (const opcode of [Opcode.Loop, Opcode.Try]) out.open(opcode);
+    if (jumpValue !== NO_VALUE) expectJumps(this.steps);
     for (; this.position < order.length; this.position++) {
       this.closeScopes();
       this.emitBlock(order[this.position]);
@@ -50,10 +48,15 @@ export class ControlEmitter {
     const isNested = this.scopeEnds.length > 0 || jumpValue !== NO_VALUE;
     const last = order[order.length - 1];
     // The end of the body returns too.
-    if (!isNested && fn.op(fn.terminator(last)) === Op.Return && !endsInTailCall(this.selector, last))
+    if (
+      !isNested &&
+      fn.op(fn.terminator(last)) === Op.Return &&
+      !endsInTailCall(this.selector, last)
+    )
       out.length--;
     this.closeScopes();
-    if (jumpValue !== NO_VALUE) this.catchJumps(this.selector.slotOffsets[fn.immediate(jumpValue)]);
+    if (jumpValue !== NO_VALUE)
+      catchJumps(this.steps, this.entryLocal, this.selector.slotOffsets[fn.immediate(jumpValue)]);
     if (isNested) out.byte(Opcode.Unreachable);
     out.byte(Opcode.End);
   }
@@ -87,7 +90,8 @@ export class ControlEmitter {
     const op = fn.op(fn.terminator(block));
     let end = structure.firstScopes[position];
     if (loopEnd !== 0) {
-      for (; end >= loopEnd; end = nextScopes[end]) this.blockScopes[end] = this.open(Opcode.Block, end);
+      for (; end >= loopEnd; end = nextScopes[end])
+        this.blockScopes[end] = this.open(Opcode.Block, end);
       this.loopScopes[position] = this.open(Opcode.Loop, loopEnd);
     }
     let skipped = -1;
@@ -124,7 +128,8 @@ export class ControlEmitter {
   private wayThatSkips(block: Block, end: number): number {
     for (let way = 0; way < 2; way++) {
       const edge = this.fn.edge(block, way);
-      if (this.structure.positions[this.fn.edgeTarget(edge)] === end && this.isBare(edge)) return way;
+      if (this.structure.positions[this.fn.edgeTarget(edge)] === end && this.isBare(edge))
+        return way;
     }
     return -1;
   }
@@ -179,36 +184,15 @@ export class ControlEmitter {
     const depths = scopes.map((scope, way) =>
       scope < 0 ? this.depthOf(fn.edgeTarget(edges[way])) : this.scopeEnds.length - 1 - scope,
     );
-    this.branchByIndex(fn.table(fn.terminator(block)).map((way) => depths[way]));
+    branchByIndex(
+      this.steps,
+      fn.table(fn.terminator(block)).map((way) => depths[way]),
+    );
     for (let way = edges.length - 1; way >= 0; way--) {
       if (scopes[way] < 0) continue;
       this.close();
       this.follow(edges[way], false);
     }
-  }
-
-  /** Takes an index from the stack. One past the end goes where the last does. */
-  private branchByIndex(depths: readonly number[]): void {
-    const { out } = this;
-    const index = depths.length > LONGEST_TABLE ? this.steps.locals.scratch(ValueType.I32) : -1;
-    if (index >= 0) out.indexed(Opcode.LocalSet, index);
-    for (let first = 0; first < depths.length; first += LONGEST_TABLE) {
-      const part = depths.slice(first, first + LONGEST_TABLE);
-      const goesOn = first + LONGEST_TABLE < depths.length;
-      if (goesOn) out.open(Opcode.Block);
-      if (index >= 0) this.getRelative(index, first);
-      out.indexed(Opcode.BrTable, goesOn ? part.length : part.length - 1);
-      for (const depth of part) out.unsignedLeb(goesOn ? depth + 1 : depth);
-      if (!goesOn) return;
-      out.byte(0);
-      out.byte(Opcode.End);
-    }
-  }
-
-  private getRelative(local: number, base: number): void {
-    this.out.indexed(Opcode.LocalGet, local);
-    this.out.constant(base);
-    this.out.byte(Opcode.I32Sub);
   }
 
   private emitDispatch(dispatch: Dispatch): void {
@@ -224,37 +208,8 @@ export class ControlEmitter {
       while (depths.length <= entryNumbers[target] - least + 1) depths.push(0);
       depths[entryNumbers[target] - least] = this.depthOf(next);
     }
-    this.getRelative(this.entryLocal, least);
-    this.branchByIndex(depths);
+    getRelative(this.steps, this.entryLocal, least);
+    branchByIndex(this.steps, depths);
     this.close();
-  }
-
-  /** Goes round to the entry's dispatch if this run of the function filled the thrown buffer. */
-  private catchJumps(valueOffset: number): void {
-    const { out, steps } = this;
-    const buffer = steps.locals.scratch(ValueType.I32);
-    const load = (field: JumpBuffer): void => {
-      out.indexed(Opcode.LocalGet, buffer);
-      out.access(Opcode.I32Load, field);
-    };
-    out.byte(Opcode.Catch);
-    steps.relocate(WasmRelocation.Tag);
-    out.indexed(Opcode.LocalSet, buffer);
-    load(JumpBuffer.Owner);
-    steps.frameAddress(valueOffset);
-    out.byte(Opcode.I32Ne);
-    out.open(Opcode.If);
-    out.indexed(Opcode.LocalGet, buffer);
-    out.byte(Opcode.Throw);
-    steps.relocate(WasmRelocation.Tag);
-    out.byte(Opcode.End);
-    steps.frameAddress(0);
-    load(JumpBuffer.Value);
-    out.access(Opcode.I32Store, valueOffset);
-    load(JumpBuffer.Site);
-    out.indexed(Opcode.LocalSet, this.entryLocal);
-    out.indexed(Opcode.Br, 1);
-    out.byte(Opcode.End);
-    out.byte(Opcode.End);
   }
 }
