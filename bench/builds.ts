@@ -2,11 +2,10 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { isWasmModule } from "../src/object/wasm.ts";
 import { cachedFolder } from "./cache.ts";
 import { type Cost, measure, mustExecute } from "./execute.ts";
 import { buildSteps, fingerprint, objectsOf, type Program } from "./programs.ts";
-
-export const QUERN = join(import.meta.dirname, "../bin/quern");
 
 export const PEERS: Record<string, string[]> = {
   gcc: ["gcc", "-O2"],
@@ -19,10 +18,16 @@ export interface Build extends Cost {
   codeBytes: number;
 }
 
-/** Counts the library's own code, so that the figure does not depend on which libc is linked. */
+/**
+ * Counts the library's own code, so that the figure does not depend on which libc is linked. Code for
+ * WebAssembly has its size only once it is linked, so there the first executable counts.
+ */
 async function codeSize(program: Program, cwd: string): Promise<number> {
-  const { stdout } = await mustExecute(["size", "-A", ...objectsOf(program)], { cwd });
-  const sections = [...stdout.matchAll(/^\.text\S*\s+(\d+)/gm)];
+  const [executable] = Object.keys(program.mains);
+  const isModule = isWasmModule(readFileSync(join(cwd, executable)));
+  const files = isModule ? [executable] : objectsOf(program);
+  const { stdout } = await mustExecute(["llvm-size-19", "-A", ...files], { cwd });
+  const sections = [...stdout.matchAll(/^(?:\.text\S*|CODE)\s+(\d+)/gm)];
   return sections.reduce((total, [, bytes]) => total + Number(bytes), 0);
 }
 

@@ -1,19 +1,22 @@
 // `npm run bench`: measures Quern beside its peers in one run. See docs/testing.md.
 
-import { Command, InvalidArgumentError } from "commander";
-import { PEERS, QUERN } from "./builds.ts";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { PEERS } from "./builds.ts";
 import { words } from "./execute.ts";
 import type { Contender, Options, Section } from "./section.ts";
+import { cross } from "./sections/cross.ts";
 import { hello } from "./sections/hello.ts";
 import { link } from "./sections/link.ts";
 import { malloc } from "./sections/malloc.ts";
 import { programs } from "./sections/programs.ts";
 import { scaling } from "./sections/scaling.ts";
+import { CROSS_TARGETS, QUERN } from "./targets.ts";
 
-const SECTIONS: Record<string, Section> = { programs, scaling, hello, link, malloc };
+const SECTIONS: Record<string, Section> = { programs, scaling, hello, link, malloc, cross };
 
 interface Flags {
   only?: string[];
+  target?: string[];
   peers: string[];
   cc?: string;
   flags: string;
@@ -45,6 +48,7 @@ function optionsFrom(given: Flags): Options {
     contenders,
     subject: { command, flags, isQuern: given.cc === undefined },
     wants: (row) => given.only?.includes(row) ?? true,
+    targets: given.target,
     runs: given.runs,
     reusePeers: given.cached === true,
     useCpuTime: given.cpu === true,
@@ -61,6 +65,11 @@ const commandLine = new Command("npm run bench --")
     "peers to measure; ratios are over the first",
     list,
     Object.keys(PEERS),
+  )
+  .addOption(
+    new Option("--target <names...>", "targets for the cross section").choices(
+      CROSS_TARGETS.map(({ name }) => name),
+    ),
   )
   .option("--cc <command>", "measure this compiler in Quern's place")
   .option("--flags <flags>", "extra flags for the compiler under test", "")

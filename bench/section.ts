@@ -14,6 +14,8 @@ export interface Options {
   subject: { command: string[]; isQuern: boolean; flags: string[] };
   /** Whether the user asked for this row. */
   wants(row: string): boolean;
+  /** The targets that the user asked for, if any. */
+  targets?: string[];
   /** How many times to repeat a timing; the best counts. */
   runs: number;
   reusePeers: boolean;

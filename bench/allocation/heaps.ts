@@ -3,10 +3,11 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { cachedBuild, PEERS, QUERN } from "../builds.ts";
+import { cachedBuild, PEERS } from "../builds.ts";
 import { inScratchFolder, mustExecute, words } from "../execute.ts";
 import { PROGRAMS } from "../programs.ts";
 import { formatFigure, printTable } from "../section.ts";
+import { QUERN } from "../targets.ts";
 
 /** A title, a program of the benchmark, and one of its workloads. */
 const TRACES = [

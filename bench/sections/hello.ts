@@ -2,9 +2,9 @@
 
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { QUERN } from "../builds.ts";
 import { inScratchFolder, mustExecute } from "../execute.ts";
 import { bestTimes, type Options, printRatios, printTable } from "../section.ts";
+import { QUERN } from "../targets.ts";
 
 const SOURCE = '#include <stdio.h>\nint main(void) { printf("hello, %d\\n", 42); return 0; }\n';
 

@@ -5,10 +5,11 @@ import { join } from "node:path";
 import { Binding, SymbolType } from "../../src/object/elf.ts";
 import { readObject } from "../../src/object/read.ts";
 import { writeObject } from "../../src/object/write.ts";
-import { cachedBuild, PEERS, QUERN } from "../builds.ts";
+import { cachedBuild, PEERS } from "../builds.ts";
 import { inScratchFolder, mustExecute } from "../execute.ts";
 import { PROGRAMS } from "../programs.ts";
 import { bestTimes, type Options, printRatios, type Row } from "../section.ts";
+import { QUERN } from "../targets.ts";
 
 const LINKERS: Record<string, string[]> = {
   "GNU ld": ["ld"],

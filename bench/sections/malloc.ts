@@ -1,9 +1,9 @@
 // The bundled malloc beside glibc's and mimalloc. Quern compiles the driver for all three.
 
 import { join } from "node:path";
-import { QUERN } from "../builds.ts";
 import { type Cost, inScratchFolder, measure, mustExecute, words } from "../execute.ts";
 import { type Options, printRatios, type Row } from "../section.ts";
+import { QUERN } from "../targets.ts";
 
 const SOURCE = join(import.meta.dirname, "../allocation/patterns.c");
 

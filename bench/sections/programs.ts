@@ -7,6 +7,7 @@ import { type Build, build, cachedBuild } from "../builds.ts";
 import { inScratchFolder, measure } from "../execute.ts";
 import { outputDigest, outputFileOf, PROGRAMS, type Program } from "../programs.ts";
 import { bestTimes, geometricMean, type Options, printRatios, type Row } from "../section.ts";
+import { HOST, type TestTarget } from "../targets.ts";
 
 interface Result {
   name: string;
@@ -33,14 +34,19 @@ async function buildWithAll(program: Program, options: Options, scratch: string)
   return builds;
 }
 
-async function benchmark(program: Program, options: Options, cwd: string): Promise<Result> {
+async function benchmark(
+  program: Program,
+  target: TestTarget,
+  options: Options,
+  cwd: string,
+): Promise<Result> {
   const builds = await buildWithAll(program, options, cwd);
   const workloads: Row[] = [];
   for (const workload of program.workloads) {
     const name = `${program.name} ${workload.name}`;
     let expected: string | undefined;
     const tasks = builds.map(({ folder }, index) => async (): Promise<number> => {
-      const command = [join(folder, workload.executable), ...workload.args];
+      const command = target.launch([join(folder, workload.executable), ...workload.args]);
       const cost = await measure(command, { cwd, outputFile: outputFileOf(workload) });
       const output = outputDigest(workload, cwd);
       expected ??= output;
@@ -56,10 +62,18 @@ async function benchmark(program: Program, options: Options, cwd: string): Promi
 }
 
 export async function programs(options: Options): Promise<void> {
+  const names = Object.keys(PROGRAMS).filter(options.wants);
+  await comparePrograms(await Promise.all(names.map((name) => PROGRAMS[name]())), HOST, options);
+}
+
+export async function comparePrograms(
+  all: Program[],
+  target: TestTarget,
+  options: Options,
+): Promise<void> {
   const results: Result[] = [];
-  for (const name of Object.keys(PROGRAMS).filter(options.wants)) {
-    const program = await PROGRAMS[name]();
-    results.push(await inScratchFolder((folder) => benchmark(program, options, folder)));
+  for (const program of all) {
+    results.push(await inScratchFolder((folder) => benchmark(program, target, options, folder)));
   }
   if (results.length === 0) return;
 

@@ -5,10 +5,9 @@ import { basename, join } from "node:path";
 import { cachedFolder } from "../../bench/cache.ts";
 import { mustExecute } from "../../bench/execute.ts";
 import { fingerprint, PROGRAMS } from "../../bench/programs.ts";
+import { QUERN } from "../../bench/targets.ts";
 import type { Case, Trial } from "./case.ts";
 import { runWorkloads } from "./programs.ts";
-
-const QUERN = join(import.meta.dirname, "../../bin/quern");
 
 async function assembleLua(trial: Trial, cpu: string, flags: string[] = []): Promise<void> {
   const clang = ["clang-19", `--target=${cpu}-linux-gnu`, "-O2", "-w", ...flags];

@@ -1,8 +1,8 @@
 // What a suite is made of: cases that compile and run something, and the ways they can fail.
 
 import { execute, type Setting } from "../../bench/execute.ts";
+import { HOST, type TestTarget } from "../../bench/targets.ts";
 import type { Compiler } from "./compiler.ts";
-import { HOST, type TestTarget } from "./targets.ts";
 
 export const FAILURE_KINDS = ["wrong result", "crashed compiler", "timeout", "refused"] as const;
 
@@ -37,6 +37,7 @@ export interface Suite {
 }
 
 const RUN_SECONDS = 10;
+const EMULATION_FACTOR = 4;
 const CRASH_SIGNS = /internal (compiler )?error|^\s+at .*:\d+:\d+\)?$/m;
 
 function firstError(messages: string): string {
@@ -66,7 +67,7 @@ export class Trial {
     const { status, timedOut, stderr } = await this.compiler.compile(all, this.folder);
     this.transcript.push(`$CC ${all.join(" ")}`, stderr);
     if (timedOut) throw new Verdict("timeout", "while compiling");
-    if (status === 0) return;
+    if (status === 0) return this.validate(args);
     const isRefusal = status === 1 && stderr.trim() !== "" && !CRASH_SIGNS.test(stderr);
     throw new Verdict(
       isRefusal ? "refused" : "crashed compiler",
@@ -74,12 +75,26 @@ export class Trial {
     );
   }
 
+  private async validate(args: string[]): Promise<void> {
+    const { validator } = this.target;
+    if (validator === undefined || !args.includes("-o") || args.includes("-c")) return;
+    const command = [...validator, args[args.indexOf("-o") + 1]];
+    const { status, stderr } = await execute(command, { cwd: this.folder });
+    this.transcript.push(command.join(" "), stderr);
+    if (status !== 0) throw new Verdict("wrong result", `invalid module: ${firstError(stderr)}`);
+  }
+
+  /** The same attempt, for the machine's own target. */
+  onHost(folder: string): Trial {
+    return new Trial(this.compiler, this.flags, folder);
+  }
+
   /** Runs a compiled program, which must succeed, and returns what it printed. */
   async run(command: string[], setting: Partial<Setting> = {}): Promise<string> {
-    const outcome = await execute([...this.target.launcher, ...command], {
+    const outcome = await execute(this.target.launch(command), {
       cwd: this.folder,
-      cpuLimit: RUN_SECONDS,
       ...setting,
+      cpuLimit: (setting.cpuLimit ?? RUN_SECONDS) * (this.target === HOST ? 1 : EMULATION_FACTOR),
     });
     this.transcript.push(command.join(" "), outcome.stdout + outcome.stderr);
     if (outcome.timedOut) throw new Verdict("timeout", "while running");

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { WASM } from "../../bench/targets.ts";
 import { readDirectives } from "./directives.ts";
 
 test.each([
@@ -17,4 +18,10 @@ test.each([
   ["{ dg-require-effective-target ia32 }", false],
 ])("decides whether %s applies", (source, applies) => {
   expect(readDirectives(source).applies).toBe(applies);
+});
+
+test("selects by the target's triple and by what it lacks", () => {
+  const forX86 = '{ dg-options "-mpc64" { target { i?86-*-* x86_64-*-* } } }';
+  expect(readDirectives(forX86, WASM)).toEqual({ flags: [], applies: true });
+  expect(readDirectives("{ dg-require-effective-target mmap }", WASM).applies).toBe(false);
 });

@@ -1,13 +1,12 @@
 // Reads the DejaGnu directives in GCC's tests, such as
 //   { dg-options "-mpc64" { target { i?86-*-* x86_64-*-* } } }
-// for the one target that these suites run on.
+
+import { HOST, type TestTarget } from "../../bench/targets.ts";
 
 /** A Tcl word, or a braced list of them. */
 type Item = string | Item[];
 
-const TRIPLE = "x86_64-pc-linux-gnu";
-
-/** The effective-target keywords that the tests use and that hold here; any other is false. */
+/** The effective-target keywords that the tests use and hold unless a target lacks them; any other is false. */
 const PROPERTIES = new Set(
   `alloca c99_runtime dfp double64plus fileio fpic indirect_jumps int128 int32 int32plus
   label_values longlong64 lp64 mmap return_address signal stdint_types trampolines
@@ -35,10 +34,14 @@ function parseList(text: string): Item[] {
   return open[0];
 }
 
-function holds(selector: Item): boolean {
+function holdsOn(target: TestTarget, selector: Item): boolean {
+  const holds = (part: Item): boolean => holdsOn(target, part);
   if (typeof selector === "string") {
-    if (!selector.includes("-")) return PROPERTIES.has(selector);
-    return new RegExp(`^${selector.replaceAll("?", ".").replaceAll("*", ".*")}$`).test(TRIPLE);
+    if (!selector.includes("-"))
+      return PROPERTIES.has(selector) && !target.lacks.includes(selector);
+    return new RegExp(`^${selector.replaceAll("?", ".").replaceAll("*", ".*")}$`).test(
+      target.triple,
+    );
   }
   const [first, operator, ...rest] = selector;
   if (first === "target") return holds(selector.slice(1));
@@ -52,7 +55,8 @@ function flagsIn(item: Item): string[] {
   return typeof item === "string" ? item.split(/\s+/).filter(Boolean) : item.flatMap(flagsIn);
 }
 
-export function readDirectives(source: string): Directives {
+export function readDirectives(source: string, target: TestTarget = HOST): Directives {
+  const holds = (selector: Item): boolean => holdsOn(target, selector);
   let options: string[] = [];
   const additional: string[] = [];
   let applies = true;

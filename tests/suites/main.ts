@@ -5,7 +5,9 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Argument, Command, Option } from "commander";
 import { inScratchFolder, words } from "../../bench/execute.ts";
+import { HOST, TEST_TARGETS } from "../../bench/targets.ts";
 import { abi } from "./abi/suite.ts";
+import { FEATURES } from "./abi/types.ts";
 import { asm } from "./asm.ts";
 import type { Case, Suite } from "./case.ts";
 import { chroot } from "./chroot/suite.ts";
@@ -15,7 +17,6 @@ import { install } from "./install.ts";
 import { makefiles } from "./makefiles.ts";
 import { programs } from "./programs.ts";
 import { report, runCases } from "./runner.ts";
-import { HOST, TEST_TARGETS } from "./targets.ts";
 import { torture } from "./torture.ts";
 
 const SUITES: Record<string, Suite> = {
@@ -61,7 +62,10 @@ async function selectCases(suite: Suite, patterns: string[], folder: string): Pr
   const seeds = parseSeeds(options.seeds ?? suite.defaultSeeds ?? "1");
   const all = await suite.cases({
     seeds,
-    without: [...words(options.without, /,/), ...target.lacks],
+    without: [
+      ...words(options.without, /,/),
+      ...FEATURES.filter((name) => target.lacks.includes(name)),
+    ],
   });
   const pattern = new RegExp(patterns.join("|"));
   const failed = new Set(readdirSync(folder).map((kept) => kept.replace(/-O\w$/, "")));
@@ -70,7 +74,7 @@ async function selectCases(suite: Suite, patterns: string[], folder: string): Pr
 
 async function runSuite(scratch: string): Promise<void> {
   const [name, ...patterns] = commandLine.args;
-  const folder = join(ROOT, ".cache/failures", name);
+  const folder = join(ROOT, ".cache/failures", target === HOST ? name : `${name}-${target.name}`);
   mkdirSync(folder, { recursive: true });
   const cases = await selectCases(SUITES[name], patterns, folder);
   if (cases.length === 0) throw new Error("no case is selected");

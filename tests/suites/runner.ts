@@ -2,9 +2,9 @@
 
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { TestTarget } from "../../bench/targets.ts";
 import { type Case, FAILURE_KINDS, Trial, Verdict } from "./case.ts";
 import type { Compiler } from "./compiler.ts";
-import type { TestTarget } from "./targets.ts";
 
 export interface Plan {
   /** One for each job. */
@@ -76,11 +76,16 @@ export function report(total: number, findings: Finding[]): string {
   const countCases = (some: Finding[]): number => new Set(some.map(({ name }) => name)).size;
   const lines: string[] = [];
   const summary = [`${total - countCases(findings)} of ${total} passed at every level`];
-  for (const kind of [...FAILURE_KINDS, "skipped"]) {
+  for (const kind of FAILURE_KINDS) {
     const ofKind = findings.filter(({ verdict }) => verdict.kind === kind);
     if (ofKind.length === 0) continue;
     summary.push(`${kind}: ${countCases(ofKind)}`);
-    if (kind !== "skipped") lines.push(`${kind}:`, ...describeFindings(ofKind), "");
+    lines.push(`${kind}:`, ...describeFindings(ofKind), "");
+  }
+  const skips = findings.filter(({ verdict }) => verdict.kind === "skipped");
+  for (const reason of new Set(skips.map(({ verdict }) => verdict.message))) {
+    const count = countCases(skips.filter(({ verdict }) => verdict.message === reason));
+    summary.push(`skipped, ${reason}: ${count}`);
   }
   return [...lines, summary.join("; ")].join("\n");
 }

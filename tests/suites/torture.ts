@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { cachedFolder } from "../../bench/cache.ts";
 import { inScratchFolder } from "../../bench/execute.ts";
+import { HOST, type TestTarget } from "../../bench/targets.ts";
 import { requireInput } from "../../scripts/inputs/catalogue.ts";
 import { type Case, type Suite, Trial, Verdict } from "./case.ts";
 import { spawnedCompiler } from "./compiler.ts";
@@ -19,23 +20,48 @@ const CLANG = [
 ];
 
 async function runTest(trial: Trial, file: string): Promise<void> {
-  const { flags, applies } = readDirectives(readFileSync(file, "latin1"));
+  const { flags, applies } = readDirectives(readFileSync(file, "latin1"), trial.target);
   if (!applies) throw new Verdict("skipped", "for another target");
   await trial.compile(["-w", ...flags, file, "-o", "test", "-lm"]);
   await trial.run(["./test"]);
 }
 
+const passes = (run: Promise<void>): Promise<boolean> =>
+  run.then(
+    () => true,
+    (error) => (error instanceof Verdict ? false : Promise.reject(error)),
+  );
+
+/** Each line of a target's list is a test's name, then why it cannot pass there. */
+function isExcused(file: string, target: TestTarget): boolean {
+  const list = readFileSync(join(import.meta.dirname, "excused", `${target.name}.txt`), "utf8");
+  return list.split("\n").some((line) => line.startsWith(`${basename(file, ".c")} `));
+}
+
+/** Another target must pass what x86-64 passes, apart from the tests on its list. */
+async function runOnTarget(trial: Trial, file: string): Promise<void> {
+  if (trial.target === HOST) return runTest(trial, file);
+  if (isExcused(file, trial.target)) throw new Verdict("skipped", "excused");
+  try {
+    await runTest(trial, file);
+  } catch (error) {
+    if (!(error instanceof Verdict) || error.kind === "skipped") throw error;
+    const passesOnHost = await inScratchFolder((folder) =>
+      passes(runTest(trial.onHost(folder), file)),
+    );
+    const isCrash = error.kind === "crashed compiler";
+    throw passesOnHost || isCrash ? error : new Verdict("skipped", "fails on x86-64 too");
+  }
+}
+
 async function clangOpinion(file: string): Promise<string> {
   const passesAt = (level: string): Promise<boolean> =>
     inScratchFolder((folder) =>
-      runTest(new Trial(spawnedCompiler(CLANG), [level], folder), file),
-    ).then(
-      () => true,
-      (error) => (error instanceof Verdict ? false : Promise.reject(error)),
+      passes(runTest(new Trial(spawnedCompiler(CLANG), [level], folder), file)),
     );
   const folder = await cachedFolder("torture", [CLANG, basename(file)], async (partial) => {
-    const passes = (await passesAt("-O0")) && (await passesAt("-O2"));
-    writeFileSync(join(partial, "opinion"), passes ? "clang passes" : "clang fails too");
+    const passesBoth = (await passesAt("-O0")) && (await passesAt("-O2"));
+    writeFileSync(join(partial, "opinion"), passesBoth ? "clang passes" : "clang fails too");
   });
   return readFileSync(join(folder, "opinion"), "utf8");
 }
@@ -46,7 +72,7 @@ export const torture: Suite = {
     const files = readdirSync(folder).filter((file) => file.endsWith(".c"));
     return files.sort().map((file) => ({
       name: basename(file, ".c"),
-      run: (trial) => runTest(trial, join(folder, file)),
+      run: (trial) => runOnTarget(trial, join(folder, file)),
       secondOpinion: () => clangOpinion(join(folder, file)),
     }));
   },

@@ -5,6 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cachedFolder } from "../../../bench/cache.ts";
 import { execute, mustExecute } from "../../../bench/execute.ts";
+import { WASM } from "../../../bench/targets.ts";
 import { type Case, type Suite, type Trial, Verdict } from "../case.ts";
 import { generateHalves, type Halves } from "./generate.ts";
 import { FEATURES } from "./types.ts";
@@ -15,13 +16,14 @@ function writeHalves(halves: Halves, folder: string): void {
 }
 
 async function runHalf(trial: Trial, halves: Halves, ours: keyof Halves): Promise<void> {
-  const { peer, launcher } = trial.target;
+  const { peer, launch } = trial.target;
+  if (trial.target === WASM) throw new Verdict("skipped", "the peer's objects have another format");
   const objects = await cachedFolder("abi", [peer, halves], async (cwd) => {
     writeHalves(halves, cwd);
     await mustExecute([...peer, "-O0", "-w", "-c", "caller.c", "callee.c"], { cwd });
     await mustExecute([...peer, "caller.o", "callee.o", "-o", "test"], { cwd });
   });
-  const { status } = await execute([...launcher, "./test"], { cwd: objects, cpuLimit: 1 });
+  const { status } = await execute(launch(["./test"]), { cwd: objects, cpuLimit: 1 });
   if (status !== 0) throw new Verdict("skipped", "the peer disagrees with itself");
   writeHalves(halves, trial.folder);
   const theirs = join(objects, ours === "caller" ? "callee.o" : "caller.o");
