@@ -1,5 +1,8 @@
 /** The registers, numbered for the allocator, and what AAPCS64 does with them. */
+
 import type { Register, RegisterFile } from "../machine/registers.ts";
+import type { SpecialRegisters } from "../recipes/emitter.ts";
+import { STACK_POINTER, ZERO_REGISTER } from "./instructions/operands.ts";
 
 export const ARGUMENT_COUNT = 8;
 export const RESULT_ADDRESS = 8;
@@ -7,11 +10,19 @@ export const RESULT_ADDRESS = 8;
 export const SCRATCH = 16;
 export const SECOND_SCRATCH = 17;
 export const SCRATCH_VECTOR = 31;
-/** Holds the address of the frame's fixed part while the stack pointer moves. */
-export const BASE_POINTER = 19;
+const BASE_POINTER = 19;
 export const FRAME_POINTER = 29;
 export const LINK = 30;
 export const V0 = 32;
+
+export const SPECIAL_REGISTERS: SpecialRegisters = {
+  zero: ZERO_REGISTER,
+  stackPointer: STACK_POINTER,
+  framePointer: FRAME_POINTER,
+  basePointer: BASE_POINTER,
+  link: LINK,
+  tailTarget: 9,
+};
 
 /** What a call destroys: x0 to x18, and all vectors but v8 to v15. */
 export const CLOBBERED_INTEGERS = 0x7ffff;

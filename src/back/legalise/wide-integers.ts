@@ -8,7 +8,7 @@ import { Builder } from "../../ir/builder.ts";
 import type { Func } from "../../ir/function.ts";
 import { type Block, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { isIntegerComparison, OPS, Op } from "../../ir/ops.ts";
-import { bitWidth, integerOfSize, laneType, Type } from "../../ir/types.ts";
+import { bitWidth, integerOfSize, isVector, laneType, Type } from "../../ir/types.ts";
 import { QuernError } from "../../source/error.ts";
 
 type Halves = readonly [low: Value, high: Value];
@@ -23,7 +23,7 @@ export function splitWideIntegers(fn: Func): void {
 
 function isWide(fn: Func, value: Value): boolean {
   const type = fn.type(value);
-  return type === Type.I128 || (type >= Type.F128 && !fn.target.hasVectors);
+  return type === Type.I128 || (!fn.target.hasVectors && (type === Type.F128 || isVector(type)));
 }
 
 class Splitter {

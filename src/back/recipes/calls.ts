@@ -105,7 +105,7 @@ export function selectCall<Out extends RecipeEmitter>(
     const place = places.registers[index];
     if (place !== IN_STACK) code.use(registers[index], fixed(place));
   }
-  if (!isTail) defineResults(selector, inst, places, convention);
+  if (!isTail) defineResults(selector, inst, places, convention, convention.resultRegister);
   return isTail;
 }
 

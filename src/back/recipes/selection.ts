@@ -14,7 +14,7 @@ import {
 } from "../machine/function.ts";
 import type { CodeOptions } from "../options.ts";
 import { bindsLocally } from "../output/binding.ts";
-import type { CallEffects, Places } from "../select/calls.ts";
+import type { Clobbers, Places, ResultRule } from "../select/calls.ts";
 import { Selection } from "../select/selection.ts";
 import type { Recipe, RecipePlan } from "./cursor.ts";
 import type { RecipeEmitter, SpecialRegisters } from "./emitter.ts";
@@ -23,7 +23,8 @@ import { Area } from "./frame.ts";
 /** In place of a virtual register: the zero register. */
 export const ZERO = -1;
 
-export interface CallingConvention extends CallEffects, SpecialRegisters {
+export interface CallingConvention extends Clobbers, SpecialRegisters {
+  readonly resultRegister: ResultRule;
   placesOf(signature: Signature): Places;
   /** From the frame pointer to the caller's, which the return address follows. */
   readonly frameRecordOffset: number;

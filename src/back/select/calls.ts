@@ -7,7 +7,7 @@ import { fixed } from "../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../machine/function.ts";
 import { IN_STACK, type Register, type RegisterMask } from "../machine/registers.ts";
 import { resultsOf } from "./assembly.ts";
-import type { Selection } from "./selection.ts";
+import { isFloatClass, type Selection } from "./selection.ts";
 
 /** Where the arguments of a lowered signature go. */
 export interface Places {
@@ -60,11 +60,27 @@ export function defineParameters<Selector extends Selection>(
   rules.placeGuard(selector);
 }
 
-/** What a call does to registers. */
-export interface CallEffects {
+export type ResultRule = (signature: Signature, index: number) => Register;
+
+/** The registers that a call destroys. */
+export interface Clobbers {
   readonly clobberedIntegers: RegisterMask;
   readonly clobberedFloats: RegisterMask;
-  resultRegister(signature: Signature, index: number): Register;
+}
+
+/** For a convention whose results take consecutive registers of their classes. */
+export function nthResultRegister(
+  { results }: Signature,
+  index: number,
+  firstInteger: Register,
+  firstFloat: Register,
+): Register {
+  const isFloat = isFloatClass(results[index].type);
+  let register = isFloat ? firstFloat : firstInteger;
+  for (let earlier = 0; earlier < index; earlier++) {
+    if (isFloatClass(results[earlier].type) === isFloat) register++;
+  }
+  return register;
 }
 
 /** Completes the instruction just appended as a call that returns. */
@@ -72,18 +88,19 @@ export function defineResults(
   selector: Selection,
   call: Value,
   places: Places,
-  effects: CallEffects,
+  { clobberedIntegers, clobberedFloats }: Clobbers,
+  resultRegister: ResultRule,
 ): void {
   const { fn, code, plan } = selector;
   const signature = fn.callSignature(call);
   plan.makesCalls = true;
   plan.outgoingSize = Math.max(plan.outgoingSize, places.stackSize);
   code.addFlags(InstructionFlag.NeedsFrame);
-  code.clobber(effects.clobberedIntegers, effects.clobberedFloats);
+  code.clobber(clobberedIntegers, clobberedFloats);
   if (fn.type(call) !== Type.Void) {
-    code.define(selector.register(call), fixed(effects.resultRegister(signature, 0)));
+    code.define(selector.register(call), fixed(resultRegister(signature, 0)));
   } else if (signature.results.length > 0) {
     for (const [index, result] of resultsOf(fn, call))
-      code.define(selector.register(result), fixed(effects.resultRegister(signature, index)));
+      code.define(selector.register(result), fixed(resultRegister(signature, index)));
   }
 }

@@ -32,7 +32,7 @@ export interface ConventionRegisters {
   readonly calleeSaved: readonly Register[];
   /** What a call destroys, as a mask for each class. */
   readonly clobberedIntegers: number;
-  readonly clobberedVectors: number;
+  readonly clobberedFloats: number;
 }
 
 function convention(integerArguments: Register[], calleeSaved: Register[]): ConventionRegisters {
@@ -45,7 +45,7 @@ function convention(integerArguments: Register[], calleeSaved: Register[]): Conv
     integerArguments,
     calleeSaved,
     clobberedIntegers: maskOf(SCRATCH),
-    clobberedVectors: maskOf(VECTORS),
+    clobberedFloats: maskOf(VECTORS),
   };
 }
 

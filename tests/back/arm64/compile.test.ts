@@ -102,7 +102,6 @@ describeWith(["qemu-aarch64"], "compiling for AArch64", () => {
 });
 
 test.each([
-  ["--libc=bundled", "int x;", "no bundled libc for aarch64-linux"],
   ["-O2", "__attribute__((ms_abi)) void f(void);", "'ms_abi' is not available on aarch64-linux"],
   [
     "-O2",

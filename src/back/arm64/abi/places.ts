@@ -1,10 +1,20 @@
 /** Where each argument and result of a lowered signature goes. */
+
 import { Convention, type Signature } from "../../../ir/signature.ts";
 import { alignUp } from "../../../object/elf.ts";
 import { scalarCell } from "../../legalise/varargs.ts";
 import { IN_STACK, type Register } from "../../machine/registers.ts";
+import type { CallingConvention } from "../../recipes/selection.ts";
+import { nthResultRegister } from "../../select/calls.ts";
 import { isFloatClass } from "../../select/selection.ts";
-import { ARGUMENT_COUNT, RESULT_ADDRESS, V0 } from "../registers.ts";
+import {
+  ARGUMENT_COUNT,
+  CLOBBERED_INTEGERS,
+  CLOBBERED_VECTORS,
+  RESULT_ADDRESS,
+  SPECIAL_REGISTERS,
+  V0,
+} from "../registers.ts";
 import { argumentAlignment, classify, usesVectors } from "./classify.ts";
 
 export class ArgumentPlaces {
@@ -37,7 +47,11 @@ export class ArgumentPlaces {
   }
 }
 
-/** All the results of a lowered signature are of one class. */
-export function resultRegister({ results }: Signature, index: number): Register {
-  return isFloatClass(results[index].type) ? V0 + index : index;
-}
+export const AAPCS64: CallingConvention = {
+  ...SPECIAL_REGISTERS,
+  clobberedIntegers: CLOBBERED_INTEGERS,
+  clobberedFloats: CLOBBERED_VECTORS,
+  frameRecordOffset: 0,
+  placesOf: (signature) => new ArgumentPlaces(signature),
+  resultRegister: (signature, index) => nthResultRegister(signature, index, 0, V0),
+};

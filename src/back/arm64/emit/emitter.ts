@@ -3,17 +3,20 @@
  * large constants and offsets go through the scratch register, and a far conditional branch goes
  * around a jump. Neighbouring loads or stores become a pair.
  */
+
 import { Type } from "../../../ir/types.ts";
 import type { Label } from "../../code-buffer.ts";
+import { hardwareNumber, type Register } from "../../machine/registers.ts";
+import type { RecipeEmitter } from "../../recipes/emitter.ts";
 import type { FrameOp } from "../../unwind.ts";
 import type { Signature } from "../instructions/form.ts";
-import { NO_FIT, Operands } from "../instructions/operands.ts";
+import { NO_FIT, Operands, STACK_POINTER } from "../instructions/operands.ts";
 import { NO_OPERATOR } from "../instructions/operators.ts";
 import { InstructionTable } from "../instructions/table.ts";
 import { CONDITIONS } from "../instructions/vocabularies.ts";
-import { SCRATCH } from "../registers.ts";
-import { type Condition, Modifier, shaped, type Transfer } from "../shapes.ts";
-import type { Reference, Sink } from "./sinks.ts";
+import { SCRATCH, V0 } from "../registers.ts";
+import { Condition, LOADS, Modifier, STORES, shaped, type Transfer } from "../shapes.ts";
+import type { InstructionSink, Reference } from "./sinks.ts";
 
 const BRANCHES = CONDITIONS.split(" ").map((name) => `b.${name}`);
 const CONDITIONAL_REACH = 1 << 20;
@@ -26,7 +29,7 @@ interface Access {
   readonly offset: number;
 }
 
-export class Emitter {
+export class Emitter implements RecipeEmitter {
   readonly table = new InstructionTable();
   private readonly operands = new Operands();
   private size = 0;
@@ -37,9 +40,8 @@ export class Emitter {
   /** A load or store that waits to see whether the next can join it. */
   private held: Access | null = null;
 
-  constructor(readonly sink: Sink) {}
+  constructor(readonly sink: InstructionSink) {}
 
-  /** Runs `write` again and again, until every conditional branch that it makes reaches. */
   writeFunction(global: number, write: () => void): void {
     this.farBranches.clear();
     let farCount: number;
@@ -69,12 +71,12 @@ export class Emitter {
 
   fits(name: string, shape: string, ...values: number[]): boolean {
     const signature = this.table.signature(name, shape);
-    return signature.encode(this.load(signature, values)) !== NO_FIT;
+    return signature.encode(this.setOperands(signature, values)) !== NO_FIT;
   }
 
   write(signature: Signature, values: readonly number[], reference: Reference): void {
     this.flush();
-    const operands = this.load(signature, values);
+    const operands = this.setOperands(signature, values);
     for (const form of signature.forms) {
       const word = form.encode(operands);
       if (word === NO_FIT) continue;
@@ -85,10 +87,9 @@ export class Emitter {
     throw new Error(`${signature.name} ${signature.shape} cannot hold ${values}`);
   }
 
-  /** Accounts for instructions that go to the sink as text. */
-  skip(bytes: number): void {
+  skip(count: number): void {
     this.flush();
-    this.size += bytes;
+    this.size += count * 4;
   }
 
   newLabel(): Label {
@@ -110,9 +111,25 @@ export class Emitter {
     this.refer(label, "b", "#", 0);
   }
 
-  /** `name` is `b` or `bl`. */
-  transferTo(name: string, global: number): void {
-    this.refer({ global, addend: 0, operator: NO_OPERATOR }, name, "#", 0);
+  callGlobal(global: number, isTail: boolean): void {
+    this.refer({ global, addend: 0, operator: NO_OPERATOR }, isTail ? "b" : "bl", "#", 0);
+  }
+
+  callRegister(register: Register, isTail: boolean): void {
+    this.emit(isTail ? "br" : "blr", "x", register);
+  }
+
+  return(): void {
+    this.emit("ret", "");
+  }
+
+  trap(): void {
+    this.emit("brk", "#", 1000);
+  }
+
+  branchIfDifferent(left: Register, right: Register, label: Label): void {
+    this.emit("cmp", "x,x", left, right);
+    this.branchIf(Condition.NotEqual, label);
   }
 
   branchIf(condition: Condition, label: Label): void {
@@ -149,6 +166,47 @@ export class Emitter {
       this.emit(name, shaped("R,#,%#", type), register, bits, Modifier.Lsl, index * 16);
       name = "movk";
     });
+  }
+
+  move(to: Register, from: Register, bytes: number): void {
+    const registers = [hardwareNumber(to), hardwareNumber(from)];
+    if (from >= V0 !== to >= V0) this.emit("fmov", from >= V0 ? "x,d" : "d,x", ...registers);
+    else if (from >= V0) this.emit("mov", "v.16b,v.16b", ...registers);
+    else this.emit("mov", bytes === 4 ? "w,w" : "x,x", ...registers);
+  }
+
+  load(type: Type, register: Register, base: Register, offset: number): void {
+    this.access(LOADS[type], hardwareNumber(register), base, offset);
+  }
+
+  store(type: Type, register: Register, base: Register, offset: number): void {
+    this.access(STORES[type], hardwareNumber(register), base, offset);
+  }
+
+  address(register: Register, global: number, addend: number, isLocal: boolean): void {
+    if (isLocal) {
+      this.refer({ global, addend, operator: NO_OPERATOR }, "adrp", "x,#", register, 0);
+      this.refer({ global, addend, operator: "lo12" }, "add", "x,x,#", register, register, 0);
+      return;
+    }
+    this.loadTableEntry(register, global, "got");
+    if (addend !== 0) this.addOffset(register, register, addend);
+  }
+
+  /** Loads the global's entry of the kind that the operator names from the global offset table. */
+  loadTableEntry(register: Register, global: number, operator: string): void {
+    this.refer({ global, addend: 0, operator }, "adrp", "x,#", register, 0);
+    const low = { global, addend: 0, operator: `${operator}_lo12` };
+    this.refer(low, "ldr", "x,[x,#]", register, register, 0);
+  }
+
+  subtract(result: Register, left: Register, right: Register): void {
+    this.emit("sub", "x,x,x", result, left, right);
+  }
+
+  alignDown(result: Register, source: Register, alignment: number): void {
+    if (source === STACK_POINTER) this.addOffset(SCRATCH, source, 0);
+    this.emit("and", "x,x,#", result, source === STACK_POINTER ? SCRATCH : source, -alignment, -1);
   }
 
   /** Either register may be the stack pointer. */
@@ -219,7 +277,7 @@ export class Emitter {
     this.bind(skip);
   }
 
-  private load({ forms }: Signature, values: readonly number[]): Operands {
+  private setOperands({ forms }: Signature, values: readonly number[]): Operands {
     const { operands } = this;
     const count = forms[0].fields.length;
     for (let index = 0; index < count; index++) operands.values[index] = values[index];

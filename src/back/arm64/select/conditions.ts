@@ -11,17 +11,19 @@ import {
   Op,
 } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
-import type { Label } from "../../code-buffer.ts";
 import { Constraint } from "../../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
+import type { Recipe } from "../../recipes/cursor.ts";
+import { appendBranch } from "../../recipes/dispatch.ts";
+import { ZERO } from "../../recipes/selection.ts";
 import { isFloatClass } from "../../select/selection.ts";
-import type { Cursor, Recipe } from "../emit/cursor.ts";
+import { widthOf } from "../../select/shifts.ts";
 import type { Emitter } from "../emit/emitter.ts";
 import { ZERO_REGISTER } from "../instructions/operands.ts";
 import { SCRATCH, SECOND_SCRATCH } from "../registers.ts";
 import { Condition, Modifier, shaped } from "../shapes.ts";
-import { arithmeticOperand, extended, extension, logicalOperand, widthOf } from "./operands.ts";
-import { type Selector, ZERO } from "./selector.ts";
+import { arithmeticOperand, extended, extension, logicalOperand } from "./operands.ts";
+import type { Selector } from "./selector.ts";
 
 /** Indexed by an op's distance from `Op.Eq`. */
 const CONDITIONS: readonly Condition[] = [
@@ -51,12 +53,9 @@ const CONDITIONS: readonly Condition[] = [
 /** Code that sets the flags, after which the condition holds or not. */
 interface Test {
   readonly uses: readonly VirtualRegister[];
-  readonly recipe: Recipe;
+  readonly recipe: Recipe<Emitter>;
   readonly condition: Condition;
 }
-
-/** Emits a branch to the label that is taken when the condition holds, or when it does not. */
-type Branching = (out: Emitter, cursor: Cursor, holds: boolean, label: Label) => void;
 
 export function selectBranch(selector: Selector, inst: Value): void {
   const condition = selector.fn.first(inst);
@@ -66,20 +65,6 @@ export function selectBranch(selector: Selector, inst: Value): void {
     test.recipe(out, cursor);
     out.branchIf(holds ? test.condition : test.condition ^ 1, label);
   });
-}
-
-function appendBranch(
-  selector: Selector,
-  uses: readonly VirtualRegister[],
-  branch: Branching,
-): void {
-  selector.append((out, cursor) => {
-    const [yes, no] = [cursor.target(0), cursor.target(1)];
-    const holds = !cursor.isNext(yes);
-    branch(out, cursor, holds, holds ? yes : no);
-    cursor.goTo(holds ? no : yes);
-  });
-  for (const register of uses) selector.code.use(register);
 }
 
 /** A branch on whether a register, or one bit of it, is zero needs no flags. */
@@ -224,7 +209,7 @@ function prepareComparison(selector: Selector, comparison: Value): Test {
 }
 
 /** Compares the upper half of a product with what it would be if the lower held everything. */
-function productTest(type: Type, isSigned: boolean): Recipe {
+function productTest(type: Type, isSigned: boolean): Recipe<Emitter> {
   return (out, cursor) => {
     const factors = [cursor.next(), cursor.next()];
     if (type === Type.I32) {

@@ -1,18 +1,13 @@
 /** Selects integer arithmetic and conversions. */
+
 import type { Value } from "../../../ir/ids.ts";
 import { hasTrait, Op, Trait } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
+import { constantShift, widthOf } from "../../select/shifts.ts";
 import { SCRATCH_VECTOR } from "../registers.ts";
 import { shaped, signedLoad, sizeShift } from "../shapes.ts";
-import { addressOf, appendLoad } from "./memory.ts";
-import {
-  arithmeticOperand,
-  constantShift,
-  extended,
-  isShifted,
-  logicalOperand,
-  widthOf,
-} from "./operands.ts";
+import { appendAccess } from "./memory.ts";
+import { arithmeticOperand, extended, isShifted, logicalOperand } from "./operands.ts";
 import type { Selector } from "./selector.ts";
 
 /** In the order of their ops: plain, and with the second operand inverted. */
@@ -85,8 +80,8 @@ function selectBitField(selector: Selector, inst: Value): boolean {
   const bits = fn.low(mask);
   const width = 32 - Math.clz32(bits);
   const start = Math.max(
-    constantShift(selector, shifted, Op.LShr),
-    constantShift(selector, shifted, Op.AShr),
+    constantShift(selector.fn, shifted, Op.LShr),
+    constantShift(selector.fn, shifted, Op.AShr),
   );
   if (bits <= 0 || (bits & (bits + 1)) !== 0 || start < 0 || start + width > widthOf(type))
     return false;
@@ -208,7 +203,7 @@ export function selectExtension(selector: Selector, inst: Value): void {
     if (selector.isZeroAbove(source)) selector.alias(inst, register);
     else selector.compute(result, ["uxtb", "uxth", "mov"][sizeShift(from)], "w,w", register);
   } else if (selector.isFoldableLoad(source)) {
-    appendLoad(selector, signedLoad(from, to), result, addressOf(selector, source, from));
+    appendAccess(selector, source, signedLoad(from, to), result);
   } else {
     const name = ["sxtb", "sxth", "sxtw"][sizeShift(from)];
     selector.compute(result, name, shaped("R,w", to), selector.register(source));

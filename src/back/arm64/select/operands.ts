@@ -1,8 +1,10 @@
 /** Folds constants, shifts and extensions into an instruction's last operand. */
+
 import type { Value } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
-import { bitWidth, Type } from "../../../ir/types.ts";
+import { Type } from "../../../ir/types.ts";
 import type { VirtualRegister } from "../../machine/function.ts";
+import { constantShift } from "../../select/shifts.ts";
 import { Modifier, shaped, sizeShift } from "../shapes.ts";
 import { upperHalf } from "./constants.ts";
 import type { Selector } from "./selector.ts";
@@ -11,10 +13,6 @@ import type { Selector } from "./selector.ts";
 export interface LastOperand {
   readonly template: string;
   readonly values: readonly number[];
-}
-
-export function widthOf(type: Type): number {
-  return type === Type.Ptr ? 64 : bitWidth(type);
 }
 
 export function extension(from: Type, isSigned: boolean): Modifier {
@@ -29,13 +27,6 @@ export function extended(selector: Selector, value: Value, isSigned: boolean): V
     return selector.register(value);
   const name = `${isSigned ? "s" : "u"}xt${type === Type.I8 ? "b" : "h"}`;
   return selector.derive(Type.I32, name, "w,w", selector.register(value));
-}
-
-/** The count of a shift by a constant within the width, or -1. */
-export function constantShift({ fn }: Selector, value: Value, op: Op): number {
-  if (fn.op(value) !== op || !fn.isSmallInteger(fn.second(value))) return -1;
-  const count = fn.low(fn.second(value));
-  return count < widthOf(fn.type(value)) ? Math.max(count, -1) : -1;
 }
 
 /** For a 32-bit value that is widened for this user alone: the modifier that does so; else `Lsl`. */
@@ -54,7 +45,7 @@ export function isShifted(selector: Selector, value: Value): boolean {
   const op = selector.fn.op(value);
   const canFold =
     op === Op.Shl || ((op === Op.LShr || op === Op.AShr) && selector.fn.type(value) >= Type.I32);
-  return canFold && selector.isOwned(value) && constantShift(selector, value, op) >= 0;
+  return canFold && selector.isOwned(value) && constantShift(selector.fn, value, op) >= 0;
 }
 
 function shiftedOperand(selector: Selector, value: Value): LastOperand {
@@ -70,7 +61,7 @@ export function arithmeticOperand(selector: Selector, value: Value): LastOperand
   const { fn, out } = selector;
   if (fn.isSmallInteger(value) && out.fits("add", "x,x,#", 0, 0, fn.low(value)))
     return { template: "#", values: [fn.low(value)] };
-  const shift = selector.isOwned(value) ? constantShift(selector, value, Op.Shl) : -1;
+  const shift = selector.isOwned(value) ? constantShift(selector.fn, value, Op.Shl) : -1;
   const inner = shift >= 0 && shift <= 4 ? fn.first(value) : value;
   const modifier = widening(selector, inner);
   if (modifier === Modifier.Lsl) return shiftedOperand(selector, value);

@@ -1,27 +1,19 @@
-/**
- * The state of selection for AArch64. Asking for a value's register may append the code of a
- * constant, so an instruction's registers are found first and the instruction is appended last.
- */
+/** The state of selection for AArch64, and the appending of single instructions. */
 import type { Value } from "../../../ir/ids.ts";
 import type { Module } from "../../../ir/module.ts";
-import { Op } from "../../../ir/ops.ts";
-import type { Signature } from "../../../ir/signature.ts";
-import { Type } from "../../../ir/types.ts";
+import type { Type } from "../../../ir/types.ts";
 import {
   InstructionFlag,
   type MachineFunction,
   type VirtualRegister,
 } from "../../machine/function.ts";
 import type { CodeOptions } from "../../options.ts";
-import { Selection } from "../../select/selection.ts";
-import { ArgumentPlaces } from "../abi/places.ts";
-import type { Arm64Plan, Recipe } from "../emit/cursor.ts";
+import type { Recipe, RecipePlan } from "../../recipes/cursor.ts";
+import { RecipeSelection, ZERO } from "../../recipes/selection.ts";
+import { AAPCS64 } from "../abi/places.ts";
 import type { Emitter } from "../emit/emitter.ts";
 import { Notation, ZERO_REGISTER } from "../instructions/operands.ts";
-import { defineConstant } from "./constants.ts";
-
-/** In place of a virtual register: the zero register. */
-export const ZERO = -1;
+import { recipeForNumber } from "./constants.ts";
 
 /** One instruction. Registers among the values are virtual. */
 interface Operation {
@@ -30,48 +22,20 @@ interface Operation {
   readonly values: readonly number[];
 }
 
-export class Selector extends Selection<Arm64Plan> {
+export class Selector extends RecipeSelection<Emitter> {
   constructor(
     module: Module,
     options: CodeOptions,
     code: MachineFunction,
-    plan: Arm64Plan,
+    plan: RecipePlan<Emitter>,
     /** Only to ask what instructions can hold. */
     readonly out: Emitter,
   ) {
-    super(module, options, code, plan);
+    super(module, options, code, plan, AAPCS64);
   }
 
-  protected defineConstant(value: Value, register: VirtualRegister): boolean {
-    defineConstant(this, value, register);
-    return true;
-  }
-
-  protected stackSizeOf(signature: Signature): number {
-    return new ArgumentPlaces(signature).stackSize;
-  }
-
-  override newRegister(type: Type): VirtualRegister {
-    if (type >= Type.F128) this.plan.hasWideValues = true;
-    return super.newRegister(type);
-  }
-
-  registerOrZero(value: Value): VirtualRegister {
-    const { fn } = this;
-    return fn.op(value) === Op.Integer && fn.isInteger(value, 0) ? ZERO : this.register(value);
-  }
-
-  /** Appends an instruction. Its operands follow, in the order in which the recipe reads them. */
-  append(recipe: Recipe, flags = InstructionFlag.None): void {
-    this.code.append(this.plan.recipes.push(recipe) - 1);
-    this.code.addFlags(flags);
-  }
-
-  /** Appends a recipe whose one result is a function of its other operands. */
-  expand(result: VirtualRegister, uses: readonly VirtualRegister[], recipe: Recipe): void {
-    this.append(recipe, InstructionFlag.Removable);
-    this.code.define(result);
-    for (const register of uses) this.code.use(register);
+  protected recipeForNumber(value: Value): Recipe<Emitter> {
+    return recipeForNumber(this.fn, value);
   }
 
   /** `name result, values...`. */
@@ -90,7 +54,10 @@ export class Selector extends Selection<Arm64Plan> {
   }
 
   /** The virtual registers of an operation, and the recipe that emits it once they are real. */
-  prepare({ name, shape, values }: Operation): { uses: VirtualRegister[]; recipe: Recipe } {
+  prepare({ name, shape, values }: Operation): {
+    uses: VirtualRegister[];
+    recipe: Recipe<Emitter>;
+  } {
     const signature = this.out.table.signature(name, shape);
     const { fields } = signature.forms[0];
     const isRegister = (index: number): boolean =>

@@ -1,7 +1,9 @@
 /** Where each argument and result of a lowered signature goes. */
+
 import type { Signature } from "../../../ir/signature.ts";
 import { IN_STACK, type Register } from "../../machine/registers.ts";
 import type { CallingConvention } from "../../recipes/selection.ts";
+import { nthResultRegister } from "../../select/calls.ts";
 import { isFloatClass } from "../../select/selection.ts";
 import { A0, ARGUMENT_COUNT, CLOBBERED, FA0, SPECIAL_REGISTERS } from "../registers.ts";
 
@@ -27,20 +29,11 @@ export class ArgumentPlaces {
   }
 }
 
-function resultRegister({ results }: Signature, index: number): Register {
-  const isFloat = isFloatClass(results[index].type);
-  let register = isFloat ? FA0 : A0;
-  for (let earlier = 0; earlier < index; earlier++) {
-    if (isFloatClass(results[earlier].type) === isFloat) register++;
-  }
-  return register;
-}
-
 export const LP64D: CallingConvention = {
   ...SPECIAL_REGISTERS,
   clobberedIntegers: CLOBBERED,
   clobberedFloats: CLOBBERED,
   frameRecordOffset: -16,
   placesOf: (signature) => new ArgumentPlaces(signature),
-  resultRegister,
+  resultRegister: (signature, index) => nthResultRegister(signature, index, A0, FA0),
 };

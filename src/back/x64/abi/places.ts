@@ -1,4 +1,5 @@
 /** Where each argument and result of a lowered signature goes. */
+
 import { Convention, type Signature } from "../../../ir/signature.ts";
 import { Type } from "../../../ir/types.ts";
 import { alignUp } from "../../../object/elf.ts";

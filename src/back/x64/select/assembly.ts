@@ -1,20 +1,21 @@
 /** Binds the operands of inline assembly to registers, memory and immediates, by gcc's letters. */
+
 import { NO_VALUE, type Value } from "../../../ir/ids.ts";
 import type { AssemblyOperand, InlineAssembly } from "../../../ir/inline-assembly.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
-import { QuernError } from "../../../source/error.ts";
 import { Constraint, fixed } from "../../machine/constraints.ts";
-import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
+import type { VirtualRegister } from "../../machine/function.ts";
 import type { Register } from "../../machine/registers.ts";
-import { matchingInput, resultsOf, tiedInput } from "../../select/assembly.ts";
+import { matchingInput, tiedInput } from "../../select/assembly.ts";
+import { type Holding, inOtherClass, OperandBinder } from "../../select/binder.ts";
 import { isFloatClass } from "../../select/selection.ts";
 import { RegisterClass } from "../instructions/operands.ts";
 import { registerName } from "../instructions/registers.ts";
 import { Base, MOVD, NO_NAME, Shape } from "../machine.ts";
 import { Reg } from "../registers.ts";
 import { Address, prepareAddress } from "./addresses.ts";
-import { ABSENT, type Selector } from "./selector.ts";
+import type { Selector } from "./selector.ts";
 
 /** An `operand` counts from the machine instruction's first. */
 export type BoundOperand =
@@ -72,46 +73,22 @@ export function selectAssembly(selector: Selector, inst: Value): void {
   new Binder(selector, inst).run();
 }
 
-class Binder {
-  private readonly selector: Selector;
-  private readonly inst: Value;
-  private readonly source: InlineAssembly;
-  private readonly results: Map<number, Value>;
-  private readonly machineOperands: [VirtualRegister, Constraint][] = [];
+class Binder extends OperandBinder<Selector> {
   private readonly bound: BoundOperand[] = [];
   private readonly x87Inputs: X87Operand[] = [];
-  /** Moves to the other class of register, to follow the assembly. */
-  private readonly conversions: [Value, VirtualRegister][] = [];
   private readonly taken = new Set<Register>();
-
-  constructor(selector: Selector, inst: Value) {
-    const { fn } = selector;
-    this.selector = selector;
-    this.inst = inst;
-    this.source = fn.assembly(inst);
-    this.results = resultsOf(fn, inst);
-  }
 
   run(): void {
     const { selector, source } = this;
-    const { code, plan } = selector;
+    const { plan } = selector;
     const clobbered = source.clobbers.flatMap((name) => this.clobberedRegister(name));
     for (const register of clobbered) this.taken.add(register);
     for (const operand of source.operands) this.taken.add(this.fixedRegister(operand));
     source.operands.forEach((operand, index) => {
       this.bound[index] ??= this.bind(operand, index);
     });
-    for (const register of new Set(clobbered)) {
-      this.define(
-        selector.newRegister(register >= Reg.Xmm0 ? Type.I8x16 : Type.I64),
-        fixed(register) | Constraint.Early,
-      );
-    }
-    const resultCount = source.operands.filter((operand) => operand.result >= 0).length;
-    const labelOperand =
-      source.labels.length === 0
-        ? ABSENT
-        : this.define(this.resultRegister(resultCount, Type.I32), Constraint.Early);
+    for (const register of new Set(clobbered)) this.clobber(register);
+    const labelOperand = this.defineLabelChoice();
 
     const consumed = source.clobbers.filter((name) => /^%?st(\([01]\))?$/.test(name)).length;
     const outputs = this.bound.filter(
@@ -128,11 +105,11 @@ class Binder {
       labelOperand,
     });
     selector.start(Shape.Assembly, NO_NAME, selector.constant(index - 1));
-    code.addFlags(InstructionFlag.NeedsFrame);
-    for (const [register, constraint] of this.machineOperands) code.use(register, constraint);
-    for (const [value, register] of this.conversions) {
-      selector.alias(value, this.inOtherClass(register, selector.fn.type(value)));
-    }
+    this.attachOperands();
+  }
+
+  protected convert(register: VirtualRegister, type: Type): VirtualRegister {
+    return this.selector.derive(MOVD + 1, type, register);
   }
 
   private bind(operand: AssemblyOperand, index: number): BoundOperand {
@@ -144,49 +121,26 @@ class Binder {
     if (this.takesConstant(operand, value)) return { kind: "constant", value };
     const depth = this.x87Depth(operand);
     if (depth !== ANY) return this.pushInput(value, depth);
-    const { type, constraint } = this.registerFor(operand);
-    // An output that is tied and also written early must not share its register with an equal input.
-    const isExposed = this.source.operands.some((other) => other.constraint.includes("&"));
-    const timing = isExposed && constraint === Constraint.Register ? Constraint.Late : 0;
-    return {
-      kind: "register",
-      operand: this.use(this.inputRegister(value, type), constraint | timing),
-      type,
-    };
+    const holding = this.holding(operand);
+    return { kind: "register", operand: this.useInput(value, holding), type: holding.type };
   }
 
   private bindOutput(operand: AssemblyOperand, index: number): BoundOperand {
     const flag = /@cc(\w+)/.exec(operand.constraint);
     if (flag !== null) {
-      const at = this.define(
-        this.resultRegister(operand.result, operand.type),
-        Constraint.Register,
-      );
+      const at = this.defineResult(operand.result, operand.type, Constraint.Register);
       return { kind: "flags", operand: at, condition: flag[1] };
     }
     const input = tiedInput(this.selector.fn, this.inst, index);
     const depth = this.x87Depth(operand);
     let bound: BoundOperand;
     if (depth !== ANY) {
-      const at = this.define(
-        this.resultRegister(operand.result, operand.type),
-        Constraint.Register,
-      );
+      const at = this.defineResult(operand.result, operand.type, Constraint.Register);
       bound = { kind: "x87", operand: at, type: operand.type, depth };
       if (input !== NO_VALUE) this.pushInput(input, depth);
     } else {
-      const { type, constraint } = this.registerFor(operand);
-      const inputRegister = input === NO_VALUE ? ABSENT : this.inputRegister(input, type);
-      const isEarly = operand.constraint.includes("&");
-      const isTied = input !== NO_VALUE && constraint === Constraint.Register;
-      const timing = isTied
-        ? Constraint.Tied
-        : isEarly && input === NO_VALUE
-          ? Constraint.Early
-          : 0;
-      const at = this.define(this.resultRegister(operand.result, type), constraint | timing);
-      if (input !== NO_VALUE) this.use(inputRegister, constraint);
-      bound = { kind: "register", operand: at, type };
+      const holding = this.holding(operand);
+      bound = { kind: "register", operand: this.defineOutput(index, holding), type: holding.type };
     }
     const matching = matchingInput(this.source, index);
     if (matching >= 0) {
@@ -234,8 +188,7 @@ class Binder {
     return Math.max(Math.min(named, 2), this.x87Inputs.length);
   }
 
-  /** How the operand is to be held: a type of the right class, and a constraint. */
-  private registerFor(operand: AssemblyOperand): { type: Type; constraint: Constraint } {
+  private holding(operand: AssemblyOperand): Holding {
     const { constraint } = operand;
     let register = this.fixedRegister(operand);
     if (register === ANY && /Q/.test(constraint)) {
@@ -252,11 +205,9 @@ class Binder {
     if (operand.type === Type.Void || operand.type === Type.I128 || (!isAtHome && !canCross)) {
       this.fail(`impossible constraint '${constraint}' for this operand of inline assembly`);
     }
-    const isShort = operand.type <= Type.I32 || operand.type === Type.F32;
-    const crossed = isFloat ? (isShort ? Type.I32 : Type.I64) : isShort ? Type.F32 : Type.F64;
     return {
-      type: isAtHome ? operand.type : crossed,
-      constraint: register === ANY ? Constraint.Register : fixed(register),
+      type: isAtHome ? operand.type : inOtherClass(operand.type),
+      place: register === ANY ? Constraint.Register : fixed(register),
     };
   }
 
@@ -276,38 +227,6 @@ class Binder {
     return [
       registerNamed(name) ?? this.fail(`unknown register name '${name}' in the clobber list`),
     ];
-  }
-
-  private inputRegister(value: Value, type: Type): VirtualRegister {
-    const { selector } = this;
-    const register = selector.register(value);
-    const isSameClass = isFloatClass(selector.fn.type(value)) === isFloatClass(type);
-    return isSameClass ? register : this.inOtherClass(register, type);
-  }
-
-  private resultRegister(index: number, type: Type): VirtualRegister {
-    const { selector } = this;
-    const result = this.results.get(index);
-    if (result !== undefined && selector.fn.type(result) === type) return selector.register(result);
-    const register = selector.newRegister(type);
-    if (result !== undefined) this.conversions.push([result, register]);
-    return register;
-  }
-
-  private inOtherClass(register: VirtualRegister, type: Type): VirtualRegister {
-    return this.selector.derive(MOVD + 1, type, register);
-  }
-
-  private use(register: VirtualRegister, constraint: Constraint): number {
-    return this.machineOperands.push([register, constraint]) - 1;
-  }
-
-  private define(register: VirtualRegister, constraint: Constraint): number {
-    return this.use(register, constraint | Constraint.Definition);
-  }
-
-  private fail(message: string): never {
-    throw new QuernError(message, this.selector.fn.position(this.inst));
   }
 }
 

@@ -1,6 +1,6 @@
 /** Selects a function's entry, its calls and its returns, whose signatures are already lowered. */
-import { ENTRY, type Value } from "../../../ir/ids.ts";
-import { Op } from "../../../ir/ops.ts";
+
+import type { Value } from "../../../ir/ids.ts";
 import {
   Convention,
   Extension,
@@ -10,8 +10,9 @@ import {
 } from "../../../ir/signature.ts";
 import { integerOfSize, Type } from "../../../ir/types.ts";
 import { fixed } from "../../machine/constraints.ts";
-import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
+import type { VirtualRegister } from "../../machine/function.ts";
 import { IN_STACK, type Register, RegisterClass } from "../../machine/registers.ts";
+import { defineParameters, defineResults, type EntryRules } from "../../select/calls.ts";
 import { NO_SLOT } from "../../select/plan.ts";
 import { isFloatClass } from "../../select/selection.ts";
 import { resultRegister } from "../abi/places.ts";
@@ -27,40 +28,22 @@ import { ABSENT, MEMORY, type Selector } from "./selector.ts";
 export const GUARD_OFFSET = 0x28;
 const LONGEST_UNROLLED_COPY = 128;
 
+const ENTRY_RULES: EntryRules<Selector> = {
+  appendEntry: (selector) => selector.start(Shape.Nothing, NO_NAME, ABSENT),
+  locateArgument: (selector, register, offset) =>
+    defineFrom(selector, register, LEA + Size.Quad, Base.Incoming, 0, offset),
+  loadArgument: (selector, type, register, offset) =>
+    selector.unary(moveName(type), register, selector.address.set(Base.Incoming, 0, offset)),
+  placeGuard(selector: Selector): void {
+    const { address, plan } = selector;
+    const canary = loadPointer(selector, address.set(Base.Thread, 0, GUARD_OFFSET));
+    address.set(Base.Slot, plan.guardSlot, 0);
+    selector.toMemory(MOV + Size.Quad, canary);
+  },
+};
+
 export function selectEntry(selector: Selector): void {
-  const { fn, code, plan, address } = selector;
-  const places = selector.places.assign(fn.signature);
-  const values = fn.parameters(ENTRY);
-  const registers = values.map((value) => selector.register(value));
-  selector.start(Shape.Nothing, NO_NAME, ABSENT);
-  if (selector.options.framePointer) {
-    plan.needsFramePointer = true;
-    code.addFlags(InstructionFlag.NeedsFrame);
-  }
-  for (let index = 0; index < values.length; index++) {
-    if (places.registers[index] !== IN_STACK)
-      code.define(registers[index], fixed(places.registers[index]));
-  }
-  for (let index = 0; index < values.length; index++) {
-    if (places.registers[index] !== IN_STACK) continue;
-    const offset = places.offsets[index];
-    if (fn.signature.parameters[index].aggregate !== null) {
-      defineFrom(selector, registers[index], LEA + Size.Quad, Base.Incoming, 0, offset);
-    } else if (selector.survey.hasRequiredTailCall) {
-      selector.unary(
-        moveName(fn.type(values[index])),
-        registers[index],
-        address.set(Base.Incoming, 0, offset),
-      );
-    } else {
-      code.defineStackArgument(registers[index], offset);
-    }
-  }
-  if (!selector.wantsGuard) return;
-  plan.guardSlot = plan.useSlot(fn.addSlot(8, 8));
-  const canary = loadPointer(selector, address.set(Base.Thread, 0, GUARD_OFFSET));
-  address.set(Base.Slot, plan.guardSlot, 0);
-  selector.toMemory(MOV + Size.Quad, canary);
+  defineParameters(selector, selector.places.assign(selector.fn.signature), ENTRY_RULES);
 }
 
 function checkGuard(selector: Selector): void {
@@ -123,17 +106,8 @@ export function selectCall(selector: Selector, inst: Value): boolean {
     code.use(registers[index], fixed(targets[index]));
   if (isTail) return true;
 
-  plan.makesCalls = true;
-  plan.outgoingSize = Math.max(plan.outgoingSize, places.stackSize);
   plan.alignment = Math.max(plan.alignment, places.stackAlignment);
-  code.addFlags(InstructionFlag.NeedsFrame);
-  const { clobberedIntegers, clobberedVectors } = CONVENTIONS[signature.convention];
-  code.clobber(clobberedIntegers, clobberedVectors);
-  if (fn.type(inst) !== Type.Void)
-    code.define(selector.register(inst), fixed(resultRegister(signature, 0)));
-  for (let result = fn.next(inst); fn.op(result) === Op.Result; result = fn.next(result)) {
-    code.define(selector.register(result), fixed(resultRegister(signature, fn.immediate(result))));
-  }
+  defineResults(selector, inst, places, CONVENTIONS[signature.convention], resultRegister);
   selector.finish(target === MEMORY ? MEMORY : ABSENT);
   return false;
 }

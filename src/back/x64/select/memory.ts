@@ -158,12 +158,12 @@ export function selectThreadLocal(selector: Selector, inst: Value): void {
   const model = tlsModelOf(module.globals[global], selector.options);
   const result = selector.register(inst);
   if (model < TlsModel.InitialExec) {
-    const { clobberedIntegers, clobberedVectors } = CONVENTIONS[Convention.Default];
+    const { clobberedIntegers, clobberedFloats } = CONVENTIONS[Convention.Default];
     selector.plan.makesCalls = true;
     selector.start(Shape.ThreadLocalCall, NO_NAME, selector.constant(global));
     code.addFlags(InstructionFlag.Removable | InstructionFlag.NeedsFrame);
     code.define(result, fixed(Reg.Rax));
-    code.clobber(clobberedIntegers, clobberedVectors);
+    code.clobber(clobberedIntegers, clobberedFloats);
     return;
   }
   const thread = loadPointer(selector, address.set(Base.Thread, 0, 0));
