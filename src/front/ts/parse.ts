@@ -1,0 +1,111 @@
+/**
+ * Text to a tree of plain JavaScript. Babel parses and finds the early errors, regexpp checks
+ * regular-expression literals, and one walk then takes out or rewrites what only TypeScript has.
+ */
+import { type ParserOptions, type ParserPlugin, parse } from "@babel/parser";
+import type { FunctionExpression, Program } from "@babel/types";
+import { QuernError } from "../../source/error.ts";
+import { normalise } from "./parse/normalise.ts";
+import type { SourceText } from "./parse/source-text.ts";
+
+export enum Goal {
+  Module,
+  /** A global script, whose `var`s are properties of the global object. */
+  Script,
+  /** The body of a function, as Node runs a file that is not a module. */
+  CommonJs,
+}
+
+const TYPESCRIPT: ParserPlugin[] = ["typescript", "decorators", "decoratorAutoAccessors"];
+
+function parseWith(source: SourceText, options: ParserOptions, excused = ""): Program {
+  try {
+    const { program, errors } = parse(source.text, {
+      attachComment: false,
+      createImportExpressions: true,
+      plugins: source.isTypeScript ? TYPESCRIPT : [],
+      errorRecovery: excused !== "",
+      ...options,
+    });
+    const error = errors?.find(({ reasonCode }) => reasonCode !== excused);
+    if (error !== undefined) throw error;
+    normalise(program, source);
+    return program;
+  } catch (error) {
+    if (!(error instanceof SyntaxError && "pos" in error)) throw error;
+    const message = error.message.replace(/\.? \(\d+:\d+\)$/, "");
+    throw new QuernError(message, source.position(Number(error.pos)));
+  }
+}
+
+/** Throws a `QuernError` at the first syntax error. */
+export function parseProgram(source: SourceText, goal: Goal): Program {
+  const isFunction = goal === Goal.CommonJs;
+  return parseWith(source, {
+    sourceType: goal === Goal.Module ? "module" : isFunction ? "commonjs" : "script",
+    // Babel does not know every name that TypeScript lets a module export.
+    allowUndeclaredExports: source.isTypeScript,
+  });
+}
+
+/** As Node does for a file that does not say: it is a module only if it has to be. */
+export function parseEitherGoal(source: SourceText): { program: Program; goal: Goal } {
+  const attempt = (goal: Goal): Program | QuernError => {
+    try {
+      return parseProgram(source, goal);
+    } catch (error) {
+      if (error instanceof QuernError) return error;
+      throw error;
+    }
+  };
+  const script = attempt(Goal.CommonJs);
+  if (!(script instanceof QuernError)) return { program: script, goal: Goal.CommonJs };
+  const module = attempt(Goal.Module);
+  if (!(module instanceof QuernError)) return { program: module, goal: Goal.Module };
+  throw module.position >= script.position ? module : script;
+}
+
+/** A JSON file, as a module whose default export is its value. */
+export function parseJson(source: SourceText): Program {
+  try {
+    JSON.parse(source.text);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    const [, message, offset] = /^(.*?)(?: at position (\d+).*)?$/s.exec(error.message) ?? [];
+    throw new QuernError(message, source.position(Number(offset ?? 0)));
+  }
+  const module = `export default JSON.parse(${JSON.stringify(source.text)})`;
+  return parseProgram(source.embedded(module, 0), Goal.Module);
+}
+
+/**
+ * The text given to `eval`. In a direct one, whether `super`, `new.target` and private names are
+ * allowed depends on the scopes around it, and is left to their analysis.
+ */
+export function parseEval(source: SourceText, isDirect: boolean, isStrict: boolean): Program {
+  const options: ParserOptions = {
+    sourceType: "script",
+    strictMode: isStrict || undefined,
+    allowNewTargetOutsideFunction: isDirect,
+    allowSuperOutsideMethod: isDirect,
+  };
+  return parseWith(source, options, isDirect ? "InvalidPrivateFieldResolution" : "");
+}
+
+/** The function that `Function` or its kin makes of strings. `keyword` is as in `async function`. */
+export function parseFunction(
+  place: SourceText,
+  offset: number,
+  keyword: string,
+  strings: readonly string[],
+): { node: FunctionExpression; source: SourceText } {
+  const head = `(${keyword} anonymous(${strings.slice(0, -1).join(",")}\n) `;
+  const source = place.embedded(`${head}{\n${strings.at(-1) ?? ""}\n})`, offset);
+  const { body } = parseEval(source, false, false);
+  const node = body.length === 1 && body[0].type === "ExpressionStatement" && body[0].expression;
+  // Neither part may end early, or open a comment that the other closes.
+  if (!node || node.type !== "FunctionExpression" || node.body.start !== head.length) {
+    throw new QuernError("Arg string terminates parameters early", source.position(0));
+  }
+  return { node, source };
+}

@@ -1,0 +1,61 @@
+/** The text of a script, and the way from the parser's UTF-16 offsets to source positions. */
+import type { Node } from "@babel/types";
+import { QuernError } from "../../../source/error.ts";
+import type { Position, SourceMap } from "../../../source/source-map.ts";
+import { decodeText } from "../../../source/text.ts";
+
+const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+
+export class SourceText {
+  private byteOffsets: Int32Array | null = null;
+
+  /** `byteLength` is 0 for text that has no bytes of its own in the file. */
+  private constructor(
+    readonly path: string,
+    readonly text: string,
+    readonly isTypeScript: boolean,
+    private readonly start: Position,
+    private readonly byteLength: number,
+  ) {}
+
+  static ofFile(sources: SourceMap, path: string, contents: Uint8Array): SourceText {
+    const hasMark = BYTE_ORDER_MARK.every((byte, index) => contents[index] === byte);
+    const bytes = hasMark ? contents.subarray(BYTE_ORDER_MARK.length) : contents;
+    const { start } = sources.addFile(path, bytes);
+    return new SourceText(path, decodeText(bytes), /\.[cm]?ts$/.test(path), start, bytes.length);
+  }
+
+  /** JavaScript from a string at `offset`, where all of it counts as standing. */
+  embedded(text: string, offset: number): SourceText {
+    return new SourceText(this.path, text, false, this.position(offset), 0);
+  }
+
+  position(offset: number): Position {
+    if (this.byteLength === 0) return this.start;
+    if (this.byteLength === this.text.length) return this.start + offset;
+    this.byteOffsets ??= findByteOffsets(this.text);
+    return this.start + Math.min(this.byteOffsets[offset], this.byteLength);
+  }
+
+  positionOf(node: Node): Position {
+    return this.position(node.start ?? 0);
+  }
+
+  textOf(node: Node): string {
+    return this.text.slice(node.start ?? 0, node.end ?? 0);
+  }
+
+  error(node: Node, message: string): QuernError {
+    return new QuernError(message, this.positionOf(node));
+  }
+}
+
+function findByteOffsets(text: string): Int32Array {
+  const offsets = new Int32Array(text.length + 1);
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    const isSurrogate = (unit & 0xf800) === 0xd800;
+    offsets[index + 1] = offsets[index] + (unit < 0x80 ? 1 : unit < 0x800 || isSurrogate ? 2 : 3);
+  }
+  return offsets;
+}
