@@ -8,6 +8,7 @@ import type { ModuleOutcome } from "./host.ts";
 export interface WasiRequest {
   readonly module: Uint8Array;
   readonly args: readonly string[];
+  readonly environment: object;
   /** By the name that the program knows it by: each folder that it may use. */
   readonly folders: Record<string, string>;
 }
@@ -27,17 +28,23 @@ export async function runModule(
   folders: readonly string[],
 ): Promise<ModuleOutcome> {
   // Loaded here because they would add milliseconds to the start of every other command.
-  const { resolve } = await import("node:path");
+  const { resolve, sep } = await import("node:path");
   const { setFlagsFromString } = await import("node:v8");
   const { Worker } = await import("node:worker_threads");
   // Node 20's fast calls into WASI crash once the memory has grown.
   setFlagsFromString("--no-turbo-fast-api-calls");
   if (module.length < SMALL_MODULE_BYTES) setFlagsFromString("--no-liftoff");
-  const request: WasiRequest = { module, args, folders: { ".": resolve(".") } };
-  for (const folder of [".", ...folders]) {
-    const path = resolve(folder);
-    request.folders[path.replace(/^[A-Za-z]:|^\\/, "").replaceAll("\\", "/")] = path;
-  }
+  // WASI's paths have neither drives nor backslashes.
+  const nameOf = (path: string): string =>
+    sep === "/" ? path : path.replace(/^[A-Za-z]:/, "").replaceAll(sep, "/");
+  const request: WasiRequest = {
+    module,
+    args,
+    environment: { ...process.env, PWD: nameOf(resolve(".")) },
+    folders: { ".": resolve(".") },
+  };
+  for (const folder of [".", ...folders])
+    request.folders[nameOf(resolve(folder))] = resolve(folder);
   // The program writes to the descriptors itself. The thread's own streams only carry warnings.
   const worker = new Worker(`${import.meta.dirname}/wasi-worker.cjs`, {
     workerData: request,

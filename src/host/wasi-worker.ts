@@ -5,21 +5,24 @@ import type { WasiOutcome, WasiRequest } from "./node-wasi.ts";
 
 const MOST_FRAMES = 1000;
 
-function run({ module, args, folders }: WasiRequest): WasiOutcome {
-  const options = { args: [...args], env: process.env, preopens: folders, returnOnExit: true };
+function run({ module, args, environment, folders }: WasiRequest): WasiOutcome {
+  const options = { args: [...args], env: environment, preopens: folders, returnOnExit: true };
   const wasi = new WASI({ version: "preview1", ...options });
   Error.stackTraceLimit = MOST_FRAMES;
   let instance: WebAssembly.Instance | undefined;
   try {
     const imports = { wasi_snapshot_preview1: wasi.wasiImport };
     instance = new WebAssembly.Instance(new WebAssembly.Module(module), imports);
-    if (!("_start" in instance.exports)) return { refusal: "it has no _start, so it is no program" };
+    if (!("_start" in instance.exports))
+      return { refusal: "it has no _start, so it is no program" };
     return { status: wasi.start(instance) };
   } catch (error) {
     if (!(error instanceof Error))
       return { trap: "longjmp to a function that has returned", functions: [] };
-    if (instance === undefined) return { refusal: error.message.replace(/^WebAssembly\.\w+\(\): /, "") };
-    const frames = error.stack?.matchAll(/^ +at (?:(.*) \()?wasm:\S*?(wasm-function\[\d+\])/gm) ?? [];
+    if (instance === undefined)
+      return { refusal: error.message.replace(/^WebAssembly\.\w+\(\): /, "") };
+    const frames =
+      error.stack?.matchAll(/^ +at (?:(.*) \()?wasm:\S*?(wasm-function\[\d+\])/gm) ?? [];
     return { trap: error.message, functions: Array.from(frames, (frame) => frame[1] ?? frame[2]) };
   }
 }

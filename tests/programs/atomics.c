@@ -22,8 +22,8 @@ int main(void) {
   CHECK(atomic_fetch_and(&number, 3) == 7 && __sync_add_and_fetch(&expected, 2) == 7);
   atomic_thread_fence(memory_order_seq_cst);
 
-  _Atomic __int128 wide = -1ul;
-  CHECK(++wide == (__int128)1 << 64 && (wide /= 2) == 1ul << 63);
+  _Atomic __int128 wide = -1ull;
+  CHECK(++wide == (__int128)1 << 64 && (wide /= 2) == 1ull << 63);
   _Atomic struct Triple shared = (struct Triple){{1, 2, 3}};
   struct Triple copy = shared;
   CHECK(copy.items[2] == 3);

@@ -5,12 +5,12 @@ struct Fields {
   unsigned middle : 7;
   _Bool flag : 1;
   char neighbour;
-  unsigned long wide : 40;
+  unsigned long long wide : 40;
 };
 
 struct __attribute__((packed)) Packed {
   char lead : 3;
-  long straddling : 63;
+  long long straddling : 63;
   __int128 huge : 100;
   unsigned tail : 10;
 };

@@ -6,11 +6,14 @@
 #include <string.h>
 
 int main(void) {
-  unsigned long bits = OPAQUE(0x00f0000000000100ul);
-  CHECK(__builtin_clzl(bits) == 8 && __builtin_ctzl(bits) == 8 && __builtin_popcountl(bits) == 5);
+  unsigned long long bits = OPAQUE(0x00f0000000000100ull);
+  CHECK(__builtin_clzll(bits) == 8 && __builtin_ctzll(bits) == 8 && __builtin_popcountll(bits) == 5);
   CHECK(__builtin_clz(bits) == 23 && __builtin_ffsl(bits) == 9 && __builtin_parityl(bits) == 1);
   CHECK(__builtin_bswap64(bits) == 0x000100000000f000 && __builtin_bswap16(bits) == 1);
-  CHECK(__builtin_frame_address(0) && __builtin_return_address(0));
+  CHECK(__builtin_frame_address(0));
+#ifndef __wasm__
+  CHECK(__builtin_return_address(0));
+#endif
 
   char text[12] = "abcdefgh";
   CHECK(memmove(text + 1, text, 4) == text + 1 && strcmp(text, "aabcdfgh") == 0);

@@ -12,8 +12,8 @@ static int classify(__int128 value) {
 }
 
 int main(void) {
-  u128 word = OPAQUE(~0ul), square = word * word;
-  CHECK(square >> 64 == word - 1 && (unsigned long)square == 1);
+  u128 word = OPAQUE(~0ull), square = word * word;
+  CHECK(square >> 64 == word - 1 && (unsigned long long)square == 1);
   CHECK(square / word == word && (square + 5) % word == 5);
   CHECK((__int128)square < 0 && (__int128)square >> OPAQUE(127) == -1);
   CHECK((u128)1 << OPAQUE(64) == word + 1 && -word - 1 == ~word);

@@ -2,7 +2,7 @@
 
 union quad {
   _Float128 value;
-  unsigned long halves[2];
+  unsigned long long halves[2];
 };
 
 // The union arrives in general registers, so its value is put together only after calls are lowered.
@@ -13,7 +13,7 @@ __attribute__((noipa)) static union quad with_value(_Float128 value) {
 }
 
 int main(void) {
-  CHECK(value_of((union quad){.halves = {1, 0x4000ul << 48}}) == 2 + 0x1p-111f128);
-  CHECK(with_value(-2).halves[1] == 0xc000ul << 48);
+  CHECK(value_of((union quad){.halves = {1, 0x4000ull << 48}}) == 2 + 0x1p-111f128);
+  CHECK(with_value(-2).halves[1] == 0xc000ull << 48);
   CHECK(with_value(2 + 0x1p-111f128).halves[0] == 1);
 }

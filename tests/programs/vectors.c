@@ -21,7 +21,7 @@ int main(void) {
   CHECK((__builtin_convertvector(a, Float4) / 2)[0] == 2.5f && ((Byte16)a)[12] == 8);
 
   Short4 narrow = negate(__builtin_convertvector(a, Short4));
-  CHECK(narrow[3] == -8 && (narrow < -4)[0] == -1 && (long)narrow >> 48 == -8);
+  CHECK(narrow[3] == -8 && (narrow < -4)[0] == -1 && (long long)narrow >> 48 == -8);
   Double4 wide = __builtin_convertvector(a, Double4) * 0.5;
   CHECK(wide[3] == 4 && (wide == 1)[1] == -1 && (wide == 1)[2] == 0);
 }

@@ -228,10 +228,6 @@ export class ObjectWriter implements ModuleWriter<FunctionBytes> {
         );
         continue;
       }
-      if (global === NO_GLOBAL) {
-        relocations.setSymbol(index, 0);
-        continue;
-      }
       const place = this.unnamed.get(global);
       relocations.setSymbol(
         index,

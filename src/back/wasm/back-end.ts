@@ -126,11 +126,11 @@ export class WasmBackEnd {
       const { selector, structure, schedule, colouring } = this.plan(fn, reshaper, true);
       new PartEmitter(selector, structure, schedule, colouring, records).emit(reshaper.jumpValue);
     }
-    return records.take(fn.global);
+    return records.take();
   }
 
   private plan(fn: Func, { sites }: Reshaper, isInParts: boolean): Plan {
-    this.records.clear();
+    this.records.start(fn.global);
     const structure = new Structure(
       fn,
       sites.map(({ block }) => block),

@@ -12,7 +12,6 @@ import { QuernError } from "../../../source/error.ts";
 import type { Colouring } from "../locals/colouring.ts";
 import { Locals, placeInFrame } from "../locals/locals.ts";
 import { callTypeOf } from "../lower/abi.ts";
-import { NO_SYMBOL } from "../nodes.ts";
 import type { Selector } from "../select/selector.ts";
 import type { Schedule } from "../stackify.ts";
 import type { Structure } from "../structure.ts";
@@ -118,7 +117,7 @@ export class PartEmitter {
       steps.frameAddress(0);
       out.indexed(Opcode.LocalGet, position);
       out.byte(Opcode.Call);
-      records.relocate(WasmRelocation.Part, NO_SYMBOL, part);
+      records.relocate(WasmRelocation.Part, selector.fn.global, part);
       out.indexed(Opcode.LocalSet, position);
       out.indexed(Opcode.Br, 1);
       out.byte(Opcode.End);

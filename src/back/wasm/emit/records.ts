@@ -3,7 +3,6 @@ import type { CallType, WasmRelocation } from "../../../object/wasm.ts";
 import type { CodeRelocation } from "../../code-buffer.ts";
 import type { FunctionBytes } from "../../output/function-code.ts";
 import type { Locals } from "../locals/locals.ts";
-import { NO_SYMBOL } from "../nodes.ts";
 import { WasmWriter } from "../writer.ts";
 
 const NO_BYTES = new Uint8Array(0);
@@ -18,14 +17,17 @@ export class Records {
   private readonly header = new WasmWriter();
   private readonly finished = new WasmWriter();
   private relocations: Relocation[] = [];
+  private global = 0;
   private finishedRelocations = 0;
 
-  clear(): void {
+  start(global: number): void {
+    this.global = global;
     this.finished.length = this.finishedRelocations = 0;
     this.relocations = [];
   }
 
-  relocate(type: WasmRelocation, symbol = NO_SYMBOL, addend = 0): void {
+  /** One that needs no symbol names the function itself. */
+  relocate(type: WasmRelocation, symbol = this.global, addend = 0): void {
     this.relocations.push({ offset: this.body.length, type, symbol, addend });
   }
 
@@ -46,8 +48,8 @@ export class Records {
     return this.finished.length + LONGEST_NUMBER * this.relocations.length;
   }
 
-  take(global: number): FunctionBytes {
-    const { relocations } = this;
+  take(): FunctionBytes {
+    const { global, relocations } = this;
     const bytes = this.finished.toBytes();
     return { global, bytes, alignment: 1, relocations, frameProgram: NO_BYTES, labels: [] };
   }

@@ -41,7 +41,9 @@ export class Colouring {
   private readonly liveOut: Int32Array;
   private readonly lastReads: Int32Array;
   private readonly liveness: Liveness;
+  /** The current block's nodes. */
   private start = 0;
+  private end = 0;
 
   constructor(
     private readonly selector: Selector,
@@ -71,7 +73,8 @@ export class Colouring {
         this.lastSenders[parameter] = selector.ends[block];
         // The way back into a loop is the one most often taken.
         const leadsBack = parameter < node;
-        if (node !== parameter && (receivers[node] === NO_NODE || leadsBack)) receivers[node] = parameter;
+        if (node !== parameter && (receivers[node] === NO_NODE || leadsBack))
+          receivers[node] = parameter;
       }
     }
   }
@@ -81,6 +84,7 @@ export class Colouring {
     const { steps, bottoms, tops } = this.schedule;
     const { liveIn } = this.liveness;
     this.start = selector.starts[block];
+    this.end = selector.ends[block];
     for (const palette of this.palettes) palette.searched = palette.freed.length = 0;
     for (let at = liveIn.heads[block]; at !== END; at = liveIn.links[at])
       this.takenUntil[colours[liveIn.items[at]]] = this.start;
@@ -167,11 +171,12 @@ export class Colouring {
       this.takenUntil[colour] = FOR_EVER;
       return;
     }
-    if (this.takenUntil[colour] < 0) this.palettes[ValueType.I32 - this.types[colour]].colours.push(colour);
+    if (this.takenUntil[colour] < 0)
+      this.palettes[ValueType.I32 - this.types[colour]].colours.push(colour);
     this.takenUntil[colour] = this.start;
     keptUntil[colour] = Math.max(keptUntil[colour], this.lastSenders[node] - 1);
     const receiver = this.receivers[node];
-    if (receiver > node && colours[receiver] === NO_COLOUR) {
+    if (receiver >= this.end && colours[receiver] === NO_COLOUR) {
       colours[receiver] = colour;
       keptUntil[colour] = Math.max(keptUntil[colour], receiver);
     }

@@ -7,6 +7,7 @@ import type { Func } from "../../../ir/function.ts";
 import { NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
 import { bitWidth, isVector, Type } from "../../../ir/types.ts";
+import { expandByteSwap, expandRotation, expandZeroCount } from "../../legalise/bit-operations.ts";
 import { applyUpdate, expandPopCount, expandToLanes } from "../../legalise/expansions.ts";
 import type { LegalityRules } from "../../legalise/legalise.ts";
 import { type InstructionTable, NO_OPCODE } from "../instructions.ts";
@@ -61,7 +62,8 @@ export function expandLate(builder: Builder, table: InstructionTable, inst: Valu
     case Op.UMulHigh:
       return multiplyHigh(builder.at(inst), op === Op.SMulHigh, fn.first(inst), fn.second(inst));
     case Op.ByteSwap:
-      return swapBytes(builder.at(inst), fn.first(inst));
+      if (fn.type(inst) === Type.I32) return swapByRotating(builder.at(inst), fn.first(inst));
+      return expandByteSwap(builder.at(inst), inst);
     case Op.FUnordered: {
       const isNan = (value: Value): Value => builder.at(inst).binary(Op.FNe, value, value);
       if (fn.first(inst) === fn.second(inst)) return isNan(fn.first(inst));
@@ -73,8 +75,9 @@ export function expandLate(builder: Builder, table: InstructionTable, inst: Valu
     case Op.UMulOverflows:
       return overflows(builder.at(inst), op, fn.first(inst), fn.second(inst));
     case Op.RotateLeft:
+      return fn.type(inst) < Type.I32 ? expandRotation(builder.at(inst), inst) : NO_VALUE;
     case Op.LeadingZeros:
-      return fn.type(inst) < Type.I32 ? expandNarrow(builder.at(inst), inst) : NO_VALUE;
+      return fn.type(inst) < Type.I32 ? expandZeroCount(builder.at(inst), inst) : NO_VALUE;
     default:
       return NO_VALUE;
   }
@@ -99,17 +102,7 @@ function multiplyHigh(builder: Builder, isSigned: boolean, left: Value, right: V
   return add(add(times(left1, right1), upper(first)), upper(second));
 }
 
-function swapBytes(builder: Builder, value: Value): Value {
-  const { fn } = builder;
-  const type = fn.type(value);
-  if (type === Type.I8) return value;
-  if (type === Type.I16) return builder.withConstant(Op.RotateLeft, value, 8);
-  if (type === Type.I64) {
-    const swapHalf = (half: Value): Value =>
-      builder.resize(type, swapBytes(builder, builder.resize(Type.I32, half, false)), false);
-    const upper = builder.withConstant(Op.Shl, swapHalf(value), 32);
-    return builder.binary(Op.Or, upper, swapHalf(builder.withConstant(Op.LShr, value, 32)));
-  }
+function swapByRotating(builder: Builder, value: Value): Value {
   const rotatePart = (mask: number, count: number): Value =>
     builder.withConstant(Op.RotateLeft, builder.withConstant(Op.And, value, mask), count);
   return builder.binary(Op.Or, rotatePart(0xff00ff00, 8), rotatePart(0x00ff00ff, 24));
@@ -127,17 +120,4 @@ function overflows(builder: Builder, op: Op, left: Value, right: Value): Value {
   const adds = op === Op.SAddOverflows;
   const falls = builder.binary(Op.SLt, builder.binary(adds ? Op.Add : Op.Sub, left, right), left);
   return builder.binary(Op.Xor, falls, builder.withConstant(adds ? Op.SLt : Op.SGt, right, 0));
-}
-
-/** The two operations on narrow integers that extending the operand does not make right. */
-function expandNarrow(builder: Builder, inst: Value): Value {
-  const { fn } = builder;
-  const type = fn.type(inst);
-  const wide = builder.resize(Type.I32, fn.first(inst), false);
-  if (fn.op(inst) === Op.LeadingZeros) {
-    const count = builder.unary(Op.LeadingZeros, wide);
-    return builder.resize(type, builder.withConstant(Op.Sub, count, 32 - bitWidth(type)), false);
-  }
-  const repeated = builder.withConstant(Op.Mul, wide, type === Type.I8 ? 0x01010101 : 0x00010001);
-  return builder.resize(type, builder.binary(Op.RotateLeft, repeated, fn.second(inst)), false);
 }
