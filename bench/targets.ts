@@ -25,7 +25,8 @@ function emulated(cpu: string): TestTarget {
     triple: `${cpu}-unknown-linux-gnu`,
     launch: (command) => [`qemu-${cpu}`, "-L", `/usr/${cpu}-linux-gnu`, ...command],
     peer: ["clang-19", `--target=${cpu}-linux-gnu`, "-fuse-ld=lld"],
-    lacks: ["ms_abi", "dfp"],
+    // Against the RISC-V psABI, clang lets a bit-field of no width keep a pair out of float registers.
+    lacks: ["ms_abi", "dfp", ...(cpu === "riscv64" ? ["zero-width"] : [])],
   };
 }
 

@@ -33,8 +33,6 @@ export interface CodeOptions {
   readonly framePointer: boolean;
   readonly redZone: boolean;
   readonly unwindTables: boolean;
-  /** The code goes straight to Quern's linker, which adds a thunk where a short call needs one. */
-  readonly linksWithThunks: boolean;
   /** Functions are emitted as assembly text, for `printAssembly`, and not as bytes. */
   readonly asText: boolean;
   /** Checks every register allocation symbolically. */
@@ -51,7 +49,6 @@ export const DEFAULT_CODE_OPTIONS: CodeOptions = {
   framePointer: false,
   redZone: true,
   unwindTables: true,
-  linksWithThunks: false,
   asText: false,
   verify: false,
 };

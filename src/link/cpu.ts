@@ -83,6 +83,16 @@ export interface PltLayout {
   writeEntry(image: Image, at: number, address: number, slot: number, index: number): number;
 }
 
+/** For a CPU whose short calls may not reach; see `thunks.ts`. */
+export interface ThunkRules {
+  /** The relocation types of those calls, and how far they go either way. */
+  readonly types: readonly number[];
+  readonly reach: number;
+  readonly size: number;
+  /** Returns false if not even the thunk reaches. */
+  write(image: Image, at: number, address: number, target: number): boolean;
+}
+
 export interface Cpu {
   readonly machine: Machine;
   readonly pageSize: number;
@@ -99,6 +109,7 @@ export interface Cpu {
   readonly moduleOffsetBias: number;
   readonly dynamic: DynamicRelocationTypes;
   readonly plt: PltLayout;
+  readonly thunks?: ThunkRules;
   /** By relocation type: its `Reference`, and how many bytes it patches. */
   readonly references: Uint8Array;
   readonly fieldSizes: Uint8Array;

@@ -27,6 +27,7 @@ import { mergeSections, splitMergeableSections } from "./sections/merge.ts";
 import { writeBuildId } from "./tables/build-id.ts";
 import { allocateCopies } from "./tables/copies.ts";
 import { Tables } from "./tables/tables.ts";
+import { Thunks } from "./thunks.ts";
 import { linkModule } from "./wasm/link.ts";
 
 /** Links the inputs. Faults are thrown as one `QuernError`, with a line for each. */
@@ -75,8 +76,12 @@ function linkImage(context: Context): Uint8Array {
   const tables = new Tables(context, scan, copied, unwindTables);
 
   // Give everything an address.
-  const layout = new Layout(context, options.executableStack ?? wantsExecutableStack);
-  placeSymbols(context);
+  const thunks = new Thunks(context, scan.actions, tables);
+  let layout: Layout;
+  do {
+    layout = new Layout(context, options.executableStack ?? wantsExecutableStack);
+    placeSymbols(context);
+  } while (thunks.grow());
   landmarks.place(layout);
 
   // Write it all out.
@@ -85,7 +90,7 @@ function linkImage(context: Context): Uint8Array {
   const gotBase = layout.find(context.cpu.gotBaseSection)?.address ?? layout.base;
   const image: Image = { bytes, view: viewOf(bytes), gotBase };
   tables.write(image, layout);
-  const relocator = new Relocator(context, image, layout, tables, scan);
+  const relocator = new Relocator(context, image, layout, tables, scan, thunks);
   for (const section of layout.sections) relocator.writeSection(section);
   writeFileHeader(image.view, {
     type: context.isPositionIndependent ? FileType.Dynamic : FileType.Executable,

@@ -10,6 +10,7 @@ import { malformedRelocation, reportRelocation, type Scan } from "./scan.ts";
 import type { OutputSection } from "./sections/output-section.ts";
 import { type LinkSymbol, Origin, SymbolFlag } from "./symbol.ts";
 import type { Tables } from "./tables/tables.ts";
+import type { Thunks } from "./thunks.ts";
 
 /** Gives every symbol that an object or the command line defines its address. */
 export function placeSymbols(context: Context): void {
@@ -43,14 +44,23 @@ export class Relocator {
   private readonly image: Image;
   private readonly layout: Layout;
   private readonly tables: Tables;
+  private readonly thunks: Thunks;
   private readonly actions: Uint8Array;
 
-  constructor(context: Context, image: Image, layout: Layout, tables: Tables, scan: Scan) {
+  constructor(
+    context: Context,
+    image: Image,
+    layout: Layout,
+    tables: Tables,
+    scan: Scan,
+    thunks: Thunks,
+  ) {
     this.context = context;
     this.cpu = context.cpu;
     this.image = image;
     this.layout = layout;
     this.tables = tables;
+    this.thunks = thunks;
     this.actions = scan.actions;
   }
 
@@ -104,7 +114,8 @@ export class Relocator {
               addend,
             )
           : cpu.relax(image, section, index, action, target);
-      if (!fits) this.reportOverflow(section, index, symbol);
+      if (!fits && !this.thunks.redirect(image, section, index, target))
+        this.reportOverflow(section, index, symbol);
     }
     if (cpu.finishSection(image)) return;
     this.context.error(

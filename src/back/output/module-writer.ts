@@ -46,8 +46,7 @@ export function writeModule<Code extends FunctionCode>(
 ): void {
   for (const code of functions.toSorted((a, b) => a.global - b.global)) {
     const global = module.globals[code.global];
-    const stem = global.has(Attribute.Cold) ? ".text.unlikely" : ".text";
-    const name = global.section || (options.functionSections ? `${stem}.${global.name}` : stem);
+    const name = functionSection(global, options);
     const alignment = Math.max(global.alignment, functionAlignment);
     writer.enter(
       { name, type: SectionType.ProgBits, flags: SectionFlag.Alloc | SectionFlag.Execute },
@@ -68,6 +67,11 @@ export function writeModule<Code extends FunctionCode>(
   for (const global of module.globals) if (global.aliasOf !== NO_GLOBAL) writer.defineAlias(global);
   writeInitializers(module, writer, module.constructors, ".init_array", SectionType.InitArray);
   writeInitializers(module, writer, module.destructors, ".fini_array", SectionType.FiniArray);
+}
+
+export function functionSection(global: Global, options: CodeOptions): string {
+  const stem = global.has(Attribute.Cold) ? ".text.unlikely" : ".text";
+  return global.section || (options.functionSections ? `${stem}.${global.name}` : stem);
 }
 
 function writeData<Code>(writer: ModuleWriter<Code>, { size, bytes, relocations }: Data): void {

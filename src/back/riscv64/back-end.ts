@@ -1,11 +1,14 @@
 /** The RISC-V back end: legalise, select, allocate, emit. */
+
 import { GlobalKind, type Module } from "../../ir/module.ts";
 import { Machine, RiscvFlag } from "../../object/elf.ts";
+import type { ObjectFile } from "../../object/model.ts";
 import type { Allocation } from "../machine/allocation.ts";
 import type { RegisterFile } from "../machine/registers.ts";
 import type { CpuRules } from "../native.ts";
 import type { CodeOptions } from "../options.ts";
 import { THREAD_LOCAL_ROUTINE } from "../output/binding.ts";
+import type { FunctionCode } from "../output/function-code.ts";
 import { RecipeBackEnd } from "../recipes/back-end.ts";
 import { GUARD_VALUE } from "../recipes/calls.ts";
 import type { RecipePlan } from "../recipes/cursor.ts";
@@ -16,6 +19,7 @@ import { Frame, frameBaseOf } from "./emit/frame.ts";
 import { InstructionBytes, InstructionText } from "./emit/sinks.ts";
 import { RISCV64_CODE, RISCV64_UNWIND } from "./instructions/rules.ts";
 import { expandBitOperations, RISCV64_LEGALITY } from "./legality.ts";
+import { addThunks, isNearCall } from "./near-calls.ts";
 import { REGISTER_FILES } from "./registers.ts";
 import { RISCV64_SELECTION } from "./select/select.ts";
 import { Selector } from "./select/selector.ts";
@@ -41,9 +45,20 @@ export class Riscv64BackEnd extends RecipeBackEnd<Emitter> {
     super(module, options, RULES);
   }
 
+  override buildObject(functions: readonly FunctionCode[]): ObjectFile {
+    return super.buildObject(
+      addThunks(
+        this.module,
+        functions.filter((code) => "bytes" in code),
+      ),
+    );
+  }
+
   protected createEmitter(): Emitter {
-    const sink = this.emitsText ? new InstructionText(this.module) : new InstructionBytes();
-    return new Emitter(sink, this.options.linksWithThunks);
+    const { module, options } = this;
+    // Text is not measured, so all its calls are long.
+    if (this.emitsText) return new Emitter(new InstructionText(module), () => false);
+    return new Emitter(new InstructionBytes(), (from, to) => isNearCall(module, options, from, to));
   }
 
   protected select(plan: RecipePlan<Emitter>): void {

@@ -169,6 +169,12 @@ export function createArm64Cpu(): Cpu {
       tlsDescriptor: typeOf("TLSDESC"),
     },
     plt: PLT,
+    thunks: {
+      types: [typeOf("CALL26"), typeOf("JUMP26")],
+      reach: 1 << 27,
+      size: 12,
+      write: writeThunk,
+    },
     references,
     fieldSizes,
     relocationName: arm64RelocationName,
@@ -215,6 +221,12 @@ function relaxDescriptor(
       ];
   writeWords(image.view, at, step < 0 ? NOP : replacements[step][0]);
   return step < 0 || replacements[step][1](image, at, value, section.address + offset);
+}
+
+function writeThunk(image: Image, at: number, address: number, target: number): boolean {
+  // adrp x16, target; add x16, x16, :lo12:target; br x16
+  writeWords(image.view, at, 0x90000010, 0x91000210, 0xd61f0200);
+  return page(image, at, target, address) && pageOffset(0)(image, at + 4, target, 0);
 }
 
 const PLT_HEADER_SIZE = 32;

@@ -1,6 +1,7 @@
 // Linking for RISC-V: relocation types and the PLT. Code is never shortened, so the hints that
 // permit it are ignored, and padding for `.align` in code stays as long as the assembler made it.
 
+import { JUMP_REACH, THUNK } from "../../back/riscv64/instructions/rules.ts";
 import { Machine } from "../../object/elf.ts";
 import {
   riscv64RelocationName,
@@ -64,6 +65,15 @@ export function createRiscv64Cpu(): Cpu {
       tlsDescriptor: Type.TlsDesc,
     },
     plt: createPlt(patcher),
+    thunks: {
+      types: [Type.Jal],
+      reach: JUMP_REACH,
+      size: THUNK.length * 4,
+      write(image, at, address, target) {
+        writeWords(image.view, at, ...THUNK);
+        return patcher.apply(image, Type.Call, at, address, target);
+      },
+    },
     references,
     fieldSizes,
     relocationName: riscv64RelocationName,

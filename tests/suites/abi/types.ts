@@ -15,6 +15,7 @@ export const FEATURES = [
   "union",
   "varargs",
   "vector",
+  "zero-width",
 ] as const;
 
 export type Feature = (typeof FEATURES)[number];
@@ -152,7 +153,8 @@ export class TypeGenerator {
     const [base, bits] = this.random.pick(BIT_FIELD_BASES);
     const width = 1 + this.random.below(bits);
     const sign = this.random.pick(["signed", "unsigned"]);
-    const padding = this.random.oneIn(6) ? ` ${base} : ${this.random.pick([0, 3])};` : "";
+    const widths = this.without.includes("zero-width") ? [3] : [0, 3];
+    const padding = this.random.oneIn(6) ? ` ${base} : ${this.random.pick(widths)};` : "";
     const value = (): string => `((${sign} long)${this.bits()} >> ${64 - width})`;
     return {
       declaration: `${sign} ${base} ${name} : ${width};${padding}`,

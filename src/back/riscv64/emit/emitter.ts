@@ -2,6 +2,7 @@
  * Writes instructions on physical registers, and makes up for what one instruction cannot hold:
  * large offsets go through the scratch register, and long constants follow the function's code.
  */
+
 import { Type } from "../../../ir/types.ts";
 import { Riscv64Relocation as Relocation } from "../../../object/riscv64-relocations.ts";
 import type { Label } from "../../code-buffer.ts";
@@ -18,6 +19,7 @@ import {
 import type { Form } from "../instructions/form.ts";
 import { instructionSet } from "../instructions/instruction-set.ts";
 import { FIRST_FLOAT, RA, T1, ZERO } from "../instructions/registers.ts";
+import { JUMP_REACH } from "../instructions/rules.ts";
 import { SCRATCH } from "../registers.ts";
 import type { InstructionSink } from "./sinks.ts";
 
@@ -36,7 +38,6 @@ export enum Condition {
   HigherOrSame,
 }
 
-const JUMP_REACH = 1 << 20;
 /** A constant that takes more instructions than this is loaded from memory. */
 const MOST_STEPS = 4;
 const MOST_FLOAT_STEPS = 2;
@@ -47,6 +48,7 @@ export function isImmediate(value: number): boolean {
 
 export class Emitter implements RecipeEmitter {
   private readonly instructions = instructionSet();
+  private global = 0;
   /** The most bytes that the code so far can take. */
   private size = 0;
   /** Whether the function is so long that `jal` may not cross it. */
@@ -55,11 +57,11 @@ export class Emitter implements RecipeEmitter {
 
   constructor(
     readonly sink: InstructionSink,
-    /** Whether the linker will put thunks where a `jal` does not reach its function. */
-    private readonly callsNear: boolean,
+    private readonly isNearCall: (from: number, to: number) => boolean,
   ) {}
 
   writeFunction(global: number, write: () => void): void {
+    this.global = global;
     for (this.isHuge = false; ; this.isHuge = true) {
       this.sink.begin(global);
       this.size = 0;
@@ -146,13 +148,11 @@ export class Emitter implements RecipeEmitter {
 
   callGlobal(global: number, isTail: boolean): void {
     const link = isTail ? ZERO : RA;
-    // A thunk cannot be put inside a function, so a huge one may have none within reach.
-    if (this.callsNear && !this.isHuge) {
+    // For the long form, or for a thunk that the short one may need.
+    this.size += 8;
+    if (!this.isHuge && this.isNearCall(this.global, global))
       this.relocated("jal", link, 0, Relocation.Jal, global);
-    } else {
-      this.size += 8;
-      this.sink.transfer(link, isTail ? T1 : RA, global);
-    }
+    else this.sink.transfer(link, isTail ? T1 : RA, global);
   }
 
   callRegister(register: Register, isTail: boolean): void {
@@ -284,6 +284,7 @@ export class Emitter implements RecipeEmitter {
   }
 
   private pooled(low: number, high: number): Label {
+    this.size += 16;
     const key = `${low} ${high}`;
     const entry = this.pool.get(key) ?? { label: this.newLabel(), low, high };
     this.pool.set(key, entry);

@@ -1,4 +1,4 @@
-/** Writes instructions as bytes, or as text that assembles to the same bytes. */
+/** Writes instructions as bytes, or as text. */
 import { Riscv64Relocation as Relocation } from "../../../object/riscv64-relocations.ts";
 import { FROM_FIELD, type Label, NOPS } from "../../code-buffer.ts";
 import { PREVIOUS_WORD } from "../../output/function-code.ts";
@@ -111,8 +111,7 @@ export class InstructionText extends TextSink implements InstructionSink {
   }
 
   relocated(form: Form, type: Relocation, global: number, addend: number): void {
-    const target = withAddend(this.nameOf(global), addend);
-    this.withImmediate(form, OPERATORS.has(type) ? `%${OPERATORS.get(type)}(${target})` : target);
+    this.withImmediate(form, `%${OPERATORS.get(type)}(${withAddend(this.nameOf(global), addend)})`);
   }
 
   reachLabel(form: Form, label: Label): void {

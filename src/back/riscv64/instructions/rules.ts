@@ -26,6 +26,10 @@ const NOP = 0x13;
 const COMPRESSED_NOP = 0x01;
 const DW_CFA_DEF_CFA = 0x0c;
 
+export const JUMP_REACH = 1 << 20;
+/** `auipc t1, 0` and `jr t1`: what a `jal` goes through to a function beyond its reach. */
+export const THUNK: readonly number[] = [0x00000317, 0x00030067];
+
 export enum Fixup {
   /** An entry of a jump table. */
   Word,
