@@ -5,7 +5,7 @@ import type { Func } from "../ir/function.ts";
 import type { Global, Module } from "../ir/module.ts";
 import { printModule } from "../ir/text/print.ts";
 import type { ObjectFile } from "../object/model.ts";
-import { optimizeFunction, optimizeModule } from "../opt/optimize.ts";
+import { lowerManaged, optimizeFunction, optimizeModule } from "../opt/optimize.ts";
 import type { Session } from "./session.ts";
 
 /** With less packed IR than this, a worker would still be warming up when the work is done. */
@@ -15,6 +15,9 @@ const PARALLEL_IR_BYTES = 400_000;
 export function generateCode(session: Session, module: Module): ObjectFile | string {
   const job = session.job;
   session.timed("optimise module", () => optimizeModule(module, session.optimizeOptions));
+  if (module.isManaged) {
+    session.timed("lower references", () => lowerManaged(module, session.optimizeOptions));
+  }
   const backEnd = createBackEnd(module, job.codeOptions);
   backEnd.prepare();
   // Every function goes through the packed form, so that its code is the same on any thread.

@@ -32,6 +32,7 @@ export function isNumber(table: ValueTable, value: Value): boolean {
  */
 export function fold(table: ValueTable, op: Op, type: Type, left: Value, right = left): Value {
   if (op === Op.Bitcast) return table.fromBits(type, table.bits(left));
+  if (op === Op.CellAddress || op === Op.CellOf) return NO_VALUE;
   const operandType = table.type(left);
   if (isVector(operandType) || isVector(type)) return NO_VALUE;
   if (isFloat(operandType)) return foldFloat(table, op, type, left, right);

@@ -142,6 +142,8 @@ export interface SourceLocation {
   readonly file: string;
   readonly line: number;
   readonly column: number;
+  /** In a script: the name of the function around it, for stack traces; empty if it has none. */
+  readonly owner?: string;
 }
 
 export class Module {
@@ -158,6 +160,10 @@ export class Module {
   allowsInterposition = false;
   /** Turns the positions of instructions and globals into places in the source. */
   locate: (position: number) => SourceLocation | null = () => null;
+  /** Its code has `ref`s, which src/opt/managed must lower before a back end sees it. */
+  isManaged = false;
+  /** Position `~n` of a managed module is the first of pair `n`, inlined at the second. */
+  readonly inlinedPositions: (readonly [number, number])[] = [];
   private readonly byName = new Map<string, Global>();
 
   constructor(target: Target) {
@@ -186,6 +192,13 @@ export class Module {
     const global = this.declare(`${stem}.${number}`, kind);
     global.linkage = Linkage.Internal;
     return global;
+  }
+
+  /** A position without the calls that it was inlined at. */
+  innermostPosition(position: number): number {
+    let inner = position;
+    while (inner < 0) inner = this.inlinedPositions[~inner][0];
+    return inner;
   }
 
   /** Whether the body or data here is what the program will use, so that it can be relied on. */

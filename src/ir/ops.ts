@@ -191,6 +191,9 @@ export enum Arithmetic {
   NoSignedWrap = 1,
 }
 
+/** Flag of `StackSave`: it is only compared with a limit, so anywhere in the frame will do. */
+export const ROUGH_STACK_TOP = 1;
+
 export enum BranchHint {
   None,
   Likely,

@@ -13,6 +13,11 @@ export enum Extension {
   None,
   Sign,
   Zero,
+  /**
+   * Not passed at all. A safepoint's last two arguments are such: where its frame's masked slots
+   * start, and its mask and site. See src/opt/managed/frames.ts.
+   */
+  FrameMap,
 }
 
 export interface Leaf {
@@ -82,6 +87,12 @@ export function scalarSignature(parameters: readonly Type[], result: Type): Sign
     fixedCount: NOT_VARIADIC,
     convention: Convention.Default,
   };
+}
+
+/** How many of a call's parameters are really passed. */
+export function passedCount({ parameters }: Signature): number {
+  const count = parameters.length;
+  return count > 1 && parameters[count - 1].extension === Extension.FrameMap ? count - 2 : count;
 }
 
 export function returnsAggregate(signature: Signature): boolean {

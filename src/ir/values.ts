@@ -223,6 +223,10 @@ export class ValueTable {
     this.setField(inst, ValueField.Header, (header & 0xffff) | (flags << 16));
   }
 
+  setPosition(inst: Value, position: number): void {
+    this.setField(inst, ValueField.Position, position);
+  }
+
   setImmediate(inst: Value, immediate: number): void {
     this.setField(inst, ValueField.Third, immediate);
   }

@@ -165,6 +165,7 @@ class Verifier {
       case Typing.Float:
         return isFloat(laneType(type)) && first === type && second === type;
       case Typing.IntegerComparison:
+        if (first === Type.Ref && fn.op(inst) > Op.Ne) return false;
         return !isFloat(laneType(first)) && second === first && type === comparisonType(first);
       case Typing.FloatComparison:
         return isFloat(laneType(first)) && second === first && type === comparisonType(first);
@@ -205,6 +206,12 @@ class Verifier {
     switch (fn.op(inst)) {
       case Op.PtrAdd:
         return type === Type.Ptr && second === word;
+      case Op.CellAddress:
+        return type === Type.Ptr && first === Type.Ref;
+      case Op.CellOf:
+        return type === Type.Ref;
+      case Op.Allocate:
+        return type === Type.Ref && first === Type.Ref && second === Type.I64;
       case Op.Select:
         return first === Type.I32 && second === type && fn.type(fn.third(inst)) === type;
       case Op.Splat:
@@ -255,7 +262,7 @@ class Verifier {
 
   private fail(fault: string): never {
     const { fn, module, inst } = this;
-    const location = module.locate(fn.position(inst));
+    const location = module.locate(module.innermostPosition(fn.position(inst)));
     const place = location === null ? "" : ` (${location.file}:${location.line})`;
     const subject = inst === NO_VALUE ? "" : `, at '${OPS[fn.op(inst)].name}'${place}`;
     const listing = printFunction(module, fn, inst);

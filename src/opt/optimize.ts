@@ -9,17 +9,19 @@ import { InvalidIrError, verifyFunction } from "../ir/verify.ts";
 import { QuernError } from "../source/error.ts";
 import { FunctionContext, type OptimizeOptions } from "./context.ts";
 import { declareMemoryFunctions } from "./late/expand-memory.ts";
+import { ManagedLowering } from "./managed/lower.ts";
 import { CallGraph } from "./module/call-graph.ts";
 import { propagateConstantArguments } from "./module/constant-arguments.ts";
 import { settleConstantTests } from "./module/constant-tests.ts";
-import { inferDataUse, inferEffects } from "./module/infer.ts";
+import { inferDataUse, inferEffects, inferNeverCollects } from "./module/infer.ts";
 import { Inliner } from "./module/inline.ts";
 import { removeUnusedGlobals } from "./module/remove-unused.ts";
-import { EARLY_STEPS, FIRST_STEPS, MAIN_STEPS, type Step, step } from "./passes.ts";
+import { AFTER_MANAGED_STEPS, EARLY_STEPS, FIRST_STEPS, MAIN_STEPS, MANAGED_STEPS, type Step, step } from "./passes.ts";
 
 export type { OptimizeOptions } from "./context.ts";
 
 const INLINE = "inline";
+const LOWER_MANAGED = "lower-managed";
 
 export function optimizeModule(module: Module, options: OptimizeOptions): void {
   checkPassNames(options);
@@ -38,6 +40,7 @@ export function optimizeModule(module: Module, options: OptimizeOptions): void {
     if (options.verify) verify(context, "the front end");
     runSteps(context, steps);
     if (options.level > 0) inferEffects(context);
+    if (module.isManaged) inferNeverCollects(context);
     inliner.offer(context);
   }
   for (const global of module.globals) {
@@ -51,6 +54,20 @@ export function optimizeModule(module: Module, options: OptimizeOptions): void {
   }
   removeUnusedGlobals(module);
   if (options.level > 0) inferDataUse(module);
+}
+
+/** Between the two stages, for a managed module: leaves it with no `ref`. */
+export function lowerManaged(module: Module, options: OptimizeOptions): void {
+  const contexts = function* (): Generator<FunctionContext> {
+    for (const { body } of module.globals) {
+      if (body !== null) yield new FunctionContext(module, body, options);
+    }
+  };
+  for (const context of contexts()) runSteps(context, MANAGED_STEPS);
+  const lowering = new ManagedLowering(module);
+  const steps = [step(LOWER_MANAGED, 0, (context) => lowering.run(context), AFTER_MANAGED_STEPS)];
+  for (const context of contexts()) runSteps(context, steps);
+  lowering.finish();
 }
 
 /** Leaves the function with a layout, and with no `Switch`, `Copy`, `Fill` or `Forget`. */
@@ -69,7 +86,7 @@ export function runPass(module: Module, fn: Func, name: string): boolean {
 
 /** The names that the options `disable` and `dump` accept. */
 export function passNames(): string[] {
-  return [INLINE, ...new Set(allSteps().map(({ pass }) => pass.name))];
+  return [INLINE, LOWER_MANAGED, ...new Set(allSteps().map(({ pass }) => pass.name))];
 }
 
 function allSteps(steps: readonly Step[] = [...FIRST_STEPS, ...MAIN_STEPS]): Step[] {

@@ -17,6 +17,7 @@ import { simplifyCounters } from "./loops/induction.ts";
 import { rotateLoops } from "./loops/rotate.ts";
 import { unrollLoops } from "./loops/unroll.ts";
 import { vectoriseLoops } from "./loops/vectorise.ts";
+import { replaceLocalCells } from "./managed/escape.ts";
 import { mergeReturns } from "./merge-returns.ts";
 import { mergeTests } from "./merge-tests.ts";
 import { makeLookupTables } from "./module/lookup-tables.ts";
@@ -62,8 +63,16 @@ const PROMOTE_AGAIN = step("promote", 1, promoteSlots, [PARAMETERS, ...TIDY]);
 const EXPAND_MEMORY = step("expand-memory", 0, expandMemory);
 const THREAD_JUMPS = step("thread-jumps", 1, threadJumps, [CLEAN_GRAPH]);
 
+const ROTATE_LOOPS = step("rotate-loops", 1, rotateLoops, [PARAMETERS, ...TIDY]);
+const HOIST = step("hoist", 1, hoistInvariants);
+/** The second round frees the cells that those of the first held, such as a closure's variables. */
+const LOCAL_CELLS = step("local-cells", 1, replaceLocalCells, [
+  ...TIDY,
+  step("local-cells", 1, replaceLocalCells, TIDY),
+]);
+
 /** Makes a function simple enough to judge its size. */
-export const EARLY_STEPS: readonly Step[] = [CLEAN_GRAPH, PROMOTE, ...TIDY, PROMOTE_AGAIN];
+export const EARLY_STEPS: readonly Step[] = [CLEAN_GRAPH, PROMOTE, ...TIDY, PROMOTE_AGAIN, LOCAL_CELLS];
 
 /** Before inlining. */
 export const FIRST_STEPS: readonly Step[] = [
@@ -73,17 +82,26 @@ export const FIRST_STEPS: readonly Step[] = [
   step("lookup-tables", 1, makeLookupTables, [CLEAN_GRAPH]),
 ];
 
+/** While a reference is still one value on both sides of a safepoint, and allocation no call. */
+export const MANAGED_STEPS: readonly Step[] = [
+  step("thread-jumps", 1, threadJumps, [CLEAN_GRAPH, PARAMETERS, ...TIDY, LOCAL_CELLS]),
+  ROTATE_LOOPS,
+  HOIST,
+];
+
+export const AFTER_MANAGED_STEPS: readonly Step[] = [CLEAN_GRAPH];
+
 /** After inlining, and after the back end has lowered calls. */
 export const MAIN_STEPS: readonly Step[] = [
   PROMOTE_AGAIN,
 
   THREAD_JUMPS,
-  step("rotate-loops", 1, rotateLoops, [PARAMETERS, ...TIDY]),
+  ROTATE_LOOPS,
   step("unroll-loops", 2, unrollLoops, [...TIDY, PROMOTE_AGAIN]),
   THREAD_JUMPS,
   step("widen-parameters", 1, widenParameters),
   step("divide", 1, expandDivisions),
-  step("hoist", 1, hoistInvariants),
+  HOIST,
   step("counters", 1, simplifyCounters),
   EXPAND_MEMORY,
   ...TIDY,

@@ -5,21 +5,24 @@
  */
 import type { Func } from "../ir/function.ts";
 import { type Block, ENTRY, NO_VALUE, type Value } from "../ir/ids.ts";
-import { Op, TailCall } from "../ir/ops.ts";
-import { argumentTypes, returnsAggregate, type Signature } from "../ir/signature.ts";
+import { Op, ROUGH_STACK_TOP, TailCall } from "../ir/ops.ts";
+import { argumentTypes, passedCount, returnsAggregate, type Signature } from "../ir/signature.ts";
 import { Type } from "../ir/types.ts";
 import { markEscapes } from "./analysis/alias.ts";
 import { directCallee } from "./analysis/effects.ts";
 import type { FunctionContext } from "./context.ts";
 
-export function markTailCalls(context: FunctionContext): boolean {
+export function markTailCalls(
+  context: FunctionContext,
+  isWanted: (call: Value) => boolean = () => true,
+): boolean {
   const { fn, graph, builder } = context;
   const calls: Value[] = [];
   for (const block of graph.blocks()) {
     let call = fn.previous(fn.terminator(block));
     const results: Value[] = [];
     for (; fn.op(call) === Op.Result; call = fn.previous(call)) results[fn.immediate(call)] = call;
-    if (fn.op(call) !== Op.Call || fn.flags(call) !== TailCall.No) continue;
+    if (fn.op(call) !== Op.Call || fn.flags(call) !== TailCall.No || !isWanted(call)) continue;
     const returned = returnedValues(fn, block);
     if (fn.type(call) !== Type.Void) results.push(call);
     if (returned?.every((value, index) => value === results[index]) && canHandOver(fn, call)) {
@@ -123,6 +126,7 @@ function returnedValues(fn: Func, block: Block): Value[] | null {
 function canHandOver(fn: Func, call: Value): boolean {
   const callee = fn.callSignature(call);
   return (
+    passedCount(callee) === callee.parameters.length &&
     !passesAggregates(callee) &&
     !passesAggregates(fn.signature) &&
     callee.convention === fn.signature.convention &&
@@ -145,6 +149,7 @@ function isFrameUnseen({ fn, graph }: FunctionContext): boolean {
   for (const block of graph.blocks()) {
     for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
       const op = fn.op(inst);
+      if (op === Op.StackSave && fn.flags(inst) === ROUGH_STACK_TOP) continue;
       if ((op >= Op.StackAllocate && op <= Op.VaStart) || op === Op.Machine) return false;
     }
   }

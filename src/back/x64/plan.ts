@@ -13,6 +13,9 @@ export class X64Plan extends FunctionPlan {
   /** By `JumpTable`, and for the one `IndirectJump`: its table. */
   readonly tables: number[][] = [];
 
+  /** The safepoints, each with the frame map in its arguments. Calls name them from one up. */
+  readonly safepoints: Value[] = [];
+
   get frameBase(): FrameBase {
     const isRealigned = this.alignment > 16;
     if (isRealigned && this.allocatesDynamically) return FrameBase.BothPointers;

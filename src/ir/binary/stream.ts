@@ -3,7 +3,7 @@ import { QuernError } from "../../source/error.ts";
 
 export class Writer {
   private buffer = new Uint8Array(1024);
-  private length = 0;
+  length = 0;
 
   unsigned(number: number): void {
     this.reserve(5);

@@ -39,10 +39,12 @@ function declareGlobals(scanner: Scanner, module: Module): void {
   scanner.index = start;
 }
 
-// item = "interposable" | "assembly" string | ("constructor" | "destructor") name priority
+// item = "managed" | "interposable" | "assembly" string | ("constructor" | "destructor") name priority
 //      | kind name property* ("=" data | body)?
 function parseItem(scanner: Scanner, module: Module): void {
-  if (scanner.accept("interposable")) {
+  if (scanner.accept("managed")) {
+    module.isManaged = true;
+  } else if (scanner.accept("interposable")) {
     module.allowsInterposition = true;
   } else if (scanner.accept("assembly")) {
     module.assembly.push({ text: scanner.string(), position: 0 });

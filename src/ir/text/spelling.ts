@@ -1,13 +1,13 @@
 /** The words of the text form that the printer and the parser share. */
 import { Access, CLASS_MASK, CLASS_SHIFT } from "../access.ts";
-import { Arithmetic, BranchHint, Op, TailCall } from "../ops.ts";
+import { Arithmetic, BranchHint, Op, ROUGH_STACK_TOP, TailCall } from "../ops.ts";
 
 // Each list is indexed by the enum that it spells; an empty word is the default.
 export const KIND_WORDS = ["function", "data", "thread_local", "label"];
 export const LINKAGE_WORDS = ["", "internal", "weak", "common", "inline_only"];
 export const VISIBILITY_WORDS = ["", "unexported", "hidden", "protected"];
 export const TLS_WORDS = ["", "global_dynamic", "local_dynamic", "initial_exec", "local_exec"];
-export const EXTENSION_WORDS = ["", "signed", "unsigned"];
+export const EXTENSION_WORDS = ["", "signed", "unsigned", "frame_map"];
 export const CONVENTION_WORDS = ["", "microsoft", "result_address"];
 
 /** Indexed by the number of the attribute's bit. */
@@ -61,5 +61,6 @@ export function flagWords(op: Op): FlagWord[] {
     return choices(["likely", "unlikely"], BranchHint.Likely | BranchHint.Unlikely);
   }
   if (op === Op.Call) return choices(["tail", "must_tail"], TailCall.Allowed | TailCall.Required);
+  if (op === Op.StackSave) return choices(["rough"], ROUGH_STACK_TOP);
   return choices(["nsw"], Arithmetic.NoSignedWrap);
 }

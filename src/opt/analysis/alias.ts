@@ -6,6 +6,7 @@
 import { typesMayAlias } from "../../ir/access.ts";
 import type { Func } from "../../ir/function.ts";
 import { ENTRY, NO_VALUE, type Value } from "../../ir/ids.ts";
+import { ROOT_SECTION } from "../../ir/managed.ts";
 import { Attribute, type Module, NO_GLOBAL } from "../../ir/module.ts";
 import { hasTrait, isIntegerComparison, Op, Trait } from "../../ir/ops.ts";
 import { sizeOf } from "../../ir/types.ts";
@@ -45,6 +46,27 @@ export function objectOf(fn: Func, pointer: Value): Value {
     object = fn.first(object);
   }
   return object;
+}
+
+/** The global's address, if the pointer is the start of a static cell; else the pointer. */
+export function staticAddressOf(fn: Func, pointer: Value): Value {
+  const isStatic = fn.op(pointer) === Op.CellAddress && fn.op(fn.first(pointer)) === Op.CellOf;
+  return isStatic ? fn.first(fn.first(pointer)) : pointer;
+}
+
+/** Whether two references cannot name the same cell. */
+export function areDistinctCells(fn: Func, one: Value, other: Value): boolean {
+  if (one === other) return false;
+  if (fn.op(one) === Op.CellOf && fn.op(other) === Op.CellOf) {
+    const [left, right] = [fn.first(one), fn.first(other)];
+    return left !== right && fn.isConstant(left) && fn.isConstant(right);
+  }
+  const isFreshAgainst = (cell: Value, rest: Value): boolean => {
+    if (fn.op(cell) !== Op.Allocate) return false;
+    const op = fn.op(rest);
+    return op === Op.Allocate || op === Op.CellOf || (op === Op.Parameter && fn.blockOf(rest) === ENTRY);
+  };
+  return isFreshAgainst(one, other) || isFreshAgainst(other, one);
 }
 
 /** Whether an instruction uses the pointer that is its operand `index` without passing it on. */
@@ -155,6 +177,8 @@ export class AliasAnalysis {
   mayBeSame(one: Value, other: Value): boolean {
     const { fn } = this;
     if (one === NO_VALUE || other === NO_VALUE) return true;
+    if (fn.op(one) === Op.CellAddress) return this.mayBeCell(other, fn.first(one));
+    if (fn.op(other) === Op.CellAddress) return this.mayBeCell(one, fn.first(other));
     const oneIsNamed = this.isNamed(one);
     if (oneIsNamed && this.isNamed(other)) {
       if (fn.op(one) !== fn.op(other)) return false;
@@ -164,6 +188,14 @@ export class AliasAnalysis {
     }
     if (oneIsNamed) return this.mayPointTo(other, one);
     return !this.isNamed(other) || this.mayPointTo(one, other);
+  }
+
+  private mayBeCell(object: Value, cell: Value): boolean {
+    const { fn } = this;
+    if (fn.op(object) === Op.CellAddress) return !areDistinctCells(fn, fn.first(object), cell);
+    if (fn.op(object) !== Op.GlobalAddress) return fn.op(object) !== Op.SlotAddress;
+    const { section } = this.module.globals[fn.immediate(object)];
+    return fn.op(cell) !== Op.Allocate && section !== ROOT_SECTION;
   }
 
   private isNamed(object: Value): boolean {

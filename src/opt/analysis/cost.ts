@@ -14,6 +14,8 @@ export function instructionSize(fn: Func, inst: Value): number {
     case Op.Truncate:
     case Op.ZeroExtend:
     case Op.PtrAdd:
+    case Op.CellAddress:
+    case Op.CellOf:
       return 0;
     case Op.Call:
     case Op.Assembly:
@@ -22,6 +24,8 @@ export function instructionSize(fn: Func, inst: Value): number {
     case Op.Fill:
     case Op.VaArg:
       return 4;
+    case Op.Allocate:
+      return 8;
     case Op.Switch:
       return 1 + 2 * fn.successorCount(fn.blockOf(inst));
     default:

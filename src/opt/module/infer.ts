@@ -5,6 +5,7 @@ import { hasTrait, Op, Trait } from "../../ir/ops.ts";
 import { markEscapes, objectOf } from "../analysis/alias.ts";
 import { callAttributes, isVolatile } from "../analysis/effects.ts";
 import type { FunctionContext } from "../context.ts";
+import { isSafepoint } from "../managed/references.ts";
 
 const HARMLESS = Attribute.WritesNothing | Attribute.ReadsNothing | Attribute.AlwaysReturns;
 
@@ -24,11 +25,24 @@ export function inferEffects(context: FunctionContext): void {
   global.attributes |= attributes;
 }
 
+/** Callees go first, as above. */
+export function inferNeverCollects({ module, fn, graph }: FunctionContext): void {
+  const global = module.globals[fn.global];
+  // The runtime's compiler knows better: the collector's own entry holds no safepoint.
+  if (global.linkage !== Linkage.Internal || global.has(Attribute.NeverInline)) return;
+  for (const block of graph.blocks()) {
+    for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
+      if (isSafepoint(module, fn, inst)) return;
+    }
+  }
+  global.attributes |= Attribute.NeverCollects;
+}
+
 /** The attributes that a function holding this instruction can still have. */
 function allowedBy({ module, fn }: FunctionContext, inst: Value): number {
   const op = fn.op(inst);
   if (op === Op.Call) return callAttributes(module, fn, inst);
-  if (op === Op.Trap) return 0;
+  if (op === Op.Trap || op === Op.Allocate) return 0;
   // A call that only prefetches gives nothing and changes nothing, yet must stay.
   if (op === Op.Prefetch) return HARMLESS & ~Attribute.AlwaysReturns;
   if (op < Op.Load || op > Op.Fill) {

@@ -168,11 +168,14 @@ export class Inliner {
     if (!isGone) for (const callee of callees) callCounts[callee]++;
   }
 
-  private inline({ fn, builder }: FunctionContext, call: Value, { body, blocks }: Summary): void {
+  private inline(context: FunctionContext, call: Value, { body, blocks }: Summary): void {
+    const { fn, builder } = context;
     const firstNewSlot = fn.slots.length;
+    const firstNewValue = fn.valueCount as Value;
     const copier = new Copier(body, fn);
     for (const block of blocks) copier.declareBlock(block);
     for (const block of blocks) copier.fillBlock(block);
+    if (context.module.isManaged) adoptCalls(context, call, firstNewValue);
 
     const caller = fn.blockOf(call);
     const values = passArguments(builder.at(call), call, body.signature);
@@ -201,6 +204,19 @@ export class Inliner {
       if (slot.inlinedCall !== 0) [slot.scopeStart, slot.scopeEnd] = [0, WHOLE_SCOPE];
       slot.inlinedCall = this.inlinedCalls;
     }
+  }
+}
+
+/** Lets the copied calls show the inlined one in stack traces, and be tail calls only if it was. */
+function adoptCalls({ module, fn }: FunctionContext, call: Value, firstCopy: Value): void {
+  const outer = fn.position(call);
+  for (let inst = firstCopy; inst < fn.valueCount; inst++) {
+    if (fn.op(inst) !== Op.Call) continue;
+    const inner = fn.position(inst);
+    if (inner === 0) fn.setPosition(inst, outer);
+    else if (outer !== 0) fn.setPosition(inst, ~(module.inlinedPositions.push([inner, outer]) - 1));
+    if (fn.flags(call) === TailCall.No) fn.setFlags(inst, TailCall.No);
+    else if (inner === 0) fn.setFlags(inst, TailCall.Allowed);
   }
 }
 

@@ -10,13 +10,15 @@ import {
 } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { sizeOf, Type } from "../../ir/types.ts";
+import { staticAddressOf } from "../analysis/alias.ts";
 
 export function loadConstant(module: Module, fn: Func, load: Value): Value {
-  const data = constantData(module, fn, fn.first(load));
+  const address = staticAddressOf(fn, fn.first(load));
+  const data = constantData(module, fn, address);
   if (data === null) return NO_VALUE;
   const type = fn.type(load);
   const size = sizeOf(type, fn.target);
-  const offset = fn.addressOffset(fn.first(load)) + fn.immediate(load);
+  const offset = fn.addressOffset(address) + fn.immediate(load);
   if (offset < 0 || offset + size > data.size) return NO_VALUE;
   const relocation = firstRelocationPast(data, offset);
   if (relocation !== null && relocation.offset < offset + size) {

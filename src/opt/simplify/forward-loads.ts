@@ -1,9 +1,10 @@
 /**
- * Finds the value that memory holds, from an earlier load or store of the same address. A short
- * walk back over every path between the two shows that nothing could have changed it.
+ * Finds the value that memory holds, from an earlier load or store of the same address or from
+ * the allocation of its cell. A short walk back over every path between the two shows that nothing could have changed it.
  */
 import type { Func } from "../../ir/function.ts";
 import { type Block, NO_EDGE, NO_VALUE, type Value } from "../../ir/ids.ts";
+import { REF_SIZE } from "../../ir/managed.ts";
 import { hasTrait, Op, Trait } from "../../ir/ops.ts";
 import { AliasAnalysis, Location } from "../analysis/alias.ts";
 import type { FunctionContext } from "../context.ts";
@@ -49,14 +50,19 @@ export class MemoryContents {
     while (outcome !== Scan.Failed) {
       if (outcome === Scan.ReachedStart) this.queuePredecessors(block);
       const next = pending.pop();
-      if (next === undefined && this.budget > 0) {
-        return fn.op(earlier) === Op.Load ? earlier : fn.second(earlier);
-      }
+      if (next === undefined && this.budget > 0) return this.valueLeftBy(earlier, access);
       if (next === undefined) break;
       block = next;
       outcome = this.scan(fn.terminator(block), earlier);
     }
     return NO_VALUE;
+  }
+
+  private valueLeftBy(earlier: Value, access: Value): Value {
+    const { fn } = this;
+    if (fn.op(earlier) !== Op.Allocate) return fn.op(earlier) === Op.Load ? earlier : fn.second(earlier);
+    if (fn.immediate(access) >= REF_SIZE) return fn.zero(fn.type(access));
+    return fn.immediate(access) === 0 ? fn.first(earlier) : NO_VALUE;
   }
 
   private scan(from: Value, earlier: Value): Scan {

@@ -25,6 +25,7 @@ import {
   simplifyFloatConversion,
   simplifyTruncate,
 } from "./conversions.ts";
+import { foldTagMask, simplifyReferenceEquality } from "./references.ts";
 import { become } from "./rule.ts";
 
 /** Applies one rule to a pure instruction; see rule.ts for the result. */
@@ -42,10 +43,15 @@ export function applyRules(builder: Builder, inst: Value): Value {
     const result = withConstantFirst(fn, inst);
     if (result !== NO_VALUE) return result;
   }
+  if (op === Op.CellAddress || op === Op.CellOf) return NO_VALUE;
   if (op === Op.Bitcast) {
     return fn.op(x) === Op.Bitcast ? builder.convert(op, type, fn.first(x)) : NO_VALUE;
   }
   if (isVector(type)) return NO_VALUE;
+  if ((op === Op.Eq || op === Op.Ne) && (fn.type(x) === Type.Ref || fn.type(x) === Type.I64)) {
+    const result = simplifyReferenceEquality(builder, inst);
+    if (result !== NO_VALUE) return result;
+  }
   if (isIntegerComparison(op)) return simplifyComparison(builder, inst);
   switch (op) {
     case Op.PtrAdd:
@@ -116,7 +122,7 @@ function applyIntegerRules(builder: Builder, inst: Value): Value {
     case Op.UMulHigh:
       return fn.isInteger(fn.second(inst), 0) ? fn.second(inst) : NO_VALUE;
     case Op.And:
-      return simplifyAnd(builder, inst);
+      return foldTagMask(fn, inst) || simplifyAnd(builder, inst);
     case Op.Or:
       return simplifyOr(builder, inst);
     case Op.Xor:

@@ -239,7 +239,10 @@ class Simplifier {
 
   private heldValue(load: Value): Value {
     const earlier = this.available.find(load);
-    return earlier === NO_VALUE ? NO_VALUE : this.memory.stillHeld(earlier, load);
+    if (earlier !== NO_VALUE) return this.memory.stillHeld(earlier, load);
+    const address = this.fn.first(load);
+    const cell = this.fn.op(address) === Op.CellAddress ? this.fn.first(address) : NO_VALUE;
+    return this.fn.op(cell) === Op.Allocate ? this.memory.stillHeld(cell, load) : NO_VALUE;
   }
 
   private visitCall(call: Value): Value {

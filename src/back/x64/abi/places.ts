@@ -1,6 +1,6 @@
 /** Where each argument and result of a lowered signature goes. */
 
-import { Convention, type Signature } from "../../../ir/signature.ts";
+import { Convention, passedCount, type Signature } from "../../../ir/signature.ts";
 import { Type } from "../../../ir/types.ts";
 import { alignUp } from "../../../object/elf.ts";
 import { IN_STACK, type Register } from "../../machine/registers.ts";
@@ -24,7 +24,7 @@ export class ArgumentPlaces {
     const isMicrosoft = convention === Convention.Microsoft;
     this.integerCount = this.vectorCount = this.stackSize = 0;
     this.stackAlignment = 16;
-    for (let index = 0; index < parameters.length; index++) {
+    for (let index = 0, count = passedCount(signature); index < count; index++) {
       const { type, aggregate } = parameters[index];
       if (isMicrosoft) this.integerCount = this.vectorCount = index;
       const vectorLimit = isMicrosoft ? MICROSOFT_REGISTER_COUNT : VECTOR_ARGUMENT_COUNT;

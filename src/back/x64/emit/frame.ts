@@ -71,6 +71,16 @@ export class Frame {
     return this.out.memory(this.base, offset, index, scale);
   }
 
+  /** From the stack pointer, in a frame whose size is fixed. */
+  offsetOfSlot(slot: number): number {
+    return this.slotOffsets.get(slot) ?? 0;
+  }
+
+  /** From the stack pointer to the return address, in such a frame. */
+  get depth(): number {
+    return this.size + this.pushedSize;
+  }
+
   spill(offset: number): Operand {
     return this.out.memory(this.base, this.bias + this.spillOffset + offset);
   }

@@ -6,6 +6,7 @@ import {
   Extension,
   NOT_VARIADIC,
   type Parameter,
+  passedCount,
   type Signature,
 } from "../../../ir/signature.ts";
 import { integerOfSize, Type } from "../../../ir/types.ts";
@@ -99,7 +100,9 @@ export function selectCall(selector: Selector, inst: Value): boolean {
   const isDirect = selector.isDirectCallee(callee);
   let target = isDirect ? selector.constant(fn.immediate(callee)) : ABSENT;
   if (!isDirect) target = isTail ? selector.register(callee) : selector.registerOrMemory(callee);
-  selector.start(isTail ? Shape.TailCall : Shape.Call, NO_NAME, target, ABSENT, x87Form(signature));
+  const isMapped = !isTail && passedCount(signature) < signature.parameters.length;
+  const safepoint = isMapped ? noteSafepoint(selector, inst) : 0;
+  selector.start(isTail ? Shape.TailCall : Shape.Call, safepoint, target, ABSENT, x87Form(signature));
   // The epilogue would undo a callee-saved register before the jump.
   if (target >= 0) code.use(target, isTail ? fixed(Reg.R11) : undefined);
   for (let index = 0; index < registers.length; index++)
@@ -110,6 +113,13 @@ export function selectCall(selector: Selector, inst: Value): boolean {
   defineResults(selector, inst, places, CONVENTIONS[signature.convention], resultRegister);
   selector.finish(target === MEMORY ? MEMORY : ABSENT);
   return false;
+}
+
+/** Returns the safepoint's number, which stands where another instruction has its name. */
+function noteSafepoint({ fn, plan }: Selector, call: Value): number {
+  const slots = fn.argument(call, fn.argumentCount(call) - 2);
+  if (fn.op(slots) === Op.SlotAddress) plan.useSlot(fn.immediate(slots));
+  return plan.safepoints.push(call);
 }
 
 /** Stores the arguments that go on the stack, and lists the others with their registers. */
@@ -130,7 +140,7 @@ function prepareArguments(
     copies[index] = selector.plan.useSlot(fn.addSlot(aggregate.size, aggregate.alignment));
     copyAggregate(selector, fn.argument(call, index), aggregate.size, Base.Slot, copies[index], 0);
   }
-  for (let index = 0; index < parameters.length; index++) {
+  for (let index = 0, count = passedCount(fn.callSignature(call)); index < count; index++) {
     const parameter = parameters[index];
     const value = fn.argument(call, index);
     const target = places.registers[index];

@@ -2,7 +2,7 @@
 import { Access } from "../../../ir/access.ts";
 import { NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { TlsModel } from "../../../ir/module.ts";
-import { AtomicUpdate, hasTrait, Op, Ordering, Trait } from "../../../ir/ops.ts";
+import { AtomicUpdate, hasTrait, Op, Ordering, Trait, ROUGH_STACK_TOP } from "../../../ir/ops.ts";
 import { Convention } from "../../../ir/signature.ts";
 import { Type } from "../../../ir/types.ts";
 import { Constraint, fixed } from "../../machine/constraints.ts";
@@ -185,10 +185,12 @@ export function selectStackOperation(selector: Selector, inst: Value): void {
     selector.alias(inst, walkFrames(selector, op, fn.immediate(inst)));
     return;
   }
-  plan.allocatesDynamically = true;
+  const isRough = op === Op.StackSave && fn.flags(inst) === ROUGH_STACK_TOP;
+  plan.allocatesDynamically ||= !isRough;
   if (op === Op.StackSave) {
     const result = selector.register(inst);
-    selector.start(Shape.Unary, LEA + Size.Quad, address.set(Base.Outgoing, 0, 0));
+    const base = isRough ? Base.Incoming : Base.Outgoing;
+    selector.start(Shape.Unary, LEA + Size.Quad, address.set(base, 0, 0));
     code.define(result);
     return;
   }

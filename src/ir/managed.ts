@@ -1,0 +1,27 @@
+/**
+ * What compiled code and the collector agree on. runtime/heap has the other half of each fact, and
+ * docs/heap.md explains them.
+ */
+import type { Target } from "./target.ts";
+
+/** The low two bits of a `ref` that names a cell. Cells are aligned to eight bytes. */
+export const CELL_TAG = 1;
+export const REF_SIZE = 8;
+
+/** Tagged words outside any cell. They have no barrier, and every collection scans them. */
+export const ROOT_SECTION = "quern_roots";
+/** Static cells that may come to hold a reference to the heap. */
+export const CELL_SECTION = "quern_cells";
+
+/** How many of a frame's slots each safepoint marks as live or dead, one bit each. */
+export const MASKED_SLOTS = 24;
+
+/** The global of a function or variable that the runtime exports. */
+export function runtimeSymbol(name: string): string {
+  return `js.${name}`;
+}
+
+/** Whether the collector walks the machine's own stack there, and needs no shadow stack. */
+export function hasStackMaps(target: Target): boolean {
+  return target.cpu === "x86_64";
+}

@@ -1,0 +1,70 @@
+/**
+ * Write barriers. A store of a young cell into anything that is not young tells the collector where
+ * it went. None is needed for a value that cannot be on the heap, nor for a store into the cell
+ * that was allocated last, if nothing can have collected since.
+ */
+import type { Builder } from "../../ir/builder.ts";
+import { ENTRY, NO_EDGE, NO_VALUE, type Value } from "../../ir/ids.ts";
+import { CELL_SECTION, CELL_TAG } from "../../ir/managed.ts";
+import { BranchHint, Op } from "../../ir/ops.ts";
+import { Type } from "../../ir/types.ts";
+import { objectOf } from "../analysis/alias.ts";
+import type { FunctionContext } from "../context.ts";
+import { findDerivedPointers, findMovableReferences, isSafepoint } from "./references.ts";
+import type { Collector } from "./runtime.ts";
+
+/** The stores that need a barrier, with those of one block in order. */
+export function findBarriers({ module, fn, graph }: FunctionContext): Value[] {
+  const blocks = graph.blocks();
+  const isMovable = findMovableReferences(fn, blocks);
+  const isDerived = findDerivedPointers(fn, blocks);
+  /** By block: the cell that is still fresh at its end. */
+  const freshCells = fn.sideTable(fn.blockCount);
+  const stores: Value[] = [];
+  for (const block of blocks) {
+    let fresh = block === ENTRY ? NO_VALUE : freshCells[fn.edgeSource(fn.firstIncoming(block))];
+    for (let edge = fn.firstIncoming(block); edge !== NO_EDGE; edge = fn.nextIncoming(edge)) {
+      if (freshCells[fn.edgeSource(edge)] !== fresh) fresh = NO_VALUE;
+    }
+    for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
+      if (isSafepoint(module, fn, inst)) fresh = fn.op(inst) === Op.Allocate ? inst : NO_VALUE;
+      if (fn.op(inst) !== Op.Store || isMovable[fn.second(inst)] === 0) continue;
+      const object = objectOf(fn, fn.first(inst));
+      if (fn.op(object) === Op.CellAddress && fn.first(object) === fresh) continue;
+      const isStaticCell =
+        fn.op(object) === Op.GlobalAddress &&
+        module.globals[fn.immediate(object)].section === CELL_SECTION;
+      if (isStaticCell || isDerived[fn.first(inst)] === 1) stores.push(inst);
+    }
+    freshCells[block] = fresh;
+  }
+  return stores;
+}
+
+/** The barrier comes first, so that the collector can see what the store replaces. */
+export function insertBarrier(builder: Builder, collector: Collector, store: Value): void {
+  const { fn } = builder;
+  const head = builder.at(store).block;
+  const rest = fn.splitBefore(store);
+  const [holdsYoung, remember] = [fn.addBlock(), fn.addBlock()];
+  const isYoung = (address: Value): Value => {
+    const distance = builder.binary(Op.Sub, address, collector.youngStart.load(builder));
+    return builder.binary(Op.ULt, distance, collector.youngSize.load(builder));
+  };
+
+  const bits = builder.atEnd(head).convert(Op.Bitcast, Type.I64, fn.second(store));
+  let isYoungCell = isYoung(bits);
+  // With 64-bit addresses, hardly any number looks like a young cell; the routine sorts those out.
+  if (builder.word !== Type.I64) {
+    const isOdd = builder.withConstant(Op.Ne, builder.withConstant(Op.And, bits, CELL_TAG), 0);
+    isYoungCell = builder.binary(Op.And, isYoungCell, isOdd);
+  }
+  builder.branch(isYoungCell, holdsYoung, rest);
+
+  const slot = builder.atEnd(holdsYoung).offset(fn.first(store), fn.immediate(store));
+  const address = builder.resize(Type.I64, builder.convert(Op.Bitcast, builder.word, slot), false);
+  builder.branch(isYoung(address), rest, remember, BranchHint.Likely);
+
+  collector.rememberSlot.call(builder.atEnd(remember), slot);
+  builder.jump(rest);
+}

@@ -1,0 +1,106 @@
+/**
+ * Lowers managed code to plain integers and memory, between inlining and the lowering of calls.
+ * Afterwards a reference before a safepoint and the same one after it are two unrelated values, so
+ * no later pass needs to know of the collector.
+ */
+import { NO_VALUE, type Value } from "../../ir/ids.ts";
+import { hasStackMaps } from "../../ir/managed.ts";
+import { Attribute, GlobalKind, type Module } from "../../ir/module.ts";
+import { Op, ROUGH_STACK_TOP, TailCall } from "../../ir/ops.ts";
+import { removeUnreachableBlocks } from "../clean-graph.ts";
+import type { FunctionContext } from "../context.ts";
+import { removeDeadCode } from "../dead-code.ts";
+import { markTailCalls } from "../tail-calls.ts";
+import { expandAllocation } from "./allocation.ts";
+import { findBarriers, insertBarrier } from "./barriers.ts";
+import { recomputeDerivedPointers } from "./derived.ts";
+import { eraseReferences } from "./erase.ts";
+import { MappedFrame, ShadowFrame } from "./frames.ts";
+import { LiveRanges } from "./live-ranges.ts";
+import { isSafepoint } from "./references.ts";
+import { RootPlacer } from "./roots.ts";
+import { Collector } from "./runtime.ts";
+import { NO_SITE, Sites } from "./sites.ts";
+
+export class ManagedLowering {
+  private readonly collector: Collector;
+  private readonly sites: Sites;
+
+  constructor(private readonly module: Module) {
+    this.collector = new Collector(module);
+    this.sites = new Sites(module);
+    // From here on, a call that may collect changes memory, whatever the program can see of it.
+    for (const global of module.globals) {
+      if (global.kind !== GlobalKind.Function || global.has(Attribute.NeverCollects)) continue;
+      global.attributes &= ~(Attribute.WritesNothing | Attribute.ReadsNothing);
+    }
+  }
+
+  run(context: FunctionContext): boolean {
+    const { fn, builder } = context;
+    removeUnreachableBlocks(context);
+    const barriers = findBarriers(context);
+    // Here and below, the last goes first, so that splitting a block moves each instruction once.
+    for (const inst of instructionsOf(context, Op.Allocate).reverse()) {
+      expandAllocation(builder, this.collector, inst);
+    }
+    for (const inst of instructionsOf(context, Op.StackSave)) fn.setFlags(inst, ROUGH_STACK_TOP);
+    const calls = instructionsOf(context, Op.Call);
+    this.settleTailCalls(context, calls);
+    const safepoints = calls.filter((call) => isSafepoint(this.module, fn, call));
+    if (safepoints.length > 0) this.exposeRoots(context, safepoints);
+    for (const store of barriers.reverse()) insertBarrier(builder, this.collector, store);
+    removeDeadCode(context);
+    eraseReferences(context);
+    return true;
+  }
+
+  finish(): void {
+    this.sites.define();
+  }
+
+  /** A tail call leaves no line in a stack trace, so one that has a site must have asked for it. */
+  private settleTailCalls(context: FunctionContext, calls: readonly Value[]): void {
+    const { fn } = context;
+    const wanted = new Set(calls.filter((call) => fn.flags(call) === TailCall.Allowed));
+    for (const call of wanted) fn.setFlags(call, TailCall.No);
+    markTailCalls(
+      context,
+      (call) => wanted.has(call) || this.sites.siteAt(fn.position(call)) === NO_SITE,
+    );
+    removeUnreachableBlocks(context);
+  }
+
+  private exposeRoots(context: FunctionContext, calls: readonly Value[]): void {
+    const { fn, graph, builder } = context;
+    const returning = calls.filter((call) => fn.flags(call) === TailCall.No).reverse();
+    for (const call of returning) {
+      let after = fn.next(call);
+      while (fn.op(after) === Op.Result) after = fn.next(after);
+      const block = builder.at(call).block;
+      builder.atEnd(block).jump(fn.splitBefore(after));
+    }
+    const safepoints = fn.sideTable(fn.blockCount);
+    for (const call of returning) safepoints[fn.blockOf(call)] = call;
+
+    recomputeDerivedPointers(context);
+    const ranges = new LiveRanges(fn, graph.blocks(), safepoints);
+    const frame = hasStackMaps(fn.target)
+      ? new MappedFrame(builder, ranges)
+      : new ShadowFrame(builder, ranges, this.collector);
+    if (ranges.roots.length > 0) new RootPlacer(context, safepoints, ranges, frame).run();
+    for (const call of calls) {
+      frame.describe(call, ranges.masks[fn.blockOf(call)], this.sites.siteAt(fn.position(call)));
+    }
+  }
+}
+
+function instructionsOf({ fn, graph }: FunctionContext, op: Op): Value[] {
+  const found: Value[] = [];
+  for (const block of graph.blocks()) {
+    for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
+      if (fn.op(inst) === op) found.push(inst);
+    }
+  }
+  return found;
+}

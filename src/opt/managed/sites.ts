@@ -1,0 +1,75 @@
+/**
+ * The table that turns safepoints into lines of a stack trace; runtime/js/error/trace.ts reads it.
+ * A *site* is the offset of a record, so nothing is searched. Numbers take seven bits to a byte.
+ *
+ *     site:      distance back to its function, line, column, distance back to its caller or 0
+ *     function:  distance back to its file's name, its own name
+ *     name:      length, UTF-16 units
+ *
+ * A site has a caller if its function was inlined.
+ */
+import { Writer } from "../../ir/binary/stream.ts";
+import { runtimeSymbol } from "../../ir/managed.ts";
+import { Attribute, GlobalKind, Linkage, type Module } from "../../ir/module.ts";
+
+export const NO_SITE = 0;
+
+export class Sites {
+  private readonly out = new Writer();
+  private readonly files = new Map<string, number>();
+  private readonly functions = new Map<string, number>();
+  private readonly sites = new Map<string, number>();
+  private readonly byPosition = new Map<number, number>();
+
+  constructor(private readonly module: Module) {
+    this.out.unsigned(NO_SITE);
+  }
+
+  siteAt(position: number): number {
+    let site = this.byPosition.get(position);
+    if (site !== undefined) return site;
+    site = NO_SITE;
+    const pending = [position];
+    for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+      if (next >= 0) site = this.record(next, site);
+      else pending.push(...this.module.inlinedPositions[~next]);
+    }
+    this.byPosition.set(position, site);
+    return site;
+  }
+
+  /** The runtime has no sites, and its empty table gives way to the program's. */
+  define(): void {
+    const table = this.module.declare(runtimeSymbol("sites"), GlobalKind.Data);
+    const bytes = this.out.take();
+    table.data = { size: bytes.length, bytes, relocations: [] };
+    table.attributes |= Attribute.Constant;
+    if (this.sites.size === 0) table.linkage = Linkage.Weak;
+  }
+
+  private record(position: number, caller: number): number {
+    const { out } = this;
+    const location = position === 0 ? null : this.module.locate(position);
+    if (location?.owner === undefined) return caller;
+    const { file, owner, line, column } = location;
+    const name = this.once(this.files, file, () => out.text(file));
+    const holder = this.once(this.functions, `${name} ${owner}`, (start) => {
+      out.unsigned(start - name);
+      out.text(owner);
+    });
+    return this.once(this.sites, `${position} ${caller}`, (start) => {
+      const toCaller = caller === NO_SITE ? 0 : start - caller;
+      for (const number of [start - holder, line, column, toCaller]) out.unsigned(number);
+    });
+  }
+
+  private once(known: Map<string, number>, key: string, write: (start: number) => void): number {
+    let start = known.get(key);
+    if (start === undefined) {
+      start = this.out.length;
+      write(start);
+      known.set(key, start);
+    }
+    return start;
+  }
+}
