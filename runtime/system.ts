@@ -103,3 +103,14 @@ export declare function itemsOf(sequence: Sequence): Pointer;
 /** The tagged word at a byte offset in a cell. */
 export declare function wordAt(cell: Cell, offset: int): Value;
 export declare function setWordAt(cell: Cell, offset: int, value: Value): void;
+
+// For the collector
+
+/** Whether the collector walks the machine's own stack; see src/ir/managed.ts. */
+export declare const hasStackMaps: boolean;
+/** The address of a symbol that the linker defines. */
+export declare function symbolAddress(name: string): Pointer;
+/** Near the top of the machine's stack. */
+export declare function stackAddress(): Pointer;
+/** Where the running function saved its caller's frame pointer. The return address follows. */
+export declare function frameAddress(): Pointer;

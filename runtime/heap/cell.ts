@@ -39,6 +39,14 @@ export class WeakList extends Sequence {
   declare [Symbol.iterator]: () => Iterator<Value>;
 }
 
+/**
+ * Pairs of a key and a value. A value is kept alive only while its key is, by something else; when
+ * a key dies, both become the hole.
+ */
+export class EphemeronList extends Sequence {
+  [index: int]: Value;
+}
+
 export class ByteList extends Sequence {
   [index: int]: uint8;
 }

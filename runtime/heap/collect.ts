@@ -1,0 +1,156 @@
+/** When to collect, and how large each generation may be. Compiled code comes in here for room. */
+import {
+  frameAddress,
+  hasStackMaps,
+  type int,
+  max,
+  min,
+  nullPointer,
+  type Pointer,
+} from "../system.ts";
+import { compact } from "./compact.ts";
+import { sweepOldExternalCells, sweepYoungExternalCells } from "./external.ts";
+import { markLiveCells } from "./mark.ts";
+import { MEGABYTE } from "./memory.ts";
+import { reportExhaustion } from "./messages.ts";
+import { promoteSurvivors } from "./minor.ts";
+import {
+  closeNursery,
+  emptyNursery,
+  hasYoungRoom,
+  poisonNursery,
+  takeYoungRoom,
+  usedYoungBytes,
+  youngSize,
+} from "./nursery.ts";
+import {
+  addLargeCell,
+  clearMarks,
+  LARGEST_PAGED_CELL,
+  largeBlocks,
+  liveBytesIn,
+  PAGE_CAPACITY,
+  pagedBytes,
+  pages,
+  retireDeadBlocks,
+  retireEmptyPages,
+  trimSpares,
+} from "./pages.ts";
+import { makeDirty } from "./remembered.ts";
+import { findRoots } from "./roots.ts";
+import { findHeapLimit, isStressed, readSettings } from "./settings.ts";
+import { heapTotals, majorPauses, minorPauses, readCollectorClock } from "./statistics.ts";
+import { startSweep } from "./sweep.ts";
+
+const SMALLEST_NURSERY = MEGABYTE;
+/** A nursery grows past this only in proportion to the old generation. */
+const USUAL_LARGEST_NURSERY = 8 * MEGABYTE;
+const LARGEST_NURSERY = 32 * MEGABYTE;
+const LEAST_ALLOWANCE = 6 * MEGABYTE;
+/** How much memory outside the heap young cells may come to own before a collection. */
+const MOST_YOUNG_PRESSURE = 8 * MEGABYTE;
+/** In the stress mode, a major collection follows this many minor ones, and more in a large heap. */
+const STRESSED_MINORS = 32;
+
+/** With what they own outside the heap: the old cells, and those that last proved to be live. */
+let oldBytes: int = 0;
+let liveBytes: int = 0;
+/** How far the old generation may grow past that before a major collection. */
+let allowance: int = LEAST_ALLOWANCE;
+let youngPressure: int = 0;
+let heapLimit: int = 0;
+
+/** Cleared room for a cell, when the nursery's limit is reached. @noinline @collects @collector */
+export function allocateSlowly(size: int): int {
+  if (youngSize === 0) {
+    readSettings();
+    emptyNursery(SMALLEST_NURSERY);
+  }
+  const isLarge = size > LARGEST_PAGED_CELL;
+  const largeSize = isLarge ? size : 0;
+  const isFull = isLarge ? isMajorDue(size) : !hasYoungRoom(size);
+  if (isFull || isStressed || youngPressure > MOST_YOUNG_PRESSURE) {
+    collect(hasStackMaps ? frameAddress() : nullPointer, largeSize, false);
+  }
+  if (!isLarge) return takeYoungRoom(size, !isStressed);
+
+  // Its first stores have no barriers, as if it were young.
+  const cell = addLargeCell(size);
+  makeDirty(cell);
+  oldBytes += size;
+  heapTotals.allocated += size;
+  return cell;
+}
+
+/** A major collection, now. @noinline @collects @collector */
+export function collectGarbage(): void {
+  if (youngSize !== 0) collect(hasStackMaps ? frameAddress() : nullPointer, 0, true);
+}
+
+/** Counts memory that a cell has come to own. */
+export function notePressure(bytes: int): void {
+  youngPressure += bytes;
+  if (youngPressure > MOST_YOUNG_PRESSURE) closeNursery();
+}
+
+export function usedHeapBytes(): int {
+  return oldBytes + usedYoungBytes();
+}
+
+function isMajorDue(comingBytes: int): boolean {
+  return oldBytes + comingBytes > liveBytes + allowance;
+}
+
+/** @noinline */
+function collect(frame: Pointer, comingBytes: int, wantsMajor: boolean): void {
+  const start = readCollectorClock();
+  findRoots(frame);
+  collectYoung();
+  const isTurn = isStressed && minorPauses.count % (STRESSED_MINORS + (liveBytes >> 12)) === 0;
+  minorPauses.add(start);
+  if (wantsMajor || isTurn || isMajorDue(comingBytes)) collectOld(comingBytes);
+}
+
+function collectYoung(): void {
+  const used = usedYoungBytes();
+  const promoted = promoteSurvivors();
+  oldBytes += promoted + sweepYoungExternalCells();
+  youngPressure = 0;
+  heapTotals.allocated += used;
+  heapTotals.promoted += promoted;
+  heapTotals.mostOld = max(heapTotals.mostOld, oldBytes);
+  if (isStressed) poisonNursery();
+  else emptyNursery(nextNurserySize(promoted));
+}
+
+/** A small nursery stays in the cache, and a large one gives its cells time to die. */
+function nextNurserySize(promoted: int): int {
+  const largest = min(max(USUAL_LARGEST_NURSERY, oldBytes >> 2), LARGEST_NURSERY);
+  if (promoted > youngSize >> 5 && youngSize * 2 <= largest) return youngSize * 2;
+  return youngSize > largest * 2 ? youngSize >> 1 : youngSize;
+}
+
+function collectOld(comingBytes: int): void {
+  const start = readCollectorClock();
+  clearMarks(pages);
+  clearMarks(largeBlocks);
+  markLiveCells();
+  const pagedLiveBytes = liveBytesIn(pages);
+  liveBytes = pagedLiveBytes + liveBytesIn(largeBlocks) + sweepOldExternalCells();
+  oldBytes = liveBytes;
+  heapTotals.mostLive = max(heapTotals.mostLive, liveBytes);
+  if (heapLimit === 0) heapLimit = findHeapLimit();
+  if (liveBytes + comingBytes > heapLimit) reportExhaustion();
+  allowance = max(min(liveBytes >> 1, heapLimit - liveBytes), LEAST_ALLOWANCE);
+
+  retireDeadBlocks();
+  retireEmptyPages();
+  // Gaps that the next cycle will fill are no waste.
+  if (isStressed || pagedBytes() > pagedLiveBytes + allowance + (allowance >> 1)) {
+    compact(isStressed ? PAGE_CAPACITY : PAGE_CAPACITY - (PAGE_CAPACITY >> 2));
+    heapTotals.compactions++;
+  }
+  trimSpares(isStressed ? 0 : allowance);
+  startSweep(0);
+  majorPauses.add(start);
+}

@@ -1,0 +1,93 @@
+/**
+ * Compaction, after marking: the cells of sparse pages move into the gaps of the others, and one
+ * walk over all live cells, in the order of memory, then corrects the references to them.
+ */
+import { memcpy } from "../js/core/libc.ts";
+import { type int, pointerTo } from "../system.ts";
+import { oldExternalCells } from "./external.ts";
+import { PAGE_SIZE } from "./memory.ts";
+import {
+  clearMarks,
+  FIRST_CELL,
+  findMark,
+  largeBlocks,
+  markWords,
+  Page,
+  pageOf,
+  pages,
+  retireEmptyPages,
+} from "./pages.ts";
+import { isOnHeap, nextStaticCell, rootSlots } from "./roots.ts";
+import { startSweep, takeOldRoom } from "./sweep.ts";
+import { CELL_TAG } from "./values.ts";
+import {
+  isTaggedAt,
+  layoutNamedBy,
+  readWord,
+  scannedSize,
+  sizeOfCell,
+  WORD,
+  WordStack,
+  writeWord,
+} from "./words.ts";
+
+const sparsePages = new WordStack();
+
+/** Empties each page that has no more than this many live bytes. */
+export function compact(mostLiveBytes: int): void {
+  startSweep(mostLiveBytes);
+  for (let at = pages.start; at < pages.top; at += WORD) {
+    if (readWord(readWord(at) + Page.LiveBytes) <= mostLiveBytes) sparsePages.push(readWord(at));
+  }
+  for (let at = sparsePages.start; at < sparsePages.top; at += WORD) evacuate(readWord(at));
+
+  for (let at = rootSlots.start; at < rootSlots.top; at += WORD) updateSlot(readWord(at));
+  for (let cell = nextStaticCell(0); cell !== 0; cell = nextStaticCell(cell)) updateCell(cell);
+  for (let at = largeBlocks.start; at < largeBlocks.top; at += WORD) {
+    updateCell(readWord(at) + FIRST_CELL);
+  }
+  for (let at = pages.start; at < pages.top; at += WORD) {
+    const page = readWord(at);
+    if (readWord(page + Page.LiveBytes) === 0) continue;
+    const end = page + PAGE_SIZE;
+    let cell = findMark(page + FIRST_CELL, end, true);
+    while (cell < end) cell = findMark(cell + updateCell(cell), end, true);
+  }
+  for (let at = oldExternalCells.start; at < oldExternalCells.top; at += WORD) updateSlot(at);
+  clearMarks(sparsePages);
+  sparsePages.reset();
+  retireEmptyPages();
+}
+
+function evacuate(page: int): void {
+  const end = page + PAGE_SIZE;
+  let cell = findMark(page + FIRST_CELL, end, true);
+  while (cell < end) {
+    const size = sizeOfCell(cell, layoutNamedBy(readWord(cell)));
+    const copy = takeOldRoom(size);
+    memcpy(pointerTo(copy), pointerTo(cell), size);
+    markWords(copy, size);
+    writeWord(cell, copy);
+    cell = findMark(cell + size, end, true);
+  }
+  writeWord(page + Page.LiveBytes, 0);
+}
+
+/** A live cell in a page that counts no live bytes has moved. @inline */
+function updateSlot(slot: int): void {
+  const word = readWord(slot);
+  if (isOnHeap(word) && readWord(pageOf(word) + Page.LiveBytes) === 0) {
+    writeWord(slot, readWord(word - CELL_TAG) + CELL_TAG);
+  }
+}
+
+/** Returns the cell's size. */
+function updateCell(cell: int): int {
+  const layout = layoutNamedBy(readWord(cell));
+  const size = sizeOfCell(cell, layout);
+  const scanned = scannedSize(size, layout);
+  for (let offset = 0; offset < scanned; offset += WORD) {
+    if (isTaggedAt(offset, layout)) updateSlot(cell + offset);
+  }
+  return size;
+}

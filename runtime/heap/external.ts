@@ -1,0 +1,107 @@
+/**
+ * Cells that own memory from `malloc`, which never moves. It is freed when the cell dies, and until
+ * then it counts toward the next collection as if it were on the heap.
+ */
+import { memset } from "../js/core/libc.ts";
+import {
+  addressOf,
+  advance,
+  bitsOf,
+  type int,
+  isWasm,
+  max,
+  nullPointer,
+  type Pointer,
+  reinterpret,
+  valueFromBits,
+  type word,
+} from "../system.ts";
+import { Cell } from "./cell.ts";
+import { notePressure } from "./collect.ts";
+import { isDead } from "./mark.ts";
+import { free } from "./memory.ts";
+import { CELL_TAG } from "./values.ts";
+import { isForwarding, readWord, WORD, WordStack } from "./words.ts";
+
+declare function calloc(count: word, size: word): Pointer;
+declare function realloc(block: Pointer, size: word): Pointer;
+
+const LARGEST_SIZE = isWasm ? 0x7fffffff : 1 << 47;
+
+export class ExternalMemory extends Cell {
+  data: Pointer = nullPointer;
+  size: int = 0;
+}
+
+/** Tagged words, which keep nothing alive. */
+const youngExternalCells = new WordStack();
+export const oldExternalCells = new WordStack();
+
+/** Cleared memory, or undefined if there is not that much. */
+export function allocateExternal(size: int): ExternalMemory | undefined {
+  if (size > LARGEST_SIZE) return undefined;
+  const memory = new ExternalMemory();
+  memory.data = calloc(max(size, 1), 1);
+  if (addressOf(memory.data) === 0) return undefined;
+  memory.size = size;
+  youngExternalCells.push(bitsOf(memory));
+  notePressure(size);
+  return memory;
+}
+
+/** The data may move, and any growth is cleared. Returns whether there was room. */
+export function resizeExternal(memory: ExternalMemory, size: int): boolean {
+  const data = size > LARGEST_SIZE ? nullPointer : realloc(memory.data, max(size, 1));
+  if (addressOf(data) === 0) return false;
+  const growth = max(size - memory.size, 0);
+  memset(advance(data, size - growth), 0, growth);
+  memory.data = data;
+  memory.size = size;
+  notePressure(growth);
+  return true;
+}
+
+export function releaseExternal(memory: ExternalMemory): void {
+  free(memory.data);
+  memory.data = nullPointer;
+  memory.size = 0;
+}
+
+/** After a minor collection. Returns how many bytes the survivors own. */
+export function sweepYoungExternalCells(): int {
+  let bytes = 0;
+  while (!youngExternalCells.isEmpty) {
+    const word = youngExternalCells.pop();
+    const header = readWord(word - CELL_TAG);
+    if (isForwarding(header)) {
+      oldExternalCells.push(header + CELL_TAG);
+      bytes += memoryNamedBy(word).size;
+    } else {
+      free(memoryNamedBy(word).data);
+    }
+  }
+  return bytes;
+}
+
+/** After marking. Returns how many bytes the survivors own. */
+export function sweepOldExternalCells(): int {
+  const cells = oldExternalCells;
+  const end = cells.top;
+  let bytes = 0;
+  cells.top = cells.start;
+  for (let at = cells.start; at < end; at += WORD) {
+    const word = readWord(at);
+    if (isDead(word)) {
+      free(memoryNamedBy(word).data);
+    } else {
+      cells.push(word);
+      bytes += memoryNamedBy(word).size;
+    }
+  }
+  return bytes;
+}
+
+/** @inline */
+function memoryNamedBy(word: int): ExternalMemory {
+  return reinterpret<ExternalMemory>(valueFromBits(word));
+}

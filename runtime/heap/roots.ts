@@ -1,0 +1,55 @@
+/** The tagged words outside any cell, and the cells that are part of the executable. */
+import { extraArguments, heldArguments } from "../js/core/call.ts";
+import {
+  addressOf,
+  type int,
+  isWasm,
+  type Pointer,
+  symbolAddress,
+  trailingZeros,
+  unsignedLess,
+} from "../system.ts";
+import { frameWalk } from "./frames.ts";
+import { layoutNamedBy, namesCell, readWord, sizeOfCell, WORD, WordStack } from "./words.ts";
+
+/** The address of each root that names a cell on the heap, while a collection lasts. */
+export const rootSlots = new WordStack();
+
+/** @inline */
+export function isOnHeap(word: int): boolean {
+  if (!namesCell(word)) return false;
+  if (isWasm) return word > addressOf(symbolAddress("__heap_base"));
+  const start = addressOf(symbolAddress("__executable_start"));
+  return !unsignedLess(word - start, addressOf(symbolAddress("_end")) - start);
+}
+
+export function findRoots(frame: Pointer): void {
+  rootSlots.reset();
+  const section = addressOf(symbolAddress("__start_quern_roots"));
+  addRoots(section, addressOf(symbolAddress("__stop_quern_roots")));
+  addRoots(addressOf(extraArguments), addressOf(extraArguments) + heldArguments * WORD);
+  frameWalk.start(frame);
+  while (frameWalk.next()) {
+    const slots = frameWalk.slots;
+    addRoots(slots - frameWalk.pinnedCount * WORD, slots);
+    for (let mask = frameWalk.mask; mask !== 0; mask &= mask - 1) {
+      const slot = slots + trailingZeros(mask) * WORD;
+      addRoots(slot, slot + WORD);
+    }
+  }
+}
+
+function addRoots(start: int, end: int): void {
+  for (let slot = start; slot < end; slot += WORD) {
+    if (isOnHeap(readWord(slot))) rootSlots.push(slot);
+  }
+}
+
+/** Steps through the static cells that can change, from 0 to the first and from the last to 0. */
+export function nextStaticCell(cell: int): int {
+  const end = addressOf(symbolAddress("__stop_quern_cells"));
+  let next = addressOf(symbolAddress("__start_quern_cells"));
+  if (cell !== 0) next = cell + sizeOfCell(cell, layoutNamedBy(readWord(cell)));
+  while (next < end && readWord(next) === 0) next += WORD;
+  return next < end ? next : 0;
+}
