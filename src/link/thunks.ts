@@ -75,9 +75,10 @@ export class Thunks {
         if (member !== undefined) members.add(member);
       }
     }
+    if (!hasGrown) return false;
     output.members = [...members];
     output.placeMembers();
-    return hasGrown;
+    return true;
   }
 
   private fallsShort(section: InputSection, index: number, rules: ThunkRules): boolean {

@@ -1,9 +1,6 @@
-import { readdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { build } from "../../../src/index.ts";
 import { emulated } from "../../support/emulated.ts";
-import { describeWith, runTool, scratchFolder } from "../../support/oracles.ts";
+import { describeWith } from "../../support/oracles.ts";
 import { project } from "../../support/quern.ts";
 
 const { qemu, outputOfSource, target: TARGET } = emulated("aarch64");

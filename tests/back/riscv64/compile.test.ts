@@ -56,21 +56,19 @@ describeWith([qemu], "compiling for RISC-V", () => {
   });
 
   test("jumps and calls cross more than the megabyte that `jal` reaches", () => {
-    // Each step is a chain of long offsets: much code from little source.
-    const steps = "STEP ".repeat(1100);
     const source = `
       #define FOUR(x) x x x x
-      #define STEP FOUR(FOUR(cells[5000] += 0x12345;))
+      #define SIXTEEN(x) FOUR(FOUR(x))
       static volatile int storage[5001];
       static int last(void);
       __attribute__((noinline)) static int first(void) { return last() + 1; }
       __attribute__((noinline)) void middle(volatile int *cells, int trips) {
-        while (trips-- > 0) { FOUR(${steps}) }
+        while (trips-- > 0) { SIXTEEN(SIXTEEN(SIXTEEN(SIXTEEN(cells[5000] += 0x12345;)))) }
       }
       __attribute__((noinline)) static int last(void) { return storage[5000]; }
       int main(int n, char **) { middle(storage, n + 1); printf("%d", first()); }`;
     expect(outputOfSource(source, ["-O0", "-fwrapv"])).toBe(
-      `${(Math.imul(0x12345, 2 * 64 * 1100) + 1) | 0}`,
+      `${(Math.imul(0x12345, 2 * 16 ** 4) + 1) | 0}`,
     );
   });
 });
