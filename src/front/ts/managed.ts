@@ -8,6 +8,7 @@
 import { Builder } from "../../ir/builder.ts";
 import type { Func } from "../../ir/function.ts";
 import { type Block, NO_BLOCK, NO_VALUE, type Value } from "../../ir/ids.ts";
+import { CELL_TAG } from "../../ir/managed.ts";
 import { BranchHint, Op } from "../../ir/ops.ts";
 import { Convention, NOT_VARIADIC, type Signature, scalar } from "../../ir/signature.ts";
 import { Type } from "../../ir/types.ts";
@@ -26,7 +27,7 @@ import {
   storedType,
   WORD_SIZE,
 } from "./image/storage.ts";
-import { CELL_TAG, INTEGER_SHIFT, Oddball, TAG_MASK, tagNumber } from "./image/tags.ts";
+import { INTEGER_SHIFT, Oddball, TAG_MASK, tagNumber } from "./image/tags.ts";
 
 /** `Void` for no result but the status. */
 export function managedSignature(

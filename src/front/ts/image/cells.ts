@@ -82,3 +82,7 @@ export interface ShapeCell extends Reference {
 }
 
 export type StaticCell = PlainCell | AtomCell | ObjectCell | ShapeCell;
+
+export function dataProperty(key: StaticKey, value: Constant, attributes: number): StaticProperty {
+  return { key, attributes, isAccessor: false, value, getter: undefined, setter: undefined };
+}

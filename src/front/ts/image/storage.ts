@@ -2,6 +2,7 @@
 import { AliasClass, typedAccess } from "../../../ir/access.ts";
 import type { Target } from "../../../ir/target.ts";
 import { Type, wordType } from "../../../ir/types.ts";
+import type { Constant } from "./cells.ts";
 
 /** What a field or an item holds. */
 export enum Storage {
@@ -40,6 +41,8 @@ export interface RuntimeClass {
   readonly items: Field | null;
   /** The number of the global that is its `Layout`. */
   readonly layout: number;
+  /** What the fields of a static cell hold unless it says otherwise, where that is not zero. */
+  readonly defaults: Record<string, Constant>;
 }
 
 export const WORD_SIZE = 8;

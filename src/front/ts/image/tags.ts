@@ -1,7 +1,6 @@
 /** The compiler's copy of the tagging that runtime/heap/values.ts defines. */
 
 export const TAG_MASK = 3;
-export const CELL_TAG = 1;
 export const DOUBLE_TAG = 2;
 export const INTEGER_SHIFT = 10;
 
