@@ -10,6 +10,7 @@ import {
   clearMarks,
   FIRST_CELL,
   findMark,
+  isMarked,
   largeBlocks,
   markWords,
   Page,
@@ -44,7 +45,8 @@ export function compact(mostLiveBytes: int): void {
   for (let at = rootSlots.start; at < rootSlots.top; at += WORD) updateSlot(readWord(at));
   for (let cell = nextStaticCell(0); cell !== 0; cell = nextStaticCell(cell)) updateCell(cell);
   for (let at = largeBlocks.start; at < largeBlocks.top; at += WORD) {
-    updateCell(readWord(at) + FIRST_CELL);
+    const cell = readWord(readWord(at) + Page.LargeCell);
+    if (isMarked(cell)) updateCell(cell);
   }
   for (let at = pages.start; at < pages.top; at += WORD) {
     const page = readWord(at);

@@ -1,18 +1,23 @@
-/** Writing many items of a list at once, with one barrier for all. */
+/** Changing many items of a list at once, with one barrier for all. */
 import { memmove } from "../js/core/libc.ts";
 import {
   addressOf,
   advance,
   bitsOf,
   type int,
+  isWasm,
   itemsOf,
+  layoutOf,
   likely,
   pointerTo,
+  reinterpret,
   type Value,
+  valueFromBits,
 } from "../system.ts";
-import type { ValueList } from "./cell.ts";
+import { Cell, ValueList } from "./cell.ts";
+import { PAGE_SIZE } from "./memory.ts";
 import { isYoung } from "./nursery.ts";
-import { LARGEST_PAGED_CELL } from "./pages.ts";
+import { LARGEST_PAGED_CELL, Page, pageOf } from "./pages.ts";
 import { makeDirty, rememberRange } from "./remembered.ts";
 import { isOnHeap } from "./roots.ts";
 import { CELL_TAG } from "./values.ts";
@@ -48,9 +53,48 @@ export function fillValues(list: ValueList, from: int, to: int, value: Value): v
   }
 }
 
+/** What is left where a list used to start, in case the collector still finds a reference to it. */
+class Filler extends Cell {}
+
+/**
+ * The list without its first item, in constant time on average. The list's start moves, so any
+ * other reference to it must not be used again.
+ */
+export function dropFirstValue(list: ValueList): ValueList {
+  const length = list.length - 1;
+  const cell = bitsOf(list) - CELL_TAG;
+  if (!isOnHeap(bitsOf(list)) || (isLarge(list) && !canShrinkLarge(cell, length))) {
+    const rest = new ValueList(length);
+    copyValues(rest, 0, list, 1, length);
+    return rest;
+  }
+  if (isLarge(list)) writeWord(pageOf(cell) + Page.LargeCell, cell + WORD);
+  writeWord(cell + 2 * WORD, length);
+  writeWord(cell + WORD, readWord(cell));
+  writeWord(cell, bitsOf(layoutOf(Filler)));
+  return listAt(cell + WORD);
+}
+
+/** Out of line, since the compiler takes a reference made of computed bits for no cell. @noinline */
+function listAt(address: int): ValueList {
+  return reinterpret<ValueList>(valueFromBits(address + CELL_TAG));
+}
+
+/** A large cell must stay large, and start within its block's first page. */
+function canShrinkLarge(cell: int, length: int): boolean {
+  // As a word, the length could pass for a young cell's address where those are small.
+  if (isWasm && isYoung(length)) return false;
+  return (length + 2) * WORD > LARGEST_PAGED_CELL && cell - pageOf(cell) < PAGE_SIZE - 2 * WORD;
+}
+
+/** @inline */
+function isLarge(list: ValueList): boolean {
+  return (list.length + 2) * WORD > LARGEST_PAGED_CELL;
+}
+
 /** @noinline */
 function rememberItems(list: ValueList, start: int, count: int): void {
-  const isLarge = list.length * WORD > LARGEST_PAGED_CELL && isOnHeap(bitsOf(list));
-  if (isLarge && count * 8 > list.length) makeDirty(bitsOf(list) - CELL_TAG);
+  const isMostOfLarge = count * 8 > list.length && isLarge(list) && isOnHeap(bitsOf(list));
+  if (isMostOfLarge) makeDirty(bitsOf(list) - CELL_TAG);
   else rememberRange(start, start + count * WORD);
 }

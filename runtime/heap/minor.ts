@@ -5,8 +5,8 @@
  */
 import { type int, likely, min, unlikely, unsignedLess } from "../system.ts";
 import { isYoung, youngSize, youngStart } from "./nursery.ts";
-import { Page, pageOf } from "./pages.ts";
-import { dirtyCells, rememberedSlots } from "./remembered.ts";
+import { Page } from "./pages.ts";
+import { dirtyBlocks, rememberedSlots } from "./remembered.ts";
 import { rootSlots } from "./roots.ts";
 import { findOldRoom, gap } from "./sweep.ts";
 import { CELL_TAG } from "./values.ts";
@@ -29,12 +29,13 @@ const STRETCH = 1024 * WORD;
 export function promoteSurvivors(): int {
   for (let at = rootSlots.start; at < rootSlots.top; at += WORD) rememberedSlots.push(readWord(at));
   let copied = promoteListed();
-  while (!dirtyCells.isEmpty) copied += promoteFrom(dirtyCells.pop());
+  while (!dirtyBlocks.isEmpty) copied += promoteFrom(dirtyBlocks.pop());
   rememberedSlots.reset();
   return copied;
 }
 
-function promoteFrom(cell: int): int {
+function promoteFrom(block: int): int {
+  const cell = readWord(block + Page.LargeCell);
   const layout = layoutNamedBy(readWord(cell));
   const size = scannedSize(sizeOfCell(cell, layout), layout);
   let copied = 0;
@@ -47,7 +48,7 @@ function promoteFrom(cell: int): int {
     }
     copied += promoteListed();
   }
-  writeWord(pageOf(cell) + Page.IsDirty, 0);
+  writeWord(block + Page.IsDirty, 0);
   return copied;
 }
 

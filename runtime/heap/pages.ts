@@ -22,8 +22,9 @@ import { readWord, WORD, WordStack, writeWord } from "./words.ts";
 export enum Page {
   LiveBytes = 0,
   BlockSize = 8,
-  /** For a large cell: whether the next minor collection will scan all of it. */
+  /** For a large cell: whether the next minor collection will scan all of it, and its address. */
   IsDirty = 16,
+  LargeCell = 24,
   Bitmap = 64,
 }
 
@@ -197,5 +198,6 @@ export function addLargeCell(cellSize: int): int {
     writeWord(block + Page.BlockSize, size);
   }
   largeBlocks.push(block);
+  writeWord(block + Page.LargeCell, block + FIRST_CELL);
   return block + FIRST_CELL;
 }

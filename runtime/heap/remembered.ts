@@ -8,7 +8,7 @@ import { Page, pageOf } from "./pages.ts";
 import { readWord, WORD, WordStack, writeWord } from "./words.ts";
 
 export const rememberedSlots = new WordStack();
-export const dirtyCells = new WordStack();
+export const dirtyBlocks = new WordStack();
 
 /** The write barrier calls it just before a store. @noinline @collector */
 export function rememberSlot(slot: Pointer): void {
@@ -28,7 +28,7 @@ export function rememberRange(start: int, end: int): void {
 
 export function makeDirty(largeCell: int): void {
   const flag = pageOf(largeCell) + Page.IsDirty;
-  if (readWord(flag) === 0) dirtyCells.push(largeCell);
+  if (readWord(flag) === 0) dirtyBlocks.push(pageOf(largeCell));
   writeWord(flag, 1);
 }
 
