@@ -64,8 +64,7 @@ export class CollectionIterator extends NativeIterator {
   }
 
   isOwnNext(method: Value): boolean {
-    if (this.isOfMap) return method === methodOf(MapIteratorPrototype, "next");
-    return method === methodOf(SetIteratorPrototype, "next");
+    return method === (this.isOfMap ? MAP_NEXT : SET_NEXT);
   }
 
   /** Another iterator at the same place. */
@@ -137,6 +136,9 @@ defineProperties(
   { [Symbol.toStringTag]: "Set Iterator" },
   Attributes.Configurable,
 );
+
+const MAP_NEXT = methodOf(MapIteratorPrototype, "next");
+const SET_NEXT = methodOf(SetIteratorPrototype, "next");
 
 export function iterateCollection(
   collection: Collection,

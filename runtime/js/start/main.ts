@@ -27,7 +27,7 @@ function runProgram(): int {
     runEventLoop();
     return 0;
   } catch (exception) {
-    reportUncaught(exception);
+    reportUncaught(exception as Value);
     return 1;
   }
 }
