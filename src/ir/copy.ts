@@ -91,7 +91,8 @@ export class Copier {
     return values;
   }
 
-  private instruction(inst: Value): Value {
+  /** A copy of one instruction, in no block yet. */
+ instruction(inst: Value): Value {
     const { source, destination } = this;
     const op = source.op(inst);
     const count = fixedOperandCount(op);

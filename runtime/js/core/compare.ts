@@ -8,7 +8,7 @@ import { describeValue, throwTypeError } from "./errors.ts";
 import { isCallable } from "./function.ts";
 import { Numeric, Order } from "./numeric.ts";
 import { JSObject } from "./object.ts";
-import { getMethod } from "./properties.ts";
+
 import { compareStrings, isString, stringsEqual } from "./string.ts";
 import { JSSymbol } from "./symbol.ts";
 
@@ -81,8 +81,12 @@ export function instanceOf(value: Value, target: Value): boolean {
   if (!(target instanceof JSObject)) {
     throwTypeError("Right-hand side of 'instanceof' is not an object");
   }
-  const test = getMethod(target, Symbol.hasInstance);
-  if (test !== undefined) return toBoolean(call1(test, target, value));
+  return instanceOfBy(target.get(Symbol.hasInstance, target), value, target);
+}
+
+/** The rest of it, given the target's `Symbol.hasInstance`. */
+export function instanceOfBy(test: Value, value: Value, target: JSObject): boolean {
+  if (!isNullish(test)) return toBoolean(call1(test, target, value));
   if (!isCallable(target)) throwTypeError("Right-hand side of 'instanceof' is not callable");
   return ordinaryHasInstance(target, value);
 }
@@ -95,13 +99,16 @@ export function ordinaryHasInstance(target: Value, value: Value): boolean {
     return instanceOf(value, bound);
   }
   if (!(value instanceof JSObject)) return false;
-  const prototype = target.get("prototype", target);
-  if (!(prototype instanceof JSObject)) {
+  return inheritsFrom(value, requireInstancePrototype(target.get("prototype", target)));
+}
+
+export function requireInstancePrototype(prototype: Value): JSObject {
+if (!(prototype instanceof JSObject)) {
     throwTypeError(
       `Function has non-object prototype '${describeValue(prototype)}' in instanceof check`,
     );
   }
-  return inheritsFrom(value, prototype);
+  return prototype;
 }
 
 export function inheritsFrom(object: JSObject, prototype: JSObject): boolean {

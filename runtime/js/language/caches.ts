@@ -17,6 +17,7 @@ import { JSTypedArray } from "../buffers/view.ts";
 import { JSArray } from "../core/array.ts";
 import { Assumption, epoch } from "../core/assumptions.ts";
 import { call0, call1 } from "../core/call.ts";
+import { inheritsFrom, instanceOf, instanceOfBy, requireInstancePrototype } from "../core/compare.ts";
 import { Attributes } from "../core/descriptor.ts";
 import { throwReferenceError } from "../core/errors.ts";
 import { JSFunction } from "../core/function.ts";
@@ -195,6 +196,17 @@ function getMissed(receiver: Cell, cache: PropertyCache): Value {
 function getUncached(receiver: Value, cache: PropertyCache): Value {
   if (cache.mode === AccessMode.GetPrivate) return getPrivateMember(receiver, cache.key);
   return getProperty(receiver, cache.key);
+}
+
+/** `instanceof`. The caches are for the target's `Symbol.hasInstance` and its `prototype`. */
+export function instanceOfCached(value: Value, target: Value, testCache: PropertyCache, prototypeCache: PropertyCache): boolean {
+  if (!(target instanceof JSFunction) || target.info.source === undefined) return instanceOf(value, target);
+  const test = getMethodInline(target, testCache);
+  if (!(test instanceof JSFunction) || test.info.source !== undefined || test.info.name !== "[Symbol.hasInstance]") {
+    return instanceOfBy(test, value, target);
+  }
+  if (!(value instanceof JSObject)) return false;
+  return inheritsFrom(value, requireInstancePrototype(getCached(target, prototypeCache)));
 }
 
 /** The cache holds the variable's value while `heldLayout` is not zero. @inline */

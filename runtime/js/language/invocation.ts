@@ -1,6 +1,6 @@
 /** What compiled functions need to be called, constructed and joined into classes. */
 import { isNullish } from "../../heap/values.ts";
-import { hole, type int, likely, reinterpret, unlikely, type Value } from "../../system.ts";
+import { hole, type int, likely, type Pointer, reinterpret, unlikely, type Value } from "../../system.ts";
 import { toObject } from "../core/convert.ts";
 import { Attributes } from "../core/descriptor.ts";
 import {
@@ -10,9 +10,11 @@ import {
   throwTypeError,
 } from "../core/errors.ts";
 import { isConstructor, JSFunction } from "../core/function.ts";
-import { makeObjectWith } from "../core/make.ts";
+import { makeInstance, makeObjectWith } from "../core/make.ts";
 import { JSObject } from "../core/object.ts";
 import { GlobalObject, ObjectPrototype } from "../core/prototypes.ts";
+
+import { ShapeFlag } from "../core/shape.ts";
 
 /** A chain of tail calls takes no stack, so this is what ends one that has run away. */
 const MOST_TAIL_CALLS = 1 << 25;
@@ -27,8 +29,24 @@ export function throwUncallable(name: string): never {
   throwTypeError(`${name} is not a function`);
 }
 
-export function checkConstructor(callee: Value, name: string): void {
+/** @noinline */
+export function checkRareCallee(callee: Value, name: string): void {
+  checkCallee(callee, name);
+}
+
+export function constructEntryOf(callee: Value, name: string): Pointer {
   if (!isConstructor(callee)) throwTypeError(`${name} is not a constructor`);
+  return reinterpret<JSFunction>(callee).info.constructEntry;
+}
+
+/** @noinline */
+export function makeRareInstance(newTarget: JSFunction): JSObject {
+  return makeInstance(newTarget);
+}
+
+/** In a base constructor's first stores: whether the compiler allocated `this` with its fields. @inline */
+export function isPlannedInstance(instance: JSObject): boolean {
+  return instance.shape.has(ShapeFlag.Planned);
 }
 
 /** Gives the count for the next call of the chain. @inline */
@@ -62,7 +80,8 @@ export function sloppyReceiver(receiver: Value): Value {
 }
 
 /** @noinline */
-function otherSloppyReceiver(receiver: Value): Value {
+export function otherSloppyReceiver(receiver: Value): Value {
+ if (receiver instanceof JSObject) return receiver;
   return isNullish(receiver) ? GlobalObject : toObject(receiver);
 }
 

@@ -39,6 +39,8 @@ import {
   NOT_A_NUMBER,
   primitiveToString,
   toBoolean,
+ toKey,
+ toText,
   toNumeric,
   toPrimitive,
 } from "../core/convert.ts";
@@ -167,6 +169,16 @@ export function stepValue(value: Value, step: int): Value {
 export function orderOfValues(left: Value, right: Value): Order {
   if (isNumber(left) && isNumber(right)) return compareDoubles(numberOf(left), numberOf(right));
   return compareValues(left, right);
+}
+
+/** @noinline */
+export function anyToText(value: Value): string {
+  return toText(value);
+}
+
+/** What ToPropertyKey does that a program can see. */
+export function toPrimitiveKey(value: Value): Value {
+  return value instanceof JSObject ? toKey(value) : value;
 }
 
 /** @noinline */

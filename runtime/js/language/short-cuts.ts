@@ -1,0 +1,114 @@
+/** The usual cases of some built-in functions, which the compiler inlines where it sees a call. */
+import { boxDouble, integerOf, isInteger } from "../../heap/values.ts";
+import {
+  type double,
+  doubleFromBits,
+  doubleToBits,
+  hole,
+  type int,
+  likely,
+  reinterpret,
+  truncate,
+  unsignedLess,
+  type Value,
+} from "../../system.ts";
+import { isFastArray, type JSArray } from "../core/array.ts";
+import { call1 } from "../core/call.ts";
+import { isString, stringOfUnit } from "../core/string.ts";
+import { getElement } from "./access.ts";
+
+/** Whether each way of rounding gives an integer, and so neither -0 nor anything too large. @inline */
+export function roundsToInteger(number: double): boolean {
+  // Positive doubles are ordered as their bits are.
+  return unsignedLess(doubleToBits(number), doubleToBits(4e15)) || (number <= -1 && number > -4e15);
+}
+
+/** @inline */
+export function truncateToInteger(number: double): int {
+  return truncate(number);
+}
+
+/** @inline */
+export function floorToInteger(number: double): int {
+  const whole = truncate(number);
+  return likely(number >= 0) || whole === number ? whole : whole - 1;
+}
+
+/** @inline */
+export function ceilingToInteger(number: double): int {
+  const whole = truncate(number);
+  return whole < number ? whole + 1 : whole;
+}
+
+/** @inline */
+export function roundToInteger(number: double): int {
+  const floor = floorToInteger(number);
+  return number - floor >= 0.5 ? floor + 1 : floor;
+}
+
+export function callOnNumber(builtIn: Value, number: double): Value {
+  return call1(builtIn, undefined, boxDouble(number));
+}
+
+/** @inline */
+export function leastOfDoubles(left: double, right: double): double {
+  if (left < right) return left;
+  if (left > right) return right;
+  // Of two zeros, the negative one; and NaN if either is.
+  return left === right ? doubleFromBits(doubleToBits(left) | doubleToBits(right)) : left + right;
+}
+
+/** @inline */
+export function greatestOfDoubles(left: double, right: double): double {
+  if (left > right) return left;
+  if (left < right) return right;
+  return left === right ? doubleFromBits(doubleToBits(left) & doubleToBits(right)) : left + right;
+}
+
+/** ToUint8Clamp. @inline */
+export function clampToByte(number: double): int {
+  if (!(number > 0)) return 0;
+  // Adding 2^52 rounds to the nearest integer, and ties to the even one.
+  return number >= 255 ? 255 : doubleToBits(number + 4503599627370496.0) & 0xff;
+}
+
+// Each `can...` says whether its `do...` applies to a receiver and arguments.
+
+/** @inline */
+export function canPush(receiver: Value, _item: Value): boolean {
+  return isFastArray(receiver);
+}
+
+/** @inline */
+export function doPush(array: JSArray, item: Value): int {
+  array.push(item);
+  return array.length;
+}
+
+/** @inline */
+export function canPop(receiver: Value): boolean {
+  return isFastArray(receiver) && receiver.length > 0;
+}
+
+/** @inline */
+export function doPop(array: JSArray): Value {
+  const item = array.items[--array.length];
+  array.items[array.length] = hole;
+  return item === hole ? undefined : item;
+}
+
+/** @inline */
+export function canReadUnit(receiver: Value, index: Value): boolean {
+  return isString(receiver) && isInteger(index) && unsignedLess(integerOf(index), receiver.length);
+}
+
+/** @inline */
+export function doReadUnit(text: string, index: Value): int {
+  return text.charCodeAt(integerOf(index));
+}
+
+/** `receiver[key]`, for what is expected to be a string. @inline */
+export function getUnitInline(receiver: Value, key: Value): Value {
+  if (!likely(canReadUnit(receiver, key))) return getElement(receiver, key);
+  return stringOfUnit(doReadUnit(reinterpret<string>(receiver), key));
+}

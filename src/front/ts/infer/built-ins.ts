@@ -1,0 +1,91 @@
+/**
+ * Calls of built-in functions. One with a model is followed as the program's own code is. Any other
+ * is foreign: its receiver and arguments escape.
+ */
+import { KeyReach } from "../image/image.ts";
+import type { Analysis } from "./analysis.ts";
+import { ARRAY_MODELS } from "./models/arrays.ts";
+import { COLLECTION_MODELS } from "./models/collections.ts";
+import type { Model } from "./models/model.ts";
+import { PRIMITIVE_MODELS } from "./models/primitives.ts";
+import { REFLECTION_MODELS, REFLECTIVE_PATHS } from "./models/reflection.ts";
+import type { FieldKey, Thing } from "./things.ts";
+import { NOTHING, UNKNOWN, type ValueType } from "./value-type.ts";
+
+/** What a method of an unknown object is likely to be, where the compiler has a short cut for it. */
+const PREDICTED_METHODS = new Map<FieldKey, string>([
+  ["push", "Array.prototype.push"],
+  ["pop", "Array.prototype.pop"],
+  ["charCodeAt", "String.prototype.charCodeAt"],
+]);
+
+export class BuiltIns {
+  private readonly models: Readonly<Record<string, Model>> = {
+    ...ARRAY_MODELS,
+    ...COLLECTION_MODELS,
+    ...PRIMITIVE_MODELS,
+    ...REFLECTION_MODELS,
+  };
+  /** Such as `Math.floor`, by the number of the function's cell. */
+  private paths: Map<number, string> | undefined;
+
+  constructor(private readonly analysis: Analysis) {}
+
+  pathOf({ cell }: Thing): string | undefined {
+    if (cell === undefined) return undefined;
+    this.paths ??= this.findPaths();
+    return this.paths.get(cell.id);
+  }
+
+  isReflective(thing: Thing): boolean {
+    return REFLECTIVE_PATHS.includes(this.pathOf(thing) ?? "");
+  }
+
+  predictedMethod(key: FieldKey): ValueType {
+    const path = PREDICTED_METHODS.get(key);
+    return path === undefined ? NOTHING : this.typeAtPath(path);
+  }
+
+  typeAtPath(path: string): ValueType {
+    return this.analysis.typeOfConstant(this.cellAtPath(path));
+  }
+
+  call(callee: Thing, receiver: ValueType, values: readonly ValueType[], isNew: boolean): ValueType {
+    const { analysis } = this;
+    const path = this.pathOf(callee) ?? "";
+    const foreign = (self: ValueType = receiver): ValueType => {
+      // These ignore their receivers.
+      if (!/^(Math|JSON|console)\./.test(path)) analysis.escape(self);
+      for (const type of values) analysis.escape(type);
+      return UNKNOWN;
+    };
+    if (Object.hasOwn(this.models, path)) {
+      return this.models[path]({ analysis, receiver, values, isNew, foreign });
+    }
+    if (this.isReflective(callee)) {
+      analysis.startChaos();
+      analysis.reachKeys(KeyReach.Unknown);
+    }
+    return foreign();
+  }
+
+  private cellAtPath(path: string): ReturnType<Analysis["image"]["cellOf"]> {
+    const { analysis } = this;
+    let cell = analysis.image.cellOf(analysis.global.cell);
+    for (const name of path.split(".")) {
+      const isTypedArray = name === "TypedArray";
+      const found = analysis.image.cellOf(analysis.declaredValue(cell, isTypedArray ? "Int8Array" : name));
+      cell = isTypedArray && found !== undefined && "prototype" in found ? analysis.image.cellOf(found.prototype) : found;
+    }
+    return cell;
+  }
+
+  private findPaths(): Map<number, string> {
+    const paths = new Map<number, string>();
+    for (const path of [...Object.keys(this.models), ...REFLECTIVE_PATHS]) {
+      const cell = this.cellAtPath(path);
+      if (cell !== undefined) paths.set(cell.id, path);
+    }
+    return paths;
+  }
+}

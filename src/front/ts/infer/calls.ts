@@ -1,0 +1,142 @@
+/** How types flow through calls and constructions. */
+import { Dynamic } from "../../../ir/dynamic.ts";
+import { ENTRY, NO_VALUE, type Value } from "../../../ir/ids.ts";
+import { BodyParameter, FunctionKind, type ScriptFunction, TrailingList } from "../program.ts";
+import type { Analysis } from "./analysis.ts";
+import { type Flow, isOperation, operationBehind } from "./flow.ts";
+import { getProperty } from "./properties.ts";
+import { Form, type Thing } from "./things.ts";
+import {
+  FOREIGN,
+  Kind,
+  mayBe,
+  NOTHING,
+  ofThing,
+  restrict,
+  UNDEFINED,
+  UNKNOWN,
+  type ValueType,
+  without,
+} from "./value-type.ts";
+
+/** Where the arguments start among the operands of `Call`, `TailCall` and `Construct`. */
+export const FIRST_ARGUMENT = 3;
+
+export function isClass({ kind }: ScriptFunction): boolean {
+  return kind === FunctionKind.BaseConstructor || kind === FunctionKind.DerivedConstructor;
+}
+
+function enterBody(
+  analysis: Analysis,
+  flow: Flow,
+  receiver: ValueType,
+  newTarget: ValueType,
+  values: readonly ValueType[],
+): ValueType {
+  const { fn } = flow;
+  const { parameterCount, trailingList, kind } = flow.script as ScriptFunction;
+  const types = [ofThing(flow.closure as Thing), receiver, newTarget];
+  for (let index = 0; index < parameterCount; index++) types.push(values[index] ?? UNDEFINED);
+  if (trailingList !== TrailingList.None) {
+    types.push(UNKNOWN);
+    for (const type of values.slice(trailingList === TrailingList.Rest ? parameterCount : 0)) {
+      analysis.escape(type);
+    }
+  }
+  for (const [index, type] of types.entries()) analysis.write(flow.variable(fn.parameter(ENTRY, index)), type);
+  analysis.reach(flow, ENTRY);
+  if (kind < FunctionKind.Generator) return analysis.read(flow.result);
+  analysis.expose(flow.result);
+  return FOREIGN;
+}
+
+function callForeign(analysis: Analysis, values: readonly ValueType[]): ValueType {
+  for (const type of values) analysis.escape(type);
+  return UNKNOWN;
+}
+
+function callTargets(analysis: Analysis, callee: ValueType, receiver: ValueType, values: readonly ValueType[]): ValueType {
+  const results = callee.things.map((thing) => {
+    const { flow } = thing;
+    if (flow !== undefined) {
+      return isClass(flow.script as ScriptFunction) ? NOTHING : enterBody(analysis, flow, receiver, UNDEFINED, values);
+    }
+    if (thing.form === Form.Reflection) analysis.escapeThing(thing);
+    else if (thing.form !== Form.BuiltIn) return NOTHING;
+    return analysis.builtIns.call(thing, receiver, values, false);
+  });
+  if (mayBe(callee, Kind.Foreign)) results.push(callForeign(analysis, [receiver, ...values]));
+  return analysis.joinAll(results);
+}
+
+/** A call that the runtime makes, as of a getter or a callback. */
+export function callValue(analysis: Analysis, callee: ValueType, receiver: ValueType, values: readonly ValueType[]): ValueType {
+  for (const { flow } of callee.things) if (flow !== undefined) flow.isEntered = true;
+  return callTargets(analysis, callee, receiver, values);
+}
+
+/** The `Get` that a call takes its callee from, if that is a method of its receiver. */
+export function methodLookupOf({ fn }: Flow, call: Value): Value {
+  const lookup = operationBehind(fn, fn.argument(call, 0));
+  const isMethod = isOperation(fn, lookup, Dynamic.Get) && fn.argument(lookup, 0) === fn.argument(call, 2);
+  return isMethod ? lookup : NO_VALUE;
+}
+
+export function evaluateCall(analysis: Analysis, flow: Flow, inst: Value, operands: readonly ValueType[]): ValueType {
+  const [callee, , receiver] = operands;
+  const values = operands.slice(FIRST_ARGUMENT);
+  const lookup = methodLookupOf(flow, inst);
+  if (lookup === NO_VALUE) return callTargets(analysis, callee, receiver, values);
+  // Each method sees only the receivers that it is found on.
+  const key = analysis.typeAt(flow, flow.fn.argument(lookup, 1), flow.fn.blockOf(lookup));
+  const receivers = [...receiver.things.map(ofThing), restrict(receiver, ~(Kind.Nullish | Kind.Hole), [])];
+  return analysis.joinAll(
+    receivers.map((one) => (one.kinds === 0 && one.things.length === 0 ? NOTHING : callTargets(analysis, getProperty(analysis, one, key), one, values))),
+  );
+}
+
+/** Whether a `Construct` of this thing hands it an instance that was planned. */
+export function isPlannedConstruction(flow: Flow, inst: Value, thing: Thing): boolean {
+  const plan = thing.flow?.plan;
+  if (plan === undefined) return false;
+  if (flow.plan?.superCall === inst) return flow.plan.parent === plan;
+  return flow.fn.argument(inst, 0) === flow.fn.argument(inst, 2);
+}
+
+export function evaluateConstruct(analysis: Analysis, flow: Flow, inst: Value, operands: readonly ValueType[]): ValueType {
+  const { fn } = flow;
+  const [callee, , newTarget] = operands;
+  const values = operands.slice(FIRST_ARGUMENT);
+  const isPlainNew = fn.argument(inst, 0) === fn.argument(inst, 2);
+  const constructForeign = (): ValueType => {
+    callForeign(analysis, [newTarget, ...values]);
+    return FOREIGN;
+  };
+  const results = callee.things.map((thing) => {
+    const target = thing.flow;
+    if (thing.form === Form.BuiltIn && isPlainNew) {
+      return restrict(analysis.builtIns.call(thing, UNDEFINED, values, true), Kind.Foreign);
+    }
+    if (target === undefined || !isPlannedConstruction(flow, inst, thing)) {
+      analysis.escapeThing(thing);
+      // It has escaped, but what it is passed is still a prediction.
+      if (target !== undefined) enterBody(analysis, target, NOTHING, NOTHING, values);
+      return constructForeign();
+    }
+    let self = ofThing(target.plan?.instance as Thing);
+    if (!isPlainNew) {
+      self = analysis.read(flow.variable(fn.parameter(ENTRY, BodyParameter.This)));
+      const isBase = target.script?.kind === FunctionKind.BaseConstructor;
+      if (isBase && mayBe(self, Kind.Hole)) self = analysis.join(without(self, Kind.Hole), FOREIGN);
+    }
+    const returned = enterBody(analysis, target, self, isPlainNew ? ofThing(thing) : newTarget, values);
+    // A constructor that returns the instance it was handed says nothing of other callers' ones.
+    const isSelf = target.plan?.returnsInstance === true && !mayBe(returned, Kind.Foreign);
+    if (returned.kinds === 0 && returned.things.length === 0) return NOTHING;
+    if (isSelf) return without(self, Kind.Hole);
+    const others = restrict(returned, Kind.Foreign);
+    return mayBe(returned, ~Kind.Foreign) ? analysis.join(others, without(self, Kind.Hole)) : others;
+  });
+  if (mayBe(callee, Kind.Foreign)) results.push(constructForeign());
+  return analysis.joinAll(results);
+}

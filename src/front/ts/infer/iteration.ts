@@ -1,0 +1,65 @@
+/** What iterating gives. The source of a plain array's iteration is the array's own thing. */
+import type { Analysis } from "./analysis.ts";
+import { fillArray } from "./operations.ts";
+import { isUntouched, lookUpItem, withoutAccessors } from "./properties.ts";
+import { Form, Group, type Thing } from "./things.ts";
+import { TYPED_ARRAYS } from "./typed-arrays.ts";
+import { FOREIGN, Kind, mayBe, NOTHING, ofThing, TEXT, UNKNOWN, type ValueType } from "./value-type.ts";
+
+/** A built-in iterator, which escapes if anything but iteration is done with it. */
+export function iteratorOf(analysis: Analysis, items: ValueType, purpose = ""): ValueType {
+  const iterator = analysis.thingHere(Form.Iterator, () => FOREIGN, purpose);
+  analysis.writeField(iterator, Group.Elements, items);
+  return ofThing(iterator);
+}
+
+export function pairOf(analysis: Analysis, key: ValueType, value: ValueType): ValueType {
+  return ofThing(fillArray(analysis, analysis.arrayHere("pair"), [key, value]));
+}
+
+export function startIteration(analysis: Analysis, iterable: ValueType): ValueType {
+  const sources = iterable.things.map((thing) => {
+    const source = sourceOf(analysis, thing);
+    if (source === undefined) analysis.escapeThing(thing);
+    return source ?? FOREIGN;
+  });
+  if (mayBe(iterable, Kind.String)) {
+    const isPlain = isUntouched(analysis, analysis.heirOf("StringPrototype"), [Group.Symbols]);
+    sources.push(isPlain ? iteratorOf(analysis, TEXT, "source") : FOREIGN);
+  }
+  if (mayBe(iterable, ~(Kind.String | Kind.Nullish | Kind.Hole))) sources.push(FOREIGN);
+  return analysis.joinAll(sources);
+}
+
+function sourceOf(analysis: Analysis, thing: Thing): ValueType | undefined {
+  analysis.read(thing.state);
+  const root = thing.form === Form.Iterator ? analysis.heirOf("ObjectPrototype") : thing;
+  if (!isUntouched(analysis, root, [Group.Symbols, "return"])) return undefined;
+  const field = (key: Group): ValueType => analysis.readField(thing, key);
+  switch (thing.form) {
+    case Form.Array:
+      return ofThing(thing);
+    case Form.Iterator:
+      return thing.isEscaped ? undefined : ofThing(thing);
+    case Form.TypedArray:
+      return iteratorOf(analysis, TYPED_ARRAYS[thing.variety].item, "source");
+    case Form.Set:
+      return iteratorOf(analysis, field(Group.Keys), "source");
+    case Form.Map:
+      return iteratorOf(analysis, pairOf(analysis, field(Group.Keys), field(Group.Values)), "source");
+    default:
+      return undefined;
+  }
+}
+
+export function stepIteration(analysis: Analysis, source: ValueType, index?: number): ValueType {
+  const items = source.things.map((thing) =>
+    thing.form === Form.Array ? withoutAccessors(lookUpItem(analysis, thing, index)) : analysis.readField(thing, Group.Elements),
+  );
+  return analysis.joinAll([...items, mayBe(source, Kind.Foreign) ? UNKNOWN : NOTHING]);
+}
+
+/** Everything that iterating gives. */
+export function itemsOfIterable(analysis: Analysis, iterable: ValueType): ValueType {
+  return stepIteration(analysis, startIteration(analysis, iterable));
+}

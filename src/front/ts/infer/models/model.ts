@@ -1,0 +1,65 @@
+/** A model says what a built-in function does to the abstract heap, and what it gives. */
+import type { Analysis } from "../analysis.ts";
+import { callValue } from "../calls.ts";
+import { isUntouched } from "../properties.ts";
+import { type FieldKey, type Form, Group, type Thing } from "../things.ts";
+import { isEmpty, NOTHING, restrict, UNDEFINED, type ValueType } from "../value-type.ts";
+
+export interface BuiltInCall {
+  readonly analysis: Analysis;
+  readonly receiver: ValueType;
+  readonly values: readonly ValueType[];
+  readonly isNew: boolean;
+  /** Treats the call as foreign, for all its receivers or for some, and gives `UNKNOWN`. */
+  foreign(receiver?: ValueType): ValueType;
+}
+
+export type Model = (call: BuiltInCall) => ValueType;
+export type Models = Readonly<Record<string, Model>>;
+export type Method = (call: BuiltInCall, self: Thing) => ValueType;
+
+/** Through these, a program can take part in what a built-in method does. */
+const HOOKS: readonly FieldKey[] = ["constructor", Group.Symbols];
+
+/** Models of a prototype's methods, for the receivers that have one form and no hooks. */
+export function methodsOf(owner: string, form: Form, methods: Readonly<Record<string, Method>>): Models {
+  const entries = Object.entries(methods).flatMap(([names, method]) => {
+    const model: Model = (call) => {
+      const { analysis, receiver } = call;
+      const plain = receiver.things.filter((thing) => thing.form === form && isUntouched(analysis, thing, HOOKS));
+      const others = restrict(receiver, ~0, receiver.things.filter((thing) => !plain.includes(thing)));
+      const results = plain.map((thing) => method(call, thing));
+      return analysis.joinAll([...results, isEmpty(others) ? NOTHING : call.foreign(others)]);
+    };
+    return names.split(" ").map((name) => [`${owner}.prototype.${name}`, model]);
+  });
+  return Object.fromEntries(entries);
+}
+
+/** The same model for several paths that share a start. */
+export function sharing(start: string, names: string, model: Model): Models {
+  return Object.fromEntries(names.split(/\s+/).map((name) => [`${start}${name}`, model]));
+}
+
+/** A function that is foreign, but whose result is known. */
+export function giving(result: ValueType): Model {
+  return (call) => {
+    call.foreign();
+    return result;
+  };
+}
+
+export function argument({ values }: BuiltInCall, index: number): ValueType {
+  return values[index] ?? UNDEFINED;
+}
+
+/** The arguments from `start` on are converted to primitives. */
+export function convertArguments({ analysis, values }: BuiltInCall, start = 0, end = values.length): void {
+  for (const type of values.slice(start, end)) analysis.escape(type);
+}
+
+/** Calls the first argument, with the second as its receiver. */
+export function callBack(call: BuiltInCall, values: readonly ValueType[]): ValueType {
+  if (values.some(isEmpty)) return NOTHING;
+  return callValue(call.analysis, argument(call, 0), argument(call, 1), values);
+}

@@ -1,0 +1,146 @@
+/** Machine-level code for computed keys: the items of arrays, typed arrays and strings. */
+import { AliasClass, typedAccess } from "../../../ir/access.ts";
+import { Dynamic } from "../../../ir/dynamic.ts";
+import { type Block, NO_VALUE, type Value } from "../../../ir/ids.ts";
+import { Op } from "../../../ir/ops.ts";
+import { Type } from "../../../ir/types.ts";
+import { type Field, Storage } from "../image/storage.ts";
+import { Form, type Thing } from "../infer/things.ts";
+import { TYPED_ARRAYS } from "../infer/typed-arrays.ts";
+import { isOnly, Kind, mayBe, restrict } from "../infer/value-type.ts";
+import type { Operand } from "./emitter.ts";
+import { requireObject } from "./fields.ts";
+import { asResult, type Site } from "./site.ts";
+
+/** Views of one buffer overlap whatever their kinds, but nothing in the heap lies in a buffer. */
+const BUFFER_ACCESS = typedAccess(AliasClass.Double, -1);
+
+function isIndexed({ form }: Thing): boolean {
+  return form === Form.Array || form === Form.TypedArray;
+}
+
+/** The one sort of indexed thing that the receiver is known or predicted to be. */
+function expectedThing({ isWarm, operands, emitter }: Site): Thing | undefined {
+  const [receiver, key] = operands;
+  if (!isWarm || !mayBe(key.type, Kind.Number) || emitter.fn.type(receiver.value) !== Type.Ref) return undefined;
+  const [first, ...others] = receiver.type.things.filter(isIndexed);
+  return others.every(({ variety }) => variety === first.variety) ? first : undefined;
+}
+
+/** Goes on if the receiver is of the same sort as the thing. */
+function expectSort(site: Site, thing: Thing, otherwise: Block, general: () => void): void {
+  const { emitter } = site;
+  const { type, value } = site.operands[0];
+  if (type.things.every(isIndexed) && !mayBe(type, ~(Kind.Nullish | Kind.Hole))) {
+    requireObject(site, general);
+    return;
+  }
+  emitter.expectInstance(value, thing.form === Form.Array ? "JSArray" : "JSTypedArray", otherwise);
+  if (thing.form === Form.Array) return;
+  const kind = emitter.image.runtimeNumber(`ElementKind.${TYPED_ARRAYS[thing.variety].kind}`);
+  emitter.expect(emitter.withConstant(Op.Eq, emitter.loadField(value, "JSTypedArray", "kind"), kind), otherwise);
+}
+
+/** The address of a typed array's item, less its field's offset. */
+function itemAddress({ emitter, operands }: Site, item: Field, index: Value, outside: Block): Value {
+  const array = operands[0].value;
+  emitter.expect(emitter.binary(Op.ULt, index, emitter.loadField(array, "JSTypedArray", "length")), outside);
+  return emitter.itemBase(emitter.loadField(array, "JSTypedArray", "data"), item, index);
+}
+
+function itemField({ variety }: Thing): Field {
+  return { offset: 0, storage: TYPED_ARRAYS[variety].storage, access: BUFFER_ACCESS };
+}
+
+/** The list of an array's items, if the index is within it. */
+function itemsAround({ emitter, operands }: Site, index: Value, otherwise: Block): Value {
+  const items = emitter.loadField(operands[0].value, "JSArray", "items");
+  emitter.expect(emitter.binary(Op.ULt, index, emitter.loadField(items, "ValueList", "length")), otherwise);
+  return items;
+}
+
+/** Whether the key is a number, so that a typed array has nothing else to say to it. */
+function isSureOfTypedArray(site: Site): boolean {
+  const [receiver, key] = site.operands;
+  return isOnly(key.type, Kind.Integer) && receiver.type.things.every(isIndexed) && !mayBe(receiver.type, ~(Kind.Nullish | Kind.Hole));
+}
+
+export function emitElementRead(site: Site): Value {
+  const { emitter, operands } = site;
+  const [receiver, key] = operands;
+  const call = (name: string): Value => emitter.callRuntime(name, [emitter.boxed(receiver), emitter.boxed(key)]);
+  const general = (): Value => call("getElement");
+  const thing = expectedThing(site);
+  if (thing === undefined) {
+    if (!site.isWarm || !mayBe(key.type, Kind.Integer)) return general();
+    if (!mayBe(receiver.type, Kind.Foreign)) return mayBe(receiver.type, Kind.String) ? call("getUnitInline") : general();
+    return call("getElementInline");
+  }
+  if (thing.form === Form.Array) {
+    const read = (otherwise: Block): Value => {
+      expectSort(site, thing, otherwise, general);
+      const index = emitter.requireInteger(key, otherwise);
+      const item = emitter.loadItem(itemsAround(site, index, otherwise), "ValueList", index);
+      emitter.expect(emitter.binary(Op.Ne, item, emitter.hole()), otherwise);
+      return item;
+    };
+    return emitter.withFallback(Type.Ref, read, general);
+  }
+  const read = (otherwise: Block): Value => {
+    expectSort(site, thing, otherwise, general);
+    const item = itemField(thing);
+    const value = emitter.loadStored(itemAddress(site, item, emitter.requireInteger(key, otherwise), otherwise), item);
+    return emitter.as(site.representation, { type: TYPED_ARRAYS[thing.variety].item, value });
+  };
+  const outside = (): Value => (site.representation === Type.F64 ? emitter.fn.float(Type.F64, Number.NaN) : emitter.tagged(undefined));
+  return emitter.withFallback(site.representation, read, isSureOfTypedArray(site) ? outside : () => asResult(site, general()));
+}
+
+function storedForm({ emitter }: Site, thing: Thing, operand: Operand): Value {
+  if (thing.variety === "Uint8ClampedArray") return emitter.callRuntime("clampToByte", [emitter.toDouble(operand)]);
+  const { storage } = TYPED_ARRAYS[thing.variety];
+  if (storage === Storage.Float32 || storage === Storage.Float64) return emitter.toDouble(operand);
+  return emitter.convert(Op.SignExtend, Type.I64, emitter.toInt32(operand));
+}
+
+export function emitElementWrite(site: Site): void {
+  const { emitter, operands, operation } = site;
+  const [, key, item] = operands;
+  const call = (name: string): Value => {
+    const mode = emitter.int(emitter.image.runtimeNumber(`AccessMode.${Dynamic[operation]}`));
+    emitter.callRuntime(name, [...operands.map((operand) => emitter.boxed(operand)), mode]);
+    return NO_VALUE;
+  };
+  const general = (): Value => call("setElement");
+  const isAssignment = operation === Dynamic.Set || operation === Dynamic.SetSloppy;
+  const thing = isAssignment ? expectedThing(site) : undefined;
+  if (thing === undefined) {
+    const isLikelyArray = isAssignment && site.isWarm && mayBe(key.type, Kind.Integer) && mayBe(operands[0].type, Kind.Foreign);
+    call(isLikelyArray ? "setElementInline" : "setElement");
+    return;
+  }
+  const writeToArray = (otherwise: Block): Value => {
+    const value = emitter.boxed(item);
+    expectSort(site, thing, otherwise, general);
+    const index = emitter.requireInteger(key, otherwise);
+    const items = itemsAround(site, index, otherwise);
+    // With no wild object in sight, an array is dense, and a hole within its length is free to fill.
+    const isPlain = !emitter.analysis.runtimeThing("ArrayPrototype").isWild && !emitter.analysis.runtimeThing("ObjectPrototype").isWild;
+    if (isPlain) emitter.expect(emitter.binary(Op.ULt, index, emitter.loadField(operands[0].value, "JSArray", "length")), otherwise);
+    else emitter.expect(emitter.binary(Op.Ne, emitter.loadItem(items, "ValueList", index), emitter.hole()), otherwise);
+    emitter.storeItem(items, "ValueList", index, value);
+    return NO_VALUE;
+  };
+  const writeToTypedArray = (otherwise: Block): Value => {
+    expectSort(site, thing, otherwise, general);
+    const index = emitter.requireInteger(key, otherwise);
+    const isPlain = isOnly(item.type, Kind.Plain);
+    if (!isPlain) emitter.expect(emitter.callRuntime("isNumber", [emitter.boxed(item)]), otherwise);
+    const value = storedForm(site, thing, isPlain ? item : { ...item, type: restrict(item.type, Kind.Number, []) });
+    const field = itemField(thing);
+    emitter.storeStored(itemAddress(site, field, index, otherwise), field, value);
+    return NO_VALUE;
+  };
+  if (thing.form === Form.Array) emitter.withFallback(Type.Void, writeToArray, general);
+  else emitter.withFallback(Type.Void, writeToTypedArray, isSureOfTypedArray(site) && isOnly(item.type, Kind.Plain) ? () => NO_VALUE : general);
+}

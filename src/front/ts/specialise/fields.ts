@@ -1,0 +1,236 @@
+/**
+ * Machine-level code for named properties. A field that is proved to be in one slot is a plain load
+ * or store; one that is predicted to be is that behind a test of the shape; any other is cached.
+ */
+import { Dynamic } from "../../../ir/dynamic.ts";
+import { type Block, ENTRY, NO_VALUE, type Value } from "../../../ir/ids.ts";
+import { Op } from "../../../ir/ops.ts";
+import { Type } from "../../../ir/types.ts";
+import { isReference, type StaticKey } from "../image/cells.ts";
+import { isSameKey } from "../image/image.ts";
+import { slotAccess } from "../image/storage.ts";
+import { isClass } from "../infer/calls.ts";
+import { fieldKeyOf } from "../infer/classes.ts";
+import type { Flow } from "../infer/flow.ts";
+import { fieldNamed, lookUp } from "../infer/properties.ts";
+import { Form, Group, type Thing } from "../infer/things.ts";
+import { isOnly, Kind, mayBe, onlyThing } from "../infer/value-type.ts";
+
+import { BodyParameter } from "../program.ts";
+import { invokeBody, undefinedOperand } from "./calls.ts";
+import { Merge } from "./emitter.ts";
+import type { Site } from "./site.ts";
+
+const MOST_SHAPES = 8;
+const MOST_PREDICTED_SHAPES = 3;
+const MISSING = Kind.Nullish | Kind.Hole;
+
+/** What an access comes to for the objects of one thing. Equal identities mean equal code. */
+interface Case {
+  readonly thing: Thing;
+  readonly identity: string;
+  /** It holds whatever has been added to the object since its birth. */
+  readonly isLasting: boolean;
+  emit(): Value;
+}
+
+/** The key of an access, if it is a static string that is no index, or a static symbol. */
+export function staticKeyOf({ emitter, operands }: Site): StaticKey | undefined {
+  const key = emitter.statics.constantOf(operands[1].type)?.value ?? emitter.image.constantOf(emitter.fn, operands[1].value)?.value;
+  if (typeof key === "string") return /^\d/.test(key) ? undefined : key;
+  const cell = isReference(key) ? emitter.image.cellOf(key) : undefined;
+  return cell !== undefined && "kind" in cell && cell.kind === "JSSymbol" ? { id: cell.id } : undefined;
+}
+
+function cacheFor({ emitter, flow, inst, operation }: Site, key: StaticKey): Value {
+  // At one place in a function, a value's shape changes with each property that it gains.
+  const scope = `${flow.fn.global} ${operation === Dynamic.Get ? flow.fn.argument(inst, 0) : inst}`;
+  return emitter.tagged(emitter.statics.cacheFor(scope, key, Dynamic[operation]));
+}
+
+function slotOf(thing: Thing, key: StaticKey): number {
+  return thing.layout?.findIndex((other) => isSameKey(other, key)) ?? -1;
+}
+
+function loadSlot({ emitter, operands }: Site, slot: number): Value {
+  const offset = emitter.statics.slotOffset(slot);
+  return emitter.load(Type.Ref, emitter.cellAddress(operands[0].value), offset, slotAccess(offset));
+}
+
+function storeSlot({ emitter, operands }: Site, slot: number, value: Value): Value {
+  const offset = emitter.statics.slotOffset(slot);
+  emitter.store(emitter.cellAddress(operands[0].value), value, offset, slotAccess(offset));
+  return NO_VALUE;
+}
+
+/** The things that the receiver is known or predicted to be. */
+function candidates({ emitter, operands }: Site, key: StaticKey): readonly Thing[] {
+  const { type } = operands[0];
+  if (type.things.length > 0 || !mayBe(type, Kind.Foreign)) return type.things;
+  const predicted = emitter.statics.escapedByKey.get(fieldKeyOf(key)) ?? [];
+  const shapes = new Set(predicted.map((thing) => emitter.statics.shapeOf(thing).id));
+  return shapes.size <= MOST_PREDICTED_SHAPES ? predicted : [];
+}
+
+function emitCases(site: Site, representation: Type, cases: readonly Case[], general: (isRare: boolean) => Value): Value {
+  const { emitter, operands } = site;
+  const { type, value } = operands[0];
+  if (cases.length === 0 || emitter.fn.type(value) !== Type.Ref) return general(false);
+  const isComplete = cases.length === type.things.length && !mayBe(type, ~MISSING) && cases.every(({ isLasting }) => isLasting);
+  if (isComplete && cases.every(({ identity }) => identity === cases[0].identity)) {
+    requireObject(site, () => general(true));
+    return cases[0].emit();
+  }
+  const shaped = new Map(cases.filter(({ thing }) => thing.layout !== undefined).map((one) => [emitter.statics.shapeOf(one.thing).id, one]));
+  // Literals of one shape can differ in what inference knows of them, but not in their slots.
+  const tested = [...shaped.values()].filter((one) => one.thing.plan !== undefined || one.identity.startsWith("slot"));
+  if (tested.length === 0 || tested.length > MOST_SHAPES || !site.isWarm) return general(false);
+  const merge = new Merge(emitter, representation);
+  const otherwise = emitter.fn.addBlock();
+  if (type.kinds !== 0) emitter.expect(emitter.isCell(value), otherwise);
+  for (const one of tested) {
+    const isLast = one === tested.at(-1);
+    const next = isLast ? otherwise : emitter.fn.addBlock();
+    const matches = emitter.statics.hasShapeOf(emitter, value, one.thing);
+    if (isLast) emitter.expect(matches, next);
+    else emitter.guard(matches, next);
+    merge.arrive(one.emit());
+    emitter.atEnd(next);
+  }
+  merge.arrive(general(true));
+  return merge.finish();
+}
+
+/** For a receiver that is an object unless it is missing, when `fail` is sure to throw. */
+export function requireObject({ emitter, operands }: Site, fail: () => void): void {
+  if (!mayBe(operands[0].type, MISSING)) return;
+  const missing = emitter.fn.addBlock();
+  emitter.expect(emitter.isCell(operands[0].value), missing);
+  const rest: Block = emitter.block;
+  emitter.atEnd(missing);
+  fail();
+  emitter.unreachable();
+  emitter.atEnd(rest);
+}
+
+/** The closure that is the only getter or setter that a lookup can find, if it can be named. */
+function accessorOf({ emitter }: Site, thing: Thing, key: StaticKey, half: Group): Flow | undefined {
+  if (typeof key !== "string" || thing.isWild) return undefined;
+  const accessor = onlyThing(lookUp(emitter.analysis, thing, fieldNamed(key)));
+  if (accessor?.form !== Form.Accessor) return undefined;
+  const target = onlyThing(emitter.analysis.readField(accessor, half), Kind.Undefined)?.flow;
+  return target?.hasStaticClosure && emitter.analysis.isReached(target) ? target : undefined;
+}
+
+function accessorCase(site: Site, thing: Thing, target: Flow): Case {
+  const { emitter, operands } = site;
+  const emit = (): Value => {
+    emitter.statics.noteDirectCall(site.flow, target);
+    const nothing = undefinedOperand(emitter);
+    const call = { callee: nothing, receiver: operands[0], newTarget: nothing, values: operands.slice(2) };
+    const result = invokeBody(emitter, target, call);
+    return operands.length > 2 ? NO_VALUE : emitter.boxed(result);
+  };
+  return { thing, identity: `call ${target.fn.global}`, isLasting: true, emit };
+}
+
+function readCase(site: Site, thing: Thing, key: StaticKey): Case | undefined {
+  const { emitter } = site;
+  const slot = slotOf(thing, key);
+  if (slot >= 0) return { thing, identity: `slot ${slot}`, isLasting: !thing.isWild, emit: () => loadSlot(site, slot) };
+  if (typeof key !== "string" || thing.isWild || thing.form === Form.Reflection) return undefined;
+  const found = lookUp(emitter.analysis, thing, fieldNamed(key));
+  const constant = emitter.statics.constantOf(found);
+  if (constant !== undefined) {
+    const identity = JSON.stringify(isReference(constant.value) ? { id: constant.value.id } : constant);
+    return { thing, identity, isLasting: true, emit: () => emitter.tagged(constant.value) };
+  }
+  const lengthClass = key === "length" && isOnly(found, Kind.Integer) ? LENGTH_CLASSES.get(thing.form) : undefined;
+  if (lengthClass !== undefined) {
+    const emit = (): Value => emitter.boxInteger(emitter.loadField(site.operands[0].value, lengthClass, "length"));
+    return { thing, identity: lengthClass, isLasting: true, emit };
+  }
+  const getter = accessorOf(site, thing, key, Group.Getter);
+  return getter === undefined ? undefined : accessorCase(site, thing, getter);
+}
+
+const LENGTH_CLASSES = new Map([
+  [Form.Array, "JSArray"],
+  [Form.TypedArray, "JSTypedArray"],
+]);
+
+export function emitNamedRead(site: Site, key: StaticKey, isMethod: boolean): Value {
+  const { emitter, operands } = site;
+  const { type } = operands[0];
+  const general = (isRare: boolean): Value => {
+    const isInline = site.isWarm && !isRare;
+    let name = isInline ? (isMethod ? "getMethodInline" : "getFieldInline") : "getCached";
+    if (key === "length") name = isInline ? "getLengthInline" : "getLength";
+    return emitter.callRuntime(name, [emitter.boxed(operands[0]), cacheFor(site, key)]);
+  };
+  if (isOnly(type, Kind.String | MISSING) && emitter.fn.type(operands[0].value) === Type.Ref) {
+    const constant = emitter.statics.constantOf(site.result);
+    const isBuiltIn = constant !== undefined && onlyThing(site.result)?.cell !== undefined;
+    if (key === "length" || (isBuiltIn && !emitter.analysis.isChaotic)) {
+      requireObject(site, () => general(true));
+      return key === "length" ? emitter.loadField(operands[0].value, "StringCell", "length") : emitter.tagged(constant?.value);
+    }
+  }
+  const cases = candidates(site, key).flatMap((thing) => readCase(site, thing, key) ?? []);
+  return emitCases(site, Type.Ref, cases, general);
+}
+
+export function emitNamedWrite(site: Site, key: StaticKey): void {
+  const { emitter, flow, inst, operation, operands } = site;
+  const value = emitter.boxed(operands[2]);
+  const general = (isRare: boolean): Value => {
+    // A constructor mostly adds properties, which the inline form does not.
+    const isInline = site.isWarm && !isRare && !(flow.script !== undefined && isClass(flow.script));
+    emitter.callRuntime(isInline ? "setFieldInline" : "setCached", [emitter.boxed(operands[0]), value, cacheFor(site, key)]);
+    return NO_VALUE;
+  };
+  const earlySlot = flow.plan?.earlyStores.get(inst);
+  if (earlySlot !== undefined) {
+    const store = (otherwise: Block): Value => {
+      expectPlannedInstance(site, otherwise);
+      return storeSlot(site, earlySlot, value);
+    };
+    emitter.withFallback(Type.Void, store, () => general(true));
+    return;
+  }
+  const isAssignment = operation === Dynamic.Set || operation === Dynamic.SetSloppy;
+  const cases = candidates(site, key).flatMap((thing): Case[] => {
+    const slot = operation === Dynamic.DefinePrivate ? -1 : slotOf(thing, key);
+    if (slot >= 0) return [{ thing, identity: `slot ${slot}`, isLasting: !thing.isWild, emit: () => storeSlot(site, slot, value) }];
+    return isAssignment ? setterCases(site, thing, key) : [];
+  });
+  emitCases(site, Type.Void, cases, general);
+}
+
+function setterCases(site: Site, thing: Thing, key: StaticKey): Case[] {
+  const setter = accessorOf(site, thing, key, Group.Setter);
+  return setter === undefined ? [] : [accessorCase(site, thing, setter)];
+}
+
+/** In a constructor's early stores: goes on if `this` was allocated with its fields in place. */
+function expectPlannedInstance({ emitter, flow, operands, operandOf }: Site, otherwise: Block): void {
+  const { type, value } = operands[0];
+  if (!mayBe(type, Kind.Foreign)) return;
+  if (flow.plan?.parent !== undefined) {
+    const given = operandOf(flow.fn.parameter(ENTRY, BodyParameter.This));
+    emitter.expect(emitter.binary(Op.Eq, value, given.value), otherwise);
+  } else {
+    emitter.expect(emitter.callRuntime("isPlannedInstance", [value]), otherwise);
+  }
+}
+
+export function emitGlobalRead(site: Site): Value {
+  const { emitter, operation, operands } = site;
+  const name = emitter.image.constantOf(emitter.fn, operands[0].value)?.value as string;
+  const { analysis } = emitter;
+  const isDeclared = analysis.isSolved && analysis.global.cell !== undefined && emitter.image.ownProperty(analysis.global.cell, name) !== undefined;
+  const constant = isDeclared ? emitter.statics.constantOf(site.result) : undefined;
+  if (constant !== undefined) return emitter.tagged(constant.value);
+  const cache = emitter.tagged(emitter.statics.cacheFor("global", name, "Get"));
+  return emitter.callRuntime(site.isWarm ? "getGlobalInline" : "getGlobalCached", [cache, emitter.flag(operation === Dynamic.GetGlobal)]);
+}

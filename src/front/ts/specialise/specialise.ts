@@ -1,0 +1,81 @@
+/**
+ * Turns a program's dynamic operations into machine-level IR. What inference proves becomes plain
+ * arithmetic, loads and direct calls; what it only predicts becomes the same behind a guard; and the
+ * rest calls the runtime. With no optimisation, nothing is inferred and everything is the last.
+ */
+import type { Func } from "../../../ir/function.ts";
+import type { Module } from "../../../ir/module.ts";
+import { cleanGraph, removeUnreachableBlocks } from "../../../opt/clean-graph.ts";
+import { FunctionContext } from "../../../opt/context.ts";
+import { removeDeadCode } from "../../../opt/dead-code.ts";
+import { promoteSlots } from "../../../opt/promote.ts";
+import { removeRedundantParameters } from "../../../opt/redundant-parameters.ts";
+import { type Image, KeyReach } from "../image/image.ts";
+import { infer } from "../infer/analysis.ts";
+import type { Flow } from "../infer/flow.ts";
+import { mayReachGlobalObject } from "../infer/runtime-calls.ts";
+import type { ScriptProgram } from "../program.ts";
+import { BodyWriter } from "./body.ts";
+import { chooseConventions } from "./conventions.ts";
+import { makeEntries } from "./entries.ts";
+import { Statics } from "./statics.ts";
+
+export function specialise(program: ScriptProgram, image: Image, level: number): void {
+  const { module } = program;
+  for (const { id, body } of module.globals) {
+    if (body !== null && !image.runtime.isOwnGlobal(id)) buildSsa(module, body);
+  }
+  const analysis = infer(program, image, level > 0);
+  const blindReach = program.isOpenWorld || mayReachGlobalObject(analysis) ? KeyReach.Everything : KeyReach.Unknown;
+  image.keyReach = analysis.isSolved ? analysis.keyReach : blindReach;
+
+  const statics = new Statics(analysis);
+  chooseConventions(analysis, statics.conventions);
+  const writers = new Map<Flow, BodyWriter>();
+  for (const flow of analysis.flows.values()) {
+    const writer = analysis.isReached(flow) ? new BodyWriter(statics, flow, level > 0) : undefined;
+    if (writer !== undefined) writers.set(flow, writer);
+    module.globals[flow.fn.global].body = writer?.write() ?? null;
+  }
+  for (const flow of findRecursion(statics.directCalls)) writers.get(flow)?.checkStackFirst();
+  for (const [flow, functionStatics] of statics.functions) makeEntries(statics, flow, functionStatics);
+  for (const { id, body } of module.globals) {
+    if (body === null || image.runtime.isOwnGlobal(id)) continue;
+    const context = new FunctionContext(module, body, { level: 2 });
+    removeUnreachableBlocks(context);
+    cleanGraph(context);
+  }
+}
+
+function buildSsa(module: Module, fn: Func): void {
+  const context = new FunctionContext(module, fn, { level: 2 });
+  removeUnreachableBlocks(context);
+  if (promoteSlots(context)) removeRedundantParameters(context);
+  removeDeadCode(context);
+}
+
+/** At least one function of each cycle of direct calls. */
+function findRecursion(calls: ReadonlyMap<Flow, ReadonlySet<Flow>>): Set<Flow> {
+  const heads = new Set<Flow>();
+  const isOpen = new Map<Flow, boolean>();
+  for (const root of calls.keys()) {
+    const path: [Flow, Iterator<Flow>][] = [];
+    const enter = (flow: Flow): void => {
+      if (isOpen.get(flow) === true) heads.add(flow);
+      if (isOpen.has(flow)) return;
+      isOpen.set(flow, true);
+      path.push([flow, (calls.get(flow) ?? new Set<Flow>()).values()]);
+    };
+    for (enter(root); path.length > 0; ) {
+      const [flow, callees] = path[path.length - 1];
+      const next = callees.next();
+      if (!next.done) {
+        enter(next.value);
+        continue;
+      }
+      isOpen.set(flow, false);
+      path.pop();
+    }
+  }
+  return heads;
+}
