@@ -52,6 +52,7 @@ export class ByteList extends Sequence {
 }
 
 export class Uint32List extends Sequence {
+  declare [Symbol.iterator]: () => Iterator<uint32>;
   [index: int]: uint32;
 }
 

@@ -1,4 +1,7 @@
-/** Changing many items of a list at once, with one barrier for all. */
+/**
+ * Changing many items of a list at once, with one barrier for all. These work on addresses as plain
+ * numbers, so none may be inlined where the optimiser could carry one across a collection.
+ */
 import { memmove } from "../js/core/libc.ts";
 import {
   addressOf,
@@ -25,7 +28,7 @@ import { readWord, WORD, writeWord } from "./words.ts";
 
 const LONGEST_LOOPED_COPY = 6;
 
-/** The two ranges may overlap. */
+/** The two ranges may overlap. @noinline */
 export function copyValues(
   to: ValueList,
   toIndex: int,
@@ -45,6 +48,7 @@ export function copyValues(
   if (!likely(isYoung(bitsOf(to)))) rememberItems(to, start, count);
 }
 
+/** @noinline */
 export function fillValues(list: ValueList, from: int, to: int, value: Value): void {
   const items = addressOf(itemsOf(list));
   for (let index = from; index < to; index++) writeWord(items + index * WORD, bitsOf(value));
@@ -59,6 +63,7 @@ class Filler extends Cell {}
 /**
  * The list without its first item, in constant time on average. The list's start moves, so any
  * other reference to it must not be used again.
+ * @noinline
  */
 export function dropFirstValue(list: ValueList): ValueList {
   const length = list.length - 1;

@@ -15,15 +15,17 @@ import { findDerivedPointers } from "./references.ts";
 export function recomputeDerivedPointers({ fn, graph, builder }: FunctionContext): void {
   const blocks = graph.blocks();
   new Normaliser(builder, findDerivedPointers(fn, blocks)).run(blocks);
-  const copies = fn.sideTable(fn.valueCount);
+  const copies = new Map<Value, Value>();
   const copyBefore = (value: Value, user: Value): Value => {
     const block = fn.blockOf(user);
     if (!isDerived(fn, value) || fn.blockOf(value) === block) return value;
-    if (fn.blockOf(copies[value] as Value) !== block || copies[value] === NO_VALUE) {
+    let copy = copies.get(value);
+    if (copy === undefined || fn.blockOf(copy) !== block) {
       const first = copyBefore(fn.first(value), user);
-      copies[value] = builder.at(user).emit(fn.op(value), fn.type(value), first, fn.second(value));
+      copy = builder.at(user).emit(fn.op(value), fn.type(value), first, fn.second(value));
+      copies.set(value, copy);
     }
-    return copies[value] as Value;
+    return copy;
   };
   for (const block of blocks) {
     for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
