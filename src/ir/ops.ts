@@ -185,7 +185,7 @@ export enum Op {
   Unreachable,
 }
 
-/** Flags of `Add`, `Sub`, `Mul`, `Neg` and `Shl`. */
+/** Flags of `Add`, `Sub`, `Mul`, `Neg`, `Shl` and `Truncate`. */
 export enum Arithmetic {
   Wraps = 0,
   NoSignedWrap = 1,

@@ -112,6 +112,7 @@ export class Cursor<Out extends RecipeEmitter> {
     if (kind === StepKind.Jump) {
       this.goTo(this.labels[allocation.jumpTarget(step)]);
     } else if (kind === StepKind.Move) {
+      if (this.undoesPrevious(step)) return;
       this.move(allocation.source(step), allocation.destination(step), allocation.bytes(step));
     } else {
       this.instruction = allocation.instruction(step);
@@ -120,6 +121,18 @@ export class Cursor<Out extends RecipeEmitter> {
         kind === StepKind.Instruction ? AS_ALLOCATED : allocation.destination(step);
       this.plan.recipes[this.code.opcode(this.instruction)](this.out, this);
     }
+  }
+
+  /** Whether a move only fetches back what the one before it put away. */
+  private undoesPrevious(step: Step): boolean {
+    const { allocation } = this;
+    return (
+      step > allocation.stepStart(this.block) &&
+      allocation.kind(step - 1) === StepKind.Move &&
+      allocation.source(step - 1) === allocation.destination(step) &&
+      allocation.destination(step - 1) === allocation.source(step) &&
+      allocation.bytes(step - 1) === allocation.bytes(step)
+    );
   }
 
   private move(source: Location, destination: Location, bytes: number): void {

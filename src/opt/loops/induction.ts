@@ -190,18 +190,25 @@ class LoopCounters {
   private widen(parameter: Value, extensions: readonly Value[]): void {
     const { fn, builder } = this;
     const step = stepOf(fn, this.loop, parameter);
-    const start = this.inPreheader().convert(
-      this.safeExtension(parameter),
-      Type.I64,
-      this.startOf(parameter),
-    );
+    const extension = this.safeExtension(parameter);
+    const narrowed = (value: Value): Value =>
+      builder.emit(
+        Op.Truncate,
+        Type.I32,
+        value,
+        NO_VALUE,
+        0,
+        extension === Op.SignExtend ? Arithmetic.NoSignedWrap : Arithmetic.Wraps,
+      );
+    const start = this.inPreheader().convert(extension, Type.I64, this.startOf(parameter));
     const stride = fn.integer(Type.I64, fn.low(fn.second(step)));
     const wide = this.addCounter(start, stride, step, Arithmetic.NoSignedWrap);
     for (const inst of extensions)
       fn.replace(inst, fn.first(inst) === step ? wide.next : wide.current);
-    fn.replace(step, builder.at(step).convert(Op.Truncate, Type.I32, wide.next));
+    builder.at(step);
+    fn.replace(step, narrowed(wide.next));
     builder.at(fn.firstInstruction(this.loop.header));
-    fn.removeParameter(parameter, builder.convert(Op.Truncate, Type.I32, wide.current));
+    fn.removeParameter(parameter, narrowed(wide.current));
   }
 
   private addCounter(start: Value, stride: Value, beside: Value, flags: Arithmetic): Counter {

@@ -1,6 +1,6 @@
 /** Selects integer arithmetic and conversions. */
 import type { Value } from "../../../ir/ids.ts";
-import { hasTrait, Op, Trait } from "../../../ir/ops.ts";
+import { Arithmetic, hasTrait, Op, Trait } from "../../../ir/ops.ts";
 import { bitWidth, Type } from "../../../ir/types.ts";
 import type { VirtualRegister } from "../../machine/function.ts";
 import { ZERO } from "../../recipes/selection.ts";
@@ -157,8 +157,8 @@ export function selectShift(selector: Selector, inst: Value): void {
 }
 
 /** Whether the value is an `i32` that takes two shifts to zero-extend. */
-function needsClearing({ fn, upperBits }: Selector, value: Value): boolean {
-  if (fn.op(value) !== Op.ZeroExtend) return false;
+function needsClearing({ fn, upperBits, unsignedLoads }: Selector, value: Value): boolean {
+  if (fn.op(value) !== Op.ZeroExtend || unsignedLoads.has(fn.first(value))) return false;
   return fn.type(fn.first(value)) === Type.I32 && !upperBits.isExtended(fn.first(value), false);
 }
 
@@ -178,7 +178,11 @@ export function selectTruncation(selector: Selector, inst: Value): void {
   const { fn } = selector;
   const source = fn.first(inst);
   const op = fn.op(source);
-  if (!wantsWordForm(selector, inst) || fitsWord(selector, source))
+  if (
+    !wantsWordForm(selector, inst) ||
+    fn.flags(inst) === Arithmetic.NoSignedWrap ||
+    fitsWord(selector, source)
+  )
     selector.alias(inst, selector.register(source));
   else if ((op === Op.Add || op === Op.Sub) && selector.isOwned(source))
     appendSum(selector, source, true, selector.register(inst));

@@ -1,6 +1,8 @@
 /** Selects loads and stores, and the addresses of thread-local variables. */
+
 import { Access } from "../../../ir/access.ts";
-import type { Value } from "../../../ir/ids.ts";
+import type { Func } from "../../../ir/function.ts";
+import { NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { TlsModel } from "../../../ir/module.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
@@ -9,10 +11,18 @@ import { declaredGlobal } from "../../legalise/routines.ts";
 import { fixed } from "../../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
 import { bindsLocally, THREAD_LOCAL_ROUTINE, tlsModelOf } from "../../output/binding.ts";
-import { baseOf, offsetFrom, offsetOf, useAddress } from "../../recipes/addresses.ts";
+import {
+  type Address,
+  atRegister,
+  baseOf,
+  offsetFrom,
+  offsetOf,
+  useAddress,
+} from "../../recipes/addresses.ts";
 import { ZERO } from "../../recipes/selection.ts";
 import { Need } from "../../select/survey.ts";
 import { isImmediate, LOADS, STORES } from "../emit/emitter.ts";
+import { lowPart } from "../instructions/constants.ts";
 import { A0, CLOBBERED, SCRATCH, THREAD_POINTER } from "../registers.ts";
 import { located, type Selector } from "./selector.ts";
 
@@ -20,12 +30,29 @@ import { located, type Selector } from "./selector.ts";
 const OTHER_LOADS = ["", "lb", "lh", "lwu"];
 /** With more accesses than this, a global's address is worth a register. */
 const MOST_DIRECT_ACCESSES = 2;
+const NEARBY = 4;
 
 export function selectLoad(selector: Selector, inst: Value): void {
   const { fn, upperBits } = selector;
   const type = fn.type(inst);
+  if (type === Type.I32 && upperBits.loadsSigned(inst) && isZeroExtendedSoon(fn, inst)) {
+    // One instruction gets the signed word from the unsigned one, where the other way takes two.
+    const unsigned = selector.newRegister(Type.I64);
+    appendAccess(selector, inst, "lwu", unsigned);
+    selector.unsignedLoads.set(inst, unsigned);
+    selector.unary("addiw", unsigned, 0, selector.register(inst));
+    return;
+  }
   const isUsual = type > Type.I32 || upperBits.loadsSigned(inst) === (type === Type.I32);
   appendAccess(selector, inst, (isUsual ? LOADS : OTHER_LOADS)[type], selector.register(inst));
+}
+
+function isZeroExtendedSoon(fn: Func, load: Value): boolean {
+  let inst = fn.next(load);
+  for (let left = NEARBY; left > 0 && inst !== NO_VALUE; left--, inst = fn.next(inst)) {
+    if (fn.op(inst) === Op.ZeroExtend && fn.first(inst) === load) return true;
+  }
+  return false;
 }
 
 export function selectStore(selector: Selector, inst: Value): void {
@@ -59,7 +86,7 @@ function appendAccess(
   }
   const address = isReachedDirectly(selector, pointer, offset)
     ? null
-    : offsetFrom(selector, pointer, offset);
+    : withinReach(selector, pointer, offset);
   selector.append((out, cursor) => {
     const held = located(cursor, register);
     if (address !== null) {
@@ -78,6 +105,19 @@ function appendAccess(
   if (isLoad) code.define(register);
   else if (register !== ZERO) code.use(register);
   if (address !== null) useAddress(selector, address);
+}
+
+/** The accesses of a block to one part of a large struct share a pointer to that part. */
+function withinReach(selector: Selector, pointer: Value, offset: number): Address {
+  const address = offsetFrom(selector, pointer, offset);
+  if (isImmediate(offset) || selector.fn.isConstant(pointer)) return address;
+  const distance = offset - lowPart(offset);
+  const key = `${selector.block} ${pointer} ${distance}`;
+  const base =
+    selector.movedPointers.get(key) ??
+    selector.binary("add", address.base, selector.number(distance));
+  selector.movedPointers.set(key, base);
+  return atRegister(base, lowPart(offset));
 }
 
 /** Whether the pointer is a global's address that is best made by the access itself. */

@@ -19,6 +19,10 @@ export function located(cursor: Cursor<Emitter>, register: VirtualRegister): Reg
 /** The methods named for a shape of instruction append one, and return its result. */
 export class Selector extends RecipeSelection<Emitter> {
   readonly upperBits = new UpperBits(this.fn);
+  /** For a word that was loaded with `lwu` and then sign-extended: what the load gave. */
+  readonly unsignedLoads = new Map<Value, VirtualRegister>();
+  /** By block, pointer and distance. */
+  readonly movedPointers = new Map<string, VirtualRegister>();
 
   protected recipeForNumber(value: Value): Recipe<Emitter> {
     const { fn } = this;
@@ -105,6 +109,8 @@ export class Selector extends RecipeSelection<Emitter> {
   extended(value: Value, isSigned: boolean): VirtualRegister {
     const { fn } = this;
     if (this.upperBits.isExtended(value, isSigned)) return this.register(value);
+    const loaded = isSigned ? undefined : this.unsignedLoads.get(value);
+    if (loaded !== undefined) return loaded;
     const width = bitWidth(fn.type(value));
     if (fn.isSmallInteger(value)) return this.number(fn.low(value) + 2 ** width);
     const source = this.register(value);
