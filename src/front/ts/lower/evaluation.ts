@@ -1,0 +1,52 @@
+/** Calls of `eval` and `Function` whose constant strings were compiled with the program. */
+import type * as t from "@babel/types";
+import { Dynamic } from "../../../ir/dynamic.ts";
+import type { Value } from "../../../ir/ids.ts";
+import { Type } from "../../../ir/types.ts";
+import type { Evaluation } from "../scopes/model.ts";
+import type { Context } from "./context.ts";
+import { declareOutside } from "./declarations.ts";
+import { makeClosure } from "./functions.ts";
+import { lowerBody } from "./statements.ts";
+import { globalObject, inScope } from "./variables.ts";
+
+/** Runs the call's compiled text if its callee is the built-in, and otherwise what `call` lowers. */
+export function orEvaluation(context: Context, node: t.Node, callee: Value, call: () => Value): Value {
+  const site = context.analysis.evaluations.get(node);
+  if (site === undefined) return call();
+  const isBuiltIn = context.at(node).runtime("isBuiltInNamed", callee, context.constant(site.callee));
+  return context.choose(isBuiltIn, () => evaluate(context, site.evaluation), call);
+}
+
+function evaluate(context: Context, evaluation: Evaluation): Value {
+  switch (evaluation.kind) {
+    case "error":
+      return context.fail("throwSyntaxError", evaluation.message);
+    case "function":
+      return makeClosure(context, evaluation.code, "anonymous");
+    case "indirect": {
+      const closure = makeClosure(context, evaluation.code, "eval");
+      return context.emit(Dynamic.Call, closure, context.constant("eval"), globalObject(context));
+    }
+    case "direct": {
+      const { source } = context;
+      const { program } = evaluation;
+      context.source = evaluation.source;
+      const value = inScope(context, context.scopeOf(program), () => lowerEvalText(context, program));
+      context.source = source;
+      return value;
+    }
+  }
+}
+
+/** In the text's own scope. Gives its completion value. */
+export function lowerEvalText(context: Context, program: t.Program): Value {
+  const outer = context.completion;
+  const directive = program.directives.at(-1)?.value.extra?.expressionValue;
+  const slot = context.variable(context.builder.tagged(directive as string | undefined));
+  context.completion = slot;
+  declareOutside(context, true);
+  lowerBody(context, program.body);
+  context.completion = outer;
+  return context.builder.load(Type.Ref, slot);
+}

@@ -1,0 +1,80 @@
+/**
+ * A user's program, from its files to IR with dynamic operations. `js.main` runs the modules one
+ * after another, or with top-level `await` or `import()`, hands them to the runtime's evaluator.
+ */
+import type { FileReader } from "../../../host/host.ts";
+import { Graph } from "../../../ir/analysis/graph.ts";
+import type { Value } from "../../../ir/ids.ts";
+import { GlobalKind } from "../../../ir/module.ts";
+import { Type } from "../../../ir/types.ts";
+import { removeUnreachableBlocks } from "../../../opt/clean-graph.ts";
+import type { Diagnostics } from "../../../source/diagnostics.ts";
+import type { Image } from "../image/image.ts";
+import { type ManagedBuilder, managedSignature } from "../managed.ts";
+import { type Entry, loadProgram } from "../modules/load.ts";
+import { evaluationOrder, type Unit } from "../modules/unit.ts";
+import { Goal } from "../parse.ts";
+import type { ScriptProgram } from "../program.ts";
+import { BEFORE_EVALUATION, expected } from "../scopes/model.ts";
+import { Context, ProgramContext } from "./context.ts";
+import { makeDeclaredFunctions } from "./declarations.ts";
+import { makeClosure } from "./functions.ts";
+import { lowerUnitBody, recordOf } from "./modules.ts";
+
+/** Entries run in the order given. Throws a `QuernError` at the first fault. */
+export function lowerProgram(
+  given: readonly Entry[],
+  files: FileReader,
+  image: Image,
+  diagnostics: Diagnostics,
+): ScriptProgram {
+  const { module } = image;
+  const { analysis, entries, units } = loadProgram(given, files, diagnostics);
+  const program = new ProgramContext(image, analysis, units, expected(entries.at(-1)));
+  const firstOwn = module.globals.length;
+  const main = module.declare("js.main", GlobalKind.Function);
+  lowerMain(program, entries, program.startBody(main, managedSignature([], Type.Void, true)));
+  for (const lower of program.pending) lower();
+  for (const { body: fn } of [main, ...module.globals.slice(firstOwn)]) {
+    if (fn !== null) removeUnreachableBlocks({ fn, graph: new Graph(fn) });
+  }
+  const { sources } = diagnostics;
+  const { owners } = program;
+  module.locate = (position) =>
+    position === 0 ? null : { ...sources.locate(position), owner: owners.at(position) };
+  return { module, functions: [...program.functions.values()], isOpenWorld: false };
+}
+
+function lowerMain(program: ProgramContext, entries: readonly Unit[], builder: ManagedBuilder): void {
+  const { units } = program;
+  const needsEvaluator = units.some((unit) => unit.hasTopLevelAwait || unit.dynamicImports.size > 0);
+  const recordOfUnit = (unit: Unit): Value =>
+    builder.tagged(recordOf(program, unit));
+  for (const unit of units) {
+    const context = new Context(program, unit, unit.code, builder);
+    context.scope = unit.code.body;
+    makeDeclaredFunctions(context, BEFORE_EVALUATION);
+    if (!needsEvaluator || unit.goal === Goal.Script) continue;
+    const requests = builder.image.list([...unit.requests].map((other) => recordOf(program, other)));
+    const body = makeClosure(context, unit.code, "");
+    const isAsync = builder.flag(unit.hasTopLevelAwait);
+    context.runtime("defineModule", recordOfUnit(unit), body, builder.tagged(requests), isAsync);
+  }
+  builder.position = 0;
+  for (const unit of needsEvaluator ? entries : evaluationOrder(entries)) {
+    if (needsEvaluator && unit.goal !== Goal.Script) builder.callRuntime("runModule", [recordOfUnit(unit)]);
+    else callUnit(program, unit, builder);
+  }
+  builder.returnNormally();
+}
+
+function callUnit(program: ProgramContext, unit: Unit, caller: ManagedBuilder): void {
+  const body = program.declareFunction("module");
+  const signature = managedSignature([], Type.Ref, true);
+  caller.check(caller.callAddress(caller.addressOf(body), signature, [], true).status);
+  program.pending.push(() => {
+    const builder = program.startBody(body, signature);
+    lowerUnitBody(new Context(program, unit, unit.code, builder));
+    builder.unreachable();
+  });
+}
