@@ -1,6 +1,7 @@
 /** Selects a function's entry, its calls and its returns, whose signatures are already lowered. */
 
 import type { Value } from "../../../ir/ids.ts";
+import { Op } from "../../../ir/ops.ts";
 import {
   Convention,
   Extension,
@@ -102,7 +103,13 @@ export function selectCall(selector: Selector, inst: Value): boolean {
   if (!isDirect) target = isTail ? selector.register(callee) : selector.registerOrMemory(callee);
   const isMapped = !isTail && passedCount(signature) < signature.parameters.length;
   const safepoint = isMapped ? noteSafepoint(selector, inst) : 0;
-  selector.start(isTail ? Shape.TailCall : Shape.Call, safepoint, target, ABSENT, x87Form(signature));
+  selector.start(
+    isTail ? Shape.TailCall : Shape.Call,
+    safepoint,
+    target,
+    ABSENT,
+    x87Form(signature),
+  );
   // The epilogue would undo a callee-saved register before the jump.
   if (target >= 0) code.use(target, isTail ? fixed(Reg.R11) : undefined);
   for (let index = 0; index < registers.length; index++)
