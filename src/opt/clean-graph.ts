@@ -9,7 +9,10 @@ import { Op } from "../ir/ops.ts";
 import { countUses } from "./analysis/uses.ts";
 import type { FunctionContext } from "./context.ts";
 
-export function removeUnreachableBlocks({ fn, graph }: FunctionContext): boolean {
+export function removeUnreachableBlocks({
+  fn,
+  graph,
+}: Pick<FunctionContext, "fn" | "graph">): boolean {
   const order = graph.order();
   const version = fn.graphVersion;
   for (let block = ENTRY; block < fn.blockCount; block++) {

@@ -26,6 +26,12 @@ interface Finalizer {
   returned: Value;
 }
 
+/** Code that is small enough to be written out at each jump or `return` that passes it. */
+interface Cleanup {
+  readonly lower: () => void;
+  readonly handler: Block;
+}
+
 /** A variable in the frame, which the optimiser turns into SSA values. */
 export function addVariable({ fn }: ManagedBuilder, type: Type): Value {
   const size = sizeOf(type, fn.target);
@@ -33,7 +39,7 @@ export function addVariable({ fn }: ManagedBuilder, type: Type): Value {
 }
 
 export class ControlFlow {
-  private readonly enclosing: (JumpTargets | Finalizer)[] = [];
+  private readonly enclosing: (JumpTargets | Finalizer | Cleanup)[] = [];
 
   /** `finish` ends the function with a value, or with `NO_VALUE`. */
   constructor(
@@ -50,10 +56,19 @@ export class ControlFlow {
     }
   }
 
+  /** `lower` runs on each way out of `body` but its end and exceptions; its own go to `handler`. */
+  withCleanup(lower: () => void, body: () => void, handler: Block): void {
+    this.enclosing.push({ lower, handler });
+    body();
+    this.enclosing.pop();
+  }
+
   /** Code may follow this, `continue` and `return`, and is unreachable. */
   break(label: string | undefined): void {
     this.jumpOut("breakTo", (targets) =>
-      label === undefined ? targets.takesPlainBreak : targets.labels.includes(label),
+      label === undefined
+        ? targets.takesPlainBreak
+        : targets.breakTo !== NO_BLOCK && targets.labels.includes(label),
     );
   }
 
@@ -67,8 +82,11 @@ export class ControlFlow {
 
   return(value: Value): void {
     const { builder } = this;
-    const finalizer = this.enclosing.findLast((item) => "entry" in item);
+    const finalizer = this.enclosing.findLast(
+      (item): item is Finalizer | Cleanup => !("labels" in item),
+    );
     if (finalizer === undefined) this.finish(value);
+    else if ("lower" in finalizer) this.pass(finalizer, () => this.return(value));
     else if (value === NO_VALUE) this.enter(finalizer, () => this.return(NO_VALUE));
     else {
       const type = builder.fn.type(value);
@@ -139,11 +157,24 @@ export class ControlFlow {
     kind: "breakTo" | "continueTo",
     matches: (targets: JumpTargets) => boolean,
   ): void {
-    const nearest = this.enclosing.findLast((item) => "entry" in item || matches(item));
+    const nearest = this.enclosing.findLast((item) => !("labels" in item) || matches(item));
     if (nearest === undefined) throw new Error("the parser let a jump with no target through");
     if ("entry" in nearest) this.enter(nearest, () => this.jumpOut(kind, matches));
+    else if ("lower" in nearest) this.pass(nearest, () => this.jumpOut(kind, matches));
     else this.builder.jump(nearest[kind]);
     this.builder.continueUnreachable();
+  }
+
+  private pass(cleanup: Cleanup, continuation: () => void): void {
+    const { builder, enclosing } = this;
+    const inner = enclosing.splice(enclosing.lastIndexOf(cleanup));
+    const { handler } = builder;
+    builder.handler = cleanup.handler;
+    cleanup.lower();
+    continuation();
+    builder.unreachable();
+    builder.handler = handler;
+    enclosing.push(...inner);
   }
 
   /** A continuation leaves the builder in an open block that nothing leads to. */

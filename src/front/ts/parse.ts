@@ -102,9 +102,10 @@ export function parseFunction(
   const head = `(${keyword} anonymous(${strings.slice(0, -1).join(",")}\n) `;
   const source = place.embedded(`${head}{\n${strings.at(-1) ?? ""}\n})`, offset);
   const { body } = parseEval(source, false, false);
-  const node = body.length === 1 && body[0].type === "ExpressionStatement" && body[0].expression;
+  const node =
+    body.length === 1 && body[0].type === "ExpressionStatement" ? body[0].expression : null;
   // Neither part may end early, or open a comment that the other closes.
-  if (!node || node.type !== "FunctionExpression" || node.body.start !== head.length) {
+  if (node?.type !== "FunctionExpression" || node.body.start !== head.length) {
     throw new QuernError("Arg string terminates parameters early", source.position(0));
   }
   return { node, source };

@@ -38,7 +38,7 @@ export function awaitValue(context: Context, value: Value): Value {
 }
 
 export function isAsyncGenerator({ code: { node } }: Context): boolean {
-  return "async" in node && node.async && node.generator === true;
+  return "async" in node && node.async === true && node.generator === true;
 }
 
 export function lowerYield(context: Context, node: t.YieldExpression): Value {
@@ -50,6 +50,8 @@ export function lowerYield(context: Context, node: t.YieldExpression): Value {
     value = context.runtime(isAsync ? "getAsyncIterator" : "getIterator", value, name);
   } else if (isAsync) value = awaitValue(context, value);
   const sent = suspend(context, node.delegate ? Pause.Delegate : Pause.Yield, value);
-  context.when(context.isAbsent(sent), () => context.control.return(context.runtime("takeException")));
+  context.when(context.isAbsent(sent), () =>
+    context.control.return(context.runtime("takeException")),
+  );
   return sent;
 }

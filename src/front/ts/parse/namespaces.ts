@@ -46,6 +46,7 @@ function isTypeOnly(statement: t.Statement): boolean {
 
 /** `namespace A.B {}` is `namespace A { export namespace B {} }`. */
 function bodyOf({ body }: t.TSModuleDeclaration): t.Statement[] {
+  if (!body) return [];
   return body.type === "TSModuleBlock" ? body.body : [new NodeMaker(body).exported(body)];
 }
 
