@@ -1,7 +1,7 @@
 /** Turns a function's instructions into nodes, block by block, each after its dominators. */
 import { type Block, NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { OPS, Op, TailCall } from "../../../ir/ops.ts";
-import { ValueType } from "../../../object/wasm.ts";
+import { Opcode, ValueType } from "../../../object/wasm.ts";
 import { QuernError } from "../../../source/error.ts";
 import { resultsOf, tiedInput } from "../../select/assembly.ts";
 import { valueTypeOf } from "../lower/abi.ts";
@@ -47,7 +47,8 @@ function survey(selector: Selector, order: readonly Block[]): void {
     for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
       if (isSignedOp(fn.op(inst))) selector.wantsSign[fn.first(inst)] = 1;
       if (fn.slots.length === 0) continue;
-      for (let index = fn.operandCount(inst) - 1; index >= 0; index--) note(fn.operand(inst, index));
+      for (let index = fn.operandCount(inst) - 1; index >= 0; index--)
+        note(fn.operand(inst, index));
     }
     for (let way = 0; way < fn.successorCount(block) && fn.slots.length > 0; way++) {
       const edge = fn.edge(block, way);
@@ -56,7 +57,10 @@ function survey(selector: Selector, order: readonly Block[]): void {
     }
   }
   for (const slot of [...used].sort((one, other) => fn.slots[one].size - fn.slots[other].size))
-    selector.slotOffsets[slot] = selector.frame.reserve(fn.slots[slot].size, fn.slots[slot].alignment);
+    selector.slotOffsets[slot] = selector.frame.reserve(
+      fn.slots[slot].size,
+      fn.slots[slot].alignment,
+    );
 }
 
 function selectInstruction(selector: Selector, inst: Value): Node {
@@ -96,12 +100,25 @@ function selectInstruction(selector: Selector, inst: Value): Node {
 function selectBarrier(selector: Selector, inst: Value): Node {
   const { fn } = selector;
   if (fn.assembly(inst).template.trim() !== "")
-    throw new QuernError(`inline assembly is not supported on ${fn.target.name}`, fn.position(inst));
+    throw new QuernError(
+      `inline assembly is not supported on ${fn.target.name}`,
+      fn.position(inst),
+    );
   for (const [number, result] of resultsOf(fn, inst)) {
     const output = fn.assembly(inst).operands.findIndex((operand) => operand.result === number);
-    const input = tiedInput(fn, inst, output);
-    const isKept = input !== NO_VALUE && valueTypeOf(fn.type(input)) === valueTypeOf(fn.type(result));
-    selector.define(result, selector.nodeOf(isKept ? input : fn.undefinedValue(fn.type(result))));
+    const input = tiedInput(fn, inst, output) || fn.undefinedValue(fn.type(result));
+    const [from, to] = [valueTypeOf(fn.type(input)), valueTypeOf(fn.type(result))];
+    let node = selector.nodeOf(input);
+    if (from !== to) {
+      if (Math.min(from, to) < ValueType.I64)
+        throw new QuernError("these matched operands have different types", fn.position(inst));
+      node = selector.pure(
+        to === ValueType.I32 ? Opcode.I32WrapI64 : Opcode.I64ExtendI32U,
+        to,
+        node,
+      );
+    }
+    selector.define(result, node);
   }
   return NO_NODE;
 }
