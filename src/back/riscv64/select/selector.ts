@@ -1,7 +1,9 @@
 /** The state of selection for RISC-V, and the appending of single instructions. */
+
 import type { Value } from "../../../ir/ids.ts";
 import { Extension, type Parameter } from "../../../ir/signature.ts";
 import { bitWidth, Type } from "../../../ir/types.ts";
+import { Constraint } from "../../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
 import { type Register, RegisterClass } from "../../machine/registers.ts";
 import type { Cursor, Recipe } from "../../recipes/cursor.ts";
@@ -10,6 +12,16 @@ import { isFloatClass } from "../../select/selection.ts";
 import { type Emitter, isImmediate } from "../emit/emitter.ts";
 import { ZERO as ZERO_REGISTER } from "../instructions/registers.ts";
 import { UpperBits } from "./upper-bits.ts";
+
+const SYMMETRIC = new Set(["add", "addw", "and", "or", "xor"]);
+const ORDERED = new Set(["sub", "subw", "addi", "addiw", "andi", "slli", "srli", "srai"]);
+
+/** These instructions can be compressed if the result replaces the first operand. */
+function tieFor(name: string, first: VirtualRegister): Constraint {
+  if (first === ZERO) return Constraint.Register;
+  if (SYMMETRIC.has(name)) return Constraint.LooselyTied | Constraint.Commutative;
+  return ORDERED.has(name) ? Constraint.LooselyTied : Constraint.Register;
+}
 
 /** Where an operand that may be `ZERO` ended up. */
 export function located(cursor: Cursor<Emitter>, register: VirtualRegister): Register {
@@ -58,7 +70,7 @@ export class Selector extends RecipeSelection<Emitter> {
         out.emit(name, cursor.register(), located(cursor, left), located(cursor, right), mode),
       InstructionFlag.Removable,
     );
-    code.define(result);
+    code.define(result, tieFor(name, left));
     if (left !== ZERO) code.use(left);
     if (right !== ZERO) code.use(right);
     return result;
@@ -72,11 +84,12 @@ export class Selector extends RecipeSelection<Emitter> {
     result = this.newRegister(Type.I64),
   ): VirtualRegister {
     const { code } = this;
+    const isShort = name.startsWith("s") || (number >= -32 && number < 32);
     this.append(
       (out, cursor) => out.emit(name, cursor.register(), located(cursor, source), number),
       InstructionFlag.Removable,
     );
-    code.define(result);
+    code.define(result, isShort ? tieFor(name, source) : Constraint.Register);
     if (source !== ZERO) code.use(source);
     return result;
   }
