@@ -107,6 +107,8 @@ export enum Dynamic {
   TailCall,
   /** (callee, a name for it, new.target, arguments...) */
   Construct,
+  /** As `Construct`, with the function's own trailing list in place of the arguments. */
+  ConstructWithList,
 
   // A plain array is walked with no iterator, so the caller counts the steps taken, from 0.
   /** (iterable, a name for it): gives a source for the three below. */

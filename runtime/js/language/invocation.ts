@@ -1,6 +1,17 @@
 /** What compiled functions need to be called, constructed and joined into classes. */
+import { ValueList } from "../../heap/cell.ts";
+import { copyValues } from "../../heap/lists.ts";
 import { isNullish } from "../../heap/values.ts";
-import { hole, type int, likely, type Pointer, reinterpret, unlikely, type Value } from "../../system.ts";
+import {
+  hole,
+  type int,
+  likely,
+  max,
+  type Pointer,
+  reinterpret,
+  unlikely,
+  type Value,
+} from "../../system.ts";
 import { toObject } from "../core/convert.ts";
 import { Attributes } from "../core/descriptor.ts";
 import {
@@ -69,6 +80,17 @@ export function refuseCallOfClass(
   throwTypeError(`Class constructor ${name} cannot be invoked without 'new'`);
 }
 
+/** @inline */
+export function listedArgument(list: ValueList, index: int): Value {
+  return index < list.length ? list[index] : undefined;
+}
+
+export function listedRest(list: ValueList, start: int): ValueList {
+  const rest = new ValueList(max(list.length - start, 0));
+  copyValues(rest, 0, list, start, rest.length);
+  return rest;
+}
+
 /** What `new` gives. @inline */
 export function constructedValue(returned: Value, instance: Value): Value {
   return returned instanceof JSObject ? returned : instance;
@@ -81,7 +103,7 @@ export function sloppyReceiver(receiver: Value): Value {
 
 /** @noinline */
 export function otherSloppyReceiver(receiver: Value): Value {
- if (receiver instanceof JSObject) return receiver;
+  if (receiver instanceof JSObject) return receiver;
   return isNullish(receiver) ? GlobalObject : toObject(receiver);
 }
 

@@ -42,7 +42,8 @@ export function infer(program: ScriptProgram, image: Image, isWanted: boolean): 
     for (const trustsAssignments of [true, false]) {
       const analysis = new Analysis(program, image, trustsAssignments);
       if (!analysis.run()) break;
-      if ([...analysis.flows.values()].every((flow) => hasValidPlan(analysis, flow))) return analysis;
+      if ([...analysis.flows.values()].every((flow) => hasValidPlan(analysis, flow)))
+        return analysis;
     }
   }
   return new Analysis(program, image, false);
@@ -69,8 +70,7 @@ export class Analysis extends World {
     super(image);
     const scripts = new Map(program.functions.map((script) => [script.body.id, script]));
     for (const { id, body } of program.module.globals) {
-      const isRuntime = image.runtime.isOwnGlobal(id);
-      if (body !== null && !isRuntime) this.flows.set(id, new Flow(body, scripts.get(id)));
+      if (body !== null) this.flows.set(id, new Flow(body, scripts.get(id)));
     }
     this.builtIns = new BuiltIns(this);
     this.hasBigInt = program.isOpenWorld || usesBigInt(this);
@@ -85,8 +85,13 @@ export class Analysis extends World {
       if (flow.script === undefined) this.release(flow);
     }
     const budget = LEAST_BUDGET + blockCount * VISITS_PER_BLOCK;
-    this.isSolved = this.solve(budget, (task) => this.evaluateBlock(task), () => this.settleEscapes());
-    if (this.isChaotic) this.reachKeys(this.global.isEscaped ? KeyReach.Everything : KeyReach.Unknown);
+    this.isSolved = this.solve(
+      budget,
+      (task) => this.evaluateBlock(task),
+      () => this.settleEscapes(),
+    );
+    if (this.isChaotic)
+      this.reachKeys(this.global.isEscaped ? KeyReach.Everything : KeyReach.Unknown);
     return this.isSolved;
   }
 
@@ -111,10 +116,15 @@ export class Analysis extends World {
     const { fn } = flow;
     const isRef = fn.type(value) === Type.Ref;
     if (fn.isConstant(value) || fn.op(value) === Op.CellOf) {
-      if (!isRef) return fn.isSmallInteger(value) ? ofKinds(fn.low(value) === 0 ? Kind.False : Kind.True) : BOOLEAN;
+      if (!isRef)
+        return fn.isSmallInteger(value)
+          ? ofKinds(fn.low(value) === 0 ? Kind.False : Kind.True)
+          : BOOLEAN;
       const constant = this.image.constantOf(fn, value);
       const isFollowed = this.isSolved || this.task !== null || typeof constant?.value !== "object";
-      return constant !== undefined && (isFollowed || constant.value === null) ? this.typeOfConstant(constant.value) : UNKNOWN;
+      return constant !== undefined && (isFollowed || constant.value === null)
+        ? this.typeOfConstant(constant.value)
+        : UNKNOWN;
     }
     if (!this.isSolved && this.task === null) return isRef ? UNKNOWN : BOOLEAN;
     return this.read(flow.variable(value));
@@ -170,7 +180,9 @@ export class Analysis extends World {
 
   protected override release(flow: Flow): void {
     const { fn, script, plan } = flow;
-    const types = fn.parameters(ENTRY).map((value) => (fn.type(value) === Type.Ref ? UNKNOWN : BOOLEAN));
+    const types = fn
+      .parameters(ENTRY)
+      .map((value) => (fn.type(value) === Type.Ref ? UNKNOWN : BOOLEAN));
     if (script !== undefined) {
       types[BodyParameter.Callee] = ofThing(flow.closure as Thing);
       const isDerived = script.kind === FunctionKind.DerivedConstructor;
@@ -181,7 +193,9 @@ export class Analysis extends World {
         types[BodyParameter.This] = this.join(generic, planned);
       }
     }
-    for (const [index, type] of types.entries()) this.write(flow.variable(fn.parameter(ENTRY, index)), type);
+    for (const [index, type] of types.entries())
+      this.write(flow.variable(fn.parameter(ENTRY, index)), type);
+    this.write(flow.trailing, UNKNOWN);
     flow.isEntered = true;
     this.expose(flow.result);
     this.reach(flow, ENTRY);
@@ -240,7 +254,10 @@ export class Analysis extends World {
     } else if (op !== Op.Eq && op !== Op.Ne) {
       for (const type of operands) this.escape(type);
     }
-    this.write(flow.variable(inst), fn.type(inst) === Type.Ref ? given : this.flagOf(flow, inst, operands));
+    this.write(
+      flow.variable(inst),
+      fn.type(inst) === Type.Ref ? given : this.flagOf(flow, inst, operands),
+    );
     for (let result = fn.next(inst); fn.op(result) === Op.Result; result = fn.next(result)) {
       this.write(flow.variable(result), fn.type(result) === Type.Ref ? given : BOOLEAN);
     }
@@ -251,11 +268,14 @@ export class Analysis extends World {
     const op = fn.op(inst);
     const flag = (mayHold: boolean, mayFail: boolean): ValueType =>
       ofKinds((mayHold ? Kind.True : 0) | (mayFail ? Kind.False : 0));
-    if (isNegation(fn, inst)) return flag(mayBe(operands[0], Kind.False), mayBe(operands[0], Kind.True));
+    if (isNegation(fn, inst))
+      return flag(mayBe(operands[0], Kind.False), mayBe(operands[0], Kind.True));
     if ((op !== Op.Eq && op !== Op.Ne) || fn.type(fn.first(inst)) !== Type.Ref) return BOOLEAN;
     const [left, right] = operands;
     if (mayBe(right, Kind.Number | Kind.String)) return BOOLEAN;
-    const [maySame, mayDiffer] = [true, false].map((holds) => !isEmpty(narrowByEquality(left, right, holds)));
+    const [maySame, mayDiffer] = [true, false].map(
+      (holds) => !isEmpty(narrowByEquality(left, right, holds)),
+    );
     return op === Op.Eq ? flag(maySame, mayDiffer) : flag(mayDiffer, maySame);
   }
 
@@ -273,7 +293,8 @@ export class Analysis extends World {
       const target = fn.edgeTarget(edge);
       flow.takenEdges[edge] = 1;
       for (const [index, value] of fn.edgeArguments(edge).entries()) {
-        const type = fn.op(value) === Op.Undefined ? NOTHING : this.typeAt(flow, value, block, edge);
+        const type =
+          fn.op(value) === Op.Undefined ? NOTHING : this.typeAt(flow, value, block, edge);
         this.write(flow.variable(fn.parameter(target, index)), type);
       }
       this.reach(flow, target);

@@ -5,7 +5,8 @@ import { BodyParameter, FunctionKind, type ScriptFunction, TrailingList } from "
 import type { Analysis } from "./analysis.ts";
 import { type Flow, isOperation, operationBehind } from "./flow.ts";
 import { getProperty } from "./properties.ts";
-import { Form, type Thing } from "./things.ts";
+import { followsTrailingList } from "./runtime-calls.ts";
+import { Form, type Thing, Variable } from "./things.ts";
 import {
   FOREIGN,
   Kind,
@@ -39,15 +40,55 @@ function enterBody(
   for (let index = 0; index < parameterCount; index++) types.push(values[index] ?? UNDEFINED);
   if (trailingList !== TrailingList.None) {
     types.push(UNKNOWN);
-    for (const type of values.slice(trailingList === TrailingList.Rest ? parameterCount : 0)) {
-      analysis.escape(type);
-    }
+    passList(analysis, flow, values.slice(trailingList === TrailingList.Rest ? parameterCount : 0));
   }
-  for (const [index, type] of types.entries()) analysis.write(flow.variable(fn.parameter(ENTRY, index)), type);
+  for (const [index, type] of types.entries())
+    analysis.write(flow.variable(fn.parameter(ENTRY, index)), type);
   analysis.reach(flow, ENTRY);
   if (kind < FunctionKind.Generator) return analysis.read(flow.result);
   analysis.expose(flow.result);
   return FOREIGN;
+}
+
+/** A default constructor's arguments are followed one by one up to here, and together after it. */
+const LISTED_ARGUMENTS = 12;
+
+function passList(analysis: Analysis, flow: Flow, values: readonly ValueType[]): void {
+  const { fn } = flow;
+  flow.followsList ??= followsTrailingList(
+    analysis,
+    flow,
+    fn.parameter(ENTRY, fn.parameterCount(ENTRY) - 1),
+  );
+  for (const type of values) {
+    analysis.write(flow.trailing, type);
+    if (!flow.followsList) analysis.escape(type);
+  }
+  if (flow.script?.kind !== FunctionKind.DerivedConstructor) return;
+  for (let index = 0; index < LISTED_ARGUMENTS; index++) {
+    flow.listed[index] ??= new Variable();
+    analysis.write(flow.listed[index], values[index] ?? UNDEFINED);
+  }
+}
+
+/** What `ConstructWithList` passes: enough arguments for any of the callees. */
+export function listedArguments(analysis: Analysis, flow: Flow, callee: ValueType): ValueType[] {
+  const any = analysis.join(analysis.read(flow.trailing), UNDEFINED);
+  analysis.read((flow.closure as Thing).state);
+  const counts = callee.things.map(({ flow: target }) => {
+    const script = target?.script;
+    if (script === undefined) return 1;
+    return script.trailingList === TrailingList.None
+      ? script.parameterCount
+      : Math.max(script.parameterCount, LISTED_ARGUMENTS) + 1;
+  });
+  return Array.from(
+    { length: Math.max(mayBe(callee, Kind.Foreign) ? LISTED_ARGUMENTS + 1 : 0, ...counts) },
+    (_, index) =>
+      index < flow.listed.length && !flow.closure?.isEscaped
+        ? analysis.read(flow.listed[index])
+        : any,
+  );
 }
 
 function callForeign(analysis: Analysis, values: readonly ValueType[]): ValueType {
@@ -55,11 +96,18 @@ function callForeign(analysis: Analysis, values: readonly ValueType[]): ValueTyp
   return UNKNOWN;
 }
 
-function callTargets(analysis: Analysis, callee: ValueType, receiver: ValueType, values: readonly ValueType[]): ValueType {
+function callTargets(
+  analysis: Analysis,
+  callee: ValueType,
+  receiver: ValueType,
+  values: readonly ValueType[],
+): ValueType {
   const results = callee.things.map((thing) => {
     const { flow } = thing;
     if (flow !== undefined) {
-      return isClass(flow.script as ScriptFunction) ? NOTHING : enterBody(analysis, flow, receiver, UNDEFINED, values);
+      return isClass(flow.script as ScriptFunction)
+        ? NOTHING
+        : enterBody(analysis, flow, receiver, UNDEFINED, values);
     }
     if (thing.form === Form.Reflection) analysis.escapeThing(thing);
     else if (thing.form !== Form.BuiltIn) return NOTHING;
@@ -70,7 +118,12 @@ function callTargets(analysis: Analysis, callee: ValueType, receiver: ValueType,
 }
 
 /** A call that the runtime makes, as of a getter or a callback. */
-export function callValue(analysis: Analysis, callee: ValueType, receiver: ValueType, values: readonly ValueType[]): ValueType {
+export function callValue(
+  analysis: Analysis,
+  callee: ValueType,
+  receiver: ValueType,
+  values: readonly ValueType[],
+): ValueType {
   for (const { flow } of callee.things) if (flow !== undefined) flow.isEntered = true;
   return callTargets(analysis, callee, receiver, values);
 }
@@ -78,20 +131,33 @@ export function callValue(analysis: Analysis, callee: ValueType, receiver: Value
 /** The `Get` that a call takes its callee from, if that is a method of its receiver. */
 export function methodLookupOf({ fn }: Flow, call: Value): Value {
   const lookup = operationBehind(fn, fn.argument(call, 0));
-  const isMethod = isOperation(fn, lookup, Dynamic.Get) && fn.argument(lookup, 0) === fn.argument(call, 2);
+  const isMethod =
+    isOperation(fn, lookup, Dynamic.Get) && fn.argument(lookup, 0) === fn.argument(call, 2);
   return isMethod ? lookup : NO_VALUE;
 }
 
-export function evaluateCall(analysis: Analysis, flow: Flow, inst: Value, operands: readonly ValueType[]): ValueType {
+export function evaluateCall(
+  analysis: Analysis,
+  flow: Flow,
+  inst: Value,
+  operands: readonly ValueType[],
+): ValueType {
   const [callee, , receiver] = operands;
   const values = operands.slice(FIRST_ARGUMENT);
   const lookup = methodLookupOf(flow, inst);
   if (lookup === NO_VALUE) return callTargets(analysis, callee, receiver, values);
   // Each method sees only the receivers that it is found on.
   const key = analysis.typeAt(flow, flow.fn.argument(lookup, 1), flow.fn.blockOf(lookup));
-  const receivers = [...receiver.things.map(ofThing), restrict(receiver, ~(Kind.Nullish | Kind.Hole), [])];
+  const receivers = [
+    ...receiver.things.map(ofThing),
+    restrict(receiver, ~(Kind.Nullish | Kind.Hole), []),
+  ];
   return analysis.joinAll(
-    receivers.map((one) => (one.kinds === 0 && one.things.length === 0 ? NOTHING : callTargets(analysis, getProperty(analysis, one, key), one, values))),
+    receivers.map((one) =>
+      one.kinds === 0 && one.things.length === 0
+        ? NOTHING
+        : callTargets(analysis, getProperty(analysis, one, key), one, values),
+    ),
   );
 }
 
@@ -103,13 +169,25 @@ export function isPlannedConstruction(flow: Flow, inst: Value, thing: Thing): bo
   return flow.fn.argument(inst, 0) === flow.fn.argument(inst, 2);
 }
 
-export function evaluateConstruct(analysis: Analysis, flow: Flow, inst: Value, operands: readonly ValueType[]): ValueType {
+export function evaluateConstruct(
+  analysis: Analysis,
+  flow: Flow,
+  inst: Value,
+  operands: readonly ValueType[],
+): ValueType {
   const { fn } = flow;
   const [callee, , newTarget] = operands;
-  const values = operands.slice(FIRST_ARGUMENT);
+  const isListed = isOperation(fn, inst, Dynamic.ConstructWithList);
+  const values = isListed
+    ? listedArguments(analysis, flow, callee)
+    : operands.slice(FIRST_ARGUMENT);
   const isPlainNew = fn.argument(inst, 0) === fn.argument(inst, 2);
   const constructForeign = (): ValueType => {
-    callForeign(analysis, [newTarget, ...values]);
+    callForeign(analysis, [
+      newTarget,
+      ...values,
+      isListed ? analysis.read(flow.trailing) : NOTHING,
+    ]);
     return FOREIGN;
   };
   const results = callee.things.map((thing) => {
@@ -129,13 +207,21 @@ export function evaluateConstruct(analysis: Analysis, flow: Flow, inst: Value, o
       const isBase = target.script?.kind === FunctionKind.BaseConstructor;
       if (isBase && mayBe(self, Kind.Hole)) self = analysis.join(without(self, Kind.Hole), FOREIGN);
     }
-    const returned = enterBody(analysis, target, self, isPlainNew ? ofThing(thing) : newTarget, values);
+    const returned = enterBody(
+      analysis,
+      target,
+      self,
+      isPlainNew ? ofThing(thing) : newTarget,
+      values,
+    );
     // A constructor that returns the instance it was handed says nothing of other callers' ones.
     const isSelf = target.plan?.returnsInstance === true && !mayBe(returned, Kind.Foreign);
     if (returned.kinds === 0 && returned.things.length === 0) return NOTHING;
     if (isSelf) return without(self, Kind.Hole);
     const others = restrict(returned, Kind.Foreign);
-    return mayBe(returned, ~Kind.Foreign) ? analysis.join(others, without(self, Kind.Hole)) : others;
+    return mayBe(returned, ~Kind.Foreign)
+      ? analysis.join(others, without(self, Kind.Hole))
+      : others;
   });
   if (mayBe(callee, Kind.Foreign)) results.push(constructForeign());
   return analysis.joinAll(results);

@@ -31,8 +31,8 @@ export interface ClassPlan {
   /** Those of them whose values are overwritten unseen. */
   readonly overwritten: ReadonlySet<Value>;
   /** Each constructor of the chain gives the instance that it was handed. */
- readonly returnsInstance: boolean;
- /** The constructor does nothing else with the instance, so a subclass's fields can follow. */
+  readonly returnsInstance: boolean;
+  /** The constructor does nothing else with the instance, so a subclass's fields can follow. */
   readonly keepsInstance: boolean;
   /** The `Construct` that is `super(...)`, or `NO_VALUE`. */
   readonly superCall: Value;
@@ -89,8 +89,21 @@ export function planClass(
   instance.layout = keys;
   for (const key of keys) instance.definite.add(fieldKeyOf(key));
   const returnsInstance = parent?.returnsInstance !== false && returnsOnly(maker, self);
- const keepsInstance = parent?.keepsInstance !== false && early.length === uses.length && returnsInstance;
-  instance.plan = { maker, parent, prototype, instance, keys, assignedKeys, earlyStores, overwritten, returnsInstance, keepsInstance, superCall };
+  const keepsInstance =
+    parent?.keepsInstance !== false && early.length === uses.length && returnsInstance;
+  instance.plan = {
+    maker,
+    parent,
+    prototype,
+    instance,
+    keys,
+    assignedKeys,
+    earlyStores,
+    overwritten,
+    returnsInstance,
+    keepsInstance,
+    superCall,
+  };
   return instance.plan;
 }
 
@@ -108,7 +121,9 @@ function findSuperCall(maker: Flow): Value {
   const newTarget = fn.parameter(ENTRY, BodyParameter.NewTarget);
   const calls: Value[] = [];
   forEachUse(maker, (value, user, index) => {
-    if (value === newTarget && isOperation(fn, user, Dynamic.Construct) && index === 2) calls.push(user);
+    const constructs =
+      isOperation(fn, user, Dynamic.Construct) || isOperation(fn, user, Dynamic.ConstructWithList);
+    if (value === newTarget && constructs && index === 2) calls.push(user);
   });
   const isSingle = calls.length === 1 && !maker.isInLoop(fn.blockOf(calls[0]));
   return isSingle && fn.argument(calls[0], 0) !== newTarget ? calls[0] : NO_VALUE;
@@ -125,17 +140,24 @@ function usesOf({ image }: Analysis, maker: Flow, self: Value): Use[] {
       return;
     }
     const isRead = isOperation(fn, inst, Dynamic.Get) || isOperation(fn, inst, Dynamic.GetPrivate);
-    const isField = index === 0 && (isRead || (isStore(maker, inst) && fn.argument(inst, 2) !== self));
+    const isField =
+      index === 0 && (isRead || (isStore(maker, inst) && fn.argument(inst, 2) !== self));
     const name = isField ? image.constantOf(fn, fn.argument(inst, 1))?.value : undefined;
     const isPlainName = typeof name === "string" && fieldNamed(name) === name;
-    const key = isPlainName || (isReference(name) && isPrivateAccess(maker, inst)) ? name : undefined;
+    const key =
+      isPlainName || (isReference(name) && isPrivateAccess(maker, inst)) ? name : undefined;
     uses.push({ inst, block: fn.blockOf(inst), key });
   });
   return uses.sort((one, other) => graph.order().rank(one.block) - graph.order().rank(other.block));
 }
 
 /** The longest run of first uses that only give the instance fields, or touch those it was given. */
-function earlyUses(analysis: Analysis, maker: Flow, uses: readonly Use[], inherited: readonly StaticKey[]): Use[] {
+function earlyUses(
+  analysis: Analysis,
+  maker: Flow,
+  uses: readonly Use[],
+  inherited: readonly StaticKey[],
+): Use[] {
   const firstStores = new Map<FieldKey, Block>(inherited.map((key) => [fieldKeyOf(key), ENTRY]));
   const count = uses.findIndex((use) => {
     if (use.key === undefined) return true;
@@ -168,7 +190,9 @@ function normalReturns(maker: Flow): Value[] {
 
 function returnsOnly(maker: Flow, self: Value): boolean {
   const { fn } = maker;
-  return normalReturns(maker).every((inst) => fn.argument(inst, 0) === self || fn.isConstant(fn.argument(inst, 0)));
+  return normalReturns(maker).every(
+    (inst) => fn.argument(inst, 0) === self || fn.isConstant(fn.argument(inst, 0)),
+  );
 }
 
 function isAssignment({ fn }: Flow, inst: Value): boolean {
@@ -181,5 +205,7 @@ function isPrivateAccess({ fn }: Flow, inst: Value): boolean {
 
 function isStore(maker: Flow, inst: Value): boolean {
   const others = [Dynamic.Define, Dynamic.SetPrivate, Dynamic.DefinePrivate];
-  return isAssignment(maker, inst) || others.some((operation) => isOperation(maker.fn, inst, operation));
+  return (
+    isAssignment(maker, inst) || others.some((operation) => isOperation(maker.fn, inst, operation))
+  );
 }

@@ -16,6 +16,13 @@ export class Flow {
   readonly tasks: (Task | undefined)[];
   readonly takenEdges: Uint8Array;
   readonly result = new Variable();
+  /** The arguments in its trailing list: all together, and one by one. */
+  readonly trailing = new Variable();
+  readonly listed: Variable[] = [];
+  /** Whether inference follows that list; known once it is first called. */
+  followsList: boolean | undefined;
+  /** The reads of boxes whose values are tested for the hole; made when first wanted. */
+  checkedReads: Set<Value> | undefined;
   readonly captures: Variable[] = [];
   /** The things that its instructions make, by instruction and purpose. */
   readonly things = new Map<string, Thing>();
@@ -24,8 +31,8 @@ export class Flow {
   /** The thing that stands for its closures. */
   closure: Thing | undefined;
   /** Its closure is made at most once. */
- hasOneClosure = false;
- /** That, and it captures nothing, so that it can be laid out in the executable. */
+  hasOneClosure = false;
+  /** That, and it captures nothing, so that it can be laid out in the executable. */
   hasStaticClosure = false;
   /** For the constructor of a class that is made at most once. */
   plan: ClassPlan | undefined;
@@ -48,7 +55,8 @@ export class Flow {
   variable(value: Value): Variable {
     const { fn } = this;
     this.variables[value] ??= new Variable(
-      fn.op(value) === Op.Parameter && (fn.blockOf(value) === ENTRY || this.graph.order().headsCycle(fn.blockOf(value))),
+      fn.op(value) === Op.Parameter &&
+        (fn.blockOf(value) === ENTRY || this.graph.order().headsCycle(fn.blockOf(value))),
     );
     return this.variables[value];
   }
@@ -94,15 +102,20 @@ export function givenValue(fn: Func, inst: Value): Value {
 export function forEachInstruction(flow: Flow, visit: (inst: Value) => void): void {
   const { fn } = flow;
   for (const block of flow.graph.blocks()) {
-    for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) visit(inst);
+    for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst))
+      visit(inst);
   }
 }
 
 /** Visits each use. That by an edge comes with the parameter that it feeds, and its source block. */
-export function forEachUse(flow: Flow, visit: (value: Value, user: Value, index: number) => void): void {
+export function forEachUse(
+  flow: Flow,
+  visit: (value: Value, user: Value, index: number) => void,
+): void {
   const { fn } = flow;
   forEachInstruction(flow, (inst) => {
-    for (let index = 0; index < fn.operandCount(inst); index++) visit(fn.operand(inst, index), inst, index);
+    for (let index = 0; index < fn.operandCount(inst); index++)
+      visit(fn.operand(inst, index), inst, index);
   });
   for (const block of flow.graph.blocks()) {
     for (let way = 0; way < fn.successorCount(block); way++) {

@@ -7,7 +7,7 @@ import type { Analysis } from "./analysis.ts";
 import { arithmeticResult, negationResult, numberPart } from "./arithmetic.ts";
 import { evaluateCall, evaluateConstruct } from "./calls.ts";
 import { planClass } from "./classes.ts";
-import { type Flow, isOperation, operationBehind } from "./flow.ts";
+import { type Flow, forEachUse, isOperation, operationBehind } from "./flow.ts";
 import { startIteration, stepIteration } from "./iteration.ts";
 import { isInstanceOfClass, narrowByEquality, narrowByTest, TYPEOF_KINDS } from "./narrow.ts";
 import {
@@ -57,7 +57,8 @@ export function evaluateOperation(
   const operation: Dynamic = flow.fn.immediate(inst);
   if (operation <= Dynamic.Boolean) return evaluateOperator(analysis, operation, operands);
   if (operation <= Dynamic.In) return evaluateTest(analysis, operation, operands);
-  if (operation <= Dynamic.GetGlobalOrUndefined) return evaluateAccess(analysis, flow, inst, operands);
+  if (operation <= Dynamic.GetGlobalOrUndefined)
+    return evaluateAccess(analysis, flow, inst, operands);
   const [first, second] = operands;
   switch (operation) {
     case Dynamic.MakeObject:
@@ -79,7 +80,9 @@ export function evaluateOperation(
     }
     case Dynamic.ReadBox: {
       const values = first.things.map((box) => analysis.readField(box, Group.Elements));
-      return analysis.joinAll(mayBe(first, Kind.Foreign) ? [...values, UNKNOWN] : values);
+      const held = analysis.joinAll(mayBe(first, Kind.Foreign) ? [...values, UNKNOWN] : values);
+      flow.checkedReads ??= findCheckedReads(flow);
+      return flow.checkedReads.has(inst) ? held : without(held, Kind.Hole);
     }
     case Dynamic.WriteBox:
       if (mayBe(first, Kind.Foreign)) analysis.escape(second);
@@ -96,6 +99,7 @@ export function evaluateOperation(
     case Dynamic.TailCall:
       return evaluateCall(analysis, flow, inst, operands);
     case Dynamic.Construct:
+    case Dynamic.ConstructWithList:
       return evaluateConstruct(analysis, flow, inst, operands);
     case Dynamic.StartIteration:
       return startIteration(analysis, first);
@@ -106,6 +110,16 @@ export function evaluateOperation(
   }
 }
 
+/** Lowering reads a box with no test only where it is sure to be filled, or to copy it to another. */
+function findCheckedReads(flow: Flow): Set<Value> {
+  const checked = new Set<Value>();
+  const tests = [Dynamic.CheckInitialized, Dynamic.IsHole, Dynamic.MakeBox];
+  forEachUse(flow, (value, user) => {
+    if (tests.some((test) => isOperation(flow.fn, user, test))) checked.add(value);
+  });
+  return checked;
+}
+
 export function flowNamedBy(analysis: Analysis, { fn }: Flow, inst: Value, index: number): Flow {
   return analysis.flows.get(fn.immediate(fn.argument(inst, index))) as Flow;
 }
@@ -114,14 +128,20 @@ export function mayBeBigInt(analysis: Analysis, type: ValueType): boolean {
   return analysis.hasBigInt && (mayBe(type, Kind.BigInt) || mayBeObject(type));
 }
 
-function evaluateOperator(analysis: Analysis, operation: Dynamic, operands: readonly ValueType[]): ValueType {
+function evaluateOperator(
+  analysis: Analysis,
+  operation: Dynamic,
+  operands: readonly ValueType[],
+): ValueType {
   const [left, right] = operands;
   if (operation === Dynamic.Boolean) return left;
   if (operation === Dynamic.TypeOf) return typeOfResult(left);
   if (operation === Dynamic.Concatenate) return TEXT;
   // Converting an object calls its methods.
   for (const type of operands) analysis.escape(type);
-  const bigInt = operands.every((type) => mayBeBigInt(analysis, type)) ? ofKinds(Kind.BigInt) : NOTHING;
+  const bigInt = operands.every((type) => mayBeBigInt(analysis, type))
+    ? ofKinds(Kind.BigInt)
+    : NOTHING;
   const number = numberPart(left);
   switch (operation) {
     case Dynamic.ToString:
@@ -143,7 +163,11 @@ function evaluateOperator(analysis: Analysis, operation: Dynamic, operands: read
     case Dynamic.Add: {
       const joins = operands.some((type) => mayBe(type, Kind.String) || mayBeObject(type));
       const [one, other] = operands.map((type) => numberPart(without(type, Kind.String)));
-      return analysis.joinAll([arithmeticResult(operation, one, other), bigInt, joins ? TEXT : NOTHING]);
+      return analysis.joinAll([
+        arithmeticResult(operation, one, other),
+        bigInt,
+        joins ? TEXT : NOTHING,
+      ]);
     }
     default:
       return analysis.join(arithmeticResult(operation, number, numberPart(right)), bigInt);
@@ -151,7 +175,8 @@ function evaluateOperator(analysis: Analysis, operation: Dynamic, operands: read
 }
 
 function typeOfResult(type: ValueType): ValueType {
-  for (const [name, kinds] of TYPEOF_KINDS) if (isOnly(type, kinds)) return ofName(Kind.Atom, name as string);
+  for (const [name, kinds] of TYPEOF_KINDS)
+    if (isOnly(type, kinds)) return ofName(Kind.Atom, name as string);
   return ofKinds(Kind.Atom);
 }
 
@@ -159,7 +184,11 @@ function outcomes(mayHold: boolean, mayFail: boolean): ValueType {
   return ofKinds((mayHold ? Kind.True : 0) | (mayFail ? Kind.False : 0));
 }
 
-function evaluateTest(analysis: Analysis, operation: Dynamic, operands: readonly ValueType[]): ValueType {
+function evaluateTest(
+  analysis: Analysis,
+  operation: Dynamic,
+  operands: readonly ValueType[],
+): ValueType {
   const [left, right] = operands;
   const decide = (narrowed: (holds: boolean) => ValueType): ValueType =>
     outcomes(!isEmpty(narrowed(true)), !isEmpty(narrowed(false)));
@@ -171,20 +200,30 @@ function evaluateTest(analysis: Analysis, operation: Dynamic, operands: readonly
     case Dynamic.StrictEquals:
       return decide((holds) => narrowByEquality(left, right, holds));
     case Dynamic.InstanceOf: {
-      if (!mayBe(right, Kind.Foreign) && right.things.every((maker) => analysis.hasOrdinaryInstanceTest(maker))) {
+      if (
+        !mayBe(right, Kind.Foreign) &&
+        right.things.every((maker) => analysis.hasOrdinaryInstanceTest(maker))
+      ) {
         const answers = left.things.map((thing) => isInstanceOfClass(analysis, thing, right));
         if (mayBe(left, Kind.Foreign)) return BOOLEAN;
         const mayFail = left.kinds !== 0 || answers.some((answer) => answer !== true);
-        return outcomes(answers.some((answer) => answer !== false), mayFail);
+        return outcomes(
+          answers.some((answer) => answer !== false),
+          mayFail,
+        );
       }
       break;
     }
     case Dynamic.In:
       analysis.escape(left);
-      if (keysOf(left) === undefined) analysis.reachKeys(right.things.includes(analysis.global) ? KeyReach.Everything : KeyReach.Unknown);
+      if (keysOf(left) === undefined)
+        analysis.reachKeys(
+          right.things.includes(analysis.global) ? KeyReach.Everything : KeyReach.Unknown,
+        );
       return BOOLEAN;
     case Dynamic.LooseEquals:
-      if (isOnly(right, Kind.Nullish)) return decide((holds) => narrowByTest(Dynamic.IsNullish, left, holds));
+      if (isOnly(right, Kind.Nullish))
+        return decide((holds) => narrowByTest(Dynamic.IsNullish, left, holds));
       if (operands.every((type) => !mayBe(type, ~(Kind.Nullish | Kind.Foreign)))) return BOOLEAN;
       break;
   }
@@ -192,7 +231,12 @@ function evaluateTest(analysis: Analysis, operation: Dynamic, operands: readonly
   return BOOLEAN;
 }
 
-function evaluateAccess(analysis: Analysis, flow: Flow, inst: Value, operands: readonly ValueType[]): ValueType {
+function evaluateAccess(
+  analysis: Analysis,
+  flow: Flow,
+  inst: Value,
+  operands: readonly ValueType[],
+): ValueType {
   const operation: Dynamic = flow.fn.immediate(inst);
   const [object, key, value] = operands;
   switch (operation) {
@@ -213,17 +257,39 @@ function evaluateAccess(analysis: Analysis, flow: Flow, inst: Value, operands: r
       return analysis.joinAll(mayBe(object, Kind.Foreign) ? [...parents, UNKNOWN] : parents);
     }
     case Dynamic.DefineAccessor: {
-      const accessor = analysis.thingHere(Form.Accessor, () => NOTHING);
-      analysis.writeField(accessor, Group.Getter, operands[2]);
-      analysis.writeField(accessor, Group.Setter, operands[3]);
-      return define(analysis, flow, inst, object, key, ofThing(accessor), !mayBe(operands[4], Kind.True));
+      // The two halves of one property are defined apart.
+      const owner = onlyThing(object);
+      const pair =
+        owner !== undefined && typeof key.name === "string"
+          ? owner.fields.get(key.name)?.type.things
+          : [];
+      const accessor =
+        pair?.find(({ form }) => form === Form.Accessor) ??
+        analysis.thingHere(Form.Accessor, () => NOTHING);
+      analysis.writeField(accessor, Group.Getter, without(operands[2], Kind.Undefined));
+      analysis.writeField(accessor, Group.Setter, without(operands[3], Kind.Undefined));
+      return define(
+        analysis,
+        flow,
+        inst,
+        object,
+        key,
+        ofThing(accessor),
+        !mayBe(operands[4], Kind.True),
+      );
     }
     case Dynamic.DefineMethod:
       return define(analysis, flow, inst, object, key, value, true);
   }
   // What a planned instance is given and then loses unseen is never in its field.
   const isUnseen = flow.plan?.overwritten.has(inst) ?? false;
-  const targets = isUnseen ? restrict(object, ~0, object.things.filter(({ plan }) => plan === undefined)) : object;
+  const targets = isUnseen
+    ? restrict(
+        object,
+        ~0,
+        object.things.filter(({ plan }) => plan === undefined),
+      )
+    : object;
   if (operation === Dynamic.SetPrivate || operation === Dynamic.DefinePrivate) {
     writeProperty(analysis, targets, privateKey(key), value, false);
     return UNDEFINED;
@@ -231,7 +297,8 @@ function evaluateAccess(analysis: Analysis, flow: Flow, inst: Value, operands: r
   analysis.escape(key);
   const keys = keysOf(key);
   if (keys === undefined) writeAnyProperty(analysis, targets, value);
-  for (const one of keys ?? []) writeProperty(analysis, targets, one, value, operation !== Dynamic.Define);
+  for (const one of keys ?? [])
+    writeProperty(analysis, targets, one, value, operation !== Dynamic.Define);
   return UNDEFINED;
 }
 
@@ -249,7 +316,11 @@ function define(
   analysis.escape(key);
   const keys = keysOf(key);
   if (keys === undefined) writeAnyProperty(analysis, object, value);
-  const isOfPrototype = isOperation(fn, operationBehind(fn, fn.argument(inst, 0)), Dynamic.MakeClass);
+  const isOfPrototype = isOperation(
+    fn,
+    operationBehind(fn, fn.argument(inst, 0)),
+    Dynamic.MakeClass,
+  );
   for (const one of keys ?? []) {
     for (const thing of object.things) {
       // Its slot would no longer hold a plain value.
@@ -278,7 +349,8 @@ function makeObject(analysis: Analysis, operands: readonly ValueType[]): ValueTy
     if (typeof name === "string") names.push(name);
     if (key === name) thing.definite.add(key);
   }
-  if (names.length * 2 === operands.length && names.length <= MOST_LITERAL_FIELDS) thing.layout = names;
+  if (names.length * 2 === operands.length && names.length <= MOST_LITERAL_FIELDS)
+    thing.layout = names;
   return ofThing(thing);
 }
 
@@ -304,7 +376,13 @@ function makeClosure(analysis: Analysis, target: Flow, captures: readonly ValueT
   return ofThing(target.closure);
 }
 
-function makeClass(analysis: Analysis, flow: Flow, inst: Value, makers: ValueType, parent: ValueType): ValueType {
+function makeClass(
+  analysis: Analysis,
+  flow: Flow,
+  inst: Value,
+  makers: ValueType,
+  parent: ValueType,
+): ValueType {
   const maker = onlyThing(makers);
   const target = maker?.flow;
   if (maker === undefined || target === undefined) {
@@ -314,7 +392,10 @@ function makeClass(analysis: Analysis, flow: Flow, inst: Value, makers: ValueTyp
   }
   const isNew = !maker.definite.has("prototype");
   const prototype = analysis.thingHere(Form.Object, () => NOTHING);
-  for (const [thing, key, value] of [[maker, "prototype", prototype], [prototype, "constructor", maker]] as const) {
+  for (const [thing, key, value] of [
+    [maker, "prototype", prototype],
+    [prototype, "constructor", maker],
+  ] as const) {
     thing.definite.add(key);
     thing.hidden.add(key);
     analysis.writeField(thing, key, ofThing(value));
@@ -323,14 +404,28 @@ function makeClass(analysis: Analysis, flow: Flow, inst: Value, makers: ValueTyp
   const inherited = restrict(getField(analysis, parents, "prototype"), Kind.Foreign | Kind.Null);
   const isDerived = target.script?.kind === FunctionKind.DerivedConstructor;
   // A foreign constructor's prototype is only inherited from here, not reflected on.
-  const known = restrict(inherited, ~0, inherited.things.filter(({ form }) => form !== Form.Reflection));
-  analysis.addPrototype(prototype, isDerived ? analysis.join(known, restrict(parent, Kind.Null, [])) : objectPrototype(analysis));
+  const known = restrict(
+    inherited,
+    ~0,
+    inherited.things.filter(({ form }) => form !== Form.Reflection),
+  );
+  analysis.addPrototype(
+    prototype,
+    isDerived ? analysis.join(known, restrict(parent, Kind.Null, [])) : objectPrototype(analysis),
+  );
   if (isDerived) {
-    const ifNull = mayBe(parent, Kind.Null) ? ofThing(analysis.runtimeThing("FunctionPrototype")) : NOTHING;
+    const ifNull = mayBe(parent, Kind.Null)
+      ? ofThing(analysis.runtimeThing("FunctionPrototype"))
+      : NOTHING;
     analysis.addPrototype(maker, analysis.join(parents, ifNull));
   }
   if (isNew && target.hasOneClosure && flow.isOnce(inst)) {
-    target.plan = planClass(analysis, target, prototype, onlyThing(parent, Kind.Undefined)?.flow?.plan);
+    target.plan = planClass(
+      analysis,
+      target,
+      prototype,
+      onlyThing(parent, Kind.Undefined)?.flow?.plan,
+    );
     analysis.releaseAgain(target);
   }
   return ofThing(prototype);

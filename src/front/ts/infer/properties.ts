@@ -2,11 +2,11 @@
 import { KeyReach } from "../image/image.ts";
 import type { Analysis } from "./analysis.ts";
 import { callValue } from "./calls.ts";
-import { TYPED_ARRAYS } from "./typed-arrays.ts";
 import { type FieldKey, Form, Group, isPrivate, type Thing } from "./things.ts";
+import { TYPED_ARRAYS } from "./typed-arrays.ts";
 import {
   isEmpty,
- isOnly,
+  isOnly,
   Kind,
   mayBe,
   mayBeObject,
@@ -73,7 +73,8 @@ function walkChain(analysis: Analysis, start: Thing, visit: (link: Thing) => boo
 /** What a key finds along a thing's prototype chain. Accessors are among the things it gives. */
 export function lookUp(analysis: Analysis, thing: Thing, key: FieldKey): ValueType {
   if (thing.form === Form.Reflection) {
-    const reflects = typeof key !== "string" || REFLECTIVE_KEYS.has(key) || FUNCTION_METHODS.has(key);
+    const reflects =
+      typeof key !== "string" || REFLECTIVE_KEYS.has(key) || FUNCTION_METHODS.has(key);
     return analysis.join(analysis.readForeign(key), reflects ? ofThing(thing) : NOTHING);
   }
   let found = NOTHING;
@@ -110,8 +111,11 @@ function fixedProperty(analysis: Analysis, receiver: Thing, link: Thing, key: Fi
     if (hasSymbols) analysis.escapeThing(receiver);
     return hasSymbols ? UNKNOWN : NOTHING;
   }
-  const names = key === Group.Oddballs ? ["undefined"] : key === Group.Elements ? ["NaN", "Infinity"] : [key];
-  const properties = link.cell.properties.filter((property) => names.includes(property.key as string));
+  const names =
+    key === Group.Oddballs ? ["undefined"] : key === Group.Elements ? ["NaN", "Infinity"] : [key];
+  const properties = link.cell.properties.filter((property) =>
+    names.includes(property.key as string),
+  );
   if (properties.length === 0) {
     // Built-in functions and prototypes that are exotic have these without declaring them.
     const isImplied = (key === "name" || key === "length") && link.cell.kind !== "JSObject";
@@ -147,7 +151,11 @@ function accessorsOf(found: ValueType): Thing[] {
 }
 
 export function withoutAccessors(found: ValueType): ValueType {
-  return restrict(found, ~0, found.things.filter(({ form }) => form !== Form.Accessor));
+  return restrict(
+    found,
+    ~0,
+    found.things.filter(({ form }) => form !== Form.Accessor),
+  );
 }
 
 /** Calls any getters among what a lookup found. */
@@ -155,7 +163,7 @@ function resolve(analysis: Analysis, found: ValueType, receiver: ValueType): Val
   let type = withoutAccessors(found);
   for (const accessor of accessorsOf(found)) {
     const getter = analysis.readField(accessor, Group.Getter);
-    if (mayBe(getter, Kind.Undefined)) type = analysis.join(type, UNDEFINED);
+    if (isEmpty(getter)) type = analysis.join(type, UNDEFINED);
     type = analysis.join(type, callValue(analysis, getter, receiver, []));
   }
   return type;
@@ -163,8 +171,12 @@ function resolve(analysis: Analysis, found: ValueType, receiver: ValueType): Val
 
 /** What a thing holds under any index, or under one that is known. */
 export function lookUpItem(analysis: Analysis, thing: Thing, index?: number): ValueType {
-  if (thing.form === Form.TypedArray) return analysis.join(TYPED_ARRAYS[thing.variety].item, UNDEFINED);
-  return analysis.join(lookUp(analysis, thing, Group.Elements), initialItems(analysis, thing, index));
+  if (thing.form === Form.TypedArray)
+    return analysis.join(TYPED_ARRAYS[thing.variety].item, UNDEFINED);
+  return analysis.join(
+    lookUp(analysis, thing, Group.Elements),
+    initialItems(analysis, thing, index),
+  );
 }
 
 export function initialItems(analysis: Analysis, thing: Thing, index?: number): ValueType {
@@ -187,18 +199,25 @@ const PRIMITIVE_PROTOTYPES = [
   [Kind.Boolean, "BooleanPrototype"],
 ] as const;
 
-export function getField(analysis: Analysis, object: ValueType, key: FieldKey, receiver = object): ValueType {
+export function getField(
+  analysis: Analysis,
+  object: ValueType,
+  key: FieldKey,
+  receiver = object,
+): ValueType {
   const found: ValueType[] = [];
   for (const thing of object.things) {
     const self = receiver === object ? ofThing(thing) : receiver;
-    const type = key === Group.Elements ? lookUpItem(analysis, thing) : lookUp(analysis, thing, key);
+    const type =
+      key === Group.Elements ? lookUpItem(analysis, thing) : lookUp(analysis, thing, key);
 
     found.push(resolve(analysis, type, self));
   }
   if (mayBe(object, Kind.Foreign | Kind.Symbol | Kind.BigInt)) {
     found.push(withoutAccessors(readForeign(analysis, key)));
   }
-  if (receiver !== object && found.some((type) => mayBe(type, Kind.Foreign))) analysis.escape(receiver);
+  if (receiver !== object && found.some((type) => mayBe(type, Kind.Foreign)))
+    analysis.escape(receiver);
   for (const [kinds, prototypeName] of PRIMITIVE_PROTOTYPES) {
     if (!mayBe(object, kinds)) continue;
     if (kinds === Kind.String && key === "length") {
@@ -212,16 +231,26 @@ export function getField(analysis: Analysis, object: ValueType, key: FieldKey, r
   return analysis.joinAll(found);
 }
 
-
-
-export function getProperty(analysis: Analysis, object: ValueType, key: ValueType, receiver = object): ValueType {
+export function getProperty(
+  analysis: Analysis,
+  object: ValueType,
+  key: ValueType,
+  receiver = object,
+): ValueType {
   analysis.escape(key);
   const index = knownIndex(key);
-  if (index !== undefined && !mayBe(object, ~Kind.Nullish) && object.things.every(({ form }) => form === Form.Array)) {
-    return analysis.joinAll(object.things.map((thing) => withoutAccessors(lookUpItem(analysis, thing, index))));
+  if (
+    index !== undefined &&
+    !mayBe(object, ~Kind.Nullish) &&
+    object.things.every(({ form }) => form === Form.Array)
+  ) {
+    return analysis.joinAll(
+      object.things.map((thing) => withoutAccessors(lookUpItem(analysis, thing, index))),
+    );
   }
   const keys = keysOf(key);
-  if (keys !== undefined) return analysis.joinAll(keys.map((one) => getField(analysis, object, one, receiver)));
+  if (keys !== undefined)
+    return analysis.joinAll(keys.map((one) => getField(analysis, object, one, receiver)));
   analysis.escape(object);
   analysis.escape(receiver);
   analysis.readEveryKey();
@@ -260,7 +289,10 @@ export function writeProperty(
       if (thing.form === Form.Reflection) analysis.startChaos();
       else if (thing !== analysis.global) analysis.makeThingWild(thing);
     }
-    const isConverted = thing.form === Form.TypedArray ? key === Group.Elements : thing.form === Form.Array && key === "length";
+    const isConverted =
+      thing.form === Form.TypedArray
+        ? key === Group.Elements
+        : thing.form === Form.Array && key === "length";
     if (isConverted) {
       analysis.escape(value);
       continue;
@@ -279,4 +311,3 @@ export function writeAnyProperty(analysis: Analysis, object: ValueType, value: V
   analysis.makeWild(object);
   analysis.reachKeys(KeyReach.Unknown);
 }
-

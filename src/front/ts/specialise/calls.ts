@@ -6,7 +6,15 @@ import { Type } from "../../../ir/types.ts";
 import { FIRST_ARGUMENT, isClass, isPlannedConstruction } from "../infer/calls.ts";
 import type { Flow } from "../infer/flow.ts";
 import { Form, type Thing } from "../infer/things.ts";
-import { FOREIGN, Kind, mayBe, ofThing, UNDEFINED, UNKNOWN, type ValueType } from "../infer/value-type.ts";
+import {
+  FOREIGN,
+  Kind,
+  mayBe,
+  ofThing,
+  UNDEFINED,
+  UNKNOWN,
+  type ValueType,
+} from "../infer/value-type.ts";
 import { type CallResults, ENTRY_SIGNATURE } from "../managed.ts";
 import { BodyParameter, FunctionKind, type ScriptFunction, TrailingList } from "../program.ts";
 import { type Convention, directTargets, mayCallIndirectly } from "./conventions.ts";
@@ -34,16 +42,24 @@ export interface BodyCall {
 }
 
 export function callBody(emitter: Emitter, target: Flow, call: BodyCall): CallResults {
-  const { kept, signature, countsTailCalls } = emitter.statics.conventions.get(target) as Convention;
+  const { kept, signature, countsTailCalls } = emitter.statics.conventions.get(
+    target,
+  ) as Convention;
   const { parameterCount, trailingList, body } = target.script as ScriptFunction;
   const operandAt = (index: number): Operand => {
-    if (index < BodyParameter.FirstNamed) return [call.callee, call.receiver, call.newTarget][index];
+    if (index < BodyParameter.FirstNamed)
+      return [call.callee, call.receiver, call.newTarget][index];
     const named = index - BodyParameter.FirstNamed;
     if (named < parameterCount) return call.values[named] ?? undefinedOperand(emitter);
     const listed = call.values.slice(trailingList === TrailingList.Rest ? parameterCount : 0);
-    return { type: UNKNOWN, value: call.list ?? emitter.list(listed.map((operand) => emitter.boxed(operand))) };
+    return {
+      type: UNKNOWN,
+      value: call.list ?? emitter.list(listed.map((operand) => emitter.boxed(operand))),
+    };
   };
-  const values = kept.map((index, at) => emitter.as(signature.parameters[at].type, operandAt(index)));
+  const values = kept.map((index, at) =>
+    emitter.as(signature.parameters[at].type, operandAt(index)),
+  );
   if (countsTailCalls) values.push(call.tailCount ?? emitter.int(0));
   return emitter.callAddress(emitter.addressOf(body), signature, values, true);
 }
@@ -52,7 +68,8 @@ export function callBody(emitter: Emitter, target: Flow, call: BodyCall): CallRe
 export function invokeBody(emitter: Emitter, target: Flow, call: BodyCall): Operand {
   const { value, status } = callBody(emitter, target, call);
   emitter.check(status);
-  const isPlain = emitter.analysis.isSolved && (target.script as ScriptFunction).kind < FunctionKind.Generator;
+  const isPlain =
+    emitter.analysis.isSolved && (target.script as ScriptFunction).kind < FunctionKind.Generator;
   return { type: isPlain ? target.result.type : UNKNOWN, value };
 }
 
@@ -63,7 +80,14 @@ export function returnFromTailCall(emitter: Emitter, { value, status }: CallResu
   emitter.continueUnreachable();
 }
 
-function enter(emitter: Emitter, entry: Value, callee: Value, receiver: Value, values: readonly Value[], tailCount = NO_VALUE): CallResults {
+function enter(
+  emitter: Emitter,
+  entry: Value,
+  callee: Value,
+  receiver: Value,
+  values: readonly Value[],
+  tailCount = NO_VALUE,
+): CallResults {
   if (values.length > emitter.image.runtimeNumber("MOST_ARGUMENTS")) {
     emitter.callRuntime("throwRangeError", [emitter.tagged("Maximum call stack size exceeded")]);
   }
@@ -71,13 +95,22 @@ function enter(emitter: Emitter, entry: Value, callee: Value, receiver: Value, v
     emitter.callRuntime("setExtraArgument", [emitter.int(index), values[index]]);
   }
   let count = emitter.int(values.length);
-  if (tailCount !== NO_VALUE) count = emitter.binary(Op.Or, emitter.withConstant(Op.Shl, tailCount, TAIL_COUNT_SHIFT), count);
-  const direct = Array.from({ length: DIRECT_ARGUMENTS }, (_, index) => values[index] ?? emitter.tagged(undefined));
+  if (tailCount !== NO_VALUE)
+    count = emitter.binary(Op.Or, emitter.withConstant(Op.Shl, tailCount, TAIL_COUNT_SHIFT), count);
+  const direct = Array.from(
+    { length: DIRECT_ARGUMENTS },
+    (_, index) => values[index] ?? emitter.tagged(undefined),
+  );
   return emitter.callAddress(entry, ENTRY_SIGNATURE, [callee, receiver, count, ...direct], true);
 }
 
 /** Goes on if the callee is the thing; else to the block that it gives. */
-function testCallee({ emitter }: Site, callee: Value, thing: Thing, isAnyCellRight: boolean): Block {
+function testCallee(
+  { emitter }: Site,
+  callee: Value,
+  thing: Thing,
+  isAnyCellRight: boolean,
+): Block {
   const otherwise = emitter.fn.addBlock();
   const constant = emitter.statics.constantOf(ofThing(thing));
   if (isAnyCellRight) {
@@ -87,7 +120,10 @@ function testCallee({ emitter }: Site, callee: Value, thing: Thing, isAnyCellRig
   } else {
     emitter.expectInstance(callee, "JSFunction", otherwise);
     const info = emitter.tagged(emitter.statics.staticsOf(thing.flow as Flow).info);
-    emitter.guard(emitter.binary(Op.Eq, emitter.loadField(callee, "JSFunction", "info"), info), otherwise);
+    emitter.guard(
+      emitter.binary(Op.Eq, emitter.loadField(callee, "JSFunction", "info"), info),
+      otherwise,
+    );
   }
   return otherwise;
 }
@@ -95,7 +131,12 @@ function testCallee({ emitter }: Site, callee: Value, thing: Thing, isAnyCellRig
 const NOT_CELLS = Kind.Nullish | Kind.Hole | Kind.Boolean | Kind.Integer;
 
 /** Tries each target in turn, and then `other` with whatever is left. */
-function dispatch(site: Site, targets: readonly Thing[], direct: (thing: Thing) => Value, other: (rest: ValueType) => Value): Value {
+function dispatch(
+  site: Site,
+  targets: readonly Thing[],
+  direct: (thing: Thing) => Value,
+  other: (rest: ValueType) => Value,
+): Value {
   const { emitter } = site;
   const { type } = site.operands[0];
   const callee = emitter.boxed(site.operands[0]);
@@ -127,11 +168,14 @@ export function emitCall(site: Site): Value {
   const values = operands.slice(FIRST_ARGUMENT);
   const isTail = site.operation === Dynamic.TailCall && site.tailCount !== NO_VALUE;
   const nextTailCount = (): Value => emitter.callRuntime("countTailCall", [site.tailCount]);
-  const scripts = directTargets(callee.type).filter((thing) => analysis.isReached(thing.flow as Flow));
+  const scripts = directTargets(callee.type).filter((thing) =>
+    analysis.isReached(thing.flow as Flow),
+  );
   const intrinsics = callee.type.things.filter((thing) => intrinsicFor(site, thing) !== undefined);
 
   const general = (rest: ValueType, value = emitter.boxed(callee)): Value => {
-    const isFunction = ({ form, cell }: Thing): boolean => form === Form.Closure || cell?.kind === "JSFunction";
+    const isFunction = ({ form, cell }: Thing): boolean =>
+      form === Form.Closure || cell?.kind === "JSFunction";
     if (rest.things.length === 0 && !mayBe(rest, Kind.Foreign)) {
       emitter.callRuntime("throwUncallable", [name.value]);
       return nothing(site);
@@ -154,7 +198,8 @@ export function emitCall(site: Site): Value {
 
   const direct = (thing: Thing): Value => {
     const target = thing.flow;
-    if (target === undefined) return intrinsicFor(site, thing)?.(() => general(ofThing(thing))) as Value;
+    if (target === undefined)
+      return intrinsicFor(site, thing)?.(() => general(ofThing(thing))) as Value;
     statics.noteDirectCall(flow, target);
     const call = { callee, receiver, newTarget: undefinedOperand(emitter), values };
     if (!isTail || !statics.conventions.get(target)?.countsTailCalls) {
@@ -180,21 +225,44 @@ export function constructWith(emitter: Emitter, target: Flow, call: BodyCall): V
   return emitter.callRuntime("constructedValue", [emitter.boxed(returned), call.receiver.value]);
 }
 
+function argumentsFromList(
+  emitter: Emitter,
+  target: Flow,
+  list: Value,
+): Pick<BodyCall, "values" | "list"> {
+  const { parameterCount, trailingList } = target.script as ScriptFunction;
+  const values = Array.from({ length: parameterCount }, (_, index) => ({
+    type: emitter.analysis.unnarrowedType(
+      target,
+      target.fn.parameter(ENTRY, BodyParameter.FirstNamed + index),
+    ),
+    value: emitter.callRuntime("listedArgument", [list, emitter.int(index)]),
+  }));
+  if (trailingList !== TrailingList.Rest) return { values, list };
+  return { values, list: emitter.callRuntime("listedRest", [list, emitter.int(parameterCount)]) };
+}
+
 export function emitConstruct(site: Site): Value {
   const { emitter, flow, inst, operands } = site;
   const [callee, name, newTarget] = operands;
   const values = operands.slice(FIRST_ARGUMENT);
+  const list = site.operation === Dynamic.ConstructWithList ? values[0].value : undefined;
   const isConstructor = ({ flow: target }: Thing): boolean =>
-    target?.script !== undefined && emitter.analysis.isReached(target) && (isClass(target.script) || target.script.kind === FunctionKind.Ordinary);
+    target?.script !== undefined &&
+    emitter.analysis.isReached(target) &&
+    (isClass(target.script) || target.script.kind === FunctionKind.Ordinary);
   const constructors = callee.type.things.filter(isConstructor);
   // A planned instance can only be made here, so those are always tested for.
-  const targets = constructors.filter((thing) => constructors.length <= 2 || isPlannedConstruction(flow, inst, thing));
+  const targets = constructors.filter(
+    (thing) => constructors.length <= 2 || isPlannedConstruction(flow, inst, thing),
+  );
 
   const direct = (thing: Thing): Value => {
     const target = thing.flow as Flow;
     emitter.statics.noteDirectCall(flow, target);
     const isDerived = target.script?.kind === FunctionKind.DerivedConstructor;
-    const unplanned = (): Value => (isDerived ? emitter.hole() : emitter.callRuntime("makeInstance", [newTarget.value]));
+    const unplanned = (): Value =>
+      isDerived ? emitter.hole() : emitter.callRuntime("makeInstance", [newTarget.value]);
     let instance: Value;
     if (!isPlannedConstruction(flow, inst, thing)) {
       instance = unplanned();
@@ -203,17 +271,26 @@ export function emitConstruct(site: Site): Value {
     } else {
       const given = site.operandOf(flow.fn.parameter(ENTRY, BodyParameter.This));
       const keep = (otherwise: Block): Value => {
-        if (mayBe(given.type, Kind.Hole) && !isDerived) emitter.expect(emitter.isCell(given.value), otherwise);
+        if (mayBe(given.type, Kind.Hole) && !isDerived)
+          emitter.expect(emitter.isCell(given.value), otherwise);
         return given.value;
       };
       instance = emitter.withFallback(Type.Ref, keep, unplanned);
     }
-    return constructWith(emitter, target, { callee, receiver: { type: FOREIGN, value: instance }, newTarget, values });
+    const given = list === undefined ? { values } : argumentsFromList(emitter, target, list);
+    return constructWith(emitter, target, {
+      callee,
+      receiver: { type: FOREIGN, value: instance },
+      newTarget,
+      ...given,
+    });
   };
 
   const general = (): Value => {
     const boxed = [callee, newTarget, ...values].map((operand) => emitter.boxed(operand));
     const entry = emitter.callRuntime("constructEntryOf", [boxed[0], name.value]);
+    if (list !== undefined)
+      return emitter.callRuntime("constructWithList", [boxed[0], list, boxed[1]]);
     const { value, status } = enter(emitter, entry, boxed[0], boxed[1], boxed.slice(2));
     emitter.check(status);
     return value;

@@ -36,10 +36,14 @@ interface Case {
 
 /** The key of an access, if it is a static string that is no index, or a static symbol. */
 export function staticKeyOf({ emitter, operands }: Site): StaticKey | undefined {
-  const key = emitter.statics.constantOf(operands[1].type)?.value ?? emitter.image.constantOf(emitter.fn, operands[1].value)?.value;
+  const key =
+    emitter.statics.constantOf(operands[1].type)?.value ??
+    emitter.image.constantOf(emitter.fn, operands[1].value)?.value;
   if (typeof key === "string") return /^\d/.test(key) ? undefined : key;
   const cell = isReference(key) ? emitter.image.cellOf(key) : undefined;
-  return cell !== undefined && "kind" in cell && cell.kind === "JSSymbol" ? { id: cell.id } : undefined;
+  return cell !== undefined && "kind" in cell && cell.kind === "JSSymbol"
+    ? { id: cell.id }
+    : undefined;
 }
 
 function cacheFor({ emitter, flow, inst, operation }: Site, key: StaticKey): Value {
@@ -72,18 +76,32 @@ function candidates({ emitter, operands }: Site, key: StaticKey): readonly Thing
   return shapes.size <= MOST_PREDICTED_SHAPES ? predicted : [];
 }
 
-function emitCases(site: Site, representation: Type, cases: readonly Case[], general: (isRare: boolean) => Value): Value {
+function emitCases(
+  site: Site,
+  representation: Type,
+  cases: readonly Case[],
+  general: (isRare: boolean) => Value,
+): Value {
   const { emitter, operands } = site;
   const { type, value } = operands[0];
   if (cases.length === 0 || emitter.fn.type(value) !== Type.Ref) return general(false);
-  const isComplete = cases.length === type.things.length && !mayBe(type, ~MISSING) && cases.every(({ isLasting }) => isLasting);
+  const isComplete =
+    cases.length === type.things.length &&
+    !mayBe(type, ~MISSING) &&
+    cases.every(({ isLasting }) => isLasting);
   if (isComplete && cases.every(({ identity }) => identity === cases[0].identity)) {
     requireObject(site, () => general(true));
     return cases[0].emit();
   }
-  const shaped = new Map(cases.filter(({ thing }) => thing.layout !== undefined).map((one) => [emitter.statics.shapeOf(one.thing).id, one]));
+  const shaped = new Map(
+    cases
+      .filter(({ thing }) => thing.layout !== undefined)
+      .map((one) => [emitter.statics.shapeOf(one.thing).id, one]),
+  );
   // Literals of one shape can differ in what inference knows of them, but not in their slots.
-  const tested = [...shaped.values()].filter((one) => one.thing.plan !== undefined || one.identity.startsWith("slot"));
+  const tested = [...shaped.values()].filter(
+    (one) => one.thing.plan !== undefined || one.identity.startsWith("slot"),
+  );
   if (tested.length === 0 || tested.length > MOST_SHAPES || !site.isWarm) return general(false);
   const merge = new Merge(emitter, representation);
   const otherwise = emitter.fn.addBlock();
@@ -114,11 +132,16 @@ export function requireObject({ emitter, operands }: Site, fail: () => void): vo
 }
 
 /** The closure that is the only getter or setter that a lookup can find, if it can be named. */
-function accessorOf({ emitter }: Site, thing: Thing, key: StaticKey, half: Group): Flow | undefined {
+function accessorOf(
+  { emitter }: Site,
+  thing: Thing,
+  key: StaticKey,
+  half: Group,
+): Flow | undefined {
   if (typeof key !== "string" || thing.isWild) return undefined;
   const accessor = onlyThing(lookUp(emitter.analysis, thing, fieldNamed(key)));
   if (accessor?.form !== Form.Accessor) return undefined;
-  const target = onlyThing(emitter.analysis.readField(accessor, half), Kind.Undefined)?.flow;
+  const target = onlyThing(emitter.analysis.readField(accessor, half))?.flow;
   return target?.hasStaticClosure && emitter.analysis.isReached(target) ? target : undefined;
 }
 
@@ -127,7 +150,12 @@ function accessorCase(site: Site, thing: Thing, target: Flow): Case {
   const emit = (): Value => {
     emitter.statics.noteDirectCall(site.flow, target);
     const nothing = undefinedOperand(emitter);
-    const call = { callee: nothing, receiver: operands[0], newTarget: nothing, values: operands.slice(2) };
+    const call = {
+      callee: nothing,
+      receiver: operands[0],
+      newTarget: nothing,
+      values: operands.slice(2),
+    };
     const result = invokeBody(emitter, target, call);
     return operands.length > 2 ? NO_VALUE : emitter.boxed(result);
   };
@@ -137,17 +165,27 @@ function accessorCase(site: Site, thing: Thing, target: Flow): Case {
 function readCase(site: Site, thing: Thing, key: StaticKey): Case | undefined {
   const { emitter } = site;
   const slot = slotOf(thing, key);
-  if (slot >= 0) return { thing, identity: `slot ${slot}`, isLasting: !thing.isWild, emit: () => loadSlot(site, slot) };
+  if (slot >= 0)
+    return {
+      thing,
+      identity: `slot ${slot}`,
+      isLasting: !thing.isWild,
+      emit: () => loadSlot(site, slot),
+    };
   if (typeof key !== "string" || thing.isWild || thing.form === Form.Reflection) return undefined;
   const found = lookUp(emitter.analysis, thing, fieldNamed(key));
   const constant = emitter.statics.constantOf(found);
   if (constant !== undefined) {
-    const identity = JSON.stringify(isReference(constant.value) ? { id: constant.value.id } : constant);
+    const identity = JSON.stringify(
+      isReference(constant.value) ? { id: constant.value.id } : constant,
+    );
     return { thing, identity, isLasting: true, emit: () => emitter.tagged(constant.value) };
   }
-  const lengthClass = key === "length" && isOnly(found, Kind.Integer) ? LENGTH_CLASSES.get(thing.form) : undefined;
+  const lengthClass =
+    key === "length" && isOnly(found, Kind.Integer) ? LENGTH_CLASSES.get(thing.form) : undefined;
   if (lengthClass !== undefined) {
-    const emit = (): Value => emitter.boxInteger(emitter.loadField(site.operands[0].value, lengthClass, "length"));
+    const emit = (): Value =>
+      emitter.boxInteger(emitter.loadField(site.operands[0].value, lengthClass, "length"));
     return { thing, identity: lengthClass, isLasting: true, emit };
   }
   const getter = accessorOf(site, thing, key, Group.Getter);
@@ -173,7 +211,9 @@ export function emitNamedRead(site: Site, key: StaticKey, isMethod: boolean): Va
     const isBuiltIn = constant !== undefined && onlyThing(site.result)?.cell !== undefined;
     if (key === "length" || (isBuiltIn && !emitter.analysis.isChaotic)) {
       requireObject(site, () => general(true));
-      return key === "length" ? emitter.loadField(operands[0].value, "StringCell", "length") : emitter.tagged(constant?.value);
+      return key === "length"
+        ? emitter.loadField(operands[0].value, "StringCell", "length")
+        : emitter.tagged(constant?.value);
     }
   }
   const cases = candidates(site, key).flatMap((thing) => readCase(site, thing, key) ?? []);
@@ -186,7 +226,11 @@ export function emitNamedWrite(site: Site, key: StaticKey): void {
   const general = (isRare: boolean): Value => {
     // A constructor mostly adds properties, which the inline form does not.
     const isInline = site.isWarm && !isRare && !(flow.script !== undefined && isClass(flow.script));
-    emitter.callRuntime(isInline ? "setFieldInline" : "setCached", [emitter.boxed(operands[0]), value, cacheFor(site, key)]);
+    emitter.callRuntime(isInline ? "setFieldInline" : "setCached", [
+      emitter.boxed(operands[0]),
+      value,
+      cacheFor(site, key),
+    ]);
     return NO_VALUE;
   };
   const earlySlot = flow.plan?.earlyStores.get(inst);
@@ -201,7 +245,15 @@ export function emitNamedWrite(site: Site, key: StaticKey): void {
   const isAssignment = operation === Dynamic.Set || operation === Dynamic.SetSloppy;
   const cases = candidates(site, key).flatMap((thing): Case[] => {
     const slot = operation === Dynamic.DefinePrivate ? -1 : slotOf(thing, key);
-    if (slot >= 0) return [{ thing, identity: `slot ${slot}`, isLasting: !thing.isWild, emit: () => storeSlot(site, slot, value) }];
+    if (slot >= 0)
+      return [
+        {
+          thing,
+          identity: `slot ${slot}`,
+          isLasting: !thing.isWild,
+          emit: () => storeSlot(site, slot, value),
+        },
+      ];
     return isAssignment ? setterCases(site, thing, key) : [];
   });
   emitCases(site, Type.Void, cases, general);
@@ -213,7 +265,10 @@ function setterCases(site: Site, thing: Thing, key: StaticKey): Case[] {
 }
 
 /** In a constructor's early stores: goes on if `this` was allocated with its fields in place. */
-function expectPlannedInstance({ emitter, flow, operands, operandOf }: Site, otherwise: Block): void {
+function expectPlannedInstance(
+  { emitter, flow, operands, operandOf }: Site,
+  otherwise: Block,
+): void {
   const { type, value } = operands[0];
   if (!mayBe(type, Kind.Foreign)) return;
   if (flow.plan?.parent !== undefined) {
@@ -228,9 +283,15 @@ export function emitGlobalRead(site: Site): Value {
   const { emitter, operation, operands } = site;
   const name = emitter.image.constantOf(emitter.fn, operands[0].value)?.value as string;
   const { analysis } = emitter;
-  const isDeclared = analysis.isSolved && analysis.global.cell !== undefined && emitter.image.ownProperty(analysis.global.cell, name) !== undefined;
+  const isDeclared =
+    analysis.isSolved &&
+    analysis.global.cell !== undefined &&
+    emitter.image.ownProperty(analysis.global.cell, name) !== undefined;
   const constant = isDeclared ? emitter.statics.constantOf(site.result) : undefined;
   if (constant !== undefined) return emitter.tagged(constant.value);
   const cache = emitter.tagged(emitter.statics.cacheFor("global", name, "Get"));
-  return emitter.callRuntime(site.isWarm ? "getGlobalInline" : "getGlobalCached", [cache, emitter.flag(operation === Dynamic.GetGlobal)]);
+  return emitter.callRuntime(site.isWarm ? "getGlobalInline" : "getGlobalCached", [
+    cache,
+    emitter.flag(operation === Dynamic.GetGlobal),
+  ]);
 }

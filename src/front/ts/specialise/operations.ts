@@ -24,7 +24,10 @@ const CALLED = new Map<Dynamic, readonly [string, number]>([
 export function emitOperation(site: Site, isCallee: boolean): Value {
   const { emitter, operation, operands } = site;
   const call = (name: string, count: number): Value =>
-    emitter.callRuntime(name, operands.slice(0, count).map((operand) => emitter.boxed(operand)));
+    emitter.callRuntime(
+      name,
+      operands.slice(0, count).map((operand) => emitter.boxed(operand)),
+    );
   const called = CALLED.get(operation);
   if (called !== undefined) return call(...called);
   if (operation <= Dynamic.Boolean) return emitOperator(site);
@@ -53,6 +56,7 @@ export function emitOperation(site: Site, isCallee: boolean): Value {
     case Dynamic.TailCall:
       return emitCall(site);
     case Dynamic.Construct:
+    case Dynamic.ConstructWithList:
       return emitConstruct(site);
     case Dynamic.StepIteration:
       return call(site.isWarm ? "stepIterationInline" : "stepIteration", 2);

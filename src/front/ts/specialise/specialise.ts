@@ -3,8 +3,11 @@
  * arithmetic, loads and direct calls; what it only predicts becomes the same behind a guard; and the
  * rest calls the runtime. With no optimisation, nothing is inferred and everything is the last.
  */
+import { Dynamic } from "../../../ir/dynamic.ts";
 import type { Func } from "../../../ir/function.ts";
+import { NO_VALUE } from "../../../ir/ids.ts";
 import type { Module } from "../../../ir/module.ts";
+import { Op } from "../../../ir/ops.ts";
 import { cleanGraph, removeUnreachableBlocks } from "../../../opt/clean-graph.ts";
 import { FunctionContext } from "../../../opt/context.ts";
 import { removeDeadCode } from "../../../opt/dead-code.ts";
@@ -12,7 +15,7 @@ import { promoteSlots } from "../../../opt/promote.ts";
 import { removeRedundantParameters } from "../../../opt/redundant-parameters.ts";
 import { type Image, KeyReach } from "../image/image.ts";
 import { infer } from "../infer/analysis.ts";
-import type { Flow } from "../infer/flow.ts";
+import { type Flow, givenValue, isOperation, operationBehind } from "../infer/flow.ts";
 import { mayReachGlobalObject } from "../infer/runtime-calls.ts";
 import type { ScriptProgram } from "../program.ts";
 import { BodyWriter } from "./body.ts";
@@ -22,11 +25,10 @@ import { Statics } from "./statics.ts";
 
 export function specialise(program: ScriptProgram, image: Image, level: number): void {
   const { module } = program;
-  for (const { id, body } of module.globals) {
-    if (body !== null && !image.runtime.isOwnGlobal(id)) buildSsa(module, body);
-  }
+  for (const { body } of module.globals) if (body !== null) buildSsa(module, body);
   const analysis = infer(program, image, level > 0);
-  const blindReach = program.isOpenWorld || mayReachGlobalObject(analysis) ? KeyReach.Everything : KeyReach.Unknown;
+  const blindReach =
+    program.isOpenWorld || mayReachGlobalObject(analysis) ? KeyReach.Everything : KeyReach.Unknown;
   image.keyReach = analysis.isSolved ? analysis.keyReach : blindReach;
 
   const statics = new Statics(analysis);
@@ -38,9 +40,10 @@ export function specialise(program: ScriptProgram, image: Image, level: number):
     module.globals[flow.fn.global].body = writer?.write() ?? null;
   }
   for (const flow of findRecursion(statics.directCalls)) writers.get(flow)?.checkStackFirst();
-  for (const [flow, functionStatics] of statics.functions) makeEntries(statics, flow, functionStatics);
-  for (const { id, body } of module.globals) {
-    if (body === null || image.runtime.isOwnGlobal(id)) continue;
+  for (const [flow, functionStatics] of statics.functions)
+    makeEntries(statics, flow, functionStatics);
+  for (const { body } of module.globals) {
+    if (body === null) continue;
     const context = new FunctionContext(module, body, { level: 2 });
     removeUnreachableBlocks(context);
     cleanGraph(context);
@@ -52,6 +55,30 @@ function buildSsa(module: Module, fn: Func): void {
   removeUnreachableBlocks(context);
   if (promoteSlots(context)) removeRedundantParameters(context);
   removeDeadCode(context);
+  dropChecksOfThis(context);
+}
+
+/** What `super(...)` gives is never the hole, and plans for classes need to see that it is `this`. */
+function dropChecksOfThis(context: FunctionContext): void {
+  const { fn, graph } = context;
+  for (const block of graph.blocks()) {
+    const terminator = fn.terminator(block);
+    const status = fn.op(terminator) === Op.Branch ? fn.first(terminator) : NO_VALUE;
+    const check = fn.op(status) === Op.Result ? fn.first(status) : NO_VALUE;
+    if (!isOperation(fn, check, Dynamic.CheckInitialized)) continue;
+    const source = operationBehind(fn, fn.argument(check, 0));
+    if (
+      !isOperation(fn, source, Dynamic.Construct) &&
+      !isOperation(fn, source, Dynamic.ConstructWithList)
+    )
+      continue;
+    const given = givenValue(fn, check);
+    fn.keepOnlyEdge(fn.edge(block, 1));
+    if (given !== NO_VALUE) fn.replace(given, fn.argument(check, 0));
+    fn.remove(status);
+    fn.remove(check);
+  }
+  removeUnreachableBlocks(context);
 }
 
 /** At least one function of each cycle of direct calls. */
