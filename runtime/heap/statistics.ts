@@ -1,30 +1,15 @@
 /** What `QUERN_GC=stats` prints as the program ends. */
-import {
-  cString,
-  type int,
-  type int32,
-  load,
-  max,
-  type Pointer,
-  quotient,
-  stackBytes,
-} from "../system.ts";
+import { cString, type int, max, type Pointer, quotient } from "../system.ts";
 import { Cell } from "./cell.ts";
+import { Clock, readClock } from "./clock.ts";
 import { KILOBYTE } from "./memory.ts";
 import { reportNumber, reportText } from "./messages.ts";
 import { usedYoungBytes, youngSize } from "./nursery.ts";
 import { wantsStatistics } from "./settings.ts";
 
-declare function clock_gettime(clock: int32, time: Pointer): int32;
-
-const MONOTONIC_CLOCK = 1;
-
 /** In microseconds; 0 unless statistics are wanted. */
 export function readCollectorClock(): int {
-  if (!wantsStatistics) return 0;
-  const time = stackBytes(16);
-  clock_gettime(MONOTONIC_CLOCK, time);
-  return load<int>(time, 0) * 1000000 + quotient(load<int32>(time, 8), 1000);
+  return wantsStatistics ? quotient(readClock(Clock.Monotonic), 1000) : 0;
 }
 
 class Pauses extends Cell {

@@ -1,23 +1,50 @@
 /** A program from start to end: its modules, then its jobs and timers, then its exit status. */
+import { Clock, readClock } from "../../heap/clock.ts";
 import { reportHeapStatistics } from "../../heap/statistics.ts";
-import { type int, type int32, stackAddress, type Value } from "../../system.ts";
+import {
+  type int,
+  type int32,
+  nullPointer,
+  type Pointer,
+  stackAddress,
+  type Value,
+} from "../../system.ts";
 import { inspectValue } from "../console/inspect.ts";
 import { flushOutput, printErrorLine } from "../console/output.ts";
 import { describeValue } from "../core/errors.ts";
 import { isString } from "../core/string.ts";
+import { hasUnsettledModule } from "../promise/jobs.ts";
 import { runEventLoop } from "../timers/loop.ts";
 import { startStack } from "./stack.ts";
 
-/** The compiled program. It gives 1 if it threw. @symbol js.main */
+/** The compiled program. @symbol js.main @throws @collects */
 declare function runModules(): void;
 
+/** Node's status when a module still awaits something that can never come. */
+const UNSETTLED_STATUS = 13;
+export const NO_EXIT_CODE = -1;
+
+export let startTime: int = 0;
+export let programArguments: Pointer = nullPointer;
+export let exitCode: int = NO_EXIT_CODE;
+
+export function setExitCode(code: int): void {
+  exitCode = code;
+}
+
 /** @export main */
-export function startProgram(): int32 {
+export function startProgram(_count: int32, values: Pointer): int32 {
   startStack(stackAddress());
+  startTime = readClock(Clock.Monotonic);
+  programArguments = values;
   const status = runProgram();
+  finishProgram();
+  return status;
+}
+
+export function finishProgram(): void {
   flushOutput();
   reportHeapStatistics();
-  return status;
 }
 
 /** @noinline */
@@ -25,11 +52,12 @@ function runProgram(): int {
   try {
     runModules();
     runEventLoop();
-    return 0;
   } catch (exception) {
     reportUncaught(exception as Value);
     return 1;
   }
+  if (exitCode !== NO_EXIT_CODE) return exitCode;
+  return hasUnsettledModule() ? UNSETTLED_STATUS : 0;
 }
 
 function reportUncaught(exception: Value): void {
