@@ -7,15 +7,21 @@ import { bundle } from "./build/bundle.ts";
 import { cache, types } from "./build/package.ts";
 import { recordCompiler } from "./build/remember.ts";
 import { libc, loader, support } from "./build/runtime.ts";
+import { scripts, scriptsQuickly } from "./build/scripts.ts";
 
-const STEPS: Record<string, (targets: readonly Target[]) => void | Promise<void>> = {
+type Step = (targets: readonly Target[]) => void | Promise<void>;
+
+const WHOLE_BUILD: Record<string, Step> = {
   bundle: () => bundle().then(recordCompiler),
   support,
   libc,
   loader,
+  scripts,
   types,
   cache,
 };
+
+const STEPS: Record<string, Step> = { ...WHOLE_BUILD, "scripts-quickly": scriptsQuickly };
 
 const words = process.argv.slice(2);
 const targets = TARGETS.filter(({ name }) => words.includes(name));
@@ -25,6 +31,6 @@ for (const step of steps) {
   const known = [...Object.keys(STEPS), ...TARGETS.map(({ name }) => name)];
   throw new Error(`no step or target '${step}'; use ${known.join(", ")}`);
 }
-for (const step of steps.length > 0 ? steps : Object.keys(STEPS)) {
+for (const step of steps.length > 0 ? steps : Object.keys(WHOLE_BUILD)) {
   await STEPS[step](targets.length > 0 ? targets : TARGETS);
 }

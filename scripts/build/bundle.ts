@@ -1,6 +1,6 @@
 /** Bundles the compiler into one CommonJS file, which Node loads much sooner than ES modules. */
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, parse } from "node:path";
 import { build, transform } from "esbuild";
 import { exposeConstants } from "./constants.ts";
 
@@ -8,18 +8,35 @@ export const ROOT = join(import.meta.dirname, "../..");
 
 const ENTRY_POINTS = {
   quern: "src/bundle.ts",
+  scripts: "src/script-bundle.ts",
   launch: "src/host/launch.ts",
   worker: "src/host/worker.ts",
   "wasi-worker": "src/host/wasi-worker.ts",
 };
+const TOOLS = ".cache/tools";
 /** The dead code by which `import` learns the names that a CommonJS file exports. */
 const EXPORT_ANNOTATION = /^0 && \(module\.exports = \{[^}]*\}\);$/m;
 
 export async function bundle(): Promise<void> {
+  const dist = join(ROOT, "dist");
+  mkdirSync(dist, { recursive: true });
+  // V8 checks only the length of the source against a cache, so a stale one must not survive.
+  for (const name of readdirSync(dist)) if (name.endsWith(".cache")) rmSync(join(dist, name));
+  await bundleInto("dist", ENTRY_POINTS);
+}
+
+/** Bundles a part of the build itself, and gives the result's path in the repository. */
+export async function bundleTool(source: string): Promise<string> {
+  mkdirSync(join(ROOT, TOOLS), { recursive: true });
+  await bundleInto(TOOLS, { [parse(source).name]: source });
+  return `${TOOLS}/${parse(source).name}.cjs`;
+}
+
+async function bundleInto(outdir: string, entryPoints: Record<string, string>): Promise<void> {
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
-    entryPoints: ENTRY_POINTS,
-    outdir: "dist",
+    entryPoints,
+    outdir,
     outExtension: { ".js": ".cjs" },
     write: false,
     bundle: true,
@@ -31,10 +48,6 @@ export async function bundle(): Promise<void> {
     define: { "import.meta.dirname": "__dirname" },
     logLevel: "warning",
   });
-  const dist = join(ROOT, "dist");
-  mkdirSync(dist, { recursive: true });
-  // V8 checks only the length of the source against a cache, so a stale one must not survive.
-  for (const name of readdirSync(dist)) if (name.endsWith(".cache")) rmSync(join(dist, name));
   for (const { path, text } of outputFiles) writeFileSync(path, await optimise(text));
 }
 

@@ -11,8 +11,15 @@ import type { Session } from "./session.ts";
 /** With less packed IR than this, a worker would still be warming up when the work is done. */
 const PARALLEL_IR_BYTES = 400_000;
 
-/** Returns text if the job asks for IR or assembly, or if inline assembly needs the assembler. */
-export function generateCode(session: Session, module: Module): ObjectFile | string {
+/**
+ * Returns text if the job asks for IR or assembly, or if inline assembly needs the assembler.
+ * `complete` may change which functions go into an object, once the module's own are compiled.
+ */
+export function generateCode(
+  session: Session,
+  module: Module,
+  complete = (codes: FunctionCode[]): FunctionCode[] => codes,
+): ObjectFile | string {
   const job = session.job;
   session.timed("optimise module", () => optimizeModule(module, session.optimizeOptions));
   if (module.isManaged) {
@@ -40,7 +47,8 @@ export function generateCode(session: Session, module: Module): ObjectFile | str
     run: (global) => compileFunction(session, module, backEnd, global),
   });
   if (backEnd.emitsText) return backEnd.printAssembly(codes);
-  return session.timed("build object", () => backEnd.buildObject(codes));
+  const all = complete(codes);
+  return session.timed("build object", () => backEnd.buildObject(all));
 }
 
 export function compileFunction(

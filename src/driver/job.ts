@@ -1,5 +1,11 @@
 /** Everything that one command asks for: its inputs, how far to take them, and how. */
-import { type CodeOptions, DEFAULT_CODE_OPTIONS, Goal, Placement } from "../back/options.ts";
+import {
+  type CodeOptions,
+  DEFAULT_CODE_OPTIONS,
+  Goal,
+  Placement,
+  StackGuard,
+} from "../back/options.ts";
 import type { CheckOptions } from "../front/c/check/checker.ts";
 import { DEFAULT_DIALECT, type Dialect } from "../front/c/dialect.ts";
 import { DEFAULT_LOWER_OPTIONS, type LowerOptions } from "../front/c/lower/options.ts";
@@ -10,7 +16,7 @@ import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
 import { BASELINE_FEATURES } from "./flags/cpu-features.ts";
 
 export type Language =
-  "c" | "c-header" | "preprocessed" | "assembler" | "assembler-with-cpp" | "linker";
+  "c" | "c-header" | "preprocessed" | "assembler" | "assembler-with-cpp" | "script" | "linker";
 
 /** What a job makes, in the order of the stages. */
 const PRODUCTS = [
@@ -50,6 +56,13 @@ export class DependencyRequest {
   /** Already quoted for make. */
   readonly targets: string[] = [];
 }
+
+/** At a fixed address, the static heap needs no relocating when a program starts. */
+const SCRIPT_CODE: Partial<CodeOptions> = {
+  placement: Placement.FixedAddress,
+  stackGuard: StackGuard.None,
+  unwindTables: false,
+};
 
 export class Job {
   readonly inputs: Input[] = [];
@@ -111,6 +124,8 @@ export class Job {
   isStatic = false;
   /** Undefined means position-independent unless static. */
   isPie: boolean | undefined = undefined;
+  /** `-g`: a script's executable keeps its symbols. */
+  keepsSymbols = false;
   usesStartFiles = true;
   usesLibc = true;
   usesSupport = true;
@@ -126,6 +141,22 @@ export class Job {
     this.optimization = "2";
     this.inputs.push("--gc-sections");
     this.impliedLibraries.push("-lm", "-lpthread", "-ldl");
+  }
+
+  /** A job loses its methods on the way between threads, and between bundles. */
+  static copyOf(job: Job): Job {
+    return Object.assign(new Job(job.command), job);
+  }
+
+  /** The choices that the runtime of scripts is compiled with. */
+  static forScripts(): Job {
+    const job = new Job("build");
+    job.addFile("runtime.ts");
+    return job;
+  }
+
+  get hasScript(): boolean {
+    return this.files.some(({ language }) => language === "script");
   }
 
   get effectiveTarget(): Target {
@@ -173,6 +204,7 @@ export class Job {
       goal: optimization === "0" ? Goal.Debugging : optimization === "s" ? Goal.Size : Goal.Speed,
       placement: isForLibrary ? Placement.SharedLibrary : code.placement,
       asText: this.product === "asm",
+      ...(this.hasScript ? SCRIPT_CODE : {}),
     };
   }
 
@@ -185,7 +217,7 @@ export class Job {
   }
 
   get linksAsPie(): boolean {
-    return this.isPie ?? !this.isStatic;
+    return !this.hasScript && (this.isPie ?? !this.isStatic);
   }
 
   get makesCode(): boolean {
@@ -221,6 +253,13 @@ function languageOf(path: string): Language {
     case ".S":
     case ".sx":
       return "assembler-with-cpp";
+    case ".ts":
+    case ".mts":
+    case ".cts":
+    case ".js":
+    case ".mjs":
+    case ".cjs":
+      return "script";
     default:
       return path === "-" ? "c" : "linker";
   }

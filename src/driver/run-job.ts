@@ -12,7 +12,7 @@ import type { Session } from "./session.ts";
 import type { Task } from "./tasks.ts";
 import { type CompiledUnit, compileUnit } from "./unit.ts";
 
-const OTHER_LANGUAGES = /^\.(cc|cpp|cxx|C|c\+\+|m|mm|[cm]?[jt]sx?|rs|go|f|f90)$/;
+const OTHER_LANGUAGES = /^\.(cc|cpp|cxx|C|c\+\+|m|mm|[jt]sx|rs|go|f|f90)$/;
 /** With less source than this, a worker would still be warming up when the work is done. */
 const PARALLEL_SOURCE_BYTES = 300_000;
 
@@ -75,9 +75,12 @@ function checkRequest(session: Session): void {
       throw new QuernError(`${path}: no such file`);
     }
     if (language === "linker" && OTHER_LANGUAGES.test(extensionOf(path))) {
-      throw new QuernError(`${path}: only C and assembly can be compiled; if this is C, use -x c`);
+      throw new QuernError(
+        `${path}: only C, assembly, TypeScript and JavaScript can be compiled; if this is C, use -x c`,
+      );
     }
   }
+  checkScripts(job);
   if (job.product !== "linked" && sources.length === 0) {
     throw new QuernError("no source files among the inputs; use -x c to name their language");
   }
@@ -87,6 +90,18 @@ function checkRequest(session: Session): void {
     throw new QuernError("-o names one output, but each source file gives its own");
   }
   session.checkOutput(job.output);
+}
+
+function checkScripts(job: Job): void {
+  const [first, second] = job.files.filter(({ language }) => language === "script");
+  if (second !== undefined) {
+    throw new QuernError(
+      `${second.path}: a program starts from one script, which imports the others`,
+    );
+  }
+  if (first !== undefined && job.linkKind !== "executable") {
+    throw new QuernError(`${first.path}: a script can only be built as an executable`);
+  }
 }
 
 function readStreams({ job, host }: Session): void {

@@ -27,7 +27,7 @@ export class Session implements FileReader {
   readonly optimizeOptions: OptimizeOptions;
   private readonly stageTimes = new Map<string, number>();
   private readonly passTimes = new Map<string, number>();
-  private readonly pathsRead = new Set<string>();
+  readonly pathsRead = new Set<string>();
 
   constructor(
     readonly job: Job,

@@ -9,7 +9,7 @@ import { preprocess } from "../front/c/preprocess/preprocess.ts";
 import type { Dependency } from "../front/c/preprocess/preprocessor.ts";
 import { preprocessToText } from "../front/c/preprocess/print.ts";
 import { printUnit } from "../front/c/tree/print.ts";
-import { readRequiredFile } from "../host/host.ts";
+import { type Host, readRequiredFile } from "../host/host.ts";
 import type { Module } from "../ir/module.ts";
 import { printModule } from "../ir/text/print.ts";
 import { writeObject } from "../object/write.ts";
@@ -17,7 +17,7 @@ import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { encodeText } from "../source/text.ts";
 import { generateCode } from "./generate.ts";
-import type { InputFile } from "./job.ts";
+import type { InputFile, Job } from "./job.ts";
 import { createPreprocessor } from "./preprocess.ts";
 import { type Report, reportOn } from "./report.ts";
 import type { Session } from "./session.ts";
@@ -37,7 +37,10 @@ const LARGE_SOURCE_BYTES = 1_000_000;
 /** Binary formats have a zero byte in their headers, which text never has. */
 const SNIFFED_BYTES = 512;
 
+export type ScriptCompiler = (job: Job, host: Host, input: InputFile) => CompiledUnit;
+
 export function compileUnit(session: Session, input: InputFile): CompiledUnit {
+  if (input.language === "script") return compileScript(session, input);
   let output: Uint8Array | undefined;
   let dependencies: readonly Dependency[] = [];
   let functions: readonly FunctionShape[] = [];
@@ -47,6 +50,15 @@ export function compileUnit(session: Session, input: InputFile): CompiledUnit {
     ({ dependencies, functions } = compiler);
   }, session.job.warnings);
   return { output, dependencies, functions, report };
+}
+
+/** The compiler for scripts is a bundle of its own, so that a build of C never pays for loading it. */
+function compileScript({ job, host }: Session, input: InputFile): CompiledUnit {
+  let unit: CompiledUnit | undefined;
+  const report = reportOn(() => {
+    unit = (host.loadScriptCompiler() as ScriptCompiler)(job, host, input);
+  });
+  return unit ?? { output: undefined, dependencies: [], functions: [], report };
 }
 
 class UnitCompiler {

@@ -77,6 +77,8 @@ export interface Host extends FileReader {
   startWorkers(count: number): Workers | undefined;
   /** Does a task's first item on a thread with a very large stack. Undefined if that fails. */
   runOnLargeStack(task: unknown): unknown;
+  /** The function that src/script-bundle.ts exports as `compile`. */
+  loadScriptCompiler(): unknown;
   /** The folder that holds the package's `runtime` and `dist`. */
   readonly packageFolder: string;
 }

@@ -1,7 +1,13 @@
 /** What the programs in `bin/` run. */
 import { accessSync, constants, existsSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
-import { LOCAL_CACHE, loadBundle, SHIPPED_CACHE } from "./load-bundle.ts";
+import {
+  type BundleName,
+  type LoadedBundle,
+  loadBundle,
+  localCache,
+  shippedCache,
+} from "./load-bundle.ts";
 import { writeFileAtomically } from "./node-files.ts";
 
 /**
@@ -23,11 +29,11 @@ function tuneEngine(): void {
 /** Runs the command line, after `command` if the program stands for one, and exits. */
 export function launch(...command: string[]): void {
   tuneEngine();
-  const loaded = loadBundle();
-  if (loaded.script.cachedDataRejected && !existsSync(LOCAL_CACHE)) {
+  const loaded = loadBundle("quern");
+  if (loaded.script.cachedDataRejected && !existsSync(localCache("quern"))) {
     try {
       accessSync(import.meta.dirname, constants.W_OK);
-      writeCache(LOCAL_CACHE, loaded);
+      writeCaches(localCache, loaded);
     } catch {
       // A read-only installation only starts more slowly.
     }
@@ -40,10 +46,16 @@ export function launch(...command: string[]): void {
 
 export function writeShippedCache(): void {
   tuneEngine();
-  writeCache(SHIPPED_CACHE, loadBundle());
+  writeCaches(shippedCache, loadBundle("quern"));
 }
 
-function writeCache(path: string, { script, bundle }: ReturnType<typeof loadBundle>): void {
+/** The main bundle's cache goes last, since it is the sign that both were made. */
+function writeCaches(pathOf: (name: BundleName) => string, main: LoadedBundle): void {
+  writeCache(pathOf("scripts"), loadBundle("scripts"));
+  writeCache(pathOf("quern"), main);
+}
+
+function writeCache(path: string, { script, bundle }: LoadedBundle): void {
   bundle.rehearse();
   writeFileAtomically(path, script.createCachedData(), false);
 }

@@ -1,29 +1,58 @@
 /**
- * Loads the bundle with its code cache, which spares parsing and compiling it. V8 ignores a cache
+ * Loads a bundle with its code cache, which spares parsing and compiling it. V8 ignores a cache
  * that was made by another version of itself, or under other flags.
  */
 import * as fs from "node:fs";
 import { Script } from "node:vm";
 
-/** What `src/bundle.ts` exports for the launchers. */
-interface Bundle {
-  rehearse(): void;
-  main(args: readonly string[]): number | Promise<number>;
-  serveWorker(): void;
+/** What `src/bundle.ts` and `src/script-bundle.ts` export. */
+interface Bundles {
+  quern: {
+    rehearse(): void;
+    main(args: readonly string[]): number | Promise<number>;
+    serveWorker(): void;
+  };
+  scripts: { rehearse(): void; compile: unknown };
 }
 
-const BUNDLE = `${import.meta.dirname}/quern.cjs`;
-/** Made when the package is built. */
-export const SHIPPED_CACHE = `${import.meta.dirname}/quern.cache`;
-/** Made on first use, if this V8 cannot use the shipped one. */
-export const LOCAL_CACHE = `${import.meta.dirname}/quern-${process.versions.v8}-${process.arch}.cache`;
+export type BundleName = keyof Bundles;
 
-export function loadBundle(): { script: Script; bundle: Bundle } {
-  const source = `(function (module, require, __dirname) {${fs.readFileSync(BUNDLE, "utf8")}\n})`;
-  const cache = [LOCAL_CACHE, SHIPPED_CACHE].find((path) => fs.existsSync(path));
+export interface LoadedBundle<Name extends BundleName = BundleName> {
+  readonly script: Script;
+  readonly bundle: Bundles[Name];
+}
+
+/** Like Node's own cache of modules: what has been loaded stays warm for the next build. */
+const loadedScripts = new Map<string, Bundles["scripts"]>();
+
+/** Made when the package is built. */
+export function shippedCache(name: BundleName, folder = import.meta.dirname): string {
+  return `${folder}/${name}.cache`;
+}
+
+/** Made on first use, if this V8 cannot use the shipped one. */
+export function localCache(name: BundleName, folder = import.meta.dirname): string {
+  return `${folder}/${name}-${process.versions.v8}-${process.arch}.cache`;
+}
+
+export function loadBundle<Name extends BundleName>(
+  name: Name,
+  folder = import.meta.dirname,
+): LoadedBundle<Name> {
+  const filename = `${folder}/${name}.cjs`;
+  const source = `(function (module, require, __dirname) {${fs.readFileSync(filename, "utf8")}\n})`;
+  const cache = [localCache(name, folder), shippedCache(name, folder)].find((path) =>
+    fs.existsSync(path),
+  );
   const cachedData = cache === undefined ? undefined : fs.readFileSync(cache);
-  const script = new Script(source, { filename: BUNDLE, cachedData });
+  const script = new Script(source, { filename, cachedData });
   const module = { exports: {} };
-  script.runInThisContext()(module, require, import.meta.dirname);
-  return { script, bundle: module.exports as Bundle };
+  script.runInThisContext()(module, require, folder);
+  return { script, bundle: module.exports as Bundles[Name] };
+}
+
+export function scriptCompiler(folder: string): unknown {
+  const bundle = loadedScripts.get(folder) ?? loadBundle("scripts", folder).bundle;
+  loadedScripts.set(folder, bundle);
+  return bundle.compile;
 }

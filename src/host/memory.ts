@@ -97,6 +97,10 @@ export class MemoryHost implements Host {
     return this.base.startWorkers(count);
   }
 
+  loadScriptCompiler(): unknown {
+    return this.base.loadScriptCompiler();
+  }
+
   runOnLargeStack(task: unknown): unknown {
     return this.base.runOnLargeStack(task);
   }

@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import type { RandomAccessFile } from "../object/lazy-file.ts";
 import { encodeText } from "../source/text.ts";
 import type { FileStatus, Host, ModuleOutcome, Workers } from "./host.ts";
+import { scriptCompiler } from "./load-bundle.ts";
 import {
   describeFailure,
   errorCode,
@@ -117,6 +118,10 @@ class NodeHost implements Host {
 
   startWorkers(count: number): Workers | undefined {
     return fs.existsSync(WORKER_SCRIPT) ? new NodeWorkers(WORKER_SCRIPT, count) : undefined;
+  }
+
+  loadScriptCompiler(): unknown {
+    return scriptCompiler(`${this.packageFolder}/dist`);
   }
 
   runOnLargeStack(task: unknown): unknown {

@@ -1,4 +1,4 @@
 /** The script of a worker thread. */
 import { loadBundle } from "./load-bundle.ts";
 
-loadBundle().bundle.serveWorker();
+loadBundle("quern").bundle.serveWorker();

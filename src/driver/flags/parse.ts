@@ -29,7 +29,8 @@ function applyFlag(job: Job, flag: string, remaining: string[]): boolean {
     return value;
   };
   const toggle = /^-f(no-)?(.+)/.exec(flag);
-  if (flag in SWITCHES) SWITCHES[flag](job);
+  if (/^-g(gdb)?[1-3]?$/.test(flag)) job.keepsSymbols = true;
+  else if (flag in SWITCHES) SWITCHES[flag](job);
   else if (toggle && Object.hasOwn(TOGGLES, toggle[2])) TOGGLES[toggle[2]](job, !toggle[1]);
   else if (flag in WITH_VALUE) WITH_VALUE[flag](job, nextValue());
   else if (flag in WITH_NEXT_VALUE) WITH_NEXT_VALUE[flag](job, nextValue());

@@ -97,7 +97,10 @@ function writeGlobal(out: Writer, global: Global): void {
   out.flag(packed !== null);
   if (packed !== null) out.bytes(packed);
   out.flag(data !== null);
-  if (data === null) return;
+  if (data !== null) writeData(out, data);
+}
+
+export function writeData(out: Writer, data: Data): void {
   out.wide(data.size);
   out.bytes(data.bytes);
   out.list(data.relocations, ({ offset, size, target, minus, addend }) => {
@@ -126,7 +129,7 @@ function readGlobal(input: Reader, module: Module): void {
   if (input.flag()) global.data = readData(input);
 }
 
-function readData(input: Reader): Data {
+export function readData(input: Reader): Data {
   return {
     size: input.wide(),
     bytes: input.bytes(),

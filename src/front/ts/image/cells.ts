@@ -34,10 +34,11 @@ export interface PlainCell extends Reference {
   readonly items: readonly Constant[];
 }
 
-/** An interned string. */
+/** A string. */
 export interface AtomCell extends Reference {
   readonly form: CellForm.Atom;
   readonly text: string;
+  readonly isInterned: boolean;
 }
 
 /** A string, or a static symbol. */
@@ -85,4 +86,19 @@ export type StaticCell = PlainCell | AtomCell | ObjectCell | ShapeCell;
 
 export function dataProperty(key: StaticKey, value: Constant, attributes: number): StaticProperty {
   return { key, attributes, isAccessor: false, value, getter: undefined, setter: undefined };
+}
+
+/** All that a cell holds, but for its layout and the defaults of its class. */
+export function constantsOf(cell: Exclude<StaticCell, AtomCell>): Constant[] {
+  const fields = Object.values(cell.fields);
+  if (cell.form === CellForm.Plain) return [...fields, ...cell.items];
+  if (cell.form === CellForm.Shape)
+    return [...fields, cell.prototype, ...cell.keys.map(({ key }) => key)];
+  const properties = cell.properties.flatMap(({ key, value, getter, setter }) => [
+    key,
+    value,
+    getter,
+    setter,
+  ]);
+  return [...fields, cell.prototype, ...properties];
 }

@@ -83,9 +83,14 @@ export class Image {
     const id =
       this.runtime.findAtom(text) ??
       this.declare(`atom.${text.slice(0, LONGEST_NAME).replace(/\W/g, "_")}`, text);
-    atom = { form: CellForm.Atom, id, text };
+    atom = { form: CellForm.Atom, id, text, isInterned: true };
     this.atoms.set(text, atom);
     return this.add(atom);
+  }
+
+  /** A new string that is no atom: for long text that will hardly be a key, such as source. */
+  text(text: string): AtomCell {
+    return this.add({ form: CellForm.Atom, id: this.declare("text"), text, isInterned: false });
   }
 
   /** A new cell of a class. Its fields may be changed until the build ends, to close a cycle. */

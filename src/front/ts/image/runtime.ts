@@ -29,6 +29,8 @@ export interface Runtime {
    * and any other `let` its data.
    */
   findConstant(name: string): { readonly value: Constant } | undefined;
+  /** Whether the global is a function that the runtime defines. */
+  isOwnGlobal(id: number): boolean;
   findAtom(text: string): number | undefined;
   /** The static cell that a global of the runtime is, if it is one. */
   findCell(id: number): StaticCell | undefined;

@@ -1,0 +1,74 @@
+/** Takes a script, with all that it imports and what it reaches of the runtime, to one object. */
+import { CellLayout } from "../../front/ts/image/cell-layout.ts";
+import { Image } from "../../front/ts/image/image.ts";
+import { splitCoroutines } from "../../front/ts/lower/coroutines.ts";
+import { lowerProgram } from "../../front/ts/lower/lower.ts";
+import type { ScriptProgram } from "../../front/ts/program.ts";
+import { specialise } from "../../front/ts/specialise/specialise.ts";
+import { readRequiredFile } from "../../host/host.ts";
+import { printModule } from "../../ir/text/print.ts";
+import { writeObject } from "../../object/write.ts";
+import type { Diagnostics } from "../../source/diagnostics.ts";
+import { QuernError } from "../../source/error.ts";
+import { encodeText } from "../../source/text.ts";
+import { generateCode } from "../generate.ts";
+import type { InputFile, Product } from "../job.ts";
+import { reportOn } from "../report.ts";
+import type { Session } from "../session.ts";
+import type { CompiledUnit } from "../unit.ts";
+import { MANIFEST_FILE, Manifest } from "./manifest.ts";
+import { addReachableRuntime, offerInlineBodies } from "./runtime.ts";
+
+const PRODUCTS: readonly Product[] = ["nothing", "lowered", "ir", "asm", "object", "linked"];
+
+export function compileScript(session: Session, input: InputFile): CompiledUnit {
+  let output: Uint8Array | undefined;
+  const report = reportOn((diagnostics) => {
+    output = compile(session, input, diagnostics);
+  }, session.job.warnings);
+  session.threads.stop();
+  session.printTimes();
+  const dependencies = [...session.pathsRead].map((path) => ({ path, isSystem: false }));
+  return { output, dependencies, functions: [], report };
+}
+
+export function readManifest({ host, toolchain }: Session): Manifest {
+  return new Manifest(readRequiredFile(host, toolchain.runtimeFile(MANIFEST_FILE)));
+}
+
+/** From a lowered program to an object, or to the text that the job asks for. */
+export function finishProgram(
+  session: Session,
+  program: ScriptProgram,
+  image: Image,
+  manifest: Manifest,
+): Uint8Array {
+  const { module } = image;
+  session.timed("specialise", () => specialise(program, image, session.optimizeOptions.level));
+  splitCoroutines(program, image);
+  new CellLayout(image).outlineOwnCells();
+  session.timed("unpack runtime", () => offerInlineBodies(module, manifest));
+  const code = generateCode(session, module, (own) =>
+    session.timed("add runtime", () => addReachableRuntime(image, manifest, own)),
+  );
+  return typeof code === "string" ? encodeText(code) : writeObject(code);
+}
+
+function compile(
+  session: Session,
+  { path }: InputFile,
+  diagnostics: Diagnostics,
+): Uint8Array | undefined {
+  const { product, target } = session.job;
+  if (!PRODUCTS.includes(product))
+    throw new QuernError(`${path}: a script has no '${product}' form`);
+  const manifest = session.timed("read runtime", () => readManifest(session));
+  const image = new Image(manifest.createModule(target), manifest);
+  image.module.sourceName = path;
+  const program = session.timed("lower", () =>
+    lowerProgram([{ path }], session, image, diagnostics),
+  );
+  if (diagnostics.hasErrors || product === "nothing") return undefined;
+  if (product === "lowered") return encodeText(printModule(image.module));
+  return finishProgram(session, program, image, manifest);
+}
