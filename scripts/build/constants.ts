@@ -17,13 +17,21 @@ export interface ExposedConstants {
 
 export function exposeConstants(bundle: string): ExposedConstants {
   const numbers: Record<string, string> = {};
-  const rest = bundle.replace(NUMERIC_CONSTANT, (declaration, name, expression) => {
+  // Other people's code may assign to its variables.
+  const parts = bundle
+    .split(/^(?=\/\/ \S+\.[cm]?[jt]s$)/m)
+    .map((part) => (/^\S* \S*node_modules\//.test(part) ? part : exposeIn(part, numbers)));
+  return { code: parts.join(""), numbers };
+}
+
+function exposeIn(source: string, numbers: Record<string, string>): string {
+  const rest = source.replace(NUMERIC_CONSTANT, (declaration, name, expression) => {
     const value = evaluate(expression, numbers);
     if (value === undefined) return declaration;
     numbers[name] = String(value);
     return "";
   });
-  return { code: rest.replace(VARIABLE, "const "), numbers };
+  return rest.replace(VARIABLE, "const ");
 }
 
 function evaluate(expression: string, known: Record<string, string>): number | undefined {
