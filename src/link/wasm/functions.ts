@@ -162,7 +162,9 @@ export class Functions {
   private bind(symbol: LinkSymbol): void {
     const found = symbol.section && this.byOffset.get(symbol.section)?.get(symbol.value);
     if (found === undefined) return;
-    found.name ||= symbol.name;
+    // Of a function's aliases, the shortest is the likeliest to be the one that programs use.
+    const isShorter = symbol.name !== "" && symbol.name.length < found.name.length;
+    if (found.name === "" || isShorter) found.name = symbol.name;
     this.bySymbol.set(symbol, found);
   }
 

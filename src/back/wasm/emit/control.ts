@@ -18,6 +18,8 @@ export class ControlEmitter {
   /** By position: the index among the open scopes of the one that ends there, or loops from there. */
   private readonly blockScopes: Int32Array;
   private readonly loopScopes: Int32Array;
+  /** By position: if an `else` comes before it, the position where its `if` ends; otherwise 0. */
+  private readonly elseEnds: Int32Array;
   /** Holds an entry number while control is on its way into the middle of a cycle. */
   private readonly entryLocal: number;
   private position = 0;
@@ -31,6 +33,7 @@ export class ControlEmitter {
     this.fn = selector.fn;
     this.blockScopes = this.fn.sideTable(structure.order.length);
     this.loopScopes = this.fn.sideTable(structure.order.length);
+    this.elseEnds = this.fn.sideTable(structure.order.length + 1);
     this.entryLocal = structure.dispatches.size > 0 ? steps.locals.add(ValueType.I32) : 0;
   }
 
@@ -84,23 +87,14 @@ export class ControlEmitter {
 
   private emitBlock(block: Block): void {
     const { fn, out, structure, position } = this;
-    const { nextScopes } = structure;
-    const loopEnd = structure.loopEnds[position];
+    if (this.elseEnds[position] !== 0) out.byte(Opcode.Else);
+    const ends = this.openLoop();
     const dispatch = structure.dispatches.get(block);
     const op = fn.op(fn.terminator(block));
-    let end = structure.firstScopes[position];
-    if (loopEnd !== 0) {
-      for (; end >= loopEnd; end = nextScopes[end])
-        this.blockScopes[end] = this.open(Opcode.Block, end);
-      this.loopScopes[position] = this.open(Opcode.Loop, loopEnd);
-    }
-    let skipped = -1;
-    for (; end !== 0; end = nextScopes[end]) {
-      if (nextScopes[end] === 0 && op === Op.Branch && dispatch === undefined)
-        skipped = this.wayThatSkips(block, end);
-      if (skipped >= 0) break;
-      this.blockScopes[end] = this.open(Opcode.Block, end);
-    }
+    const mayBeIf = op === Op.Branch && dispatch === undefined && ends.length > 0;
+    const skipping = mayBeIf ? this.wayThatSkips(block, ends[ends.length - 1]) : -1;
+    const ifEnd = skipping < 0 ? 0 : this.takeIfScope(ends);
+    for (const end of ends) this.blockScopes[end] = this.open(Opcode.Block, end);
     if (dispatch !== undefined) this.emitDispatch(dispatch);
     if (structure.entryNumbers[block] !== 0) this.setEntry(0);
     if (op === Op.JumpTable) {
@@ -108,10 +102,11 @@ export class ControlEmitter {
       return;
     }
     this.steps.emitBlock(block);
-    if (skipped >= 0) {
-      if (skipped === 0) this.steps.negate();
-      this.blockScopes[end] = this.open(Opcode.If, end);
-      this.follow(fn.edge(block, 1 - skipped), true);
+    if (skipping >= 0) {
+      if (skipping === 0) this.steps.negate();
+      this.steps.emitCopies(fn.edge(block, skipping));
+      this.blockScopes[ifEnd] = this.open(Opcode.If, ifEnd);
+      this.follow(fn.edge(block, 1 - skipping), true);
     } else if (op === Op.Branch) {
       this.emitBranch(block);
     } else if (op === Op.Jump) {
@@ -124,14 +119,44 @@ export class ControlEmitter {
     }
   }
 
+  /** Opens any loop that starts here, after the scopes around it. Gives the ends of the others. */
+  private openLoop(): number[] {
+    const { structure, position } = this;
+    const loopEnd = structure.loopEnds[position];
+    const ends: number[] = [];
+    for (let end = structure.firstScopes[position]; end !== 0; end = structure.nextScopes[end]) {
+      if (loopEnd === 0 || end < loopEnd) ends.push(end);
+      else this.blockScopes[end] = this.open(Opcode.Block, end);
+    }
+    if (loopEnd !== 0) this.loopScopes[position] = this.open(Opcode.Loop, loopEnd);
+    return ends;
+  }
+
   /** The way of a branch that goes straight to `end`, so that an `if` can be that scope; or -1. */
   private wayThatSkips(block: Block, end: number): number {
     for (let way = 0; way < 2; way++) {
       const edge = this.fn.edge(block, way);
-      if (this.structure.positions[this.fn.edgeTarget(edge)] === end && this.isBare(edge))
+      if (this.structure.positions[this.fn.edgeTarget(edge)] === end && this.isShort(edge))
         return way;
     }
     return -1;
+  }
+
+  /** Takes the innermost scope for an `if`; and the next one too, if the first can end in `else`. */
+  private takeIfScope(ends: number[]): number {
+    const skipped = ends.pop() ?? 0;
+    const { order, entryNumbers } = this.structure;
+    const hasOneWayIn =
+      this.fn.incomingCount(order[skipped]) === 1 && entryNumbers[order[skipped]] === 0;
+    if (!hasOneWayIn || ends.length === 0) return skipped;
+    this.elseEnds[skipped] = ends.pop() ?? 0;
+    return this.elseEnds[skipped];
+  }
+
+  /** Whether an edge of a branch needs nothing that cannot be done before the test takes effect. */
+  private isShort(edge: Edge): boolean {
+    const isDirect = this.structure.destination(edge) === this.fn.edgeTarget(edge);
+    return isDirect && (!this.steps.hasCopies(edge) || this.steps.mayCopyEarly(edge));
   }
 
   /** Whether taking the edge is nothing but a branch. */
@@ -141,7 +166,8 @@ export class ControlEmitter {
   }
 
   private leadsToNext(edge: Edge): boolean {
-    return this.structure.positions[this.structure.destination(edge)] === this.position + 1;
+    const next = this.elseEnds[this.position + 1] || this.position + 1;
+    return this.structure.positions[this.structure.destination(edge)] === next;
   }
 
   private setEntry(number: number): void {
@@ -160,12 +186,14 @@ export class ControlEmitter {
 
   private emitBranch(block: Block): void {
     let [taken, other] = [this.fn.edge(block, 0), this.fn.edge(block, 1)];
-    const isReversed = !this.leadsToNext(other) && (this.leadsToNext(taken) || !this.isBare(taken));
+    const isReversed =
+      !this.leadsToNext(other) && (this.leadsToNext(taken) || !this.isShort(taken));
     if (isReversed) {
       [taken, other] = [other, taken];
       this.steps.negate();
     }
-    if (this.isBare(taken)) {
+    if (this.isShort(taken)) {
+      this.steps.emitCopies(taken);
       this.out.indexed(Opcode.BrIf, this.depthOf(this.fn.edgeTarget(taken)));
     } else {
       this.open(Opcode.If, 0);

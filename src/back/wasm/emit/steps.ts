@@ -20,6 +20,7 @@ import { Action, actionOf, nodeOfStep, type Schedule } from "../stackify.ts";
 import type { WasmWriter } from "../writer.ts";
 import type { Records } from "./records.ts";
 
+const MOST_EARLY_COPIES = 16;
 /** By opcode from `eq` up: the comparison that holds exactly when that one does not. */
 const OPPOSITES = [1, 0, 8, 9, 6, 7, 4, 5, 2, 3];
 
@@ -108,6 +109,19 @@ export class StepEmitter {
     const count = this.selector.fn.edgeArgumentCount(edge);
     for (let index = 0; index < count; index++) if (this.needsCopy(edge, index)) return true;
     return false;
+  }
+
+  /** Whether the copies for one way of a branch harm nothing that the other way needs. */
+  mayCopyEarly(edge: Edge): boolean {
+    const { fn, starts } = this.selector;
+    const other = fn.edge(fn.edgeSource(edge), 1 - fn.edgeIndex(edge));
+    const count = fn.edgeArgumentCount(edge);
+    for (let index = 0; index < count; index++) {
+      if (!this.needsCopy(edge, index)) continue;
+      const parameter = (starts[fn.edgeTarget(edge)] + index) as Node;
+      if (count > MOST_EARLY_COPIES || this.colouring.isNeededAlong(other, parameter)) return false;
+    }
+    return true;
   }
 
   /** All arguments go on the stack before any parameter is set, so their order does not matter. */

@@ -3,7 +3,7 @@
  * order of dominance does that. To spare the copies on edges, a value that is passed to a parameter
  * asks for that parameter's colour, or else proposes its own, which is then kept from other values.
  */
-import { type Block, ENTRY } from "../../../ir/ids.ts";
+import { type Block, type Edge, ENTRY } from "../../../ir/ids.ts";
 import { ValueType } from "../../../object/wasm.ts";
 import { NO_NODE, type Node } from "../nodes.ts";
 import type { Selector } from "../select/selector.ts";
@@ -59,6 +59,20 @@ export class Colouring {
     this.lastReads = fn.sideTable(nodes.count);
     for (const block of order) this.findReceivers(block);
     for (const block of order) this.colourBlock(block);
+  }
+
+  /** Whether the node's colour may hold something that is needed along the edge. */
+  isNeededAlong(edge: Edge, node: Node): boolean {
+    const { selector, colours } = this;
+    const { fn } = selector;
+    const { liveIn, isPinned } = this.liveness;
+    for (let at = liveIn.heads[fn.edgeTarget(edge)]; at !== END; at = liveIn.links[at]) {
+      if (colours[liveIn.items[at]] === colours[node]) return true;
+    }
+    const isPassed = fn
+      .edgeArguments(edge)
+      .some((value) => colours[selector.nodeOf(value)] === colours[node]);
+    return isPassed || isPinned[node] === 1;
   }
 
   private findReceivers(block: Block): void {

@@ -17,7 +17,9 @@ export function isSignedOp(op: Op): boolean {
 
 /** Whether the low bits of the result depend on nothing but the low bits of the operands. */
 function ignoresUpperBits(op: Op): boolean {
-  return op <= Op.Mul || (op >= Op.And && op <= Op.Shl) || op === Op.TrailingZeros || op >= Op.Splat;
+  return (
+    op <= Op.Mul || (op >= Op.And && op <= Op.Shl) || op === Op.TrailingZeros || op >= Op.Splat
+  );
 }
 
 export function selectArithmetic(selector: Selector, inst: Value): Node {
@@ -45,10 +47,24 @@ export function selectArithmetic(selector: Selector, inst: Value): Node {
     case Op.Neg:
     case Op.Not: {
       if (type === ValueType.V128) break;
-      const opcode = selector.facts.instructions.find(op === Op.Neg ? Op.Sub : Op.Xor, fn.type(inst));
+      const opcode = selector.facts.instructions.find(
+        op === Op.Neg ? Op.Sub : Op.Xor,
+        fn.type(inst),
+      );
       const constant = selector.integer(type, op === Op.Neg ? 0 : -1);
       if (op === Op.Neg) return selector.pure(opcode, type, constant, selector.nodeOf(first));
       return selector.pure(opcode, type, selector.nodeOf(first), constant);
+    }
+    case Op.PtrAdd:
+      if (!fn.isSmallInteger(fn.second(inst))) break;
+      return selector.offset(selector.nodeOf(first), fn.low(fn.second(inst)));
+    case Op.Ne: {
+      if (source !== ValueType.I64 || !fn.isInteger(fn.second(inst), 0)) break;
+      return selector.pure(
+        Opcode.I32Eqz,
+        type,
+        selector.pure(Opcode.I64Eqz, type, selector.nodeOf(first)),
+      );
     }
     case Op.Eq: {
       if (!fn.isInteger(fn.second(inst), 0)) break;
@@ -81,7 +97,9 @@ function selectFromTable(selector: Selector, inst: Value): Node {
   let right = NO_NODE;
   if (op >= Op.Shl && op <= Op.RotateLeft) right = shiftCount(selector, inst);
   else if (fn.operandCount(inst) === 2)
-    right = keepsBits ? selector.nodeOf(fn.second(inst)) : selector.extended(fn.second(inst), isSigned);
+    right = keepsBits
+      ? selector.nodeOf(fn.second(inst))
+      : selector.extended(fn.second(inst), isSigned);
   return selector.pure(opcode, valueTypeOf(fn.type(inst)), left, right, fn.immediate(inst));
 }
 
@@ -122,5 +140,11 @@ function selectShuffle(selector: Selector, inst: Value): Node {
     (_, byte) => Math.max(lanes[Math.floor(byte / size)], 0) * size + (byte % size),
   );
   const [left, right] = [selector.nodeOf(fn.first(inst)), selector.nodeOf(fn.second(inst))];
-  return selector.pure(Opcode.Shuffle, ValueType.V128, left, right, selector.vectors.push(bytes) - 1);
+  return selector.pure(
+    Opcode.Shuffle,
+    ValueType.V128,
+    left,
+    right,
+    selector.vectors.push(bytes) - 1,
+  );
 }

@@ -70,7 +70,7 @@ function addAccess(selector: Selector, inst: Value, opcode: Opcode, effect: Effe
     offset += nodes.immediate(base);
     base = selector.frameAddress(0);
   } else if (offset < 0 || offset >= LOWEST_ADDRESS) {
-    base = selector.pure(Opcode.I32Add, ValueType.I32, base, selector.constant(offset));
+    base = selector.offset(base, offset);
     offset = 0;
   }
   const node = nodes.add(opcode, valueTypeOf(fn.type(inst)), effect, offset, symbol);

@@ -21,7 +21,7 @@ export function selectFunction(selector: Selector, order: readonly Block[]): voi
   const { fn, nodes } = selector;
   survey(selector, order);
   for (const block of order) {
-    selector.starts[block] = nodes.count;
+    selector.starts[block] = selector.blockStart = nodes.count;
     for (let index = 0; index < fn.parameterCount(block); index++) {
       const parameter = fn.parameter(block, index);
       const type = valueTypeOf(fn.type(parameter));

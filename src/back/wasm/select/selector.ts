@@ -14,6 +14,8 @@ import { Effect, NO_NODE, NO_SYMBOL, type Node, type Nodes, Pseudo } from "../no
 
 /** How far `significantBits` looks into an expression. */
 const DEEPEST = 3;
+/** How far `offset` looks back. */
+const RECENT_NODES = 12;
 
 export class Selector {
   readonly frame = new Frame();
@@ -26,6 +28,8 @@ export class Selector {
   readonly vectors: (readonly number[])[] = [];
   /** By value: whether something extends it by its sign, so that a load should. */
   readonly wantsSign: Uint8Array;
+  /** The first node of the block being selected. */
+  blockStart = 0;
   private readonly byValue: Int32Array;
 
   constructor(
@@ -83,7 +87,8 @@ export class Selector {
     const left = this.significantBits(nodes.operand(node, 0), depth + 1);
     const operand = nodes.operand(node, 1);
     if (opcode >= Opcode.I32Shl) {
-      if (nodes.opcode(operand) !== Opcode.I32Const || nodes.extra(operand) !== NO_SYMBOL) return 32;
+      if (nodes.opcode(operand) !== Opcode.I32Const || nodes.extra(operand) !== NO_SYMBOL)
+        return 32;
       const count = nodes.immediate(operand) & 31;
       if (opcode === Opcode.I32Shl) return Math.min(left + count, 32);
       return opcode === Opcode.I32ShrU || left < 32 ? Math.max(left - count, 0) : 32;
@@ -95,6 +100,19 @@ export class Selector {
 
   constant(value: number, symbol = NO_SYMBOL): Node {
     return this.nodes.add(Opcode.I32Const, ValueType.I32, Effect.Leaf, value, symbol);
+  }
+
+  /** An address moved by a constant. An access and an increment often want the same one. */
+  offset(base: Node, distance: number): Node {
+    const { nodes } = this;
+    const least = Math.max(this.blockStart, nodes.count - RECENT_NODES);
+    for (let node = (nodes.count - 1) as Node; node >= least; node--) {
+      if (nodes.opcode(node) !== Opcode.I32Add || nodes.operand(node, 0) !== base) continue;
+      const right = nodes.operand(node, 1);
+      const isNumber = nodes.opcode(right) === Opcode.I32Const && nodes.extra(right) === NO_SYMBOL;
+      if (isNumber && nodes.immediate(right) === distance) return node;
+    }
+    return this.pure(Opcode.I32Add, ValueType.I32, base, this.constant(distance));
   }
 
   frameAddress(offset: number): Node {
