@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { parseModule } from "../../src/ir/text/parse.ts";
 import { printFunction } from "../../src/ir/text/print.ts";
 import { verifyFunction } from "../../src/ir/verify.ts";
-import { optimizeModule, runPass } from "../../src/opt/optimize.ts";
+import { lowerManaged, optimizeModule, runPass } from "../../src/opt/optimize.ts";
 
 const folder = new URL("cases/", import.meta.url);
 
@@ -14,9 +14,10 @@ test.each(readdirSync(folder))("%s", (name) => {
   const passes = /^; passes: (.*)/.exec(input)[1].split(" ");
   const module = parseModule(input);
   if (passes[0] === "module") optimizeModule(module, { level: 2, verify: true });
+  if (passes[0] === "lower-managed") lowerManaged(module, { level: 2, verify: true });
   const bodies = module.globals.map((global) => global.body).filter((body) => body !== null);
   for (const fn of bodies) {
-    for (const pass of passes.filter((pass) => pass !== "module")) {
+    for (const pass of passes.filter((pass) => pass !== "module" && pass !== "lower-managed")) {
       runPass(module, fn, pass);
       verifyFunction(module, fn);
     }
