@@ -5,6 +5,7 @@
 import { runCommandLine } from "./cli/main.ts";
 import { applyFlags } from "./driver/flags/parse.ts";
 import { Job } from "./driver/job.ts";
+import { libraryPaths } from "./driver/library/library.ts";
 import { type Report, reportOn } from "./driver/report.ts";
 import { runJob } from "./driver/run-job.ts";
 import { Session } from "./driver/session.ts";
@@ -30,6 +31,8 @@ export interface BuildOptions {
   readonly defines?: Readonly<Record<string, string | number>>;
   readonly libraries?: readonly string[];
   readonly libraryFolders?: readonly string[];
+  /** Makes a library for JavaScript, as `--library` does. This is its ES module's name. */
+  readonly library?: string;
   /** Any other flags of `quern cc`. */
   readonly flags?: readonly string[];
 }
@@ -53,6 +56,8 @@ export interface BuildDiagnostic {
 export interface BuildResult {
   /** Text is UTF-8. */
   readonly output: Uint8Array;
+  /** For a library, by name: the ES module, its declarations, and the output. */
+  readonly libraryFiles: Readonly<Record<string, Uint8Array>>;
   /** The warnings, with their notes. */
   readonly diagnostics: readonly BuildDiagnostic[];
 }
@@ -73,11 +78,15 @@ export class BuildError extends Error {
 export function build(options: BuildOptions): BuildResult {
   const reports: Report[] = [];
   let output: Uint8Array = new Uint8Array(0);
+  let libraryFiles: Record<string, Uint8Array> = {};
   const run = (): void => {
     const job = createJob(options);
     const host = new MemoryHost(createNodeHost(), job.memoryFiles);
+    const paths = options.library === undefined ? undefined : libraryPaths(options.library);
+    for (const path of Object.values(paths ?? {})) host.keep(path);
     runJob(new Session(job, host), (report) => reports.push(report));
-    output = host.output ?? output;
+    output = (paths === undefined ? host.output : host.kept.get(paths.module)) ?? output;
+    if (paths !== undefined) libraryFiles = Object.fromEntries(host.kept);
   };
   reports.push(reportOn(run));
   const diagnostics = reports.flatMap((report) => report.entries);
@@ -90,7 +99,7 @@ export function build(options: BuildOptions): BuildResult {
       diagnostics,
     );
   }
-  return { output, diagnostics };
+  return { output, libraryFiles, diagnostics };
 }
 
 /** Runs a command line such as `["cc", "-c", "a.c"]` in this process, and gives its status. */
@@ -119,6 +128,7 @@ function createJob(options: BuildOptions): Job {
     ...(options.flags ?? []),
   ]);
   if (options.emit !== undefined) job.stopAt(options.emit);
-  job.output = MemoryHost.OUTPUT;
+  if (options.library !== undefined) job.linkKind = "library";
+  job.output = options.library ?? MemoryHost.OUTPUT;
   return job;
 }

@@ -17,7 +17,7 @@ const COMMON_OPTIONS = `  -O0, -O1, -O2, -Os      How much to optimise
   -std=STANDARD           c89, c99, c11, c17, c23, or a gnu form (default gnu17)
   -Wall, -Werror, -w      More warnings; warnings as errors; none
   --libc bundled|system   Which C library to use
-  --target TARGET         x86_64-linux (the default) or aarch64-linux
+  --target TARGET         x86_64-linux (the default), aarch64-linux, riscv64-linux or wasm32-wasi
   --threads COUNT         The most threads to compile on
 
 Looking inside:
@@ -33,12 +33,15 @@ export const BUILD_HELP = `Usage: quern build FILE... [OPTIONS]
 Builds an executable, at -O2 unless told otherwise. It takes every flag of 'quern cc'.
 
   -o OUT                  The output (default: the first file's name without its extension)
+  --library               For wasm32-wasi: write OUT.js, OUT.wasm and OUT.d.ts for JavaScript
 ${COMMON_OPTIONS}`;
 
 export const RUN_HELP = `Usage: quern run FILE... [OPTIONS] [-- ARGUMENTS]
 
-Builds a program as 'quern build' does, runs it, and exits with its status.
+Builds a program as 'quern build' does, runs it, and exits with its status. FILE may also be a
+WebAssembly module. A program for another CPU runs under qemu, if that is installed.
 
+  --dir FOLDER            Let a WebAssembly program use FOLDER, as well as the current one
 ${COMMON_OPTIONS}`;
 
 export const CC_HELP = `Usage: quern cc [OPTIONS] FILE...

@@ -18,6 +18,8 @@ export class MemoryHost implements Host {
   static readonly OUTPUT = "<output>";
 
   output: Uint8Array | undefined = undefined;
+  /** What was written to the paths given to `keep`. */
+  readonly kept = new Map<string, Uint8Array>();
   readonly packageFolder: string;
   private readonly files = new Map<string, Uint8Array>();
   private readonly folders = new Set<string>();
@@ -40,6 +42,10 @@ export class MemoryHost implements Host {
 
   get processorCount(): number {
     return this.base.processorCount;
+  }
+
+  keep(path: string): void {
+    this.kept.set(path, new Uint8Array(0));
   }
 
   private addFile(path: string, bytes: Uint8Array): void {
@@ -70,6 +76,7 @@ export class MemoryHost implements Host {
 
   writeFile(path: string, bytes: Uint8Array, isExecutable?: boolean): void {
     if (path === MemoryHost.OUTPUT) this.output = bytes;
+    else if (this.kept.has(path)) this.kept.set(path, bytes);
     else this.base.writeFile(path, bytes, isExecutable);
   }
 

@@ -4,6 +4,7 @@ import { extname, join } from "node:path";
 import { inflateSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
+import { build } from "../../src/index.ts";
 import { describeWith, runTool } from "../support/oracles.ts";
 import { project, ROOT } from "../support/quern.ts";
 import { TARGET, validate } from "../support/wasm.ts";
@@ -94,6 +95,20 @@ test("the declarations accept right calls and refuse wrong ones", () => {
   quern(`build lib.c ${TARGET} --library -o lib.mjs`);
   const flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022", "use.mts"];
   expect(run(join(ROOT, "node_modules/.bin/tsc"), flags)).toMatchObject({ status: 0, stdout: "" });
+});
+
+test("the API returns a library's files", () => {
+  const files = { "lib.c": "int next(int x) { return x + 1; }" };
+  const { output, libraryFiles } = build({
+    inputs: ["lib.c"],
+    files,
+    target: "wasm32-wasi",
+    library: "lib.js",
+  });
+  expect(Object.keys(libraryFiles)).toEqual(["lib.js", "lib.wasm", "lib.d.ts"]);
+  expect(libraryFiles["lib.wasm"]).toBe(output);
+  expect(new TextDecoder().decode(libraryFiles["lib.d.ts"])).toContain("(x: number): number;");
+  expect(existsSync("lib.js")).toBe(false);
 });
 
 test.each([

@@ -18,11 +18,22 @@ const DECLARATION_EXTENSIONS = new Map([
   [".mjs", ".d.mts"],
 ]);
 
+/** The files of a library, from the path of its ES module. */
+export function libraryPaths(script: string): Record<"script" | "module" | "declarations", string> {
+  const extension = DECLARATION_EXTENSIONS.get(extensionOf(script));
+  if (extension === undefined)
+    throw new QuernError("--library needs an output that ends in .js or .mjs");
+  return {
+    script,
+    module: withExtension(script, ".wasm"),
+    declarations: withExtension(script, extension),
+  };
+}
+
 export function checkLibraryRequest({ target, output = "" }: Job): void {
   if (target.cpu !== "wasm32")
     throw new QuernError(`--library needs --target wasm32-wasi; for ${target.name}, use -shared`);
-  if (!DECLARATION_EXTENSIONS.has(extensionOf(output)))
-    throw new QuernError("--library needs an output that ends in .js or .mjs");
+  libraryPaths(output);
 }
 
 export function writeLibrary(
@@ -32,8 +43,7 @@ export function writeLibrary(
   diagnostics: Diagnostics,
 ): void {
   const { job, host } = session;
-  const script = job.output ?? "";
-  const module = withExtension(script, ".wasm");
+  const { script, module, declarations } = libraryPaths(job.output ?? "");
   const wanted = chooseFunctions(units).filter((shape) => {
     const obstacle = findObstacle(shape);
     const message = `${shape.place}: '${shape.name}' is left out of the library, since ${obstacle}`;
@@ -56,7 +66,6 @@ export function writeLibrary(
     );
 
   const loader = readRequiredFile(host, `${host.packageFolder}/runtime/wasm/library.js`);
-  const declarations = withExtension(script, DECLARATION_EXTENSIONS.get(extensionOf(script)) ?? "");
   for (const path of [module, declarations]) session.checkOutput(path);
   session.write(module, bytes);
   session.write(declarations, encodeText(writeDeclarations(functions)));

@@ -44,19 +44,18 @@ test("a switch has more than 65,520 cases", () => {
 });
 
 test("a function has more than 7.6 MB of code, with a loop and a longjmp across it", () => {
-  const count = 110_000;
-  // Each vector constant takes eighteen bytes.
+  const count = 4400;
+  // Each constant of type long double takes eighteen bytes.
+  const list = (item) => Array(100).fill(item).join();
   const { size, run } = compile(
     `jmp_buf back;
      volatile int turns = 0;
-     lanes sum = {x};
-     if (setjmp(back)) return turns + total[0];
-     while (turns++ < 2) { ${repeated(count, () => "sum = (((sum + 1) + 1) + 1) - 2;")} }
-     total = sum;
+     if (setjmp(back)) return turns + total + x;
+     while (turns++ < 2) { ${`step(${list("0")});`.repeat(count)} }
      longjmp(back, 1);`,
     0,
-    "#include <setjmp.h>\ntypedef int lanes __attribute__((vector_size(16))); lanes total;",
+    `#include <setjmp.h>\nint total; void step(${list("long double")}) { total++; }`,
   );
   expect(size).toBeGreaterThan(7_654_321);
-  expect(run(5)).toBe(3 + 5 + 2 * count);
+  expect(run(5)).toBe(3 + 2 * count + 5);
 });
