@@ -10,9 +10,19 @@ import { link } from "./sections/link.ts";
 import { malloc } from "./sections/malloc.ts";
 import { programs } from "./sections/programs.ts";
 import { scaling } from "./sections/scaling.ts";
+import { typed, untyped } from "./sections/scripts.ts";
 import { CROSS_TARGETS, QUERN } from "./targets.ts";
 
-const SECTIONS: Record<string, Section> = { programs, scaling, hello, link, malloc, cross };
+const SECTIONS: Record<string, Section> = {
+  programs,
+  scaling,
+  hello,
+  link,
+  malloc,
+  cross,
+  typed,
+  untyped,
+};
 
 interface Flags {
   only?: string[];

@@ -56,6 +56,9 @@ const RECIPES: Record<string, Recipe> = {
   redis: (scratch) => debianSource(scratch, "redis", "7.0.15"),
   git: (scratch) => debianSource(scratch, "git", "2.39.5"),
   test262,
+  acorn: (scratch) => npmPackage(scratch, "acorn", "8.19.2"),
+  marked: (scratch) => npmPackage(scratch, "marked", "18.4.5"),
+  octane: (scratch) => npmPackage(scratch, "benchmark-octane", "1.0.1"),
   python: (scratch) => debianSource(scratch, "python3.11", "3.11.2"),
 };
 

@@ -68,11 +68,14 @@ export class Statics {
     if (thing?.cell !== undefined) return { value: thing.cell };
     if (thing?.flow?.hasStaticClosure) return { value: this.closureOf(thing.flow) };
     if (isEmpty(type) || type.things.length > 0) return undefined;
-    if (type.kinds === Kind.Undefined || type.kinds === Kind.Null) return { value: type.kinds === Kind.Null ? null : undefined };
-    if (type.kinds === Kind.True || type.kinds === Kind.False) return { value: type.kinds === Kind.True };
+    if (type.kinds === Kind.Undefined || type.kinds === Kind.Null)
+      return { value: type.kinds === Kind.Null ? null : undefined };
+    if (type.kinds === Kind.True || type.kinds === Kind.False)
+      return { value: type.kinds === Kind.True };
     if (type.kinds === Kind.Integer && type.low === type.high) return { value: type.low };
     if (type.name === undefined) return undefined;
-    if (typeof type.name === "string") return isOnly(type, Kind.String) ? { value: type.name } : undefined;
+    if (typeof type.name === "string")
+      return isOnly(type, Kind.String) ? { value: type.name } : undefined;
     return isOnly(type, Kind.Symbol) ? { value: { id: type.name } } : undefined;
   }
 
@@ -85,28 +88,55 @@ export class Statics {
   /** The thing must have a layout. */
   shapeOf(thing: Thing): StaticShape {
     const keys = thing.layout ?? [];
-    const added = [...thing.fields].filter(([key, field]) => (typeof key === "string" || isPrivate(key)) && !thing.definite.has(key) && !isEmpty(field.type));
+    const added = [...thing.fields].filter(
+      ([key, field]) =>
+        (typeof key === "string" || isPrivate(key)) &&
+        !thing.definite.has(key) &&
+        !isEmpty(field.type),
+    );
     const isOpen = thing.isEscaped && keys.length === 0;
-    const spare = Math.min(Math.max(added.length, isOpen ? SLOTS_OF_EMPTY_OBJECT : 0), MOST_SPARE_SLOTS);
+    const spare = Math.min(
+      Math.max(added.length, isOpen ? SLOTS_OF_EMPTY_OBJECT : 0),
+      MOST_SPARE_SLOTS,
+    );
     if (thing.plan === undefined) return this.literalShape(keys as readonly string[], spare);
     // The class fills in the prototype when it is made.
     return this.shape(thing, null, keys, spare);
   }
 
-  literalShape(keys: readonly string[], spare = keys.length === 0 ? SLOTS_OF_EMPTY_OBJECT : 0): StaticShape {
-    return this.shape(JSON.stringify([keys, spare]), this.image.runtimeCell("ObjectPrototype"), keys, spare);
+  literalShape(
+    keys: readonly string[],
+    spare = keys.length === 0 ? SLOTS_OF_EMPTY_OBJECT : 0,
+  ): StaticShape {
+    return this.shape(
+      JSON.stringify([keys, spare]),
+      this.image.runtimeCell("ObjectPrototype"),
+      keys,
+      spare,
+    );
   }
 
   hasShapeOf(emitter: Emitter, cell: Value, thing: Thing): Value {
     return emitter.binary(Op.Eq, emitter.layoutOf(cell), emitter.tagged(this.shapeOf(thing)));
   }
 
-  private shape(identity: string | Thing, prototype: Reference | null, keys: readonly StaticKey[], spare: number): StaticShape {
+  private shape(
+    identity: string | Thing,
+    prototype: Reference | null,
+    keys: readonly StaticKey[],
+    spare: number,
+  ): StaticShape {
     let shape = this.shapes.get(identity);
     if (shape === undefined) {
       const attributes = this.image.runtimeNumber("Attributes.Plain");
-      const { id, fields } = this.image.shape("JSObject", prototype, keys.map((key) => ({ key, attributes })), spare);
- if (typeof identity !== "string") fields.flags = this.image.runtimeNumber("ShapeFlag.Planned");
+      const { id, fields } = this.image.shape(
+        "JSObject",
+        prototype,
+        keys.map((key) => ({ key, attributes })),
+        spare,
+      );
+      if (typeof identity !== "string")
+        fields.flags = this.image.runtimeNumber("ShapeFlag.Planned");
       shape = { id, size: this.slotOffset(keys.length + spare) };
       this.shapes.set(identity, shape);
     }
@@ -124,7 +154,12 @@ export class Statics {
     const identity = `${prototypeName} ${captureCount}`;
     let shape = this.shapes.get(identity);
     if (shape === undefined) {
-      const cell = this.image.shape("JSFunction", this.image.runtimeCell(prototypeName), [], captureCount);
+      const cell = this.image.shape(
+        "JSFunction",
+        this.image.runtimeCell(prototypeName),
+        [],
+        captureCount,
+      );
       // The room after the function's fields is for what it captures, and not for properties.
       cell.fields.inlineCount = 0;
       shape = { id: cell.id, size: this.captureOffset(captureCount) };
@@ -138,7 +173,12 @@ export class Statics {
     if (closure === undefined) {
       const { entry, info } = this.staticsOf(flow);
       const layout = this.closureShape(flow.script as ScriptFunction, 0);
-      closure = this.image.cell("JSFunction", { layout: { id: layout.id }, entry, info }, [], "closure");
+      closure = this.image.cell(
+        "JSFunction",
+        { layout: { id: layout.id }, entry, info },
+        [],
+        "closure",
+      );
       this.closures.set(flow, closure);
     }
     return closure;
@@ -150,22 +190,33 @@ export class Statics {
     const { image, analysis } = this;
     const script = flow.script as ScriptFunction;
     const { kind, body } = script;
-    const declare = (role: string): Global => image.module.declareUnique(`${body.name}.${role}`, GlobalKind.Function);
+    const declare = (role: string): Global =>
+      image.module.declareUnique(`${body.name}.${role}`, GlobalKind.Function);
     const entry = isClass(script) ? image.runtimeFunction("refuseCallOfClass") : declare("entry");
     const isOrdinary = kind === FunctionKind.Ordinary;
     const constructEntry = isOrdinary || isClass(script) ? declare("construct") : undefined;
-    const flag = (name: string, isSet: boolean): number => (isSet ? image.runtimeNumber(`FunctionFlag.${name}`) : 0);
+    const flag = (name: string, isSet: boolean): number =>
+      isSet ? image.runtimeNumber(`FunctionFlag.${name}`) : 0;
     const instanceParent = SPECIAL_PROTOTYPES.get(kind)?.[1];
     const isVisible = !analysis.isSolved || flow.closure?.isEscaped === true;
     const fields = {
       name: script.name,
       length: script.length,
-      flags: flag("MakesPrototype", isOrdinary) | flag("IsClass", isClass(script)) | flag("IsSloppy", isOrdinary && !script.isStrict),
-      source: isVisible ? script.source : "",
+      flags:
+        flag("MakesPrototype", isOrdinary) |
+        flag("IsClass", isClass(script)) |
+        flag("IsSloppy", isOrdinary && !script.isStrict),
+      source: isVisible ? image.text(script.source) : "",
       instanceParent: instanceParent === undefined ? undefined : image.runtimeCell(instanceParent),
-      ...(constructEntry === undefined ? {} : { constructEntry, fieldCount: this.countFields(flow) }),
+      ...(constructEntry === undefined
+        ? {}
+        : { constructEntry, fieldCount: this.countFields(flow) }),
     };
-    const made = { info: image.cell("FunctionInfo", fields, [], `${body.name}.info`), entry: { id: entry.id }, constructEntry };
+    const made = {
+      info: image.cell("FunctionInfo", fields, [], `${body.name}.info`),
+      entry: { id: entry.id },
+      constructEntry,
+    };
     this.functions.set(flow, made);
     return made;
   }
@@ -178,8 +229,13 @@ export class Statics {
     const names = new Set<Constant>();
     forEachUse(flow, (value, user, index) => {
       const source = fn.op(value) === Op.Result ? fn.first(value) : value;
-      const isSelf = value === self || isOperation(fn, source, Dynamic.SloppyThis) || (isOperation(fn, source, Dynamic.Construct) && fn.argument(source, 0) !== fn.argument(source, 2));
-      if (!isSelf || index !== 0 || !stores.some((operation) => isOperation(fn, user, operation))) return;
+      const isSelf =
+        value === self ||
+        isOperation(fn, source, Dynamic.SloppyThis) ||
+        (isOperation(fn, source, Dynamic.Construct) &&
+          fn.argument(source, 0) !== fn.argument(source, 2));
+      if (!isSelf || index !== 0 || !stores.some((operation) => isOperation(fn, user, operation)))
+        return;
       names.add(this.image.constantOf(fn, fn.argument(user, 1))?.value);
     });
     return Math.min(names.size, this.image.runtimeNumber("MOST_INLINE_SLOTS"));
@@ -196,7 +252,12 @@ export class Statics {
     const identity = `${scope} ${mode} ${typeof key === "string" ? `.${key}` : key.id}`;
     let cache = this.caches.get(identity);
     if (cache === undefined) {
-      cache = this.image.cell("PropertyCache", { key, mode: this.image.runtimeNumber(`AccessMode.${mode}`) }, [], "cache");
+      cache = this.image.cell(
+        "PropertyCache",
+        { key, mode: this.image.runtimeNumber(`AccessMode.${mode}`) },
+        [],
+        "cache",
+      );
       this.caches.set(identity, cache);
     }
     return cache;
