@@ -1,6 +1,6 @@
 /** Selects what moves the stack pointer, or asks about frames. */
 import type { Value } from "../../ir/ids.ts";
-import { Op } from "../../ir/ops.ts";
+import { Op, ROUGH_STACK_TOP } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import { InstructionFlag, type VirtualRegister } from "../machine/function.ts";
 import { appendLoad, atRegister } from "./addresses.ts";
@@ -15,6 +15,12 @@ export function selectStackChange<Out extends RecipeEmitter>(
   const { fn, code, plan } = selector;
   const { stackPointer } = selector.convention;
   const op = fn.op(inst);
+  if (op === Op.StackSave && fn.flags(inst) === ROUGH_STACK_TOP) {
+    selector.expand(selector.register(inst), [], (out, cursor) =>
+      out.addOffset(cursor.register(), stackPointer, 0),
+    );
+    return;
+  }
   const operands = op === Op.StackSave ? [] : [selector.register(fn.first(inst))];
   plan.allocatesDynamically = true;
   selector.append((out, cursor) => {

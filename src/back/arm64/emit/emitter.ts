@@ -39,6 +39,9 @@ export class Emitter implements RecipeEmitter {
   private readonly farBranches = new Set<number>();
   /** A load or store that waits to see whether the next can join it. */
   private held: Access | null = null;
+  /** The `cmp` whose flags still hold, or `NO_FIT`, and its operands. */
+  private comparison = NO_FIT;
+  private compared: readonly number[] = [];
 
   constructor(readonly sink: InstructionSink) {}
 
@@ -80,6 +83,7 @@ export class Emitter implements RecipeEmitter {
     for (const form of signature.forms) {
       const word = form.encode(operands);
       if (word === NO_FIT) continue;
+      if (this.isRepeatedComparison(signature.name, word, values)) return;
       this.sink.instruction(form, word, operands, reference);
       this.size += 4;
       return;
@@ -89,6 +93,7 @@ export class Emitter implements RecipeEmitter {
 
   skip(count: number): void {
     this.flush();
+    this.comparison = NO_FIT;
     this.size += count * 4;
   }
 
@@ -98,6 +103,7 @@ export class Emitter implements RecipeEmitter {
 
   bind(label: Label): void {
     this.flush();
+    this.comparison = NO_FIT;
     this.labelOffsets[label] = this.size;
     this.sink.bind(label);
   }
@@ -227,6 +233,22 @@ export class Emitter implements RecipeEmitter {
     this.held = next;
   }
 
+  /** A step of a pointer, which the access just before it makes if it can. */
+  advance(result: Register, base: Register, step: number): void {
+    const { held } = this;
+    const isOwn = held !== null && held.base === base && result === base && held.register !== base;
+    if (isOwn && (held.offset === 0 || held.offset === step)) {
+      const { name, bank } = held.transfer;
+      const shape = held.offset === 0 ? `${bank},[x],#` : `${bank},[x,#]!`;
+      if (this.fits(name, shape, held.register, base, step)) {
+        this.held = null;
+        this.emit(name, shape, held.register, base, step);
+        return;
+      }
+    }
+    this.emit("add", "x,x,#", result, base, step);
+  }
+
   /** Writes the load or store that is held back, if there is one. */
   flush(): void {
     if (this.held === null) return;
@@ -239,6 +261,18 @@ export class Emitter implements RecipeEmitter {
       this.constant(SCRATCH, offset | 0, Math.floor(offset / 2 ** 32));
       this.emit(name, `${bank},[x,x]`, register, base, SCRATCH);
     }
+  }
+
+  /** Selects on one condition each make its comparison, but the flags last from one to the next. */
+  private isRepeatedComparison(name: string, word: number, values: readonly number[]): boolean {
+    if (name === "cmp") {
+      if (word === this.comparison) return true;
+      this.comparison = word;
+      this.compared = values;
+    } else if ((name !== "csel" && name !== "cset") || this.compared.includes(values[0])) {
+      this.comparison = NO_FIT;
+    }
+    return false;
   }
 
   private pair(first: Access, second: Access): boolean {

@@ -3,6 +3,8 @@
 import type { Value } from "../../../ir/ids.ts";
 import { hasTrait, Op, Trait } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
+import { Constraint } from "../../machine/constraints.ts";
+import { InstructionFlag } from "../../machine/function.ts";
 import { constantShift, widthOf } from "../../select/shifts.ts";
 import { SCRATCH_VECTOR } from "../registers.ts";
 import { shaped, signedLoad, sizeShift } from "../shapes.ts";
@@ -46,6 +48,18 @@ export function selectSum(selector: Selector, inst: Value): void {
       ...factors,
       base,
     );
+  } else if (
+    name === "add" &&
+    fn.isSmallInteger(right) &&
+    selector.out.fits("add", "x,x,#", 0, 0, fn.low(right))
+  ) {
+    const step = fn.low(right);
+    selector.append((out, cursor) => {
+      if (type > Type.I32) out.advance(cursor.next(), cursor.next(), step);
+      else out.emit("add", "w,w,#", cursor.next(), cursor.next(), step);
+    }, InstructionFlag.Removable);
+    selector.code.define(result, Constraint.LooselyTied);
+    selector.code.use(base);
   } else {
     const { template, values } = arithmeticOperand(selector, right);
     selector.compute(result, name, shaped(`R,R,${template}`, type), base, ...values);
