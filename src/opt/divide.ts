@@ -10,8 +10,10 @@ import { possibleBits } from "./analysis/bits.ts";
 import type { FunctionContext } from "./context.ts";
 
 export function expandDivisions({ fn, graph, builder, options }: FunctionContext): boolean {
+  // An engine that runs WebAssembly does this itself, and has the multiplication for it.
+  if (options.forSize || fn.target.cpu === "wasm32") return false;
   let changed = false;
-  for (const block of options.forSize ? [] : graph.blocks()) {
+  for (const block of graph.blocks()) {
     for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
       const op = fn.op(inst);
       if (op < Op.SDiv || op > Op.URem || fn.op(fn.second(inst)) !== Op.Integer) continue;

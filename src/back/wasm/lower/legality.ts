@@ -92,8 +92,15 @@ function multiplyHigh(builder: Builder, isSigned: boolean, left: Value, right: V
   }
   // Long multiplication on 32-bit digits, of which the upper ones carry any sign.
   const shift = isSigned ? Op.AShr : Op.LShr;
-  const lower = (value: Value): Value => builder.withConstant(Op.And, value, 0xffffffff);
-  const upper = (value: Value, op = shift): Value => builder.withConstant(op, value, 32);
+  const { fn } = builder;
+  const lower = (value: Value): Value =>
+    fn.op(value) === Op.Integer
+      ? fn.fromWords(type, fn.low(value), 0)
+      : builder.withConstant(Op.And, value, 0xffffffff);
+  const upper = (value: Value, op = shift): Value =>
+    fn.op(value) === Op.Integer
+      ? fn.integer(type, isSigned ? fn.high(value) : fn.high(value) >>> 0)
+      : builder.withConstant(op, value, 32);
   const add = (one: Value, other: Value): Value => builder.binary(Op.Add, one, other);
   const times = (one: Value, other: Value): Value => builder.binary(Op.Mul, one, other);
   const [left0, left1, right0, right1] = [lower(left), upper(left), lower(right), upper(right)];

@@ -19,6 +19,7 @@ import {
 } from "../../../object/wasm.ts";
 import { valueTypeOf } from "../lower/abi.ts";
 import { Effect, NO_NODE, NO_SYMBOL, type Node, Pseudo } from "../nodes.ts";
+import { strideOf } from "./counters.ts";
 import type { Selector } from "./selector.ts";
 
 export function selectLoad(selector: Selector, inst: Value): Node {
@@ -59,9 +60,22 @@ function addAccess(selector: Selector, inst: Value, opcode: Opcode, effect: Effe
   if (global !== NO_NODE) {
     base = selector.constant(0);
   } else if (nodes.opcode(base) === Opcode.I32Add && isSymbolic(selector, nodes.operand(base, 0))) {
-    const isAhead = nodes.immediate(nodes.operand(base, 0)) + offset > -LOWEST_ADDRESS;
-    if (isAhead && selector.significantBits(nodes.operand(base, 1), 0) < 32)
-      [global, base] = [nodes.operand(base, 0), nodes.operand(base, 1)];
+    const [start, index] = [nodes.operand(base, 0), nodes.operand(base, 1)];
+    const addend = nodes.immediate(start) + offset;
+    // A counter that had wrapped would point before the global, unless the addend made up for it.
+    const stride = fn.op(address) === Op.PtrAdd ? strideOf(fn, fn.second(address)) : 0;
+    const isPositive = (stride > 0 && addend < stride) || selector.significantBits(index, 0) < 32;
+    if (isPositive && addend > -LOWEST_ADDRESS) {
+      [global, base] = [start, index];
+    } else if (offset < 0) {
+      base = selector.pure(
+        Opcode.I32Add,
+        ValueType.I32,
+        selector.constant(addend, nodes.extra(start)),
+        index,
+      );
+      offset = 0;
+    }
   }
   if (global !== NO_NODE) {
     symbol = nodes.extra(global);
