@@ -15,8 +15,18 @@ import { WarningOptions } from "../source/diagnostics.ts";
 import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
 import { BASELINE_FEATURES } from "./flags/cpu-features.ts";
 
+/** The first leaves it to Node's rules whether a file is a module. A "script" is a global one. */
+const SCRIPT_LANGUAGES = ["javascript", "script", "module"] as const;
+type ScriptLanguage = (typeof SCRIPT_LANGUAGES)[number];
+
 export type Language =
-  "c" | "c-header" | "preprocessed" | "assembler" | "assembler-with-cpp" | "script" | "linker";
+  | "c"
+  | "c-header"
+  | "preprocessed"
+  | "assembler"
+  | "assembler-with-cpp"
+  | ScriptLanguage
+  | "linker";
 
 /** What a job makes, in the order of the stages. */
 const PRODUCTS = [
@@ -156,7 +166,7 @@ export class Job {
   }
 
   get hasScript(): boolean {
-    return this.files.some(({ language }) => language === "script");
+    return this.files.some(isScript);
   }
 
   get effectiveTarget(): Target {
@@ -212,8 +222,12 @@ export class Job {
     return this.inputs.filter((input) => typeof input !== "string");
   }
 
+  /** Scripts are compiled together, so the first stands for them all. */
   get sources(): InputFile[] {
-    return this.files.filter(({ language }) => language !== "linker");
+    const script = this.files.find(isScript);
+    return this.files.filter((file) =>
+      isScript(file) ? file === script : file.language !== "linker",
+    );
   }
 
   get linksAsPie(): boolean {
@@ -240,6 +254,10 @@ export class Job {
   }
 }
 
+export function isScript({ language }: InputFile): boolean {
+  return SCRIPT_LANGUAGES.some((name) => name === language);
+}
+
 function languageOf(path: string): Language {
   switch (extensionOf(path)) {
     case ".c":
@@ -259,7 +277,7 @@ function languageOf(path: string): Language {
     case ".js":
     case ".mjs":
     case ".cjs":
-      return "script";
+      return "javascript";
     default:
       return path === "-" ? "c" : "linker";
   }

@@ -4,7 +4,7 @@ import { QuernError } from "../source/error.ts";
 import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
 import { encodeText } from "../source/text.ts";
 import { dependencyRule } from "./dependencies.ts";
-import type { InputFile, Job } from "./job.ts";
+import { type InputFile, isScript, type Job } from "./job.ts";
 import { checkLibraryRequest, writeLibrary } from "./library/library.ts";
 import { type LinkArgument, linkProgram } from "./link.ts";
 import { type Report, reportOn } from "./report.ts";
@@ -41,7 +41,7 @@ export function runJob(session: Session, show: (report: Report) => void): boolea
     }
     const unit = units.get(input);
     if (unit === undefined) {
-      linkArguments.push(input.path);
+      if (!isScript(input)) linkArguments.push(input.path);
       continue;
     }
     accept(unit.report);
@@ -80,7 +80,9 @@ function checkRequest(session: Session): void {
       );
     }
   }
-  checkScripts(job);
+  if (job.hasScript && job.linkKind !== "executable") {
+    throw new QuernError("TypeScript and JavaScript can only be built into an executable");
+  }
   if (job.product !== "linked" && sources.length === 0) {
     throw new QuernError("no source files among the inputs; use -x c to name their language");
   }
@@ -90,18 +92,6 @@ function checkRequest(session: Session): void {
     throw new QuernError("-o names one output, but each source file gives its own");
   }
   session.checkOutput(job.output);
-}
-
-function checkScripts(job: Job): void {
-  const [first, second] = job.files.filter(({ language }) => language === "script");
-  if (second !== undefined) {
-    throw new QuernError(
-      `${second.path}: a program starts from one script, which imports the others`,
-    );
-  }
-  if (first !== undefined && job.linkKind !== "executable") {
-    throw new QuernError(`${first.path}: a script can only be built as an executable`);
-  }
 }
 
 function readStreams({ job, host }: Session): void {

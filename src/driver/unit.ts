@@ -17,7 +17,7 @@ import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { encodeText } from "../source/text.ts";
 import { generateCode } from "./generate.ts";
-import type { InputFile, Job } from "./job.ts";
+import { type InputFile, isScript, type Job } from "./job.ts";
 import { createPreprocessor } from "./preprocess.ts";
 import { type Report, reportOn } from "./report.ts";
 import type { Session } from "./session.ts";
@@ -37,10 +37,10 @@ const LARGE_SOURCE_BYTES = 1_000_000;
 /** Binary formats have a zero byte in their headers, which text never has. */
 const SNIFFED_BYTES = 512;
 
-export type ScriptCompiler = (job: Job, host: Host, input: InputFile) => CompiledUnit;
+export type ScriptCompiler = (job: Job, host: Host) => CompiledUnit;
 
 export function compileUnit(session: Session, input: InputFile): CompiledUnit {
-  if (input.language === "script") return compileScript(session, input);
+  if (isScript(input)) return compileScripts(session);
   let output: Uint8Array | undefined;
   let dependencies: readonly Dependency[] = [];
   let functions: readonly FunctionShape[] = [];
@@ -53,10 +53,10 @@ export function compileUnit(session: Session, input: InputFile): CompiledUnit {
 }
 
 /** The compiler for scripts is a bundle of its own, so that a build of C never pays for loading it. */
-function compileScript({ job, host }: Session, input: InputFile): CompiledUnit {
+function compileScripts({ job, host }: Session): CompiledUnit {
   let unit: CompiledUnit | undefined;
   const report = reportOn(() => {
-    unit = (host.loadScriptCompiler() as ScriptCompiler)(job, host, input);
+    unit = (host.loadScriptCompiler() as ScriptCompiler)(job, host);
   });
   return unit ?? { output: undefined, dependencies: [], functions: [], report };
 }

@@ -1,8 +1,9 @@
-/** Takes a script, with all that it imports and what it reaches of the runtime, to one object. */
+/** Takes a job's scripts, with their imports and what they reach of the runtime, to one object. */
 import { CellLayout } from "../../front/ts/image/cell-layout.ts";
 import { Image } from "../../front/ts/image/image.ts";
 import { splitCoroutines } from "../../front/ts/lower/coroutines.ts";
 import { lowerProgram } from "../../front/ts/lower/lower.ts";
+import { Goal } from "../../front/ts/parse.ts";
 import type { ScriptProgram } from "../../front/ts/program.ts";
 import { specialise } from "../../front/ts/specialise/specialise.ts";
 import { readRequiredFile } from "../../host/host.ts";
@@ -12,7 +13,7 @@ import type { Diagnostics } from "../../source/diagnostics.ts";
 import { QuernError } from "../../source/error.ts";
 import { encodeText } from "../../source/text.ts";
 import { generateCode } from "../generate.ts";
-import type { InputFile, Product } from "../job.ts";
+import { isScript, type Language, type Product } from "../job.ts";
 import { reportOn } from "../report.ts";
 import type { Session } from "../session.ts";
 import type { CompiledUnit } from "../unit.ts";
@@ -21,10 +22,12 @@ import { addReachableRuntime, offerInlineBodies } from "./runtime.ts";
 
 const PRODUCTS: readonly Product[] = ["nothing", "lowered", "ir", "asm", "object", "linked"];
 
-export function compileScript(session: Session, input: InputFile): CompiledUnit {
+const GOALS: Partial<Record<Language, Goal>> = { script: Goal.Script, module: Goal.Module };
+
+export function compileScripts(session: Session): CompiledUnit {
   let output: Uint8Array | undefined;
   const report = reportOn((diagnostics) => {
-    output = compile(session, input, diagnostics);
+    output = compile(session, diagnostics);
   }, session.job.warnings);
   session.threads.stop();
   session.printTimes();
@@ -54,20 +57,18 @@ export function finishProgram(
   return typeof code === "string" ? encodeText(code) : writeObject(code);
 }
 
-function compile(
-  session: Session,
-  { path }: InputFile,
-  diagnostics: Diagnostics,
-): Uint8Array | undefined {
-  const { product, target } = session.job;
+function compile(session: Session, diagnostics: Diagnostics): Uint8Array | undefined {
+  const { product, target, files } = session.job;
+  const entries = files
+    .filter(isScript)
+    .map(({ path, language }) => ({ path, goal: GOALS[language] }));
+  const [{ path }] = entries;
   if (!PRODUCTS.includes(product))
     throw new QuernError(`${path}: a script has no '${product}' form`);
   const manifest = session.timed("read runtime", () => readManifest(session));
   const image = new Image(manifest.createModule(target), manifest);
   image.module.sourceName = path;
-  const program = session.timed("lower", () =>
-    lowerProgram([{ path }], session, image, diagnostics),
-  );
+  const program = session.timed("lower", () => lowerProgram(entries, session, image, diagnostics));
   if (diagnostics.hasErrors || product === "nothing") return undefined;
   if (product === "lowered") return encodeText(printModule(image.module));
   return finishProgram(session, program, image, manifest);

@@ -27,12 +27,13 @@ export function lowerProgram(
   files: FileReader,
   image: Image,
   diagnostics: Diagnostics,
+  mainName = "js.main",
 ): ScriptProgram {
   const { module } = image;
   const { analysis, entries, units } = loadProgram(given, files, diagnostics);
   const program = new ProgramContext(image, analysis, units, expected(entries.at(-1)));
   const firstOwn = module.globals.length;
-  const main = module.declare("js.main", GlobalKind.Function);
+  const main = module.declare(mainName, GlobalKind.Function);
   lowerMain(program, entries, program.startBody(main, managedSignature([], Type.Void, true)));
   for (const lower of program.pending) lower();
   for (const { body: fn } of [main, ...module.globals.slice(firstOwn)]) {
@@ -45,24 +46,32 @@ export function lowerProgram(
   return { module, functions: [...program.functions.values()], isOpenWorld: false };
 }
 
-function lowerMain(program: ProgramContext, entries: readonly Unit[], builder: ManagedBuilder): void {
+function lowerMain(
+  program: ProgramContext,
+  entries: readonly Unit[],
+  builder: ManagedBuilder,
+): void {
   const { units } = program;
-  const needsEvaluator = units.some((unit) => unit.hasTopLevelAwait || unit.dynamicImports.size > 0);
-  const recordOfUnit = (unit: Unit): Value =>
-    builder.tagged(recordOf(program, unit));
+  const needsEvaluator = units.some(
+    (unit) => unit.hasTopLevelAwait || unit.dynamicImports.size > 0,
+  );
+  const recordOfUnit = (unit: Unit): Value => builder.tagged(recordOf(program, unit));
   for (const unit of units) {
     const context = new Context(program, unit, unit.code, builder);
     context.scope = unit.code.body;
     makeDeclaredFunctions(context, BEFORE_EVALUATION);
     if (!needsEvaluator || unit.goal === Goal.Script) continue;
-    const requests = builder.image.list([...unit.requests].map((other) => recordOf(program, other)));
+    const requests = builder.image.list(
+      [...unit.requests].map((other) => recordOf(program, other)),
+    );
     const body = makeClosure(context, unit.code, "");
     const isAsync = builder.flag(unit.hasTopLevelAwait);
     context.runtime("defineModule", recordOfUnit(unit), body, builder.tagged(requests), isAsync);
   }
   builder.position = 0;
   for (const unit of needsEvaluator ? entries : evaluationOrder(entries)) {
-    if (needsEvaluator && unit.goal !== Goal.Script) builder.callRuntime("runModule", [recordOfUnit(unit)]);
+    if (needsEvaluator && unit.goal !== Goal.Script)
+      builder.callRuntime("runModule", [recordOfUnit(unit)]);
     else callUnit(program, unit, builder);
   }
   builder.returnNormally();
