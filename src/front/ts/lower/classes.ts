@@ -36,14 +36,18 @@ export function lowerClass(context: Context, node: t.Class, name: FunctionName):
   const { analysis } = context;
   const scopes = expected(analysis.classes.get(node));
   return inScope(context, scopes.name, () => {
-    const parent = node.superClass ? lowerExpression(context, node.superClass) : context.builder.hole();
+    const parent = node.superClass
+      ? lowerExpression(context, node.superClass)
+      : context.builder.hole();
     enterScope(context.at(node), scopes.members);
     makePrivateNames(context, scopes);
     const maker = makeClosure(context, scopes.constructorCode, name);
     const prototype = context.emit(Dynamic.MakeClass, maker, parent);
     supply(context, CLASS, () => maker);
     supply(context, HOME, () => prototype);
-    supply(context, FIELDS, () => makeClosure(context, expected(analysis.functions.get(node.body)), ""));
+    supply(context, FIELDS, () =>
+      makeClosure(context, expected(analysis.functions.get(node.body)), ""),
+    );
     for (const member of node.body.body) {
       defineMember(context, member, "static" in member && member.static ? maker : prototype);
     }
@@ -93,7 +97,12 @@ function defineMember(context: Context, member: t.Node, holder: Value): void {
 }
 
 /** Gives a class its static members, or an instance its fields. */
-function initializeMembers(context: Context, scopes: ClassScopes, scope: Scope, target: Value): void {
+function initializeMembers(
+  context: Context,
+  scopes: ClassScopes,
+  scope: Scope,
+  target: Value,
+): void {
   const isStatic = scope === scopes.statics;
   const members = scopes.node.body.body.filter(
     (member) => (member.type === "StaticBlock" || Boolean(member.static)) === isStatic,
@@ -111,7 +120,8 @@ function initializeMembers(context: Context, scopes: ClassScopes, scope: Scope, 
     }
     for (const member of members) {
       if (isField(member)) defineField(context.at(member), member, target);
-      else if (member.type === "StaticBlock") lowerBlock(context, context.scopeOf(member), member.body);
+      else if (member.type === "StaticBlock")
+        lowerBlock(context, context.scopeOf(member), member.body);
     }
   });
   context.completion = completion;
@@ -142,16 +152,21 @@ export function initializeOwnInstance(context: Context, instance: Value): void {
   if (scopes.instances !== null) initializeMembers(context, scopes, scopes.instances, instance);
 }
 
-export function lowerSuperCall(context: Context, node: t.CallExpression | t.OptionalCallExpression): Value {
+export function lowerSuperCall(
+  context: Context,
+  node: t.CallExpression | t.OptionalCallExpression,
+): Value {
   const own = context.scope.binding(THIS);
   const code = expected(own.scope.owner);
   const parent = context.emit(Dynamic.PrototypeOf, readHidden(context, CONSTRUCTOR));
-  const values =
-    context.forwardedArguments === NO_VALUE
-      ? lowerArguments(context, node.arguments)
-      : context.runtime("arrayOfList", context.forwardedArguments);
+  const values = lowerArguments(context, node.arguments);
   const newTarget = readHidden(context.at(node), NEW_TARGET);
-  const instance = emitConstruct(context, parent, "Super constructor", values, newTarget);
+  const name = "Super constructor";
+  const list = context.forwardedArguments;
+  const instance =
+    list === NO_VALUE
+      ? emitConstruct(context, parent, name, values, newTarget)
+      : context.emit(Dynamic.ConstructWithList, parent, context.constant(name), newTarget, list);
   if (bindsThisOnce(code)) {
     writeVariable(context, own, instance);
     initializeOwnInstance(context, instance);

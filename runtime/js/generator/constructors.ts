@@ -1,0 +1,76 @@
+/** The constructors and prototypes of generator functions and async functions. */
+import { defineConstructor, defineObject, defineProperties } from "../core/declare.ts";
+import { Attributes } from "../core/descriptor.ts";
+import {
+  AsyncIteratorPrototype,
+  FunctionPrototype,
+  IteratorPrototype,
+} from "../core/prototypes.ts";
+import { FunctionConstructor, refuseCodeFromText } from "../function/function.ts";
+
+export const GeneratorFunctionPrototype = defineObject(FunctionPrototype);
+export const AsyncFunctionPrototype = defineObject(FunctionPrototype);
+export const AsyncGeneratorFunctionPrototype = defineObject(FunctionPrototype);
+export const GeneratorPrototype = defineObject(IteratorPrototype);
+export const AsyncGeneratorPrototype = defineObject(AsyncIteratorPrototype);
+
+const GeneratorFunction = defineConstructor(
+  "GeneratorFunction",
+  undefined,
+  refuseCodeFromText,
+  FunctionConstructor,
+);
+const AsyncFunction = defineConstructor(
+  "AsyncFunction",
+  undefined,
+  refuseCodeFromText,
+  FunctionConstructor,
+);
+const AsyncGeneratorFunction = defineConstructor(
+  "AsyncGeneratorFunction",
+  undefined,
+  refuseCodeFromText,
+  FunctionConstructor,
+);
+
+defineProperties(GeneratorFunction, { prototype: GeneratorFunctionPrototype }, Attributes.None);
+defineProperties(AsyncFunction, { prototype: AsyncFunctionPrototype }, Attributes.None);
+defineProperties(
+  AsyncGeneratorFunction,
+  { prototype: AsyncGeneratorFunctionPrototype },
+  Attributes.None,
+);
+
+defineProperties(
+  GeneratorFunctionPrototype,
+  {
+    prototype: GeneratorPrototype,
+    constructor: GeneratorFunction,
+    [Symbol.toStringTag]: "GeneratorFunction",
+  },
+  Attributes.Configurable,
+);
+defineProperties(
+  AsyncFunctionPrototype,
+  { constructor: AsyncFunction, [Symbol.toStringTag]: "AsyncFunction" },
+  Attributes.Configurable,
+);
+defineProperties(
+  AsyncGeneratorFunctionPrototype,
+  {
+    prototype: AsyncGeneratorPrototype,
+    constructor: AsyncGeneratorFunction,
+    [Symbol.toStringTag]: "AsyncGeneratorFunction",
+  },
+  Attributes.Configurable,
+);
+defineProperties(
+  GeneratorPrototype,
+  { constructor: GeneratorFunctionPrototype, [Symbol.toStringTag]: "Generator" },
+  Attributes.Configurable,
+);
+defineProperties(
+  AsyncGeneratorPrototype,
+  { constructor: AsyncGeneratorFunctionPrototype, [Symbol.toStringTag]: "AsyncGenerator" },
+  Attributes.Configurable,
+);
