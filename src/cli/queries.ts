@@ -2,6 +2,7 @@
 import type { Session } from "../driver/session.ts";
 import { systemTriple } from "../driver/toolchain.ts";
 import { GNU_VERSION } from "../front/c/preprocess/predefined.ts";
+import type { Target } from "../ir/target.ts";
 import { QuernError } from "../source/error.ts";
 import { VERSION } from "../source/version.ts";
 
@@ -24,7 +25,7 @@ export function answerQuery(query: string, { job, host, toolchain }: Session): s
       return GNU_RELEASE;
     case "-dumpmachine":
     case "-print-multiarch":
-      return systemTriple(job.target);
+      return triple(job.target);
     case "-print-prog-name":
       return TOOLS.includes(value) ? `${host.packageFolder}/bin/quern-${value}` : value;
     case "-print-file-name":
@@ -59,7 +60,7 @@ export function describeSession({ job, includeDirectories }: Session): string {
       .map(({ path }) => ` ${path}`);
   const lines = [
     `Quern version ${VERSION}, compatible with gcc version ${GNU_RELEASE}`,
-    `Target: ${systemTriple(job.target)}`,
+    `Target: ${triple(job.target)}`,
     "Thread model: posix",
   ];
   if (job.sources.length > 0) {
@@ -67,4 +68,9 @@ export function describeSession({ job, includeDirectories }: Session): string {
     lines.push("#include <...> search starts here:", ...folders(false), "End of search list.");
   }
   return lines.join("\n") + "\n";
+}
+
+/** As `configure` scripts know the target. */
+function triple(target: Target): string {
+  return target.system === "wasi" ? target.name : systemTriple(target);
 }

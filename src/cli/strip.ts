@@ -4,6 +4,7 @@ import { isElf } from "../object/elf.ts";
 import { ElfFile } from "../object/elf-file.ts";
 import { matchesGlob } from "../object/glob.ts";
 import { type StripPolicy, stripFile } from "../object/strip.ts";
+import { isWasmModule, stripModule } from "../object/wasm.ts";
 import { QuernError } from "../source/error.ts";
 import { openArchive, versionLine } from "./binary-utility.ts";
 import type { Command } from "./command.ts";
@@ -71,6 +72,7 @@ export const strip: Command = (args, host) => {
 
 function stripped(host: Host, path: string, policy: StripPolicy): Uint8Array {
   const bytes = readRequiredFile(host, path);
+  if (isWasmModule(bytes)) return policy.level === "all" ? stripModule(bytes, path) : bytes;
   if (!isArchive(bytes)) return stripFile(new ElfFile(bytes, path), policy);
   const members = openArchive(host, path, bytes)
     .members()

@@ -4,6 +4,17 @@ import { parentPort, workerData } from "node:worker_threads";
 import type { WasiOutcome, WasiRequest } from "./node-wasi.ts";
 
 const MOST_FRAMES = 1000;
+const BROKEN_PIPE = 64;
+const BROKEN_PIPE_STATUS = 141;
+
+/** WASI has no signals, so without this a program would go on writing to a pipe that has closed. */
+function endingOnBrokenPipe(calls: WASI["wasiImport"]): object {
+  const write = (descriptor: number, pieces: number, count: number, written: number): number => {
+    const error = calls.fd_write(descriptor, pieces, count, written);
+    return error === BROKEN_PIPE ? calls.proc_exit(BROKEN_PIPE_STATUS) : error;
+  };
+  return { ...calls, fd_write: write };
+}
 
 function run({ module, args, environment, folders }: WasiRequest): WasiOutcome {
   const options = { args: [...args], env: environment, preopens: folders, returnOnExit: true };
@@ -11,7 +22,7 @@ function run({ module, args, environment, folders }: WasiRequest): WasiOutcome {
   Error.stackTraceLimit = MOST_FRAMES;
   let instance: WebAssembly.Instance | undefined;
   try {
-    const imports = { wasi_snapshot_preview1: wasi.wasiImport };
+    const imports = { wasi_snapshot_preview1: endingOnBrokenPipe(wasi.wasiImport) };
     instance = new WebAssembly.Instance(new WebAssembly.Module(module), imports);
     if (!("_start" in instance.exports))
       return { refusal: "it has no _start, so it is no program" };

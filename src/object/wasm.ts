@@ -6,6 +6,8 @@
  * it. An index or address in a body takes no bytes until the linker inserts it, at its shortest.
  */
 
+import { QuernError } from "../source/error.ts";
+
 export enum ValueType {
   None = 0x40,
   V128 = 0x7b,
@@ -202,4 +204,20 @@ export class WasmReader {
     const parameters = Array.from(this.take(this.unsigned()));
     return { parameters, results: Array.from(this.take(this.unsigned())), isVariadic };
   }
+}
+
+/** A module without its custom sections, which hold names and the like. */
+export function stripModule(bytes: Uint8Array, name: string): Uint8Array {
+  const kept = bytes.slice();
+  let length = WASM_HEADER.length;
+  for (const input = new WasmReader(bytes, length); input.offset < bytes.length; ) {
+    const start = input.offset;
+    const isCustom = input.byte() === 0;
+    input.take(input.unsigned());
+    if (!(input.offset <= bytes.length)) throw new QuernError(`${name}: the module is cut short`);
+    if (isCustom) continue;
+    kept.set(bytes.subarray(start, input.offset), length);
+    length += input.offset - start;
+  }
+  return kept.subarray(0, length);
 }

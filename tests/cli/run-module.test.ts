@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { describeWith } from "../support/oracles.ts";
-import { project } from "../support/quern.ts";
+import { project, QUERN } from "../support/quern.ts";
 import { TARGET } from "../support/wasm.ts";
 
 const run = (source, args = [], options = {}) =>
@@ -51,6 +51,17 @@ test("a module may use the current folder and those given by --dir, and no other
   expect(run("int main() {}", ["--dir", "nowhere"]).stderr).toContain(
     "--dir nowhere: no such folder",
   );
+});
+
+test("a module ends when nothing reads its output any more", () => {
+  const { run } = project({
+    "yes.c": '#include <stdio.h>\nint main(void) { for (;;) puts("y"); }',
+  });
+  const script = `set -o pipefail; "$0" run ${TARGET} yes.c | head -1`;
+  expect(run("bash", ["-c", script, QUERN], { timeout: 60_000 })).toMatchObject({
+    status: 141,
+    stdout: "y\n",
+  });
 });
 
 test("a trap names the calls that led to it", () => {

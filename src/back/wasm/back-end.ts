@@ -33,6 +33,9 @@ import { Selector } from "./select/selector.ts";
 import { Schedule } from "./stackify.ts";
 import { Structure } from "./structure.ts";
 
+/** Offsets in a frame must stay within 31 bits. */
+const LARGEST_FRAME = 2 ** 30;
+
 interface Plan {
   readonly structure: Structure;
   readonly selector: Selector;
@@ -118,6 +121,10 @@ export class WasmBackEnd {
     const whole = this.plan(fn, reshaper, false);
     const locals = new Locals(fn.parameterCount(ENTRY));
     locals.placeColours(whole.colouring, whole.selector.frame);
+    if (whole.selector.frame.size > LARGEST_FRAME) {
+      const { name, position } = this.module.globals[fn.global];
+      throw new QuernError(`the variables of '${name}' take more than 1 GB`, position);
+    }
     const steps = new StepEmitter(whole.selector, whole.schedule, whole.colouring, locals, records);
     new ControlEmitter(whole.selector, whole.structure, steps).emitBody(reshaper.jumpValue);
     records.finishRecord(callTypeOf(fn.signature), locals);

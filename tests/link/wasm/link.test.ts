@@ -123,6 +123,24 @@ test("imports and exports have the names that their attributes give", () => {
   expect([exports["run it"](2), exports.plain(), counter]).toEqual([21, 8, 3]);
 });
 
+test("strip takes the names out of a module, as -s does", () => {
+  const { quern, path } = project({ "hello.c": HELLO });
+  for (const command of [
+    `build ${TARGET} hello.c`,
+    "strip hello.wasm -o stripped.wasm",
+    `build ${TARGET} hello.c -s -o bare.wasm`,
+  ])
+    quern(command);
+  const [named, stripped, bare] = ["hello", "stripped", "bare"].map((name) =>
+    readFileSync(path(`${name}.wasm`), "latin1"),
+  );
+  expect([named.includes("printf"), bare.includes("printf"), stripped]).toEqual([
+    true,
+    false,
+    bare,
+  ]);
+});
+
 test("a program that uses printf is small", () => {
   const { quern, path } = project({ "hello.c": HELLO });
   quern(`build ${TARGET} hello.c`);

@@ -4,7 +4,7 @@ import { assignExpr, localExpr } from "../tree/build.ts";
 import { Attribute } from "../tree/declarations.ts";
 import { type Expr, ExprKind } from "../tree/expressions.ts";
 import { quoteType } from "../types/spell.ts";
-import { isBitInt, LARGEST_OBJECT } from "../types/table.ts";
+import { isBitInt } from "../types/table.ts";
 import {
   isComplete,
   isInteger,
@@ -90,7 +90,7 @@ export function checkArrayType(
   if (value === null)
     return variableArray(checker, types.arrayOf(element, UNKNOWN), count, position);
   if (value < 0) return checker.typeError(position, "array has a negative size");
-  if (typeof value === "bigint" || value * element.size > LARGEST_OBJECT) {
+  if (typeof value === "bigint" || value * element.size > checker.types.largestObject) {
     return checker.typeError(position, `array is too large (${value} elements)`);
   }
   const array = types.arrayOf(element, value);

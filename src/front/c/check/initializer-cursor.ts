@@ -7,7 +7,6 @@ import { globalExpr } from "../tree/build.ts";
 import { type Expr, ExprKind, type Integer } from "../tree/expressions.ts";
 import { compatibleUnqualified } from "../types/compatible.ts";
 import { quoteType } from "../types/spell.ts";
-import { LARGEST_OBJECT } from "../types/table.ts";
 import { type BitField, isRecord, membersOf, type Type, TypeKind, UNKNOWN } from "../types/type.ts";
 import { findMember } from "./access.ts";
 import { convertAsIfAssigned, Purpose } from "./assignment.ts";
@@ -261,7 +260,7 @@ export class InitializerCursor {
     if (
       index < 0 ||
       index >= count ||
-      Number(index) * Math.max(type.base.size, 1) > LARGEST_OBJECT
+      Number(index) * Math.max(type.base.size, 1) > this.checker.types.largestObject
     ) {
       this.checker.error(position, `array designator index (${index}) exceeds array bounds`);
       return false;

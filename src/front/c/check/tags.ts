@@ -6,7 +6,6 @@ import type { Expr, Integer } from "../tree/expressions.ts";
 import { sameContents } from "../types/compatible.ts";
 import { type Field, layOutRecord } from "../types/layout.ts";
 import { quoteType } from "../types/spell.ts";
-import { LARGEST_OBJECT } from "../types/table.ts";
 import {
   isAtomic,
   isComplete,
@@ -160,7 +159,8 @@ export function completeRecord(
     pragmaPack: checker.pragmaPack,
     unnamedBitFieldsAlign: checker.options.target.unnamedBitFieldsAlign,
   });
-  if (type.size > LARGEST_OBJECT) checker.error(tag.position, `${quoteType(type)} is too large`);
+  if (type.size > checker.types.largestObject)
+    checker.error(tag.position, `${quoteType(type)} is too large`);
   for (const member of tag.members) checker.refer(member.position, member);
   checkRepeatedDefinition(checker, tag, outer);
 }

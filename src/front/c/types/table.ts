@@ -13,7 +13,7 @@ const RANKS_PER_BIT = 4;
 export const LARGEST_ALIGNMENT = 16;
 export const WIDEST_BIT_INT = 128;
 /** In bytes; small enough for offsets in bits to be exact in a double. */
-export const LARGEST_OBJECT = 2 ** 49;
+const LARGEST_OBJECT = 2 ** 49;
 
 function basicType(kind: TypeKind, name: string, size: number): Type {
   const type = new Type(kind, size, size);
@@ -99,6 +99,11 @@ export class TypeTable {
     this.nullptr = this.newPointer(this.void);
     this.nullptr.name = "nullptr_t";
     this.vaList = this.makeVaList();
+  }
+
+  /** The greatest size of a type, which `size_t` must be able to hold. */
+  get largestObject(): number {
+    return Math.min(LARGEST_OBJECT, 2 ** (this.target.pointerSize * 8) - 1);
   }
 
   pointerTo(base: Type): Type {
