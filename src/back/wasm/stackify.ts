@@ -78,7 +78,8 @@ export class Schedule {
     const { waiting, start } = this;
     for (let node = exit as Node; node >= start; node--) {
       const effect = nodes.effect(node);
-      const isDropped = effect === Effect.Leaf || (effect <= Effect.Reads && nodes.uses(node) === 0);
+      const isDropped =
+        effect === Effect.Leaf || (effect <= Effect.Reads && nodes.uses(node) === 0);
       if (isDropped) waiting[node] = PLACED;
       for (let index = nodes.operandCount(node) - 1; index >= 0; index--) {
         const operand = nodes.operand(node, index);
@@ -127,7 +128,8 @@ export class Schedule {
   private lastUnplaced(from: number, least: Effect): number {
     const { nodes } = this.selector;
     let node = from as Node;
-    while (node >= this.start && (this.waiting[node] === PLACED || nodes.effect(node) < least)) node--;
+    while (node >= this.start && (this.waiting[node] === PLACED || nodes.effect(node) < least))
+      node--;
     return node;
   }
 }

@@ -51,7 +51,8 @@ export class Structure {
     }
     for (const block of reentries) this.addStep(ENTRY, block, this.route(ENTRY, block));
     let number = 0;
-    for (const block of this.order) if (this.entryNumbers[block] !== 0) this.entryNumbers[block] = ++number;
+    for (const block of this.order)
+      if (this.entryNumbers[block] !== 0) this.entryNumbers[block] = ++number;
     this.nestScopes();
   }
 
@@ -117,7 +118,8 @@ export class Structure {
         else if (positions[target] > position) firsts[positions[target]] = position;
       }
       const dispatch = this.dispatches.size > 0 ? this.dispatches.get(block) : undefined;
-      if (dispatch !== undefined) for (const next of dispatch.values()) firsts[positions[next]] = position;
+      if (dispatch !== undefined)
+        for (const next of dispatch.values()) firsts[positions[next]] = position;
     }
     return firsts;
   }

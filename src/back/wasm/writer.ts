@@ -44,7 +44,9 @@ export class WasmWriter extends ByteWriter {
   }
 
   zero(type: ValueType): void {
-    this.opcode(type === ValueType.V128 ? Opcode.V128Const : Opcode.I32Const + ValueType.I32 - type);
+    this.opcode(
+      type === ValueType.V128 ? Opcode.V128Const : Opcode.I32Const + ValueType.I32 - type,
+    );
     const size = type === ValueType.V128 ? 16 : type === ValueType.F64 ? 8 : 4;
     this.integer(0, type >= ValueType.I64 ? 1 : size);
   }

@@ -78,7 +78,8 @@ function isSameClass(one: ValueType, other: ValueType): boolean {
 
 function convert(out: WasmWriter, from: ValueType, to: ValueType): void {
   if (from === to) return;
-  if (from >= ValueType.I64) out.byte(to === ValueType.I32 ? Opcode.I32WrapI64 : Opcode.I64ExtendI32S);
+  if (from >= ValueType.I64)
+    out.byte(to === ValueType.I32 ? Opcode.I32WrapI64 : Opcode.I64ExtendI32S);
   else out.byte(to === ValueType.F32 ? Opcode.F32DemoteF64 : Opcode.F64PromoteF32);
 }
 
@@ -89,7 +90,12 @@ function moveStackPointer(out: WasmWriter, distance: number): void {
   out.indexed(Opcode.GlobalSet, STACK_POINTER);
 }
 
-function writeAdaptedCall(out: WasmWriter, given: CallType, wanted: CallType, call: () => void): void {
+function writeAdaptedCall(
+  out: WasmWriter,
+  given: CallType,
+  wanted: CallType,
+  call: () => void,
+): void {
   const types = fixedParameters(given);
   const buffer = types.length;
   const unused = Array.from(types.keys());
@@ -113,7 +119,11 @@ function writeAdaptedCall(out: WasmWriter, given: CallType, wanted: CallType, ca
   call();
   if (room > 0) moveStackPointer(out, room);
   const [result] = wanted.results;
-  if (given.results.length === 1 && wanted.results.length === 1 && isSameClass(result, given.results[0])) {
+  if (
+    given.results.length === 1 &&
+    wanted.results.length === 1 &&
+    isSameClass(result, given.results[0])
+  ) {
     convert(out, result, given.results[0]);
   } else if (given.results.join() !== wanted.results.join()) {
     for (let count = wanted.results.length; count > 0; count--) out.byte(Opcode.Drop);
@@ -122,7 +132,12 @@ function writeAdaptedCall(out: WasmWriter, given: CallType, wanted: CallType, ca
 }
 
 /** Gives a variadic callee its buffer, and returns how much of the stack that took. */
-function passRest(out: WasmWriter, given: CallType, unused: readonly number[], taken: number): number {
+function passRest(
+  out: WasmWriter,
+  given: CallType,
+  unused: readonly number[],
+  taken: number,
+): number {
   if (unused.length === 0) {
     out.constant(taken);
     if (!given.isVariadic) return 0;

@@ -28,7 +28,9 @@ export class Memory {
   constructor(private readonly context: Context) {
     const size = alignUp(context.options.stackSize || DEFAULT_STACK_SIZE, STACK_ALIGNMENT);
     this.stackTop = LOWEST_ADDRESS + size;
-    const named = new Set(context.objects.flatMap(({ sections }) => sections.map(({ name }) => name)));
+    const named = new Set(
+      context.objects.flatMap(({ sections }) => sections.map(({ name }) => name)),
+    );
     for (const symbol of context.globals) {
       const locate = symbol.isDefined ? undefined : this.locator(symbol.name, named);
       if (locate === undefined) continue;
@@ -47,7 +49,8 @@ export class Memory {
 
   get sections(): OutputSection[] {
     return this.context.outputSections.filter(
-      (section) => section.isAllocated && !isCode(section.members[0]) && section.name !== EXPORT_SECTION,
+      (section) =>
+        section.isAllocated && !isCode(section.members[0]) && section.name !== EXPORT_SECTION,
     );
   }
 
@@ -66,7 +69,9 @@ export class Memory {
     const needed = this.initialPages * PAGE_SIZE;
     const limit = Math.min(this.context.options.maximumMemory ?? LARGEST_MEMORY, LARGEST_MEMORY);
     if (needed > limit)
-      throw new QuernError(`the stack and data need ${needed} bytes, but wasm32's memory has ${limit}`);
+      throw new QuernError(
+        `the stack and data need ${needed} bytes, but wasm32's memory has ${limit}`,
+      );
     placeSymbols(this.context);
     for (const [symbol, locate] of this.landmarks) symbol.address = locate();
   }
@@ -87,7 +92,8 @@ export class Memory {
     }
     const array = ARRAY_BOUND.exec(name)?.[1];
     const bounded = array === undefined ? boundedSectionName(name) : `.${array}`;
-    if (bounded === undefined || (array === undefined && !sectionNames.has(bounded))) return undefined;
+    if (bounded === undefined || (array === undefined && !sectionNames.has(bounded)))
+      return undefined;
     const isStart = name.startsWith("__start_") || (array !== undefined && name.endsWith("_start"));
     return () => {
       const section = this.context.outputSections.find((each) => each.name === bounded);

@@ -35,7 +35,9 @@ export class TypeTable {
     const type = input.callType();
     const isValid =
       (bytes[offset] === TypeForm.Fixed || type.parameters.at(-1) === ValueType.I32) &&
-      [...type.parameters, ...type.results].every((each) => each >= ValueType.V128 && each <= ValueType.I32);
+      [...type.parameters, ...type.results].every(
+        (each) => each >= ValueType.V128 && each <= ValueType.I32,
+      );
     return isValid && input.offset <= bytes.length ? this.intern(type) : undefined;
   }
 
@@ -52,7 +54,9 @@ export class TypeTable {
   indexOf(type: LinkedType): number {
     let index = this.indexes[type.id];
     if (index === undefined) {
-      index = type.isVariadic ? this.indexOf(this.intern({ ...type, isVariadic: false })) : this.count++;
+      index = type.isVariadic
+        ? this.indexOf(this.intern({ ...type, isVariadic: false }))
+        : this.count++;
       if (!type.isVariadic) this.section.callType(type);
       this.indexes[type.id] = index;
     }

@@ -142,6 +142,11 @@ test.each([
     "#include <unistd.h>\nint main(void) { return fork(); }",
     /'fork'.*wasm32-wasi has no processes/,
   ],
+  ["char huge[5000000000];", /array is too large/],
+  [
+    "int main(void) { volatile char huge[3000000000]; return huge[0]; }",
+    /'main' take more than 1 GB/,
+  ],
 ])("what the target lacks is refused: %s", (source, message) => {
   const { status, stderr } = project({ "main.c": source }).quern(["build", TARGET, "main.c"]);
   expect([status, stderr]).toEqual([1, expect.stringMatching(message)]);

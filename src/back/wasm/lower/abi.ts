@@ -13,12 +13,17 @@ import {
   type Signature,
   scalar,
 } from "../../../ir/signature.ts";
-import { sizeOf, Type } from "../../../ir/types.ts";
 import { WASM32_WASI } from "../../../ir/target.ts";
+import { sizeOf, Type } from "../../../ir/types.ts";
 import { alignUp } from "../../../object/elf.ts";
 import { type CallType, STACK_ALIGNMENT, ValueType } from "../../../object/wasm.ts";
 import { inPieces, isCompound, wholePiece } from "../../legalise/pieces.ts";
-import { BY_REFERENCE, DIRECT, type Passing, type SignaturePlan } from "../../legalise/signatures.ts";
+import {
+  BY_REFERENCE,
+  DIRECT,
+  type Passing,
+  type SignaturePlan,
+} from "../../legalise/signatures.ts";
 import { finishVaArg } from "../../legalise/varargs.ts";
 
 const SMALLEST_CELL = 4;

@@ -58,7 +58,8 @@ export function selectCall(selector: Selector, inst: Value): Node {
 function takeResults(selector: Selector, call: Value, results: readonly Parameter[]): void {
   const { fn, nodes } = selector;
   const last = nodes.count + results.length - 1;
-  for (const { type } of results.toReversed()) nodes.add(Pseudo.Result, valueTypeOf(type), Effect.Fixed);
+  for (const { type } of results.toReversed())
+    nodes.add(Pseudo.Result, valueTypeOf(type), Effect.Fixed);
   for (let inst = fn.next(call); fn.op(inst) === Op.Result; inst = fn.next(inst))
     selector.define(inst, (last - fn.immediate(inst)) as Node);
 }
