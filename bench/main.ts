@@ -10,6 +10,7 @@ import { link } from "./sections/link.ts";
 import { malloc } from "./sections/malloc.ts";
 import { programs } from "./sections/programs.ts";
 import { scaling } from "./sections/scaling.ts";
+import { scriptHello } from "./sections/script-hello.ts";
 import { typed, untyped } from "./sections/scripts.ts";
 import { CROSS_TARGETS, QUERN } from "./targets.ts";
 
@@ -20,6 +21,7 @@ const SECTIONS: Record<string, Section> = {
   link,
   malloc,
   cross,
+  "script-hello": scriptHello,
   typed,
   untyped,
 };
