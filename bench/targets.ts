@@ -38,8 +38,8 @@ export const HOST: TestTarget = {
   lacks: [],
 };
 
-/** Where the workloads' files are. */
-const WASM_FOLDERS = [join(import.meta.dirname, "workloads"), CACHE, "/dev"];
+/** Where the files of the workloads and the tests are. */
+const WASM_FOLDERS = [join(import.meta.dirname, "workloads"), CACHE, "/dev", "/usr/share/zoneinfo"];
 
 export const WASM: TestTarget = {
   name: "wasm32-wasi",

@@ -15,13 +15,23 @@ const CAUSES: readonly [RegExp, string][] = [
   [/^network-/, "sockets"],
   [/^thread-/, "threads"],
   [/^process-(fork|execute|identity|system_v)/, "processes"],
-  [/^process-context/, "way to switch stacks"],
+  [/^process-accounts/, "users or groups"],
   [/^process-signal| u?alarm$|timer/, "asynchronous signals or timers"],
   [/ (pipe2?|mkfifo(at)?|splice)$/, "pipes"],
   [/ dup[23]?$/, "way to duplicate a descriptor"],
   [/^file-terminal/, "control of terminals"],
   [/^process-memory/, "control of memory protection or paging"],
 ];
+
+/** The functions whose sources are only compiled for Linux. */
+const NEVER_BUILT: Record<string, string> = {
+  processes: "vfork",
+  "shared libraries": "dladdr dlvsym dl_iterate_phdr",
+  "users or groups":
+    "setuid setgid seteuid setegid setreuid setregid setresuid setresgid setgroups",
+  "way to switch stacks": "getcontext setcontext swapcontext makecontext",
+  "Linux kernel": "syscall getauxval",
+};
 
 export interface Reduction {
   readonly members: ArchiveMember[];
@@ -60,11 +70,17 @@ export function dropWhatIsLacking(members: readonly ArchiveMember[]): Reduction 
   const broken = new Set<Section | string>(
     symbols.map(({ name }) => name).filter((name) => PRIMITIVE.test(name) && !defined.has(name)),
   );
+  const lacking: Record<string, string> = {};
+  for (const [cause, names] of Object.entries(NEVER_BUILT)) {
+    for (const name of names.split(" ")) {
+      lacking[name] = cause;
+      broken.add(name);
+    }
+  }
   const dependants = findDependants(objects);
   for (const item of broken)
     for (const dependant of dependants.get(item) ?? []) broken.add(dependant);
 
-  const lacking: Record<string, string> = {};
   const reduced = objects.map((object, index) => {
     const member = members[index].name;
     for (const symbol of object.symbols) {

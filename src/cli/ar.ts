@@ -122,7 +122,7 @@ function readMembers(
     } else {
       if (isVerbose) host.writeOutput(`x - ${name}\n`);
       // A name with folders in it must not lead outside the chosen one.
-      host.writeFile(`${outputFolder}/${baseNameOf(name.replaceAll("\\", "/"))}`, contents);
+      host.writeFile(`${outputFolder}/${baseNameOf(name)}`, contents);
     }
   }
 }

@@ -2,12 +2,12 @@ import { applyFlags } from "../driver/flags/parse.ts";
 import { Job } from "../driver/job.ts";
 import { type Host, readRequiredFile } from "../host/host.ts";
 import { MemoryHost } from "../host/memory.ts";
-import type { Target } from "../ir/target.ts";
 import { isWasmModule } from "../object/wasm.ts";
 import { QuernError } from "../source/error.ts";
-import { extensionOf, joinPath } from "../source/path.ts";
+import { extensionOf } from "../source/path.ts";
 import type { Command } from "./command.ts";
 import { runCompiler } from "./compile.ts";
+import { findEmulator } from "./emulator.ts";
 import { RUN_HELP } from "./help.ts";
 import { expandResponseFiles } from "./response-files.ts";
 import { runModule } from "./run-module.ts";
@@ -46,21 +46,4 @@ function readyModule({ files }: Job, host: Host): Uint8Array | undefined {
   if (isWasmModule(bytes)) return bytes;
   if (extensionOf(path) === ".wasm") throw new QuernError(`${path}: is not a WebAssembly module`);
   return undefined;
-}
-
-/** The path of qemu for the target; undefined if the system runs such programs itself. */
-function findEmulator(target: Target, host: Host): string | undefined {
-  const name = `qemu-${target.cpu}`;
-  if (host.system === target.name || host.status(`/proc/sys/fs/binfmt_misc/${name}`))
-    return undefined;
-  const isLinux = host.system.endsWith("-linux");
-  const folders = isLinux ? (host.environment("PATH") ?? "").split(":") : [];
-  const found = folders
-    .flatMap((folder) => [joinPath(folder, name), joinPath(folder, `${name}-static`)])
-    .find((path) => host.status(path)?.isExecutable);
-  if (found !== undefined) return found;
-  const advice = isLinux ? `install ${name}` : "use --target wasm32-wasi";
-  throw new QuernError(
-    `programs for ${target.name} cannot run on ${host.system}; ${advice}, or use 'quern build'`,
-  );
 }

@@ -5,14 +5,14 @@ import type { DependencyRequest } from "./job.ts";
 
 const LINE_WIDTH = 78;
 
-/** Spells a path so that make reads it as one plain name. */
+/** Spells a path so that make reads it as one plain name. Make knows a drive letter for what it is. */
 export function quoteForMake(path: string): string {
   if (/[\n\r]/.test(path)) {
     throw new QuernError(`a makefile rule cannot name ${JSON.stringify(path)}`);
   }
   return path
     .replace(/^(\.\/+)+/, "")
-    .replace(/(\\*)([ \t#:])/g, "$1$1\\$2")
+    .replace(/(\\*)([ \t#]|(?<!^[A-Za-z]):|:(?![\\/]))/g, "$1$1\\$2")
     .replaceAll("$", "$$$$");
 }
 
@@ -21,10 +21,14 @@ export function dependencyRule(
   request: DependencyRequest,
   defaultTarget: string,
   dependencies: readonly Dependency[],
+  isForWindows: boolean,
 ): string {
+  // Every make takes slashes on Windows, while backslashes are escapes to some.
+  const quote = (path: string): string =>
+    quoteForMake(isForWindows ? path.replaceAll("\\", "/") : path);
   const listed = dependencies.filter(({ isSystem }) => request.listsSystemHeaders || !isSystem);
-  const [source, ...headers] = new Set(listed.map(({ path }) => quoteForMake(path)));
-  const targets = request.targets.length > 0 ? request.targets : [quoteForMake(defaultTarget)];
+  const [source, ...headers] = new Set(listed.map(({ path }) => quote(path)));
+  const targets = request.targets.length > 0 ? request.targets : [quote(defaultTarget)];
   const lines = [targets.join(" ") + ":"];
   for (const path of source === "<stdin>" ? headers : [source, ...headers]) {
     if (lines[lines.length - 1].length + path.length >= LINE_WIDTH) lines.push("");

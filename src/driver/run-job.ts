@@ -1,4 +1,5 @@
 /** Runs a job: compiles each source, then links. Nothing is written for a step that failed. */
+import { isWindows } from "../host/host.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
@@ -138,7 +139,10 @@ function writeUnit(
     const target = isBeside && job.product !== "preprocessed" ? (job.output ?? object) : object;
     const besidePath = withExtension(job.output ?? object, ".d");
     const path = request.file ?? (isBeside ? besidePath : (job.output ?? "-"));
-    session.write(path, encodeText(dependencyRule(request, target, dependencies)));
+    session.write(
+      path,
+      encodeText(dependencyRule(request, target, dependencies, isWindows(session.host))),
+    );
   }
   if (output instanceof Uint8Array && job.product !== "linked" && request.mode !== "instead") {
     session.write(job.output ?? defaultOutput(job, input), output);

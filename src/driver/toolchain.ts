@@ -3,7 +3,7 @@
  * supplies only its C library, and Quern's own support archive stands in for libgcc and crtbegin.
  */
 import type { IncludeDirectory } from "../front/c/preprocess/headers.ts";
-import type { Host } from "../host/host.ts";
+import { type Host, isWindows } from "../host/host.ts";
 import type { Target } from "../ir/target.ts";
 import { QuernError } from "../source/error.ts";
 import { joinPath } from "../source/path.ts";
@@ -39,6 +39,10 @@ export class Toolchain {
     this.libc = job.libc ?? this.chooseLibc();
     if (this.libc === "system" && job.target.system === "wasi")
       throw new QuernError(`${job.target.name} has only the bundled libc; leave out --libc system`);
+    if (this.libc === "system" && job.sysroot === "" && !host.system.endsWith("-linux"))
+      throw new QuernError(
+        `this machine has no libc for ${job.target.name}; name one with --sysroot`,
+      );
   }
 
   /** A file that Quern's own build compiled for the target. */
@@ -109,7 +113,7 @@ export class Toolchain {
 
   hintAboutHeader(name: string): string | undefined {
     if (this.libc === "system" || !this.job.usesStandardIncludes) return undefined;
-    if (this.job.target.system === "wasi") return undefined;
+    if (!this.hasSystemLibc()) return undefined;
     const isInstalled = this.findIn(this.libcHeaderFolders("system"), name) !== undefined;
     return isInstalled ? "the system has it, so try --libc system" : undefined;
   }
@@ -121,10 +125,22 @@ export class Toolchain {
     );
   }
 
+  /** This machine's own headers are no use for another CPU or system. */
+  private hasSystemLibc(): boolean {
+    const { target, sysroot } = this.job;
+    if (target.system !== "linux") return false;
+    if (sysroot !== "") return true;
+    if (!this.host.system.endsWith("-linux")) return false;
+    const triple = systemTriple(target);
+    const signs =
+      this.host.system === target.name
+        ? this.libcHeaderFolders("system").map((folder) => `${folder}/stdio.h`)
+        : [`/usr/${triple}/include/stdio.h`, `/usr/include/${triple}/bits/stdio.h`];
+    return signs.some((path) => this.host.status(path) !== undefined);
+  }
+
   private chooseLibc(): LibcChoice {
-    if (this.job.target.system === "wasi") return "bundled";
-    const hasSystemLibc = this.findIn(this.libcHeaderFolders("system"), "stdio.h") !== undefined;
-    if (!hasSystemLibc && this.job.sysroot === "") return "bundled";
+    if (!this.hasSystemLibc()) return "bundled";
     // Objects and libraries from elsewhere were compiled against the system's headers.
     const hasForeignCode = this.job.inputs.some((input) =>
       typeof input === "string"
@@ -164,6 +180,6 @@ export class Toolchain {
 
   private pathList(variable: string): string[] {
     const list = this.host.environment(variable);
-    return list ? list.split(":").map((path) => path || ".") : [];
+    return list ? list.split(isWindows(this.host) ? ";" : ":").map((path) => path || ".") : [];
   }
 }

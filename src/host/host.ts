@@ -90,3 +90,7 @@ export function readRequiredFile(files: FileReader, path: string): Uint8Array {
   const cause = files.status(path) === undefined ? "no such file" : "is a directory";
   throw new QuernError(`${path}: ${cause}`);
 }
+
+export function isWindows({ system }: Pick<Host, "system">): boolean {
+  return system.endsWith("-win32");
+}

@@ -5,7 +5,7 @@ import type { FileStatus, Host, ModuleOutcome, Workers } from "./host.ts";
 /** One spelling for the relative paths that name the same file. */
 function normalise(path: string): string {
   const parts: string[] = [];
-  for (const part of path.split("/")) {
+  for (const part of path.split(/[\\/]/)) {
     if (part === ".." && parts.length > 0 && parts[parts.length - 1] !== "..") parts.pop();
     else if (part !== "." && part !== "") parts.push(part);
   }

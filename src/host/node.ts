@@ -2,8 +2,8 @@
 import * as fs from "node:fs";
 import type { RandomAccessFile } from "../object/lazy-file.ts";
 import { encodeText } from "../source/text.ts";
-import type { FileStatus, Host, ModuleOutcome, Workers } from "./host.ts";
 import { scriptCompiler } from "./load-bundle.ts";
+import { type FileStatus, type Host, isWindows, type ModuleOutcome, type Workers } from "./host.ts";
 import {
   describeFailure,
   errorCode,
@@ -17,6 +17,8 @@ import { NodeWorkers } from "./node-workers.ts";
 
 const STANDARD_OUTPUT = 1;
 const STANDARD_ERROR = 2;
+/** Node would make a file of either name on Windows. */
+const NULL_DEVICE = /^(nul|\/dev\/null)$/i;
 const CPU_NAMES: Readonly<Record<string, string>> = { x64: "x86_64", arm64: "aarch64" };
 /** It lies beside the bundle; when run from its sources, Quern has one thread. */
 const WORKER_SCRIPT = `${import.meta.dirname}/worker.cjs`;
@@ -72,7 +74,11 @@ class NodeHost implements Host {
     if (status === undefined) return undefined;
     return {
       kind: status.isFile() ? "file" : status.isDirectory() ? "directory" : "other",
-      identity: `${status.dev}:${status.ino}`,
+      // Some network drives on Windows give every file the number 0.
+      identity:
+        status.ino === 0n && (status.isFile() || status.isDirectory())
+          ? fs.realpathSync.native(path)
+          : `${status.dev}:${status.ino}`,
       size: Number(status.size),
       isExecutable: (status.mode & 0o111n) !== 0n,
       modifiedMilliseconds: Number(status.mtimeMs),
@@ -81,7 +87,8 @@ class NodeHost implements Host {
 
   writeFile(path: string, bytes: Uint8Array, isExecutable = false): void {
     if (path === "-") this.writeOutput(bytes);
-    else writeFileAtomically(path, bytes, isExecutable);
+    else if (!(isWindows(this) && NULL_DEVICE.test(path)))
+      writeFileAtomically(path, bytes, isExecutable);
   }
 
   inflate(bytes: Uint8Array): Uint8Array | undefined {

@@ -141,7 +141,7 @@ class ArgumentParser {
         options.inputs.push({ kind: "carried-libc", name: this.value(), mode });
         break;
       case "sysroot":
-        options.sysroot = this.value().replace(/\/+$/, "");
+        options.sysroot = this.value().replace(/[\\/]+$/, "");
         break;
       case "as-needed":
       case "no-as-needed":

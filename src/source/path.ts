@@ -1,22 +1,29 @@
-/** Paths as text, with `/` between parts. Nothing is normalised, so messages show what users wrote. */
+/**
+ * Paths as text. Nothing is normalised, so messages show what users wrote. A backslash ends a folder
+ * as a slash does, and a drive letter makes a path absolute, so the same code serves Windows.
+ */
 
 export function isAbsolute(path: string): boolean {
-  return /^(\/|[A-Za-z]:[\\/])/.test(path);
+  return /^([A-Za-z]:)?[\\/]/.test(path);
+}
+
+function baseNameStart(path: string): number {
+  return Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1;
 }
 
 /** Everything before the last part, with its slash; "" for a bare name. */
 export function directoryOf(path: string): string {
-  return path.slice(0, path.lastIndexOf("/") + 1);
+  return path.slice(0, baseNameStart(path));
 }
 
 export function baseNameOf(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
+  return path.slice(baseNameStart(path));
 }
 
 /** The last dot of the base name and what follows it, or "". */
 export function extensionOf(path: string): string {
   const dot = path.lastIndexOf(".");
-  return dot > path.lastIndexOf("/") ? path.slice(dot) : "";
+  return dot >= baseNameStart(path) ? path.slice(dot) : "";
 }
 
 export function withExtension(path: string, extension: string): string {
@@ -25,5 +32,5 @@ export function withExtension(path: string, extension: string): string {
 
 export function joinPath(directory: string, path: string): string {
   if (directory === "" || isAbsolute(path)) return path;
-  return directory.endsWith("/") ? directory + path : `${directory}/${path}`;
+  return baseNameOf(directory) === "" ? directory + path : `${directory}/${path}`;
 }

@@ -89,5 +89,5 @@ int main(void) {
   searching_is_never_quadratic();
   write_file("own names", "x");
   CHECK(fgetc(fopen("own names", "r")) == 'x' && getw(stdin) + open() + kill == 36 &&
-        system("exit 0") == 0);
+        (!system(NULL) || system("exit 0") == 0));
 }

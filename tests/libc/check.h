@@ -16,6 +16,16 @@
 #define LENGTH_OF(array) (sizeof(array) / sizeof(array)[0])
 #define PICK(array) (array)[below(LENGTH_OF(array))]
 
+/* Defined for WASI, and for the build with glibc that it is compared with: there is one rounding
+ * mode, and the width of long must not show. */
+#ifdef LIKE_WASI
+#define ROUNDING_MODES FE_TONEAREST, FE_TONEAREST, FE_TONEAREST, FE_TONEAREST
+#define IF_LONG_IS_WIDE(...)
+#else
+#define ROUNDING_MODES FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO
+#define IF_LONG_IS_WIDE(...) __VA_ARGS__
+#endif
+
 static uint64_t random_state = 1;
 
 /* SplitMix64. Call it at most once between sequence points, or compilers may differ. */

@@ -1,44 +1,50 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { HOST, WASM } from "../../bench/targets.ts";
 import { describeWith, runTool } from "../support/oracles.ts";
-import { project, QUERN, ROOT } from "../support/quern.ts";
+import { project, ROOT } from "../support/quern.ts";
+import { describeTargets, outputOf, SEED } from "./programs.ts";
 
-const SEED = process.env.LIBC_SEED ?? "1";
-const ROUNDS = process.env.LIBC_ROUNDS ?? "3000";
+const roundsOn = (target) => process.env.LIBC_ROUNDS ?? (target === HOST ? "3000" : "400");
 const HELLO = '#include <stdio.h>\nint main(void) { printf("%d %g\\n", 1, 0.5); }\n';
-
-const COMPILERS = {
-  // Without built-ins, every call reaches the library.
-  quern: [process.execPath, QUERN, "build", "-fno-builtin"],
-  gcc: ["gcc", "-w", "-fno-builtin"],
-};
 
 const programsIn = (folder) =>
   readdirSync(join(import.meta.dirname, folder)).map((name) => join(folder, name));
 
-/** Builds a test program and runs it in an empty folder. It must succeed. */
-function outputOf(source, compiler, launcher = []) {
-  const { folder } = project();
-  const [command, ...flags] = COMPILERS[compiler];
-  const executable = join(folder, "program");
-  runTool(command, [...flags, join(import.meta.dirname, source), "-o", executable, "-lm"]);
-  const [program, ...args] = [...launcher, executable, SEED, ROUNDS];
-  return runTool(program, args, { cwd: folder, encoding: "latin1", timeout: 100_000 });
-}
+describeTargets("the bundled libc", (target) => {
+  const run = (source, library = "bundled") =>
+    outputOf(source, target, library, [SEED, roundsOn(target)]);
 
-describeWith(["gcc"], "the bundled libc beside glibc", () => {
-  test.each(programsIn("differential"))("%s prints the same", (source) => {
-    const expected = outputOf(source, "gcc").split("\n");
-    const actual = outputOf(source, "quern").split("\n");
+  test.each(programsIn("differential"))("%s prints what it does with glibc", (source) => {
+    const expected = run(source, "glibc").split("\n");
+    const actual = run(source).split("\n");
     expect(expected.length).toBeGreaterThan(100);
     const first = expected.findIndex((line, index) => line !== actual[index]);
     expect(actual[first]).toBe(expected[first]);
     expect(actual.length).toBe(expected.length);
   });
 
-  test.each(programsIn("behaviour"))("the checks of %s hold on both", (source) => {
-    expect(outputOf(source, "quern")).toBe(outputOf(source, "gcc"));
+  if (target !== WASM) {
+    test.each(programsIn("behaviour"))(
+      "the checks of %s hold, as with glibc on x86-64",
+      (source) => {
+        expect(run(source)).toBe(outputOf(source, HOST, "glibc", [SEED, roundsOn(target)]));
+      },
+    );
+  }
+
+  test("has C23's additions, no quadratic cases, and lets programs reuse its names", () => {
+    expect(run("beyond-glibc.c")).toBe("");
+  });
+
+  const limit = target === WASM ? 18_000 : 24_000;
+  test(`makes a stripped printf program of at most ${limit} bytes`, () => {
+    const { quern, run, path } = project({ "hello.c": HELLO });
+    expect(quern(`build -s --target ${target.name} hello.c -o hello`).status).toBe(0);
+    const [program, ...args] = target.launch(["./hello"]);
+    expect(run(program, args).stdout).toBe("1 0.5\n");
+    expect(statSync(path("hello")).size).toBeLessThanOrEqual(limit);
   });
 
   test("every header compiles alone, in strict and GNU modes", () => {
@@ -51,7 +57,14 @@ describeWith(["gcc"], "the bundled libc beside glibc", () => {
     );
     const { quern } = project(files);
     for (const mode of ["-std=c99", "-D_GNU_SOURCE"]) {
-      const flags = ["cc", "--libc=bundled", "-fsyntax-only", "-Wall", mode];
+      const flags = [
+        "cc",
+        "--libc=bundled",
+        `--target=${target.name}`,
+        "-fsyntax-only",
+        "-Wall",
+        mode,
+      ];
       expect(quern([...flags, ...Object.keys(files)])).toMatchObject({ status: 0, stderr: "" });
     }
   });
@@ -69,22 +82,15 @@ describeWith(["clang-format-19"], "the library's sources", () => {
 
 describeWith(["unshare"], "name lookup", () => {
   test("uses the hosts file, then DNS over UDP and TCP", () => {
-    expect(outputOf("name-lookup.c", "quern", ["unshare", "--map-root-user", "--net"])).toBe("");
+    expect(
+      outputOf("name-lookup.c", HOST, "bundled", [], {
+        launcher: ["unshare", "--map-root-user", "--net"],
+      }),
+    ).toBe("");
   });
 });
 
 describe("the bundled libc", () => {
-  test("has C23's additions, no quadratic cases, and lets programs reuse its names", () => {
-    expect(outputOf("beyond-glibc.c", "quern")).toBe("");
-  });
-
-  test("makes a stripped printf program of at most 24 KB", () => {
-    const { quern, run, path } = project({ "hello.c": HELLO });
-    expect(quern("build -s hello.c -o hello").status).toBe(0);
-    expect(run("./hello").stdout).toBe("1 0.5\n");
-    expect(statSync(path("hello")).size).toBeLessThanOrEqual(24_000);
-  });
-
   test("leaves the program its own names unless it asks for more", () => {
     const source = `#include <stdio.h>
       #include <stdlib.h>

@@ -20,8 +20,16 @@ typedef double double_t;
 #define MATH_ERREXCEPT 2
 #define math_errhandling (MATH_ERRNO | MATH_ERREXCEPT)
 
-#define FP_ILOGB0 (-__INT_MAX__ - 1)
-#define FP_ILOGBNAN (-__INT_MAX__ - 1)
+/* As in glibc, where these depend on the processor. */
+#ifdef __x86_64__
+#define __LOGB_OF_ZERO(largest) (-(largest) - 1)
+#define __LOGB_OF_NAN(largest) (-(largest) - 1)
+#else
+#define __LOGB_OF_ZERO(largest) (-(largest))
+#define __LOGB_OF_NAN(largest) (largest)
+#endif
+#define FP_ILOGB0 __LOGB_OF_ZERO(__INT_MAX__)
+#define FP_ILOGBNAN __LOGB_OF_NAN(__INT_MAX__)
 
 #define FP_NAN 0
 #define FP_INFINITE 1
@@ -55,8 +63,8 @@ typedef double double_t;
 #ifdef __USE_ISOC23
 #define __STDC_VERSION_MATH_H__ 202311L
 
-#define FP_LLOGB0 (-__LONG_MAX__ - 1)
-#define FP_LLOGBNAN (-__LONG_MAX__ - 1)
+#define FP_LLOGB0 __LOGB_OF_ZERO(__LONG_MAX__)
+#define FP_LLOGBNAN __LOGB_OF_NAN(__LONG_MAX__)
 
 #define FP_INT_UPWARD 0
 #define FP_INT_DOWNWARD 1

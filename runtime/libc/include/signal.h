@@ -8,7 +8,12 @@ typedef void (*__sighandler_t)(int);
 
 #define SIG_ERR ((__sighandler_t)(-1))
 #define SIG_DFL ((__sighandler_t)0)
+#ifdef __wasm__
+/* A pointer to a function is an index in a table, and the first is 1. */
+#define SIG_IGN ((__sighandler_t)(-2))
+#else
 #define SIG_IGN ((__sighandler_t)1)
+#endif
 
 #define SIGINT 2
 #define SIGILL 4

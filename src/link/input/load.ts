@@ -9,7 +9,7 @@ import { objectFromElf } from "../../object/read.ts";
 import { SharedLibrary } from "../../object/shared-library.ts";
 import { isWasmModule } from "../../object/wasm.ts";
 import { QuernError } from "../../source/error.ts";
-import { baseNameOf, directoryOf } from "../../source/path.ts";
+import { baseNameOf, directoryOf, isAbsolute } from "../../source/path.ts";
 import { CarriedLibc } from "../carried-libc.ts";
 import type { Context } from "../context.ts";
 import type { InputMode, LinkInput } from "../options.ts";
@@ -136,7 +136,7 @@ class Loader {
     const { sysroot } = this.context.options;
     const script = this.openScripts.at(-1);
     let candidates = [path];
-    if (script !== undefined && !path.startsWith("/")) {
+    if (script !== undefined && !isAbsolute(path)) {
       candidates = [
         directoryOf(script) + path,
         path,

@@ -50,9 +50,9 @@ static void make_format(char *format, const char *length, const char *conversion
   } while (0)
 
 int main(int count, char **arguments) {
-  static const char *const narrow[] = {"", "h", "hh"}, *const wide[] = {"l", "ll", "z", "j", "t"},
+  static const char *const narrow[] = {"", "h", "hh"}, *const wide[] = {"ll", "j", IF_LONG_IS_WIDE("l", "z", "t")},
                            *const strings[] = {"", "a", "hello world", NULL};
-  static const int modes[] = {FE_TONEAREST, FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+  static const int modes[] = {FE_TONEAREST, ROUNDING_MODES};
   char format[64], text[8000];
   setlocale(LC_ALL, "C.UTF-8");
   for (int rounds = start_rounds(arguments); rounds > 0; rounds--) {
@@ -61,7 +61,8 @@ int main(int count, char **arguments) {
     integer = below(8) ? below(2) ? integer : -integer : 0;
     SHOW(PICK(narrow), "diuoxXbB", (int)integer);
     SHOW(PICK(wide), "diuoxX", integer);
-    SHOW("", "p", (void *)integer);
+    SHOW("", "p", (void *)(uintptr_t)(uint32_t)integer);
+    IF_LONG_IS_WIDE(SHOW("", "p", (void *)integer));
     SHOW("", "s", PICK(strings));
     SHOW("", "c", 'a' + below(26));
     SHOW("l", "s", L"a\u00e9\u20ac\U0001f600");

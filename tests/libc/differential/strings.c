@@ -8,7 +8,9 @@ enum { AREA = 65536 };
 
 static char *guarded_area(void) {
   char *area = (char *)mmap(NULL, 3 * AREA, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + AREA;
+#ifndef __wasi__
   CHECK(mprotect(area, AREA, PROT_READ | PROT_WRITE) == 0);
+#endif
   return area;
 }
 

@@ -35,7 +35,7 @@ static void make_hard_case(char *text) {
 }
 
 int main(int count, char **arguments) {
-  static const int modes[] = {FE_TONEAREST, FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO},
+  static const int modes[] = {FE_TONEAREST, ROUNDING_MODES},
                    bases[] = {0, 8, 10, 16, 36, 3}, ranges[] = {10, 50, 330, 5000};
   static char text[30000], digits[64];
   for (int rounds = start_rounds(arguments); rounds > 0; rounds--) {
@@ -55,8 +55,10 @@ int main(int count, char **arguments) {
         text, 5,
         " |-|+|0|0x|1|7|z|f|9223372036854775807|9223372036854775808|18446744073709551615|18446744073709551616");
     int base = PICK(bases);
-    SHOW(long, 8, strtol(text, &end, base));
-    SHOW(unsigned long, 8, strtoul(text, &end, base));
+    SHOW(long long, 8, strtoll(text, &end, base));
+    SHOW(unsigned long long, 8, strtoull(text, &end, base));
+    IF_LONG_IS_WIDE(SHOW(long, 8, strtol(text, &end, base)));
+    IF_LONG_IS_WIDE(SHOW(unsigned long, 8, strtoul(text, &end, base)));
     puts(text);
   }
   memset(text, '9', 20000);

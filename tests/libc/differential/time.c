@@ -29,7 +29,7 @@ int main(int count, char **arguments) {
     /* glibc applies no rule before 1970. */
     time_t moment = random_bits() % 8000000000 - (strchr(zone, ',') ? -100000000 : 2000000000);
     struct tm time = *localtime(&moment);
-    printf("%s %ld %s %s", zone, (long)moment, time.tm_zone, ctime(&moment));
+    printf("%s %lld %s %s", zone, (long long)moment, time.tm_zone, ctime(&moment));
     show(&time);
     char format[16], flags[4], width[4], text[100],
         conversion = "aAbBcCdDeFgGhHIjklmMnpPrRStTuUVwWxXyYZ%"[below(39)];
@@ -50,7 +50,7 @@ int main(int count, char **arguments) {
     time.tm_sec += below(7200);
     time.tm_hour = 10;
     time.tm_isdst = strchr(zone, ',') ? below(3) - 1 : -1;
-    printf("%ld ", (long)mktime(&time));
+    printf("%lld ", (long long)mktime(&time));
     show(&time);
     moment = (int64_t)random_bits() >> 9;
     time = *gmtime(&moment);

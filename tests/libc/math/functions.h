@@ -91,8 +91,20 @@ enum shape { UNARY, BINARY, TERNARY, WITH_COUNT, WITH_ORDER, COMPLEX };
 
 enum type { FLOAT, DOUBLE, LONG_DOUBLE };
 
+/* The record is the same on every target, whose own numbers for these differ. */
+enum rounding { NEAREST, UPWARD, DOWNWARD, TOWARD_ZERO };
+
+enum exception { INVALID = 1, POLE = 2, OVERFLOWED = 4, UNDERFLOWED = 8, NOT_RECORDED = 16 };
+
+/* The long double of the target that made the record. */
+#ifdef JUDGE_BINARY128
+typedef _Float128 wide;
+#else
+typedef long double wide;
+#endif
+
 struct call {
-  long double x, y, z, result, imaginary_result;
-  long count;
+  wide x, y, z, result, imaginary_result;
+  long long count;
   int function, type, rounding, error_number, exceptions;
 };

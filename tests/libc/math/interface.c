@@ -12,9 +12,14 @@
 static volatile double one = 1, three = 3, zero = 0;
 static volatile long double wide_one = 1;
 
+#if FE_ALL_EXCEPT
 static void check_flags(void) {
   feclearexcept(FE_ALL_EXCEPT);
   CHECK(floor(one + 0.5) == 1 && nearbyint(one + 0.5) == 2 && nearbyint(wide_one + 0.5) == 2);
+  volatile double nan = NAN;
+  volatile long double wide_nan = NAN;
+  CHECK(!isfinite(nan) && !isnormal(nan) && !isless(nan, one) && !isgreaterequal(one, nan));
+  CHECK(!isfinite(wide_nan) && fpclassify(wide_nan) == FP_NAN && !islessequal(wide_nan, one));
   CHECK(fetestexcept(FE_ALL_EXCEPT) == 0);
   CHECK(rint(one + 0.5) == 2 && fetestexcept(FE_ALL_EXCEPT) == FE_INEXACT);
   volatile long double infinite = wide_one / zero;
@@ -44,13 +49,38 @@ static void check_rounding_modes(void) {
 }
 
 static void check_traps(void) {
+  /* RISC-V and most AArch64 processors have none. */
+  if (feenableexcept(FE_INVALID) == -1) return CHECK(fegetexcept() == 0);
   if (fork() == 0) {
-    feenableexcept(FE_INVALID);
     log(-one);
     _exit(0);
   }
   int status;
   CHECK(wait(&status) > 0 && WIFSIGNALED(status) && WTERMSIG(status) == SIGFPE);
+  fedisableexcept(FE_INVALID);
+}
+
+static void check_environment(void) {
+  check_flags();
+  check_rounding_modes();
+  check_traps();
+  feclearexcept(FE_ALL_EXCEPT);
+  CHECK(fromfpx(1.5, FP_INT_DOWNWARD, 99999) == 1 && fetestexcept(FE_ALL_EXCEPT) == FE_INEXACT);
+}
+#else
+static void check_environment(void) {
+  CHECK(fegetround() == FE_TONEAREST && fesetround(FE_TONEAREST) == 0 && fesetround(1) != 0);
+}
+#endif
+
+/* Each exact result is just past a midpoint of the narrow type, by less than a long double shows. */
+static void check_single_rounding(void) {
+  long double midpoint = 1 + 0x1p-24L, tiny = 0x1p-200L * wide_one;
+  CHECK(faddl(midpoint, tiny) == 1 + 0x1p-23f && fsubl(midpoint, tiny) == 1);
+  CHECK(fma(one + 0x1p-52, 1.5, -0x1p-200) == 1.5 + 0x1p-52);
+  CHECK(fdivl(nextupl(3 * midpoint), three) == 1 + 0x1p-23f && fdivl(-3 * midpoint, three) == -1);
+  CHECK(fsqrtl(nextupl(midpoint * midpoint)) == 1 + 0x1p-23f);
+  CHECK(fsqrtl(nextdownl(midpoint * midpoint)) == 1);
 }
 
 static void check_type_generic_macros(void) {
@@ -64,8 +94,6 @@ static void check_type_generic_macros(void) {
 static void check_integer_widths(void) {
   CHECK(fromfp(-128.5, FP_INT_TONEAREST, 8) == -128 && ufromfp(254.1, FP_INT_UPWARD, 8) == 255);
   CHECK(isnan(fromfp(127.5, FP_INT_TONEARESTFROMZERO, 8)) && isnan(ufromfp(-1, FP_INT_UPWARD, 8)));
-  feclearexcept(FE_ALL_EXCEPT);
-  CHECK(fromfpx(1.5, FP_INT_DOWNWARD, 99999) == 1 && fetestexcept(FE_ALL_EXCEPT) == FE_INEXACT);
 }
 
 static void check_nans(void) {
@@ -88,9 +116,8 @@ static void check_exact_results(void) {
 }
 
 int main(void) {
-  check_flags();
-  check_rounding_modes();
-  check_traps();
+  check_environment();
+  check_single_rounding();
   check_type_generic_macros();
   check_integer_widths();
   check_nans();

@@ -2,12 +2,22 @@
  * MPC. Prints every function's largest error, and faults on standard error. Built by gcc. */
 #include "functions.h"
 #include <errno.h>
-#include <fenv.h>
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#ifdef JUDGE_BINARY128
+#define MPFR_WANT_FLOAT128
+#define WIDE_PRECISION 113
+#define mpfr_set_wide mpfr_set_float128
+#define mpfr_get_wide mpfr_get_float128
+#else
+#define WIDE_PRECISION LDBL_MANT_DIG
+#define mpfr_set_wide mpfr_set_ld
+#define mpfr_get_wide mpfr_get_ld
+#endif
 
 #include <mpc.h>
 
@@ -74,36 +84,42 @@ static const struct format {
   int precision, largest_exponent;
 } formats[] = {{"f", FLT_MANT_DIG, FLT_MAX_EXP},
                {"", DBL_MANT_DIG, DBL_MAX_EXP},
-               {"l", LDBL_MANT_DIG, LDBL_MAX_EXP}};
+               {"l", WIDE_PRECISION, LDBL_MAX_EXP}};
 
 static void fault(const struct call *call, const char *what) {
   struct function *function = &functions[call->function];
   if (function->faults++ >= 4) return;
   mpfr_fprintf(
       stderr,
-      "%s%s: %s: x %La y %La z %La count %ld rounding %#x gave %La %La, errno %d, exceptions %#x; expected %Ra %Ra\n",
-      function->name, formats[call->type].suffix, what, call->x, call->y, call->z, call->count,
-      call->rounding, call->result, call->imaginary_result, call->error_number, call->exceptions,
+      "%s%s: %s: x %Ra y %Ra z %Ra count %lld rounding %#x gave %La %La, errno %d, exceptions %#x; expected %Ra %Ra\n",
+      function->name, formats[call->type].suffix, what, x, y, z, call->count,
+      call->rounding, (long double)call->result, (long double)call->imaginary_result, call->error_number, call->exceptions,
       expected, expected_imaginary);
 }
 
-static long double to_type(mpfr_t value, int type, mpfr_rnd_t mode) {
+static wide to_type(mpfr_t value, int type, mpfr_rnd_t mode) {
   if (type == FLOAT) return mpfr_get_flt(value, mode);
-  return type == DOUBLE ? mpfr_get_d(value, mode) : mpfr_get_ld(value, mode);
+  if (type == DOUBLE) return mpfr_get_d(value, mode);
+  wide result = mpfr_get_wide(value, mode);
+  /* mpfr_get_float128 overflows to infinity in every mode. */
+  bool goes_inward = mode == MPFR_RNDZ || mode == (result > 0 ? MPFR_RNDD : MPFR_RNDU);
+  if (WIDE_PRECISION == 113 && isinf(result) && !mpfr_inf_p(value) && goes_inward)
+    return result > 0 ? __FLT128_MAX__ : -__FLT128_MAX__;
+  return result;
 }
 
-static bool is_same(long double a, long double b) {
+static bool is_same(wide a, wide b) {
   return isnan(a) ? isnan(b) : a == b && !signbit(a) == !signbit(b);
 }
 
-static double error_in_ulps(long double actual, mpfr_t exact, int type) {
+static double error_in_ulps(wide actual, mpfr_t exact, int type) {
   const struct format *format = &formats[type];
-  long double nearest = to_type(exact, type, MPFR_RNDN);
+  wide nearest = to_type(exact, type, MPFR_RNDN);
   if (!mpfr_regular_p(exact) || !isfinite(nearest) || !isfinite(actual) ||
       !signbit(actual) != !signbit(nearest))
     return is_same(actual, nearest) ? 0 : INFINITY;
   long exponent = fmax(mpfr_get_exp(exact), 3 - format->largest_exponent);
-  mpfr_set_ld(difference, actual, MPFR_RNDN);
+  mpfr_set_wide(difference, actual, MPFR_RNDN);
   mpfr_sub(difference, difference, exact, MPFR_RNDN);
   mpfr_mul_2si(difference, difference, format->precision - exponent, MPFR_RNDN);
   return fabs(mpfr_get_d(difference, MPFR_RNDN));
@@ -111,26 +127,26 @@ static double error_in_ulps(long double actual, mpfr_t exact, int type) {
 
 static void check_signals(const struct call *call, bool has_nan_argument, bool is_pole) {
   int exceptions = 0;
-  long double nearest = to_type(expected, call->type, MPFR_RNDN);
+  wide nearest = to_type(expected, call->type, MPFR_RNDN);
   if (is_pole)
-    exceptions = FE_DIVBYZERO;
+    exceptions = POLE;
   else if (isnan(nearest) && !has_nan_argument)
-    exceptions = FE_INVALID;
+    exceptions = INVALID;
   else if (isinf(nearest) && (mpfr_regular_p(expected) || mpfr_overflow_p()))
-    exceptions = FE_OVERFLOW;
+    exceptions = OVERFLOWED;
   else if (call->result == 0 && (mpfr_regular_p(expected) || mpfr_underflow_p()))
-    exceptions = FE_UNDERFLOW;
+    exceptions = UNDERFLOWED;
   /* With a NaN argument, "invalid" is optional. */
-  int checked = FE_DIVBYZERO | FE_OVERFLOW |
-                (has_nan_argument && functions[call->function].shape != UNARY ? 0 : FE_INVALID);
-  if ((call->exceptions & (checked | exceptions)) != exceptions) fault(call, "wrong exceptions");
-  int number = exceptions == FE_INVALID ? EDOM : exceptions ? ERANGE : 0;
+  int checked = POLE | OVERFLOWED |
+                (has_nan_argument && functions[call->function].shape != UNARY ? 0 : INVALID);
+  if (call->exceptions != NOT_RECORDED && (call->exceptions & (checked | exceptions)) != exceptions) fault(call, "wrong exceptions");
+  int number = exceptions == INVALID ? EDOM : exceptions ? ERANGE : 0;
   bool may_differ = has_nan_argument || functions[call->function].shape == TERNARY;
   if (call->error_number != number && !may_differ) fault(call, "wrong errno");
 }
 
-static bool is_within(long double x, long double least, long double greatest) {
-  return x == 0 || (fabsl(x) >= least && fabsl(x) <= greatest);
+static bool is_within(wide x, wide least, wide greatest) {
+  return x == 0 || (__builtin_fabsf128(x) >= least && __builtin_fabsf128(x) <= greatest);
 }
 
 /* The references take seconds over some arguments. Annex G's are left to special-values.c. */
@@ -138,10 +154,10 @@ static bool is_affordable(const struct call *call, const struct function *functi
   if (function->shape == WITH_ORDER) return !is_within(call->x, 200, 1e5) || call->x == 0;
   if (function->shape != COMPLEX) return true;
   /* MPC 1.3.1 never finishes the arcsine of 1.25 - 0.75i, and the like. */
-  if (fabsl(fabsl(call->x) - fabsl(call->y)) == 0.5 && function->tolerance > 3) return false;
+  if (__builtin_fabsf128(__builtin_fabsf128(call->x) - __builtin_fabsf128(call->y)) == 0.5 && function->tolerance > 3) return false;
   bool is_tangent = function->evaluate == reference_ctan || function->evaluate == reference_ctanh;
-  long double greatest = is_tangent ? 60 : function->tolerance > 3 ? 0x1p100 : 800;
-  return call->rounding == FE_TONEAREST && is_within(call->x, 0x1p-100, greatest) &&
+  wide greatest = is_tangent ? 60 : function->tolerance > 3 ? 0x1p100 : 800;
+  return call->rounding == NEAREST && is_within(call->x, 0x1p-100, greatest) &&
          is_within(call->y, 0x1p-100, greatest);
 }
 
@@ -155,18 +171,18 @@ static bool is_disputed(const struct call *call, const struct function *function
 
 static void judge(const struct call *call) {
   struct function *function = &functions[call->function];
-  bool is_nearest = call->rounding == FE_TONEAREST, is_complex = function->shape == COMPLEX;
+  bool is_nearest = call->rounding == NEAREST, is_complex = function->shape == COMPLEX;
   if (is_disputed(call, function) || !is_affordable(call, function)) return;
   mpfr_rnd_t mode = is_nearest                      ? MPFR_RNDN
-                    : call->rounding == FE_UPWARD   ? MPFR_RNDU
-                    : call->rounding == FE_DOWNWARD ? MPFR_RNDD
+                    : call->rounding == UPWARD   ? MPFR_RNDU
+                    : call->rounding == DOWNWARD ? MPFR_RNDD
                                                     : MPFR_RNDZ;
   /* Enough bits that rounding an exact operation twice does no harm. */
   int precision = function->tolerance == EXACT ? 70000 : formats[call->type].precision + SPARE_BITS;
   mpfr_set_prec(expected, function->evaluate == reference_sqrt ? 300 : precision);
-  mpfr_set_ld(x, call->x, MPFR_RNDN);
-  mpfr_set_ld(y, call->y, MPFR_RNDN);
-  mpfr_set_ld(z, call->z, MPFR_RNDN);
+  mpfr_set_wide(x, call->x, MPFR_RNDN);
+  mpfr_set_wide(y, call->y, MPFR_RNDN);
+  mpfr_set_wide(z, call->z, MPFR_RNDN);
   mpfr_clear_flags();
   function->evaluate(call->count, mode);
   bool has_nan_argument =

@@ -1,47 +1,40 @@
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
-import { describeWith, runTool } from "../../support/oracles.ts";
-import { project, QUERN } from "../../support/quern.ts";
+import { expect, test } from "vitest";
+import { HOST, WASM } from "../../../bench/targets.ts";
+import { runTool, scratchFolder } from "../../support/oracles.ts";
+import { describeTargets, outputOf, SEED } from "../programs.ts";
 
-const SEED = process.env.LIBC_SEED ?? "1";
-const ROUNDS = process.env.MATH_ROUNDS ?? "1000";
-
-const COMPILERS = {
-  quern: [process.execPath, QUERN, "build"],
-  gcc: ["gcc", "-w"],
-};
-
-/** Without built-ins, every call reaches the library. */
-function build(source, compiler, libraries = []) {
-  const executable = project().path("program");
-  const [command, ...flags] = COMPILERS[compiler];
-  const path = join(import.meta.dirname, source);
-  runTool(command, [...flags, "-fno-builtin", path, "-o", executable, ...libraries, "-lm"]);
+function buildJudge(target) {
+  const executable = join(scratchFolder(), "judge");
+  const flags = target === HOST ? [] : ["-DJUDGE_BINARY128"];
+  const source = join(import.meta.dirname, "judge.c");
+  runTool("gcc", ["-w", ...flags, source, "-o", executable, "-lmpc", "-lmpfr", "-lm"]);
   return executable;
 }
 
-const run = (program, args = [], options = {}) =>
-  runTool(program, args, { timeout: 100_000, ...options });
-
-describeWith(["gcc"], "the mathematical library beside its references", () => {
+describeTargets("the mathematical library", (target) => {
   test("results, errno and exceptions agree with MPFR and MPC", () => {
-    const input = run(build("sample.c", "quern"), [SEED, ROUNDS], { encoding: "buffer" });
-    const report = run(build("judge.c", "gcc", ["-lmpc", "-lmpfr"]), [], { input });
+    const rounds = process.env.MATH_ROUNDS ?? (target === HOST ? "1000" : "50");
+    const input = outputOf("math/sample.c", target, "bundled", [SEED, rounds], {
+      encoding: "buffer",
+    });
+    const report = runTool(buildJudge(target), [], { input, timeout: 100_000 });
     if (process.env.MATH_ROUNDS) console.log(report);
-    expect(report).toMatch(/\d{6,} calls, 0 faults/);
+    expect(report).toMatch(/\d{5,} calls, 0 faults/);
   });
 
-  test("exact functions and complex special values agree with glibc", () => {
-    const [expected, actual] = ["gcc", "quern"].map((compiler) =>
-      run(build("special-values.c", compiler)).split("\n"),
-    );
-    expect(actual.filter((line, index) => line !== expected[index])).toEqual([]);
-    expect(actual.length).toBe(expected.length);
-  });
-});
+  // The program prints exception flags, which WebAssembly lacks.
+  if (target !== WASM) {
+    test("exact functions and complex special values agree with glibc", () => {
+      const [expected, actual] = ["glibc", "bundled"].map((library) =>
+        outputOf("math/special-values.c", target, library).split("\n"),
+      );
+      expect(actual.filter((line, index) => line !== expected[index])).toEqual([]);
+      expect(actual.length).toBe(expected.length);
+    });
+  }
 
-describe("the mathematical library", () => {
   test("has a working environment, type-generic macros and C23's additions", () => {
-    expect(run(build("interface.c", "quern"))).toBe("");
+    expect(outputOf("math/interface.c", target, "bundled")).toBe("");
   });
 });

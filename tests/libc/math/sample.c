@@ -86,15 +86,27 @@ static long double random_value(int range, int type) {
   }
 }
 
+static int raised_exceptions(void) {
+#if FE_ALL_EXCEPT
+  return (fetestexcept(FE_INVALID) ? INVALID : 0) | (fetestexcept(FE_DIVBYZERO) ? POLE : 0) |
+         (fetestexcept(FE_OVERFLOW) ? OVERFLOWED : 0) |
+         (fetestexcept(FE_UNDERFLOW) ? UNDERFLOWED : 0);
+#else
+  return NOT_RECORDED;
+#endif
+}
+
 static void record(struct call call) {
   call.x = narrow(call.x, call.type);
   call.y = narrow(call.y, call.type);
   call.z = narrow(call.z, call.type);
   errno = 0;
-  fesetround(call.rounding);
+  static const int modes[] = {ROUNDING_MODES};
+  if (modes[call.rounding] == FE_TONEAREST) call.rounding = NEAREST;
+  fesetround(modes[call.rounding]);
   feclearexcept(FE_ALL_EXCEPT);
   functions[call.function].run(&call);
-  call.exceptions = fetestexcept(FE_ALL_EXCEPT);
+  call.exceptions = raised_exceptions();
   call.error_number = errno;
   fesetround(FE_TONEAREST);
   fwrite(&call, sizeof call, 1, stdout);
@@ -114,17 +126,16 @@ static void try_special_values(struct call call) {
 }
 
 static void try_random_values(struct call call) {
-  static const int modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
   const struct function *function = &functions[call.function];
   call.x = narrow(random_value(function->range, call.type), call.type);
   call.y = narrow(random_value(function->range, call.type), call.type);
   call.z = below(3) ? random_value(function->range, call.type) : -call.x * call.y;
   int shift = function->shape == WITH_ORDER ? 56 + below(6) : 63 - below(below(4) ? 16 : 64);
-  call.count = (int64_t)random_bits() >> shift;
+  call.count = (long)((int64_t)random_bits() >> shift);
   /* Powers that stay in range, however near 1 the base is. */
   if (function->run == call_pow && below(2))
     call.y = fraction() * limits[call.type].largest_exponent / log2l(fabsl(call.x));
-  if (function->tolerance == EXACT || below(8) == 0) call.rounding = PICK(modes);
+  if (function->tolerance == EXACT || below(8) == 0) call.rounding = below(TOWARD_ZERO + 1);
   record(call);
 }
 
@@ -160,7 +171,7 @@ int main(int argument_count, char **arguments) {
   int rounds = start_rounds(arguments);
   for (int function = 0; function < LENGTH_OF(functions); function++) {
     for (int type = FLOAT; type <= LONG_DOUBLE; type++) {
-      struct call call = {.function = function, .type = type, .rounding = FE_TONEAREST};
+      struct call call = {.function = function, .type = type, .rounding = NEAREST};
       try_special_values(call);
       try_zeros(call);
       for (int round = 0; round < rounds; round++) try_random_values(call);

@@ -6,6 +6,11 @@
 #include <float.h>
 #include <math.h>
 
+/* glibc defines it only for gcc. */
+#ifndef CMPLX
+#define CMPLX(x, y) __builtin_complex((double)(x), (double)(y))
+#endif
+
 static const long double values[] = {
     0,        -0.0,      0.5,           -0.5,      1,
     -1,       2.5,       -3.5,          1 / 3.0L,  0x1.000001000000001p0L,
@@ -16,6 +21,9 @@ static const long double values[] = {
 
 /* glibc defines only three bits of the quotient, and may carry out of them. */
 #define QUOTIENT(f, x, y) (isnan(f(x, y, &count)) ? 0 : count % 8)
+
+/* What an integer that does not fit becomes is left open. */
+#define IN_RANGE(call) ({ long long integer = call; fetestexcept(FE_INVALID) ? 0 : integer; })
 
 #define SHOW(call)                                                                              \
   do {                                                                                          \
@@ -47,8 +55,8 @@ static const long double values[] = {
     SHOW(llogb##s(x));                                           \
     SHOW(nextup##s(x));                                          \
     SHOW(nextdown##s(x));                                        \
-    SHOW(lrint##s(x));                                           \
-    SHOW(llround##s(x));                                         \
+    SHOW(IN_RANGE(lrint##s(x)));                                           \
+    SHOW(IN_RANGE(llround##s(x)));                                         \
     SHOW(setpayload##s(&whole, x) ? -1 : getpayload##s(&whole)); \
   } while (0)
 

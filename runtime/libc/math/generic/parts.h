@@ -57,12 +57,12 @@ Real NAME(scalbln)(Real x, long count) {
 long NAME(llogb)(Real x) {
   if (is_finite_nonzero(x)) return unpack(x).exponent;
   domain_error();
-  return isinf(x) ? LONG_MAX : LONG_MIN;
+  return isinf(x) ? LONG_MAX : x == 0 ? FP_LLOGB0 : FP_LLOGBNAN;
 }
 
 int NAME(ilogb)(Real x) {
   long exponent = NAME(llogb)(x);
-  return MAX(INT_MIN, MIN(exponent, INT_MAX));
+  return MAX(FP_ILOGB0, MIN(exponent, INT_MAX));
 }
 
 Real NAME(logb)(Real x) {

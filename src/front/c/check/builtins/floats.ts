@@ -59,6 +59,17 @@ function notANumber(call: Expansion, type: Type): Expr {
   return callLibrary(checker, stem + suffix, signature, operands, position);
 }
 
+/**
+ * RISC-V's comparisons of order, and the routines for binary128, raise an exception for a NaN. A
+ * test beforehand is no guard, since comparisons may be moved, so there a NaN is replaced.
+ */
+function withoutNan(call: Expansion, value: Expr, replacement: bigint): Expr {
+  const type = value.type.plain;
+  if (call.checker.options.target.cpu !== "riscv64" && type.format !== "f128") return value;
+  const isNan = call.binary(ExprKind.NotEqual, value, value);
+  return call.choose(isNan, floatExpr(type, call.position, replacement), value);
+}
+
 function classify(call: Expansion): Expr {
   const { stem, position } = call;
   const index = call.operands.length - 1;
@@ -75,8 +86,9 @@ function classify(call: Expansion): Expr {
   const leastNormal = floatExpr(type, position, floatLeastNormal(type.format));
   const isNan = call.binary(ExprKind.NotEqual, value, value);
   const isInfinite = call.binary(ExprKind.Equal, size, infinity);
-  const isBounded = call.binary(ExprKind.Less, size, infinity);
-  const isLarge = call.binary(ExprKind.GreaterEqual, size, leastNormal);
+  const ordered = withoutNan(call, size, floatInfinity(type.format));
+  const isBounded = call.binary(ExprKind.Less, ordered, infinity);
+  const isLarge = call.binary(ExprKind.GreaterEqual, ordered, leastNormal);
   switch (stem) {
     case "isnan":
       return isNan;
@@ -100,7 +112,7 @@ function classify(call: Expansion): Expr {
   }
 }
 
-/** The comparisons that raise no exception for a NaN, which is therefore tested for first. */
+/** The comparisons that raise no exception for a NaN. */
 function compareQuietly(call: Expansion): Expr {
   const values = [call.value(0), call.value(1)];
   const wrong = values.findIndex((value) => !isReal(value.type));
@@ -119,7 +131,8 @@ function compareQuietly(call: Expansion): Expr {
     islessgreater: ExprKind.NotEqual,
   };
   const ordered = foldNot(call.types.int, call.position, unordered);
-  return call.binary(ExprKind.LogicalAnd, ordered, call.binary(operators[call.stem], left, right));
+  const [one, other] = [left, right].map((value) => withoutNan(call, value, 0n));
+  return call.binary(ExprKind.And, ordered, call.binary(operators[call.stem], one, other));
 }
 
 function makeComplex(call: Expansion): Expr {
