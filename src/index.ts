@@ -80,8 +80,9 @@ export function build(options: BuildOptions): BuildResult {
   let output: Uint8Array = new Uint8Array(0);
   let libraryFiles: Record<string, Uint8Array> = {};
   const run = (): void => {
-    const job = createJob(options);
-    const host = new MemoryHost(createNodeHost(), job.memoryFiles);
+    const machine = createNodeHost();
+    const job = createJob(options, machine.system);
+    const host = new MemoryHost(machine, job.memoryFiles);
     const paths = options.library === undefined ? undefined : libraryPaths(options.library);
     for (const path of Object.values(paths ?? {})) host.keep(path);
     runJob(new Session(job, host), (report) => reports.push(report));
@@ -107,8 +108,8 @@ export function main(args: readonly string[]): number | Promise<number> {
   return runCommandLine(args, createNodeHost());
 }
 
-function createJob(options: BuildOptions): Job {
-  const job = new Job("build");
+function createJob(options: BuildOptions, system: string): Job {
+  const job = new Job("build", system);
   const each = (flag: string, values: readonly (string | undefined)[] = []): string[] =>
     values.flatMap((value) => (value === undefined ? [] : [flag, value]));
   const defines = Object.entries(options.defines ?? {}).map(([name, value]) => `${name}=${value}`);

@@ -1,7 +1,7 @@
 /** `quern as`: assembles a file, taking GNU as's options. */
 import { assemble } from "../asm/assemble.ts";
 import { type Host, readRequiredFile } from "../host/host.ts";
-import { X86_64_LINUX } from "../ir/target.ts";
+import { findTarget, X86_64_LINUX } from "../ir/target.ts";
 import { writeObject } from "../object/write.ts";
 import { Diagnostics, WarningOptions } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
@@ -18,7 +18,7 @@ Assembles GNU-syntax assembly (standard input if there is no FILE) into an ELF o
   -o FILE               the output (default a.out)
   -I DIR                look here for .include and .incbin files
   --defsym NAME=VALUE   define a symbol as an integer
-  --target=TARGET       x86_64-linux (the default), aarch64-linux or riscv64-linux
+  --target=TARGET       x86_64-linux, aarch64-linux or riscv64-linux; by default, this machine's
   --noexecstack         mark the object as not needing an executable stack
   --execstack           mark it as needing one
   -W, --no-warn         show no warnings
@@ -39,7 +39,7 @@ class Options {
 }
 
 export const asCommand: Command = (args, host) => {
-  const options = parseOptions(args);
+  const options = parseOptions(args, host.system);
   if (options.answer === "") return assembleFile(options, host);
   host.writeOutput(options.answer);
   return 0;
@@ -65,8 +65,9 @@ function assembleFile(options: Options, host: Host): number {
   return diagnostics.hasErrors ? 1 : 0;
 }
 
-function parseOptions(args: readonly string[]): Options {
+function parseOptions(args: readonly string[], system: string): Options {
   const options = new Options();
+  options.target.name = findTarget(system)?.name ?? options.target.name;
   const inputs = getOptions(args, {
     "-o=": (path) => (options.output = path),
     "-I=": (folder) => options.includeFolders.push(folder),

@@ -5,7 +5,7 @@ import { runCompiler } from "./compile.ts";
 import { CC_HELP } from "./help.ts";
 
 export const cc: Command = (args, host) => {
-  const job = new Job("cc");
+  const job = new Job("cc", host.system);
   applyFlags(job, args);
   return runCompiler(job, host, CC_HELP);
 };

@@ -17,7 +17,7 @@ const COMMON_OPTIONS = `  -O0, -O1, -O2, -Os      How much to optimise
   -std=STANDARD           c89, c99, c11, c17, c23, or a gnu form (default gnu17)
   -Wall, -Werror, -w      More warnings; warnings as errors; none
   --libc bundled|system   Which C library to use
-  --target TARGET         x86_64-linux (the default), aarch64-linux, riscv64-linux or wasm32-wasi
+  --target TARGET         x86_64-linux, aarch64-linux, riscv64-linux or wasm32-wasi
   --threads COUNT         The most threads to compile on
 
 Looking inside:

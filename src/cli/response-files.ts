@@ -29,7 +29,7 @@ export function expandResponseFiles(args: readonly string[], host: Host): string
 
 /** On Windows a backslash is part of a path, unless it escapes a quote, a space or another. */
 function protectSeparators(text: string): string {
-  return text.replace(/\\(["' \\]?)/g, (escape, escaped) => (escaped === "" ? "\\\\" : escape));
+  return text.replace(/\\(["' \\]?)/g, (match, escaped) => (escaped === "" ? "\\\\" : match));
 }
 
 function removeQuoting(word: string): string {

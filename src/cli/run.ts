@@ -15,7 +15,7 @@ import { runModule } from "./run-module.ts";
 /** Expands response files itself, since the program's own arguments must stay as they are. */
 export const run: Command = (args, host) => {
   const separator = args.includes("--") ? args.indexOf("--") : args.length;
-  const job = new Job("build");
+  const job = new Job("build", host.system);
   applyFlags(job, expandResponseFiles(args.slice(0, separator), host));
   if (job.product !== "linked" || job.queries.length > 0) return runCompiler(job, host, RUN_HELP);
   if (job.output !== undefined || job.linkKind !== "executable") {

@@ -10,7 +10,7 @@ import type { CheckOptions } from "../front/c/check/checker.ts";
 import { DEFAULT_DIALECT, type Dialect } from "../front/c/dialect.ts";
 import { DEFAULT_LOWER_OPTIONS, type LowerOptions } from "../front/c/lower/options.ts";
 import type { PrintOptions } from "../front/c/preprocess/print.ts";
-import { type Target, X86_64_LINUX } from "../ir/target.ts";
+import { findTarget, type Target, X86_64_LINUX } from "../ir/target.ts";
 import { WarningOptions } from "../source/diagnostics.ts";
 import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
 import { BASELINE_FEATURES } from "./flags/cpu-features.ts";
@@ -82,7 +82,7 @@ export class Job {
   product: Product = "linked";
   /** `-x`: the language of the files that follow. */
   language: Language | undefined = undefined;
-  target: Target = X86_64_LINUX;
+  target: Target;
   readonly cpuFeatures = new Set(BASELINE_FEATURES);
   libc: LibcChoice | undefined = undefined;
   sysroot = "";
@@ -146,7 +146,12 @@ export class Job {
   readonly runFolders: string[] = [];
 
   /** `build` optimises by default, and leaves out what the program never uses. */
-  constructor(readonly command: "cc" | "build") {
+  /** The default target is the `system` that Quern runs on, if that is one. */
+  constructor(
+    readonly command: "cc" | "build",
+    system = "",
+  ) {
+    this.target = findTarget(system) ?? X86_64_LINUX;
     if (command === "cc") return;
     this.optimization = "2";
     this.inputs.push("--gc-sections");

@@ -187,3 +187,13 @@ test("a Linux machine's own headers do not serve another CPU", () => {
   const linux = { system: "x86_64-linux", home: "/home", separator: /\// };
   machine(linux, FILES).quern("cc", "--target=riscv64-linux", "-Iinclude", "-c", "src/main.c");
 });
+
+test("the default target is the machine's own, where that is one", () => {
+  const linux = { system: "aarch64-linux", home: "/home", separator: /\// };
+  const { quern } = machine(linux, {
+    "a.c": "int is_arm = __aarch64__;",
+    "b.s": "ldp x0, x1, [sp]",
+  });
+  quern("cc", "-c", "a.c");
+  quern("as", "b.s", "-o", "b.o");
+});

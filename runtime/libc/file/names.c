@@ -215,9 +215,19 @@ char *mktemp(char *pattern) {
   return pattern;
 }
 
+static const char *temporary_pattern(void) {
+#ifdef __wasi__
+  /* Few hosts grant that folder. It may seem to exist, on the way to one that they do grant. */
+  long folder = KERNEL(openat, AT_FDCWD, P_tmpdir, O_RDONLY | O_DIRECTORY, 0);
+  if (folder < 0) return "./fileXXXXXX";
+  KERNEL(close, folder);
+#endif
+  return P_tmpdir "/fileXXXXXX";
+}
+
 char *tmpnam(char *result) {
   static char shared[L_tmpnam];
-  result = mktemp(strcpy(result ? result : shared, P_tmpdir "/fileXXXXXX"));
+  result = mktemp(strcpy(result ? result : shared, temporary_pattern()));
   return *result ? result : NULL;
 }
 
@@ -236,15 +246,10 @@ char *tempnam(const char *folder, const char *prefix) {
 }
 
 FILE *tmpfile(void) {
-  char pattern[] = P_tmpdir "/fileXXXXXX";
-  char *name = pattern;
-  int descriptor = mkstemp(name);
-#ifdef __wasi__
-  /* Few hosts grant that folder, and a file without a name may as well be in the current one. */
-  if (descriptor < 0) descriptor = mkstemp(name = strcpy(pattern, "fileXXXXXX"));
-#endif
+  char pattern[L_tmpnam];
+  int descriptor = mkstemp(strcpy(pattern, temporary_pattern()));
   if (descriptor < 0) return NULL;
-  unlink(name);
+  unlink(pattern);
   FILE *stream = fdopen(descriptor, "w+");
   if (!stream) KERNEL(close, descriptor);
   return stream;
