@@ -60,7 +60,7 @@ export function compileRuntime(
       checkCollector(routine);
     });
   }
-  const classes = compilation.classes.flatMap((kind) => finishClass(compilation, kind) ?? []);
+  for (const kind of compilation.classes) compilation.attempt(() => finishClass(compilation, kind));
   for (const [name, { value }] of compilation.constants.builtIns.wellKnownSymbols)
     constants.set(name, value);
   const idsOf = (routines: readonly Routine[]): Set<number> =>
@@ -68,7 +68,7 @@ export function compileRuntime(
   const natives = compilation.routines.flatMap(({ native }) => native ?? []);
   return {
     functions,
-    classes,
+    classes: compilation.classes.flatMap(({ name }) => compilation.findClass(name) ?? []),
     constants,
     cells: compilation.image.cells,
     absorbed: idsOf(
@@ -163,11 +163,11 @@ function checkCollector({ tags, effects, file, node }: Routine): void {
 }
 
 /** Fills in the class's `Layout`, and its table of methods. */
-function finishClass(compilation: Compilation, kind: ClassInfo): RuntimeClass | undefined {
+function finishClass(compilation: Compilation, kind: ClassInfo): void {
   const { image, module } = compilation;
   const layout = image.cells.get(kind.layout.id);
   const described = compilation.findClass(kind.name);
-  if (layout?.form !== CellForm.Plain || described === undefined) return undefined;
+  if (layout?.form !== CellForm.Plain || described === undefined) return;
   const inherited = kind.parent && compilation.findClass(kind.parent.name)?.defaults;
   Object.assign(described.defaults, inherited, defaultFields(kind));
   Object.assign(layout.fields, {
@@ -177,7 +177,7 @@ function finishClass(compilation: Compilation, kind: ClassInfo): RuntimeClass | 
     itemsAreValues: kind.items?.storage === Storage.Tagged,
     rawWords: kind.rawWords(),
   });
-  if (kind.slots.size === 0) return described;
+  if (kind.slots.size === 0) return;
   const { pointerSize } = module.target;
   const writer = new DataWriter(image, kind.slots.size * pointerSize);
   for (const [name, { index }] of kind.slots) {
@@ -190,5 +190,4 @@ function finishClass(compilation: Compilation, kind: ClassInfo): RuntimeClass | 
   table.alignment = pointerSize;
   table.attributes |= Attribute.Constant;
   layout.fields.methods = { id: table.id };
-  return described;
 }
