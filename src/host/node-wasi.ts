@@ -18,9 +18,10 @@ export type WasiOutcome = ModuleOutcome | { readonly refusal: string };
 const STACK_MEGABYTES = 64;
 /**
  * V8 optimises a function that is often called, but cannot switch to that code in a loop that is
- * running. So a module this small is optimised from the start, which takes little time.
+ * running, which leaves an interpreter at half its speed. So up to this size, where that takes a few
+ * tenths of a second, each function is optimised when it is first called.
  */
-const SMALL_MODULE_BYTES = 200_000;
+const SMALL_MODULE_BYTES = 2_000_000;
 
 export async function runModule(
   module: Uint8Array,
