@@ -44,13 +44,23 @@ export function lowerChain(context: Context, node: ChainLink): Value {
 }
 
 /** The object or callee of `outer`, which continues its chain if both are optional. */
-export function lowerChainLink(context: Context, outer: t.Node, node: t.Node, shortCircuit: Block): Value {
+export function lowerChainLink(
+  context: Context,
+  outer: t.Node,
+  node: t.Node,
+  shortCircuit: Block,
+): Value {
   if (!isChainLink(outer) || !isChainLink(node)) return lowerExpression(context, node);
   if (node.type === "OptionalCallExpression") return lowerCall(context, node, false, shortCircuit);
   return placeOf(context, node, Purpose.Read, shortCircuit).read();
 }
 
-function lowerCallee(context: Context, call: t.Node, node: t.Node, shortCircuit: Block): Callee {
+export function lowerCallee(
+  context: Context,
+  call: t.Node,
+  node: t.Node,
+  shortCircuit: Block,
+): Callee {
   if (node.type === "OptionalMemberExpression" && !isChainLink(call)) {
     // As in `(a?.b)()`, where the chain ends but its object is still the receiver.
     const slot = context.variable(context.undefined());
@@ -82,12 +92,23 @@ function emitCall(
   isTail: boolean,
 ): Value {
   const name = context.at(isMember(node) ? node.property : node).constant(describe(node));
-  if (typeof values === "number") return context.runtime("callSpread", callee, name, receiver, values);
-  return context.emitWith(isTail ? Dynamic.TailCall : Dynamic.Call, [callee, name, receiver, ...values]);
+  if (typeof values === "number")
+    return context.runtime("callSpread", callee, name, receiver, values);
+  return context.emitWith(isTail ? Dynamic.TailCall : Dynamic.Call, [
+    callee,
+    name,
+    receiver,
+    ...values,
+  ]);
 }
 
 /** With `isTail`, the caller returns the value next. */
-export function lowerCall(context: Context, node: Call, isTail = false, shortCircuit = NO_BLOCK): Value {
+export function lowerCall(
+  context: Context,
+  node: Call,
+  isTail = false,
+  shortCircuit = NO_BLOCK,
+): Value {
   if (node.callee.type === "Super") return lowerSuperCall(context, node);
   const target = lowerCallee(context, node, node.callee, shortCircuit);
   if (node.optional) context.leaveIf(context.emit(Dynamic.IsNullish, target.callee), shortCircuit);

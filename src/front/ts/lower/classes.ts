@@ -9,6 +9,7 @@ import {
   CLASS,
   type ClassScopes,
   CONSTRUCTOR,
+  DECORATIONS,
   expected,
   FIELDS,
   HOME,
@@ -18,6 +19,7 @@ import {
 } from "../scopes/model.ts";
 import { emitConstruct, lowerArguments } from "./calls.ts";
 import type { Context } from "./context.ts";
+import { applyDecorators, callForDecorated, lowerDecorators, noteDecorated } from "./decorators.ts";
 import { lowerExpression, lowerNamed } from "./expressions.ts";
 import { type FunctionName, makeClosure } from "./functions.ts";
 import { defineMethod, lowerDefinedKey } from "./literals.ts";
@@ -35,6 +37,7 @@ import {
 export function lowerClass(context: Context, node: t.Class, name: FunctionName): Value {
   const { analysis } = context;
   const scopes = expected(analysis.classes.get(node));
+  const decorators = lowerDecorators(context, node);
   return inScope(context, scopes.name, () => {
     const parent = node.superClass
       ? lowerExpression(context, node.superClass)
@@ -48,12 +51,22 @@ export function lowerClass(context: Context, node: t.Class, name: FunctionName):
     supply(context, FIELDS, () =>
       makeClosure(context, expected(analysis.functions.get(node.body)), ""),
     );
+    supply(context, DECORATIONS, () => context.runtime("makeDecorations"));
     for (const member of node.body.body) {
-      defineMember(context, member, "static" in member && member.static ? maker : prototype);
+      const values = lowerDecorators(context, member);
+      const holder = "static" in member && member.static ? maker : prototype;
+      noteDecorated(context, member, defineMember(context, member, holder), values);
     }
-    for (const own of scopes.name.bindings.values()) writeVariable(context, own, maker);
-    initializeMembers(context, scopes, scopes.statics, maker);
-    return maker;
+    const [own] = scopes.name.bindings.values();
+    if (own) writeVariable(context, own, maker);
+    let result = maker;
+    if (scopes.decorated !== null) {
+      result = applyDecorators(context, scopes, maker, prototype, decorators);
+      if (own) writeVariable(context, own, result);
+    }
+    initializeMembers(context, scopes, scopes.statics, result);
+    callForDecorated(context, scopes, node, "runMemberAdditions", result);
+    return result;
   });
 }
 
@@ -82,18 +95,26 @@ function privateNameOf(context: Context, key: t.PrivateName): Binding {
   return context.scope.binding(`#${key.id.name}`);
 }
 
-function defineMember(context: Context, member: t.Node, holder: Value): void {
+/** Gives its key, or its private name. */
+function defineMember(context: Context, member: t.Node, holder: Value): Value {
   const { analysis } = context.at(member);
   if (member.type === "ClassMethod" && member.kind !== "constructor") {
-    defineMethod(context, holder, member);
-  } else if (member.type === "ClassPrivateMethod") {
-    const name = privateNameOf(context, member.key);
+    return defineMethod(context, holder, member);
+  }
+  if (member.type === "ClassProperty") {
+    const { key } = lowerDefinedKey(context, member);
+    const kept = analysis.computedKeys.get(member);
+    if (kept !== undefined) writeVariable(context, kept, key);
+    return key;
+  }
+  if (member.type !== "ClassPrivateMethod" && member.type !== "ClassPrivateProperty")
+    return NO_VALUE;
+  const name = privateNameOf(context, member.key);
+  if (member.type === "ClassPrivateMethod") {
     const closure = makeClosure(context, expected(analysis.functions.get(member)), name.name);
     writeVariable(context, expected(analysis.privateMethods.get(name)?.[member.kind]), closure);
-  } else if (member.type === "ClassProperty") {
-    const kept = analysis.computedKeys.get(member);
-    if (kept !== undefined) writeVariable(context, kept, lowerDefinedKey(context, member).key);
   }
+  return readVariable(context, name);
 }
 
 /** Gives a class its static members, or an instance its fields. */
@@ -118,8 +139,12 @@ function initializeMembers(
       const brand = readVariable(context, privateNameOf(context, method.key));
       context.emit(Dynamic.DefinePrivate, target, brand, context.constant(true));
     }
+    if (scopes.decorated !== null) {
+      const all = readHidden(context, DECORATIONS);
+      context.runtime("runMethodAdditions", all, context.builder.flag(isStatic), target);
+    }
     for (const member of members) {
-      if (isField(member)) defineField(context.at(member), member, target);
+      if (isField(member)) defineField(context.at(member), scopes, member, target);
       else if (member.type === "StaticBlock")
         lowerBlock(context, context.scopeOf(member), member.body);
     }
@@ -128,10 +153,19 @@ function initializeMembers(
   context.source = source;
 }
 
-function defineField(context: Context, field: Field, target: Value): void {
+function defineField(context: Context, scopes: ClassScopes, field: Field, target: Value): void {
   const define = (operation: Dynamic, key: Value, name: FunctionName): void => {
     const value = field.value ? lowerNamed(context, field.value, name) : context.undefined();
-    context.at(field).emit(operation, target, key, value);
+    const decorated = callForDecorated(
+      context.at(field),
+      scopes,
+      field,
+      "decoratedValue",
+      target,
+      value,
+    );
+    context.emit(operation, target, key, decorated ?? value);
+    callForDecorated(context, scopes, field, "runMemberAdditions", target);
   };
   const kept = context.analysis.computedKeys.get(field);
   if (field.type === "ClassPrivateProperty") {

@@ -45,7 +45,12 @@ export function lowerTemplateObject(context: Context, { quasis }: t.TemplateLite
   const { builder } = context;
   const cooked = builder.image.list(quasis.map(({ value }) => value.cooked ?? undefined));
   const raw = builder.image.list(quasis.map(({ value }) => value.raw));
-  return context.runtime("templateObject", newCache(context), builder.tagged(cooked), builder.tagged(raw));
+  return context.runtime(
+    "templateObject",
+    newCache(context),
+    builder.tagged(cooked),
+    builder.tagged(raw),
+  );
 }
 
 /** The elements of an array literal, or the arguments of a call that spreads. */
@@ -119,8 +124,12 @@ export function lowerDefinedKey(
   return { key, name: key };
 }
 
-/** A method, getter or setter of an object literal or a class. */
-export function defineMethod(context: Context, object: Value, node: t.ObjectMethod | t.ClassMethod): void {
+/** A method, getter or setter of an object literal or a class. Gives its key. */
+export function defineMethod(
+  context: Context,
+  object: Value,
+  node: t.ObjectMethod | t.ClassMethod,
+): Value {
   const { key, name } = lowerDefinedKey(context, node);
   const closure = makeClosure(context, expected(context.analysis.functions.get(node)), name);
   const isEnumerable = node.type === "ObjectMethod";
@@ -129,6 +138,7 @@ export function defineMethod(context: Context, object: Value, node: t.ObjectMeth
     if (node.kind === "set") pair.reverse();
     context.emit(Dynamic.DefineAccessor, object, key, ...pair, context.constant(isEnumerable));
   } else context.emit(isEnumerable ? Dynamic.Define : Dynamic.DefineMethod, object, key, closure);
+  return key;
 }
 
 function addProperty(context: Context, object: Value, node: Property): void {

@@ -122,6 +122,12 @@ class Loader {
       const { program, goal } = this.parse(source, given);
       const walker = new Walker(this.analysis, source, this.diagnostics);
       const unit = new Unit(walkProgram(walker, program, goal), goal);
+      if (walker.decorator && this.resolver.wantsOldDecorators(path)) {
+        throw source.error(
+          walker.decorator,
+          "'experimentalDecorators' in tsconfig.json is not supported",
+        );
+      }
       unit.hasTopLevelAwait = walker.hasTopLevelAwait;
       this.walkers.set(unit, walker);
       return unit;

@@ -31,7 +31,7 @@ export function normalisePath(path: string): string {
 }
 
 export class Resolver {
-  private readonly packageGoals = new Map<string, Goal | undefined>();
+  private readonly nearest = new Map<string, string | undefined>();
 
   constructor(private readonly files: FileReader) {}
 
@@ -53,27 +53,35 @@ export class Resolver {
   goalOf(path: string): Goal | undefined {
     if (/\.m[jt]s$/.test(path)) return Goal.Module;
     if (/\.cjs$/.test(path)) return Goal.CommonJs;
-    const goal = this.packageGoal(directoryOf(path));
+    const goal = declaredGoal(this.readNearest(directoryOf(path), "package.json") ?? "{}");
     // TypeScript is written with `import` even where it is to run as CommonJS.
     return goal === Goal.CommonJs && path.endsWith("ts") ? undefined : goal;
   }
 
-  private packageGoal(directory: string): Goal | undefined {
+  /** Whether the nearest tsconfig.json asks for the decorators that TypeScript had before 5.0. */
+  wantsOldDecorators(path: string): boolean {
+    const settings = this.readNearest(directoryOf(path), "tsconfig.json") ?? "";
+    return /^[^/\n]*"experimentalDecorators"\s*:\s*true/m.test(settings);
+  }
+
+  /** The text of the file of this name in a folder, or else in the nearest above it. */
+  private readNearest(directory: string, name: string): string | undefined {
     const identity = this.files.status(directory || ".")?.identity;
     if (identity === undefined) return undefined;
+    const key = `${identity}/${name}`;
     // The root is its own parent, and so finds itself here.
-    if (this.packageGoals.has(identity)) return this.packageGoals.get(identity);
-    this.packageGoals.set(identity, undefined);
-    const manifest = this.files.readFile(`${directory}package.json`);
-    const goal = manifest ? declaredGoal(manifest) : this.packageGoal(`${directory}../`);
-    this.packageGoals.set(identity, goal);
-    return goal;
+    if (this.nearest.has(key)) return this.nearest.get(key);
+    this.nearest.set(key, undefined);
+    const bytes = this.files.readFile(directory + name);
+    const text = bytes ? decodeText(bytes) : this.readNearest(`${directory}../`, name);
+    this.nearest.set(key, text);
+    return text;
   }
 }
 
-function declaredGoal(manifest: Uint8Array): Goal | undefined {
+function declaredGoal(manifest: string): Goal | undefined {
   try {
-    const type: unknown = JSON.parse(decodeText(manifest).trimStart())?.type;
+    const type: unknown = JSON.parse(manifest.trimStart())?.type;
     return type === "module" ? Goal.Module : type === "commonjs" ? Goal.CommonJs : undefined;
   } catch {
     // A broken manifest says nothing, and the file's own syntax decides.

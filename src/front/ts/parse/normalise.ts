@@ -4,6 +4,7 @@
  */
 import type * as t from "@babel/types";
 import { RegExpSyntaxError, RegExpValidator } from "@eslint-community/regexpp";
+import { expandAccessor } from "./accessors.ts";
 import { expandDeclarations } from "./namespaces.ts";
 import { boundIdentifiers, isConstructor, isSuperCall, NodeMaker } from "./nodes.ts";
 import type { SourceText } from "./source-text.ts";
@@ -72,7 +73,9 @@ function eraseTypes(node: t.Node, source: SourceText): void {
       node.consequent = expandDeclarations(node.consequent, source);
       break;
     case "ClassBody":
-      node.body = node.body.filter(hasRunTimeMeaning);
+      node.body = node.body
+        .filter(hasRunTimeMeaning)
+        .flatMap((member) => expandAccessor(member, source));
       expandParameterProperties(node);
       break;
     case "FunctionDeclaration":

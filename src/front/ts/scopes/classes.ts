@@ -3,6 +3,7 @@
  * are set up inside the constructor, where inference can see them, unless its `super()` is unusual.
  */
 import type * as t from "@babel/types";
+import { decoratorsOf, storageOf } from "../parse/accessors.ts";
 import { constantKey, isConstructor, isField, NodeMaker } from "../parse/nodes.ts";
 import { walkExpression } from "./expressions.ts";
 import { walkFunction } from "./functions.ts";
@@ -11,6 +12,7 @@ import {
   CLASS,
   type ClassScopes,
   CONSTRUCTOR,
+  DECORATIONS,
   expected,
   FIELDS,
   type FunctionScopes,
@@ -28,6 +30,7 @@ import { EvalSyntaxError, type Walker } from "./walker.ts";
 type ClassMember = t.ClassBody["body"][number];
 
 export function walkClass(walker: Walker, node: t.Class): void {
+  walkDecorators(walker, node);
   const name = walker.newScope(ScopeKind.Block);
   name.isStrict = true;
   const own = node.id ? name.declare(node.id.name, BindingKind.Const) : undefined;
@@ -36,7 +39,8 @@ export function walkClass(walker: Walker, node: t.Class): void {
   const members = walker.newScope(ScopeKind.Block, name);
   walker.within(members, () => {
     for (const member of node.body.body) declarePrivateName(walker, member);
-    for (const hidden of [HOME, CLASS, FIELDS]) members.declare(hidden, BindingKind.Const);
+    for (const hidden of [HOME, CLASS, FIELDS, DECORATIONS])
+      members.declare(hidden, BindingKind.Const);
     for (const member of node.body.body) walkKey(walker, member);
     // No member can run until the class is whole, though its closure is made before that.
     const late = [...members.bindings.values(), ...(own ? [own] : [])].filter(
@@ -58,11 +62,33 @@ function declarePrivateName(walker: Walker, member: ClassMember): void {
   const binding = scope.bindings.get(name) ?? walker.declareReady(scope, name);
   if (member.type !== "ClassPrivateMethod") return;
   const methods = analysis.privateMethods.get(binding) ?? { isStatic: member.static };
-  methods[member.kind] = scope.declare(`<${member.kind} ${name}>`, BindingKind.Const);
+  const closure = scope.declare(`<${member.kind} ${name}>`, BindingKind.Const);
+  methods[member.kind] = closure;
+  // Decorators are handed the closures, so these need room even if nothing calls them.
+  if (decoratorsOf(member).length > 0)
+    for (const held of [closure, methods.get]) walker.referTo(held, Use.Write);
   analysis.privateMethods.set(binding, methods);
 }
 
+function walkDecorators(walker: Walker, node: t.Node): void {
+  for (const decorator of decoratorsOf(node)) {
+    walker.decorator ??= decorator;
+    walkExpression(walker, decorator.expression);
+  }
+}
+
+function numberDecorated(node: t.Class): Map<t.Node, number> | null {
+  const members = node.body.body.filter((member) => decoratorsOf(member).length > 0);
+  if (members.length + decoratorsOf(node).length === 0) return null;
+  const numbers = new Map<t.Node, number>();
+  for (const [index, member] of [...members, node].entries()) {
+    numbers.set(member, index).set(storageOf(member) ?? member, index);
+  }
+  return numbers;
+}
+
 function walkKey(walker: Walker, member: ClassMember): void {
+  walkDecorators(walker, member);
   if (!("computed" in member) || !member.computed) return;
   walkExpression(walker, member.key);
   if (!isField(member) || constantKey(member.key, true) !== undefined) return;
@@ -96,7 +122,8 @@ function walkConstructor(walker: Walker, node: t.Class, name: Scope): ClassScope
   const { parameters } = constructorCode;
   parameters.home = members.binding(HOME);
   const statics = initializerScope(walker, members.owner, CLASS);
-  const scopes = { node, name, members, constructorCode, instances: null, statics };
+  const decorated = numberDecorated(node);
+  const scopes = { node, name, members, constructorCode, instances: null, statics, decorated };
   walker.analysis.classes.set(node, scopes).set(constructorCode, scopes);
   if (node.superClass) {
     walker.referTo(parameters.declare(THIS, BindingKind.Const), Use.Read, parameters);
@@ -124,7 +151,7 @@ function walkInstanceFields(walker: Walker, scopes: ClassScopes): void {
   const { node, members, constructorCode } = scopes;
   const hasWork = (member: ClassMember): boolean =>
     (isField(member) || member.type === "ClassPrivateMethod") && !member.static;
-  if (!node.body.body.some(hasWork)) return;
+  if (!node.body.body.some(hasWork) && scopes.decorated === null) return;
   let owner = constructorCode;
   if (!bindsThisOnce(constructorCode)) {
     owner = walker.newFunction(node.body);
@@ -149,11 +176,12 @@ function walkMethods(walker: Walker, node: t.Class): void {
 
 function walkInitializers(
   walker: Walker,
-  { node }: ClassScopes,
+  { node, decorated }: ClassScopes,
   scope: Scope,
   isStatic: boolean,
 ): void {
   walker.within(scope, () => {
+    if (decorated !== null) walker.referTo(scope.find(DECORATIONS));
     for (const member of node.body.body) {
       if (member.type === "StaticBlock") {
         if (isStatic)

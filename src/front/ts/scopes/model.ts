@@ -19,6 +19,8 @@ export const HOME = "<home>";
 export const CLASS = "<class>";
 /** The function that sets up a class's fields, where its constructor cannot. */
 export const FIELDS = "<fields>";
+/** The runtime's record of a class's decorators. */
+export const DECORATIONS = "<decorations>";
 export const WITH_OBJECT = "<with>";
 export const DEFAULT_EXPORT = "<default>";
 
@@ -293,6 +295,8 @@ export interface ClassScopes {
   /** Instance fields are set up in this scope: the constructor's, or a function's of their own. */
   instances: Scope | null;
   readonly statics: Scope;
+  /** If it has any decorators: the number of each decorated member, and last, its own. */
+  readonly decorated: ReadonlyMap<t.Node, number> | null;
 }
 
 /** The variables that hold what a private name means, if it is not a field. */

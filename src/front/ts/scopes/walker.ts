@@ -28,6 +28,8 @@ export class Walker {
   readonly dynamicImports: t.ImportExpression[] = [];
   readonly pathLiterals: t.StringLiteral[] = [];
   hasTopLevelAwait = false;
+  /** The first one seen. */
+  decorator: t.Decorator | undefined = undefined;
   private readonly unresolved: Reference[] = [];
 
   constructor(
