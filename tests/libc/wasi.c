@@ -52,6 +52,7 @@ static void paths_start_anywhere(const char *other) {
   CHECK(stat("..", &status) == 0 && S_ISDIR(status.st_mode));
   CHECK_FAILS(open("../../../../etc/passwd", O_RDONLY), ENOENT);
   CHECK_FAILS(open("/", O_RDONLY), EACCES);
+  CHECK_FAILS(access("..", W_OK), EACCES);
   CHECK_FAILS(stat(under(other, "moved/"), &status), ENOTDIR);
   CHECK_FAILS(chdir(under(other, "moved")), ENOTDIR);
   CHECK_FAILS(open("", O_RDONLY), ENOENT);

@@ -217,10 +217,8 @@ char *mktemp(char *pattern) {
 
 static const char *temporary_pattern(void) {
 #ifdef __wasi__
-  /* Few hosts grant that folder. It may seem to exist, on the way to one that they do grant. */
-  long folder = KERNEL(openat, AT_FDCWD, P_tmpdir, O_RDONLY | O_DIRECTORY, 0);
-  if (folder < 0) return "./fileXXXXXX";
-  KERNEL(close, folder);
+  /* Few hosts grant that folder. */
+  if (KERNEL(faccessat, AT_FDCWD, P_tmpdir, W_OK) != 0) return "./fileXXXXXX";
 #endif
   return P_tmpdir "/fileXXXXXX";
 }

@@ -4,7 +4,13 @@
 #include <features.h>
 
 int *__errno_location(void) __CONST;
+#ifdef __wasi__
+/* There is one thread. The compiler stores here too. */
+extern int __errno;
+#define errno __errno
+#else
 #define errno (*__errno_location())
+#endif
 
 #ifdef __USE_GNU
 typedef int error_t;

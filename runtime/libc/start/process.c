@@ -21,10 +21,6 @@ ALIAS(__environ, environ);
 char *program_invocation_name, *program_invocation_short_name;
 ALIAS(__progname, program_invocation_short_name);
 
-int *__errno_location(void) {
-  return &thread_self()->error_number;
-}
-
 long __syscall_result(long result) {
   return is_kernel_error(result) ? FAIL(-result) : result;
 }

@@ -99,7 +99,11 @@ long __system_newfstatat(int folder, const char *path, struct stat *status, int 
 long __system_faccessat2(int folder, const char *path, int mode, int flags) {
   struct stat status;
   long error = __system_newfstatat(folder, path, &status, flags);
-  return error ?: mode & X_OK && !S_ISDIR(status.st_mode) ? -EACCES : 0;
+  if (error) return error;
+  /* Of a folder that is only on the way to a granted one, nothing can be listed or changed. */
+  struct place place;
+  if (__locate(&place, folder, path) && place.is_ancestor && mode & (R_OK | W_OK)) return -EACCES;
+  return mode & X_OK && !S_ISDIR(status.st_mode) ? -EACCES : 0;
 }
 
 long __system_faccessat(int folder, const char *path, int mode) {
