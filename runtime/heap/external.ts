@@ -36,6 +36,10 @@ export class ExternalMemory extends Cell {
 /** Tagged words, which keep nothing alive. */
 const youngExternalCells = new WordStack();
 export const oldExternalCells = new WordStack();
+/** Set with the first such cell, so that a program which makes none links no `malloc`. */
+let disposeOf: (memory: ExternalMemory) => void = ignoreMemory;
+
+function ignoreMemory(_memory: ExternalMemory): void {}
 
 /** Cleared memory, or undefined if there is not that much. */
 export function allocateExternal(size: int): ExternalMemory | undefined {
@@ -44,6 +48,7 @@ export function allocateExternal(size: int): ExternalMemory | undefined {
   memory.data = calloc(max(size, 1), 1);
   if (addressOf(memory.data) === 0) return undefined;
   memory.size = size;
+  disposeOf = releaseExternal;
   youngExternalCells.push(bitsOf(memory));
   notePressure(size);
   return memory;
@@ -77,7 +82,7 @@ export function sweepYoungExternalCells(): int {
       oldExternalCells.push(header + CELL_TAG);
       bytes += memoryNamedBy(word).size;
     } else {
-      free(memoryNamedBy(word).data);
+      disposeOf(memoryNamedBy(word));
     }
   }
   return bytes;
@@ -92,7 +97,7 @@ export function sweepOldExternalCells(): int {
   for (let at = cells.start; at < end; at += WORD) {
     const word = readWord(at);
     if (isDead(word)) {
-      free(memoryNamedBy(word).data);
+      disposeOf(memoryNamedBy(word));
     } else {
       cells.push(word);
       bytes += memoryNamedBy(word).size;

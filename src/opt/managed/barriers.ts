@@ -8,7 +8,7 @@ import { ENTRY, NO_EDGE, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { CELL_SECTION, CELL_TAG } from "../../ir/managed.ts";
 import { BranchHint, Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
-import { objectOf } from "../analysis/alias.ts";
+import { objectOf, staticAddressOf } from "../analysis/alias.ts";
 import type { FunctionContext } from "../context.ts";
 import { findDerivedPointers, findMovableReferences, isSafepoint } from "./references.ts";
 import type { Collector } from "./runtime.ts";
@@ -46,7 +46,7 @@ export function insertBarrier(builder: Builder, collector: Collector, store: Val
   const { fn } = builder;
   const head = builder.at(store).block;
   const rest = fn.splitBefore(store);
-  const [holdsYoung, remember] = [fn.addBlock(), fn.addBlock()];
+  const holdsYoung = fn.addBlock();
   const isYoung = (address: Value): Value => {
     const distance = builder.binary(Op.Sub, address, collector.youngStart.load(builder));
     return builder.binary(Op.ULt, distance, collector.youngSize.load(builder));
@@ -62,9 +62,13 @@ export function insertBarrier(builder: Builder, collector: Collector, store: Val
   builder.branch(isYoungCell, holdsYoung, rest);
 
   const slot = builder.atEnd(holdsYoung).offset(fn.first(store), fn.immediate(store));
-  const address = builder.resize(Type.I64, builder.convert(Op.Bitcast, builder.word, slot), false);
-  builder.branch(isYoung(address), rest, remember, BranchHint.Likely);
-
-  collector.rememberSlot.call(builder.atEnd(remember), slot);
+  if (!fn.isConstant(staticAddressOf(fn, objectOf(fn, slot)))) {
+    const address = builder.convert(Op.Bitcast, builder.word, slot);
+    const remember = fn.addBlock();
+    const isInYoung = isYoung(builder.resize(Type.I64, address, false));
+    builder.branch(isInYoung, rest, remember, BranchHint.Likely);
+    builder.atEnd(remember);
+  }
+  collector.rememberSlot.call(builder, slot);
   builder.jump(rest);
 }

@@ -5,7 +5,7 @@
  */
 import { NO_VALUE, type Value } from "../../ir/ids.ts";
 import { hasStackMaps } from "../../ir/managed.ts";
-import { Attribute, GlobalKind, type Module } from "../../ir/module.ts";
+import { Attribute, GlobalKind, type Module, Visibility } from "../../ir/module.ts";
 import { Op, ROUGH_STACK_TOP, TailCall } from "../../ir/ops.ts";
 import { removeUnreachableBlocks } from "../clean-graph.ts";
 import type { FunctionContext } from "../context.ts";
@@ -29,10 +29,14 @@ export class ManagedLowering {
   constructor(private readonly module: Module) {
     this.collector = new Collector(module);
     this.sites = new Sites(module);
-    // From here on, a call that may collect changes memory, whatever the program can see of it.
     for (const global of module.globals) {
-      if (global.kind !== GlobalKind.Function || global.has(Attribute.NeverCollects)) continue;
-      global.attributes &= ~(Attribute.WritesNothing | Attribute.ReadsNothing);
+      if (global.kind === GlobalKind.Data) {
+        // The runtime is always in the same executable, so its data needs no indirection.
+        global.visibility = Visibility.Hidden;
+      } else if (!global.has(Attribute.NeverCollects)) {
+        // From here on, such a call changes memory, whatever the program can see of it.
+        global.attributes &= ~(Attribute.WritesNothing | Attribute.ReadsNothing);
+      }
     }
   }
 
