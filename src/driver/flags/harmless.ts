@@ -28,8 +28,9 @@ const ONE_WAY = `-pipe -g -g[0-3] -ggdb[0-3]? -gdwarf(-[2-5])? -gz(=.*)? -g(no-)
   -fno-stack-clash-protection -fcf-protection=none -fno-fast-math -fno-ms-extensions
   -fno-profile-arcs -fno-test-coverage -fno-strict-enums -fno-rtti -fvisibility-inlines-hidden
   -fpch-preprocess -m64 -march=.* -mtune=.* -mfpmath=sse
-  -mcmodel=small -masm=att -m(no-)?omit-leaf-frame-pointer -m(no-)?vzeroupper -mieee-fp -m(no-)?stv
-  -mpreferred-stack-boundary=4 -mno-(mmx|avx\\w*|fma|f16c)
+  -mcmodel=(small|medlow|medany) -masm=att -m(no-)?omit-leaf-frame-pointer -m(no-)?vzeroupper
+  -mieee-fp -m(no-)?stv -mpreferred-stack-boundary=4 -mno-(mmx|avx\\w*|fma|f16c)
+  -mabi=lp64d -mcpu=.* -m(no-)?relax -m(no-)?outline-atomics -mlittle-endian
   -m(simd128|bulk-memory|sign-ext|nontrapping-fptoint|mutable-globals|multivalue|tail-call)`;
 
 export function isHarmless(flag: string): boolean {

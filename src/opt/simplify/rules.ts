@@ -47,7 +47,10 @@ export function applyRules(builder: Builder, inst: Value): Value {
   if (op === Op.Bitcast) {
     return fn.op(x) === Op.Bitcast ? builder.convert(op, type, fn.first(x)) : NO_VALUE;
   }
-  if (isVector(type)) return NO_VALUE;
+  if (isVector(type)) {
+    const ignoresZero = op === Op.Add || op === Op.Sub || op === Op.FSub;
+    return ignoresZero && fn.second(inst) === fn.zero(type) ? x : NO_VALUE;
+  }
   if ((op === Op.Eq || op === Op.Ne) && (fn.type(x) === Type.Ref || fn.type(x) === Type.I64)) {
     const result = simplifyReferenceEquality(builder, inst);
     if (result !== NO_VALUE) return result;

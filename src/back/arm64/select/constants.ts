@@ -8,6 +8,12 @@ import type { Emitter } from "../emit/emitter.ts";
 import { SCRATCH } from "../registers.ts";
 import { shaped } from "../shapes.ts";
 
+const SPLATS = [
+  ["v.16b,#", 8n],
+  ["v.8h,#", 16n],
+  ["v.4s,#", 32n],
+] as const;
+
 /** The upper half of an integer constant, as the instructions of its width want it. */
 export function upperHalf(fn: Func, value: Value): number {
   return fn.type(value) <= Type.I32 ? 0 : fn.high(value);
@@ -19,6 +25,16 @@ export function recipeForNumber(fn: Func, value: Value): Recipe<Emitter> {
   return (out, cursor) => out.constant(cursor.next(), fn.low(value), upperHalf(fn, value));
 }
 
+/** Makes a vector whose lanes all hold one byte, if it is such. */
+function emitSplat(out: Emitter, register: number, bits: bigint): boolean {
+  const byte = bits & 0xffn;
+  const arrangement = SPLATS.find(
+    ([, width]) => bits === (((1n << 128n) - 1n) / ((1n << width) - 1n)) * byte,
+  );
+  if (arrangement !== undefined) out.emit("movi", arrangement[0], register, Number(byte));
+  return arrangement !== undefined;
+}
+
 function emitFloat(out: Emitter, register: number, fn: Func, value: Value): void {
   const type = fn.type(value);
   const bits = fn.bits(value);
@@ -28,7 +44,7 @@ function emitFloat(out: Emitter, register: number, fn: Func, value: Value): void
     out.emit("movi", "v.2d,#", register, 0, 0);
   } else if (type <= Type.F64 && out.fits("fmov", shaped("R,#", type), 0, fn.floatValue(value))) {
     out.emit("fmov", shaped("R,#", type), register, fn.floatValue(value));
-  } else {
+  } else if (type <= Type.F128 || !emitSplat(out, register, bits)) {
     const upper = bits >> 64n;
     const isRepeated = upper === BigInt.asUintN(64, bits);
     loadHalf(bits);

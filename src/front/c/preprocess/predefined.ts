@@ -23,7 +23,7 @@ const CPU_MACROS: Record<Target["cpu"], readonly string[]> = {
     "__SIZEOF_FLOAT80__ 16",
     "__SIZEOF_FLOAT128__ 16",
   ],
-  // Not `__ARM_NEON`, which promises <arm_neon.h>.
+  // Not `__ARM_NEON`, which promises all of <arm_neon.h>.
   aarch64: [
     "__aarch64__ 1",
     "__AARCH64EL__ 1",

@@ -7,7 +7,7 @@ import { type AssemblyOperand, allowsOnlyMemory } from "../../../../ir/inline-as
 import { integerOfSize, Type } from "../../../../ir/types.ts";
 import { type Expr, ExprKind } from "../../tree/expressions.ts";
 import type { AsmOperand, AsmStatement } from "../../tree/statements.ts";
-import type { Type as CType } from "../../types/type.ts";
+import { type Type as CType, TypeKind } from "../../types/type.ts";
 import type { Context } from "../context.ts";
 import { addressOf, load, lowerPlace, type Place, store } from "../memory/places.ts";
 import { irType, isInMemory, isPowerOfTwo } from "../types.ts";
@@ -60,9 +60,10 @@ function fitsRegister(type: CType): boolean {
   return isPowerOfTwo(type.size) && type.size <= 16;
 }
 
-/** A small aggregate is given to the assembly as an integer. */
+/** A small aggregate is given to the assembly as an integer, and a 64-bit vector as a `double`. */
 function typeOf(type: CType): Type {
   if (!isInMemory(type)) return irType(type);
+  if (type.kind === TypeKind.Vector && type.size === 8) return Type.F64;
   return fitsRegister(type) ? integerOfSize(type.size) : Type.Void;
 }
 
