@@ -43,11 +43,11 @@ import {
   XOR,
 } from "../machine.ts";
 import { Reg } from "../registers.ts";
-import { emitFrameMap } from "./frame-map.ts";
 import { GUARD_OFFSET } from "../select/calls.ts";
 import { MOVZX } from "../select/integers.ts";
 import { emitAssembly } from "./assembly.ts";
 import type { Cursor } from "./cursor.ts";
+import { emitFrameMap } from "./frame-map.ts";
 import { compareX87, emitByteLane, emitX87, popX87, pushX87 } from "./scratch.ts";
 
 const JUMP_IF = conditionalMnemonics("j");
@@ -489,7 +489,8 @@ export class FunctionEmitter {
       );
     }
     if (shape !== Shape.Call) frame.resume();
-    else if (cursor.name !== 0) emitFrameMap(cursor, cursor.plan.safepoints[cursor.name - 1], this.emitWord);
+    else if (cursor.name !== 0)
+      emitFrameMap(cursor, cursor.plan.safepoints[cursor.name - 1], this.emitWord);
     for (let index = 0; shape === Shape.Call && index < x87Results; index++) {
       popX87(cursor, RegisterClass.Xmm + index);
     }

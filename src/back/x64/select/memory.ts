@@ -2,7 +2,7 @@
 import { Access } from "../../../ir/access.ts";
 import { NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { TlsModel } from "../../../ir/module.ts";
-import { AtomicUpdate, hasTrait, Op, Ordering, Trait, ROUGH_STACK_TOP } from "../../../ir/ops.ts";
+import { AtomicUpdate, hasTrait, Op, Ordering, ROUGH_STACK_TOP, Trait } from "../../../ir/ops.ts";
 import { Convention } from "../../../ir/signature.ts";
 import { Type } from "../../../ir/types.ts";
 import { Constraint, fixed } from "../../machine/constraints.ts";
