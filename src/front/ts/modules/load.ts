@@ -41,6 +41,8 @@ export function loadProgram(
   return new Loader(files, diagnostics).load(entries);
 }
 
+const COMMON_JS_NAMES = ["require", "module", "exports", "__filename", "__dirname"];
+
 function firstFailure(roots: readonly Unit[], seen?: Set<Unit>): QuernError | undefined {
   return evaluationOrder(roots, seen).find(({ failure }) => failure)?.failure ?? undefined;
 }
@@ -74,7 +76,8 @@ class Loader {
     });
     // The map grows as it is walked. Scripts share their names, so all are read before any lookup.
     for (const [unit, walker] of this.walkers) {
-      walker.resolveAll();
+      const globals = walker.resolveAll();
+      if (unit.goal === Goal.CommonJs) this.warnOfCommonJs(unit, globals);
       try {
         this.readImportsAndExports(unit);
       } catch (error) {
@@ -106,6 +109,17 @@ class Loader {
       }
     }
     return units;
+  }
+
+  /** A file that asks with `typeof` whether it runs as CommonJS can do without. */
+  private warnOfCommonJs({ code }: Unit, globals: ReadonlyMap<string, t.Node>): void {
+    if (/typeof\s+(require|module|exports)\b/.test(code.source.text)) return;
+    for (const name of COMMON_JS_NAMES) {
+      const use = globals.get(name);
+      if (use === undefined) continue;
+      const message = `'${name}' is not supported, and throws ReferenceError; use ES modules`;
+      this.diagnostics.warning("commonjs", code.source.positionOf(use), message);
+    }
   }
 
   private find(path: string, goal: Goal | undefined): Unit | QuernError {

@@ -30,7 +30,7 @@ export class Walker {
   hasTopLevelAwait = false;
   /** The first one seen. */
   decorator: t.Decorator | undefined = undefined;
-  private readonly unresolved: Reference[] = [];
+  private readonly unresolved = new Map<Reference, t.Node>();
 
   constructor(
     readonly analysis: Analysis,
@@ -84,7 +84,7 @@ export class Walker {
   /** Notes that a node uses a name. */
   refer(node: t.Node, name: string, use = Use.Read): void {
     const reference = new Reference(name, this.scope, this.tick(), use);
-    this.unresolved.push(reference);
+    this.unresolved.set(reference, node);
     this.analysis.references.set(node, reference);
   }
 
@@ -156,9 +156,15 @@ export class Walker {
     if (this.scope.owner?.node.type === "Program") this.hasTopLevelAwait = true;
   }
 
-  resolveAll(): void {
-    for (const reference of this.unresolved) resolve(reference);
-    this.unresolved.length = 0;
+  /** Gives the first use of each name that is left to the global object. */
+  resolveAll(): Map<string, t.Node> {
+    const globals = new Map<string, t.Node>();
+    for (const [reference, node] of this.unresolved) {
+      resolve(reference);
+      if (reference.binding === null && !globals.has(reference.name))
+        globals.set(reference.name, node);
+    }
+    return globals;
   }
 }
 
