@@ -1,5 +1,7 @@
 /** What the collector writes to standard error. It can use no strings, since they are cells. */
+
 import { flushOutput } from "../js/console/output.ts";
+import { write } from "../js/core/libc.ts";
 import {
   advance,
   cString,
@@ -13,7 +15,6 @@ import {
   type word,
 } from "../system.ts";
 
-declare function write(file: int32, bytes: Pointer, size: word): word;
 declare function strlen(text: Pointer): word;
 declare function _exit(status: int32): never;
 

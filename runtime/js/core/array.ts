@@ -20,7 +20,7 @@ import { isCompatibleDescriptor } from "./redefine.ts";
 import { type Shape, ShapeFlag } from "./shape.ts";
 
 /** An array stays dense while it is no longer than this, however few items it has. */
-const LONGEST_EMPTY = 1 << 25;
+export const LONGEST_EMPTY = 1 << 25;
 /** Or while a write lands no further than this past its end. */
 const WIDEST_GAP = 1 << 12;
 export const LONGEST_DENSE = 1 << 29;
@@ -242,6 +242,14 @@ export function makeArray(capacity: int = 0): JSArray {
 /** An array that takes the list over. @inline */
 export function arrayOfList(items: ValueList): JSArray {
   return new JSArray(ARRAY_SHAPE, items, items.length);
+}
+
+/** @inline */
+export function makePair(first: Value, second: Value): JSArray {
+  const items = new ValueList(2);
+  items[0] = first;
+  items[1] = second;
+  return arrayOfList(items);
 }
 
 /** An array of a copy of some of a list's items. */

@@ -143,7 +143,7 @@ function argumentIn(list: ValueList, index: int, end: int): Value {
   return index < end && list[index] !== hole ? list[index] : undefined;
 }
 
-function asConstructor(callee: Value): JSFunction {
+export function asConstructor(callee: Value): JSFunction {
   if (!isConstructor(callee)) throwTypeError(`${describeValue(callee)} is not a constructor`);
   return reinterpret<JSFunction>(callee);
 }

@@ -29,6 +29,12 @@ export class List<Item extends Value = Value> extends Cell {
     return item;
   }
 
+  /** The position of the same tagged word, or -1. */
+  indexOf(item: Item): int {
+    for (let index = 0; index < this.length; index++) if (this.items[index] === item) return index;
+    return -1;
+  }
+
   /** A copy of exactly its length. */
   finish(): ValueList<Item> {
     return reinterpret<ValueList<Item>>(resizedList(this.items, this.length, this.length));

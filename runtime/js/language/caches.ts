@@ -13,11 +13,16 @@ import {
   type Value,
   wordAt,
 } from "../../system.ts";
-import { JSTypedArray } from "../buffers/view.ts";
+import { JSTypedArray } from "../buffers/typed-array.ts";
 import { JSArray } from "../core/array.ts";
 import { Assumption, epoch } from "../core/assumptions.ts";
 import { call0, call1 } from "../core/call.ts";
-import { inheritsFrom, instanceOf, instanceOfBy, requireInstancePrototype } from "../core/compare.ts";
+import {
+  inheritsFrom,
+  instanceOf,
+  instanceOfBy,
+  requireInstancePrototype,
+} from "../core/compare.ts";
 import { Attributes } from "../core/descriptor.ts";
 import { throwReferenceError } from "../core/errors.ts";
 import { JSFunction } from "../core/function.ts";
@@ -199,10 +204,20 @@ function getUncached(receiver: Value, cache: PropertyCache): Value {
 }
 
 /** `instanceof`. The caches are for the target's `Symbol.hasInstance` and its `prototype`. */
-export function instanceOfCached(value: Value, target: Value, testCache: PropertyCache, prototypeCache: PropertyCache): boolean {
-  if (!(target instanceof JSFunction) || target.info.source === undefined) return instanceOf(value, target);
+export function instanceOfCached(
+  value: Value,
+  target: Value,
+  testCache: PropertyCache,
+  prototypeCache: PropertyCache,
+): boolean {
+  if (!(target instanceof JSFunction) || target.info.source === undefined)
+    return instanceOf(value, target);
   const test = getMethodInline(target, testCache);
-  if (!(test instanceof JSFunction) || test.info.source !== undefined || test.info.name !== "[Symbol.hasInstance]") {
+  if (
+    !(test instanceof JSFunction) ||
+    test.info.source !== undefined ||
+    test.info.name !== "[Symbol.hasInstance]"
+  ) {
     return instanceOfBy(test, value, target);
   }
   if (!(value instanceof JSObject)) return false;

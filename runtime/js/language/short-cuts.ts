@@ -1,4 +1,5 @@
 /** The usual cases of some built-in functions, which the compiler inlines where it sees a call. */
+
 import { boxDouble, integerOf, isInteger } from "../../heap/values.ts";
 import {
   type double,
@@ -63,13 +64,6 @@ export function greatestOfDoubles(left: double, right: double): double {
   if (left > right) return left;
   if (left < right) return right;
   return left === right ? doubleFromBits(doubleToBits(left) & doubleToBits(right)) : left + right;
-}
-
-/** ToUint8Clamp. @inline */
-export function clampToByte(number: double): int {
-  if (!(number > 0)) return 0;
-  // Adding 2^52 rounds to the nearest integer, and ties to the even one.
-  return number >= 255 ? 255 : doubleToBits(number + 4503599627370496.0) & 0xff;
 }
 
 // Each `can...` says whether its `do...` applies to a receiver and arguments.

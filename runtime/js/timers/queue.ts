@@ -147,7 +147,7 @@ function fire(timer: Timer): void {
   finishTurn();
 }
 
-function sleepUntil(due: int): void {
+export function sleepUntil(due: int): void {
   const time = stackBytes(TIME_SIZE);
   for (
     let rest = due - readClock(Clock.Monotonic);

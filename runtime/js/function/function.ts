@@ -1,0 +1,118 @@
+/** `Function` and its prototype. */
+
+import { isNullish } from "../../heap/values.ts";
+import { type int, max, type Value } from "../../system.ts";
+import { isFastArray } from "../core/array.ts";
+import {
+  asFunction,
+  call0,
+  callWithList,
+  enterWithList,
+  extraArgument,
+  setExtraArgument,
+} from "../core/call.ts";
+import { ordinaryHasInstance } from "../core/compare.ts";
+import { typeOf } from "../core/convert.ts";
+import {
+  defineConstructor,
+  defineFunction,
+  defineProperties,
+  enter,
+  type Rest,
+} from "../core/declare.ts";
+import { AccessorPair, Attributes } from "../core/descriptor.ts";
+import { describeValue, throwTypeError } from "../core/errors.ts";
+import { FunctionFlag, isCallable, JSFunction } from "../core/function.ts";
+import { asList } from "../core/list.ts";
+import { JSObject } from "../core/object.ts";
+import { listOfArrayLike } from "../core/properties.ts";
+import { EvalErrorPrototype, FunctionPrototype, GlobalObject } from "../core/prototypes.ts";
+import { makeError } from "../error/error.ts";
+import { checkStack } from "../start/stack.ts";
+import { BoundFunction, bindFunction } from "./bound.ts";
+
+export const FunctionConstructor = defineConstructor(
+  "Function",
+  FunctionPrototype,
+  refuseCodeFromText,
+);
+
+/** %ThrowTypeError%, which guards `caller`, `arguments` and a strict function's `callee`. */
+export const RestrictedAccess = defineFunction("", refuseAccess);
+const RESTRICTED_ACCESSORS = new AccessorPair(RestrictedAccess, RestrictedAccess);
+
+/** An executable holds no compiler. Calls with constant text are replaced when it is built. */
+export function refuseCodeFromText(_text: Value): Value {
+  throw makeError(EvalErrorPrototype, "Code generation from strings disallowed for this context");
+}
+
+function refuseAccess(this: Value): Value {
+  // Engines let sloppy functions be asked, and may answer that they do not know.
+  if (this instanceof JSFunction && this.hasFlag(FunctionFlag.IsSloppy)) return undefined;
+  throwTypeError(
+    "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments objects for calls to them",
+  );
+}
+
+export function requireApplicable(value: Value): JSFunction {
+  if (isCallable(value)) return value;
+  const kind = value === null ? "null" : typeOf(value);
+  const article = isNullish(value) ? "" : value instanceof JSObject ? "an " : "a ";
+  throwTypeError(
+    `Function.prototype.apply was called on ${describeValue(value)}, which is ${article}${kind} and not a function`,
+  );
+}
+
+export function callWithArrayLike(target: JSFunction, receiver: Value, values: Value): Value {
+  checkStack();
+  if (!isFastArray(values)) return callWithList(target, receiver, listOfArrayLike(values));
+  return enterWithList(target.entry, target, receiver, values.items, 0, values.length);
+}
+
+defineProperties(
+  FunctionPrototype,
+  { arguments: RESTRICTED_ACCESSORS, caller: RESTRICTED_ACCESSORS },
+  Attributes.Accessor | Attributes.Configurable,
+);
+
+defineProperties(FunctionPrototype, {
+  apply(receiver: Value, values: Value): Value {
+    const target = requireApplicable(this);
+    if (isNullish(values)) return call0(target, receiver);
+    return callWithArrayLike(target, receiver, values);
+  },
+
+  bind(receiver: Value, ...leading: Rest): JSFunction {
+    if (!isCallable(this)) throwTypeError("Bind must be called on a function");
+    return bindFunction(this, receiver, asList(leading));
+  },
+
+  call(argumentCount: int, receiver: Value, first?: Value, second?: Value): Value {
+    const target = asFunction(this);
+    const third = extraArgument(argumentCount, 3);
+    for (let index = 4; index < argumentCount; index++) {
+      setExtraArgument(index - 1, extraArgument(argumentCount, index));
+    }
+    return enter(target.entry, target, receiver, max(argumentCount - 1, 0), first, second, third);
+  },
+
+  toString(): string {
+    if (!isCallable(this)) {
+      throwTypeError("Function.prototype.toString requires that 'this' be a Function");
+    }
+    const name = this instanceof BoundFunction ? "" : this.info.name;
+    return this.info.source ?? `function ${name}() { [native code] }`;
+  },
+});
+
+defineProperties(
+  FunctionPrototype,
+  {
+    [Symbol.hasInstance](value: Value): boolean {
+      return ordinaryHasInstance(this, value);
+    },
+  },
+  Attributes.None,
+);
+
+defineProperties(GlobalObject, { Function: FunctionConstructor });

@@ -1,0 +1,107 @@
+/** Listing an object's enumerable properties. Most objects are read straight from their shape. */
+
+import type { Value } from "../../system.ts";
+import { type JSArray, makeArray, makePair } from "../core/array.ts";
+import { Attributes } from "../core/descriptor.ts";
+import { type Key, keyToValue } from "../core/key.ts";
+import type { JSObject } from "../core/object.ts";
+import { setProperty } from "../core/properties.ts";
+import { NOT_FOUND } from "../core/property-table.ts";
+import { OBJECT_SHAPE } from "../core/prototypes.ts";
+import { type Shape, ShapeFlag } from "../core/shape.ts";
+import { isString } from "../core/string.ts";
+import { JSSymbol } from "../core/symbol.ts";
+
+export enum Listing {
+  Keys,
+  Values,
+  Entries,
+}
+
+/** Whether its shape lists all its keys, and lists the strings among them in order. @inline */
+export function isPlainRecord(object: JSObject): boolean {
+  const shape = object.shape;
+  return shape.classId === OBJECT_SHAPE.classId && !shape.has(ShapeFlag.HasIndexKeys);
+}
+
+export function isEnumerableOwn(object: JSObject, key: Key): boolean {
+  if (object.isOrdinary(key)) {
+    const slot = object.findSlot(key);
+    return slot !== NOT_FOUND && (object.attributesAt(slot) & Attributes.Enumerable) !== 0;
+  }
+  const own = object.getOwn(key);
+  return own === undefined ? false : own.isEnumerable;
+}
+
+/** EnumerableOwnProperties. */
+export function listProperties(object: JSObject, listing: Listing): JSArray {
+  if (isPlainRecord(object) && (listing === Listing.Keys || holdsOnlyData(object.shape))) {
+    return listSlots(object, listing);
+  }
+  const keys = object.ownKeys();
+  const result = makeArray(keys.length);
+  for (const key of keys) {
+    if (key instanceof JSSymbol || !isEnumerableOwn(object, key)) continue;
+    result.push(
+      listed(listing, key, listing === Listing.Keys ? undefined : object.get(key, object)),
+    );
+  }
+  return result;
+}
+
+/** @inline */
+function listed(listing: Listing, key: Key, value: Value): Value {
+  if (listing === Listing.Values) return value;
+  return listing === Listing.Keys ? keyToValue(key) : makePair(keyToValue(key), value);
+}
+
+function listSlots(object: JSObject, listing: Listing): JSArray {
+  const shape = object.shape;
+  const result = makeArray(shape.count - shape.deletedCount);
+  for (let slot = 0; slot < shape.count; slot++) {
+    const key = shape.table.keyAt(slot);
+    if (!isString(key) || (shape.table.attributesAt(slot) & Attributes.Enumerable) === 0) continue;
+    result.push(listed(listing, key, object.slotAt(slot)));
+  }
+  return result;
+}
+
+/** Whether reading its properties runs no code, and none is keyed by a symbol. */
+function holdsOnlyData(shape: Shape): boolean {
+  for (let slot = 0; slot < shape.count; slot++) {
+    if (shape.table.keyAt(slot) instanceof JSSymbol) return false;
+    if ((shape.table.attributesAt(slot) & Attributes.Accessor) !== 0) return false;
+  }
+  return true;
+}
+
+/** One source of `Object.assign`. */
+export function assignProperties(target: JSObject, source: JSObject): void {
+  const shape = source.shape;
+  if (!isPlainRecord(source) || shape.has(ShapeFlag.Unique) || !holdsOnlyData(shape)) {
+    for (const key of source.ownKeys()) assignProperty(target, source, key);
+    return;
+  }
+  // A shared shape never changes, so it goes on listing the keys if a setter changes the source.
+  for (let slot = 0; slot < shape.count; slot++) {
+    const key = shape.table.keyAt(slot);
+    if (source.shape !== shape) assignProperty(target, source, key);
+    else if ((shape.table.attributesAt(slot) & Attributes.Enumerable) !== 0) {
+      setProperty(target, key, source.slotAt(slot));
+    }
+  }
+}
+
+function assignProperty(target: JSObject, source: JSObject, key: Key): void {
+  if (isEnumerableOwn(source, key)) setProperty(target, key, source.get(key, source));
+}
+
+/** An array of the object's own keys, of either kind or both. */
+export function listOwnKeys(object: JSObject, hasStrings: boolean, hasSymbols: boolean): JSArray {
+  const keys = object.ownKeys();
+  const result = makeArray(hasStrings ? keys.length : 0);
+  for (const key of keys) {
+    if (key instanceof JSSymbol ? hasSymbols : hasStrings) result.push(keyToValue(key));
+  }
+  return result;
+}
