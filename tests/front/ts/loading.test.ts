@@ -11,7 +11,7 @@ import { project } from "../../support/quern.ts";
 function load(files) {
   const { folder, path } = project(files);
   const diagnostics = new Diagnostics(new SourceMap());
-  let program;
+  let program = null;
   try {
     program = loadProgram([{ path: path(Object.keys(files)[0]) }], createNodeHost(), diagnostics);
   } catch (error) {
@@ -62,7 +62,7 @@ describe("a fault is reported at its place", () => {
     ],
   ])("%j", (files, message) => {
     const { program, messages } = load(files);
-    expect(program).toBeUndefined();
+    expect(program).toBeNull();
     expect(messages).toEqual([expect.stringContaining(message)]);
   });
 });
@@ -73,7 +73,7 @@ test.each([
   ['require("./b.js");', "a.js:1:1: 'require' is not supported"],
 ])("%s builds, with a warning", (text, message) => {
   const { program, messages } = load({ "a.js": text });
-  expect(program).toBeDefined();
+  expect(program).not.toBeNull();
   expect(messages).toEqual([expect.stringContaining(message)]);
 });
 
