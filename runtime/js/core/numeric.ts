@@ -1,5 +1,5 @@
 /** What the operators need of a BigInt. It is behind methods so that most programs can omit it. */
-import { Cell } from "../../heap/cell.ts";
+import { Sequence } from "../../heap/cell.ts";
 import type { double, int } from "../../system.ts";
 import type { JSObject } from "./object.ts";
 
@@ -26,7 +26,7 @@ export enum Order {
   None = 2,
 }
 
-export abstract class Numeric extends Cell {
+export abstract class Numeric extends Sequence {
   abstract operate(operation: Arithmetic, right: Numeric): Numeric;
   abstract negated(): Numeric;
   abstract complemented(): Numeric;
