@@ -8,6 +8,7 @@ import { cache, types } from "./build/package.ts";
 import { recordCompiler } from "./build/remember.ts";
 import { libc, loader, support } from "./build/runtime.ts";
 import { scripts, scriptsQuickly } from "./build/scripts.ts";
+import { unicode } from "./build/unicode.ts";
 
 type Step = (targets: readonly Target[]) => void | Promise<void>;
 
@@ -31,6 +32,8 @@ for (const step of steps) {
   const known = [...Object.keys(STEPS), ...TARGETS.map(({ name }) => name)];
   throw new Error(`no step or target '${step}'; use ${known.join(", ")}`);
 }
+// Both the bundle and the runtime of scripts import the tables.
+await unicode();
 for (const step of steps.length > 0 ? steps : Object.keys(WHOLE_BUILD)) {
   await STEPS[step](targets.length > 0 ? targets : TARGETS);
 }
