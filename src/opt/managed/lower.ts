@@ -17,6 +17,7 @@ import { recomputeDerivedPointers } from "./derived.ts";
 import { eraseReferences } from "./erase.ts";
 import { MappedFrame, ShadowFrame } from "./frames.ts";
 import { LiveRanges } from "./live-ranges.ts";
+import { keepOwnersAlive } from "./owners.ts";
 import { isSafepoint } from "./references.ts";
 import { RootPlacer } from "./roots.ts";
 import { Collector } from "./runtime.ts";
@@ -88,6 +89,7 @@ export class ManagedLowering {
     for (const call of returning) safepoints[fn.blockOf(call)] = call;
 
     recomputeDerivedPointers(context);
+    keepOwnersAlive(context, safepoints);
     const ranges = new LiveRanges(fn, graph.blocks(), safepoints);
     const frame = hasStackMaps(fn.target)
       ? new MappedFrame(builder, ranges)

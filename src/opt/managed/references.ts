@@ -40,7 +40,7 @@ export function findDerivedPointers(fn: Func, blocks: readonly Block[]): Uint8Ar
 }
 
 /** Flags the sources of a type, and the parameters, selects and offsets that they flow into. */
-function flagByFlow(
+export function flagByFlow(
   fn: Func,
   blocks: readonly Block[],
   type: Type,
