@@ -1,7 +1,7 @@
 /** What the collector writes to standard error. It can use no strings, since they are cells. */
 
 import { flushOutput } from "../js/console/output.ts";
-import { write } from "../js/core/libc.ts";
+import { strlen, write, write } from "../js/core/libc.ts";
 import {
   advance,
   cString,
@@ -12,10 +12,8 @@ import {
   stackBytes,
   store,
   type uint8,
-  type word,
 } from "../system.ts";
 
-declare function strlen(text: Pointer): word;
 declare function _exit(status: int32): never;
 
 const STANDARD_ERROR = 2;

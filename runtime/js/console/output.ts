@@ -76,6 +76,13 @@ export function printLineTo(stream: Stream, text: string): void {
   if (stream === Stream.Error || isTerminal(stream)) drain(stream);
 }
 
+/** The text as it is, with no indentation and no line break. */
+export function printTextTo(stream: Stream, text: string): void {
+  if (stream === Stream.Error) flushOutput();
+  if (!putAscii(text)) for (const byte of encodeUtf8(text)) putByte(stream, byte);
+  if (stream === Stream.Error || isTerminal(stream)) drain(stream);
+}
+
 /** Buffers the text if it is all ASCII and there is room. */
 function putAscii(text: string): boolean {
   const base = baseOf(text);

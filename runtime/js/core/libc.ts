@@ -9,3 +9,4 @@ export declare function fmod(dividend: double, divisor: double): double;
 export declare function memchr(bytes: Pointer, byte: int32, size: word): Pointer;
 export declare function malloc(size: word): Pointer;
 export declare function write(file: int32, bytes: Pointer, size: word): word;
+export declare function strlen(text: Pointer): word;

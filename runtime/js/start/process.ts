@@ -1,0 +1,181 @@
+/** The part of Node's `process` that programs use with no import: arguments, output, time, exit. */
+import type { ValueList } from "../../heap/cell.ts";
+import { Clock, readClock, SECOND } from "../../heap/clock.ts";
+import { isNullish } from "../../heap/values.ts";
+import {
+  addressOf,
+  advance,
+  type double,
+  type int,
+  type int32,
+  isWasm,
+  load,
+  type Pointer,
+  pointerSize,
+  quotient,
+  symbolAddress,
+  type uint8,
+  type Value,
+} from "../../system.ts";
+import { isTerminal, printTextTo, Stream } from "../console/output.ts";
+import { JSArray, makeArray } from "../core/array.ts";
+import { callWithList } from "../core/call.ts";
+import { toClampedInteger, toInt32 } from "../core/convert.ts";
+import { defineFunction, defineObject, defineProperties, type Rest } from "../core/declare.ts";
+import { Attributes } from "../core/descriptor.ts";
+import { isCallable } from "../core/function.ts";
+import { keyOfString } from "../core/key.ts";
+import { strlen } from "../core/libc.ts";
+import { asList, List, NO_VALUES } from "../core/list.ts";
+import { makeObject } from "../core/make.ts";
+import type { JSObject } from "../core/object.ts";
+import { getIndex } from "../core/properties.ts";
+import { GlobalObject, ObjectPrototype } from "../core/prototypes.ts";
+import { isString } from "../core/string.ts";
+import { decodeUtf8 } from "../core/utf8.ts";
+import { setTickRunner } from "../timers/loop.ts";
+import { timeSinceStart } from "../timers/performance.ts";
+import { requireCallback, throwInvalidArgument } from "../timers/task.ts";
+import { exitCode, finishProgram, NO_EXIT_CODE, programArguments, setExitCode } from "./main.ts";
+
+declare function exit(status: int32): never;
+
+const EQUALS_SIGN = 0x3d;
+
+const Process = defineObject(ObjectPrototype);
+const StandardOutput = defineObject(ObjectPrototype);
+const StandardError = defineObject(ObjectPrototype);
+const HighResolutionTime = defineFunction("hrtime", readTimePair);
+
+let argumentList: Value;
+let environment: Value;
+/** Each callback, and then the list of its arguments. */
+let ticks: List | undefined;
+
+defineProperties(GlobalObject, { process: Process });
+defineProperties(
+  Process,
+  {
+    platform: isWasm ? "wasi" : "linux",
+    stdout: StandardOutput,
+    stderr: StandardError,
+    hrtime: HighResolutionTime,
+    get argv(): Value {
+      argumentList ??= listArguments();
+      return argumentList;
+    },
+    set argv(value: Value) {
+      argumentList = value;
+    },
+    get env(): Value {
+      environment ??= readEnvironment();
+      return environment;
+    },
+    set env(value: Value) {
+      environment = value;
+    },
+    get exitCode(): Value {
+      return exitCode === NO_EXIT_CODE ? undefined : exitCode;
+    },
+    set exitCode(code: Value) {
+      setExitCode(isNullish(code) ? NO_EXIT_CODE : toInt32(code) & 0xff);
+    },
+    exit(code: Value): undefined {
+      if (!isNullish(code)) setExitCode(toInt32(code) & 0xff);
+      finishProgram();
+      exit(exitCode === NO_EXIT_CODE ? 0 : exitCode);
+    },
+    nextTick(callback: Value, ...values: Rest): undefined {
+      addTick(requireCallback(callback), asList(values));
+      return undefined;
+    },
+    uptime(): double {
+      return timeSinceStart() / 1000;
+    },
+  },
+  Attributes.Plain,
+);
+defineProperties(Process, { [Symbol.toStringTag]: "process" }, Attributes.Writable);
+
+defineProperties(StandardOutput, {
+  write(chunk: Value, encoding: Value, callback: Value): boolean {
+    return writeChunk(Stream.Output, chunk, callback ?? encoding);
+  },
+  get isTTY(): Value {
+    return isTerminal(Stream.Output) ? true : undefined;
+  },
+});
+defineProperties(StandardError, {
+  write(chunk: Value, encoding: Value, callback: Value): boolean {
+    return writeChunk(Stream.Error, chunk, callback ?? encoding);
+  },
+  get isTTY(): Value {
+    return isTerminal(Stream.Error) ? true : undefined;
+  },
+});
+
+function writeChunk(stream: Stream, chunk: Value, callback: Value): boolean {
+  if (!isString(chunk)) throwInvalidArgument("chunk", "string", chunk);
+  printTextTo(stream, chunk);
+  if (isCallable(callback)) addTick(callback, NO_VALUES);
+  return true;
+}
+
+/** The executable stands for both Node and the script, so a program's own arguments start at 2. */
+function listArguments(): JSArray {
+  const list = makeArray();
+  for (let offset = 0; ; offset += pointerSize) {
+    const bytes = load<Pointer>(programArguments, offset);
+    if (addressOf(bytes) === 0) return list;
+    const text = decodeUtf8(bytes, strlen(bytes));
+    if (offset === 0) list.push(text);
+    list.push(text);
+  }
+}
+
+function readEnvironment(): JSObject {
+  const variables = makeObject();
+  const entries = load<Pointer>(symbolAddress("environ"), 0);
+  for (let offset = 0; ; offset += pointerSize) {
+    const entry = load<Pointer>(entries, offset);
+    if (addressOf(entry) === 0) return variables;
+    const length = strlen(entry);
+    let split = 0;
+    while (split < length && load<uint8>(entry, split) !== EQUALS_SIGN) split++;
+    if (split === length) continue;
+    const value = decodeUtf8(advance(entry, split + 1), length - split - 1);
+    variables.create(keyOfString(decodeUtf8(entry, split)), value);
+  }
+}
+
+/** Seconds and nanoseconds, since an earlier such pair if one is given. */
+function readTimePair(earlier: Value): JSArray {
+  let time = readClock(Clock.Monotonic);
+  if (earlier instanceof JSArray) {
+    time -=
+      toClampedInteger(getIndex(earlier, 0)) * SECOND + toClampedInteger(getIndex(earlier, 1));
+  }
+  const pair = makeArray(2);
+  pair.push(quotient(time, SECOND));
+  pair.push(time % SECOND);
+  return pair;
+}
+
+function addTick(callback: Value, values: ValueList): void {
+  const waiting = ticks ?? new List();
+  waiting.push(callback);
+  waiting.push(values);
+  ticks = waiting;
+  setTickRunner(runTicks);
+}
+
+function runTicks(): boolean {
+  if (ticks === undefined) return false;
+  for (let batch: List | undefined = ticks; batch !== undefined; batch = ticks) {
+    ticks = undefined;
+    for (let index = 0; index < batch.length; index += 2) {
+      callWithList(batch.at(index), undefined, batch.at(index + 1) as ValueList);
+    }
+  }
+  return true;
+}
