@@ -6,7 +6,6 @@ import {
   addressOf,
   advance,
   type double,
-  type int,
   type int32,
   isWasm,
   load,
