@@ -1,7 +1,7 @@
 /** What the collector writes to standard error. It can use no strings, since they are cells. */
 
 import { flushOutput } from "../js/console/output.ts";
-import { strlen, write, write } from "../js/core/libc.ts";
+import { strlen, write } from "../js/core/libc.ts";
 import {
   advance,
   cString,
