@@ -39,7 +39,7 @@ const PRIVATE_AND_ANONYMOUS = 0x22;
 const USE_HUGE_PAGES = 14;
 
 /** @inline */
-export function roundUp(size: int, unit: int): int {
+export function alignUp(size: int, unit: int): int {
   return (size + unit - 1) & -unit;
 }
 
@@ -54,7 +54,7 @@ export function acquireBlock(size: int): int {
     const span = size + alignment;
     const first = addressOf(mmap(nullPointer, span, READ_AND_WRITE, PRIVATE_AND_ANONYMOUS, -1, 0));
     if (first === -1) reportExhaustion();
-    const start = roundUp(first, alignment);
+    const start = alignUp(first, alignment);
     if (start > first) releaseBlock(first, start - first);
     releaseBlock(start + size, first + alignment - start);
     if (size >= HUGE_PAGE_SIZE) madvise(pointerTo(start), size, USE_HUGE_PAGES);

@@ -8,13 +8,13 @@
 import { type int, isWasm, likely, min, trailingZeros } from "../system.ts";
 import {
   acquireBlock,
+  alignUp,
   BLOCK_UNIT,
   clearBytes,
   HUGE_PAGE_SIZE,
   KILOBYTE,
   PAGE_SIZE,
   releaseBlock,
-  roundUp,
 } from "./memory.ts";
 import { readWord, WORD, WordStack, writeWord } from "./words.ts";
 
@@ -182,7 +182,7 @@ const SPARE_BLOCKS_TO_TRY = 16;
 
 /** Cleared room for a large cell. */
 export function addLargeCell(cellSize: int): int {
-  const size = roundUp(FIRST_CELL + cellSize, BLOCK_UNIT);
+  const size = alignUp(FIRST_CELL + cellSize, BLOCK_UNIT);
   const tried = min(spareBlocks.top - spareBlocks.start, SPARE_BLOCKS_TO_TRY * WORD);
   let block = 0;
   for (let at = spareBlocks.top - tried; at < spareBlocks.top && block === 0; at += WORD) {

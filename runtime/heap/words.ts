@@ -12,7 +12,7 @@ import {
   valueFromBits,
 } from "../system.ts";
 import { Cell, type Layout } from "./cell.ts";
-import { acquireBlock, BLOCK_UNIT, releaseBlock, roundUp } from "./memory.ts";
+import { acquireBlock, alignUp, BLOCK_UNIT, releaseBlock } from "./memory.ts";
 import { CELL_TAG, TAG_MASK } from "./values.ts";
 
 export const WORD = 8;
@@ -48,7 +48,7 @@ export function isForwarding(header: int): boolean {
 export function sizeOfCell(cell: int, layout: Layout): int {
   const itemSize = layout.itemSize;
   if (itemSize === 0) return layout.size;
-  return layout.size + roundUp(load<uint32>(pointerTo(cell), LENGTH_OFFSET) * itemSize, WORD);
+  return layout.size + alignUp(load<uint32>(pointerTo(cell), LENGTH_OFFSET) * itemSize, WORD);
 }
 
 /** How many of a cell's first bytes may be tagged words. @inline */
@@ -88,7 +88,7 @@ export class WordStack extends Cell {
   /** Makes room for at least this many more bytes. @cold @noinline */
   grow(bytes: int): void {
     const used = this.top - this.start;
-    const size = roundUp(max(used + bytes, 2 * (this.end - this.start)), BLOCK_UNIT);
+    const size = alignUp(max(used + bytes, 2 * (this.end - this.start)), BLOCK_UNIT);
     const block = acquireBlock(size);
     memcpy(pointerTo(block), pointerTo(this.start), used);
     if (this.start !== 0) releaseBlock(this.start, this.end - this.start);

@@ -1,0 +1,66 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { scratchFolder } from "../../support/oracles.ts";
+import { expectSameAsNode, runScript } from "../../support/scripts.ts";
+
+const SURVIVAL = join(import.meta.dirname, "scripts/survival.js");
+
+function runText(text, env) {
+  const path = join(scratchFolder(), "program.js");
+  writeFileSync(path, text);
+  return runScript(path, { env });
+}
+
+function statistic(stderr, pattern) {
+  return Number(pattern.exec(stderr)[1]);
+}
+
+test("data comes through collections whole", () => expectSameAsNode(SURVIVAL));
+
+test("data comes through a collection at every allocation", () =>
+  expectSameAsNode(SURVIVAL, { env: { QUERN_GC: "stress" } }));
+
+test("exhausted memory ends the program with a message, after its output", () => {
+  const text = `console.log("start"); const all = []; for (;;) all.push({ at: all.length });`;
+  expect(runText(text, { QUERN_MAX_HEAP: "20" })).toEqual({
+    status: 134,
+    stdout: "start\n",
+    stderr: "FATAL ERROR: JavaScript heap out of memory\n",
+  });
+});
+
+test("garbage of every kind stays within a small heap", () => {
+  const text = `
+    const recent = [];
+    for (let round = 0; round < 400; round++) {
+      const cells = Array.from({ length: 5000 }, (_, at) => ({ at }));
+      recent[round % 4] = [cells, new Array(50000).fill(0), new Uint8Array(500000)];
+    }
+    console.log(recent.length);`;
+  const { stdout, stderr } = runText(text, { QUERN_GC: "stats" });
+  expect(stdout).toBe("4\n");
+  expect(statistic(stderr, /(\d+) KB allocated/)).toBeGreaterThan(200_000);
+  expect(statistic(stderr, /at most (\d+) KB old/)).toBeLessThan(24_000);
+});
+
+test("pages that a spike has left sparse are compacted", () => {
+  const text = `
+    let all = Array.from({ length: 1500000 }, (_, at) => ({ at }));
+    all = all.filter(({ at }) => at % 50 === 0);
+    const recent = [];
+    for (let round = 0; round < 200; round++) recent[round % 2] = new Array(100000).fill(0);
+    console.log(all.reduce((sum, { at }) => sum + at, recent.length));`;
+  const { stdout, stderr } = runText(text, { QUERN_GC: "stats" });
+  expect(stdout).toBe(`${(50 * 29999 * 30000) / 2 + 2}\n`);
+  expect(statistic(stderr, /(\d+) compactions/)).toBeGreaterThan(0);
+});
+
+test("an uncaught error prints its stack and exits with status 1", () => {
+  const text = `function fail() {\n  throw new TypeError("no good");\n}\nconsole.log("start");\nfail();`;
+  const { status, stdout, stderr } = runText(text);
+  expect([status, stdout]).toEqual([1, "start\n"]);
+  expect(stderr).toMatch(
+    /TypeError: no good\n +at fail \(.*program\.js:2:9\)\n +at .*program\.js:5:1\n/,
+  );
+});
