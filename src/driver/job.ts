@@ -120,6 +120,8 @@ export class Job {
   strictAliasing: boolean | undefined = undefined;
   readonly lowering: Mutable<LowerOptions> = { ...DEFAULT_LOWER_OPTIONS };
   readonly code: Mutable<CodeOptions> = { ...DEFAULT_CODE_OPTIONS };
+  /** Undefined leaves it to the target: WebAssembly keeps return addresses out of reach anyway. */
+  stackGuard: StackGuard | undefined = undefined;
   recognisesLoopIdioms = true;
   allowsInterposition = true;
   /** What assembled files say of the stack; undefined leaves it to their text. */
@@ -218,6 +220,8 @@ export class Job {
       ...code,
       goal: optimization === "0" ? Goal.Debugging : optimization === "s" ? Goal.Size : Goal.Speed,
       placement: isForLibrary ? Placement.SharedLibrary : code.placement,
+      stackGuard:
+        this.stackGuard ?? (this.target.cpu === "wasm32" ? StackGuard.None : code.stackGuard),
       asText: this.product === "asm",
       ...(this.hasScript ? SCRIPT_CODE : {}),
     };

@@ -62,10 +62,12 @@ function flagMacros(job: Job): string[] {
   macros.push(optimization === "0" ? "__NO_INLINE__ 1" : "__OPTIMIZE__ 1");
   macros.push(usesGnu89Inline ? "__GNUC_GNU_INLINE__ 1" : "__GNUC_STDC_INLINE__ 1");
   if (optimization === "s") macros.push("__OPTIMIZE_SIZE__ 1");
-  if (code.placement !== Placement.FixedAddress) macros.push("__PIC__ 2", "__pic__ 2");
-  if (code.placement === Placement.IndependentExecutable) macros.push("__PIE__ 2", "__pie__ 2");
-  if (code.stackGuard === StackGuard.Arrays) macros.push("__SSP_STRONG__ 3");
-  if (code.stackGuard === StackGuard.All) macros.push("__SSP_ALL__ 2");
+  const placement = job.target.cpu === "wasm32" ? Placement.FixedAddress : code.placement;
+  const { stackGuard } = job.codeOptions;
+  if (placement !== Placement.FixedAddress) macros.push("__PIC__ 2", "__pic__ 2");
+  if (placement === Placement.IndependentExecutable) macros.push("__PIE__ 2", "__pie__ 2");
+  if (stackGuard === StackGuard.Arrays) macros.push("__SSP_STRONG__ 3");
+  if (stackGuard === StackGuard.All) macros.push("__SSP_ALL__ 2");
   if (!lowering.mathErrno) macros.push("__NO_MATH_ERRNO__ 1");
   return macros;
 }

@@ -8,6 +8,9 @@ export class Frame {
   makesCalls = false;
   /** Whether the function moves the stack pointer further, by `alloca`. */
   grows = false;
+  holdsArray = false;
+  /** The offset of the word above all variables that shows whether they have overflowed, or -1. */
+  guard = -1;
   private used = 0;
 
   get size(): number {

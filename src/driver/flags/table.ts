@@ -76,8 +76,8 @@ export const SWITCHES: Record<string, Switch> = {
   "-MP": (job) => Object.assign(job.dependencies, { addsPhonyTargets: true }),
   "-MG": (job) => Object.assign(job.dependencies, { allowsMissingHeaders: true }),
 
-  "-fstack-protector-strong": setCode({ stackGuard: StackGuard.Arrays }),
-  "-fstack-protector-all": setCode({ stackGuard: StackGuard.All }),
+  "-fstack-protector-strong": set("stackGuard", StackGuard.Arrays),
+  "-fstack-protector-all": set("stackGuard", StackGuard.All),
   "-mred-zone": setCode({ redZone: true }),
   "-mno-red-zone": setCode({ redZone: false }),
   "-ffast-math": (job) => Object.assign(job.lowering, { mathErrno: false }),
@@ -114,7 +114,7 @@ export const TOGGLES: Record<string, Toggle> = {
   pie: placeCode(Placement.IndependentExecutable),
   "semantic-interposition": (job, isOn) => Object.assign(job, { allowsInterposition: isOn }),
   "stack-protector": (job, isOn) =>
-    Object.assign(job.code, { stackGuard: isOn ? StackGuard.Arrays : StackGuard.None }),
+    Object.assign(job, { stackGuard: isOn ? StackGuard.Arrays : StackGuard.None }),
   "function-sections": (job, isOn) => Object.assign(job.code, { functionSections: isOn }),
   "data-sections": (job, isOn) => Object.assign(job.code, { dataSections: isOn }),
   "omit-frame-pointer": (job, isOn) => Object.assign(job.code, { framePointer: !isOn }),

@@ -2,6 +2,9 @@
 
 import { WasmWriter } from "../../back/wasm/writer.ts";
 import { type CallType, TypeForm, ValueType, WasmReader } from "../../object/wasm.ts";
+import { QuernError } from "../../source/error.ts";
+
+const MOST_PARAMETERS = 1000;
 
 /** Equal call types are one object. */
 export interface LinkedType extends CallType {
@@ -53,6 +56,10 @@ export class TypeTable {
   /** Its index in the module, which does not tell a variadic type from a fixed one. */
   indexOf(type: LinkedType): number {
     let index = this.indexes[type.id];
+    if (type.parameters.length > MOST_PARAMETERS)
+      throw new QuernError(
+        `a function has ${type.parameters.length} parameters; wasm32 allows ${MOST_PARAMETERS}`,
+      );
     if (index === undefined) {
       index = type.isVariadic
         ? this.indexOf(this.intern({ ...type, isVariadic: false }))

@@ -89,6 +89,31 @@ describeWith(["wasm-validate"], "compiling for WebAssembly", () => {
     expect(outputOnWasm(source)).toBe("-3 -2 -2 -2 4");
   });
 
+  test("the square root of a negative number sets errno, and that of a NaN does not", () => {
+    const source = `
+      #include <errno.h>
+      #include <math.h>
+      int main(void) {
+        volatile double value = NAN;
+        value = sqrt(value);
+        int before = errno;
+        value = -1;
+        value = sqrt(value);
+        printf("%d %d %d", before, errno == EDOM, value != value);
+      }`;
+    expect(outputOnWasm(source)).toBe("0 1 1");
+  });
+
+  test("-fstack-protector traps when an array has overflowed", () => {
+    const source = `
+      #include <string.h>
+      volatile int length = LENGTH;
+      int main(void) { char room[16]; memset(room, 1, length); return room[length & 7]; }`;
+    const statusWith = (length) =>
+      runWasm({ "main.c": source }, ["-fstack-protector", `-DLENGTH=${length}`]).status;
+    expect([16, 20].map(statusWith)).toEqual([1, 134]);
+  });
+
   test("an address that wraps around on the way is still reached", () => {
     const source = `
       int table[16] = {1, 2, 3};

@@ -20,6 +20,8 @@ import { Action, actionOf, nodeOfStep, type Schedule } from "../stackify.ts";
 import type { WasmWriter } from "../writer.ts";
 import type { Records } from "./records.ts";
 
+/** It holds the bytes that end a string or a line, which a runaway copy of one cannot pass. */
+const GUARD_WORD = 0x0d0aff00;
 const MOST_EARLY_COPIES = 16;
 /** By opcode from `eq` up: the comparison that holds exactly when that one does not. */
 const OPPOSITES = [1, 0, 8, 9, 6, 7, 4, 5, 2, 3];
@@ -64,9 +66,23 @@ export class StepEmitter {
       this.locals.framePointer,
     );
     if (this.movesStackPointer) out.indexed(Opcode.GlobalSet, STACK_POINTER);
+    if (frame.guard < 0) return;
+    this.frameAddress(0);
+    out.constant(GUARD_WORD);
+    out.access(Opcode.I32Store, frame.guard);
   }
 
   leaveFrame(): void {
+    const { out } = this;
+    const { guard } = this.selector.frame;
+    if (guard >= 0) {
+      this.getPlace(~guard, ValueType.I32);
+      out.constant(GUARD_WORD);
+      out.byte(Opcode.I32Ne);
+      out.open(Opcode.If);
+      out.byte(Opcode.Unreachable);
+      out.byte(Opcode.End);
+    }
     if (!this.movesStackPointer) return;
     if (this.entryPointer === NO_LOCAL) this.frameAddress(this.selector.frame.size);
     else this.out.indexed(Opcode.LocalGet, this.entryPointer);

@@ -41,7 +41,9 @@ function survey(selector: Selector, order: readonly Block[]): void {
   const { fn } = selector;
   const used = new Set<number>();
   const note = (value: Value): void => {
-    if (fn.op(value) === Op.SlotAddress) used.add(fn.immediate(value));
+    if (fn.op(value) !== Op.SlotAddress) return;
+    used.add(fn.immediate(value));
+    selector.frame.holdsArray ||= fn.slots[fn.immediate(value)].holdsArray;
   };
   for (const block of order) {
     for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {

@@ -12,6 +12,9 @@ import { copySign } from "./builtins.ts";
 import { callSupport } from "./calls.ts";
 import { CONST_FUNCTION } from "./library-effects.ts";
 
+/** As the bundled libc numbers it. */
+const EDOM = 33;
+
 /**
  * Gives the result of a call without making it, or else `NO_VALUE`. Old code declares these
  * functions in its own ways, so the types are checked.
@@ -93,6 +96,14 @@ function squareRoot(context: Context, global: Global, value: Value): Value {
   const root = builder.unary(Op.FSqrt, value);
   if (!context.unit.options.mathErrno) return root;
   const type = fn.type(value);
+  if (fn.target.system === "wasi") {
+    // A call anywhere in a loop, however rare, makes an engine keep the loop's values in memory.
+    return context.flow.unlessRare(builder.binary(Op.FLt, value, fn.zero(type)), root, () => {
+      const errno = context.unit.module.declare("__errno", GlobalKind.Data);
+      builder.store(fn.globalAddress(errno.id), fn.integer(Type.I32, EDOM));
+      return root;
+    });
+  }
   // A NaN sends the argument to the library after all, which may set `errno`.
   return context.flow.unlessRare(builder.binary(Op.FUnordered, root, root), root, () =>
     builder.call(context.addressOfGlobal(global), scalarSignature([type], type), [value]),
