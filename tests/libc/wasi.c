@@ -187,6 +187,8 @@ static void long_has_32_bits(void) {
   sprintf(text, "%ld %zu %td %lx %" PRId64 " %" PRIdPTR " %" PRIdFAST32, -1L, SIZE_MAX, (ptrdiff_t)-2,
           -1L, INT64_MIN, (intptr_t)-3, (int_fast32_t)-4);
   CHECK_TEXT(text, "-1 4294967295 -2 ffffffff -9223372036854775808 -3 -4");
+  CHECK(snprintf(text, 9, "%.*g%.*s", INT_MAX, 0.5, INT_MAX, "s") == 4);
+  CHECK_FAILS(snprintf(text, 9, "%.*f", INT_MAX, 0.5), EOVERFLOW);
   long values[] = {0, 5};
   CHECK(sscanf("-7", "%ld", values) == 1 && values[0] == -7 && values[1] == 5);
   CHECK(gmtime(&(time_t){(time_t)1 << 33})->tm_year == 2242 - 1900);

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <malloc.h>
 #include <string.h>
+#include <sys/mman.h>
 
 struct bin {
   struct free_block *blocks;
@@ -180,6 +181,11 @@ void *calloc(size_t count, size_t element_size) {
   if (__builtin_mul_overflow(count, element_size, &size)) return FAIL_NULL(ENOMEM);
   bool is_zero = false;
   void *block = size > MAX_SMALL_SIZE ? allocate_large(size, 0, &is_zero) : allocate(size);
+  if (!CAN_RETURN_MEMORY && block && size > MAX_SMALL_SIZE) {
+    /* This zeroes it without touching what is zero already. */
+    madvise(block, size, MADV_DONTNEED);
+    return block;
+  }
   return block && !is_zero ? memset(block, 0, size) : block;
 }
 

@@ -4,13 +4,13 @@
 #include "heap/pages.h"
 #include "internal/lock.h"
 #include "internal/syscall.h"
+#include <string.h>
 #include <sys/mman.h>
 
-/* WebAssembly's memory never shrinks, so idle units are worth freeing only for a huge block. */
 #ifdef __wasm__
-#define CAN_RETURN_MEMORY false
+#define MAPPING_FLAGS MAP_UNINITIALIZED
 #else
-#define CAN_RETURN_MEMORY true
+#define MAPPING_FLAGS 0
 #endif
 
 enum unit_state { ABSENT, IN_USE, IDLE };
@@ -47,8 +47,8 @@ static void mark_segment(struct segment *segment, bool exists) {
 static struct segment *map_segment(size_t size, size_t alignment) {
   size_t slack = MAX(alignment, SEGMENT_SIZE);
   if (size + slack < size) return NULL;
-  uintptr_t mapping =
-      KERNEL(mmap, 0, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  uintptr_t mapping = KERNEL(mmap, 0, size + slack, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAPPING_FLAGS, -1, 0);
   if (is_kernel_error(mapping)) return NULL;
   uintptr_t start = align_up(mapping + SEGMENT_SIZE, slack) - SEGMENT_SIZE;
   if (start > mapping) KERNEL(munmap, (void *)mapping, start - mapping);
@@ -65,6 +65,7 @@ static void unmap_segment(struct segment *segment, size_t size) {
 static bool add_segment(void) {
   struct segment *segment = map_segment(SEGMENT_SIZE, 0);
   if (!segment) return false;
+  if (!CAN_RETURN_MEMORY) memset(segment, 0, sizeof *segment);
   if (!free_pages.step) __buddy_initialize_lists(&free_pages, BINARY_STEP);
   segment->buddy = (struct buddy){&free_pages, SEGMENT_UNITS, segment->tags, (char *)segment->pages,
                                   sizeof(struct page)};
@@ -223,6 +224,7 @@ void *__huge_allocate(size_t size, size_t alignment) {
   __pages_purge();
   struct segment *segment = map_segment(mapping_size, alignment);
   if (!segment) return NULL;
+  if (!CAN_RETURN_MEMORY) memset(segment->units, 0, sizeof segment->units);
   segment->huge_mapping_size = mapping_size;
   return segment->huge_block = (char *)segment + offset;
 }
@@ -232,13 +234,13 @@ void *__huge_resize(struct segment *segment, size_t size) {
   size_t offset = segment->huge_block - (char *)segment, old_size = segment->huge_mapping_size;
   size_t new_size = align_up(offset + size, __process.page_size);
   if (new_size != old_size &&
-      is_kernel_error(KERNEL(mremap, segment, old_size, new_size, 0, NULL))) {
+      is_kernel_error(KERNEL(mremap, segment, old_size, new_size, MAPPING_FLAGS, NULL))) {
     struct segment *target = map_segment(new_size, 0);
     if (!target) return NULL;
     /* Another thread may map the old place as soon as it is empty. */
     mark_segment(segment, false);
-    if (is_kernel_error(
-            KERNEL(mremap, segment, old_size, new_size, MREMAP_MAYMOVE | MREMAP_FIXED, target))) {
+    if (is_kernel_error(KERNEL(mremap, segment, old_size, new_size,
+                               MREMAP_MAYMOVE | MREMAP_FIXED | MAPPING_FLAGS, target))) {
       mark_segment(segment, true);
       unmap_segment(target, new_size);
       return NULL;

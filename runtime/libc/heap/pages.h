@@ -16,6 +16,14 @@ enum {
   SEGMENT_SLOTS = (1ULL << ADDRESS_BITS) / SEGMENT_SIZE,
 };
 
+/* WebAssembly's memory never shrinks. So idle units are worth freeing only for a huge block, and
+ * what is mapped may have been used before, and is not zero. */
+#ifdef __wasm__
+#define CAN_RETURN_MEMORY false
+#else
+#define CAN_RETURN_MEMORY true
+#endif
+
 /* Describes the page that starts at a unit. */
 struct page {
   /* In a buddy list while free, and in its class's list while it has blocks to give. */
@@ -82,7 +90,7 @@ HIDDEN bool __page_resize(struct page *page, size_t units);
 /* Gives all free units back to the system. Returns whether there were any. */
 HIDDEN bool __pages_purge(void);
 
-/* The block is zeroed. These two return null if there is no memory. */
+/* The block is zeroed if CAN_RETURN_MEMORY. These two return null if there is no memory. */
 HIDDEN void *__huge_allocate(size_t size, size_t alignment);
 HIDDEN void *__huge_resize(struct segment *segment, size_t size);
 HIDDEN void __huge_free(struct segment *segment);

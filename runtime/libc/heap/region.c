@@ -65,7 +65,7 @@ static bool arena_release(struct quern_heap *heap, char *block, size_t size) {
 }
 
 /* A constant will do for a key: these heaps guard against mistakes only. */
-static uintptr_t pool_mark(const struct free_block *block) {
+static uint64_t pool_mark(const struct free_block *block) {
   return free_mark(block, 0x9e3779b97f4a7c15);
 }
 

@@ -4,6 +4,9 @@
 #include <limits.h>
 #include <string.h>
 
+/* With more, the length of a number could overflow a ptrdiff_t of 32 bits. */
+enum { LARGEST_NARROW_PRECISION = INT_MAX - 8192 };
+
 NOINLINE void __emit(struct sink *sink, const char *bytes, size_t size) {
   sink->count += size;
   if (UNLIKELY(size > sink->room)) {
@@ -348,6 +351,12 @@ static int format_all(struct sink *sink, const char *format, struct arguments *a
       directive.precision = value.integer;
     }
     if (directive.width == INT_MAX) return FAIL(EOVERFLOW);
+    if (sizeof(size_t) == sizeof(int) && directive.precision > LARGEST_NARROW_PRECISION) {
+      bool is_only_a_limit = directive.conversion == 's' ||
+                             ((directive.conversion | 32) == 'g' && !(directive.flags & FORMAT_ALTERNATE));
+      if (!is_only_a_limit) return FAIL(EOVERFLOW);
+      directive.precision = LARGEST_NARROW_PRECISION;
+    }
     enum argument_type type = type_of(&directive);
     if (type != TYPE_NONE) fetch(arguments, directive.value_source, type, &value);
     if (directive.conversion == '%')

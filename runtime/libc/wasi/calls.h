@@ -66,7 +66,9 @@ CALL(readlinkat, int, const char *, char *, size_t);
 CALL(renameat2, int, const char *, int, const char *, unsigned flags);
 CALL(getdents64, int, char *, size_t, __off_t location);
 
-/* memory.c */
+/* memory.c. With this flag, mmap and mremap leave new pages as they were last used. */
+enum { MAP_UNINITIALIZED = 0x4000000 };
+
 CALL(mmap, void *, size_t, int protection, int flags, int file, __off_t);
 CALL(munmap, const void *, size_t);
 CALL(mremap, void *, size_t, size_t, int flags, void *);

@@ -23,11 +23,11 @@ static char *address_of(size_t page) {
   return (char *)(page * WASM_PAGE_SIZE);
 }
 
-/* A page that was never written takes none of the host's memory, and reading it keeps it so. */
-static void clear(size_t page) {
-  const uint64_t *words = (const uint64_t *)address_of(page);
-  for (size_t index = 0; index < WASM_PAGE_SIZE / sizeof *words; index++) {
-    if (words[index]) return (void)memset(address_of(page), 0, WASM_PAGE_SIZE);
+/* Memory that was never written takes none of the host's, and reading it keeps it so. */
+static void clear(char *memory, size_t size) {
+  for (size_t piece; size > 0; memory += piece, size -= piece) {
+    piece = MIN(size, WASM_PAGE_SIZE);
+    if (*memory || memcmp(memory, memory + 1, piece - 1) != 0) memset(memory, 0, piece);
   }
 }
 
@@ -41,10 +41,7 @@ static bool claim(size_t first, size_t count) {
   }
   if (end > present && (size_t)__builtin_wasm_memory_grow(0, end - present) == SIZE_MAX)
     return false;
-  for (size_t page = first; page < end; page++) {
-    if (states[page] == FREE) clear(page);
-    states[page] = MAPPED;
-  }
+  memset(states + first, MAPPED, count);
   return true;
 }
 
@@ -79,14 +76,13 @@ long __system_mmap(void *address, size_t size, int protection, int flags, int fi
   bool is_file = !(flags & MAP_ANONYMOUS);
   if (is_file && flags & MAP_SHARED && protection & PROT_WRITE) return -ENODEV;
   long memory = map_pages(pages_for(size));
-  return is_file && !is_kernel_error(memory) ? fill_from_file((char *)memory, size, file, offset)
-                                             : memory;
+  if (is_kernel_error(memory)) return memory;
+  if (!(flags & MAP_UNINITIALIZED)) clear((char *)memory, pages_for(size) * WASM_PAGE_SIZE);
+  return is_file ? fill_from_file((char *)memory, size, file, offset) : memory;
 }
 
-/* With MREMAP_FIXED, the target must be a mapping of the new size. */
-long __system_mremap(void *address, size_t size, size_t new_size, int flags, void *target) {
-  size_t first = page_of(address), count = pages_for(size), wanted = pages_for(new_size);
-  if (address != address_of(first) || wanted == 0) return -EINVAL;
+static long remap(void *address, size_t count, size_t wanted, int flags, void *target) {
+  size_t first = page_of(address);
   if (!(flags & MREMAP_FIXED)) {
     if (wanted < count)
       __system_munmap(address_of(first + wanted), (count - wanted) * WASM_PAGE_SIZE);
@@ -95,12 +91,22 @@ long __system_mremap(void *address, size_t size, size_t new_size, int flags, voi
     if (is_kernel_error(moved)) return moved;
     target = (void *)moved;
   }
-  memcpy(target, address, MIN(size, new_size));
-  __system_munmap(address, size);
+  memcpy(target, address, MIN(count, wanted) * WASM_PAGE_SIZE);
+  __system_munmap(address, count * WASM_PAGE_SIZE);
   return (long)target;
 }
 
+/* With MREMAP_FIXED, the target must be a mapping of the new size. */
+long __system_mremap(void *address, size_t size, size_t new_size, int flags, void *target) {
+  size_t count = pages_for(size), wanted = pages_for(new_size);
+  if (address != address_of(page_of(address)) || wanted == 0) return -EINVAL;
+  long memory = remap(address, count, wanted, flags, target);
+  if (!is_kernel_error(memory) && wanted > count && !(flags & MAP_UNINITIALIZED))
+    clear((char *)memory + count * WASM_PAGE_SIZE, (wanted - count) * WASM_PAGE_SIZE);
+  return memory;
+}
+
 long __system_madvise(void *address, size_t size, int advice) {
-  if (advice == MADV_DONTNEED) memset(address, 0, size);
+  if (advice == MADV_DONTNEED) clear(address, size);
   return 0;
 }

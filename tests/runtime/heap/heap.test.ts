@@ -2,7 +2,9 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { CROSS_TARGETS } from "../../../bench/targets.ts";
 import { build } from "../../../src/index.ts";
+import { describeTargets, outputOf } from "../../libc/programs.ts";
 import { scratchFolder } from "../../support/oracles.ts";
 
 const programs = new Map();
@@ -59,3 +61,17 @@ describe.each(
     expect(run("regions.c", kind, "twice")).toEqual(abortedWith(/not in use/));
   });
 });
+
+describeTargets(
+  "the allocators",
+  (target) => {
+    test.each([
+      ["malloc.c", "one thread"],
+      ["regions.c", "2"],
+      ["regions.c", "4"],
+    ])("%s %s keeps blocks apart and merges them", (source, scenario) => {
+      expect(outputOf(`../runtime/heap/${source}`, target, "bundled", [scenario])).toBe("");
+    });
+  },
+  CROSS_TARGETS,
+);

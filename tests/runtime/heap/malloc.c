@@ -20,6 +20,9 @@ static void *opaque(void *pointer) {
 
 /* Field 0 is the address space and field 1 what is resident. */
 static long megabytes(int field) {
+#ifdef __wasm__
+  return __builtin_wasm_memory_size(0) / 16;
+#endif
   long pages[2];
   FILE *file = fopen("/proc/self/statm", "r");
   CHECK(fscanf(file, "%ld %ld", &pages[0], &pages[1]) == 2);
@@ -74,7 +77,14 @@ static void check_all_comes_back(long before) {
     free(slot->block);
   }
   malloc_trim(0);
+#ifdef __wasm__
+  /* The memory cannot shrink, but nearly all of it can be had again in one piece. */
+  long now = megabytes(0);
+  CHECK(opaque(malloc((now - before - 20) * MEGABYTE)) && megabytes(0) == now);
+#elif defined __x86_64__
+  /* Under qemu, the figure would be qemu's own. */
   CHECK(megabytes(0) <= before + 1);
+#endif
 }
 
 static void one_thread(void) {
@@ -83,6 +93,7 @@ static void one_thread(void) {
   check_all_comes_back(before);
 }
 
+#ifndef __wasm__
 static void threads_and_forks(void) {
   long before = megabytes(0);
   pthread_t threads[THREADS];
@@ -102,6 +113,7 @@ static void threads_and_forks(void) {
   /* The library may keep the threads' stacks. */
   check_all_comes_back(before + 31);
 }
+#endif
 
 struct node {
   struct node *next;
@@ -163,8 +175,10 @@ int main(int count, char **arguments) {
     misuse(arguments[1], strtoul(arguments[2], NULL, 10));
   else if (strcmp(arguments[1], "one thread") == 0)
     one_thread();
+#ifndef __wasm__
   else if (strcmp(arguments[1], "threads and forks") == 0)
     threads_and_forks();
+#endif
   else if (strcmp(arguments[1], "gives memory back") == 0)
     gives_memory_back();
   else if (strcmp(arguments[1], "out of memory") == 0)
