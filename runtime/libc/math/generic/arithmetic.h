@@ -11,7 +11,7 @@ Real NAME(sqrt)(Real x) {
 
 /* Long double's is in fused.c. */
 #if !REAL_IS_LONG_DOUBLE
-static inline bool is_moderate(Real x) {
+static inline bool is_far_from_limits(Real x) {
   return (unsigned)(exponent_of(x) + BIAS / 4) <= BIAS / 2;
 }
 
@@ -29,7 +29,7 @@ Real NAME(fma)(Real x, Real y, Real z) {
     CPU_FMA(x, y, z);
     return x;
   }
-  if (FE_ALL_EXCEPT == 0 && is_moderate(x) && is_moderate(y) && is_moderate(z))
+  if (FE_ALL_EXCEPT == 0 && is_far_from_limits(x) && is_far_from_limits(y) && is_far_from_limits(z))
     return fuse_in_pairs(x, y, z);
   return _Generic(x, float: ffmal, double: dfmal)(x, y, z);
 }
