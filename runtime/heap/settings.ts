@@ -13,7 +13,7 @@ import {
 } from "../system.ts";
 import { MEGABYTE } from "./memory.ts";
 
-declare function getenv(name: Pointer): Pointer;
+export declare function getenv(name: Pointer): Pointer;
 declare function sysinfo(information: Pointer): int32;
 
 export let isStressed: boolean = false;

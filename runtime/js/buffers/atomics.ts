@@ -3,6 +3,7 @@
 import { Clock, MILLISECOND, readClock } from "../../heap/clock.ts";
 import { boxNumber } from "../../heap/values.ts";
 import { type int, max, truncate, type Value } from "../../system.ts";
+import { toBigInt } from "../bigint/bigint.ts";
 import { toClampedInteger, toDouble, toIndex, toIntegerOrInfinity } from "../core/convert.ts";
 import { defineObject, defineProperties } from "../core/declare.ts";
 import { Attributes } from "../core/descriptor.ts";

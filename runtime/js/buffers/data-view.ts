@@ -11,6 +11,7 @@ import {
   unsignedLess,
   type Value,
 } from "../../system.ts";
+import { bigIntToInt64, toBigInt } from "../bigint/bigint.ts";
 import { MAX_SAFE_INTEGER, toBoolean, toClampedInteger, toIndex } from "../core/convert.ts";
 import { defineConstructor, defineObject, defineProperties, defineShape } from "../core/declare.ts";
 import { Attributes } from "../core/descriptor.ts";
@@ -25,6 +26,7 @@ import type { JSObject } from "../core/object.ts";
 import { GlobalObject, ObjectPrototype } from "../core/prototypes.ts";
 import { throwOffsetOutside } from "./construct.ts";
 import {
+  decodeBigInt,
   decodeNumber,
   ElementKind,
   elementShift,
@@ -125,9 +127,7 @@ function readView(
   const shift = elementShift(kind);
   const address = addressInView(view, method, toViewOffset(offset), shift);
   const bits = inByteOrder(loadElementBits(address, 0, shift), shift, isLittleEndian);
-  return holdsBigInts(kind)
-    ? bigIntOfBits(bits, kind === ElementKind.BigInt64)
-    : decodeNumber(kind, bits);
+  return holdsBigInts(kind) ? decodeBigInt(kind, bits) : decodeNumber(kind, bits);
 }
 
 /** SetViewValue. @inline */
@@ -142,7 +142,7 @@ function writeView(
   const view = thisDataView(receiver, method);
   const shift = elementShift(kind);
   const start = toViewOffset(offset);
-  const bits = holdsBigInts(kind) ? toBigInt64Bits(value) : encodeNumber(kind, value);
+  const bits = holdsBigInts(kind) ? bigIntToInt64(toBigInt(value)) : encodeNumber(kind, value);
   const address = addressInView(view, method, start, shift);
   storeElementBits(address, 0, shift, inByteOrder(bits, shift, isLittleEndian));
 }

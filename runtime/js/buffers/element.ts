@@ -17,6 +17,7 @@ import {
   type uint32,
   type Value,
 } from "../../system.ts";
+import { bigIntOfInt64, bigIntOfUint64 } from "../bigint/bigint.ts";
 import { doubleToInt32, toDouble } from "../core/convert.ts";
 
 export enum ElementKind {
@@ -94,6 +95,10 @@ export function encodeDouble(kind: ElementKind, number: double): int {
 export function decodeNumber(kind: ElementKind, bits: int): Value {
   if (holdsFloats(kind)) return boxDouble(decodeDouble(kind, bits));
   return boxInteger(decodeInteger(kind, bits));
+}
+
+export function decodeBigInt(kind: ElementKind, bits: int): Value {
+  return kind === ElementKind.BigInt64 ? bigIntOfInt64(bits) : bigIntOfUint64(bits);
 }
 
 /** @inline */

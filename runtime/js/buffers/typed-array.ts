@@ -2,6 +2,7 @@
 import { Cell, type ValueList } from "../../heap/cell.ts";
 import { integerOf, isInteger } from "../../heap/values.ts";
 import { type int, type uint8, unsignedLess, type Value } from "../../system.ts";
+import { bigIntToInt64, toBigInt } from "../bigint/bigint.ts";
 import { Attributes, type Descriptor, dataDescriptor, Fields } from "../core/descriptor.ts";
 import type { JSFunction } from "../core/function.ts";
 import type { Key } from "../core/key.ts";
@@ -9,9 +10,13 @@ import { List } from "../core/list.ts";
 import { appendNamedKeys } from "../core/own-keys.ts";
 import type { Shape } from "../core/shape.ts";
 import { isString } from "../core/string.ts";
+import { stringToNumber } from "../number/parse.ts";
+import { numberToString } from "../number/print.ts";
+import { Ascii } from "../unicode/ascii.ts";
+import { isDecimalDigit } from "../unicode/characters.ts";
 import {
+  decodeBigInt,
   decodeNumber,
-  ElementKind,
   encodeNumber,
   loadElementBits,
   storeElementBits,
@@ -124,11 +129,11 @@ export class JSTypedArray extends JSView {
 /** A class of its own, so that other typed arrays do not bring BigInt into a program. */
 export class JSBigIntArray extends JSTypedArray {
   override encode(value: Value): int {
-    return toBigInt64Bits(value);
+    return bigIntToInt64(toBigInt(value));
   }
 
   override decode(bits: int): Value {
-    return bigIntOfBits(bits, this.kind === ElementKind.BigInt64);
+    return decodeBigInt(this.kind, bits);
   }
 }
 

@@ -1,5 +1,37 @@
 /** Fills in the outline of each kind of object. */
 
+import { copyValues } from "../../heap/lists.ts";
+import { integerOf, isBoolean, isInteger, isNumber } from "../../heap/values.ts";
+import type { int, Value } from "../../system.ts";
+import { bufferClassName } from "../buffers/array-buffer.ts";
+import { JSDataView } from "../buffers/data-view.ts";
+import { JSTypedArray } from "../buffers/typed-array.ts";
+import { JSArrayBuffer } from "../buffers/view.ts";
+import { Collection } from "../collections/collection.ts";
+import { CollectionIterator, CollectionView } from "../collections/iterator.ts";
+import { JSArray } from "../core/array.ts";
+import { toBoolean, toText } from "../core/convert.ts";
+import { FunctionFlag, isCallable, type JSFunction } from "../core/function.ts";
+import type { Key } from "../core/key.ts";
+import { List } from "../core/list.ts";
+import type { JSObject } from "../core/object.ts";
+import { appendNamedKeys } from "../core/own-keys.ts";
+import { getProperty, lengthOf } from "../core/properties.ts";
+import { isString } from "../core/string.ts";
+import { JSSymbol } from "../core/symbol.ts";
+import { JSWrapper, StringWrapper } from "../core/wrapper.ts";
+import { ArgumentsObject } from "../language/arguments.ts";
+import { ModuleNamespace } from "../language/namespace.ts";
+import { isEnumerableOwn } from "../object/enumerate.ts";
+import { JSPromise } from "../promise/promise.ts";
+import { JSWeakMap } from "../weak/collections.ts";
+import { WeakTable } from "../weak/table.ts";
+import { inspectError, isErrorLike } from "./errors.ts";
+import type { Inspector } from "./inspector.ts";
+import { Contents, findClassName, internalClassName, Outline } from "./outline.ts";
+import { inspectPrimitive, styleOfPrimitive } from "./primitives.ts";
+import { Style } from "./style.ts";
+
 export function outlineObject(inspector: Inspector, object: JSObject, level: int): Outline {
   const outline = new Outline(object);
   outline.className = findClassName(inspector, object, level);
@@ -53,6 +85,7 @@ function outlineIterable(outline: Outline): void {
 
 function outlineOther(inspector: Inspector, outline: Outline): void {
   const object = outline.object;
+  const text = object.inspectedText();
   if (isCallable(object)) {
     const isClass = object.hasFlag(FunctionFlag.IsClass);
     outline.base = isClass ? describeClass(outline) : describeFunction(outline, object);
@@ -60,10 +93,11 @@ function outlineOther(inspector: Inspector, outline: Outline): void {
   } else if (outline.className === "Object") {
     if (object instanceof ArgumentsObject) outline.opening = "[Arguments] {";
     else if (outline.tag !== "") outline.openWith(outline.title("Object"), Contents.None);
-  } else if (object instanceof JSRegExp) {
-    outlineAsText(outline, "RegExp", Style.RegExp);
-  } else if (object instanceof JSDate) {
-    outlineAsText(outline, "Date", Style.Date);
+  } else if (text !== undefined) {
+    const kind = object.builtInTag();
+    const title = outline.title(kind);
+    outline.base = title === kind ? text : `${title} ${text}`;
+    outline.style = kind === "Date" ? Style.Date : Style.RegExp;
   } else if (isErrorLike(object)) {
     outline.base = inspectError(inspector, outline);
   } else if (object instanceof JSWrapper) {
@@ -72,13 +106,6 @@ function outlineOther(inspector: Inspector, outline: Outline): void {
   } else {
     outlineContainer(outline);
   }
-}
-
-function outlineAsText(outline: Outline, className: string, style: Style): void {
-  const title = outline.title(className);
-  const text = outline.object.inspectedText();
-  outline.base = title === className ? text : `${title} ${text}`;
-  outline.style = style;
 }
 
 function outlineContainer(outline: Outline): void {

@@ -1,5 +1,38 @@
 /** `console`. */
 
+import { ValueList } from "../../heap/cell.ts";
+import { Clock, readClock } from "../../heap/clock.ts";
+import { copyValues } from "../../heap/lists.ts";
+import { boxInteger, integerOf } from "../../heap/values.ts";
+import { type int, quotient, type Value } from "../../system.ts";
+import { toBoolean, toText } from "../core/convert.ts";
+import { defineObject, defineProperties, type Rest } from "../core/declare.ts";
+import { Attributes } from "../core/descriptor.ts";
+import { throwTypeError } from "../core/errors.ts";
+import { isCallable } from "../core/function.ts";
+import { asList, NO_VALUES } from "../core/list.ts";
+import { makeObject, makeObjectWith } from "../core/make.ts";
+import { JSObject } from "../core/object.ts";
+import { isArray } from "../core/properties.ts";
+import { GlobalObject, ObjectPrototype } from "../core/prototypes.ts";
+import { isString } from "../core/string.ts";
+import { captureStackTrace } from "../error/capture.ts";
+import { zeroPadded } from "../string/repeat.ts";
+import { formatValues } from "./format.ts";
+import { inspectAt } from "./inspect.ts";
+import { Inspector } from "./inspector.ts";
+import {
+  indentConsole,
+  isTerminal,
+  printErrorLine,
+  printLine,
+  printLineTo,
+  printTextTo,
+  Stream,
+} from "./output.ts";
+import { isColoured } from "./style.ts";
+import { drawTable } from "./table.ts";
+
 const ConsoleObject = defineObject(ObjectPrototype);
 const GROUP_INDENTATION = 2;
 
@@ -33,8 +66,7 @@ function toLabel(value: Value): string {
 }
 
 function padToDigits(value: int, digits: int): string {
-  const text = `${value}`;
-  return repeatUnit(Ascii.Zero, digits - text.length) + text;
+  return zeroPadded(`${value}`, digits);
 }
 
 function describeDuration(microseconds: int): string {
@@ -62,7 +94,8 @@ function printElapsed(label: string, method: string, values: ValueList): void {
   }
   let line = `${label}: ${describeDuration(currentMicroseconds() - integerOf(start))}`;
   const inspector = new Inspector(isColoured(Stream.Output));
-  for (const value of values) line += ` ${isString(value) ? value : inspectAt(inspector, value, 0)}`;
+  for (const value of values)
+    line += ` ${isString(value) ? value : inspectAt(inspector, value, 0)}`;
   printLine(line);
 }
 
@@ -118,7 +151,7 @@ defineProperties(
     },
 
     clear(): void {
-      if (isTerminal(Stream.Output)) printText("\x1b[1;1H\x1b[0J");
+      if (isTerminal(Stream.Output)) printTextTo(Stream.Output, "\x1b[1;1H\x1b[0J");
     },
 
     count(name?: Value): void {
@@ -154,7 +187,8 @@ defineProperties(
         throwTypeError('The "properties" argument must be an instance of Array');
       }
       const colors = isColoured(Stream.Output);
-      if (data instanceof JSObject && !isCallable(data)) printLine(drawTable(data, properties, colors));
+      if (data instanceof JSObject && !isCallable(data))
+        printLine(drawTable(data, properties, colors));
       else printLine(isString(data) ? data : inspectAt(new Inspector(colors), data, 0));
     },
 
@@ -173,7 +207,6 @@ defineProperties(
     error(...values: Rest): void {
       printValues(Stream.Error, asList(values));
     },
-
   },
   Attributes.Plain,
 );

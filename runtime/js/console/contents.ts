@@ -1,6 +1,33 @@
 /** The entries of containers: what the inspector shows of an object besides its properties. */
 
-export function addContents(inspector: Inspector, outline: Outline, level: int, entries: List<string>): void {
+import { integerOf } from "../../heap/values.ts";
+import { hole, type int, load, min, reinterpret, type uint8 } from "../../system.ts";
+import { JSTypedArray } from "../buffers/typed-array.ts";
+import type { JSArrayBuffer } from "../buffers/view.ts";
+import { Collection } from "../collections/collection.ts";
+import { CollectionIterator, CollectionView, iterateCollection } from "../collections/iterator.ts";
+import { JSMap } from "../collections/map.ts";
+import { JSArray } from "../core/array.ts";
+import type { Key } from "../core/key.ts";
+import { List } from "../core/list.ts";
+import type { JSObject } from "../core/object.ts";
+import { appendIndexKeys } from "../core/own-keys.ts";
+import { type JSPromise, PromiseState } from "../promise/promise.ts";
+import { outlineObject } from "./classify.ts";
+import { describeOwn, inspectAt, inspectNested, inspectPropertyValue } from "./inspect.ts";
+import type { Inspector } from "./inspector.ts";
+import { layOutEntries } from "./layout.ts";
+import { Contents, Outline } from "./outline.ts";
+import { hexadecimalByte, inspectPrimitive } from "./primitives.ts";
+import { Style } from "./style.ts";
+import { countOf, joinTexts } from "./text.ts";
+
+export function addContents(
+  inspector: Inspector,
+  outline: Outline,
+  level: int,
+  entries: List<string>,
+): void {
   const object = outline.object;
   switch (outline.contents) {
     case Contents.Items:
@@ -63,7 +90,12 @@ function addItems(inspector: Inspector, array: JSArray, level: int, entries: Lis
   addRemainder(entries, array.length - index);
 }
 
-function addElements(inspector: Inspector, array: JSTypedArray, level: int, entries: List<string>): void {
+function addElements(
+  inspector: Inspector,
+  array: JSTypedArray,
+  level: int,
+  entries: List<string>,
+): void {
   const shown = min(array.length, inspector.maxArrayLength);
   for (let index = 0; index < shown; index++) {
     entries.push(inspectPrimitive(inspector, array.elementAt(index)));
@@ -83,7 +115,8 @@ function inspectBytes(inspector: Inspector, buffer: JSArrayBuffer): string {
   if (buffer.isDetached) return inspector.special("(detached)");
   const shown = min(buffer.byteLength, inspector.maxArrayLength);
   const bytes = new List<string>();
-  for (let index = 0; index < shown; index++) bytes.push(hexadecimalByte(load<uint8>(buffer.data, index)));
+  for (let index = 0; index < shown; index++)
+    bytes.push(hexadecimalByte(load<uint8>(buffer.data, index)));
   const hidden = buffer.byteLength - shown;
   const rest = hidden > 0 ? ` ... ${countOf(hidden, "more byte")}` : "";
   return `${inspector.special("[Uint8Contents]")}: <${joinTexts(bytes, " ")}${rest}>`;
@@ -105,7 +138,12 @@ export function previewMembers(object: JSObject): CollectionIterator | undefined
   return iterateCollection(reinterpret<Collection>(object), view);
 }
 
-function addMembers(inspector: Inspector, object: JSObject, level: int, entries: List<string>): void {
+function addMembers(
+  inspector: Inspector,
+  object: JSObject,
+  level: int,
+  entries: List<string>,
+): void {
   const members = previewMembers(object);
   if (members === undefined) return;
   let hidden = 0;
@@ -137,5 +175,7 @@ export function listOutline(object: JSObject, opening: string): Outline {
 function inspectOutcome(inspector: Inspector, promise: JSPromise, level: int): string {
   if (promise.state === PromiseState.Pending) return inspector.special("<pending>");
   const text = inspectNested(inspector, promise.result, level);
-  return promise.state === PromiseState.Rejected ? `${inspector.special("<rejected>")} ${text}` : text;
+  return promise.state === PromiseState.Rejected
+    ? `${inspector.special("<rejected>")} ${text}`
+    : text;
 }

@@ -1,11 +1,29 @@
 /** An error is shown as its stack, put right where that misnames its class or repeats its cause's. */
+import { type int, min, reinterpret, type Value } from "../../system.ts";
+import { inheritsFrom } from "../core/compare.ts";
+import { toBoolean, toText } from "../core/convert.ts";
+import type { Key } from "../core/key.ts";
+import { List } from "../core/list.ts";
+import { JSObject } from "../core/object.ts";
+import { isArray } from "../core/properties.ts";
+import { ErrorPrototype } from "../core/prototypes.ts";
+import { isString, stringsEqual, substring } from "../core/string.ts";
+import { describeError, JSError } from "../error/error.ts";
+import { hasTextAt, indexOfText } from "../string/search.ts";
+import { isOneOf } from "../unicode/characters.ts";
+import type { Inspector } from "./inspector.ts";
+import { displayText, type Outline } from "./outline.ts";
+import { Style } from "./style.ts";
+import { containsText, indentLines, joinTexts, splitLines } from "./text.ts";
 
 const FRAME_START = "\n    at";
 /** Fewer frames than this in common with the cause are not worth leaving out. */
 const FEWEST_SHARED_FRAMES = 4;
 
 export function isErrorLike(value: Value): boolean {
-  return value instanceof JSError || (value instanceof JSObject && inheritsFrom(value, ErrorPrototype));
+  return (
+    value instanceof JSError || (value instanceof JSObject && inheritsFrom(value, ErrorPrototype))
+  );
 }
 
 /** Also adjusts the outline's keys. */
@@ -22,9 +40,9 @@ export function inspectError(inspector: Inspector, outline: Outline): string {
 
   // A message may itself hold what looks like a frame.
   const message = error.get("message", error);
-  const messageStart = isString(message) ? findInText(stack, message, 0) : -1;
+  const messageStart = isString(message) ? indexOfText(stack, message, 0) : -1;
   const messageEnd = isString(message) && messageStart > 0 ? messageStart + message.length : 0;
-  const headEnd = findInText(stack, FRAME_START, messageEnd);
+  const headEnd = indexOfText(stack, FRAME_START, messageEnd);
   if (headEnd < 0) return indentLines(`[${stack}]`, inspector.indentation);
   const frames = withoutCauseFrames(inspector, error, framesAfter(stack, headEnd));
   const text = substring(stack, 0, headEnd + 1) + joinTexts(frames, "\n");
@@ -55,7 +73,7 @@ function dropRepeatedKeys(outline: Outline, stack: string): void {
 function withClassName(outline: Outline, stack: string, name: string): string {
   const length = headingLength(stack);
   const heading = substring(stack, 0, length);
-  const isUsual = heading === name && length >= 5 && hasWordAt(name, length - 5, "Error");
+  const isUsual = heading === name && length >= 5 && hasTextAt(name, length - 5, "Error");
   if (outline.className !== undefined && !isUsual) return stack;
   const title = outline.title(length > 0 ? heading : "Error");
   if (title === name) return stack;
@@ -78,11 +96,15 @@ function causeIfReadable(error: JSObject): Value {
   }
 }
 
-function withoutCauseFrames(inspector: Inspector, error: JSObject, frames: List<string>): List<string> {
+function withoutCauseFrames(
+  inspector: Inspector,
+  error: JSObject,
+  frames: List<string>,
+): List<string> {
   const cause = causeIfReadable(error);
   if (!isErrorLike(cause)) return frames;
   const stack = stackOf(reinterpret<JSObject>(cause));
-  const headEnd = findInText(stack, FRAME_START, 0);
+  const headEnd = indexOfText(stack, FRAME_START, 0);
   if (headEnd < 0) return frames;
   const causeFrames = framesAfter(stack, headEnd);
   for (let start = 0; start < frames.length; start++) {

@@ -1,4 +1,22 @@
 /** Node's `util.format`: a first argument with `%` specifiers, and then the rest, spaced. */
+import type { ValueList } from "../../heap/cell.ts";
+import type { int, Value } from "../../system.ts";
+import { toDouble, toText } from "../core/convert.ts";
+import { isCallable } from "../core/function.ts";
+import { Numeric } from "../core/numeric.ts";
+import { JSObject } from "../core/object.ts";
+import { isString, stringOfUnit } from "../core/string.ts";
+import { StringBuilder } from "../core/string-builder.ts";
+import { JSSymbol } from "../core/symbol.ts";
+import { JSError } from "../error/error.ts";
+import { JSProxy } from "../proxy/proxy.ts";
+import { hasTextAt } from "../string/search.ts";
+import { Ascii } from "../unicode/ascii.ts";
+import { isOneOf } from "../unicode/characters.ts";
+import { inspectAt } from "./inspect.ts";
+import { Inspector } from "./inspector.ts";
+import { isBuiltInPrototype } from "./outline.ts";
+import { plainPrimitive } from "./primitives.ts";
 
 const SPECIFIERS = "sdifjoOc";
 
@@ -18,7 +36,12 @@ export function formatValues(values: ValueList, colors: boolean): string {
 }
 
 /** Returns how many of the values it has used, with the template. */
-function expandTemplate(result: StringBuilder, template: string, values: ValueList, colors: boolean): int {
+function expandTemplate(
+  result: StringBuilder,
+  template: string,
+  values: ValueList,
+  colors: boolean,
+): int {
   let used = 1;
   let copied = 0;
   for (let index = 0; index < template.length - 1; index++) {
@@ -62,7 +85,9 @@ function formatAsNumber(specifier: string, value: Value): string {
   if (value instanceof JSSymbol) return "NaN";
   if (specifier === "f") return plainPrimitive(parseLeadingDecimal(toText(value)));
   if (value instanceof Numeric) return plainPrimitive(value);
-  return plainPrimitive(specifier === "d" ? toDouble(value) : parseLeadingInteger(toText(value), 0));
+  return plainPrimitive(
+    specifier === "d" ? toDouble(value) : parseLeadingInteger(toText(value), 0),
+  );
 }
 
 function formatAsText(value: Value): string {
@@ -80,7 +105,10 @@ function hasCustomText(shown: JSObject): boolean {
   const hasToString = isCallable(object.get("toString", object));
   const hasToPrimitive = isCallable(object.get(Symbol.toPrimitive, object));
   for (let holder: JSObject | null = object; holder !== null; holder = holder.getPrototype()) {
-    if ((hasToString && holder.hasOwn("toString")) || (hasToPrimitive && holder.hasOwn(Symbol.toPrimitive))) {
+    if (
+      (hasToString && holder.hasOwn("toString")) ||
+      (hasToPrimitive && holder.hasOwn(Symbol.toPrimitive))
+    ) {
       return holder === object || !isBuiltInPrototype(holder);
     }
   }
@@ -92,7 +120,8 @@ function formatAsJson(value: Value): string {
     return toText(stringifyJson(value, undefined, undefined));
   } catch (error) {
     const message = error instanceof JSError ? error.get("message", error) : undefined;
-    if (isString(message) && hasWordAt(message, 0, "Converting circular structure")) return "[Circular]";
+    if (isString(message) && hasTextAt(message, 0, "Converting circular structure"))
+      return "[Circular]";
     throw error;
   }
 }

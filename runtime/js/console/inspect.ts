@@ -3,6 +3,39 @@
  * (contents.ts) and properties become entries, and those are broken into lines (layout.ts).
  */
 
+import { copyValues } from "../../heap/lists.ts";
+import { type int, reinterpret, type Value } from "../../system.ts";
+import { timsort } from "../array/timsort.ts";
+import { arrayOfRange } from "../core/array.ts";
+import { call0, call3 } from "../core/call.ts";
+import { toBoolean, toText } from "../core/convert.ts";
+import { entryOf } from "../core/declare.ts";
+import { Attributes, type Descriptor, dataDescriptor } from "../core/descriptor.ts";
+import {
+  FunctionInfo,
+  isCallable,
+  makeNativeClosure,
+  type NativeClosure,
+} from "../core/function.ts";
+import type { Key } from "../core/key.ts";
+import { List } from "../core/list.ts";
+import { JSObject } from "../core/object.ts";
+import { getProperty } from "../core/properties.ts";
+import { isString } from "../core/string.ts";
+import { ModuleNamespace } from "../language/namespace.ts";
+import { JSProxy } from "../proxy/proxy.ts";
+import { checkStack } from "../start/stack.ts";
+import { findRegisteredSymbol } from "../symbol/symbol.ts";
+import { outlineObject } from "./classify.ts";
+import { addContents, hasContents, listOutline } from "./contents.ts";
+import { describeLimit, FULLY_COMPACT, Inspector } from "./inspector.ts";
+import { layOutEntries, visibleText } from "./layout.ts";
+import { isBuiltInPrototype, type Outline } from "./outline.ts";
+import { inspectKey, inspectPrimitive } from "./primitives.ts";
+import { Style, styleNamed } from "./style.ts";
+import { indentLines, spaces } from "./text.ts";
+import { displayWidth } from "./width.ts";
+
 const INSPECT_INFO = new FunctionInfo("inspect", 2);
 const STYLIZE_INFO = new FunctionInfo("stylize", 2);
 /** How many prototypes `showHidden` looks at. */
@@ -23,7 +56,9 @@ export function inspectAt(inspector: Inspector, value: Value, level: int): strin
     if (inspector.showProxy) return inspectProxy(inspector, value, level);
     object = value.target;
   }
-  const custom = inspector.customInspect ? inspectByHook(inspector, value, object, level) : undefined;
+  const custom = inspector.customInspect
+    ? inspectByHook(inspector, value, object, level)
+    : undefined;
   if (custom !== undefined) return custom;
   if (inspector.ancestors.indexOf(object) < 0) return inspectObject(inspector, object, level);
   if (inspector.circular.indexOf(object) < 0) inspector.circular.push(object);
@@ -47,7 +82,12 @@ function inspectProxy(inspector: Inspector, proxy: JSProxy, level: int): string 
 }
 
 /** Calls the method that the object keeps under `util.inspect.custom`. `shown` may be its proxy. */
-function inspectByHook(inspector: Inspector, shown: JSObject, object: JSObject, level: int): string | undefined {
+function inspectByHook(
+  inspector: Inspector,
+  shown: JSObject,
+  object: JSObject,
+  level: int,
+): string | undefined {
   const symbol = findRegisteredSymbol("nodejs.util.inspect.custom");
   const hook = symbol === undefined ? undefined : object.get(symbol, object);
   if (!isCallable(hook)) return undefined;
@@ -59,7 +99,9 @@ function inspectByHook(inspector: Inspector, shown: JSObject, object: JSObject, 
   const inspect = makeNativeClosure(entryOf(inspectForHook), INSPECT_INFO, undefined);
   const result = call3(hook, shown, describeLimit(inspector.depth - level), options, inspect);
   if (result === shown) return undefined;
-  return isString(result) ? indentLines(result, inspector.indentation) : inspectAt(inspector, result, level);
+  return isString(result)
+    ? indentLines(result, inspector.indentation)
+    : inspectAt(inspector, result, level);
 }
 
 function stylizeForHook(callee: NativeClosure, text: Value, style: Value): string {
@@ -118,7 +160,12 @@ function markIfCircular(inspector: Inspector, outline: Outline): void {
 }
 
 /** What the program's own prototypes give the object, other than methods. */
-function addInherited(inspector: Inspector, object: JSObject, level: int, entries: List<string>): void {
+function addInherited(
+  inspector: Inspector,
+  object: JSObject,
+  level: int,
+  entries: List<string>,
+): void {
   const passed = new List<Key>();
   let holder = object.getPrototype();
   inspector.ancestors.push(object);
@@ -130,7 +177,9 @@ function addInherited(inspector: Inspector, object: JSObject, level: int, entrie
       const own = describeOwn(holder, key);
       if (isCallable(own.value)) continue;
       const text = inspectPropertyValue(inspector, object, own, level);
-      entries.push(inspector.paint(`${inspectKey(inspector, key, own.isEnumerable)}: ${text}`, Style.Faint));
+      entries.push(
+        inspector.paint(`${inspectKey(inspector, key, own.isEnumerable)}: ${text}`, Style.Faint),
+      );
     }
     holder = holder.getPrototype();
   }
@@ -169,7 +218,12 @@ function inspectOwnProperty(inspector: Inspector, outline: Outline, key: Key, le
   return `${name}:${isLong ? `\n${spaces(inspector.indentation + 3)}` : " "}${text}`;
 }
 
-export function inspectPropertyValue(inspector: Inspector, object: JSObject, own: Descriptor, level: int): string {
+export function inspectPropertyValue(
+  inspector: Inspector,
+  object: JSObject,
+  own: Descriptor,
+  level: int,
+): string {
   const hasSetter = own.setter !== undefined;
   if (own.getter === undefined) {
     return hasSetter ? inspector.special("[Setter]") : inspectNested(inspector, own.value, level);

@@ -1,4 +1,13 @@
 /** The options of one inspection, which are those of Node's `util.inspect`, and how far it has got. */
+import { Cell } from "../../heap/cell.ts";
+import { boxInteger, isNullish } from "../../heap/values.ts";
+import { type int, max, min, type Value } from "../../system.ts";
+import { INFINITY, toBoolean, toClampedInteger } from "../core/convert.ts";
+import type { Key } from "../core/key.ts";
+import { List } from "../core/list.ts";
+import { makeObject } from "../core/make.ts";
+import { JSObject } from "../core/object.ts";
+import { paintText, Style } from "./style.ts";
 
 /** Stands for an option that is null or infinite. */
 export const NO_LIMIT = 1 << 40;

@@ -3,6 +3,19 @@
  * among the innermost, in columns if it is a list of many short ones, or else one to a line.
  */
 
+import { IntList } from "../../heap/cell.ts";
+import { isNumber } from "../../heap/values.ts";
+import { type int, max, min, quotient, squareRoot, truncate } from "../../system.ts";
+import { List } from "../core/list.ts";
+import { Numeric } from "../core/numeric.ts";
+import type { JSObject } from "../core/object.ts";
+import { getIndex } from "../core/properties.ts";
+import { StringBuilder } from "../core/string-builder.ts";
+import { FULLY_COMPACT, type Inspector } from "./inspector.ts";
+import type { Outline } from "./outline.ts";
+import { containsText, joinTexts, spaces } from "./text.ts";
+import { displayWidth, withoutColours } from "./width.ts";
+
 /** A list needs more entries than this to be set in columns. */
 const MOST_UNGROUPED = 6;
 const MOST_COLUMNS = 15;
@@ -11,15 +24,26 @@ const SEPARATOR_WIDTH = 2;
 /** About how much taller than wide a character is. Columns aim at a square block. */
 const CHARACTER_ASPECT = 2.5;
 
-export function layOutEntries(inspector: Inspector, outline: Outline, entries: List<string>, level: int): string {
+export function layOutEntries(
+  inspector: Inspector,
+  outline: Outline,
+  entries: List<string>,
+  level: int,
+): string {
   if (inspector.compact === FULLY_COMPACT) return layOutCompactly(inspector, outline, entries);
   const opening = outline.base === "" ? outline.opening : `${outline.base} ${outline.opening}`;
   let lines = entries;
   if (inspector.compact > 0) {
-    if (outline.isList && entries.length > MOST_UNGROUPED) lines = setInColumns(inspector, outline, entries);
+    if (outline.isList && entries.length > MOST_UNGROUPED)
+      lines = setInColumns(inspector, outline, entries);
     const isInnermost = inspector.latestLevel - level < inspector.compact;
-    const taken = entries.length + inspector.indentation + outline.opening.length + outline.base.length + 10;
-    if (isInnermost && lines.length === entries.length && fitsOnLine(inspector, outline, lines, taken)) {
+    const taken =
+      entries.length + inspector.indentation + outline.opening.length + outline.base.length + 10;
+    if (
+      isInnermost &&
+      lines.length === entries.length &&
+      fitsOnLine(inspector, outline, lines, taken)
+    ) {
       const line = joinTexts(lines, ", ");
       if (!containsText(line, "\n")) return `${opening} ${line} ${outline.closing}`;
     }
@@ -38,7 +62,12 @@ function layOutCompactly(inspector: Inspector, outline: Outline, entries: List<s
   return `${opening}${gap}${joinTexts(entries, `,${margin}`)} ${outline.closing}`;
 }
 
-function fitsOnLine(inspector: Inspector, outline: Outline, entries: List<string>, taken: int): boolean {
+function fitsOnLine(
+  inspector: Inspector,
+  outline: Outline,
+  entries: List<string>,
+  taken: int,
+): boolean {
   let length = taken + entries.length;
   if (length + entries.length > inspector.breakLength) return false;
   for (let index = 0; index < entries.length; index++) {

@@ -1,4 +1,23 @@
 /** What the inspector knows of an object before it looks inside: its class, its keys, its brackets. */
+import { Cell } from "../../heap/cell.ts";
+import type { int, uint8, Value } from "../../system.ts";
+import { JSMap } from "../collections/map.ts";
+import { JSSet } from "../collections/set.ts";
+import { JSArray } from "../core/array.ts";
+import { instanceOf } from "../core/compare.ts";
+import { toText } from "../core/convert.ts";
+import { isCallable, JSFunction } from "../core/function.ts";
+import type { Key } from "../core/key.ts";
+import { List } from "../core/list.ts";
+import type { JSObject } from "../core/object.ts";
+import { FunctionPrototype, ObjectPrototype } from "../core/prototypes.ts";
+import { JSSymbol } from "../core/symbol.ts";
+import { JSError } from "../error/error.ts";
+import { ModuleNamespace } from "../language/namespace.ts";
+import { checkStack } from "../start/stack.ts";
+import { inspectAt } from "./inspect.ts";
+import { Inspector } from "./inspector.ts";
+import { Style } from "./style.ts";
 
 /** The entries that come before an object's properties. */
 export enum Contents {
@@ -65,7 +84,7 @@ export function internalClassName(object: JSObject): string {
   if (object instanceof JSError) return "Error";
   if (object instanceof ModuleNamespace) return "Module";
   if (object instanceof JSSet) return "Set";
-  return object instanceof JSMap ? "Map" : "Object";
+  return object instanceof JSMap ? "Map" : object.builtInTag();
 }
 
 /** The class that an object's own `constructor` names, if it is a function. */
@@ -78,7 +97,9 @@ export function ownConstructor(object: JSObject): JSFunction | undefined {
 /** Whether it is the prototype of one of the language's own classes. */
 export function isBuiltInPrototype(object: JSObject): boolean {
   const maker = ownConstructor(object);
-  return maker !== undefined && maker.info.source === undefined && maker.boundTarget() === undefined;
+  return (
+    maker !== undefined && maker.info.source === undefined && maker.boundTarget() === undefined
+  );
 }
 
 function isInstanceIfAskable(object: JSObject, maker: JSFunction): boolean {
@@ -90,7 +111,11 @@ function isInstanceIfAskable(object: JSObject, maker: JSFunction): boolean {
 }
 
 /** The name of the nearest constructor of which the object is an instance. */
-export function findClassName(inspector: Inspector, object: JSObject, level: int): string | undefined {
+export function findClassName(
+  inspector: Inspector,
+  object: JSObject,
+  level: int,
+): string | undefined {
   for (let link: JSObject | null = object; link !== null; link = link.getPrototype()) {
     if (link !== object && link === ObjectPrototype) return "Object";
     if (link !== object && link === FunctionPrototype) return "Function";
@@ -103,7 +128,8 @@ export function findClassName(inspector: Inspector, object: JSObject, level: int
   if (prototype === null) return undefined;
   if (level > inspector.depth) return `${internalClassName(object)} <Complex prototype>`;
   checkStack();
-  const inherited = findClassName(inspector, prototype, level + 1) ?? inspectBriefly(inspector, prototype);
+  const inherited =
+    findClassName(inspector, prototype, level + 1) ?? inspectBriefly(inspector, prototype);
   return `${internalClassName(object)} <${inherited}>`;
 }
 

@@ -18,6 +18,7 @@ import {
 import { write } from "../core/libc.ts";
 import { baseOf, Latin1String, startOf } from "../core/string.ts";
 import { encodeUtf8 } from "../core/utf8.ts";
+import { Ascii } from "../unicode/ascii.ts";
 
 declare function isatty(file: int32): int32;
 declare function poll(requests: Pointer, count: word, milliseconds: int32): int32;
@@ -65,14 +66,12 @@ export function printLineTo(stream: Stream, text: string): void {
   if (stream === Stream.Error) flushOutput();
   putIndentation(stream);
   if (indentation > 0 || !putAscii(text)) {
-    const bytes = encodeUtf8(text);
-    for (let index = 0; index < bytes.length; index++) {
-      const byte = bytes[index];
+    for (const byte of encodeUtf8(text)) {
       putByte(stream, byte);
-      if (byte === 0x0a) putIndentation(stream);
+      if (byte === Ascii.LineFeed) putIndentation(stream);
     }
   }
-  putByte(stream, 0x0a);
+  putByte(stream, Ascii.LineFeed);
   if (stream === Stream.Error || isTerminal(stream)) drain(stream);
 }
 
@@ -102,7 +101,7 @@ function putAscii(text: string): boolean {
 }
 
 function putIndentation(stream: Stream): void {
-  for (let column = 0; column < indentation; column++) putByte(stream, 0x20);
+  for (let column = 0; column < indentation; column++) putByte(stream, Ascii.Space);
 }
 
 function putByte(stream: Stream, byte: int): void {

@@ -1,5 +1,22 @@
 /** How the inspector writes primitive values and the names of properties. */
 
+import { isNullish, isNumber, isTaggedDouble, taggedDoubleOf } from "../../heap/values.ts";
+import { doubleToBits, type int, max, type Value } from "../../system.ts";
+import { primitiveToString } from "../core/convert.ts";
+import { describeKey, type Key } from "../core/key.ts";
+import { List } from "../core/list.ts";
+import { Numeric } from "../core/numeric.ts";
+import { isString, stringOfUnit, substring } from "../core/string.ts";
+import { StringBuilder } from "../core/string-builder.ts";
+import { JSSymbol } from "../core/symbol.ts";
+import { hasTextAt, indexOfText } from "../string/search.ts";
+import { Ascii } from "../unicode/ascii.ts";
+import { codePointIn, isAsciiLetter, isDecimalDigit, isSurrogate } from "../unicode/characters.ts";
+import { FULLY_COMPACT, type Inspector } from "./inspector.ts";
+import { printLine, Stream } from "./output.ts";
+import { isColoured, paintText, Style } from "./style.ts";
+import { containsText, countOf, joinTexts, spaces } from "./text.ts";
+
 /** A string this short is never split at its line ends. */
 const SHORTEST_SPLIT = 16;
 
@@ -36,13 +53,14 @@ export function inspectPrimitive(inspector: Inspector, value: Value): string {
 /** Puts an underscore after every third digit, counting both ways from the point. */
 function groupDigits(text: string): string {
   if (containsText(text, "e")) return text;
-  let point = hasWordAt(text, 0, "-") ? 1 : 0;
+  let point = hasTextAt(text, 0, "-") ? 1 : 0;
   while (point < text.length && isDecimalDigit(text.charCodeAt(point))) point++;
   const grouped = new StringBuilder();
   for (let index = 0; index < text.length; index++) {
     const unit = text.charCodeAt(index);
     const distance = index < point ? point - index : index - point - 1;
-    const isBetweenDigits = index > 0 && isDecimalDigit(unit) && isDecimalDigit(text.charCodeAt(index - 1));
+    const isBetweenDigits =
+      index > 0 && isDecimalDigit(unit) && isDecimalDigit(text.charCodeAt(index - 1));
     if (isBetweenDigits && distance % 3 === 0) grouped.appendUnit(Ascii.Underscore);
     grouped.appendUnit(unit);
   }
@@ -59,7 +77,7 @@ function inspectString(inspector: Inspector, whole: string): string {
   }
   const lines = new List<string>();
   for (let start = 0; start < text.length; ) {
-    const feed = findInText(text, "\n", start);
+    const feed = indexOfText(text, "\n", start);
     const end = feed < 0 ? text.length : feed + 1;
     lines.push(inspector.paint(quoteForDisplay(substring(text, start, end)), Style.Text));
     start = end;
@@ -106,12 +124,15 @@ export function hexadecimalByte(byte: int): string {
 }
 
 function twoDigitsOf(byte: int, digits: string): string {
-  return stringOfUnit(digits.charCodeAt((byte >> 4) & 15)) + stringOfUnit(digits.charCodeAt(byte & 15));
+  return (
+    stringOfUnit(digits.charCodeAt((byte >> 4) & 15)) + stringOfUnit(digits.charCodeAt(byte & 15))
+  );
 }
 
 export function inspectKey(inspector: Inspector, key: Key, isEnumerable: boolean): string {
   const name = describeKey(key);
-  if (key instanceof JSSymbol) return `[${inspector.paint(escapeForDisplay(name, true), Style.Text)}]`;
+  if (key instanceof JSSymbol)
+    return `[${inspector.paint(escapeForDisplay(name, true), Style.Text)}]`;
   if (name === "__proto__") return "['__proto__']";
   if (!isEnumerable) return `[${escapeForDisplay(name, true)}]`;
   return needsNoQuotes(name) ? name : inspector.paint(quoteForDisplay(name), Style.Text);

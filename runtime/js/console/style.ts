@@ -1,5 +1,21 @@
 /** The colours of values on a terminal. */
 
+import { getenv } from "../../heap/settings.ts";
+import {
+  cString,
+  type int,
+  type int32,
+  load,
+  nullPointer,
+  type Pointer,
+  type uint8,
+  unsignedLess,
+} from "../../system.ts";
+import { Ascii } from "../unicode/ascii.ts";
+import { isTerminal, Stream } from "./output.ts";
+
+declare function strcmp(one: Pointer, other: Pointer): int32;
+
 /** Each is the parameter of the escape sequence that starts it. */
 export enum Style {
   Plain = 0,
@@ -69,5 +85,3 @@ function colourBit(stream: Stream): int {
   const isCapable = terminal !== nullPointer && strcmp(terminal, cString("dumb")) !== 0;
   return isCapable && isTerminal(stream) ? 1 << stream : 0;
 }
-
-declare function strcmp(one: Pointer, other: Pointer): int32;

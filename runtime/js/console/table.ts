@@ -1,4 +1,23 @@
 /** The boxes that `console.table` draws. */
+import { Cell } from "../../heap/cell.ts";
+import { hole, type int, max, reinterpret, type Value } from "../../system.ts";
+import { JSTypedArray } from "../buffers/typed-array.ts";
+import { Collection } from "../collections/collection.ts";
+import { CollectionIterator } from "../collections/iterator.ts";
+import { toKey, toObject, toText } from "../core/convert.ts";
+import { isCallable } from "../core/function.ts";
+import { describeKey } from "../core/key.ts";
+import { List } from "../core/list.ts";
+import { makeObjectWith } from "../core/make.ts";
+import { JSObject } from "../core/object.ts";
+import { getProperty, isArray, listOfArrayLike } from "../core/properties.ts";
+import { Listing, listProperties } from "../object/enumerate.ts";
+import { repeatedTo } from "../string/repeat.ts";
+import { hasPairs, previewMembers } from "./contents.ts";
+import { inspectAt } from "./inspect.ts";
+import { Inspector, NO_LIMIT } from "./inspector.ts";
+import { joinTexts, spaces } from "./text.ts";
+import { displayWidth, withoutColours } from "./width.ts";
 
 class Column extends Cell {
   /** By row. It ends at the last one that has anything. */
@@ -31,7 +50,9 @@ function visibleWidth(text: string): int {
 export function drawTable(data: JSObject, chosen: Value, colors: boolean): string {
   const columns = new List<Column>();
   const isCollection = data instanceof Collection || data instanceof CollectionIterator;
-  const rowCount = isCollection ? tabulateMembers(columns, data, colors) : tabulateProperties(columns, data, chosen, colors);
+  const rowCount = isCollection
+    ? tabulateMembers(columns, data, colors)
+    : tabulateProperties(columns, data, chosen, colors);
   const lines = new List<string>();
   lines.push(drawRule(columns, "┌", "┬", "┐"));
   lines.push(drawRow(columns, -1));
@@ -43,7 +64,7 @@ export function drawTable(data: JSObject, chosen: Value, colors: boolean): strin
 
 function drawRule(columns: List<Column>, left: string, between: string, right: string): string {
   const parts = new List<string>();
-  for (const column of columns.finish()) parts.push(repeatUnit("─".charCodeAt(0), column.width + 2));
+  for (const column of columns.finish()) parts.push(repeatedTo("─", column.width + 2));
   return left + joinTexts(parts, between) + right;
 }
 
@@ -55,7 +76,11 @@ function drawRow(columns: List<Column>, row: int): string {
 
 function inspectCell(value: Value, colors: boolean): string {
   const inspector = new Inspector(colors);
-  const isRecord = value instanceof JSObject && !isCallable(value) && !isArray(value) && !(value instanceof JSTypedArray);
+  const isRecord =
+    value instanceof JSObject &&
+    !isCallable(value) &&
+    !isArray(value) &&
+    !(value instanceof JSTypedArray);
   inspector.depth = isRecord && listProperties(toObject(value), Listing.Keys).length > 2 ? -1 : 0;
   inspector.maxArrayLength = 3;
   inspector.breakLength = NO_LIMIT;
@@ -81,7 +106,12 @@ function tabulateMembers(columns: List<Column>, data: JSObject, colors: boolean)
   return row;
 }
 
-function tabulateProperties(columns: List<Column>, data: JSObject, chosen: Value, colors: boolean): int {
+function tabulateProperties(
+  columns: List<Column>,
+  data: JSObject,
+  chosen: Value,
+  colors: boolean,
+): int {
   const indexes = new Column("(index)");
   const primitives = new Column("Values");
   let hasPrimitives = false;

@@ -1,17 +1,17 @@
 /** The few operations on text that laying it out needs. */
-
-export function repeatUnit(unit: int, count: int): string {
-  const builder = new StringBuilder();
-  for (let done = 0; done < count; done++) builder.appendUnit(unit);
-  return builder.finish();
-}
+import type { int } from "../../system.ts";
+import { joinStrings } from "../array/join.ts";
+import { List } from "../core/list.ts";
+import { substring } from "../core/string.ts";
+import { repeatedTo } from "../string/repeat.ts";
+import { indexOfText } from "../string/search.ts";
 
 export function spaces(count: int): string {
-  return repeatUnit(Ascii.Space, count);
+  return repeatedTo(" ", count);
 }
 
 export function containsText(text: string, part: string): boolean {
-  return findInText(text, part, 0) >= 0;
+  return indexOfText(text, part, 0) >= 0;
 }
 
 export function joinTexts(texts: List<string>, between: string): string {
@@ -21,7 +21,7 @@ export function joinTexts(texts: List<string>, between: string): string {
 export function splitLines(text: string): List<string> {
   const lines = new List<string>();
   let start = 0;
-  for (let end = findInText(text, "\n", 0); end >= 0; end = findInText(text, "\n", start)) {
+  for (let end = indexOfText(text, "\n", 0); end >= 0; end = indexOfText(text, "\n", start)) {
     lines.push(substring(text, start, end));
     start = end + 1;
   }

@@ -1,4 +1,10 @@
 /** How many columns of a terminal a text takes. */
+import { type int, type Table, table, type uint32 } from "../../system.ts";
+import { StringBuilder } from "../core/string-builder.ts";
+import { hasTextAt } from "../string/search.ts";
+import { Ascii } from "../unicode/ascii.ts";
+import { codePointIn, isAsciiLetter, unitCountOf } from "../unicode/characters.ts";
+import { containsText } from "./text.ts";
 
 /** The first and last code point of each range: controls, and the commoner combining marks. */
 // biome-ignore format: a table
@@ -51,7 +57,7 @@ export function withoutColours(text: string): string {
   if (!containsText(text, "\x1b[")) return text;
   const plain = new StringBuilder();
   for (let index = 0; index < text.length; index++) {
-    if (text.charCodeAt(index) !== ESCAPE || !hasWordAt(text, index + 1, "[")) {
+    if (text.charCodeAt(index) !== ESCAPE || !hasTextAt(text, index + 1, "[")) {
       plain.appendUnit(text.charCodeAt(index));
       continue;
     }

@@ -78,6 +78,16 @@ export class JSObject extends Cell {
     return false;
   }
 
+  /** The name that `Object.prototype.toString` gives a class that few programs have. */
+  builtInTag(): string {
+    return "Object";
+  }
+
+  /** What the inspector shows of a date or a regular expression. */
+  inspectedText(): string | undefined {
+    return undefined;
+  }
+
   getPrototype(): JSObject | null {
     return this.shape.prototype;
   }

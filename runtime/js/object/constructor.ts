@@ -96,10 +96,12 @@ defineProperties(ObjectConstructor, {
     return descriptions === undefined ? object : defineDescribed(object, descriptions);
   },
 
+  /** @reflects */
   defineProperties(target: Value, descriptions: Value): JSObject {
     return defineDescribed(requireTarget(target, "Object.defineProperties"), descriptions);
   },
 
+  /** @reflects */
   defineProperty(target: Value, name: Value, description: Value): JSObject {
     const object = requireTarget(target, "Object.defineProperty");
     const key = toKey(name);
@@ -149,11 +151,13 @@ defineProperties(ObjectConstructor, {
     return groups;
   },
 
+  /** @reflects */
   getOwnPropertyDescriptor(value: Value, name: Value): Value {
     const object = toObject(value);
     return objectOfDescriptor(object.getOwn(toKey(name)));
   },
 
+  /** @reflects */
   getOwnPropertyDescriptors(value: Value): JSObject {
     const object = toObject(value);
     const descriptions = makeObject();
@@ -164,14 +168,17 @@ defineProperties(ObjectConstructor, {
     return descriptions;
   },
 
+  /** @reflects */
   getOwnPropertyNames(value: Value): JSArray {
     return listOwnKeys(toObject(value), true, false);
   },
 
+  /** @reflects */
   getOwnPropertySymbols(value: Value): JSArray {
     return listOwnKeys(toObject(value), false, true);
   },
 
+  /** @reflects */
   hasOwn(value: Value, name: Value): boolean {
     const object = toObject(value);
     return object.hasOwn(toKey(name));

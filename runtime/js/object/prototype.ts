@@ -37,7 +37,8 @@ function builtInText(object: JSObject): string {
     if (isBoolean(object.value)) return "[object Boolean]";
   }
   if (object instanceof JSError) return "[object Error]";
-  return object instanceof ArgumentsObject ? "[object Arguments]" : "[object Object]";
+  if (object instanceof ArgumentsObject) return "[object Arguments]";
+  return object.builtInTag() === "Object" ? "[object Object]" : `[object ${object.builtInTag()}]`;
 }
 
 /** `field` is `Fields.Getter` or `Fields.Setter`, here and below. */
@@ -73,15 +74,18 @@ defineProperties(ObjectPrototype, {
     defineHalfAccessor(this, name, setter, Fields.Setter);
   },
 
+  /** @reflects */
   hasOwnProperty(name: Value): boolean {
     const key = toKey(name);
     return toObject(this).hasOwn(key);
   },
 
+  /** @reflects */
   __lookupGetter__(name: Value): Value {
     return lookUpAccessor(this, name, Fields.Getter);
   },
 
+  /** @reflects */
   __lookupSetter__(name: Value): Value {
     return lookUpAccessor(this, name, Fields.Setter);
   },

@@ -28,21 +28,25 @@ defineProperties(ReflectObject, {
     return constructWithList(maker, listOfArrayLike(values), prototypeSource);
   },
 
+  /** @reflects */
   defineProperty(target: Value, name: Value, description: Value): boolean {
     const object = requireTarget(target, "Reflect.defineProperty");
     const key = toKey(name);
     return object.defineOwn(key, toDescriptor(description));
   },
 
+  /** @reflects */
   deleteProperty(target: Value, name: Value): boolean {
     return requireTarget(target, "Reflect.deleteProperty").delete(toKey(name));
   },
 
+  /** @reflects */
   get(argumentCount: int, target: Value, name: Value, receiver?: Value): Value {
     const object = requireTarget(target, "Reflect.get");
     return object.get(toKey(name), argumentCount > 2 ? receiver : target);
   },
 
+  /** @reflects */
   getOwnPropertyDescriptor(target: Value, name: Value): Value {
     const object = requireTarget(target, "Reflect.getOwnPropertyDescriptor");
     return objectOfDescriptor(object.getOwn(toKey(name)));
@@ -52,6 +56,7 @@ defineProperties(ReflectObject, {
     return requireTarget(target, "Reflect.getPrototypeOf").getPrototype();
   },
 
+  /** @reflects */
   has(target: Value, name: Value): boolean {
     return requireTarget(target, "Reflect.has").has(toKey(name));
   },
@@ -60,6 +65,7 @@ defineProperties(ReflectObject, {
     return requireTarget(target, "Reflect.isExtensible").isExtensible();
   },
 
+  /** @reflects */
   ownKeys(target: Value): JSArray {
     return listOwnKeys(requireTarget(target, "Reflect.ownKeys"), true, true);
   },
@@ -68,6 +74,7 @@ defineProperties(ReflectObject, {
     return requireTarget(target, "Reflect.preventExtensions").preventExtensions();
   },
 
+  /** @reflects */
   set(argumentCount: int, target: Value, name: Value, value: Value, receiver?: Value): boolean {
     const object = requireTarget(target, "Reflect.set");
     return object.set(toKey(name), value, argumentCount > 3 ? receiver : target);
