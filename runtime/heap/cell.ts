@@ -49,6 +49,7 @@ export class EphemeronList extends Sequence {
 
 export class ByteList extends Sequence {
   [index: int]: uint8;
+  declare [Symbol.iterator]: () => Iterator<uint8>;
 }
 
 export class Uint32List extends Sequence {

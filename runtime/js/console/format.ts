@@ -1,14 +1,15 @@
 /** Node's `util.format`: a first argument with `%` specifiers, and then the rest, spaced. */
 import type { ValueList } from "../../heap/cell.ts";
 import type { int, Value } from "../../system.ts";
-import { toDouble, toText } from "../core/convert.ts";
+import { toNumber, toText } from "../core/convert.ts";
 import { isCallable } from "../core/function.ts";
 import { Numeric } from "../core/numeric.ts";
 import { JSObject } from "../core/object.ts";
+import { getProperty } from "../core/properties.ts";
 import { isString, stringOfUnit } from "../core/string.ts";
 import { StringBuilder } from "../core/string-builder.ts";
 import { JSSymbol } from "../core/symbol.ts";
-import { JSError } from "../error/error.ts";
+import { parseLeadingDecimal, parseLeadingInteger } from "../number/number.ts";
 import { JSProxy } from "../proxy/proxy.ts";
 import { hasTextAt } from "../string/search.ts";
 import { Ascii } from "../unicode/ascii.ts";
@@ -83,10 +84,10 @@ function formatSpecified(specifier: string, value: Value, colors: boolean): stri
 
 function formatAsNumber(specifier: string, value: Value): string {
   if (value instanceof JSSymbol) return "NaN";
-  if (specifier === "f") return plainPrimitive(parseLeadingDecimal(toText(value)));
+  if (specifier === "f") return plainPrimitive(parseLeadingDecimal(value));
   if (value instanceof Numeric) return plainPrimitive(value);
   return plainPrimitive(
-    specifier === "d" ? toDouble(value) : parseLeadingInteger(toText(value), 0),
+    specifier === "d" ? toNumber(value) : parseLeadingInteger(value, undefined),
   );
 }
 
@@ -119,7 +120,7 @@ function formatAsJson(value: Value): string {
   try {
     return toText(stringifyJson(value, undefined, undefined));
   } catch (error) {
-    const message = error instanceof JSError ? error.get("message", error) : undefined;
+    const message = getProperty((error as Value) ?? "", "message");
     if (isString(message) && hasTextAt(message, 0, "Converting circular structure"))
       return "[Circular]";
     throw error;

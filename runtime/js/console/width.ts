@@ -1,5 +1,5 @@
 /** How many columns of a terminal a text takes. */
-import { type int, type Table, table, type uint32 } from "../../system.ts";
+import { type int, table, type uint32 } from "../../system.ts";
 import { StringBuilder } from "../core/string-builder.ts";
 import { hasTextAt } from "../string/search.ts";
 import { Ascii } from "../unicode/ascii.ts";
@@ -34,11 +34,14 @@ const DOUBLE_WIDTH = table<uint32>([
 
 const ESCAPE = 0x1b;
 
-function isInRanges(ranges: Table, code: int): boolean {
-  for (let index = 0; index < ranges.length && ranges[index] <= code; index += 2) {
-    if (code <= ranges[index + 1]) return true;
+function widthOfCodePoint(code: int): int {
+  for (let index = 0; index < ZERO_WIDTH.length && ZERO_WIDTH[index] <= code; index += 2) {
+    if (code <= ZERO_WIDTH[index + 1]) return 0;
   }
-  return false;
+  for (let index = 0; index < DOUBLE_WIDTH.length && DOUBLE_WIDTH[index] <= code; index += 2) {
+    if (code <= DOUBLE_WIDTH[index + 1]) return 2;
+  }
+  return 1;
 }
 
 export function displayWidth(text: string): int {
@@ -46,8 +49,7 @@ export function displayWidth(text: string): int {
   for (let index = 0; index < text.length; ) {
     const code = codePointIn(text, index);
     index += unitCountOf(code);
-    if (code >= Ascii.Space && code < 0x7f) width++;
-    else if (!isInRanges(ZERO_WIDTH, code)) width += isInRanges(DOUBLE_WIDTH, code) ? 2 : 1;
+    width += code >= Ascii.Space && code < 0x7f ? 1 : widthOfCodePoint(code);
   }
   return width;
 }

@@ -50,12 +50,12 @@ function convertToNumber(newTarget: Value, argumentCount: int, value: Value): Va
   return new JSWrapper(shapeFromConstructor(newTarget, NUMBER_WRAPPER_SHAPE), number);
 }
 
-function parseLeadingDecimal(source: Value): Value {
+export function parseLeadingDecimal(source: Value): Value {
   const text = toText(source);
   return boxNumber(readSignedDecimal(text, trimmedStart(text)));
 }
 
-function parseLeadingInteger(source: Value, base: Value): Value {
+export function parseLeadingInteger(source: Value, base: Value): Value {
   if (isInteger(source) && (base === undefined || base === 10)) return source;
   const text = toText(source);
   let radix = base === undefined ? 0 : toInt32(base);
