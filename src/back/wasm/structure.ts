@@ -6,7 +6,11 @@
  * What is left is the edge into the middle of a cycle. It sets a local to its target's *entry
  * number* and goes to the header, which *dispatches* on that local before its own code; the target
  * clears the local. `longjmp` comes back in the same way, through a dispatch in the entry block.
+ *
+ * Where such cycles nest too deeply for that, only the natural loops are kept, and every other
+ * edge that leads backward goes by way of the header of the loop around it.
  */
+import { Dominators } from "../../ir/analysis/dominators.ts";
 import { type Loop, Loops } from "../../ir/analysis/loops.ts";
 import { DepthFirstOrder } from "../../ir/analysis/order.ts";
 import type { Func } from "../../ir/function.ts";
@@ -39,7 +43,10 @@ export class Structure {
   ) {
     const depthFirst = new DepthFirstOrder(fn);
     const count = depthFirst.reversePostorder.length;
-    this.loops = new Loops(fn, depthFirst, null);
+    const cycles = new Loops(fn, depthFirst, null);
+    this.loops = cycles.knowsAllEntries
+      ? cycles
+      : new Loops(fn, depthFirst, new Dominators(fn, depthFirst));
     this.positions = fn.sideTable(fn.blockCount);
     this.entryNumbers = fn.sideTable(fn.blockCount);
     this.loopEnds = fn.sideTable(count);
@@ -49,6 +56,7 @@ export class Structure {
     for (const loop of this.loops.innermostFirst) {
       for (const edge of loop.sideEntries) this.addDetour(edge);
     }
+    if (!this.loops.isComplete) this.divertBackwardEdges();
     for (const block of reentries) this.addStep(ENTRY, block, this.route(ENTRY, block));
     let number = 0;
     for (const block of this.order)
@@ -79,6 +87,23 @@ export class Structure {
       this.loopEnds[position] = position + loop.size;
     }
     for (const block of blocks) order[positions[block]] = block;
+  }
+
+  private divertBackwardEdges(): void {
+    const { fn, loops, order, positions } = this;
+    for (const block of order) {
+      for (let way = 0; way < fn.successorCount(block); way++) {
+        const target = fn.successor(block, way);
+        const loop = loops.innermost(target);
+        const isHeader = loop?.header === target;
+        if (positions[target] > positions[block] || (isHeader && loops.contains(loop, block)))
+          continue;
+        const header = (isHeader ? loop.parent : loop)?.header ?? ENTRY;
+        if (header === ENTRY) this.loopEnds[0] = order.length;
+        this.detours.set(fn.edge(block, way), header);
+        this.addStep(header, target, target);
+      }
+    }
   }
 
   private addDetour(edge: Edge): void {

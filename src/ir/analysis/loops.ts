@@ -38,12 +38,15 @@ export class Loops {
   readonly innermostFirst: Loop[] = [];
   /** Whether every cycle is one of the loops. */
   isComplete = true;
+  /** An edge can enter many loops at once, so noting it for each one has a limit. */
+  private entryBudget: number;
   private readonly indexes: Int32Array;
   /** While loops are being found: for each one inside another, some loop around it. */
   private readonly shortcuts = new Map<Loop, Loop>();
 
   constructor(fn: Func, order: DepthFirstOrder, dominators: Dominators | null) {
     this.indexes = fn.sideTable(fn.blockCount).fill(-1);
+    this.entryBudget = fn.edgeCount * 2;
     const blocks = order.reversePostorder;
     for (let rank = blocks.length - 1; rank > 0; rank--) {
       const header = blocks[rank];
@@ -83,6 +86,11 @@ export class Loops {
         inside += child.size;
       }
     }
+  }
+
+  /** If not, a cycle with several entries may lack some of them, and some of its blocks. */
+  get knowsAllEntries(): boolean {
+    return this.entryBudget >= 0;
   }
 
   /** A block made since the analysis is in no loop. */
@@ -139,7 +147,8 @@ export class Loops {
         inner.parent = loop;
         this.shortcuts.set(inner, loop);
         loop.children.push(inner);
-        for (const edge of inner.sideEntries) follow(edge);
+        this.entryBudget -= inner.sideEntries.length;
+        if (this.knowsAllEntries) for (const edge of inner.sideEntries) follow(edge);
         block = inner.header;
       }
       for (let edge = fn.firstIncoming(block); edge !== NO_EDGE; edge = fn.nextIncoming(edge)) {

@@ -33,6 +33,20 @@ test("more than 50,000 values are live at once", () => {
   expect(run(1)).toBe((count * (count - 1)) / 2);
 });
 
+test("thousands of nested loops with entries of their own take little code", () => {
+  const count = 2000;
+  const { size, run } = compile(
+    `switch (x) { ${repeated(count, (index) => `case ${index}: goto l${index};`)} }
+     ${repeated(count, (index) => `l${index}: x++;`)}
+     ${repeated(count, (index) => `if (cell == ${count - index}) { cell = 0; goto l${count - index - 1}; }`)}
+     return x;`,
+    2,
+    "volatile int cell = 1001;",
+  );
+  expect(run(5)).toBe(count + 1000);
+  expect(size).toBeLessThan(count * 80);
+});
+
 test("a switch has more than 65,520 cases", () => {
   const count = 70_000;
   const cases = repeated(count, (index) => `case ${index}: goto l${index % 7};`);

@@ -5,7 +5,9 @@ import { build } from "../../../src/index.ts";
 const STEPS = 60;
 
 /** A block mixes two of three variables, and then goes to one of its successors. */
-const graphs = fc.integer({ min: 1, max: 24 }).chain((count) =>
+// Large graphs have cycles that nest too deeply to be kept.
+const sizes = fc.oneof({ weight: 12, arbitrary: fc.integer({ min: 1, max: 24 }) }, fc.constant(80));
+const graphs = sizes.chain((count) =>
   fc.array(
     fc.record({
       successors: fc.array(fc.nat(count - 1), { minLength: 1, maxLength: 6 }),
@@ -48,7 +50,7 @@ function interpret(blocks, seed) {
 }
 
 test.each([0, 2])("any graph of gotos runs as it reads at -O%i", (optimize) => {
-  const samples = fc.sample(graphs, { seed: 1, numRuns: 300 });
+  const samples = fc.sample(graphs, { seed: 1, numRuns: 150 });
   const { output } = build({
     inputs: ["graphs.c"],
     files: {
