@@ -103,6 +103,9 @@ export declare function itemsOf(sequence: Sequence): Pointer;
 /** The tagged word at a byte offset in a cell. */
 export declare function wordAt(cell: Cell, offset: int): Value;
 export declare function setWordAt(cell: Cell, offset: int, value: Value): void;
+/** The same for a word that the cell's layout says is raw. */
+export declare function doubleAt(cell: Cell, offset: int): double;
+export declare function setDoubleAt(cell: Cell, offset: int, value: double): void;
 
 // For the collector
 

@@ -29,9 +29,9 @@ export const DOUBLE_TAG = 2;
 export const INTEGER_SHIFT = 10;
 /**
  * Adding one to the top four bits of the exponent clears their middle two for all common doubles.
- * The tag is added there too, and a rotation brings it to the bottom.
+ * A rotation brings those to the bottom, where the tag goes.
  */
-const DOUBLE_BIAS = (1 + 2 * DOUBLE_TAG) << 59;
+const DOUBLE_BIAS = 1 << 59;
 const DOUBLE_ROTATION = 4;
 
 /** A double too large or too small to carry its own tag. */
@@ -58,7 +58,7 @@ export function areIntegers(left: Value, right: Value): boolean {
 
 /** @inline */
 export function isTaggedDouble(value: Value): boolean {
-  return (bitsOf(value) & TAG_MASK) === DOUBLE_TAG;
+  return ((bitsOf(value) - DOUBLE_TAG) & TAG_MASK) === 0;
 }
 
 /** @inline */
@@ -86,10 +86,15 @@ export function integerOf(value: Value): int {
   return bitsOf(value) >> INTEGER_SHIFT;
 }
 
+/** The word for a double, less its tag, if the low two bits come out zero. @inline */
+export function selfTaggedBits(value: double): int {
+  return rotateLeft(doubleToBits(value) + DOUBLE_BIAS, DOUBLE_ROTATION);
+}
+
 /** @inline */
 export function boxDouble(value: double): Value {
-  const bits = rotateLeft(doubleToBits(value) + DOUBLE_BIAS, DOUBLE_ROTATION);
-  return likely((bits & TAG_MASK) === DOUBLE_TAG) ? valueFromBits(bits) : boxRareDouble(value);
+  const bits = selfTaggedBits(value);
+  return likely((bits & TAG_MASK) === 0) ? valueFromBits(bits + DOUBLE_TAG) : boxRareDouble(value);
 }
 
 /** @cold */
@@ -106,7 +111,25 @@ export function boxNumber(value: double): Value {
 
 /** @inline */
 export function taggedDoubleOf(value: Value): double {
-  return doubleFromBits(rotateLeft(bitsOf(value), 64 - DOUBLE_ROTATION) - DOUBLE_BIAS);
+  return doubleFromBits(rotateLeft(bitsOf(value) - DOUBLE_TAG, 64 - DOUBLE_ROTATION) - DOUBLE_BIAS);
+}
+
+/** The high half of the signalling NaN that stands for undefined in a slot that holds a bare double. */
+export const UNBOXED_UNDEFINED_HIGH = 0x7ff40000;
+
+/** The value must be a number or undefined. @inline */
+export function toUnboxed(value: Value): double {
+  return value === undefined ? doubleFromBits(UNBOXED_UNDEFINED_HIGH << 32) : withPlainNaN(numberOf(value));
+}
+
+/** @inline */
+export function withPlainNaN(value: double): double {
+  return likely(value === value) ? value : doubleFromBits(0x7ff8 << 48);
+}
+
+/** @inline */
+export function fromUnboxed(value: double): Value {
+  return likely(doubleToBits(value) !== UNBOXED_UNDEFINED_HIGH << 32) ? boxNumber(value) : undefined;
 }
 
 /** The value must be a number. @inline */

@@ -4,9 +4,12 @@
  * `ownKeys` for those; `has`, `get` and `set` then follow from them, unless it overrides these too.
  */
 import { Cell, Sequence, type ValueList } from "../../heap/cell.ts";
-import { boxInteger, integerOf, isInteger } from "../../heap/values.ts";
+import { boxInteger, fromUnboxed, integerOf, isInteger, isNumber, toUnboxed } from "../../heap/values.ts";
 import {
+    doubleAt,
   hole,
+ setDoubleAt,
+
   type int,
   likely,
   reinterpret,
@@ -248,15 +251,34 @@ export class JSObject extends Cell {
   /** @inline */
   slotAt(slot: int): Value {
     const shape = this.shape;
-    if (likely(slot < shape.inlineCount)) return wordAt(this, shape.offsetOfSlot(slot));
-    return reinterpret<Overflow>(this.extra)[slot - shape.inlineCount];
+    if (slot >= shape.inlineCount) return reinterpret<Overflow>(this.extra)[slot - shape.inlineCount];
+    return likely(!shape.isUnboxed(slot)) ? wordAt(this, shape.offsetOfSlot(slot)) : this.unboxedAt(slot);
   }
 
   /** For an object that no cache can have watched, such as a new one. @inline */
   setSlot(slot: int, value: Value): void {
     const shape = this.shape;
-    if (likely(slot < shape.inlineCount)) setWordAt(this, shape.offsetOfSlot(slot), value);
-    else reinterpret<Overflow>(this.extra)[slot - shape.inlineCount] = value;
+    if (slot >= shape.inlineCount) reinterpret<Overflow>(this.extra)[slot - shape.inlineCount] = value;
+    else if (likely(!shape.isUnboxed(slot))) setWordAt(this, shape.offsetOfSlot(slot), value);
+    else this.setUnboxed(slot, value);
+  }
+
+  /** @noinline */
+  private unboxedAt(slot: int): Value {
+    return fromUnboxed(doubleAt(this, this.shape.offsetOfSlot(slot)));
+  }
+
+  /** Anything but a number or undefined makes the slot a tagged one, for this object alone. @noinline */
+  private setUnboxed(slot: int, value: Value): void {
+    const offset = this.shape.offsetOfSlot(slot);
+    if (value === undefined || isNumber(value)) {
+      setDoubleAt(this, offset, toUnboxed(value));
+      return;
+    }
+    const shape = this.changeShape(0);
+    setDoubleAt(this, offset, 0);
+    shape.rawWords &= ~(1 << (offset >> 3));
+    setWordAt(this, offset, value);
   }
 
   /** Calls the getter, if the property has one. */

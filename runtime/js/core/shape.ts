@@ -74,6 +74,12 @@ export class Shape extends Layout {
     return this.size + (slot - this.inlineCount) * 8;
   }
 
+  /** Whether an inline slot holds a bare double. Only the compiler makes such shapes. @inline */
+  isUnboxed(slot: int): boolean {
+    const word = this.offsetOfSlot(slot) >> 3;
+    return this.rawWords !== 0 && word < 64 && ((this.rawWords >> word) & 1) !== 0;
+  }
+
   identityHash(): int {
     if (this.hash === 0) this.hash = nextIdentityHash();
     return this.hash;

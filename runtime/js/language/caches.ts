@@ -27,7 +27,7 @@ import { Attributes } from "../core/descriptor.ts";
 import { throwReferenceError } from "../core/errors.ts";
 import { JSFunction } from "../core/function.ts";
 import { describeKey, type Key, keyHash } from "../core/key.ts";
-import { JSObject, type Overflow } from "../core/object.ts";
+import { JSObject } from "../core/object.ts";
 import { getProperty } from "../core/properties.ts";
 import { NOT_FOUND } from "../core/property-table.ts";
 import { GlobalObject } from "../core/prototypes.ts";
@@ -187,8 +187,7 @@ function getMissed(receiver: Cell, cache: PropertyCache): Value {
   switch (lookup.outcome) {
     case Outcome.Inline:
       return wordAt(receiver, lookup.place);
-    case Outcome.Overflowed:
-      return reinterpret<Overflow>(reinterpret<JSObject>(receiver).extra)[lookup.place];
+    case Outcome.Slot: return reinterpret<JSObject>(receiver).slotAt(lookup.place);
     case Outcome.Constant:
       return lookup.value;
     case Outcome.Accessor:
@@ -283,8 +282,7 @@ function setMissed(receiver: Cell, value: Value, cache: PropertyCache): void {
     case Outcome.Inline:
       setWordAt(receiver, lookup.place, value);
       break;
-    case Outcome.Overflowed:
-      reinterpret<Overflow>(reinterpret<JSObject>(receiver).extra)[lookup.place] = value;
+    case Outcome.Slot: reinterpret<JSObject>(receiver).setSlot(lookup.place, value);
       break;
     case Outcome.Added:
       reinterpret<JSObject>(receiver).advanceTo(reinterpret<Shape>(lookup.value), value);

@@ -29,8 +29,8 @@ export enum Outcome {
   General,
   /** The receiver's own data property, at the byte offset `place`. */
   Inline,
-  /** The same, at item `place` of its overflow. */
-  Overflowed,
+  /** The same, in slot `place`, which is in its overflow or holds a bare double. */
+  Slot,
   /** Reading gives `value`. */
   Constant,
   /** `value` is the getter or setter. */
@@ -64,9 +64,9 @@ export class Lookup extends Cell {
 
   settleOnSlot(object: JSObject, slot: int): void {
     const shape = object.shape;
-    const isInline = slot < shape.inlineCount;
-    this.outcome = isInline ? Outcome.Inline : Outcome.Overflowed;
-    this.place = isInline ? shape.offsetOfSlot(slot) : slot - shape.inlineCount;
+    const isInline = slot < shape.inlineCount && !shape.isUnboxed(slot);
+    this.outcome = isInline ? Outcome.Inline : Outcome.Slot;
+    this.place = isInline ? shape.offsetOfSlot(slot) : slot;
   }
 }
 

@@ -20,6 +20,7 @@ import {
   addOverflows,
   bitsOf,
   type double,
+ hole,
   type int,
   likely,
   magnitude,
@@ -256,7 +257,7 @@ export function plainToDouble(value: Value): double {
 /** @cold */
 function rarePlainToDouble(value: Value): double {
   if (isCell(value)) return reinterpret<HeapNumber>(value).value;
-  return value === undefined ? NOT_A_NUMBER : value === true ? 1.0 : 0.0;
+  return value === undefined || value === hole ? NOT_A_NUMBER : value === true ? 1.0 : 0.0;
 }
 
 /** As `plainToDouble`, for ToInt32 of what is expected to be an integer. @inline */

@@ -15,6 +15,8 @@ import { directCallee } from "./effects.ts";
 // Odds, as the chance of the favoured way over that of the other.
 const AGAINST_COLD = 2000;
 const FOR_HINT = 20;
+/** In managed code, hints come from guards, dozens of which lie along any path. */
+const FOR_GUARD = 500;
 const AGAINST_LOOP_EXIT = 8;
 const MOST_AGAINST_LOOP_EXIT = 50;
 const FOR_ENTERING_LOOP = 2;
@@ -173,7 +175,8 @@ export class Frequencies {
   private oddsOfTaking(branch: Value): number {
     const { fn } = this;
     if (fn.flags(branch) !== BranchHint.None) {
-      return fn.flags(branch) === BranchHint.Likely ? FOR_HINT : 1 / FOR_HINT;
+      const odds = this.context.module.isManaged ? FOR_GUARD : FOR_HINT;
+ return fn.flags(branch) === BranchHint.Likely ? odds : 1 / odds;
     }
     const condition = fn.first(branch);
     const op = fn.op(condition);

@@ -29,6 +29,13 @@ const GROWTH = 12;
 const GROWTH_IN_LOOP = 30;
 const GROWTH_WITH_HINT = 70;
 const GROWTH_PER_CONSTANT = 6;
+// Managed code is mostly guards and their slow paths, and inlining it also saves allocations.
+const MANAGED_GROWTH = 70;
+const MANAGED_GROWTH_IN_LOOP = 160;
+/** How much a whole program may grow so. */
+const MANAGED_BUDGET = 60_000;
+/** A block that runs less often than this for each call is a slow path. */
+const SELDOM = 0.02;
 /** A caller takes no optional growth beyond this size; the allocator does worse on huge ones. */
 const LARGEST_CALLER = 6000;
 const LARGEST_ONLY_CALLEE = 1500;
@@ -41,6 +48,8 @@ interface Summary {
   readonly body: Func;
   readonly blocks: readonly Block[];
   readonly size: number;
+ /** The same, less what guards seldom lead to; only worked out for managed code. */
+ readonly usualSize: number;
   readonly frameSize: number;
   readonly callees: readonly number[];
   readonly isInlinable: boolean;
@@ -51,6 +60,7 @@ export class Inliner {
   private readonly calls: CallGraph;
   private readonly summaries = new Map<number, Summary>();
   private inlinedCalls = 0;
+ private managedBudget = MANAGED_BUDGET;
 
   constructor(calls: CallGraph) {
     this.calls = calls;
@@ -143,6 +153,13 @@ export class Inliner {
     if (callerSize + growth > LARGEST_CALLER && callee.size > GROWTH_WITH_HINT) return false;
     if (this.isOnlyCall(global)) return callee.size <= LARGEST_ONLY_CALLEE;
     if (options.forSize || frequencies.isCold(block)) return false;
+    if (module.isManaged && global.has(Attribute.InlineHint)) {
+      const allowance = graph.loops().depth(block) > 0 ? MANAGED_GROWTH_IN_LOOP : MANAGED_GROWTH;
+      const isWorthIt = callee.usualSize <= allowance && frequencies.ofBlock[block] >= SELDOM;
+      if (!isWorthIt || growth > Math.min(this.managedBudget, LARGEST_ONLY_CALLEE)) return false;
+      this.managedBudget -= growth;
+      return true;
+    }
 
     let allowance = graph.loops().depth(block) > 0 ? GROWTH_IN_LOOP : GROWTH;
     if (global.has(Attribute.InlineHint)) allowance = GROWTH_WITH_HINT;
@@ -262,7 +279,11 @@ function signaturesAgree(call: Signature, callee: Signature): boolean {
   );
 }
 
-function summarise({ module, fn, graph }: FunctionContext): Summary {
+function summarise(context: FunctionContext): Summary {
+ const { module, fn, graph } = context;
+ const isHinted = module.isManaged && module.globals[fn.global].has(Attribute.InlineHint);
+ const frequencies = isHinted && context.options.level > 0 ? new Frequencies(context) : null;
+ let usualSize = 0;
   const blocks = graph.blocks();
   const callees: number[] = [];
   const slots = new Set<number>();
@@ -275,7 +296,8 @@ function summarise({ module, fn, graph }: FunctionContext): Summary {
     for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
       const op = fn.op(inst);
       size += instructionSize(fn, inst);
-      if (isTiedToFrame(fn, inst)) isInlinable = false;
+ if (frequencies !== null && frequencies.ofBlock[block] >= SELDOM) usualSize += instructionSize(fn, inst);
+ if (isTiedToFrame(fn, inst)) isInlinable = false;
       const callee = op === Op.Call ? directCallee(module, fn, inst) : null;
       if (callee !== null) callees.push(callee.id);
 
@@ -291,11 +313,7 @@ function summarise({ module, fn, graph }: FunctionContext): Summary {
   return {
     body: fn,
     blocks,
-    size,
-    frameSize,
-    callees,
-    isInlinable,
-    isRecursive: callees.includes(fn.global),
+    size, usualSize, frameSize, callees, isInlinable, isRecursive: callees.includes(fn.global),
   };
 }
 

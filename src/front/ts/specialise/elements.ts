@@ -5,7 +5,8 @@ import { type Block, NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { type Field, Storage } from "../image/storage.ts";
-import { Form, type Thing } from "../infer/things.ts";
+import { isUntouched } from "../infer/properties.ts";
+import { Form, Group, type Thing } from "../infer/things.ts";
 import { TYPED_ARRAYS } from "../infer/typed-arrays.ts";
 import { isOnly, Kind, mayBe, restrict } from "../infer/value-type.ts";
 import type { Operand } from "./emitter.ts";
@@ -65,6 +66,36 @@ function isSureOfTypedArray(site: Site): boolean {
   return isOnly(key.type, Kind.Integer) && receiver.type.things.every(isIndexed) && !mayBe(receiver.type, ~(Kind.Nullish | Kind.Hole));
 }
 
+/** Whether it is proved that nothing lies behind the holes of an array whose shape is dense. */
+function areHolesEmpty({ emitter: { analysis }, operands }: Site): boolean {
+  if (!analysis.isSolved || mayBe(operands[0].type, Kind.Foreign)) return false;
+  const isClean = isUntouched(analysis, analysis.heirOf("ArrayPrototype"), [Group.Elements]);
+  return isClean && operands[0].type.things.every(({ isWild }) => !isWild);
+}
+
+function unlessHole(site: Site, item: Value, otherwise: Block): Value {
+  const { emitter } = site;
+  const require = (missing: Block): Value => {
+    emitter.expect(emitter.binary(Op.Ne, item, emitter.hole()), missing);
+    return item;
+  };
+  if (!areHolesEmpty(site)) return require(otherwise);
+  // As a number, the hole is NaN, just as undefined is.
+  if (site.representation === Type.F64) return item;
+  return emitter.withFallback(Type.Ref, require, () => emitter.tagged(undefined));
+}
+
+/** A step of `for-of` over what is proved to be a plain array. */
+export function emitArrayStep(site: Site): Value {
+  const { emitter, operands } = site;
+  const step = (ended: Block): Value => {
+    const count = emitter.as(Type.I64, operands[1]);
+    emitter.guard(emitter.binary(Op.SLt, count, emitter.loadField(operands[0].value, "JSArray", "length")), ended);
+    return emitElementRead(site);
+  };
+  return emitter.withFallback(Type.Ref, step, () => emitter.hole());
+}
+
 export function emitElementRead(site: Site): Value {
   const { emitter, operands } = site;
   const [receiver, key] = operands;
@@ -81,10 +112,11 @@ export function emitElementRead(site: Site): Value {
       expectSort(site, thing, otherwise, general);
       const index = emitter.requireInteger(key, otherwise);
       const item = emitter.loadItem(itemsAround(site, index, otherwise), "ValueList", index);
-      emitter.expect(emitter.binary(Op.Ne, item, emitter.hole()), otherwise);
-      return item;
-    };
-    return emitter.withFallback(Type.Ref, read, general);
+      return convert(unlessHole(site, item, otherwise));
+ };
+ const isDouble = site.representation === Type.F64;
+ const convert = (value: Value): Value => (isDouble ? asResult(site, value) : value);
+ return emitter.withFallback(isDouble ? Type.F64 : Type.Ref, read, () => convert(general()));
   }
   const read = (otherwise: Block): Value => {
     expectSort(site, thing, otherwise, general);
@@ -120,15 +152,13 @@ export function emitElementWrite(site: Site): void {
     return;
   }
   const writeToArray = (otherwise: Block): Value => {
-    const value = emitter.boxed(item);
     expectSort(site, thing, otherwise, general);
     const index = emitter.requireInteger(key, otherwise);
     const items = itemsAround(site, index, otherwise);
-    // With no wild object in sight, an array is dense, and a hole within its length is free to fill.
-    const isPlain = !emitter.analysis.runtimeThing("ArrayPrototype").isWild && !emitter.analysis.runtimeThing("ObjectPrototype").isWild;
-    if (isPlain) emitter.expect(emitter.binary(Op.ULt, index, emitter.loadField(operands[0].value, "JSArray", "length")), otherwise);
+    
+    if (areHolesEmpty(site)) emitter.expect(emitter.binary(Op.ULt, index, emitter.loadField(operands[0].value, "JSArray", "length")), otherwise);
     else emitter.expect(emitter.binary(Op.Ne, emitter.loadItem(items, "ValueList", index), emitter.hole()), otherwise);
-    emitter.storeItem(items, "ValueList", index, value);
+    emitter.storeBoxed(item, (value) => emitter.storeItem(items, "ValueList", index, value));
     return NO_VALUE;
   };
   const writeToTypedArray = (otherwise: Block): Value => {

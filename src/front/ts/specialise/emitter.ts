@@ -3,7 +3,7 @@ import type { Func } from "../../../ir/function.ts";
 import { type Block, NO_BLOCK, NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { BranchHint, Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
-import { INTEGER_SHIFT, TAG_MASK } from "../image/tags.ts";
+import { DOUBLE_TAG, INTEGER_SHIFT, TAG_MASK } from "../image/tags.ts";
 import type { Analysis } from "../infer/analysis.ts";
 import { isOnly, Kind, mayBe, type ValueType } from "../infer/value-type.ts";
 import { ManagedBuilder } from "../managed.ts";
@@ -77,6 +77,26 @@ export class Emitter extends ManagedBuilder {
     }
   }
 
+  /** A double that carries its own tag is stored apart from one that does not, and needs no barrier. */
+  storeBoxed(operand: Operand, store: (value: Value) => void): void {
+    const { fn } = this;
+    const storeAny = (): Value => {
+      store(this.boxed(operand));
+      return NO_VALUE;
+    };
+    if (fn.type(operand.value) !== Type.F64 || fn.isConstant(operand.value) || !mayBe(operand.type, Kind.Double)) {
+      storeAny();
+      return;
+    }
+    const storeCommon = (otherwise: Block): Value => {
+      const bits = this.callRuntime("selfTaggedBits", [operand.value]);
+      this.expect(this.withConstant(Op.Eq, this.withConstant(Op.And, bits, TAG_MASK), 0), otherwise);
+      store(this.fromBits(this.withConstant(Op.Add, bits, DOUBLE_TAG)));
+      return NO_VALUE;
+    };
+    this.withFallback(Type.Void, storeCommon, storeAny);
+  }
+
   /** ToNumber, as an `f64`. */
   toDouble(operand: Operand): Value {
     const { fn } = this;
@@ -90,7 +110,7 @@ export class Emitter extends ManagedBuilder {
     if (fn.type(value) === Type.I64 || isOnly(type, Kind.Integer)) {
       return this.emit(Op.SignedToFloat, Type.F64, this.as(Type.I64, operand));
     }
-    return this.callRuntime(isOnly(type, Kind.Plain) ? "plainToDouble" : "toDouble", [value]);
+    return this.callRuntime(isOnly(type, Kind.Plain | Kind.Hole) ? "plainToDouble" : "toDouble", [value]);
   }
 
   /** ToInt32, as an `i32`. */

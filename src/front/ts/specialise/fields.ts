@@ -10,7 +10,7 @@ import { isReference, type StaticKey } from "../image/cells.ts";
 import { isSameKey } from "../image/image.ts";
 import { slotAccess } from "../image/storage.ts";
 import { isClass } from "../infer/calls.ts";
-import { fieldKeyOf } from "../infer/classes.ts";
+import { type ClassPlan, fieldKeyOf } from "../infer/classes.ts";
 import type { Flow } from "../infer/flow.ts";
 import { fieldNamed, lookUp } from "../infer/properties.ts";
 import { Form, Group, type Thing } from "../infer/things.ts";
@@ -19,7 +19,8 @@ import { isOnly, Kind, mayBe, onlyThing } from "../infer/value-type.ts";
 import { BodyParameter } from "../program.ts";
 import { invokeBody, undefinedOperand } from "./calls.ts";
 import { Merge } from "./emitter.ts";
-import type { Site } from "./site.ts";
+import { asResult, type Site } from "./site.ts";
+import { fromSlotDouble, STORABLE, toSlotDouble } from "./unboxed-fields.ts";
 
 const MOST_SHAPES = 8;
 const MOST_PREDICTED_SHAPES = 3;
@@ -56,15 +57,31 @@ function slotOf(thing: Thing, key: StaticKey): number {
   return thing.layout?.findIndex((other) => isSameKey(other, key)) ?? -1;
 }
 
-function loadSlot({ emitter, operands }: Site, slot: number): Value {
+function loadSlot(site: Site, slot: number, isUnboxed: boolean): Value {
+  const { emitter, operands, result, representation } = site;
   const offset = emitter.statics.slotOffset(slot);
-  return emitter.load(Type.Ref, emitter.cellAddress(operands[0].value), offset, slotAccess(offset));
+  const address = emitter.cellAddress(operands[0].value);
+  const loaded = emitter.load(isUnboxed ? Type.F64 : Type.Ref, address, offset, slotAccess(offset));
+  return isUnboxed ? fromSlotDouble(emitter, loaded, result, representation) : asResult(site, loaded);
 }
 
-function storeSlot({ emitter, operands }: Site, slot: number, value: Value): Value {
+function storeSlot({ emitter, operands }: Site, slot: number, isUnboxed: boolean): Value {
   const offset = emitter.statics.slotOffset(slot);
-  emitter.store(emitter.cellAddress(operands[0].value), value, offset, slotAccess(offset));
+  const store = (value: Value): void => {
+    emitter.store(emitter.cellAddress(operands[0].value), value, offset, slotAccess(offset));
+  };
+  if (isUnboxed) store(toSlotDouble(emitter, operands[2]));
+  else emitter.storeBoxed(operands[2], store);
   return NO_VALUE;
+}
+
+/** A read or a write of one of the thing's first slots. */
+function slotCase(site: Site, thing: Thing, slot: number): Case | undefined {
+  const isUnboxed = site.emitter.statics.shapeOf(thing).unboxed[slot];
+  const isWrite = site.operands.length > 2;
+  if (isWrite && isUnboxed && !isOnly(site.operands[2].type, STORABLE)) return undefined;
+  const emit = (): Value => (isWrite ? storeSlot : loadSlot)(site, slot, isUnboxed);
+  return { thing, identity: `slot ${slot} ${isUnboxed}`, isLasting: !thing.isWild, emit };
 }
 
 /** The things that the receiver is known or predicted to be. */
@@ -157,7 +174,7 @@ function accessorCase(site: Site, thing: Thing, target: Flow): Case {
       values: operands.slice(2),
     };
     const result = invokeBody(emitter, target, call);
-    return operands.length > 2 ? NO_VALUE : emitter.boxed(result);
+    return operands.length > 2 ? NO_VALUE : emitter.as(site.representation, result);
   };
   return { thing, identity: `call ${target.fn.global}`, isLasting: true, emit };
 }
@@ -166,12 +183,7 @@ function readCase(site: Site, thing: Thing, key: StaticKey): Case | undefined {
   const { emitter } = site;
   const slot = slotOf(thing, key);
   if (slot >= 0)
-    return {
-      thing,
-      identity: `slot ${slot}`,
-      isLasting: !thing.isWild,
-      emit: () => loadSlot(site, slot),
-    };
+    return slotCase(site, thing, slot);
   if (typeof key !== "string" || thing.isWild || thing.form === Form.Reflection) return undefined;
   const found = lookUp(emitter.analysis, thing, fieldNamed(key));
   const constant = emitter.statics.constantOf(found);
@@ -179,13 +191,13 @@ function readCase(site: Site, thing: Thing, key: StaticKey): Case | undefined {
     const identity = JSON.stringify(
       isReference(constant.value) ? { id: constant.value.id } : constant,
     );
-    return { thing, identity, isLasting: true, emit: () => emitter.tagged(constant.value) };
+    return { thing, identity, isLasting: true, emit: () => asResult(site, emitter.tagged(constant.value)) };
   }
   const lengthClass =
     key === "length" && isOnly(found, Kind.Integer) ? LENGTH_CLASSES.get(thing.form) : undefined;
   if (lengthClass !== undefined) {
     const emit = (): Value =>
-      emitter.boxInteger(emitter.loadField(site.operands[0].value, lengthClass, "length"));
+      asResult(site, emitter.loadField(site.operands[0].value, lengthClass, "length"));
     return { thing, identity: lengthClass, isLasting: true, emit };
   }
   const getter = accessorOf(site, thing, key, Group.Getter);
@@ -204,7 +216,7 @@ export function emitNamedRead(site: Site, key: StaticKey, isMethod: boolean): Va
     const isInline = site.isWarm && !isRare;
     let name = isInline ? (isMethod ? "getMethodInline" : "getFieldInline") : "getCached";
     if (key === "length") name = isInline ? "getLengthInline" : "getLength";
-    return emitter.callRuntime(name, [emitter.boxed(operands[0]), cacheFor(site, key)]);
+    return asResult(site, emitter.callRuntime(name, [emitter.boxed(operands[0]), cacheFor(site, key)]));
   };
   if (isOnly(type, Kind.String | MISSING) && emitter.fn.type(operands[0].value) === Type.Ref) {
     const constant = emitter.statics.constantOf(site.result);
@@ -217,18 +229,16 @@ export function emitNamedRead(site: Site, key: StaticKey, isMethod: boolean): Va
     }
   }
   const cases = candidates(site, key).flatMap((thing) => readCase(site, thing, key) ?? []);
-  return emitCases(site, Type.Ref, cases, general);
+  return emitCases(site, site.representation, cases, general);
 }
 
 export function emitNamedWrite(site: Site, key: StaticKey): void {
   const { emitter, flow, inst, operation, operands } = site;
-  const value = emitter.boxed(operands[2]);
+  
   const general = (isRare: boolean): Value => {
     // A constructor mostly adds properties, which the inline form does not.
     const isInline = site.isWarm && !isRare && !(flow.script !== undefined && isClass(flow.script));
-    emitter.callRuntime(isInline ? "setFieldInline" : "setCached", [
-      emitter.boxed(operands[0]),
-      value,
+    emitter.callRuntime(isInline ? "setFieldInline" : "setCached", [emitter.boxed(operands[0]), emitter.boxed(operands[2]),
       cacheFor(site, key),
     ]);
     return NO_VALUE;
@@ -237,23 +247,18 @@ export function emitNamedWrite(site: Site, key: StaticKey): void {
   if (earlySlot !== undefined) {
     const store = (otherwise: Block): Value => {
       expectPlannedInstance(site, otherwise);
-      return storeSlot(site, earlySlot, value);
+      const { instance, overwritten } = flow.plan as ClassPlan;
+ if (overwritten.has(inst)) return NO_VALUE;
+ return storeSlot(site, earlySlot, emitter.statics.shapeOf(instance).unboxed[earlySlot]);
     };
     emitter.withFallback(Type.Void, store, () => general(true));
     return;
   }
   const isAssignment = operation === Dynamic.Set || operation === Dynamic.SetSloppy;
-  const cases = candidates(site, key).flatMap((thing): Case[] => {
+  const cases = candidates(site, key).flatMap((thing): Case | Case[] => {
     const slot = operation === Dynamic.DefinePrivate ? -1 : slotOf(thing, key);
     if (slot >= 0)
-      return [
-        {
-          thing,
-          identity: `slot ${slot}`,
-          isLasting: !thing.isWild,
-          emit: () => storeSlot(site, slot, value),
-        },
-      ];
+      return slotCase(site, thing, slot) ?? [];
     return isAssignment ? setterCases(site, thing, key) : [];
   });
   emitCases(site, Type.Void, cases, general);

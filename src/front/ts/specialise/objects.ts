@@ -9,6 +9,8 @@ import { Kind, mayBe, onlyThing } from "../infer/value-type.ts";
 import type { ScriptFunction } from "../program.ts";
 import type { Site } from "./site.ts";
 
+import { toSlotDouble } from "./unboxed-fields.ts";
+
 /** A longer literal of constants is copied from a static list. */
 const MOST_STORED_CONSTANTS = 8;
 
@@ -37,7 +39,7 @@ export function emitMaking(site: Site): Value {
     case Dynamic.ReadBox:
       return emitter.loadField(first.value, "Box", "value");
     case Dynamic.WriteBox:
-      emitter.storeField(first.value, "Box", "value", emitter.boxed(second));
+      emitter.storeBoxed(second, (value) => emitter.storeField(first.value, "Box", "value", value));
       return NO_VALUE;
     case Dynamic.CheckInitialized:
       if (mayBe(first.type, Kind.Hole)) requireInitialized(site);
@@ -61,14 +63,13 @@ function requireInitialized({ emitter, operands }: Site): void {
 
 function makeObject({ emitter, operands, result }: Site): Value {
   const { statics } = emitter;
-  const boxed = operands.map((operand) => emitter.boxed(operand));
-  const names = boxed.filter((_, index) => index % 2 === 0);
-  const values = boxed.filter((_, index) => index % 2 === 1);
+  const names = operands.filter((_, index) => index % 2 === 0).map(({ value }) => value);
   const keys = names.map((name) => emitter.image.constantOf(emitter.fn, name)?.value);
   const isShaped = keys.length <= MOST_LITERAL_FIELDS && keys.every((key) => typeof key === "string");
   const thing = onlyThing(result);
   const shape = thing?.layout !== undefined ? statics.shapeOf(thing) : statics.literalShape(isShaped ? keys : []);
-  const object = emitter.allocateWithLayout(emitter.tagged(shape), emitter.int(shape.size));
+  const values = operands.filter((_, index) => index % 2 === 1).map((operand, slot) => (shape.unboxed[slot] ? toSlotDouble(emitter, operand) : emitter.boxed(operand)));
+ const object = emitter.allocateWithLayout(emitter.tagged(shape), emitter.int(shape.size));
   for (const [slot, value] of values.entries()) {
     const offset = statics.slotOffset(slot);
     if (isShaped) emitter.store(emitter.cellAddress(object), value, offset, slotAccess(offset));

@@ -1,10 +1,12 @@
 /** Picks the code for a dynamic operation. */
 import { Dynamic } from "../../../ir/dynamic.ts";
 import { NO_VALUE, type Value } from "../../../ir/ids.ts";
+import { Form } from "../infer/things.ts";
+import { Kind, mayBe, type ValueType } from "../infer/value-type.ts";
 import { emitOperator } from "./arithmetic.ts";
 import { emitCall, emitConstruct } from "./calls.ts";
-import { emitElementRead, emitElementWrite } from "./elements.ts";
-import { emitGlobalRead, emitNamedRead, emitNamedWrite, staticKeyOf } from "./fields.ts";
+import { emitArrayStep, emitElementRead, emitElementWrite } from "./elements.ts";
+import { emitGlobalRead, emitNamedRead, emitNamedWrite, requireObject, staticKeyOf } from "./fields.ts";
 import { emitMaking } from "./objects.ts";
 import type { Site } from "./site.ts";
 import { emitTest } from "./tests.ts";
@@ -20,6 +22,13 @@ const CALLED = new Map<Dynamic, readonly [string, number]>([
   [Dynamic.AbortIteration, ["abortIteration", 1]],
 ]);
 
+function isWalkOfArray({ operation, operands, result, isWarm }: Site): boolean {
+  const isArray = ({ things }: ValueType): boolean => things.length > 0 && things.every(({ form }) => form === Form.Array);
+  const [{ type }] = operands;
+  if (operation !== Dynamic.StartIteration) return isWarm && type.kinds === 0 && isArray(type);
+  return result.kinds === 0 && isArray(result) && isArray(type) && !mayBe(type, ~Kind.Nullish);
+}
+
 /** Gives its value in any representation, or `NO_VALUE` for undefined. */
 export function emitOperation(site: Site, isCallee: boolean): Value {
   const { emitter, operation, operands } = site;
@@ -28,6 +37,11 @@ export function emitOperation(site: Site, isCallee: boolean): Value {
       name,
       operands.slice(0, count).map((operand) => emitter.boxed(operand)),
     );
+  if (operation >= Dynamic.StartIteration && isWalkOfArray(site)) {
+    if (operation === Dynamic.StepIteration) return emitArrayStep(site);
+    if (operation === Dynamic.StartIteration) requireObject(site, () => call("startIteration", 2));
+    return operation === Dynamic.StartIteration ? operands[0].value : NO_VALUE;
+  }
   const called = CALLED.get(operation);
   if (called !== undefined) return call(...called);
   if (operation <= Dynamic.Boolean) return emitOperator(site);

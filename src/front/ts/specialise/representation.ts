@@ -69,7 +69,7 @@ export class Usage {
   /** Whether it pays to unbox a value once, where it is defined, rather than at each use. */
   wantsDouble(value: Value): boolean {
     const type = this.analysis.unnarrowedType(this.flow, value);
-    return this.hasNumericUse[value] === 1 && isOnly(type, Kind.Plain) && mayBe(type, Kind.Double);
+    return this.hasNumericUse[value] === 1 && isOnly(type, Kind.Plain | Kind.Hole) && mayBe(type, Kind.Double);
   }
 
   private mayBeMissingDouble(value: Value): boolean {

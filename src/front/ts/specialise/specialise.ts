@@ -6,7 +6,7 @@
 import { Dynamic } from "../../../ir/dynamic.ts";
 import type { Func } from "../../../ir/function.ts";
 import { NO_VALUE } from "../../../ir/ids.ts";
-import type { Module } from "../../../ir/module.ts";
+import { Attribute, type Module } from "../../../ir/module.ts";
 import { Op } from "../../../ir/ops.ts";
 import { cleanGraph, removeUnreachableBlocks } from "../../../opt/clean-graph.ts";
 import { FunctionContext } from "../../../opt/context.ts";
@@ -17,7 +17,7 @@ import { type Image, KeyReach } from "../image/image.ts";
 import { infer } from "../infer/analysis.ts";
 import { type Flow, givenValue, isOperation, operationBehind } from "../infer/flow.ts";
 import { mayReachGlobalObject } from "../infer/runtime-calls.ts";
-import type { ScriptProgram } from "../program.ts";
+import { FunctionKind, type ScriptProgram } from "../program.ts";
 import { BodyWriter } from "./body.ts";
 import { chooseConventions } from "./conventions.ts";
 import { makeEntries } from "./entries.ts";
@@ -37,7 +37,9 @@ export function specialise(program: ScriptProgram, image: Image, level: number):
   for (const flow of analysis.flows.values()) {
     const writer = analysis.isReached(flow) ? new BodyWriter(statics, flow, level > 0) : undefined;
     if (writer !== undefined) writers.set(flow, writer);
-    module.globals[flow.fn.global].body = writer?.write() ?? null;
+    const global = module.globals[flow.fn.global];
+ global.body = writer?.write() ?? null;
+ if (flow.script !== undefined && flow.script.kind < FunctionKind.Generator) global.attributes |= Attribute.InlineHint;
   }
   for (const flow of findRecursion(statics.directCalls)) writers.get(flow)?.checkStackFirst();
   for (const [flow, functionStatics] of statics.functions)

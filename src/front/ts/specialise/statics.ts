@@ -16,6 +16,8 @@ import { BodyParameter, FunctionKind, type ScriptFunction } from "../program.ts"
 import type { Convention } from "./conventions.ts";
 import type { Emitter } from "./emitter.ts";
 
+import { UnboxedFields } from "./unboxed-fields.ts";
+
 const MOST_SPARE_SLOTS = 12;
 /** Room for what code that inference does not follow may add to an empty object. */
 const SLOTS_OF_EMPTY_OBJECT = 4;
@@ -29,6 +31,8 @@ const SPECIAL_PROTOTYPES = new Map<FunctionKind, readonly [string, string?]>([
 
 export interface StaticShape extends Reference {
   readonly size: number;
+ /** By slot: whether it holds a bare double. */
+ readonly unboxed: readonly boolean[];
 }
 
 /** What the closures of one function share. */
@@ -46,13 +50,16 @@ export class Statics {
   readonly directCalls = new Map<Flow, Set<Flow>>();
   /** The things with static shapes that have escaped, by their keys: what an unknown object may be. */
   readonly escapedByKey = new Map<string | number, Thing[]>();
-  private readonly image: Image;
+  readonly unboxedFields: UnboxedFields;
+ private readonly image: Image;
+ private readonly shapesOfThings = new Map<Thing, StaticShape>();
   private readonly shapes = new Map<string | Thing, StaticShape>();
   private readonly closures = new Map<Flow, Reference>();
   private readonly caches = new Map<string, Reference>();
 
   constructor(readonly analysis: Analysis) {
     this.image = analysis.image;
+ this.unboxedFields = new UnboxedFields(analysis);
     for (const thing of analysis.isSolved ? analysis.escaped : []) {
       for (const key of (thing.layout ?? []).map(fieldKeyOf)) {
         const things = this.escapedByKey.get(key) ?? [];
@@ -87,6 +94,12 @@ export class Statics {
 
   /** The thing must have a layout. */
   shapeOf(thing: Thing): StaticShape {
+    const shape = this.shapesOfThings.get(thing) ?? this.chooseShape(thing);
+    this.shapesOfThings.set(thing, shape);
+    return shape;
+  }
+
+  private chooseShape(thing: Thing): StaticShape {
     const keys = thing.layout ?? [];
     const added = [...thing.fields].filter(
       ([key, field]) =>
@@ -99,21 +112,17 @@ export class Statics {
       Math.max(added.length, isOpen ? SLOTS_OF_EMPTY_OBJECT : 0),
       MOST_SPARE_SLOTS,
     );
-    if (thing.plan === undefined) return this.literalShape(keys as readonly string[], spare);
+    const unboxed = keys.map((_, slot) => this.unboxedFields.isUnboxed(thing, slot));
+ if (thing.plan === undefined) return this.literalShape(keys as readonly string[], spare, unboxed);
     // The class fills in the prototype when it is made.
-    return this.shape(thing, null, keys, spare);
+    return this.shape(thing, null, keys, spare, unboxed);
   }
 
   literalShape(
     keys: readonly string[],
-    spare = keys.length === 0 ? SLOTS_OF_EMPTY_OBJECT : 0,
-  ): StaticShape {
+    spare = keys.length === 0 ? SLOTS_OF_EMPTY_OBJECT : 0, unboxed = keys.map(() => false)): StaticShape {
     return this.shape(
-      JSON.stringify([keys, spare]),
-      this.image.runtimeCell("ObjectPrototype"),
-      keys,
-      spare,
-    );
+      JSON.stringify([keys, spare, unboxed]), this.image.runtimeCell("ObjectPrototype"), keys, spare, unboxed);
   }
 
   hasShapeOf(emitter: Emitter, cell: Value, thing: Thing): Value {
@@ -123,9 +132,7 @@ export class Statics {
   private shape(
     identity: string | Thing,
     prototype: Reference | null,
-    keys: readonly StaticKey[],
-    spare: number,
-  ): StaticShape {
+    keys: readonly StaticKey[], spare: number, unboxed: readonly boolean[]): StaticShape {
     let shape = this.shapes.get(identity);
     if (shape === undefined) {
       const attributes = this.image.runtimeNumber("Attributes.Plain");
@@ -137,7 +144,9 @@ export class Statics {
       );
       if (typeof identity !== "string")
         fields.flags = this.image.runtimeNumber("ShapeFlag.Planned");
-      shape = { id, size: this.slotOffset(keys.length + spare) };
+      const bitOf = (slot: number): bigint => 1n << BigInt(this.slotOffset(slot) / WORD_SIZE);
+ fields.rawWords = unboxed.reduce((mask, isUnboxed, slot) => (isUnboxed ? mask | bitOf(slot) : mask), 0n);
+ shape = { id, size: this.slotOffset(keys.length + spare), unboxed };
       this.shapes.set(identity, shape);
     }
     return shape;
@@ -162,7 +171,7 @@ export class Statics {
       );
       // The room after the function's fields is for what it captures, and not for properties.
       cell.fields.inlineCount = 0;
-      shape = { id: cell.id, size: this.captureOffset(captureCount) };
+      shape = { id: cell.id, size: this.captureOffset(captureCount), unboxed: [] };
       this.shapes.set(identity, shape);
     }
     return shape;

@@ -85,6 +85,16 @@ const ROWS: Readonly<Record<string, Row>> = {
     (body, cell, offset) =>
       body.load(Type.Ref, body.advance(body.cellAddress(cell), offset), 0, WORD_ACCESS),
   ],
+  doubleAt: [
+    [VALUE, INT],
+    DOUBLE,
+    (body, cell, offset) => body.load(Type.F64, body.advance(body.cellAddress(cell), offset), 0, WORD_ACCESS),
+  ],
+  setDoubleAt: [
+    [VALUE, INT, DOUBLE],
+    VOID,
+    (body, cell, offset, value) => body.store(body.advance(body.cellAddress(cell), offset), value, 0, WORD_ACCESS),
+  ],
   setWordAt: [
     [VALUE, INT, VALUE],
     VOID,
