@@ -17,22 +17,43 @@ function areIntegers(values: readonly Operand[]): boolean {
 }
 
 function givingDouble(site: Site, value: Value): Value {
-  return site.emitter.as(site.representation, { type: mayBe(site.result, Kind.Double) ? FRACTION : LIKELY_INTEGER, value });
+  return site.emitter.as(site.representation, {
+    type: mayBe(site.result, Kind.Double) ? FRACTION : LIKELY_INTEGER,
+    value,
+  });
 }
 
 /** A function from doubles to a double. */
 function ofDoubles(compute: (site: Site, doubles: readonly Value[]) => Value): Intrinsic {
-  return (site, values) => givingDouble(site, compute(site, values.map((operand) => site.emitter.toDouble(operand))));
+  return (site, values) =>
+    givingDouble(
+      site,
+      compute(
+        site,
+        values.map((operand) => site.emitter.toDouble(operand)),
+      ),
+    );
 }
 
 /** `onIntegers` is for operands that are held as integers, and `onDoubles` for any others. */
-function ofNumbers(onIntegers: (site: Site, integers: readonly Value[]) => Value, onDoubles: Intrinsic): Intrinsic {
+function ofNumbers(
+  onIntegers: (site: Site, integers: readonly Value[]) => Value,
+  onDoubles: Intrinsic,
+): Intrinsic {
   return (site, values, general) => {
     const { emitter } = site;
-    if (values.some(({ type }) => mayBe(type, Kind.Double) || !mayBe(type, Kind.Integer))) return onDoubles(site, values, general);
+    if (values.some(({ type }) => mayBe(type, Kind.Double) || !mayBe(type, Kind.Integer)))
+      return onDoubles(site, values, general);
     return emitter.withFallback(
       site.representation,
-      (otherwise) => asResult(site, onIntegers(site, values.map((operand) => emitter.requireInteger(operand, otherwise)))),
+      (otherwise) =>
+        asResult(
+          site,
+          onIntegers(
+            site,
+            values.map((operand) => emitter.requireInteger(operand, otherwise)),
+          ),
+        ),
       general,
     );
   };
@@ -48,7 +69,13 @@ function rounding(name: string): Intrinsic {
         emitter.expect(emitter.callRuntime("roundsToInteger", [number]), otherwise);
         return asResult(site, emitter.callRuntime(name, [number]));
       },
-      isOnly(operand.type, Kind.Plain) ? general : () => asResult(site, emitter.callRuntime("callOnNumber", [emitter.boxed(site.operands[0]), number])),
+      isOnly(operand.type, Kind.Plain)
+        ? general
+        : () =>
+            asResult(
+              site,
+              emitter.callRuntime("callOnNumber", [emitter.boxed(site.operands[0]), number]),
+            ),
     );
   };
   return ofNumbers((_, [integer]) => integer, onDoubles);
@@ -56,8 +83,13 @@ function rounding(name: string): Intrinsic {
 
 function extreme(comparison: Op, name: string): Intrinsic {
   return ofNumbers(
-    ({ emitter }, integers) => integers.reduce((best, next) => emitter.select(emitter.binary(comparison, next, best), next, best)),
-    ofDoubles(({ emitter }, doubles) => doubles.reduce((best, next) => emitter.callRuntime(name, [best, next]))),
+    ({ emitter }, integers) =>
+      integers.reduce((best, next) =>
+        emitter.select(emitter.binary(comparison, next, best), next, best),
+      ),
+    ofDoubles(({ emitter }, doubles) =>
+      doubles.reduce((best, next) => emitter.callRuntime(name, [best, next])),
+    ),
   );
 }
 
@@ -80,15 +112,34 @@ function shortCut(name: string): Intrinsic {
 const absolute: Intrinsic = (site, values, general) => {
   const { emitter } = site;
   const onDoubles = ofDoubles((_, [number]) => emitter.unary(Op.FAbs, number));
-  const magnitude = (integer: Value): Value => emitter.select(emitter.withConstant(Op.SLt, integer, 0), emitter.unary(Op.Neg, integer), integer);
-  if (areIntegers(values) && isOnly(site.result, Kind.Integer)) return asResult(site, magnitude(emitter.as(Type.I64, values[0])));
+  const magnitude = (integer: Value): Value =>
+    emitter.select(
+      emitter.withConstant(Op.SLt, integer, 0),
+      emitter.unary(Op.Neg, integer),
+      integer,
+    );
+  if (areIntegers(values) && isOnly(site.result, Kind.Integer))
+    return asResult(site, magnitude(emitter.as(Type.I64, values[0])));
   return onDoubles(site, values, general);
 };
 
 /** By path: the least and the most arguments that it is for, and the short cut. */
 const INTRINSICS = new Map<string | undefined, readonly [number, number, Intrinsic]>([
   ["Math.sqrt", [1, 1, ofDoubles(({ emitter }, [number]) => emitter.unary(Op.FSqrt, number))]],
-  ["Math.fround", [1, 1, ofDoubles(({ emitter }, [number]) => emitter.convert(Op.FloatConvert, Type.F64, emitter.convert(Op.FloatConvert, Type.F32, number)))]],
+  [
+    "Math.fround",
+    [
+      1,
+      1,
+      ofDoubles(({ emitter }, [number]) =>
+        emitter.convert(
+          Op.FloatConvert,
+          Type.F64,
+          emitter.convert(Op.FloatConvert, Type.F32, number),
+        ),
+      ),
+    ],
+  ],
   ["Math.pow", [2, 2, ofDoubles((site, [base, exponent]) => emitPower(site, base, exponent))]],
   ["Math.abs", [1, 1, absolute]],
   ["Math.floor", [1, 1, rounding("floorToInteger")]],
@@ -105,7 +156,10 @@ const INTRINSICS = new Map<string | undefined, readonly [number, number, Intrins
       (site, values) => {
         const { emitter } = site;
         const [left, right] = values.map((operand) => emitter.toInt32(operand));
-        return asResult(site, emitter.convert(Op.SignExtend, Type.I64, emitter.binary(Op.Mul, left, right)));
+        return asResult(
+          site,
+          emitter.convert(Op.SignExtend, Type.I64, emitter.binary(Op.Mul, left, right)),
+        );
       },
     ],
   ],
@@ -116,14 +170,19 @@ const INTRINSICS = new Map<string | undefined, readonly [number, number, Intrins
 
 /** A call of console.log with one primitive needs no inspector. */
 const printText: Intrinsic = (site, [operand]) => {
-  site.emitter.callRuntime("printLine", [operand.value]);
+  site.emitter.callRuntime(isOnly(operand.type, Kind.String) ? "printLine" : "printPrimitive", [
+    site.emitter.boxed(operand),
+  ]);
   return site.emitter.tagged(undefined);
 };
 
-export function intrinsicFor(site: Site, callee: Thing): ((general: () => Value) => Value) | undefined {
+export function intrinsicFor(
+  site: Site,
+  callee: Thing,
+): ((general: () => Value) => Value) | undefined {
   const values = site.operands.slice(FIRST_ARGUMENT);
   const path = site.emitter.analysis.builtIns.pathOf(callee);
-  if (path === "console.log" && values.length === 1 && isOnly(values[0].type, Kind.String)) {
+  if (path === "console.log" && values.length === 1 && isOnly(values[0].type, ~Kind.Foreign)) {
     return (general) => printText(site, values, general);
   }
   const [least, most, intrinsic] = INTRINSICS.get(path) ?? [1, 0, undefined];
