@@ -76,7 +76,7 @@ function ask(worker: Worker, names: readonly string[]): Promise<Result[] | strin
   return new Promise((settle) => {
     const finish = (answer: Result[] | string): void => {
       clearTimeout(timer);
-      worker.removeAllListeners();
+      worker.removeAllListeners("message").removeAllListeners("error");
       settle(answer);
     };
     const timer = setTimeout(finish, BATCH_MILLISECONDS, "timed out");
