@@ -16,6 +16,7 @@ import {
   type uint8,
   type Value,
 } from "../../system.ts";
+import { bigIntOfInt64 } from "../bigint/bigint.ts";
 import { isTerminal, printTextTo, Stream } from "../console/output.ts";
 import { JSArray, makeArray } from "../core/array.ts";
 import { callWithList } from "../core/call.ts";
@@ -95,6 +96,12 @@ defineProperties(
   Attributes.Plain,
 );
 defineProperties(Process, { [Symbol.toStringTag]: "process" }, Attributes.Writable);
+
+defineProperties(HighResolutionTime, {
+  bigint(): Value {
+    return bigIntOfInt64(readClock(Clock.Monotonic));
+  },
+});
 
 defineProperties(StandardOutput, {
   write(chunk: Value, encoding: Value, callback: Value): boolean {
