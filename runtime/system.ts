@@ -30,6 +30,9 @@ export declare const hole: Hole;
 export type Pointer = { readonly isPointer: true };
 export declare const nullPointer: Pointer;
 
+/** A function that the compiler makes of a user's program. It may throw and allocate. */
+export type Compiled<Signature> = Signature;
+
 export type Class<Instance> = abstract new (...parameters: never[]) => Instance;
 
 // Bits

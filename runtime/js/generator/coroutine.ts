@@ -4,11 +4,11 @@
  */
 import type { ValueList } from "../../heap/cell.ts";
 import { integerOf } from "../../heap/values.ts";
-import { hole, type int, type Value } from "../../system.ts";
+import { type Compiled, hole, type int, type Value } from "../../system.ts";
 import { raise } from "../core/errors.ts";
 
 /** If it is to throw, or if `sent` is the hole and it is to return, the value is the exception. */
-export type Resume = (frame: ValueList, sent: Value, isThrow: boolean) => Value;
+export type Resume = Compiled<(frame: ValueList, sent: Value, isThrow: boolean) => Value>;
 
 /** Numbered as in src/front/ts/lower/suspension.ts. */
 export enum Pause {

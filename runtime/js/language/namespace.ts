@@ -1,6 +1,6 @@
 /** The namespace objects of modules, ECMA-262 §10.4.6. */
 import { Cell, type ValueList } from "../../heap/cell.ts";
-import type { int, Value } from "../../system.ts";
+import type { Compiled, int, Value } from "../../system.ts";
 import { sameValue } from "../core/compare.ts";
 import { defineShape } from "../core/declare.ts";
 import { Attributes, type Descriptor, dataDescriptor, Fields } from "../core/descriptor.ts";
@@ -18,7 +18,7 @@ export class ModuleExports extends Cell {
   /** The names are in order, and `read` throws for a variable that is in its dead zone. */
   constructor(
     readonly names: ValueList<string>,
-    readonly read: (index: int) => Value,
+    readonly read: Compiled<(index: int) => Value>,
   ) {
     super();
   }

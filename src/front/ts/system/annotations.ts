@@ -156,6 +156,9 @@ export class TypeScope {
   private declaredType(declaration: Declaration, given: SystemType[]): SystemType | undefined {
     const { name, node, file, isIntrinsic, isExported } = declaration;
     if (isIntrinsic && Object.hasOwn(INTRINSIC_TYPES, name)) return INTRINSIC_TYPES[name];
+    if (isIntrinsic && name === "Compiled" && given[0]?.kind === Kind.Function) {
+      return { ...given[0], isCompiled: true };
+    }
     if (name === "Key" && isExported) return KEY;
     if (node.type === "TSEnumDeclaration") return INT;
     if (node.type === "ClassDeclaration") {

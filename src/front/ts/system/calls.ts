@@ -215,7 +215,7 @@ function callValue(body: Body, { type, value }: Operand, node: CallExpression): 
     (parameter, index) => lowerAs(body, node.arguments[index] ?? node.callee, parameter).value,
   );
   const signature = provisionalSignature(type.parameters, type.result);
-  const family = body.compilation.familyOf(signature);
+  const family = type.isCompiled ? body.compilation.anything : body.compilation.familyOf(signature);
   const neverReturns = type.result.kind === Kind.Never;
   return {
     type: type.result,

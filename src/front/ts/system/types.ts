@@ -62,6 +62,8 @@ export interface FunctionType {
   readonly storage: Storage.Pointer;
   readonly parameters: readonly SystemType[];
   readonly result: SystemType;
+  /** It is part of a user's program, and so may do anything. */
+  readonly isCompiled?: boolean;
 }
 
 export interface TableType {
