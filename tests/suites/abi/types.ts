@@ -9,6 +9,7 @@ export const FEATURES = [
   "complex",
   "empty",
   "int128",
+  "long-bit-field",
   "long-double",
   "ms_abi",
   "packed",
@@ -150,7 +151,11 @@ export class TypeGenerator {
   }
 
   private bitField(name: string): Member {
-    const [base, bits] = this.random.pick(BIT_FIELD_BASES);
+    const bases = BIT_FIELD_BASES.slice(
+      0,
+      this.without.includes("long-bit-field") ? -1 : undefined,
+    );
+    const [base, bits] = this.random.pick(bases);
     const width = 1 + this.random.below(bits);
     const sign = this.random.pick(["signed", "unsigned"]);
     const widths = this.without.includes("zero-width") ? [3] : [0, 3];
