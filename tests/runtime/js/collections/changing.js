@@ -40,7 +40,8 @@ for (let step = 0; step < 20000; step++) {
   }
   if (random(3000) === 0) table.clear();
   if (random(100) === 0) iterators = [...iterators.slice(-5), table.values()];
-  if (iterators.length > 0 && random(8) === 0) note(iterators[random(iterators.length)].next().value);
+  if (iterators.length > 0 && random(8) === 0)
+    note(iterators[random(iterators.length)].next().value);
   note(table.get(keyOf(random(600))));
   note(table.size + set.size);
 }

@@ -17,7 +17,11 @@ setTimeout(() => console.log("same delay, later"), 1);
 clearTimeout(setTimeout(() => console.log("cleared"), 1));
 clearTimeout(Number(setTimeout(() => console.log("cleared by number"), 1)));
 clearImmediate(setImmediate(() => console.log("cleared immediate")));
-console.log(setTimeout(() => console.log("never"), 100000).unref().hasRef());
+console.log(
+  setTimeout(() => console.log("never"), 100000)
+    .unref()
+    .hasRef(),
+);
 process.nextTick((value) => console.log("tick", value), 1);
 queueMicrotask(() => console.log("job"));
 

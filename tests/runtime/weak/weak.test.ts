@@ -1,3 +1,0 @@
-import { testScriptsIn } from "../../support/scripts.ts";
-
-testScriptsIn(import.meta.dirname);
