@@ -37,14 +37,21 @@ export function digestOf(words: readonly string[], files: readonly string[]): st
   return hash.digest("hex");
 }
 
-export function remembered(digest: string, make: () => Uint8Array): Uint8Array {
+export function recall(digest: string): Uint8Array | undefined {
   const path = join(STORE, digest);
-  if (existsSync(path)) return new Uint8Array(readFileSync(path));
-  const contents = make();
+  return existsSync(path) ? new Uint8Array(readFileSync(path)) : undefined;
+}
+
+export function remember(digest: string, contents: Uint8Array): Uint8Array {
+  const path = join(STORE, digest);
   mkdirSync(STORE, { recursive: true });
   writeFileSync(`${path}.${process.pid}`, contents);
   renameSync(`${path}.${process.pid}`, path);
   return contents;
+}
+
+export function remembered(digest: string, make: () => Uint8Array): Uint8Array {
+  return recall(digest) ?? remember(digest, make());
 }
 
 export function forgetOldResults(): void {

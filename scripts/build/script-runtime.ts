@@ -1,24 +1,20 @@
 /**
- * Compiles the runtime of scripts for one target, and writes its manifest. With `reuse`, the last
+ * Compiles the runtime of scripts for one target, into its manifest. An earlier
  * manifest gives the globals their numbers, and gives its code to each function whose IR is the same.
  *
  * For that to be sound, a function's code may depend on nothing but its own IR, the attributes of
  * what it names, and the IR of the callees that it is offered for inlining.
  */
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { createBackEnd } from "../../src/back/back-end.ts";
 import { Job } from "../../src/driver/job.ts";
 import {
   type CompiledFunction,
   type GlobalRecord,
-  MANIFEST_FILE,
   Manifest,
   stringify,
   writeManifest,
 } from "../../src/driver/script/manifest.ts";
-import { runtimeFolder } from "../../src/driver/toolchain.ts";
 import { CellForm } from "../../src/front/ts/image/cells.ts";
 import { type CompiledRuntime, compileRuntime } from "../../src/front/ts/system/compile.ts";
 import { decodeFunction, encodeFunction } from "../../src/ir/binary/function.ts";
@@ -39,29 +35,28 @@ import { readRuntimeSources } from "./script-sources.ts";
 export interface RuntimeRequest {
   readonly root: string;
   readonly target: Target;
-  /** A digest of the optimiser and the back end. */
-  readonly compiler: string;
-  readonly reuse: boolean;
+  /** A manifest that the same optimiser and back end made, whose code may be reused. */
+  readonly earlier: Uint8Array | undefined;
   readonly verify: boolean;
+}
+
+export interface BuiltRuntime {
+  readonly manifest: Uint8Array;
+  /** A function that has one has become a trap. */
+  readonly errors: readonly string[];
 }
 
 /** In rough machine instructions, before and after optimisation. */
 const LARGEST_OFFERED = 48;
 const LARGEST_SHIPPED = 24;
 
-/** Gives the errors in the runtime's source. A function that has one becomes a trap. */
 export function buildScriptRuntime({
   root,
   target,
-  compiler,
-  reuse,
+  earlier,
   verify,
-}: RuntimeRequest): readonly string[] {
-  const folder = runtimeFolder(root, target);
-  const path = join(folder, MANIFEST_FILE);
-  const last =
-    reuse && existsSync(path) ? new Manifest(new Uint8Array(readFileSync(path))) : undefined;
-  const previous = last?.index.compiler === compiler ? last : undefined;
+}: RuntimeRequest): BuiltRuntime {
+  const previous = earlier === undefined ? undefined : new Manifest(earlier);
   const module = previous?.createModule(target) ?? new Module(target);
   module.isManaged = true;
   for (const global of module.globals) global.attributes = 0;
@@ -84,7 +79,6 @@ export function buildScriptRuntime({
   const table = <Item, Stored>(items: Iterable<[string, Item]>, store: (item: Item) => Stored) =>
     Object.fromEntries([...items].map(([name, item]) => [name, store(item)]));
   const index = {
-    compiler,
     names: module.globals.map(({ name }) => name),
     kinds: module.globals.map(({ kind }) => kind),
     attributes: module.globals.map((global) => attributes[global.id] ?? global.attributes),
@@ -96,9 +90,7 @@ export function buildScriptRuntime({
     ),
     reflective: [...runtime.reflective],
   };
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(path, writeManifest(index, records));
-  return runtime.errors;
+  return { manifest: writeManifest(index, records), errors: runtime.errors };
 }
 
 class RuntimeBuild {

@@ -1,12 +1,21 @@
 /** The steps that compile the runtime of scripts. Their code is bundled first, to run faster. */
+import { mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { MANIFEST_FILE } from "../../src/driver/script/manifest.ts";
+import { runtimeFolder } from "../../src/driver/toolchain.ts";
+import { tuneEngine } from "../../src/host/launch.ts";
 import type { Target } from "../../src/ir/target.ts";
 import { bundleTool, ROOT } from "./bundle.ts";
-import { digestOf, filesUnder } from "./remember.ts";
+import { digestOf, filesUnder, recall, remember } from "./remember.ts";
 import type * as ScriptRuntime from "./script-runtime.ts";
 
-/** What has a say in the machine code for given IR. */
+const BACK_ENDS = {
+  x86_64: "back/x64/",
+  aarch64: "back/arm64/",
+  riscv64: "back/riscv64/",
+  wasm32: "back/wasm/",
+};
 const CODE_GENERATOR = /^(ir|opt|back|driver\/script\/manifest)/;
 
 /** As the package ships it: from nothing, and refusing any error. */
@@ -19,27 +28,30 @@ export function scriptsQuickly(targets: readonly Target[]): Promise<void> {
   return compile(targets, true);
 }
 
-async function compile(targets: readonly Target[], reuse: boolean): Promise<void> {
-  const tool = await bundleTool("scripts/build/script-runtime.ts");
-  const { buildScriptRuntime }: typeof ScriptRuntime = createRequire(import.meta.url)(
-    join(ROOT, tool),
-  );
-  const sources = filesUnder("src").filter((path) => CODE_GENERATOR.test(path));
-  const compiler = digestOf(
-    [],
-    ["scripts/build/script-runtime.ts", ...sources.map((path) => `src/${path}`)],
-  );
+async function compile(targets: readonly Target[], reuses: boolean): Promise<void> {
+  tuneEngine();
+  const tool = join(ROOT, await bundleTool("scripts/build/script-runtime.ts"));
+  const { buildScriptRuntime }: typeof ScriptRuntime = createRequire(import.meta.url)(tool);
   const verify = process.env.QUERN_VERIFY !== undefined;
   for (const target of targets) {
-    const errors = buildScriptRuntime({
-      root: ROOT,
-      target,
-      compiler,
-      reuse: reuse && !verify,
-      verify,
-    });
-    if (errors.length === 0) continue;
-    console.error(errors.join("\n"));
-    if (!reuse) throw new Error("the runtime is not within its subset of TypeScript");
+    const generator = generatorDigest(target);
+    const earlier = reuses && !verify ? recall(generator) : undefined;
+    const { manifest, errors } = buildScriptRuntime({ root: ROOT, target, earlier, verify });
+    if (errors.length > 0) console.error(errors.join("\n"));
+    if (errors.length > 0 && !reuses) throw new Error("the runtime is not within its subset");
+    const folder = runtimeFolder(ROOT, target);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, MANIFEST_FILE), remember(generator, manifest));
   }
+}
+
+/** Stands for all that has a say in the machine code for given IR. */
+function generatorDigest({ name, cpu }: Target): string {
+  const isForeign = (path: string): boolean =>
+    Object.entries(BACK_ENDS).some(([other, folder]) => other !== cpu && path.startsWith(folder));
+  const sources = filesUnder("src").filter((path) => CODE_GENERATOR.test(path) && !isForeign(path));
+  return digestOf(
+    [name],
+    ["scripts/build/script-runtime.ts", ...sources.map((path) => `src/${path}`)],
+  );
 }

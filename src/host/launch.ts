@@ -21,7 +21,7 @@ const ENGINE_FLAGS =
 /** V8 complains of a flag that it does not know, so they are set only where they were tried. */
 const NEWEST_TUNED_NODE = 24;
 
-function tuneEngine(): void {
+export function tuneEngine(): void {
   if (Number.parseInt(process.versions.node, 10) <= NEWEST_TUNED_NODE)
     setFlagsFromString(ENGINE_FLAGS);
 }

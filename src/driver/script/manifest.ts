@@ -33,8 +33,6 @@ export interface GlobalRecord {
 }
 
 export interface Index {
-  /** What compiled it. */
-  readonly compiler: string;
   /** By the numbers of globals, as are `kinds` and `attributes`. */
   readonly names: readonly string[];
   readonly kinds: readonly GlobalKind[];

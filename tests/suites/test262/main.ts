@@ -10,6 +10,7 @@ import { inScratchFolder, words } from "../../../bench/execute.ts";
 import { HOST, TEST_TARGETS } from "../../../bench/targets.ts";
 import { bundleTool, ROOT } from "../../../scripts/build/bundle.ts";
 import { requireInput } from "../../../scripts/inputs/catalogue.ts";
+import { tuneEngine } from "../../../src/host/launch.ts";
 import { findTests, NEEDS_EVAL, readTest, reasonToLeaveOut } from "./tests.ts";
 import type { Result, Setting } from "./worker.ts";
 
@@ -110,7 +111,11 @@ async function work(
     cpuSeconds: CPU_SECONDS * (target === HOST && !options.stress ? 1 : 4),
   };
   const start = (): Worker =>
-    new Worker(tool, { workerData: setting, execArgv: [], resourceLimits: { stackSizeMb: 64 } });
+    new Worker(tool, {
+      workerData: setting,
+      execArgv: [],
+      resourceLimits: { stackSizeMb: 64, maxYoungGenerationSizeMb: 96 },
+    });
   let worker = start();
   for (let names = batches.shift(); names !== undefined; names = batches.shift()) {
     const answer = await ask(worker, names);
@@ -172,6 +177,7 @@ function report(
 }
 
 async function runSuite(scratch: string): Promise<void> {
+  tuneEngine();
   const failures = readFailures();
   const leftOut: string[] = [];
   const names = selectTests(failures, leftOut);
