@@ -6,7 +6,9 @@ import { getIterator, IteratorRecord, iteratesPlainly } from "../core/iteration.
 import { getElement, itemOrHole } from "./access.ts";
 
 export function startIteration(iterable: Value, name: string): Value {
-  return iteratesPlainly(iterable) ? iterable : getIterator(iterable, name);
+  return iteratesPlainly(iterable)
+    ? iterable
+    : getIterator(iterable, name === "" ? undefined : name);
 }
 
 /** @inline */

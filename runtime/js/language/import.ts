@@ -1,9 +1,8 @@
-/** `import()` of a name that the program was built with, and `import.meta`. */
+/** `import()` of a name that the program was built with. */
 import { type Box, Cell, type ValueList } from "../../heap/cell.ts";
 import { reinterpret, type Value } from "../../system.ts";
 import { toText } from "../core/convert.ts";
 import { throwSyntaxError, throwTypeError } from "../core/errors.ts";
-import { makeObjectWith } from "../core/make.ts";
 import { JSObject } from "../core/object.ts";
 import { ErrorPrototype } from "../core/prototypes.ts";
 import { makeError } from "../error/error.ts";
@@ -93,13 +92,4 @@ export function importModule(
     promise.settle(exception as Value, true);
   }
   return promise;
-}
-
-export function importMeta(cache: Box, path: string): Value {
-  if (cache.value === undefined) {
-    const meta = makeObjectWith(null);
-    meta.create("url", `file:///${path}`);
-    cache.value = meta;
-  }
-  return cache.value;
 }

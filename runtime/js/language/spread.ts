@@ -1,14 +1,15 @@
 /** Spread and rest, in arrays, calls and objects. */
 import type { ValueList } from "../../heap/cell.ts";
 import { isNullish } from "../../heap/values.ts";
-import { hole, reinterpret, type Value } from "../../system.ts";
+import { hole, likely, reinterpret, type Value } from "../../system.ts";
 import type { JSArray } from "../core/array.ts";
+import { arraysAreOrdinary } from "../core/assumptions.ts";
 import { enterWithList } from "../core/call.ts";
 import { toKey, toObject } from "../core/convert.ts";
 import { Attributes } from "../core/descriptor.ts";
 import { describeValue, throwTypeError } from "../core/errors.ts";
 import type { JSFunction } from "../core/function.ts";
-import { getIterator, iteratesPlainly } from "../core/iteration.ts";
+import { arrayIteratorsArePlain, getIterator, iteratesPlainly } from "../core/iteration.ts";
 import type { Key } from "../core/key.ts";
 import { NO_VALUES } from "../core/list.ts";
 import { makeObject } from "../core/make.ts";
@@ -17,6 +18,11 @@ import { OBJECT_SHAPE } from "../core/prototypes.ts";
 import { ShapeFlag } from "../core/shape.ts";
 import { isString } from "../core/string.ts";
 import { checkCallee, constructEntryOf } from "./invocation.ts";
+
+/** @inline */
+export function arraysIteratePlainly(): boolean {
+  return likely(arraysAreOrdinary && arrayIteratorsArePlain());
+}
 
 export function appendItem(array: JSArray, item: Value): void {
   array.push(item);

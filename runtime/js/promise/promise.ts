@@ -204,12 +204,6 @@ class Forwarding extends Reaction {
 // Rejections that have no handler yet
 
 let watch: RejectionWatch | undefined;
-let rejectionListener: Value;
-
-/** With a listener, which is called with the reason, such a rejection does not end the program. */
-export function listenForRejections(listener: Value): void {
-  rejectionListener = listener;
-}
 
 function watchRejection(promise: JSPromise): void {
   let current = watch;
@@ -230,9 +224,7 @@ class RejectionWatch extends Job {
     watch = undefined;
     for (let index = 0; index < this.rejected.length; index++) {
       const promise = this.rejected.at(index);
-      if (promise.isHandled) continue;
-      if (rejectionListener === undefined) throw promise.result;
-      call2(rejectionListener, undefined, promise.result, promise);
+      if (!promise.isHandled) throw promise.result;
     }
   }
 }

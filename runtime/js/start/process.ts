@@ -36,6 +36,7 @@ import { decodeUtf8 } from "../core/utf8.ts";
 import { setTickRunner } from "../timers/loop.ts";
 import { timeSinceStart } from "../timers/performance.ts";
 import { requireCallback, throwInvalidArgument } from "../timers/task.ts";
+import { executablePath } from "./location.ts";
 import { exitCode, finishProgram, NO_EXIT_CODE, programArguments, setExitCode } from "./main.ts";
 
 declare function exit(status: int32): never;
@@ -130,12 +131,12 @@ function writeChunk(stream: Stream, chunk: Value, callback: Value): boolean {
 /** The executable stands for both Node and the script, so a program's own arguments start at 2. */
 function listArguments(): JSArray {
   const list = makeArray();
-  for (let offset = 0; ; offset += pointerSize) {
+  list.push(executablePath());
+  list.push(list.items[0]);
+  for (let offset = pointerSize; ; offset += pointerSize) {
     const bytes = load<Pointer>(programArguments, offset);
     if (addressOf(bytes) === 0) return list;
-    const text = decodeUtf8(bytes, strlen(bytes));
-    if (offset === 0) list.push(text);
-    list.push(text);
+    list.push(decodeUtf8(bytes, strlen(bytes)));
   }
 }
 

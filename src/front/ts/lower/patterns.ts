@@ -4,9 +4,10 @@ import { Dynamic } from "../../../ir/dynamic.ts";
 import type { Value } from "../../../ir/ids.ts";
 import { Type } from "../../../ir/types.ts";
 import { constantKey } from "../parse/nodes.ts";
+import { expected } from "../scopes/model.ts";
 import type { Context } from "./context.ts";
 import { describe } from "./describe.ts";
-import { withDefault } from "./expressions.ts";
+import { lowerExpression, withDefault } from "./expressions.ts";
 import { Iteration } from "./iteration.ts";
 import { lowerDefinedKey } from "./literals.ts";
 import { Purpose, placeOf } from "./places.ts";
@@ -31,7 +32,8 @@ export function prepareTarget(
     return (value) => assign(withDefault(context, value, node));
   }
   if (isPattern(node)) return (value) => assignPattern(context, node, value, initializes, origin);
-  if (node.type !== "Identifier" || !initializes) return placeOf(context, node, Purpose.Change).write;
+  if (node.type !== "Identifier" || !initializes)
+    return placeOf(context, node, Purpose.Change).write;
   return (value) => writeVariable(context, context.scope.binding(node.name), value);
 }
 
@@ -48,6 +50,34 @@ export function assignPattern(
   else assignElements(context, node, new Iteration(context, value, name), initializes);
 }
 
+/**
+ * `[a, b] = [b, a]`, where nothing uses its value. No array is made unless the program has changed
+ * how arrays are iterated. Returns false, having done nothing, for any other expression.
+ */
+export function lowerParallelAssignment(context: Context, node: t.Expression): boolean {
+  if (node.type !== "AssignmentExpression") return false;
+  const { left, right } = node;
+  if (left.type !== "ArrayPattern" || right.type !== "ArrayExpression") return false;
+  const targets = left.elements.filter(
+    (target) => target && /^(Identifier|Member)/.test(target.type),
+  );
+  const items = right.elements.filter((item) => item && item.type !== "SpreadElement");
+  const lengths = [targets, items, right.elements].map(({ length }) => length);
+  if (lengths.some((length) => length !== left.elements.length)) return false;
+  const values = items.map((item) => lowerExpression(context, expected(item)));
+  const assignDirectly = (): Value => {
+    for (const [index, target] of targets.entries())
+      prepareTarget(context, expected(target), false)(values[index]);
+    return context.undefined();
+  };
+  const iterate = (): Value => {
+    assignPattern(context, left, context.emitWith(Dynamic.MakeArray, values), false, right);
+    return context.undefined();
+  };
+  context.choose(context.runtime("arraysIteratePlainly"), assignDirectly, iterate);
+  return true;
+}
+
 function assignProperties(
   context: Context,
   { properties }: t.ObjectPattern,
@@ -57,9 +87,15 @@ function assignProperties(
 ): void {
   context.when(context.emit(Dynamic.IsNullish, object), () => {
     const [first] = properties;
-    const key = first?.type === "ObjectProperty" ? constantKey(first.key, first.computed) : undefined;
+    const key =
+      first?.type === "ObjectProperty" ? constantKey(first.key, first.computed) : undefined;
     const subject = key === undefined ? "" : `property '${key}' of `;
-    context.runtime("throwNotDestructurable", object, context.constant(subject), context.constant(name));
+    context.runtime(
+      "throwNotDestructurable",
+      object,
+      context.constant(subject),
+      context.constant(name),
+    );
   });
   const taken: Value[] = [];
   for (const property of properties) {
@@ -110,7 +146,8 @@ function assignElements(
     }
   };
   // An iterator that throws is not closed, and nothing else can throw here.
-  const isSafe = initializes && elements.every((node) => node === null || node.type === "Identifier");
+  const isSafe =
+    initializes && elements.every((node) => node === null || node.type === "Identifier");
   if (isSafe) assignAll();
   else iteration.closeOnExit(assignAll);
   iteration.close();

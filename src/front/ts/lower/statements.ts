@@ -12,7 +12,7 @@ import { withDisposal } from "./disposal.ts";
 import { lowerExpression, lowerNamed } from "./expressions.ts";
 import { lowerForEach, lowerLoop } from "./loops.ts";
 import { branchOn, shortCircuit } from "./operators.ts";
-import { prepareTarget } from "./patterns.ts";
+import { lowerParallelAssignment, prepareTarget } from "./patterns.ts";
 import { awaitValue, isAsyncGenerator } from "./suspension.ts";
 import { inScope, supply, writeVariable } from "./variables.ts";
 
@@ -27,7 +27,11 @@ export function lowerBody(context: Context, statements: readonly t.Statement[]):
   });
 }
 
-export function lowerBlock(context: Context, scope: Scope, statements: readonly t.Statement[]): void {
+export function lowerBlock(
+  context: Context,
+  scope: Scope,
+  statements: readonly t.Statement[],
+): void {
   inScope(context, scope, () => lowerBody(context, statements));
 }
 
@@ -38,9 +42,12 @@ export function complete(context: Context, value: Value): void {
 
 export function lowerStatement(context: Context, node: t.Statement, labels: string[] = []): void {
   const { builder, control } = context.at(node);
-  if (/^(If|For|While|DoWhile|Switch|Try|With)/.test(node.type)) complete(context, context.undefined());
+  if (/^(If|For|While|DoWhile|Switch|Try|With)/.test(node.type))
+    complete(context, context.undefined());
   switch (node.type) {
     case "ExpressionStatement":
+      if (context.completion === NO_VALUE && lowerParallelAssignment(context, node.expression))
+        break;
       complete(context, lowerExpression(context, node.expression));
       break;
     case "VariableDeclaration":
@@ -128,7 +135,8 @@ function lowerDefaultExport(context: Context, { declaration }: t.ExportDefaultDe
 function lowerIf(context: Context, node: t.IfStatement): void {
   const { builder, fn } = context;
   const lowerBranch = (branch: t.Statement): void => {
-    if (branch.type === "FunctionDeclaration") lowerBlock(context, context.scopeOf(branch), [branch]);
+    if (branch.type === "FunctionDeclaration")
+      lowerBlock(context, context.scopeOf(branch), [branch]);
     else lowerStatement(context, branch);
   };
   const after = fn.addBlock();
@@ -200,12 +208,15 @@ function lowerCases(context: Context, { cases }: t.SwitchStatement, value: Value
   }
   builder.jump(bodies[cases.findIndex(({ test }) => !test)] ?? breakTo);
   builder.continueUnreachable();
-  context.control.within({ labels: [], breakTo, continueTo: NO_BLOCK, takesPlainBreak: true }, () => {
-    for (const [index, { consequent }] of cases.entries()) {
-      context.fallInto(bodies[index]);
-      for (const statement of consequent) lowerStatement(context, statement);
-    }
-  });
+  context.control.within(
+    { labels: [], breakTo, continueTo: NO_BLOCK, takesPlainBreak: true },
+    () => {
+      for (const [index, { consequent }] of cases.entries()) {
+        context.fallInto(bodies[index]);
+        for (const statement of consequent) lowerStatement(context, statement);
+      }
+    },
+  );
   context.fallInto(breakTo);
 }
 
