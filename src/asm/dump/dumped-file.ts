@@ -1,5 +1,11 @@
 /** An ELF file as objdump shows it: without its bookkeeping sections, and with names worked out. */
-import { RELOCATION_SIZE, SectionFlag, SectionType, SymbolType } from "../../object/elf.ts";
+import {
+  machineName,
+  RELOCATION_SIZE,
+  SectionFlag,
+  SectionType,
+  SymbolType,
+} from "../../object/elf.ts";
 import { type ElfFile, read64, type SectionHeader } from "../../object/elf-file.ts";
 import { listSymbols } from "../../object/list-symbols.ts";
 import type { ObjectSymbol } from "../../object/model.ts";
@@ -35,7 +41,7 @@ export class DumpedFile {
 
   constructor(readonly elf: ElfFile) {
     const cpu = cpuOfMachine(elf.machine);
-    if (cpu === undefined) throw elf.error(`machine ${elf.machine} is not supported`);
+    if (cpu === undefined) throw elf.error(`${machineName(elf.machine)} is not supported`);
     this.cpu = cpu;
     const symbolTable = elf.findSection(SectionType.SymbolTable);
     this.sections = elf.sections.filter((section, index) => {

@@ -61,6 +61,8 @@ export class CountedLoop {
       // A longer stride could wrap round past the bound.
       (size === 1 || type === Type.Ptr || cannotWrap(fn, next)) &&
       (type === Type.I32 || type === Type.I64 || type === Type.Ptr) &&
+      // The distance to the bound must fit a word, as the number of trips through memory does.
+      (size === 1 || sizeOf(type, fn.target) <= fn.target.pointerSize) &&
       this.isInvariant(this.bound)
     );
   }
@@ -100,7 +102,8 @@ export class CountedLoop {
   /** A counter's value some number of trips, given as a word, after it was `first`. */
   advance(builder: Builder, counter: Value, first: Value, trips: Value): Value {
     const type = this.fn.type(counter);
-    const change = builder.withConstant(Op.Mul, trips, this.strideOf(counter));
+    const count = type === Type.I64 ? builder.resize(type, trips, false) : trips;
+    const change = builder.withConstant(Op.Mul, count, this.strideOf(counter));
     if (type === Type.Ptr) return builder.ptrAdd(first, change);
     return builder.binary(Op.Add, first, builder.resize(type, change, true));
   }
