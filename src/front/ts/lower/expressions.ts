@@ -20,6 +20,7 @@ import {
 } from "./operators.ts";
 import { Purpose, placeOf } from "./places.ts";
 import { awaitValue, lowerYield } from "./suspension.ts";
+import { lowerTable } from "./tables.ts";
 import { readName } from "./variables.ts";
 
 export function lowerExpression(context: Context, node: t.Node): Value {
@@ -46,9 +47,9 @@ export function lowerExpression(context: Context, node: t.Node): Value {
     case "TemplateLiteral":
       return lowerTemplate(context, node);
     case "ArrayExpression":
-      return lowerArray(context, node.elements);
+      return lowerTable(context, node) ?? lowerArray(context, node.elements);
     case "ObjectExpression":
-      return lowerObject(context, node);
+      return lowerTable(context, node) ?? lowerObject(context, node);
     case "FunctionExpression":
     case "ArrowFunctionExpression":
     case "ClassExpression":
