@@ -98,6 +98,13 @@ export declare function table<_Stored>(items: readonly number[]): Table;
 /** A constant text as a C string. */
 export declare function cString(text: string): Pointer;
 
+// Keeping programs small. A trigger is a class, a `let`, or a function that is never inlined.
+
+/** Whether anything else in the executable makes, uses or calls the trigger. */
+export declare function isLinked(trigger: unknown): boolean;
+/** To be called at once, and only if the trigger is linked; only then is the function linked too. */
+export declare function linkedWith<Callee>(trigger: unknown, callee: Callee): Callee;
+
 // Cells
 
 /** The layout that instances of a class get unless their constructor is handed another. */

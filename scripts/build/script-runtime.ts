@@ -88,6 +88,7 @@ export function buildScriptRuntime({
     atoms: [...runtime.cells.values()].flatMap((cell) =>
       cell.form === CellForm.Atom ? [[cell.text, cell.id] as const] : [],
     ),
+    links: runtime.links,
     reflective: [...runtime.reflective],
   };
   return { manifest: writeManifest(index, records), errors: runtime.errors };

@@ -17,7 +17,7 @@ import {
 } from "../../system.ts";
 import { write } from "../core/libc.ts";
 import { baseOf, Latin1String, startOf } from "../core/string.ts";
-import { encodeUtf8 } from "../core/utf8.ts";
+import { scalarAt, utf8Of } from "../core/utf8.ts";
 import { Ascii } from "../unicode/ascii.ts";
 
 declare function isatty(file: int32): int32;
@@ -65,12 +65,7 @@ export function printErrorLine(text: string): void {
 export function printLineTo(stream: Stream, text: string): void {
   if (stream === Stream.Error) flushOutput();
   putIndentation(stream);
-  if (indentation > 0 || !putAscii(text)) {
-    for (const byte of encodeUtf8(text)) {
-      putByte(stream, byte);
-      if (byte === Ascii.LineFeed) putIndentation(stream);
-    }
-  }
+  if (indentation > 0 || !putAscii(text)) putUnicode(stream, text, true);
   putByte(stream, Ascii.LineFeed);
   if (stream === Stream.Error || isTerminal(stream)) drain(stream);
 }
@@ -78,7 +73,7 @@ export function printLineTo(stream: Stream, text: string): void {
 /** The text as it is, with no indentation and no line break. */
 export function printTextTo(stream: Stream, text: string): void {
   if (stream === Stream.Error) flushOutput();
-  if (!putAscii(text)) for (const byte of encodeUtf8(text)) putByte(stream, byte);
+  if (!putAscii(text)) putUnicode(stream, text, false);
   if (stream === Stream.Error || isTerminal(stream)) drain(stream);
 }
 
@@ -98,6 +93,20 @@ function putAscii(text: string): boolean {
   if (allUnits >= 0x80) return false;
   buffered += count;
   return true;
+}
+
+function putUnicode(stream: Stream, text: string, indents: boolean): void {
+  const base = baseOf(text);
+  const end = startOf(text) + text.length;
+  for (let index = startOf(text); index < end; index++) {
+    const point = scalarAt(base, index, end);
+    if (point > 0xffff) index++;
+    for (let rest = utf8Of(point); ; rest >>= 8) {
+      putByte(stream, rest);
+      if (rest < 0x100) break;
+    }
+    if (indents && point === Ascii.LineFeed) putIndentation(stream);
+  }
 }
 
 function putIndentation(stream: Stream): void {

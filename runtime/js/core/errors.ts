@@ -16,7 +16,7 @@ import { JSSymbol } from "./symbol.ts";
 
 let pendingException: Value;
 
-/** What `throw` does before it returns a status of 1. @inline */
+/** What `throw` does before it returns a status of 1. @cold */
 export function raise(exception: Value): void {
   pendingException = exception;
 }

@@ -8,6 +8,7 @@ import {
   type int,
   itemsOf,
   likely,
+  linkedWith,
   load,
   min,
   multiplyHigh,
@@ -80,7 +81,7 @@ export function isWide(text: string): boolean {
 export function baseOf(text: string): StringCell {
   const cell = cellOfString(text);
   if (!(cell instanceof IndirectString)) return cell;
-  if (cell.right !== undefined) flattenRope(cell);
+  if (cell.right !== undefined) linkedWith(IndirectString, flattenRope)(cell);
   return cellOfString(cell.left);
 }
 

@@ -22,11 +22,22 @@ export function encodeUtf8(text: string, padding: int = 0): ByteList {
   for (let index = start; index < end; index++) {
     const point = scalarAt(base, index, end);
     if (point > 0xffff) index++;
-    let rest = continuationCount(point);
-    bytes[at++] = rest === 0 ? point : (0xff80 >> rest) | (point >> (6 * rest));
-    while (rest > 0) bytes[at++] = 0x80 | ((point >> (6 * --rest)) & 0x3f);
+    for (let rest = utf8Of(point); ; rest >>= 8) {
+      bytes[at++] = rest;
+      if (rest < 0x100) break;
+    }
   }
   return bytes;
+}
+
+/** The bytes of a code point, the first lowest. @inline */
+export function utf8Of(point: int): int {
+  if (point < 0x80) return point;
+  const count = continuationCount(point);
+  let bytes = 0;
+  for (let done = 0; done < count; done++)
+    bytes = (bytes | 0x80 | ((point >> (6 * done)) & 0x3f)) << 8;
+  return bytes | ((0xff80 >> count) & 0xff) | (point >> (6 * count));
 }
 
 /** @inline */
@@ -34,8 +45,8 @@ function continuationCount(point: int): int {
   return point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
 }
 
-/** @inline */
-function scalarAt(base: StringCell, index: int, end: int): int {
+/** The code point at a unit of a flat string, or U+FFFD for a lone surrogate. @inline */
+export function scalarAt(base: StringCell, index: int, end: int): int {
   const unit = flatUnitAt(base, index);
   if ((unit & 0xf800) !== 0xd800) return unit;
   const next = unit < 0xdc00 && index + 1 < end ? flatUnitAt(base, index + 1) : 0;

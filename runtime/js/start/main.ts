@@ -4,15 +4,19 @@ import { reportHeapStatistics } from "../../heap/statistics.ts";
 import {
   type int,
   type int32,
+  isLinked,
+  linkedWith,
   nullPointer,
   type Pointer,
   stackAddress,
   type Value,
 } from "../../system.ts";
 import { inspectValue } from "../console/inspect.ts";
+import { Inspector } from "../console/inspector.ts";
 import { flushOutput, printErrorLine } from "../console/output.ts";
-import { describeValue } from "../core/errors.ts";
+import { describeValue, raise } from "../core/errors.ts";
 import { isString } from "../core/string.ts";
+import { JSError } from "../error/error.ts";
 import { hasUnsettledModule } from "../promise/jobs.ts";
 import { runEventLoop } from "../timers/loop.ts";
 import { startStack } from "./stack.ts";
@@ -53,7 +57,7 @@ function runProgram(): int {
     runModules();
     runEventLoop();
   } catch (exception) {
-    reportUncaught(exception as Value);
+    linkedWith(raise, reportUncaught)(exception as Value);
     return 1;
   }
   if (exitCode !== NO_EXIT_CODE) return exitCode;
@@ -62,8 +66,16 @@ function runProgram(): int {
 
 function reportUncaught(exception: Value): void {
   try {
-    printErrorLine(`Uncaught ${isString(exception) ? exception : inspectValue(exception)}`);
+    printErrorLine(`Uncaught ${describeUncaught(exception)}`);
   } catch {
     printErrorLine(`Uncaught ${describeValue(exception)}`);
   }
+}
+
+/** A program with no `throw` of its own need not carry the inspector for this alone. */
+function describeUncaught(exception: Value): string {
+  if (isString(exception)) return exception;
+  if (isLinked(Inspector)) return linkedWith(Inspector, inspectValue)(exception);
+  const stack = exception instanceof JSError ? exception.get("stack", exception) : undefined;
+  return isString(stack) ? stack : describeValue(exception);
 }

@@ -4,7 +4,7 @@
  */
 import type { FunctionBytes } from "../../back/output/function-code.ts";
 import type { Constant, StaticCell } from "../../front/ts/image/cells.ts";
-import type { Runtime, RuntimeFunction } from "../../front/ts/image/runtime.ts";
+import type { Link, Runtime, RuntimeFunction } from "../../front/ts/image/runtime.ts";
 import type { RuntimeClass } from "../../front/ts/image/storage.ts";
 import { readSignature, writeSignature } from "../../ir/binary/details.ts";
 import { readData, writeData } from "../../ir/binary/module.ts";
@@ -44,6 +44,7 @@ export interface Index {
   readonly atoms: readonly (readonly [string, number])[];
   /** The functions that look up keys which a program may have computed. */
   readonly reflective: readonly number[];
+  readonly links: readonly Link[];
 }
 
 export function writeManifest(index: Index, records: readonly GlobalRecord[]): Uint8Array {

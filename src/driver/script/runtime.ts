@@ -1,7 +1,10 @@
 /** Puts into a program's module the parts of the runtime that it uses. */
 import type { FunctionCode } from "../../back/back-end.ts";
+import { DataWriter } from "../../front/ts/image/data-writer.ts";
 import { type Image, KeyReach } from "../../front/ts/image/image.ts";
 import { ReachableCells } from "../../front/ts/image/reachable-cells.ts";
+import type { Link } from "../../front/ts/image/runtime.ts";
+import { Storage } from "../../front/ts/image/storage.ts";
 import { decodeFunction } from "../../ir/binary/function.ts";
 import { CELL_SECTION, REF_SIZE, ROOT_SECTION } from "../../ir/managed.ts";
 import { Attribute, type Global, GlobalKind, Linkage, type Module } from "../../ir/module.ts";
@@ -37,6 +40,11 @@ export function addReachableRuntime(
   const { module } = image;
   const ownCode = new Map(own.map((code) => [code.global, code]));
   const reflective = new Set(manifest.index.reflective);
+  const { links } = manifest.index;
+  const linksOf = new Map<number, Link[]>();
+  for (const link of links) {
+    for (const id of [link.word, link.trigger]) linksOf.set(id, [...(linksOf.get(id) ?? []), link]);
+  }
   const reached = new Set<number>();
   const reach = (id: number): void => {
     if (id >= 0) reached.add(id);
@@ -44,9 +52,17 @@ export function addReachableRuntime(
   const cells = new ReachableCells(image, reach);
   const codes: FunctionCode[] = [];
   for (const global of module.globals) if (global.has(Attribute.Used)) reach(global.id);
+  // A program may throw any value, which only the inspector can then show.
+  const raise = image.runtimeFunction("raise").id;
+  const throws = (code: FunctionCode): boolean =>
+    "bytes" in code && code.relocations.some(({ symbol }) => symbol === raise);
+  if (own.some(throws)) reach(image.runtimeFunction("inspectValue").id);
   // The set grows as it is walked.
   for (const id of reached) {
     const global = module.globals[id];
+    for (const { word, trigger, target } of linksOf.get(id) ?? []) {
+      if (reached.has(word) && reached.has(trigger)) reach(target);
+    }
     const cell = image.findCell(id);
     if (cell !== undefined) {
       cells.add(cell);
@@ -61,6 +77,8 @@ export function addReachableRuntime(
   }
   for (const global of module.globals) if (!reached.has(global.id)) global.data = null;
   cells.define();
+  for (const link of links)
+    if (reached.has(link.word)) defineLink(image, link, reached.has(link.trigger));
   for (const section of [ROOT_SECTION, CELL_SECTION]) openSection(module, section);
   return codes;
 }
@@ -76,6 +94,12 @@ function adopt(global: Global, manifest: Manifest): FunctionCode | undefined {
   global.data = record.data ?? null;
   if (code !== undefined) global.packedBody = NO_BYTES;
   return code;
+}
+
+function defineLink(image: Image, { word, target }: Link, isLinked: boolean): void {
+  const writer = new DataWriter(image, REF_SIZE);
+  if (isLinked) writer.write(0, Storage.Pointer, { id: target });
+  Object.assign(image.module.globals[word], { data: writer.finish(), alignment: REF_SIZE });
 }
 
 /** The collector names the ends of its sections, so none may be missing. */

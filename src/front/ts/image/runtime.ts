@@ -20,6 +20,13 @@ export interface RuntimeFunction {
   readonly alwaysThrows: boolean;
 }
 
+/** A word that holds the target's address if the trigger can be reached, and else zero. All are globals. */
+export interface Link {
+  readonly word: number;
+  readonly trigger: number;
+  readonly target: number;
+}
+
 /** Exported names, which are unique. A method is `Class.method`, and an enum's member `Enum.Member`. */
 export interface Runtime {
   findFunction(name: string): RuntimeFunction | undefined;

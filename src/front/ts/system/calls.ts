@@ -6,7 +6,7 @@ import { type Body, NOTHING, type Operand } from "./body.ts";
 import type { ClassInfo } from "./classes.ts";
 import { convert } from "./conversions.ts";
 import { lowerAs, lowerExpression } from "./expressions.ts";
-import { lowerIntrinsic } from "./intrinsics.ts";
+import { loadLink, lowerIntrinsic } from "./intrinsics.ts";
 import { fieldPlace, lowerReceiver, pathOf, type Receiver, read } from "./places.ts";
 import { type Header, type Parameter, provisionalSignature, type Routine } from "./routine.ts";
 import { type Declaration, nameOf } from "./sources.ts";
@@ -41,6 +41,9 @@ export function lowerCall(body: Body, node: CallExpression, wanted?: SystemType)
   const { callee } = node;
   if (callee.type === "Super") return callParentConstructor(body, node.arguments, node);
   if (callee.type === "MemberExpression" && !callee.computed) return callMember(body, callee, node);
+  if (callee.type === "CallExpression" && nameOf(callee.callee) === "linkedWith") {
+    return callLinked(body, callee, node);
+  }
   const declaration = findTopLevel(body, callee);
   if (declaration?.isIntrinsic) return lowerIntrinsic(body, declaration.name, node, wanted);
   const routine = body.compilation.functionOf(declaration);
@@ -209,6 +212,16 @@ function callMember(body: Body, callee: MemberExpression, node: CallExpression):
   return callValue(body, read(body, fieldPlace(body, receiver, name, node)), node);
 }
 
+function callLinked(body: Body, link: CallExpression, node: CallExpression): Operand {
+  const [trigger, named] = link.arguments;
+  const routine = body.compilation.functionOf(findTopLevel(body, named));
+  if (routine === undefined) return body.fail(named, "this must name a function");
+  const passed = passArguments(body, routine.header, node.arguments, node, NO_SUBSTITUTION);
+  const values = passed.operands.map(({ value }) => value);
+  const value = callDirectly(body, routine, values, loadLink(body, trigger, routine.global));
+  return finishCall(body, routine.header, passed, value, node);
+}
+
 function callValue(body: Body, { type, value }: Operand, node: CallExpression): Operand {
   if (type.kind !== Kind.Function) return body.fail(node, `${describe(type)} cannot be called`);
   const values = type.parameters.map(
@@ -223,10 +236,15 @@ function callValue(body: Body, { type, value }: Operand, node: CallExpression): 
   };
 }
 
-function callDirectly(body: Body, routine: Routine, values: readonly Value[]): Value {
-  const { effects, global, signature, header, startsWithStatus } = routine;
+function callDirectly(
+  body: Body,
+  routine: Routine,
+  values: readonly Value[],
+  address = body.addressOf(routine.global),
+): Value {
+  const { effects, signature, header, startsWithStatus } = routine;
   routine.useCount++;
-  return body.callChecked(effects, body.addressOf(global), signature, values, {
+  return body.callChecked(effects, address, signature, values, {
     hasStatus: startsWithStatus,
     neverReturns: header.result.kind === Kind.Never,
   });

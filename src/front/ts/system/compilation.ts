@@ -5,7 +5,7 @@ import { type Global, GlobalKind, type Module } from "../../../ir/module.ts";
 import type { Signature } from "../../../ir/signature.ts";
 import { QuernError } from "../../../source/error.ts";
 import type { Constant } from "../image/cells.ts";
-import type { Runtime, RuntimeFunction } from "../image/runtime.ts";
+import type { Link, Runtime, RuntimeFunction } from "../image/runtime.ts";
 import type { RuntimeClass } from "../image/storage.ts";
 import { TypeScope } from "./annotations.ts";
 import { ClassInfo } from "./classes.ts";
@@ -22,6 +22,7 @@ export class Compilation implements Runtime {
   readonly constants: Constants = new Constants(this);
   readonly exports = new Map<string, Declaration>();
   readonly routines: Routine[] = [];
+  readonly links: Link[] = [];
   /** Parents before children. */
   readonly classes: ClassInfo[] = [];
   /** Each as `file:line: message`. */

@@ -9,7 +9,7 @@ import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { CellForm, type Constant, type StaticCell } from "../image/cells.ts";
 import { DataWriter } from "../image/data-writer.ts";
-import type { RuntimeFunction } from "../image/runtime.ts";
+import type { Link, RuntimeFunction } from "../image/runtime.ts";
 import { type RuntimeClass, Storage, storageSize } from "../image/storage.ts";
 import type { Body } from "./body.ts";
 import type { ClassInfo } from "./classes.ts";
@@ -29,6 +29,7 @@ export interface CompiledRuntime {
   readonly absorbed: ReadonlySet<number>;
   /** By global: the functions that look up keys which a program may have computed. */
   readonly reflective: ReadonlySet<number>;
+  readonly links: readonly Link[];
   /** A function with an error has become a trap, so that the others can still be tried. */
   readonly errors: readonly string[];
 }
@@ -75,6 +76,7 @@ export function compileRuntime(
       natives.filter(({ useCount, exportedName }) => useCount === 1 && exportedName === ""),
     ),
     reflective: idsOf(compilation.routines.filter(({ tags }) => tags.has("reflects"))),
+    links: compilation.links,
     errors: [...compilation.errors],
   };
 }

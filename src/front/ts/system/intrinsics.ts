@@ -1,15 +1,17 @@
 /** The functions of runtime/system.ts, and those of declare.ts that a body may call. */
-import type { CallExpression } from "@babel/types";
+import type { CallExpression, Node } from "@babel/types";
 import { NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { GlobalKind } from "../../../ir/module.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
+import { isReference, type Reference } from "../image/cells.ts";
 import { WORD_ACCESS, WORD_SIZE } from "../image/storage.ts";
 import { ENTRY_SIGNATURE } from "../managed.ts";
 import { type Body, NOTHING, type Operand } from "./body.ts";
 import { convert, operandOf, unbox } from "./conversions.ts";
 import { lowerAs, lowerExpression } from "./expressions.ts";
 import { receiverOf } from "./places.ts";
+import { nameOf } from "./sources.ts";
 import { BOOLEAN, DOUBLE, INT, Kind, POINTER, type SystemType, VALUE, VOID } from "./types.ts";
 
 type Emit = (body: Body, first: Value, second: Value, third: Value) => Value;
@@ -88,12 +90,14 @@ const ROWS: Readonly<Record<string, Row>> = {
   doubleAt: [
     [VALUE, INT],
     DOUBLE,
-    (body, cell, offset) => body.load(Type.F64, body.advance(body.cellAddress(cell), offset), 0, WORD_ACCESS),
+    (body, cell, offset) =>
+      body.load(Type.F64, body.advance(body.cellAddress(cell), offset), 0, WORD_ACCESS),
   ],
   setDoubleAt: [
     [VALUE, INT, DOUBLE],
     VOID,
-    (body, cell, offset, value) => body.store(body.advance(body.cellAddress(cell), offset), value, 0, WORD_ACCESS),
+    (body, cell, offset, value) =>
+      body.store(body.advance(body.cellAddress(cell), offset), value, 0, WORD_ACCESS),
   ],
   setWordAt: [
     [VALUE, INT, VALUE],
@@ -180,13 +184,40 @@ export function lowerIntrinsic(
         value: body.callChecked(compilation.anything, entry, ENTRY_SIGNATURE, values, {}),
       };
     }
+    case "isLinked":
+      return {
+        type: BOOLEAN,
+        value: body.binary(Op.Ne, loadLink(body, given[0]), fn.zero(Type.Ptr)),
+      };
     case "cString":
     case "layoutOf":
     case "entryOf":
       return operandOf(body, compilation.constants.evaluate(scope, node));
     default:
-      return body.fail(node, `'${name}' can only be called at the top level`);
+      return body.fail(node, `'${name}' cannot be called here`);
   }
+}
+
+/** Reads a word that each program's build fills in, if it has the trigger: with `target`'s address. */
+export function loadLink(body: Body, node: Node, target?: Reference): Value {
+  const { compilation } = body;
+  const trigger = triggerOf(body, node);
+  const word = compilation.declareData(`${body.routine.global.name}.link`);
+  compilation.links.push({ word: word.id, trigger, target: target?.id ?? trigger });
+  return body.load(Type.Ptr, body.addressOf(word));
+}
+
+function triggerOf(body: Body, node: Node): number {
+  const { compilation } = body;
+  const declaration = body.scope.file.find(nameOf(node));
+  if (declaration?.node.type === "ClassDeclaration")
+    return compilation.classOf(declaration).layout.id;
+  const routine = compilation.functionOf(declaration);
+  if (routine?.tags.has("noinline") || routine?.tags.has("cold")) return routine.global.id;
+  const data = declaration?.isMutable
+    ? compilation.constants.ofDeclaration(declaration).value
+    : null;
+  return isReference(data) ? data.id : body.fail(node, "this cannot be a trigger");
 }
 
 function lowerExtreme(body: Body, isLeast: boolean, node: CallExpression): Operand {
