@@ -80,6 +80,8 @@ export declare const isWasm: boolean;
 
 export declare function load<Stored>(base: Pointer, offset: int): Stored;
 export declare function store<Stored>(base: Pointer, offset: int, value: Stored): void;
+/** Asks for the memory to be brought into the cache. Any address will do. */
+export declare function prefetch(address: Pointer): void;
 export declare function advance(base: Pointer, bytes: int): Pointer;
 export declare function addressOf(pointer: Pointer): int;
 export declare function pointerTo(address: int): Pointer;

@@ -28,7 +28,8 @@ import {
   clearMarks,
   LARGEST_PAGED_CELL,
   largeBlocks,
-  liveBytesIn,
+  countLiveBlocks,
+  countLivePages,
   PAGE_CAPACITY,
   pagedBytes,
   pages,
@@ -46,7 +47,7 @@ const SMALLEST_NURSERY = MEGABYTE;
 /** A nursery grows past this only in proportion to the old generation. */
 const USUAL_LARGEST_NURSERY = 8 * MEGABYTE;
 const LARGEST_NURSERY = 32 * MEGABYTE;
-const LEAST_ALLOWANCE = 6 * MEGABYTE;
+const LEAST_ALLOWANCE = 5 * MEGABYTE;
 /** How much memory outside the heap young cells may come to own before a collection. */
 const MOST_YOUNG_PRESSURE = 8 * MEGABYTE;
 /** In the stress mode, a major collection follows this many minor ones, and more in a large heap. */
@@ -135,13 +136,13 @@ function collectOld(comingBytes: int): void {
   clearMarks(pages);
   clearMarks(largeBlocks);
   markLiveCells();
-  const pagedLiveBytes = liveBytesIn(pages);
-  liveBytes = pagedLiveBytes + liveBytesIn(largeBlocks) + sweepOldExternalCells();
+  const pagedLiveBytes = countLivePages();
+  liveBytes = pagedLiveBytes + countLiveBlocks() + sweepOldExternalCells();
   oldBytes = liveBytes;
   heapTotals.mostLive = max(heapTotals.mostLive, liveBytes);
   if (heapLimit === 0) heapLimit = findHeapLimit();
   if (liveBytes + comingBytes > heapLimit) reportExhaustion();
-  allowance = max(min(liveBytes >> 1, heapLimit - liveBytes), LEAST_ALLOWANCE);
+  allowance = LEAST_ALLOWANCE + min((liveBytes * 3) >> 3, heapLimit - liveBytes);
 
   retireDeadBlocks();
   retireEmptyPages();

@@ -69,13 +69,14 @@ function evacuate(page: int): void {
     const copy = takeOldRoom(size);
     memcpy(pointerTo(copy), pointerTo(cell), size);
     markWords(copy, size);
+    writeWord(pageOf(copy) + Page.LiveBytes, readWord(pageOf(copy) + Page.LiveBytes) + size);
     writeWord(cell, copy);
     cell = findMark(cell + size, end, true);
   }
   writeWord(page + Page.LiveBytes, 0);
 }
 
-/** A live cell in a page that counts no live bytes has moved. @inline */
+/** A live cell in a page that counts no live bytes has moved. */
 function updateSlot(slot: int): void {
   const word = readWord(slot);
   if (isOnHeap(word) && readWord(pageOf(word) + Page.LiveBytes) === 0) {

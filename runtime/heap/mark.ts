@@ -5,10 +5,10 @@
  * ephemeron's key slot, and replaced by that slot's address. Scanning the key undoes this and wakes
  * the values, so a chain of ephemerons takes one pass.
  */
-import { bitsOf, hole, type int, layoutOf, min, unlikely } from "../system.ts";
+import { bitsOf, hole, type int, layoutOf, likely, min, pointerTo, prefetch, unlikely } from "../system.ts";
 import { EphemeronList, type Layout, WeakList } from "./cell.ts";
 import { isMarked, markFirstWord, markWords } from "./pages.ts";
-import { isOnHeap, nextStaticCell, rootSlots } from "./roots.ts";
+import { isOnHeap, isStatic, nextStaticCell, rootSlots } from "./roots.ts";
 import { CELL_TAG } from "./values.ts";
 import {
   isTaggedAt,
@@ -37,8 +37,8 @@ const waitingEphemerons = new WordStack();
 export function markLiveCells(): void {
   for (let at = rootSlots.start; at < rootSlots.top; at += WORD) shade(readWord(readWord(at)));
   for (let cell = nextStaticCell(0); cell !== 0; cell = nextStaticCell(cell)) {
-    const layout = layoutNamedBy(readWord(cell));
-    scan(cell, layout, sizeOfCell(cell, layout));
+    greyCells.push(cell);
+    scanGreyCells();
   }
   scanGreyCells();
   while (!greyRanges.isEmpty) {
@@ -59,34 +59,49 @@ export function isDead(word: int): boolean {
   return isOnHeap(word) && !isMarked(word);
 }
 
-/** @inline */
+/** @noinline */
 function shade(word: int): void {
-  if (isOnHeap(word) && markFirstWord(word)) greyCells.push(word - CELL_TAG);
+  if (!isOnHeap(word) || !markFirstWord(word)) return;
+  prefetch(pointerTo(word));
+  greyCells.push(word - CELL_TAG);
 }
 
+/** The stack's top is kept in a register. @noinline */
 function scanGreyCells(): void {
-  while (!greyCells.isEmpty) {
-    const cell = greyCells.pop();
-    if (unlikely(!namesCell(readWord(cell)))) wakeEphemerons(cell);
+  const stack = greyCells;
+  let top = stack.top;
+  while (top !== stack.start) {
+    top -= WORD;
+    const cell = readWord(top);
+    if (unlikely(!namesCell(readWord(cell)))) {
+      stack.top = top;
+      wakeEphemerons(cell);
+      top = stack.top;
+    }
     const layout = layoutNamedBy(readWord(cell));
     const size = sizeOfCell(cell, layout);
-    markWords(cell, size);
-    scan(cell, layout, size);
+    if (likely(!isStatic(cell))) markWords(cell, size);
+    let offset = scannedSize(size, layout);
+    const isDeferred = layout.itemsAreValues && (size > STRETCH || isWeak(layout));
+    if (unlikely(isDeferred || top + offset > stack.end)) {
+      stack.top = top;
+      if (isDeferred) {
+        offset = layout.size;
+        deferItems(cell + offset, cell + size, layout);
+      }
+      if (stack.top + offset > stack.end) stack.grow(offset);
+      top = stack.top;
+    }
+    do {
+      offset -= WORD;
+      const word = readWord(cell + offset);
+      if (!isOnHeap(word) || !isTaggedAt(offset, layout) || !markFirstWord(word)) continue;
+      prefetch(pointerTo(word));
+      writeWord(top, word - CELL_TAG);
+      top += WORD;
+    } while (offset !== 0);
   }
-}
-
-/** @inline */
-function scan(cell: int, layout: Layout, size: int): void {
-  let offset = scannedSize(size, layout);
-  if (layout.itemsAreValues && (size > STRETCH || isWeak(layout))) {
-    offset = layout.size;
-    deferItems(cell + offset, cell + size, layout);
-  }
-  do {
-    offset -= WORD;
-    const word = readWord(cell + offset);
-    if (namesCell(word) && isTaggedAt(offset, layout)) shade(word);
-  } while (offset !== 0);
+  stack.top = top;
 }
 
 /** @inline */

@@ -3,7 +3,7 @@
  * from a stack of the slots that name young cells, which at first is the remembered set. Weak
  * references count as strong ones here.
  */
-import { type int, likely, min, unlikely, unsignedLess } from "../system.ts";
+import { type int, likely, min, pointerTo, prefetch, unlikely, unsignedLess } from "../system.ts";
 import { isYoung, youngSize, youngStart } from "./nursery.ts";
 import { Page } from "./pages.ts";
 import { dirtyBlocks, rememberedSlots } from "./remembered.ts";
@@ -24,6 +24,8 @@ import {
 
 /** A large cell is scanned this much at a time, which keeps the stack short. */
 const STRETCH = 1024 * WORD;
+/** Remembered slots are scattered, so each is fetched this far before its turn. */
+const LOOK_AHEAD = 24 * WORD;
 
 /** Returns how many bytes it copied. */
 export function promoteSurvivors(): int {
@@ -63,6 +65,7 @@ function promoteListed(): int {
   while (top !== stack.start) {
     top -= WORD;
     const slot = readWord(top);
+    if (top - stack.start > LOOK_AHEAD) prefetch(pointerTo(readWord(top - LOOK_AHEAD)));
     const word = readWord(slot);
     if (!unsignedLess(word - start, span) || !namesCell(word)) continue;
     const cell = word - CELL_TAG;
@@ -95,6 +98,7 @@ function promoteListed(): int {
       writeWord(copy + offset, field);
       if (likely(!unsignedLess(field - start, span))) continue;
       if (offset < scanned && isTaggedAt(offset, layout)) {
+        prefetch(pointerTo(field));
         writeWord(top, copy + offset);
         top += WORD;
       }

@@ -5,7 +5,7 @@
  *
  * A large cell has a block to itself. The block starts as a page does, and only one bit is used.
  */
-import { type int, isWasm, likely, min, trailingZeros } from "../system.ts";
+import { type int, isWasm, likely, min, popCount, trailingZeros } from "../system.ts";
 import {
   acquireBlock,
   alignUp,
@@ -69,10 +69,8 @@ export function markFirstWord(cell: int): boolean {
   return true;
 }
 
-/** Marks all of a cell, and counts it as live. @inline */
+/** Marks all of a cell. @inline */
 export function markWords(cell: int, size: int): void {
-  const live = pageOf(cell) + Page.LiveBytes;
-  writeWord(live, readWord(live) + size);
   const first = markBitOf(cell);
   const count = size >> 3;
   const place = markWordOf(cell);
@@ -104,18 +102,37 @@ export function findMark(from: int, end: int, wantsMarked: boolean): int {
 
 export function clearMarks(list: WordStack): void {
   for (let at = list.start; at < list.top; at += WORD) {
-    const page = readWord(at);
-    writeWord(page + Page.LiveBytes, 0);
-    clearBytes(page + Page.Bitmap, BITMAP_SIZE);
+    clearBytes(readWord(at) + Page.Bitmap, BITMAP_SIZE);
   }
 }
 
-export function liveBytesIn(list: WordStack): int {
-  let bytes = 0;
-  for (let at = list.start; at < list.top; at += WORD) {
-    bytes += readWord(readWord(at) + Page.LiveBytes);
+/** Sets each page's `LiveBytes` from its marks, and returns their sum. */
+export function countLivePages(): int {
+  let total = 0;
+  for (let at = pages.start; at < pages.top; at += WORD) {
+    const page = readWord(at);
+    let words = 0;
+    for (let offset = Page.Bitmap; offset < FIRST_CELL; offset += WORD) {
+      const marks = readWord(page + offset);
+      words += marks === -1 ? 64 : popCount(marks);
+    }
+    writeWord(page + Page.LiveBytes, words * WORD);
+    total += words * WORD;
   }
-  return bytes;
+  return total;
+}
+
+/** As `countLivePages`. A block with any mark counts whole. */
+export function countLiveBlocks(): int {
+  let total = 0;
+  for (let at = largeBlocks.start; at < largeBlocks.top; at += WORD) {
+    const block = readWord(at);
+    const end = block + PAGE_SIZE;
+    const live = findMark(block, end, true) < end ? readWord(block + Page.BlockSize) : 0;
+    writeWord(block + Page.LiveBytes, live);
+    total += live;
+  }
+  return total;
 }
 
 /** The bytes of all the pages in use. */

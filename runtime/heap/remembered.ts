@@ -3,7 +3,7 @@
  * large cell that is *dirty*, so a slot that already names a young cell need not be listed again.
  */
 import { addressOf, type int, type Pointer, unlikely } from "../system.ts";
-import { isYoung } from "./nursery.ts";
+import { isYoung, youngSize } from "./nursery.ts";
 import { Page, pageOf } from "./pages.ts";
 import { readWord, WORD, WordStack, writeWord } from "./words.ts";
 
@@ -40,6 +40,10 @@ export function makeDirty(largeCell: int): void {
 function makeRoom(): void {
   const list = rememberedSlots;
   const end = list.top;
+  if (end - list.start < youngSize >> 1) {
+    list.grow(WORD);
+    return;
+  }
   list.top = list.start;
   for (let at = list.start; at < end; at += WORD) {
     const slot = readWord(at);

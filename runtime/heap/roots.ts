@@ -15,12 +15,16 @@ import { layoutNamedBy, namesCell, readWord, sizeOfCell, WORD, WordStack } from 
 /** The address of each root that names a cell on the heap, while a collection lasts. */
 export const rootSlots = new WordStack();
 
+/** Whether an address is within the executable. @inline */
+export function isStatic(address: int): boolean {
+  if (isWasm) return address < addressOf(symbolAddress("__heap_base"));
+  const start = addressOf(symbolAddress("__executable_start"));
+  return unsignedLess(address - start, addressOf(symbolAddress("_end")) - start);
+}
+
 /** @inline */
 export function isOnHeap(word: int): boolean {
-  if (!namesCell(word)) return false;
-  if (isWasm) return word > addressOf(symbolAddress("__heap_base"));
-  const start = addressOf(symbolAddress("__executable_start"));
-  return !unsignedLess(word - start, addressOf(symbolAddress("_end")) - start);
+  return namesCell(word) && !isStatic(word);
 }
 
 export function findRoots(frame: Pointer): void {

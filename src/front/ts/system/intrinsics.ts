@@ -79,6 +79,7 @@ const ROWS: Readonly<Record<string, Row>> = {
     POINTER,
     (body, address) => body.convert(Op.Bitcast, Type.Ptr, body.resize(body.word, address, false)),
   ],
+  prefetch: [[POINTER], VOID, (body, pointer) => body.emit(Op.Prefetch, Type.Void, pointer)],
   stackAddress: [[], POINTER, (body) => body.emit(Op.StackSave, Type.Ptr)],
   frameAddress: [[], POINTER, (body) => body.emit(Op.FrameAddress, Type.Ptr)],
   wordAt: [
