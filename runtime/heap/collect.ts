@@ -8,7 +8,7 @@ import {
   nullPointer,
   type Pointer,
 } from "../system.ts";
-import { compact } from "./compact.ts";
+import { compact, sparsenessWithin } from "./compact.ts";
 import { sweepOldExternalCells, sweepYoungExternalCells } from "./external.ts";
 import { markLiveCells } from "./mark.ts";
 import { MEGABYTE } from "./memory.ts";
@@ -26,10 +26,10 @@ import {
 import {
   addLargeCell,
   clearMarks,
-  LARGEST_PAGED_CELL,
-  largeBlocks,
   countLiveBlocks,
   countLivePages,
+  LARGEST_PAGED_CELL,
+  largeBlocks,
   PAGE_CAPACITY,
   pagedBytes,
   pages,
@@ -148,8 +148,7 @@ function collectOld(comingBytes: int): void {
   retireEmptyPages();
   // Gaps that the next cycle will fill are no waste.
   if (isStressed || pagedBytes() > pagedLiveBytes + allowance + (allowance >> 1)) {
-    compact(isStressed ? PAGE_CAPACITY : PAGE_CAPACITY - (PAGE_CAPACITY >> 2));
-    heapTotals.compactions++;
+    compact(isStressed ? PAGE_CAPACITY : sparsenessWithin(allowance >> 2));
   }
   trimSpares(isStressed ? 0 : allowance);
   startSweep(0);

@@ -13,12 +13,14 @@ import {
   isMarked,
   largeBlocks,
   markWords,
+  PAGE_CAPACITY,
   Page,
   pageOf,
   pages,
   retireEmptyPages,
 } from "./pages.ts";
 import { isOnHeap, nextStaticCell, rootSlots } from "./roots.ts";
+import { heapTotals } from "./statistics.ts";
 import { startSweep, takeOldRoom } from "./sweep.ts";
 import { CELL_TAG } from "./values.ts";
 import {
@@ -34,12 +36,32 @@ import {
 
 const sparsePages = new WordStack();
 
+/**
+ * How full a page may be and still be emptied. Copies may need new pages before any is freed, so
+ * beyond the sparsest pages, only about `budget` bytes are moved.
+ */
+export function sparsenessWithin(budget: int): int {
+  const step = PAGE_CAPACITY >> 3;
+  let limit = 2 * step;
+  for (; limit < 6 * step; limit += step) {
+    let moved = 0;
+    for (let at = pages.start; at < pages.top; at += WORD) {
+      const live = readWord(readWord(at) + Page.LiveBytes);
+      if (live <= limit + step) moved += live;
+    }
+    if (moved > budget) break;
+  }
+  return limit;
+}
+
 /** Empties each page that has no more than this many live bytes. */
 export function compact(mostLiveBytes: int): void {
-  startSweep(mostLiveBytes);
   for (let at = pages.start; at < pages.top; at += WORD) {
     if (readWord(readWord(at) + Page.LiveBytes) <= mostLiveBytes) sparsePages.push(readWord(at));
   }
+  if (sparsePages.isEmpty) return;
+  heapTotals.compactions++;
+  startSweep(mostLiveBytes);
   for (let at = sparsePages.start; at < sparsePages.top; at += WORD) evacuate(readWord(at));
 
   for (let at = rootSlots.start; at < rootSlots.top; at += WORD) updateSlot(readWord(at));

@@ -10,7 +10,7 @@ import { readWord, WORD, WordStack } from "./words.ts";
 
 /** A larger cell that does not fit goes elsewhere, so as not to waste the gaps that it passes. */
 const LARGEST_SMALL_CELL = 256;
-const SMALLEST_GAP = 64;
+const SMALLEST_GAP = 32;
 /** A page with less room than this is not worth the search. */
 const LEAST_ROOM = PAGE_SIZE >> 4;
 

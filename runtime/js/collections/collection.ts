@@ -18,6 +18,7 @@ import {
   doubleToBits,
   hole,
   type int,
+  itemsOf,
   likely,
   reinterpret,
   type uint8,
@@ -28,6 +29,8 @@ import {
 import { sameValueZero } from "../core/compare.ts";
 import { NOT_A_NUMBER } from "../core/convert.ts";
 import { throwRangeError } from "../core/errors.ts";
+import { memcpy } from "../core/libc.ts";
+import { resizedList } from "../core/list.ts";
 import { Numeric } from "../core/numeric.ts";
 import { JSObject } from "../core/object.ts";
 import type { Shape } from "../core/shape.ts";
@@ -38,6 +41,7 @@ import { randomSeed } from "../start/seed.ts";
 const EMPTY = 0;
 /** No hash has its top bit. */
 const DELETED = 0xffffffff;
+const BUCKET_SIZE = 4;
 const LEAST_CAPACITY = 4;
 const GREATEST_CAPACITY = 1 << 28;
 
@@ -104,6 +108,16 @@ export abstract class Collection extends JSObject {
     return true;
   }
 
+  /** Gives an empty one the entries of another of its class. */
+  copyFrom(source: Collection): void {
+    if (source.size === 0) return;
+    const entries = resizedList(source.entries, source.placeOf(source.used), source.entries.length);
+    const buckets = new Uint32List(source.buckets.length);
+    memcpy(itemsOf(buckets), itemsOf(source.buckets), buckets.length * BUCKET_SIZE);
+    this.replaceEntries(entries, buckets, source.used);
+    this.size = source.size;
+  }
+
   clear(): void {
     if (this.used === 0) return;
     fillValues(this.entries, FIRST_ENTRY, this.placeOf(this.used), hole);
@@ -135,7 +149,7 @@ export abstract class Collection extends JSObject {
     return -1;
   }
 
-  /** Moves to a list with no holes, that is at most half full. @noinline @cold */
+  /** Moves to a list with no holes, that is at most half full. @noinline */
   private rebuild(): void {
     let capacity = LEAST_CAPACITY;
     while (capacity < this.size * 2) capacity *= 2;

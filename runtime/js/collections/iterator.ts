@@ -18,7 +18,7 @@ import { defineObject, defineProperties, defineShape, methodOf } from "../core/d
 import { Attributes } from "../core/descriptor.ts";
 import { throwIncompatibleReceiver } from "../core/errors.ts";
 import { NativeIterator } from "../core/iteration.ts";
-import type { JSObject } from "../core/object.ts";
+import { isUnchanged, type JSObject } from "../core/object.ts";
 import { requireCallable } from "../core/properties.ts";
 import { IteratorPrototype } from "../core/prototypes.ts";
 import type { Shape } from "../core/shape.ts";
@@ -139,6 +139,12 @@ defineProperties(
 
 const MAP_NEXT = methodOf(MapIteratorPrototype, "next");
 const SET_NEXT = methodOf(SetIteratorPrototype, "next");
+
+/** Whether a collection of its class's first shape can be walked with no one able to tell. */
+export function hasPlainIterator(collection: Collection, prototype: JSObject): boolean {
+  const iterators = collection.entryShift === 0 ? SetIteratorPrototype : MapIteratorPrototype;
+  return isUnchanged(prototype) && isUnchanged(iterators);
+}
 
 export function iterateCollection(
   collection: Collection,

@@ -20,7 +20,7 @@ import { GlobalObject, ObjectPrototype } from "../core/prototypes.ts";
 import type { Shape } from "../core/shape.ts";
 import { Collection } from "./collection.ts";
 import { addFromIterable, shapeForNew } from "./fill.ts";
-import { CollectionView, forEachEntry, iterateCollection } from "./iterator.ts";
+import { CollectionView, forEachEntry, hasPlainIterator, iterateCollection } from "./iterator.ts";
 
 export class JSMap extends Collection {
   constructor(shape: Shape) {
@@ -51,7 +51,11 @@ export function makeMap(): JSMap {
 
 function constructMap(newTarget: Value, iterable?: Value): JSObject {
   const map = new JSMap(shapeForNew(newTarget, MapConstructor, MAP_SHAPE, "Map"));
-  return addFromIterable(map, iterable, true);
+  const isCopy =
+    iterable instanceof JSMap && iterable.shape === MAP_SHAPE && map.shape === MAP_SHAPE;
+  if (!isCopy || !hasPlainIterator(map, MapPrototype)) return addFromIterable(map, iterable, true);
+  map.copyFrom(reinterpret<JSMap>(iterable));
+  return map;
 }
 
 /** @inline */

@@ -1,5 +1,5 @@
 /** Set, ECMA-262 §24.2. */
-import { type int, reinterpret, unlikely, type Value } from "../../system.ts";
+import { hole, type int, reinterpret, unlikely, type Value } from "../../system.ts";
 import {
   defineConstructor,
   defineObject,
@@ -9,12 +9,13 @@ import {
 } from "../core/declare.ts";
 import { Attributes } from "../core/descriptor.ts";
 import { throwIncompatibleReceiver } from "../core/errors.ts";
-import type { JSObject } from "../core/object.ts";
+import { iteratesPlainly } from "../core/iteration.ts";
+import { isUnchanged, type JSObject } from "../core/object.ts";
 import { GlobalObject, ObjectPrototype } from "../core/prototypes.ts";
 import type { Shape } from "../core/shape.ts";
 import { Collection } from "./collection.ts";
 import { addFromIterable, shapeForNew } from "./fill.ts";
-import { CollectionView, forEachEntry, iterateCollection } from "./iterator.ts";
+import { CollectionView, forEachEntry, hasPlainIterator, iterateCollection } from "./iterator.ts";
 
 export class JSSet extends Collection {
   constructor(shape: Shape) {
@@ -30,7 +31,24 @@ defineProperties(GlobalObject, { Set: SetConstructor });
 
 function constructSet(newTarget: Value, iterable?: Value): JSObject {
   const set = new JSSet(shapeForNew(newTarget, SetConstructor, SET_SHAPE, "Set"));
-  return addFromIterable(set, iterable, false);
+  if (iterable === undefined) return set;
+  if (set.shape !== SET_SHAPE || !isUnchanged(SetPrototype))
+    return addFromIterable(set, iterable, false);
+  if (
+    iterable instanceof JSSet &&
+    iterable.shape === SET_SHAPE &&
+    hasPlainIterator(set, SetPrototype)
+  ) {
+    set.copyFrom(iterable);
+  } else if (iteratesPlainly(iterable)) {
+    for (let index = 0; index < iterable.length; index++) {
+      const item = iterable.items[index];
+      set.findOrAdd(item === hole ? undefined : item);
+    }
+  } else {
+    addFromIterable(set, iterable, false);
+  }
+  return set;
 }
 
 /** @inline */
