@@ -1,5 +1,5 @@
 /** Multiplies limbs: row by row when short, and by Karatsuba's three half-size products when long. */
-import type { int, Pointer } from "../../system.ts";
+import { type int, min, type Pointer } from "../../system.ts";
 import { memcpy } from "../core/libc.ts";
 import {
   addInPlace,
@@ -62,7 +62,7 @@ export function multiplyLimbs(
   multiplyLimbs(middle, scratch, half + 1, otherSum, half + 1, limbsFrom(middle, middleCount));
   subtractInPlace(middle, middleCount, to, 2 * half);
   subtractInPlace(middle, middleCount, top, upperTotal - half);
-  const used = middleCount < upperTotal ? middleCount : upperTotal;
+  const used = min(middleCount, upperTotal);
   addInPlace(limbsFrom(to, half), upperTotal, middle, used);
 }
 

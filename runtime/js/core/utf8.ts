@@ -41,7 +41,7 @@ export function utf8Of(point: int): int {
 }
 
 /** @inline */
-function continuationCount(point: int): int {
+export function continuationCount(point: int): int {
   return point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
 }
 

@@ -38,7 +38,7 @@ import {
 } from "./logarithm.ts";
 import { power } from "./power.ts";
 import { randomFraction } from "./random.ts";
-import { roundDown, roundHalfUp, roundTowardZero, roundUp } from "./rounding.ts";
+import { roundDownward, roundHalfUp, roundTowardZero, roundUpward } from "./rounding.ts";
 import { cosine, sine, tangent } from "./trigonometric.ts";
 
 export const MathObject = defineObject(ObjectPrototype);
@@ -128,7 +128,7 @@ defineProperties(MathObject, {
     return arcTangentOfRatio(toDouble(y), toDouble(x));
   },
   ceil(x: Value): Value {
-    return isInteger(x) ? x : boxNumber(roundUp(toDouble(x)));
+    return isInteger(x) ? x : boxNumber(roundUpward(toDouble(x)));
   },
   cbrt(x: Value): double {
     return cubeRoot(toDouble(x));
@@ -149,7 +149,7 @@ defineProperties(MathObject, {
     return exponential(toDouble(x));
   },
   floor(x: Value): Value {
-    return isInteger(x) ? x : boxNumber(roundDown(toDouble(x)));
+    return isInteger(x) ? x : boxNumber(roundDownward(toDouble(x)));
   },
   fround(x: Value): double {
     return roundToFloat32(toDouble(x));

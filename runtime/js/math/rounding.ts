@@ -15,20 +15,20 @@ export function roundTowardZero(value: double): double {
 }
 
 /** @inline */
-export function roundDown(value: double): double {
+export function roundDownward(value: double): double {
   const whole = roundTowardZero(value);
   return whole > value ? whole - 1 : whole;
 }
 
 /** @inline */
-export function roundUp(value: double): double {
+export function roundUpward(value: double): double {
   const whole = roundTowardZero(value);
   return whole < value ? whole + 1 : whole;
 }
 
 /** As `Math.round`: a tie goes up. @inline */
 export function roundHalfUp(value: double): double {
-  const above = roundUp(value);
+  const above = roundUpward(value);
   return above - 0.5 > value ? above - 1 : above;
 }
 

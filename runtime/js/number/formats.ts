@@ -16,7 +16,7 @@ import { throwRangeError } from "../core/errors.ts";
 import { fmod } from "../core/libc.ts";
 import { asString, Latin1String } from "../core/string.ts";
 import { StringBuilder } from "../core/string-builder.ts";
-import { roundDown } from "../math/rounding.ts";
+import { roundDownward } from "../math/rounding.ts";
 import { zeroPadded } from "../string/repeat.ts";
 import { Ascii } from "../unicode/ascii.ts";
 import { digitValueOf } from "../unicode/characters.ts";
@@ -128,7 +128,7 @@ export function integerInRadix(value: int, radix: int): string {
 /** The standard leaves the digits to the implementation. These are the ones that V8 gives. */
 export function formatInRadix(value: double, radix: int): string {
   const size = magnitude(value);
-  let whole = roundDown(size);
+  let whole = roundDownward(size);
   let fraction = size - whole;
   let tolerance = max(0.5 * (doubleFromBits(doubleToBits(size) + 1) - size), doubleFromBits(1));
   const digits = new StringBuilder();

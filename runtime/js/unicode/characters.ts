@@ -91,12 +91,16 @@ function isWideSpace(unit: int): boolean {
   return unit === 0x202f || unit === 0x205f || unit === 0x3000 || unit === 0xfeff;
 }
 
-/** Whether a unit is among those of a short text. */
-export function isOneOf(unit: int, choices: string): boolean {
+/** Where a unit first stands in a short text, or -1. */
+export function indexOfUnit(unit: int, choices: string): int {
   for (let index = 0; index < choices.length; index++) {
-    if (choices.charCodeAt(index) === unit) return true;
+    if (choices.charCodeAt(index) === unit) return index;
   }
-  return false;
+  return -1;
+}
+
+export function isOneOf(unit: int, choices: string): boolean {
+  return indexOfUnit(unit, choices) >= 0;
 }
 
 /** Whether `text` has `word` at an index. */

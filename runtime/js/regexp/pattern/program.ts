@@ -135,3 +135,17 @@ export const WIDE_ENTRY = 256;
 export const END_ENTRY = 257;
 export const TABLE_BYTES = 260;
 export const UNBOUNDED = 0x7fffffff;
+
+/** An entry of the matcher's stack; see backtrack.ts. */
+export enum EntryField {
+  Step = 0,
+  Position = 4,
+  Limit = 8,
+}
+export const ENTRY_SIZE = 12;
+
+/** What an attempt gives instead of the end of a match. */
+export enum Attempt {
+  Failed = -1,
+  OutOfMemory = -2,
+}

@@ -1,0 +1,71 @@
+/**
+ * The matcher's memory: its registers, and its stack of choices. Both lie outside the heap, so that
+ * matching never collects and can keep a pointer to its input.
+ *
+ * An entry of the stack is three 32-bit words. A choice holds the step to resume, a position, and
+ * a limit for `Retreat`. An entry that undoes a write holds `~register` and the old value.
+ */
+import { addressOf, type int, type int32, load, max, nullPointer, type Pointer, store, type word } from "../../system.ts";
+import { ENTRY_SIZE, EntryField } from "./pattern/program.ts";
+
+declare function realloc(block: Pointer, size: word): Pointer;
+
+const LARGEST_STACK = 1 << 30;
+
+export let matchRegisters: Pointer = nullPointer;
+let registerCapacity: int = 0;
+export let choiceStack: Pointer = nullPointer;
+export let choiceStackSize: int = 0;
+
+/** @inline */
+export function matchRegister(index: int): int {
+  return load<int32>(matchRegisters, index * 4);
+}
+
+/** @inline */
+export function setMatchRegister(index: int, value: int): void {
+  store<int32>(matchRegisters, index * 4, value);
+}
+
+/** Returns whether there is room. @inline */
+export function reserveMatchRegisters(count: int): boolean {
+  return count <= registerCapacity || growRegisters(count);
+}
+
+/** @cold */
+function growRegisters(count: int): boolean {
+  const grown = realloc(matchRegisters, count * 8);
+  if (addressOf(grown) === 0) return false;
+  matchRegisters = grown;
+  registerCapacity = count * 2;
+  return true;
+}
+
+/** Returns whether it could. @cold */
+export function growChoiceStack(): boolean {
+  const size = max(2 * choiceStackSize, 256 * ENTRY_SIZE);
+  const grown = size > LARGEST_STACK ? nullPointer : realloc(choiceStack, size);
+  if (addressOf(grown) === 0) return false;
+  choiceStack = grown;
+  choiceStackSize = size;
+  return true;
+}
+
+/** Drops the choices between two heights, but keeps what undoes writes. Returns the new top. */
+export function dropChoices(height: int, top: int): int {
+  let kept = height;
+  for (let entry = height; entry < top; entry += ENTRY_SIZE) {
+    if (load<int32>(choiceStack, entry + EntryField.Step) >= 0) continue;
+    store<int>(choiceStack, kept, load<int>(choiceStack, entry));
+    kept += ENTRY_SIZE;
+  }
+  return kept;
+}
+
+/** Undoes the writes between two heights. */
+export function undoWrites(height: int, top: int): void {
+  for (let entry = top - ENTRY_SIZE; entry >= height; entry -= ENTRY_SIZE) {
+    const step = load<int32>(choiceStack, entry + EntryField.Step);
+    if (step < 0) setMatchRegister(~step, load<int32>(choiceStack, entry + EntryField.Position));
+  }
+}
