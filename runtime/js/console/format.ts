@@ -9,6 +9,7 @@ import { getProperty } from "../core/properties.ts";
 import { isString, stringOfUnit } from "../core/string.ts";
 import { StringBuilder } from "../core/string-builder.ts";
 import { JSSymbol } from "../core/symbol.ts";
+import { stringifyJson } from "../json/stringify.ts";
 import { parseLeadingDecimal, parseLeadingInteger } from "../number/number.ts";
 import { JSProxy } from "../proxy/proxy.ts";
 import { hasTextAt } from "../string/search.ts";

@@ -3,11 +3,11 @@ import { type double, type int, magnitude, quotient, truncate } from "../../syst
 import { NOT_A_NUMBER } from "../core/convert.ts";
 import { roundTowardZero } from "../math/rounding.ts";
 
-export const SECOND = 1000;
-export const MINUTE = 60 * SECOND;
-export const HOUR = 60 * MINUTE;
-export const DAY = 24 * HOUR;
-export const LATEST_TIME = 100000000 * DAY;
+export const ONE_SECOND = 1000;
+export const ONE_MINUTE = 60 * ONE_SECOND;
+export const ONE_HOUR = 60 * ONE_MINUTE;
+export const ONE_DAY = 24 * ONE_HOUR;
+export const LATEST_TIME = 100000000 * ONE_DAY;
 
 /** The calendar repeats every 400 years. Eras start on 1 March, so a leap day comes last. */
 const DAYS_PER_ERA = 146097;
@@ -67,17 +67,17 @@ function partOfDay(day: int, part: DatePart): int {
 }
 
 export function partOfTime(time: int, part: DatePart): int {
-  const day = floorQuotient(time, DAY);
-  const withinDay = time - day * DAY;
+  const day = floorQuotient(time, ONE_DAY);
+  const withinDay = time - day * ONE_DAY;
   switch (part) {
     case DatePart.Hour:
-      return quotient(withinDay, HOUR);
+      return quotient(withinDay, ONE_HOUR);
     case DatePart.Minute:
-      return quotient(withinDay, MINUTE) % 60;
+      return quotient(withinDay, ONE_MINUTE) % 60;
     case DatePart.Second:
-      return quotient(withinDay, SECOND) % 60;
+      return quotient(withinDay, ONE_SECOND) % 60;
     case DatePart.Millisecond:
-      return withinDay % SECOND;
+      return withinDay % ONE_SECOND;
     case DatePart.Weekday:
       return floorRemainder(day + 4, 7);
     default:
@@ -93,7 +93,7 @@ export function makeDay(year: double, month: double, day: double): double {
 
 /** MakeTime. */
 export function makeTime(hour: double, minute: double, second: double, millisecond: double): double {
-  return roundTowardZero(hour) * HOUR + roundTowardZero(minute) * MINUTE + roundTowardZero(second) * SECOND + roundTowardZero(millisecond);
+  return roundTowardZero(hour) * ONE_HOUR + roundTowardZero(minute) * ONE_MINUTE + roundTowardZero(second) * ONE_SECOND + roundTowardZero(millisecond);
 }
 
 /** TimeClip. */

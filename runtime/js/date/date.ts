@@ -14,7 +14,7 @@ import { GlobalObject, ObjectPrototype } from "../core/prototypes.ts";
 import type { Shape } from "../core/shape.ts";
 import { isString } from "../core/string.ts";
 import { isFiniteDouble } from "../number/print.ts";
-import { clipTime, DAY, DatePart, MINUTE, makeDay, makeTime, partOfTime } from "./calendar.ts";
+import { clipTime, ONE_DAY, DatePart, ONE_MINUTE, makeDay, makeTime, partOfTime } from "./calendar.ts";
 import { formatIso, formatLocalDate, formatLocalDateAndTime, formatLocalTime, formatUniversal } from "./format.ts";
 import { formatDateForLocale } from "./locale.ts";
 import { parseDate } from "./parse.ts";
@@ -68,7 +68,7 @@ function partsFrom(given: ValueList, first: DatePart, most: int): ValueList {
 
 function timeOfParts(parts: ValueList): double {
   const day = makeDay(numberOf(parts[0]), numberOf(parts[1]), numberOf(parts[2]));
-  return day * DAY + makeTime(numberOf(parts[3]), numberOf(parts[4]), numberOf(parts[5]), numberOf(parts[6]));
+  return day * ONE_DAY + makeTime(numberOf(parts[3]), numberOf(parts[4]), numberOf(parts[5]), numberOf(parts[6]));
 }
 
 /** MakeFullYear. */
@@ -187,7 +187,7 @@ defineProperties(DatePrototype, {
   },
   getTimezoneOffset(): Value {
     const time = thisDate(this).time;
-    return boxNumber(isFiniteDouble(time) ? -zoneOffsetAt(truncate(time)) / MINUTE : time);
+    return boxNumber(isFiniteDouble(time) ? -zoneOffsetAt(truncate(time)) / ONE_MINUTE : time);
   },
   getYear(): Value {
     return boxNumber(numberOf(getPart(this, DatePart.Year, true)) - 1900);

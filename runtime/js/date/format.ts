@@ -4,7 +4,7 @@ import { asString, copyText, Latin1String, substring } from "../core/string.ts";
 import { integerToString, writeDigits } from "../number/print.ts";
 import { zeroPadded } from "../string/repeat.ts";
 import { indexOfText } from "../string/search.ts";
-import { DatePart, MINUTE, partOfTime } from "./calendar.ts";
+import { DatePart, ONE_MINUTE, partOfTime } from "./calendar.ts";
 import { zoneAbbreviationAt, zoneOffsetAt } from "./zone.ts";
 
 /** Each name is padded to `NAME_WIDTH`. */
@@ -71,7 +71,7 @@ export function formatLocalDate(time: int): string {
 
 export function formatLocalTime(time: int): string {
   const offset = zoneOffsetAt(time);
-  const size = quotient(offset < 0 ? -offset : offset, MINUTE);
+  const size = quotient(offset < 0 ? -offset : offset, ONE_MINUTE);
   const hours = (offset < 0 ? "-" : "+") + padded(quotient(size, 60), 2);
   const minutes = padded(size % 60, 2);
   const key = `;${zoneAbbreviationAt(time)}${hours}${minutes} `;

@@ -13,7 +13,7 @@ import { lowerCased } from "../string/case.ts";
 import { indexOfText } from "../string/search.ts";
 import { Ascii } from "../unicode/ascii.ts";
 import { isDecimalDigit, isWhiteSpace } from "../unicode/characters.ts";
-import { clipTime, DAY, HOUR, MINUTE, makeDay, makeTime } from "./calendar.ts";
+import { clipTime, ONE_DAY, ONE_HOUR, ONE_MINUTE, makeDay, makeTime } from "./calendar.ts";
 import { universalTimeOf } from "./zone.ts";
 
 const NONE = 1 << 40;
@@ -299,17 +299,17 @@ class DateParser extends DateScanner {
       parts[0] = (parts[0] % 12) + this.halfDay;
     }
     const time = makeTime(parts[0], parts[1], parts[2], parts[3]);
-    return time <= DAY && parts[1] < 60 && parts[2] < 60 && parts[3] < 1000 ? time : NOT_A_NUMBER;
+    return time <= ONE_DAY && parts[1] < 60 && parts[2] < 60 && parts[3] < 1000 ? time : NOT_A_NUMBER;
   }
 
   parse(): double {
     if (!this.readStandard()) return NOT_A_NUMBER;
     this.hasReadNumber = this.dayCount > 0;
     while (this.token !== Token.End) if (!this.readLooseToken()) return NOT_A_NUMBER;
-    const time = this.composeDay() * DAY + this.composeTime();
+    const time = this.composeDay() * ONE_DAY + this.composeTime();
     if (this.zoneSign === 0) return clipTime(universalTimeOf(time));
     const minute = this.zoneMinute === NONE ? 0 : this.zoneMinute;
-    return clipTime(time - this.zoneSign * (this.zoneHour * HOUR + minute * MINUTE));
+    return clipTime(time - this.zoneSign * (this.zoneHour * ONE_HOUR + minute * ONE_MINUTE));
   }
 }
 

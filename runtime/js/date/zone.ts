@@ -2,7 +2,7 @@
 import { type double, type int, type int32, load, magnitude, type Pointer, pointerSize, stackBytes, staticBytes, store, truncate, type uint8, type word } from "../../system.ts";
 import { NOT_A_NUMBER } from "../core/convert.ts";
 import { stringOfBytes } from "../core/string.ts";
-import { DAY, floorQuotient, LATEST_TIME, SECOND } from "./calendar.ts";
+import { ONE_DAY, floorQuotient, LATEST_TIME, ONE_SECOND } from "./calendar.ts";
 
 declare function clock_gettime(clock: int32, time: Pointer): int32;
 declare function localtime_r(seconds: Pointer, result: Pointer): Pointer;
@@ -18,19 +18,19 @@ let lastSecond: int = 1 << 62;
 export function currentTime(): int {
   const time = stackBytes(16);
   clock_gettime(REAL_TIME_CLOCK, time);
-  return load<int>(time, 0) * SECOND + floorQuotient(load<word>(time, 8), 1000000);
+  return load<int>(time, 0) * ONE_SECOND + floorQuotient(load<word>(time, 8), 1000000);
 }
 
 /** How far local time is ahead at a moment, in milliseconds. */
 export function zoneOffsetAt(time: int): int {
-  const second = floorQuotient(time, SECOND);
+  const second = floorQuotient(time, ONE_SECOND);
   if (second !== lastSecond) {
     const argument = stackBytes(8);
     store<int>(argument, 0, second);
     localtime_r(argument, localParts);
     lastSecond = second;
   }
-  return load<word>(localParts, OFFSET_FIELD) * SECOND;
+  return load<word>(localParts, OFFSET_FIELD) * ONE_SECOND;
 }
 
 export function zoneAbbreviationAt(time: int): string {
@@ -43,9 +43,9 @@ export function zoneAbbreviationAt(time: int): string {
 
 /** A local time that occurs twice, or not at all, is read with the offset from before the change. */
 export function universalTimeOf(localTime: double): double {
-  if (!(magnitude(localTime) <= LATEST_TIME + DAY)) return NOT_A_NUMBER;
+  if (!(magnitude(localTime) <= LATEST_TIME + ONE_DAY)) return NOT_A_NUMBER;
   const local = truncate(localTime);
-  const before = zoneOffsetAt(local - DAY);
+  const before = zoneOffsetAt(local - ONE_DAY);
   const found = zoneOffsetAt(local - before);
   if (found === before || zoneOffsetAt(local - found) !== found) return local - before;
   return local - found;

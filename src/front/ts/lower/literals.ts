@@ -3,6 +3,8 @@ import type * as t from "@babel/types";
 import { Dynamic } from "../../../ir/dynamic.ts";
 import type { Value } from "../../../ir/ids.ts";
 import { constantKey } from "../parse/nodes.ts";
+import type { CompiledPattern } from "../../../../runtime/js/regexp/pattern/compile.ts";
+import { compileLiteral, programText } from "../regexp/literal.ts";
 import { expected, HOME } from "../scopes/model.ts";
 import type { Context } from "./context.ts";
 import { describe } from "./describe.ts";
@@ -20,7 +22,10 @@ function newCache({ builder }: Context): Value {
 }
 
 export function lowerRegExp(context: Context, { pattern, flags }: t.RegExpLiteral): Value {
-  const texts = [pattern, flags].map((text) => context.constant(text));
+  const { builder } = context;
+  // Parsing has refused any literal that does not compile.
+  const compiled = compileLiteral(pattern, flags) as CompiledPattern;
+  const texts = [pattern, programText(compiled)].map((text) => builder.tagged(builder.image.text(text)));
   return context.runtime("regExpLiteral", newCache(context), ...texts);
 }
 

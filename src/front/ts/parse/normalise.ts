@@ -3,7 +3,7 @@
  * types and turns enums, namespaces and parameter properties into JavaScript, as tsc does.
  */
 import type * as t from "@babel/types";
-import { RegExpSyntaxError, RegExpValidator } from "@eslint-community/regexpp";
+import { compileLiteral } from "../regexp/literal.ts";
 import { expandAccessor } from "./accessors.ts";
 import { expandDeclarations } from "./namespaces.ts";
 import { boundIdentifiers, isConstructor, isSuperCall, NodeMaker } from "./nodes.ts";
@@ -42,11 +42,8 @@ export function normalise(program: t.Program, source: SourceText): void {
 }
 
 function checkRegExp(node: t.RegExpLiteral, source: SourceText): void {
-  try {
-    new RegExpValidator({ ecmaVersion: 2024 }).validateLiteral(`/${node.pattern}/${node.flags}`);
-  } catch (error) {
-    throw error instanceof RegExpSyntaxError ? source.error(node, error.message) : error;
-  }
+  const compiled = compileLiteral(node.pattern, node.flags);
+  if (typeof compiled === "string") throw source.error(node, compiled);
 }
 
 function withoutAssertions(node: t.Node): t.Node {
