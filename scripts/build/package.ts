@@ -10,7 +10,7 @@ function runNode(args: readonly string[]): void {
 
 export function types(): void {
   runNode(["node_modules/typescript/bin/tsc", "--project", "scripts/build/tsconfig.types.json"]);
-  renameSync(join(ROOT, "dist/types/index.d.ts"), join(ROOT, "dist/quern.d.cts"));
+  renameSync(join(ROOT, "dist/types/src/index.d.ts"), join(ROOT, "dist/quern.d.cts"));
   rmSync(join(ROOT, "dist/types"), { recursive: true });
 }
 

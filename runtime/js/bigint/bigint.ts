@@ -1,4 +1,5 @@
 /** BigInt values: a sign, and a magnitude in 64-bit limbs with no zeros on top. */
+import type { Box } from "../../heap/cell.ts";
 import {
   type double,
   doubleToBits,
@@ -198,9 +199,10 @@ export function bigIntOfDouble(value: double): JSBigInt {
   return bigIntOfLimb(value === 0 ? 0 : significandOf(value) >> -exponent, isNegative);
 }
 
-/** A literal's digits, with any `0x`, `0o` or `0b`, but with no separators and no `n`. */
-export function bigIntLiteral(digits: string): JSBigInt {
-  return parseBigInt(digits) as JSBigInt;
+/** A literal's digits, with any `0x`, `0o` or `0b`, but with no separators and no `n`. @inline */
+export function cachedBigInt(site: Box, digits: string): JSBigInt {
+  site.value ??= parseBigInt(digits);
+  return site.value as JSBigInt;
 }
 
 /** ToBigInt. */

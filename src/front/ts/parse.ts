@@ -1,6 +1,6 @@
 /**
- * Text to a tree of plain JavaScript. Babel parses and finds the early errors, regexpp checks
- * regular-expression literals, and one walk then takes out or rewrites what only TypeScript has.
+ * Text to a tree of plain JavaScript. Babel parses and finds most early errors. One walk then
+ * checks regular-expression literals, and takes out or rewrites what only TypeScript has.
  */
 import { type ParserOptions, type ParserPlugin, parse } from "@babel/parser";
 import type { FunctionExpression, Program } from "@babel/types";
