@@ -2,8 +2,8 @@
 import * as fs from "node:fs";
 import type { RandomAccessFile } from "../object/lazy-file.ts";
 import { encodeText } from "../source/text.ts";
-import { scriptCompiler } from "./load-bundle.ts";
 import { type FileStatus, type Host, isWindows, type ModuleOutcome, type Workers } from "./host.ts";
+import { scriptCompiler } from "./load-bundle.ts";
 import {
   describeFailure,
   errorCode,

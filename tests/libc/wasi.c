@@ -1,5 +1,5 @@
-/* What the library builds on WASI: one tree of folders, mappings, waiting and signals. It runs in an
- * empty folder, and its argument is another one that it has been granted. */
+/* What the library builds on WASI: one tree of folders, mappings, waiting and signals. It runs in
+ * an empty folder, and its argument is another one that it has been granted. */
 #include "check.h"
 #include <dirent.h>
 #include <dlfcn.h>
@@ -69,7 +69,8 @@ static void files_are_read_and_written(void) {
   off_t far = (off_t)5 << 30;
   CHECK(lseek(file, far, SEEK_SET) == far && write(file, "x", 1) == 1);
   CHECK(fstat(file, &status) == 0 && status.st_size == far + 1 && S_ISREG(status.st_mode));
-  CHECK(pread(file, text, 9, far) == 1 && ftruncate(file, 0) == 0 && pwrite(file, "abc", 3, 0) == 3);
+  CHECK(pread(file, text, 9, far) == 1 && ftruncate(file, 0) == 0 &&
+        pwrite(file, "abc", 3, 0) == 3);
   CHECK_TEXT(mmap(NULL, 3, PROT_READ, MAP_PRIVATE, file, 0), "abc");
   CHECK(!isatty(file) && (fcntl(file, F_GETFL) & O_ACCMODE) == O_RDWR && close(file) == 0);
   CHECK_FAILS(close(file), EBADF);
@@ -153,8 +154,10 @@ static void waits_last_long_enough(void) {
   CHECK(usleep(5000) == 0 && poll(NULL, 0, 5) == 0);
   CHECK(select(0, NULL, NULL, NULL, &(struct timeval){0, 5000}) == 0);
   CHECK(milliseconds() - start >= 15 && time(NULL) > 1700000000 && clock() >= 0);
-  struct pollfd watched[] = {{open("other", O_RDONLY), POLLIN}, {999, POLLIN}, {-1, POLLIN}, {1, POLLOUT}};
-  CHECK(poll(watched, 4, -1) >= 2 && watched[0].revents == POLLIN && watched[1].revents == POLLNVAL);
+  struct pollfd watched[] = {
+      {open("other", O_RDONLY), POLLIN}, {999, POLLIN}, {-1, POLLIN}, {1, POLLOUT}};
+  CHECK(poll(watched, 4, -1) >= 2 && watched[0].revents == POLLIN &&
+        watched[1].revents == POLLNVAL);
   struct pollfd input = {0, POLLIN};
   CHECK(poll(&input, 1, -1) == 1 && getchar() == 'i');
 
@@ -184,8 +187,8 @@ static void signals_reach_the_program_itself(void) {
 static void long_has_32_bits(void) {
   CHECK(strtol("2147483648", NULL, 10) == LONG_MAX && errno == ERANGE);
   CHECK(strtoul("-1", NULL, 10) == 0xffffffff && strtoul("4294967296", NULL, 10) == ULONG_MAX);
-  sprintf(text, "%ld %zu %td %lx %" PRId64 " %" PRIdPTR " %" PRIdFAST32, -1L, SIZE_MAX, (ptrdiff_t)-2,
-          -1L, INT64_MIN, (intptr_t)-3, (int_fast32_t)-4);
+  sprintf(text, "%ld %zu %td %lx %" PRId64 " %" PRIdPTR " %" PRIdFAST32, -1L, SIZE_MAX,
+          (ptrdiff_t)-2, -1L, INT64_MIN, (intptr_t)-3, (int_fast32_t)-4);
   CHECK_TEXT(text, "-1 4294967295 -2 ffffffff -9223372036854775808 -3 -4");
   CHECK(snprintf(text, 9, "%.*g%.*s", INT_MAX, 0.5, INT_MAX, "s") == 4);
   CHECK_FAILS(snprintf(text, 9, "%.*f", INT_MAX, 0.5), EOVERFLOW);

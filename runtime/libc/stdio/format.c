@@ -352,8 +352,8 @@ static int format_all(struct sink *sink, const char *format, struct arguments *a
     }
     if (directive.width == INT_MAX) return FAIL(EOVERFLOW);
     if (sizeof(size_t) == sizeof(int) && directive.precision > LARGEST_NARROW_PRECISION) {
-      bool is_only_a_limit = directive.conversion == 's' ||
-                             ((directive.conversion | 32) == 'g' && !(directive.flags & FORMAT_ALTERNATE));
+      bool is_only_a_limit = directive.conversion == 's' || ((directive.conversion | 32) == 'g' &&
+                                                             !(directive.flags & FORMAT_ALTERNATE));
       if (!is_only_a_limit) return FAIL(EOVERFLOW);
       directive.precision = LARGEST_NARROW_PRECISION;
     }

@@ -83,7 +83,8 @@ static ssize_t write_memory(void *cookie, const char *source, size_t size) {
 static int seek_memory(void *cookie, off_t *offset, int origin) {
   struct memory_file *file = cookie;
   *offset += origin == SEEK_CUR ? file->position : origin == SEEK_END ? file->length : 0;
-  if (*offset < 0 || *offset > PTRDIFF_MAX || (!file->published_bytes && (size_t)*offset > file->capacity))
+  if (*offset < 0 || *offset > PTRDIFF_MAX ||
+      (!file->published_bytes && (size_t)*offset > file->capacity))
     return FAIL(EINVAL);
   file->position = *offset;
   publish(file);

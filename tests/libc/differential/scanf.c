@@ -4,9 +4,11 @@
 
 int main(int count, char **arguments) {
   static const char *const conversions[] = {
-      "%d",        "%3d",  "%hhd", "%hu",  "%lli",  "%llx", "%o",  "%ju",    "%f",
-      "%lf",       "%4lg", "%La",  "%s",   "%2s",   "%c",   "%3c", "%[a-f]", "%[^,]",
-      "%2[]0-9-]", " %d",  ",%d",  "%%%d", "%*d%d", "%n",   IF_LONG_IS_WIDE("%p", "%li", "%zu")};
+      "%d",   "%3d",    "%hhd",  "%hu",       "%lli",
+      "%llx", "%o",     "%ju",   "%f",        "%lf",
+      "%4lg", "%La",    "%s",    "%2s",       "%c",
+      "%3c",  "%[a-f]", "%[^,]", "%2[]0-9-]", " %d",
+      ",%d",  "%%%d",   "%*d%d", "%n",        IF_LONG_IS_WIDE("%p", "%li", "%zu")};
   for (int rounds = start_rounds(arguments); rounds > 0; rounds--) {
     char input[200], format[40] = "";
     _Alignas(16) char results[3][208] = {{0}};

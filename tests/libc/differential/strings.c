@@ -93,6 +93,14 @@ static void split_and_order(void) {
 /* Lets the test reach the routines for older processors too. glibc has no such variable. */
 extern __attribute__((weak)) char __cpu_has_avx2;
 
+/* Above EFAULT, WASI lacks some of Linux's errors. */
+static const char *describe_error(int number) {
+#ifdef LIKE_WASI
+  if (number > EFAULT && number != EILSEQ && number != ENOTSUP && number <= EHWPOISON) return "";
+#endif
+  return strerror(number);
+}
+
 int main(int count, char **arguments) {
   char *first_area = guarded_area(), *second_area = guarded_area();
   for (int rounds = start_rounds(arguments); rounds > 0; rounds--) {
@@ -104,5 +112,5 @@ int main(int count, char **arguments) {
   for (int byte = -1; byte < 256; byte++)
     printf("%d%d%d%d%d%d%d%d %d %d %s\n", !isalnum(byte), !isblank(byte), !iscntrl(byte),
            !isgraph(byte), !isprint(byte), !ispunct(byte), !isspace(byte), !isxdigit(byte),
-           tolower(byte), toupper(byte), strerror(byte));
+           tolower(byte), toupper(byte), describe_error(byte));
 }

@@ -73,7 +73,8 @@ static void check_environment(void) {
 }
 #endif
 
-/* Each exact result is just past a midpoint of the narrow type, by less than a long double shows. */
+/* Each exact result is just past a midpoint of the narrow type, by less than a long double shows.
+ */
 static void check_single_rounding(void) {
   long double midpoint = 1 + 0x1p-24L, tiny = 0x1p-200L * wide_one;
   CHECK(faddl(midpoint, tiny) == 1 + 0x1p-23f && fsubl(midpoint, tiny) == 1);

@@ -92,9 +92,9 @@ static void fault(const struct call *call, const char *what) {
   mpfr_fprintf(
       stderr,
       "%s%s: %s: x %Ra y %Ra z %Ra count %lld rounding %#x gave %La %La, errno %d, exceptions %#x; expected %Ra %Ra\n",
-      function->name, formats[call->type].suffix, what, x, y, z, call->count,
-      call->rounding, (long double)call->result, (long double)call->imaginary_result, call->error_number, call->exceptions,
-      expected, expected_imaginary);
+      function->name, formats[call->type].suffix, what, x, y, z, call->count, call->rounding,
+      (long double)call->result, (long double)call->imaginary_result, call->error_number,
+      call->exceptions, expected, expected_imaginary);
 }
 
 static wide to_type(mpfr_t value, int type, mpfr_rnd_t mode) {
@@ -139,7 +139,8 @@ static void check_signals(const struct call *call, bool has_nan_argument, bool i
   /* With a NaN argument, "invalid" is optional. */
   int checked = POLE | OVERFLOWED |
                 (has_nan_argument && functions[call->function].shape != UNARY ? 0 : INVALID);
-  if (call->exceptions != NOT_RECORDED && (call->exceptions & (checked | exceptions)) != exceptions) fault(call, "wrong exceptions");
+  if (call->exceptions != NOT_RECORDED && (call->exceptions & (checked | exceptions)) != exceptions)
+    fault(call, "wrong exceptions");
   int number = exceptions == INVALID ? EDOM : exceptions ? ERANGE : 0;
   bool may_differ = has_nan_argument || functions[call->function].shape == TERNARY;
   if (call->error_number != number && !may_differ) fault(call, "wrong errno");
@@ -154,7 +155,9 @@ static bool is_affordable(const struct call *call, const struct function *functi
   if (function->shape == WITH_ORDER) return !is_within(call->x, 200, 1e5) || call->x == 0;
   if (function->shape != COMPLEX) return true;
   /* MPC 1.3.1 never finishes the arcsine of 1.25 - 0.75i, and the like. */
-  if (__builtin_fabsf128(__builtin_fabsf128(call->x) - __builtin_fabsf128(call->y)) == 0.5 && function->tolerance > 3) return false;
+  if (__builtin_fabsf128(__builtin_fabsf128(call->x) - __builtin_fabsf128(call->y)) == 0.5 &&
+      function->tolerance > 3)
+    return false;
   bool is_tangent = function->evaluate == reference_ctan || function->evaluate == reference_ctanh;
   wide greatest = is_tangent ? 60 : function->tolerance > 3 ? 0x1p100 : 800;
   return call->rounding == NEAREST && is_within(call->x, 0x1p-100, greatest) &&
@@ -173,10 +176,10 @@ static void judge(const struct call *call) {
   struct function *function = &functions[call->function];
   bool is_nearest = call->rounding == NEAREST, is_complex = function->shape == COMPLEX;
   if (is_disputed(call, function) || !is_affordable(call, function)) return;
-  mpfr_rnd_t mode = is_nearest                      ? MPFR_RNDN
+  mpfr_rnd_t mode = is_nearest                   ? MPFR_RNDN
                     : call->rounding == UPWARD   ? MPFR_RNDU
                     : call->rounding == DOWNWARD ? MPFR_RNDD
-                                                    : MPFR_RNDZ;
+                                                 : MPFR_RNDZ;
   /* Enough bits that rounding an exact operation twice does no harm. */
   int precision = function->tolerance == EXACT ? 70000 : formats[call->type].precision + SPARE_BITS;
   mpfr_set_prec(expected, function->evaluate == reference_sqrt ? 300 : precision);

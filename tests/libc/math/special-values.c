@@ -23,7 +23,11 @@ static const long double values[] = {
 #define QUOTIENT(f, x, y) (isnan(f(x, y, &count)) ? 0 : count % 8)
 
 /* What an integer that does not fit becomes is left open. */
-#define IN_RANGE(call) ({ long long integer = call; fetestexcept(FE_INVALID) ? 0 : integer; })
+#define IN_RANGE(call)                      \
+  ({                                        \
+    long long integer = call;               \
+    fetestexcept(FE_INVALID) ? 0 : integer; \
+  })
 
 #define SHOW(call)                                                                              \
   do {                                                                                          \
@@ -55,8 +59,8 @@ static const long double values[] = {
     SHOW(llogb##s(x));                                           \
     SHOW(nextup##s(x));                                          \
     SHOW(nextdown##s(x));                                        \
-    SHOW(IN_RANGE(lrint##s(x)));                                           \
-    SHOW(IN_RANGE(llround##s(x)));                                         \
+    SHOW(IN_RANGE(lrint##s(x)));                                 \
+    SHOW(IN_RANGE(llround##s(x)));                               \
     SHOW(setpayload##s(&whole, x) ? -1 : getpayload##s(&whole)); \
   } while (0)
 
