@@ -23,8 +23,9 @@ export interface AssemblyDialect {
   readonly modifiers: RegExp;
   /** Clobbers that need nothing done. */
   readonly harmlessClobbers: RegExp;
-  /** Registers that an operand may not name; of these, only the link may be clobbered. */
+  /** Registers that may not be named at all, and those that only a clobber may name. */
   readonly reserved: readonly Register[];
+  readonly clobberOnly: readonly Register[];
   /** Whether one of the CPU's own letters takes this integer constant. */
   takesConstant(letter: string, value: Value): boolean;
   registerNamed(name: string): Register | undefined;
@@ -125,8 +126,8 @@ export class RecipeBinder<Out extends RecipeEmitter> extends OperandBinder<Recip
     const register = dialect.registerNamed(name) ?? this.fail(`unknown register name '${name}'`);
     selector.plan.namedRegisters.push(register);
     if (
-      dialect.reserved.includes(register) &&
-      !(isClobber && register === selector.convention.link)
+      dialect.reserved.includes(register) ||
+      (!isClobber && dialect.clobberOnly.includes(register))
     )
       this.fail(`inline assembly cannot use the register '${name}'`);
     return register;

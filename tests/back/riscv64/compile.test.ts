@@ -35,6 +35,12 @@ test("inline assembly cannot take what has no register", () => {
   );
 });
 
+test("the scratch register may be a clobber, but no operand", () => {
+  expect(instructionsOf('void f(void) { __asm__("nop" : : : "t6"); }')).toBe("nop; ret");
+  const source = 'void f(void) { register long x __asm__("t6") = 1; __asm__("" : : "r"(x)); }';
+  expect(() => instructionsOf(source)).toThrow("cannot use the register 't6'");
+});
+
 describeWith([qemu], "compiling for RISC-V", () => {
   test("inline assembly binds registers, memory, constants and labels", () => {
     const source = `

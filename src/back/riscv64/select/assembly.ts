@@ -6,6 +6,7 @@ import { Type } from "../../../ir/types.ts";
 import { type AssemblyDialect, RecipeBinder } from "../../recipes/assembly.ts";
 import { instructionSet } from "../instructions/instruction-set.ts";
 import { RA, registerNames, SP, ZERO } from "../instructions/registers.ts";
+import { SCRATCH } from "../registers.ts";
 import type { Selector } from "./selector.ts";
 
 /** The constants that each letter takes. */
@@ -22,7 +23,8 @@ function dialectFor(fn: Func): AssemblyDialect {
     wordType: Type.I64,
     modifiers: /^[zicna]?$/,
     harmlessClobbers: /^(memory|cc|sp|frm|fflags)$/,
-    reserved: [ZERO, RA, SP],
+    reserved: [ZERO, SP],
+    clobberOnly: [RA, SCRATCH],
     takesConstant: (letter, value) =>
       letter in RANGES &&
       fn.isSmallInteger(value) &&
