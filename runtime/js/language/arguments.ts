@@ -2,10 +2,19 @@
  * `arguments` objects. The items stay in the list that the function was given until one is deleted
  * or redefined, and then become ordinary properties. An item that a parameter shares is a `Box`.
  */
-import { Box, type ValueList } from "../../heap/cell.ts";
+import { Box, ValueList } from "../../heap/cell.ts";
 import { integerOf, isInteger } from "../../heap/values.ts";
-import { hole, type int, max, type Value } from "../../system.ts";
+import {
+  hole,
+  type int,
+  likely,
+  max,
+  reinterpret,
+  unsignedLess,
+  type Value,
+} from "../../system.ts";
 import { arrayOfRange, type JSArray } from "../core/array.ts";
+import { callWithList } from "../core/call.ts";
 import { defineShape, methodOf } from "../core/declare.ts";
 import {
   AccessorPair,
@@ -18,9 +27,10 @@ import type { Key } from "../core/key.ts";
 import { List, NO_VALUES } from "../core/list.ts";
 import { JSObject } from "../core/object.ts";
 import { appendOrdinaryKeys } from "../core/own-keys.ts";
-import { ArrayPrototype, ObjectPrototype } from "../core/prototypes.ts";
+import { ArrayPrototype, FunctionPrototype, ObjectPrototype } from "../core/prototypes.ts";
 import type { Shape } from "../core/shape.ts";
-import { RestrictedAccess } from "../function/function.ts";
+import { RestrictedAccess, requireApplicable } from "../function/function.ts";
+import { getElement } from "./access.ts";
 
 export class ArgumentsObject extends JSObject {
   /** Otherwise the list keeps only its boxes, and holes. */
@@ -94,6 +104,7 @@ export class ArgumentsObject extends JSObject {
 
 const EMPTY_SHAPE = defineShape(ArgumentsObject, ObjectPrototype, [], 3);
 const ARRAY_VALUES = methodOf(ArrayPrototype, "values");
+const APPLY = methodOf(FunctionPrototype, "apply");
 const RESTRICTED_CALLEE = new AccessorPair(RestrictedAccess, RestrictedAccess);
 let sloppyShape: Shape | undefined;
 let strictShape: Shape | undefined;
@@ -106,25 +117,45 @@ function shapeOfArguments(calleeAttributes: int): Shape {
   return model.shape;
 }
 
-/** @inline */
-function makeArguments(shape: Shape, items: ValueList, callee: Value): ArgumentsObject {
-  const object = new ArgumentsObject(shape, items);
+/** `held` is a function's list of arguments, or the object already. No callee means a strict one. */
+export function argumentsObjectOf(held: Value, callee: Value): ArgumentsObject {
+  if (held instanceof ArgumentsObject) return held;
+  const items = reinterpret<ValueList>(held);
+  if (callee === undefined) strictShape ??= shapeOfArguments(Attributes.Accessor);
+  else sloppyShape ??= shapeOfArguments(Attributes.Hidden);
+  const object = new ArgumentsObject(
+    reinterpret<Shape>(callee === undefined ? strictShape : sloppyShape),
+    items,
+  );
   object.setSlot(0, items.length);
-  object.setSlot(1, callee);
+  object.setSlot(1, callee ?? RESTRICTED_CALLEE);
   object.setSlot(2, ARRAY_VALUES);
   return object;
 }
 
-export function makeSloppyArguments(items: ValueList, callee: Value): ArgumentsObject {
-  const shape = sloppyShape ?? shapeOfArguments(Attributes.Hidden);
-  if (sloppyShape === undefined) sloppyShape = shape;
-  return makeArguments(shape, items, callee);
+/** @inline */
+export function lengthOfArguments(held: Value): Value {
+  return likely(held instanceof ValueList)
+    ? reinterpret<ValueList>(held).length
+    : getElement(held, "length");
 }
 
-export function makeStrictArguments(items: ValueList): ArgumentsObject {
-  const shape = strictShape ?? shapeOfArguments(Attributes.Accessor);
-  if (strictShape === undefined) strictShape = shape;
-  return makeArguments(shape, items, RESTRICTED_CALLEE);
+/** @inline */
+export function itemOfArguments(held: Value, key: Value, callee: Value): Value {
+  if (likely(held instanceof ValueList && isInteger(key))) {
+    const items = reinterpret<ValueList>(held);
+    if (unsignedLess(integerOf(key), items.length)) return items[integerOf(key)];
+  }
+  return getElement(argumentsObjectOf(held, callee), key);
+}
+
+/** @inline */
+export function canApplyToList(apply: Value, held: Value): boolean {
+  return likely(apply === APPLY && held instanceof ValueList);
+}
+
+export function applyToList(target: Value, receiver: Value, items: ValueList): Value {
+  return callWithList(requireApplicable(target), receiver, items);
 }
 
 export function mapArgument(object: ArgumentsObject, index: int, parameter: Box): void {

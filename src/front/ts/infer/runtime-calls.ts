@@ -25,14 +25,14 @@ import {
 type RuntimeModel = (analysis: Analysis, values: readonly ValueType[], flow: Flow) => ValueType;
 
 /** These neither keep their arguments nor run any code of them. */
-const INERT = `nameFunction startEnumeration advanceEnumeration hasPrivateMember isBuiltInNamed
+const INERT = `canApplyToList nameFunction startEnumeration advanceEnumeration hasPrivateMember isBuiltInNamed
   requireGlobal checkDerivedResult throwNotDestructurable takeException`;
 
 /** These do no more with their arguments than foreign code may. Any other makes its own wild. */
 const FOREIGN_CODE = `raise suspend addDisposable makeDisposals disposeUntilAwait finishDisposal
   noteDisposalFailure getAsyncIterator getIterator callIteratorNext callIteratorReturn
   valueOfIteratorResult requireIteratorResult constructSpread defineModule runModule importModule
-  importMeta namespaceOf hasScopedName makeSloppyArguments makeStrictArguments mapArgument
+  importMeta namespaceOf hasScopedName argumentsObjectOf lengthOfArguments itemOfArguments applyToList mapArgument
   restOfProperties templateObject toObject`;
 
 const escapeAll: RuntimeModel = (analysis, values) => {

@@ -3,6 +3,7 @@ import type * as t from "@babel/types";
 import { Dynamic } from "../../../ir/dynamic.ts";
 import { type Block, NO_BLOCK, NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { isMember } from "../parse/nodes.ts";
+import { appliesToArguments, applyToArguments } from "./arguments.ts";
 import { lowerSuperCall } from "./classes.ts";
 import type { Context } from "./context.ts";
 import { describe } from "./describe.ts";
@@ -112,6 +113,12 @@ export function lowerCall(
   if (node.callee.type === "Super") return lowerSuperCall(context, node);
   const target = lowerCallee(context, node, node.callee, shortCircuit);
   if (node.optional) context.leaveIf(context.emit(Dynamic.IsNullish, target.callee), shortCircuit);
+  if (appliesToArguments(context, node)) {
+    const receiver = lowerExpression(context, node.arguments[0]);
+    return applyToArguments(context.at(node), target.callee, target.receiver, receiver, (object) =>
+      emitCall(context, node.callee, target, [receiver, object], false),
+    );
+  }
   const values = lowerArguments(context, node.arguments);
   const isPlainTail = isTail && !context.analysis.evaluations.has(node);
   return orEvaluation(context, node, target.callee, () =>

@@ -4,6 +4,7 @@ import { Dynamic } from "../../../ir/dynamic.ts";
 import type { Value } from "../../../ir/ids.ts";
 import { isFunctionValue } from "../parse/nodes.ts";
 import { expected } from "../scopes/model.ts";
+import { inspectArguments } from "./arguments.ts";
 import { lowerCall, lowerChain, lowerNew, lowerTaggedTemplate } from "./calls.ts";
 import { lowerClass } from "./classes.ts";
 import type { Context } from "./context.ts";
@@ -31,7 +32,7 @@ export function lowerExpression(context: Context, node: t.Node): Value {
       return placeOf(context, node, Purpose.Read).read();
     }
     case "MemberExpression":
-      return placeOf(context, node, Purpose.Read).read();
+      return inspectArguments(context, node) ?? placeOf(context, node, Purpose.Read).read();
     case "ThisExpression":
       return readName(context.at(node), context.reference(node));
     case "NumericLiteral":

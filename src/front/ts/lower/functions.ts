@@ -14,11 +14,11 @@ import {
 import {
   BindingKind,
   CONSTRUCTOR,
-  expected,
   type FunctionScopes,
   NEW_TARGET,
   THIS,
 } from "../scopes/model.ts";
+import { bindArguments } from "./arguments.ts";
 import { finishDerivedConstructor, initializeOwnInstance } from "./classes.ts";
 import { Context, type ProgramContext } from "./context.ts";
 import { lowerEvalText } from "./evaluation.ts";
@@ -33,13 +33,15 @@ export type FunctionName = string | Value;
 
 export function makeClosure(context: Context, code: FunctionScopes, name: FunctionName): Value {
   const { node } = code;
-  const prefix = "kind" in node && (node.kind === "get" || node.kind === "set") ? `${node.kind} ` : "";
+  const prefix =
+    "kind" in node && (node.kind === "get" || node.kind === "set") ? `${node.kind} ` : "";
   const written = typeof name === "string" ? prefix + name : "";
   const { body } = declareFunction(context.program, context.unit, code, written);
   const captured = [...code.captures.keys()].map((binding) => holderOf(context, binding));
   const address = context.builder.addressOf(body);
   const closure = context.emitWith(Dynamic.MakeClosure, [address, ...captured]);
-  if (typeof name !== "string") context.runtime("nameFunction", closure, name, context.constant(prefix));
+  if (typeof name !== "string")
+    context.runtime("nameFunction", closure, name, context.constant(prefix));
   return closure;
 }
 
@@ -64,7 +66,11 @@ function parametersOf({ node }: FunctionScopes): readonly t.Node[] {
 /** A derived class that has no constructor of its own passes all its arguments on. */
 function forwardsArguments(program: ProgramContext, code: FunctionScopes): boolean {
   const owner = program.analysis.classes.get(code)?.node;
-  return code.node.type === "ClassMethod" && Boolean(owner?.superClass) && !owner?.body.body.some(isConstructor);
+  return (
+    code.node.type === "ClassMethod" &&
+    Boolean(owner?.superClass) &&
+    !owner?.body.body.some(isConstructor)
+  );
 }
 
 /** As a stack trace shows it. */
@@ -90,7 +96,9 @@ function declareFunction(
   const { node, source } = code;
   const parameters = parametersOf(code);
   const hasRest = parameters.at(-1)?.type === "RestElement";
-  const firstOptional = parameters.findIndex(({ type }) => /^(AssignmentPattern|RestElement)$/.test(type));
+  const firstOptional = parameters.findIndex(({ type }) =>
+    /^(AssignmentPattern|RestElement)$/.test(type),
+  );
   const wantsAll = code.argumentsObject?.isUsed || forwardsArguments(program, code);
   const shownName = traceName(code, name);
   const declared: ScriptFunction = {
@@ -171,7 +179,9 @@ function bindImplicitVariables(context: Context, declared: ScriptFunction, given
   supply(context, CONSTRUCTOR, () => context.callee);
   if (declared.kind === FunctionKind.DerivedConstructor) return;
   const receiver = given[BodyParameter.This];
-  supply(context, THIS, () => (declared.isStrict ? receiver : context.emit(Dynamic.SloppyThis, receiver)));
+  supply(context, THIS, () =>
+    declared.isStrict ? receiver : context.emit(Dynamic.SloppyThis, receiver),
+  );
 }
 
 function bindParameters(context: Context, declared: ScriptFunction, values: Value[]): void {
@@ -179,9 +189,7 @@ function bindParameters(context: Context, declared: ScriptFunction, values: Valu
   const parameters = parametersOf(code);
   const list = values[declared.parameterCount];
   if (forwardsArguments(context.program, code)) context.forwardedArguments = list;
-  if (code.argumentsObject?.isUsed) {
-    writeVariable(context, code.argumentsObject, makeArgumentsObject(context, list));
-  }
+  bindArguments(context, list);
   for (const [index, parameter] of parameters.entries()) {
     if (parameter.type !== "RestElement") prepareTarget(context, parameter, true)(values[index]);
     else {
@@ -192,17 +200,4 @@ function bindParameters(context: Context, declared: ScriptFunction, values: Valu
       prepareTarget(context, parameter.argument, true)(rest);
     }
   }
-}
-
-function makeArgumentsObject(context: Context, list: Value): Value {
-  const { code, builder } = context;
-  const names = parametersOf(code).map((node) => (node.type === "Identifier" ? node.name : ""));
-  if (code.parameters.isStrict || names.includes("")) return context.runtime("makeStrictArguments", list);
-  const object = context.runtime("makeSloppyArguments", list, context.callee);
-  for (const [index, name] of names.entries()) {
-    if (!code.hasMappedArguments || names.lastIndexOf(name) !== index) continue;
-    const box = holderOf(context, expected(code.parameters.bindings.get(name)));
-    context.runtime("mapArgument", object, builder.int(index), box);
-  }
-  return object;
 }

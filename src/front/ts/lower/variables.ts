@@ -12,6 +12,7 @@ import {
   Residence,
   type Scope,
 } from "../scopes/model.ts";
+import { isLazyArguments, readLazyArguments } from "./arguments.ts";
 import type { Context, ProgramContext } from "./context.ts";
 import { namespaceOf } from "./modules.ts";
 
@@ -132,8 +133,11 @@ export function readName(context: Context, reference: Reference, isTypeof = fals
     const object = readVariable(context, expected(binding.target));
     return context.emit(Dynamic.Get, object, context.constant(name));
   }
+  if (isLazyArguments(context, binding)) return readLazyArguments(context);
   if (reference.isCallee && context.callee !== NO_VALUE) return context.callee;
-  return reference.needsCheck ? readChecked(context, binding, name) : readVariable(context, binding);
+  return reference.needsCheck
+    ? readChecked(context, binding, name)
+    : readVariable(context, binding);
 }
 
 export function writeName(context: Context, reference: Reference, value: Value): void {
@@ -153,7 +157,9 @@ export function writeName(context: Context, reference: Reference, value: Value):
 }
 
 function isImmutable({ kind }: Binding): boolean {
-  return kind === BindingKind.Const || kind === BindingKind.Import || kind === BindingKind.FunctionName;
+  return (
+    kind === BindingKind.Const || kind === BindingKind.Import || kind === BindingKind.FunctionName
+  );
 }
 
 export function globalObject(context: Context): Value {

@@ -247,6 +247,8 @@ export class FunctionScopes {
   runsOnce = false;
   argumentsObject: Binding | null = null;
   hasMappedArguments = false;
+  /** Only its own code reads `arguments`, so the object can be made when it is first needed. */
+  hasLazyArguments = false;
   /** Where it calls `super()`, itself or in arrow functions. */
   readonly superCalls: Scope[] = [];
 

@@ -37,12 +37,18 @@ function examineFunction(code: FunctionScopes): void {
   if (code.isCalledAtOnce && code.parent?.runsOnce) {
     code.runsOnce = !hasSloppyArguments && !namesItself;
   }
-  if (!hasSloppyArguments || !("params" in node)) return;
+  if (!argumentsObject?.isUsed || !("params" in node)) return;
+  code.hasLazyArguments =
+    !argumentsObject.isAssigned &&
+    !code.body.bindings.has("arguments") &&
+    argumentsObject.references.every(({ scope }) => scope.owner === code);
+  if (!hasSloppyArguments) return;
   if (!node.params.every(({ type }) => type === "Identifier")) return;
   const named = node.params.map((id) => parameters.binding(boundIdentifiers(id)[0].name));
   const mayWrite = argumentsObject.references.some(({ use }) => use !== Use.Inspect);
   code.hasMappedArguments = named.some(({ isAssigned }) => isAssigned || mayWrite);
   if (!code.hasMappedArguments) return;
+  code.hasLazyArguments = false;
   for (const binding of named) binding.residence = Residence.Boxed;
 }
 

@@ -119,3 +119,10 @@ function evaluated(local) {
 console.log(evaluated(1), eval("1; if (true) { 2; } try { 3; } finally { 4; }"));
 console.log(new Function("a", "b", "return a * b")(6, 7), (0, eval)("typeof evaluated"));
 console.log(attempt(() => eval("let let")).split(":")[0]);
+
+function lazy() {
+  const before = [arguments.length, arguments[0], arguments[5], typeof arguments["callee"]];
+  const spy = { apply: (_, list) => (list[0] = "spied") };
+  return [before, Math.max.apply(null, arguments), spy.apply(0, arguments), arguments[0]];
+}
+console.log(lazy(1, 2));
