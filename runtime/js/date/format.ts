@@ -10,7 +10,8 @@ import { zoneAbbreviationAt, zoneOffsetAt } from "./zone.ts";
 /** Each name is padded to `NAME_WIDTH`. */
 export const MONTH_NAMES =
   "January   February  March     April     May       June      July      August    September October   November  December  ";
-export const WEEKDAY_NAMES = "Sunday    Monday    Tuesday   Wednesday Thursday  Friday    Saturday  ";
+export const WEEKDAY_NAMES =
+  "Sunday    Monday    Tuesday   Wednesday Thursday  Friday    Saturday  ";
 export const NAME_WIDTH = 10;
 
 /** The names that Node gives the most used zones, by their abbreviations and offsets. */
@@ -49,7 +50,7 @@ export function twoDigitPart(time: int, part: DatePart): string {
 
 function yearText(time: int): string {
   const year = partOfTime(time, DatePart.Year);
-  return year < 0 ? `-${padded(-year, 6)}` : padded(year, 4);
+  return year < 0 ? `-${padded(-year, 4)}` : padded(year, 4);
 }
 
 function clockText(time: int): string {
@@ -77,7 +78,9 @@ export function formatLocalTime(time: int): string {
   const key = `;${zoneAbbreviationAt(time)}${hours}${minutes} `;
   const entry = indexOfText(ZONE_NAMES, key, 0);
   const name =
-    entry < 0 ? `GMT${hours}:${minutes}` : `${substring(ZONE_NAMES, entry + key.length, indexOfText(ZONE_NAMES, ";", entry + 1))} Time`;
+    entry < 0
+      ? `GMT${hours}:${minutes}`
+      : `${substring(ZONE_NAMES, entry + key.length, indexOfText(ZONE_NAMES, ";", entry + 1))} Time`;
   return `${clockText(time + offset)} GMT${hours}${minutes} (${name})`;
 }
 
@@ -99,5 +102,6 @@ export function formatIso(time: int): string {
     const width = part === DatePart.Millisecond ? 3 : 2;
     writeDigits(advance(itemsOf(rest), 3 * part - 2), partOfTime(time, part), width);
   }
-  return (year > 9999 ? `+${padded(year, 6)}` : yearText(time)) + asString(rest);
+  if (year >= 0 && year <= 9999) return padded(year, 4) + asString(rest);
+  return (year < 0 ? `-${padded(-year, 6)}` : `+${padded(year, 6)}`) + asString(rest);
 }

@@ -14,7 +14,16 @@ import { makeObject } from "../core/make.ts";
 import { JSObject } from "../core/object.ts";
 import { OBJECT_SHAPE, ObjectPrototype } from "../core/prototypes.ts";
 import { MOST_INLINE_SLOTS, rootShape, Shape, ShapeFlag } from "../core/shape.ts";
-import { baseOf, copyOfUnits, flatUnitAt, Latin1String, type StringCell, startOf, stringOfUnit, substring } from "../core/string.ts";
+import {
+  baseOf,
+  copyOfUnits,
+  flatUnitAt,
+  Latin1String,
+  type StringCell,
+  startOf,
+  stringOfUnit,
+  substring,
+} from "../core/string.ts";
 import { StringBuilder } from "../core/string-builder.ts";
 import { readSignedDecimal } from "../number/parse.ts";
 import { exactPowerOfTen } from "../number/print.ts";
@@ -56,7 +65,13 @@ class JsonParser extends Cell {
   private peek(): int {
     let index = this.position;
     let unit = this.unitAt(index);
-    while (unit <= Ascii.Space && (unit === Ascii.Space || unit === Ascii.LineFeed || unit === Ascii.Tab || unit === Ascii.Return)) {
+    while (
+      unit <= Ascii.Space &&
+      (unit === Ascii.Space ||
+        unit === Ascii.LineFeed ||
+        unit === Ascii.Tab ||
+        unit === Ascii.Return)
+    ) {
       unit = this.unitAt(++index);
     }
     this.position = index;
@@ -84,7 +99,7 @@ class JsonParser extends Cell {
         if (!this.eat(isObject ? Ascii.CloseBrace : Ascii.CloseBracket)) {
           stack.push(open);
           open = isObject ? -stack.length : stack.length;
-          if (isObject) stack.push(this.key("Expected property name or '}'"));
+          if (isObject) stack.push(this.key(true));
           continue;
         }
         value = isObject ? makeObject() : makeArray();
@@ -100,13 +115,15 @@ class JsonParser extends Cell {
         open = integerOf(stack.at(first - 1));
         stack.length = first - 1;
       }
-      if (open < 0) stack.push(this.key("Expected double-quoted property name"));
+      if (open < 0) stack.push(this.key(false));
     }
   }
 
   private last(value: Value): Value {
     if (this.peek() === END_OF_TEXT) return value;
-    throwSyntaxError(`Unexpected non-whitespace character after JSON at position ${this.position - this.start}`);
+    throwSyntaxError(
+      `Unexpected non-whitespace character after JSON at position ${this.position - this.start}`,
+    );
   }
 
   private closeArray(first: int): Value {
@@ -172,8 +189,10 @@ class JsonParser extends Cell {
   }
 
   /** A key and its colon. */
-  private key(fault: string): Key {
-    if (this.peek() !== Ascii.Quote) this.fail(fault);
+  private key(isFirst: boolean): Key {
+    if (this.peek() !== Ascii.Quote) {
+      this.fail(isFirst ? "Expected property name or '}'" : "Expected double-quoted property name");
+    }
     const first = this.position + 1;
     const end = endOfPlainUnits(this.base, first, this.end);
     let key: Key;
@@ -183,8 +202,9 @@ class JsonParser extends Cell {
     } else {
       key = keyOfString(this.string());
     }
-    if (!this.eat(Ascii.Colon)) this.fail("Expected ':' after property name");
-    return key;
+    if (this.eat(Ascii.Colon)) return key;
+    if (isFirst) this.fail("Expected ':' after property name");
+    this.failAtToken();
   }
 
   /** A copy, since a slice would keep the whole text alive. */
@@ -243,12 +263,17 @@ class JsonParser extends Cell {
     if (unit === END_OF_TEXT) throwSyntaxError("Unexpected end of JSON input");
     if (unit === Ascii.Quote) this.fail("Unexpected string");
     if (isDecimalDigit(unit) || unit === Ascii.Minus) this.fail("Unexpected number");
-    if (isListed(text, " undefined NaN Infinity [object Object] ")) throwSyntaxError(`"${text}" is not valid JSON`);
+    if (isListed(text, " undefined NaN Infinity [object Object] "))
+      throwSyntaxError(`"${text}" is not valid JSON`);
     const index = this.position - this.start;
     const isLong = text.length > 2 * CONTEXT;
     const cutsStart = isLong && index >= CONTEXT;
     const cutsEnd = isLong && index < text.length - CONTEXT;
-    const shown = substring(text, cutsStart ? index - CONTEXT : 0, cutsEnd ? index + CONTEXT : text.length);
+    const shown = substring(
+      text,
+      cutsStart ? index - CONTEXT : 0,
+      cutsEnd ? index + CONTEXT : text.length,
+    );
     const quoted = `${cutsStart ? "..." : ""}"${shown}"${cutsEnd ? "..." : ""}`;
     throwSyntaxError(`Unexpected token '${stringOfUnit(unit)}', ${quoted} is not valid JSON`);
   }
@@ -257,7 +282,8 @@ class JsonParser extends Cell {
 /** @inline */
 function recentKey(base: StringCell, start: int, length: int): Key {
   const ends = flatUnitAt(base, start) * 31 + flatUnitAt(base, start + length - 1) * 7;
-  const bucket = (ends + flatUnitAt(base, start + (length >> 1)) * 3 + length * 61) & (recentKeys.length - 1);
+  const bucket =
+    (ends + flatUnitAt(base, start + (length >> 1)) * 3 + length * 61) & (recentKeys.length - 1);
   const known = recentKeys[bucket];
   if (known instanceof Latin1String && known.length === length) {
     let same = 0;
@@ -278,7 +304,9 @@ function hasKeys(shape: Shape, pairs: ValueList, first: int, count: int): boolea
 }
 
 function objectOfPairs(pairs: ValueList, first: int, count: int): JSObject {
-  const ends = keyHash(reinterpret<Key>(pairs[first])) + 3 * keyHash(reinterpret<Key>(pairs[first + 2 * count - 2]));
+  const ends =
+    keyHash(reinterpret<Key>(pairs[first])) +
+    3 * keyHash(reinterpret<Key>(pairs[first + 2 * count - 2]));
   const bucket = (ends + count) & (recentShapes.length - 1);
   const known = recentShapes[bucket];
   if (known instanceof Shape && hasKeys(known, pairs, first, count)) {
@@ -287,7 +315,9 @@ function objectOfPairs(pairs: ValueList, first: int, count: int): JSObject {
     return object;
   }
   const fitsInline = count <= MOST_INLINE_SLOTS;
-  const object = fitsInline ? new JSObject(rootShape(OBJECT_SHAPE, ObjectPrototype, count)) : makeObject();
+  const object = fitsInline
+    ? new JSObject(rootShape(OBJECT_SHAPE, ObjectPrototype, count))
+    : makeObject();
   for (let index = first; index < first + 2 * count; index += 2) {
     object.create(reinterpret<Key>(pairs[index]), pairs[index + 1]);
   }

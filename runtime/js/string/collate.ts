@@ -10,17 +10,26 @@ import { defineProperties } from "../core/declare.ts";
 import { StringPrototype } from "../core/prototypes.ts";
 import { StringBuilder } from "../core/string-builder.ts";
 import { Ascii } from "../unicode/ascii.ts";
-import { indexOfUnit, isDecimalDigit } from "../unicode/characters.ts";
+import { indexOfUnit, isAsciiLetter, isDecimalDigit } from "../unicode/characters.ts";
 import { COMPATIBILITY_TEXTS } from "../unicode/tables.generated.ts";
 import { WordList } from "../unicode/word-list.ts";
 import { lowerCodePoint } from "./case.ts";
-import { firstLocale, isListed, languageOf, localeChoice, localeOption, throwUnsupportedLocale } from "./locale.ts";
+import {
+  firstLocale,
+  isListed,
+  languageOf,
+  localeChoice,
+  localeOption,
+  throwUnsupportedLocale,
+} from "./locale.ts";
 import { combiningRank, decomposed } from "./normalize.ts";
 import { thisText } from "./receiver.ts";
 
-const PUNCTUATION_ORDER = "\t\n\v\f\r\x85\u2028\u2029 _‗-‐‒–—―,;:!¡?¿.·'‹›\"«»()[]{}‖§¶@*/\\&#%‰‱†‡•‣′‵‸";
+const PUNCTUATION_ORDER =
+  "\t\n\v\f\r\x85\u2028\u2029 _‗-‐‒–—―,;:!¡?¿.·'‹›\"«»()[]{}‖§¶@*/\\&#%‰‱†‡•‣′‵‸";
 const SYMBOL_ORDER = "`´^¯¨¸°©®+±÷×<=>¬|¦~−⁄¤¢$£¥₩₪₫€₹₽₿0123456789";
-const LETTER_ORDER = "abƀɓƃcȼƈdɖɗƌȡeɇǝəɛfƒgǥɠɣƣhƕiıɨɩjȷɉkƙlƚȴƛmnɲƞȵŋoɔɵȣpƥqɋĸrɍsʃƪtŧƫƭʈȶuʉɯʊvʋwxyɏƴȝzƶȥɀʒƹƺþƿƻƨƽƅɂǀǁǂǃ";
+const LETTER_ORDER =
+  "abƀɓƃcȼƈdɖɗƌȡeɇǝəɛfƒgǥɠɣƣhƕiıɨɩjȷɉkƙlƚȴƛmnɲƞȵŋoɔɵȣpƥqɋĸrɍsʃƪtŧƫƭʈȶuʉɯʊvʋwxyɏƴȝzƶȥɀʒƹƺþƿƻƨƽƅɂǀǁǂǃ";
 const BASE_ORDER = PUNCTUATION_ORDER + SYMBOL_ORDER + LETTER_ORDER;
 const ACCENT_ORDER =
   "\u0332\u0313\u0314\u0301\u0300\u0306\u0302\u030c\u030a\u0342\u0308\u030b\u0303\u0307\u0338\u0327\u0328\u0304\u0336\u0335\u0305\u0309\u030f\u0310\u0311\u031b";
@@ -43,8 +52,15 @@ const IS_UPPER = 4;
 const asciiWeights = new ByteList(128);
 
 function isIgnorable(code: int): boolean {
-  if (code < 0xa0) return code < Ascii.Tab || (code > Ascii.Return && code < Ascii.Space) || (code > 0x7e && code !== 0x85);
-  return code === 0xad || (code >= 0x200b && code <= 0x200f) || code >> 4 === 0xfe0 || code === 0xfeff;
+  if (code < 0xa0)
+    return (
+      code < Ascii.Tab ||
+      (code > Ascii.Return && code < Ascii.Space) ||
+      (code > 0x7e && code !== 0x85)
+    );
+  return (
+    code === 0xad || (code >= 0x200b && code <= 0x200f) || code >> 4 === 0xfe0 || code === 0xfeff
+  );
 }
 
 function baseWeight(lower: int): int {
@@ -83,7 +99,11 @@ function compareAscii(left: string, right: string): int {
 
 /** A text's collation elements: three weights each, of which a zero does not count. */
 class Elements extends WordList {
-  constructor(text: string, isNumeric: boolean, readonly ignoresPunctuation: boolean) {
+  constructor(
+    text: string,
+    isNumeric: boolean,
+    readonly ignoresPunctuation: boolean,
+  ) {
     super();
     const codes = decomposed(text, "");
     for (let index = 0; index < codes.count; ) {
@@ -121,20 +141,24 @@ class Elements extends WordList {
     const kind = variant | (lower === code ? 0 : IS_UPPER);
     const weight = isPrintableAscii(code) ? asciiWeight(code) : baseWeight(lower);
     if (weight >= UNLISTED && this.addExpansion(code, lower, kind)) return;
-    if (weight > PUNCTUATION_ORDER.length || !this.ignoresPunctuation) this.add(weight, 1, kind + 1);
+    if (weight > PUNCTUATION_ORDER.length || !this.ignoresPunctuation)
+      this.add(weight, 1, kind + 1);
   }
 
   private addExpansion(code: int, lower: int, variant: int): boolean {
     for (let start = 0; start < EXPANSIONS.length; start += 4) {
       if (EXPANSIONS.charCodeAt(start) !== lower) continue;
+      if (this.ignoresPunctuation && !isAsciiLetter(EXPANSIONS.charCodeAt(start + 1))) return true;
       for (let index = start + 1; index < start + 4; index++) {
-        if (EXPANSIONS.charCodeAt(index) !== Ascii.Space) this.addCharacter(EXPANSIONS.charCodeAt(index), variant);
+        if (EXPANSIONS.charCodeAt(index) !== Ascii.Space)
+          this.addCharacter(EXPANSIONS.charCodeAt(index), variant);
       }
       return true;
     }
     const parts = compatibleParts(code);
     if (parts.count === 1 && parts.items[0] === code) return false;
-    for (let index = 0; index < parts.count; index++) this.addCharacter(parts.items[index], IS_COMPATIBLE);
+    for (let index = 0; index < parts.count; index++)
+      this.addCharacter(parts.items[index], IS_COMPATIBLE);
     return true;
   }
 
@@ -146,7 +170,8 @@ class Elements extends WordList {
       otherIndex = other.nextCounted(otherIndex, mask === -1 ? level : Level.Base);
       if (index === this.count) return otherIndex === other.count ? 0 : -1;
       if (otherIndex === other.count) return 1;
-      const difference = (this.items[index + level] & mask) - (other.items[otherIndex + level] & mask);
+      const difference =
+        (this.items[index + level] & mask) - (other.items[otherIndex + level] & mask);
       if (difference !== 0) return max(-1, min(difference, 1));
       index += 3;
     }
@@ -180,7 +205,9 @@ function collate(left: string, right: string, options: Value): int {
   if (sensitivity !== "case") order = one.compareAt(other, Level.Accent, -1);
   if (order !== 0 || sensitivity === "accent") return order;
   if (isUpperFirst) order = -one.compareAt(other, Level.Variant, IS_UPPER);
-  return order !== 0 ? order : one.compareAt(other, Level.Variant, sensitivity === "case" ? IS_UPPER : -1);
+  return order !== 0
+    ? order
+    : one.compareAt(other, Level.Variant, sensitivity === "case" ? IS_UPPER : -1);
 }
 
 defineProperties(StringPrototype, {
@@ -190,7 +217,10 @@ defineProperties(StringPrototype, {
     if (locales !== undefined) {
       // These languages keep the root order.
       const locale = firstLocale(locales);
-      if (!isListed(languageOf(locale), " en de fr ga id it ms nl pt sw und ") || locale.length > 5) {
+      if (
+        !isListed(languageOf(locale), " en de fr ga id it ms nl pt sw und ") ||
+        locale.length > 5
+      ) {
         throwUnsupportedLocale(locale);
       }
     }
