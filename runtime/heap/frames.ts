@@ -26,7 +26,7 @@ const MASK = (1 << MASKED_SLOTS) - 1;
 // In a descriptor on the shadow stack.
 const HAS_PINNED_SLOTS = 1 << MASKED_SLOTS;
 const PADDING_SHIFT = MASKED_SLOTS + 1;
-const PADDING_UNIT = 4 * WORD;
+const PADDING_UNIT = 2 * WORD;
 
 // In the no-ops after a call; see src/back/x64/emit/frame-map.ts.
 const NO_OPERATION = 0x841f0f;

@@ -58,40 +58,37 @@ export class MappedFrame implements Frame {
 
 const HAS_PINNED_SLOTS = 1 << MASKED_SLOTS;
 const PADDING_SHIFT = MASKED_SLOTS + 1;
-const PADDING_UNIT = 4 * REF_SIZE;
+const PADDING_UNIT = 2 * REF_SIZE;
 const MOST_PADDING = 127;
-const VALUES_PER_PADDING_UNIT = 96;
 
 /**
  * Slots are just above the top of a stack of their own, which is raised past them only while a call
  * lasts. After them come padding, the count of pinned slots if there are any, and a descriptor.
  */
 export class ShadowFrame implements Frame {
-  /** On WebAssembly, this stack's depth stands for that of the host's, which cannot be read. */
-  private readonly padding: number;
-
+  /** A frame is padded up to `leastSize` bytes. */
   constructor(
     private readonly builder: Builder,
     private readonly ranges: LiveRanges,
     private readonly collector: Collector,
-  ) {
-    const { target, valueCount } = builder.fn;
-    const estimate = Math.min(Math.ceil(valueCount / VALUES_PER_PADDING_UNIT), MOST_PADDING);
-    this.padding = target.cpu === "wasm32" ? estimate : 0;
-  }
+    private readonly leastSize: number,
+  ) {}
 
   base(): Value {
     return this.collector.shadowTop.load(this.builder);
   }
 
   describe(call: Value, mask: number, site: number): void {
-    const { builder, padding } = this;
+    const { builder, leastSize } = this;
     const { fn } = builder;
     const { pinnedCount } = this.ranges;
-    if (fn.flags(call) !== TailCall.No || (mask | site | pinnedCount | padding) === 0) return;
+    if (fn.flags(call) !== TailCall.No || (mask | site | pinnedCount | leastSize) === 0) return;
     builder.at(call);
     const base = this.base();
-    let size = (pinnedCount + 32 - Math.clz32(mask)) * REF_SIZE + padding * PADDING_UNIT;
+    let size = (pinnedCount + 32 - Math.clz32(mask)) * REF_SIZE;
+    const shortfall = Math.max(leastSize - size - REF_SIZE, 0);
+    const padding = Math.min(Math.ceil(shortfall / PADDING_UNIT), MOST_PADDING);
+    size += padding * PADDING_UNIT;
     const push = (low: number, high: number): void => {
       builder.store(base, fn.fromWords(Type.I64, low, high), size, COLLECTOR_ACCESS);
       size += REF_SIZE;

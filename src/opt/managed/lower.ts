@@ -16,6 +16,7 @@ import { findBarriers, insertBarrier } from "./barriers.ts";
 import { recomputeDerivedPointers } from "./derived.ts";
 import { eraseReferences } from "./erase.ts";
 import { MappedFrame, ShadowFrame } from "./frames.ts";
+import { hostFrameSize } from "./host-stack.ts";
 import { LiveRanges } from "./live-ranges.ts";
 import { keepOwnersAlive } from "./owners.ts";
 import { isSafepoint } from "./references.ts";
@@ -69,10 +70,14 @@ export class ManagedLowering {
     const { fn } = context;
     const wanted = new Set(calls.filter((call) => fn.flags(call) === TailCall.Allowed));
     for (const call of wanted) fn.setFlags(call, TailCall.No);
-    markTailCalls(
-      context,
-      (call) => wanted.has(call) || this.sites.siteAt(fn.position(call)) === NO_SITE,
-    );
+    const isWanted = (call: Value): boolean =>
+      (wanted.has(call) || this.sites.siteAt(fn.position(call)) === NO_SITE) &&
+      fn.callSignature(call).results.length === fn.signature.results.length;
+    if (!markTailCalls(context, isWanted)) return;
+    // WebAssembly's back end uses the engine's tail calls only where it must.
+    for (const call of fn.target.cpu === "wasm32" ? calls : []) {
+      if (fn.flags(call) === TailCall.Allowed) fn.setFlags(call, TailCall.Required);
+    }
     removeUnreachableBlocks(context);
   }
 
@@ -93,7 +98,7 @@ export class ManagedLowering {
     const ranges = new LiveRanges(fn, graph.blocks(), safepoints);
     const frame = hasStackMaps(fn.target)
       ? new MappedFrame(builder, ranges)
-      : new ShadowFrame(builder, ranges, this.collector);
+      : new ShadowFrame(builder, ranges, this.collector, hostFrameSize(context));
     if (ranges.roots.length > 0) new RootPlacer(context, safepoints, ranges, frame).run();
     for (const call of calls) {
       frame.describe(call, ranges.masks[fn.blockOf(call)], this.sites.siteAt(fn.position(call)));
