@@ -22,7 +22,7 @@ const STACK_RESOURCE = 3;
 const USUAL_STACK_SIZE = 8 * MEGABYTE;
 const LARGEST_STACK_SIZE = 256 * MEGABYTE;
 /** On WebAssembly, a shadow frame is about as large as the host's, whose stack may be just 1 MB. */
-const SHADOW_DEPTH = isWasm ? 768 * KILOBYTE : SHADOW_STACK_SIZE - MEGABYTE;
+const SHADOW_DEPTH = isWasm ? 672 * KILOBYTE : SHADOW_STACK_SIZE - MEGABYTE;
 
 export let stackLimit: int = 0;
 

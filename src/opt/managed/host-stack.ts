@@ -7,7 +7,7 @@ import { REF_SIZE } from "../../ir/managed.ts";
 import type { FunctionContext } from "../context.ts";
 
 /** V8's baseline compiler keeps this much, and then a word for each local and operand. */
-const FIXED_BYTES = 40;
+const FIXED_BYTES = 48;
 
 /** In bytes; zero on the other targets. The locals are guessed from how many values overlap. */
 export function hostFrameSize({ fn, graph }: FunctionContext): number {
