@@ -13,6 +13,6 @@ export const compile: ScriptCompiler = (job, host) =>
 export function rehearse(): void {
   const host = createNodeHost();
   const job = new Job("build");
-  job.addFile(`${host.packageFolder}/examples/hello.ts`);
+  job.addFile(`${host.packageFolder}/examples/routes.ts`);
   compile(job, host);
 }

@@ -1,6 +1,6 @@
 export const MAIN_HELP = `Usage: quern COMMAND [ARGUMENTS]
 
-  build FILE... [-o OUT]     Build an optimised executable from C, assembly and objects
+  build FILE... [-o OUT]     Build an optimised executable from C, TypeScript or JavaScript
   run FILE... [-- ARGS]      Build a program and run it
   cc                         A C compiler that takes gcc's flags
   as, ld, ar, ranlib,        The binary tools, which take GNU's flags
@@ -33,6 +33,8 @@ export const BUILD_HELP = `Usage: quern build FILE... [OPTIONS]
 Builds an executable, at -O2 unless told otherwise. It takes every flag of 'quern cc'.
 
   -o OUT                  The output (default: the first file's name without its extension)
+  -x script|module        The files that follow are global scripts, or modules
+  -g                      Keep the symbols in the executable of a script
   --library               For wasm32-wasi: write OUT.js, OUT.wasm and OUT.d.ts for JavaScript
 ${COMMON_OPTIONS}`;
 

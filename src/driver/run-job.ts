@@ -96,7 +96,7 @@ function checkRequest(session: Session): void {
 }
 
 function readStreams({ job, host }: Session): void {
-  for (const input of job.sources) {
+  for (const input of job.files.filter(({ language }) => language !== "linker")) {
     if (input.path === "-") input.contents = host.readStandardInput();
     else if (host.status(input.path)?.kind === "other") input.contents = host.readFile(input.path);
   }

@@ -6,7 +6,7 @@ import { lowerProgram } from "../../front/ts/lower/lower.ts";
 import { Goal } from "../../front/ts/parse.ts";
 import type { ScriptProgram } from "../../front/ts/program.ts";
 import { specialise } from "../../front/ts/specialise/specialise.ts";
-import { readRequiredFile } from "../../host/host.ts";
+import { type FileReader, readRequiredFile } from "../../host/host.ts";
 import { printModule } from "../../ir/text/print.ts";
 import { writeObject } from "../../object/write.ts";
 import type { Diagnostics } from "../../source/diagnostics.ts";
@@ -59,16 +59,21 @@ export function finishProgram(
 
 function compile(session: Session, diagnostics: Diagnostics): Uint8Array | undefined {
   const { product, target, files } = session.job;
-  const entries = files
-    .filter(isScript)
-    .map(({ path, language }) => ({ path, goal: GOALS[language] }));
+  const scripts = files.filter(isScript);
+  const entries = scripts.map(({ path, language }) => ({ path, goal: GOALS[language] }));
   const [{ path }] = entries;
   if (!PRODUCTS.includes(product))
     throw new QuernError(`${path}: a script has no '${product}' form`);
   const manifest = session.timed("read runtime", () => readManifest(session));
   const image = new Image(manifest.createModule(target), manifest);
   image.module.sourceName = path;
-  const program = session.timed("lower", () => lowerProgram(entries, session, image, diagnostics));
+  // A pipe has been read already, and cannot be read again.
+  const reader: FileReader = {
+    status: (name) => session.status(name),
+    readFile: (name) =>
+      scripts.find((file) => file.path === name)?.contents ?? session.readFile(name),
+  };
+  const program = session.timed("lower", () => lowerProgram(entries, reader, image, diagnostics));
   if (diagnostics.hasErrors || product === "nothing") return undefined;
   if (product === "lowered") return encodeText(printModule(image.module));
   return finishProgram(session, program, image, manifest);

@@ -63,6 +63,7 @@ export class Manifest implements Runtime {
   private readonly packed: Uint8Array[];
   private readonly records = new Map<number, GlobalRecord>();
   private readonly classes = new Map<string, RuntimeClass>();
+  private readonly constants = new Map<string, { readonly value: Constant }>();
   private readonly atoms: ReadonlyMap<string, number>;
 
   constructor(bytes: Uint8Array) {
@@ -106,7 +107,10 @@ export class Manifest implements Runtime {
 
   findConstant(name: string): { readonly value: Constant } | undefined {
     const { constants } = this.index;
-    return Object.hasOwn(constants, name) ? { value: parse(constants[name]) } : undefined;
+    if (!this.constants.has(name) && Object.hasOwn(constants, name)) {
+      this.constants.set(name, { value: parse(constants[name]) });
+    }
+    return this.constants.get(name);
   }
 
   isOwnGlobal(id: number): boolean {

@@ -26,9 +26,20 @@ export function printModule(module: Module): string {
   if (module.isManaged) lines.push("managed");
   if (module.allowsInterposition) lines.push("interposable");
   for (const { text } of module.assembly) lines.push(`assembly ${JSON.stringify(text)}`);
+  const texts = module.globals.map((global) =>
+    global.body === null
+      ? words(printHeading(module, global), printData(module, global.data))
+      : `\n${printFunction(module, global.body)}`,
+  );
+  // A script's module declares the whole runtime, which would bury the program.
+  const definitions = module.isManaged
+    ? texts.filter((_, id) => module.globals[id].isDefined())
+    : [];
+  const mentioned = new Set(definitions.join("\n").match(/@("[^"]*"|[\w.$]+)/g));
   for (const global of module.globals) {
-    if (global.body !== null) lines.push("", printFunction(module, global.body));
-    else lines.push(words(printHeading(module, global), printData(module, global.data)));
+    const isNoise =
+      module.isManaged && !global.isDefined() && !mentioned.has(nameOf(module, global.id));
+    if (!isNoise) lines.push(texts[global.id]);
   }
   for (const { global, priority } of module.constructors) {
     lines.push(`constructor ${nameOf(module, global)} ${priority}`);

@@ -133,8 +133,12 @@ export class ReachableCells {
     }
   }
 
-  private isWantedUnnamed({ isGlobal }: Waiting): boolean {
-    return this.image.keyReach >= (isGlobal ? KeyReach.Everything : KeyReach.Unknown);
+  /** An enumerable property can be found by listing its object. */
+  private isWantedUnnamed({ isGlobal, property }: Waiting): boolean {
+    const { image } = this;
+    if (isGlobal) return image.keyReach === KeyReach.Everything;
+    const isEnumerable = (property.attributes & image.runtimeNumber("Attributes.Enumerable")) !== 0;
+    return isEnumerable || image.keyReach >= KeyReach.Unknown;
   }
 
   private name(key: string | number): void {
