@@ -58,13 +58,13 @@ export class Trial {
     readonly target: TestTarget = HOST,
   ) {}
 
-  async compile(args: string[]): Promise<void> {
+  async compile(args: string[], subcommand?: string): Promise<void> {
     const all = [
       ...(this.target === HOST ? [] : [`--target=${this.target.name}`]),
       ...this.flags,
       ...args,
     ];
-    const { status, timedOut, stderr } = await this.compiler.compile(all, this.folder);
+    const { status, timedOut, stderr } = await this.compiler.compile(all, this.folder, subcommand);
     this.transcript.push(`$CC ${all.join(" ")}`, stderr);
     if (timedOut) throw new Verdict("timeout", "while compiling");
     if (status === 0) return this.validate(args);

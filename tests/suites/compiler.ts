@@ -9,9 +9,9 @@ const COMPILE_SECONDS = 300;
 
 export type Compilation = Pick<Outcome, "status" | "timedOut" | "stderr">;
 
-/** Takes gcc's flags, one command at a time. */
+/** Takes gcc's flags, one command at a time. Quern itself can be asked for another subcommand. */
 export interface Compiler {
-  compile(args: string[], cwd: string): Promise<Compilation>;
+  compile(args: string[], cwd: string, subcommand?: string): Promise<Compilation>;
   close?(): void;
 }
 
@@ -28,7 +28,7 @@ export class WarmQuern implements Compiler {
   /** Messages go to `logFile` and not a pipe, so all have arrived by the time the status does. */
   constructor(private readonly logFile: string) {}
 
-  compile(args: string[], cwd: string): Promise<Compilation> {
+  compile(args: string[], cwd: string, subcommand = "cc"): Promise<Compilation> {
     this.server ??= this.start();
     const server = this.server;
     truncateSync(this.logFile);
@@ -44,7 +44,7 @@ export class WarmQuern implements Compiler {
         this.server = undefined;
         finish("a crash");
       });
-      server.send({ args: ["cc", ...args], cwd });
+      server.send({ args: [subcommand, ...args], cwd });
     });
   }
 

@@ -13,6 +13,7 @@ import type { Case, Suite } from "./case.ts";
 import { chroot } from "./chroot/suite.ts";
 import { spawnedCompiler, WarmQuern } from "./compiler.ts";
 import { csmith } from "./csmith.ts";
+import { generated } from "./generated/suite.ts";
 import { install } from "./install.ts";
 import { makefiles } from "./makefiles.ts";
 import { programs } from "./programs.ts";
@@ -22,6 +23,7 @@ import { torture } from "./torture.ts";
 const SUITES: Record<string, Suite> = {
   torture,
   csmith,
+  generated,
   abi,
   programs,
   asm,

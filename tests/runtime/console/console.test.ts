@@ -1,0 +1,3 @@
+import { testScriptsIn } from "../../support/scripts.ts";
+
+testScriptsIn(import.meta.dirname, { levels: ["2"] });

@@ -1,0 +1,58 @@
+// Seeded TypeScript programs, each of which must print what it prints in Node.
+
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { format } from "node:util";
+import { runInNewContext } from "node:vm";
+import { type Suite, type Trial, Verdict } from "../case.ts";
+import { asJavaScript, asTypeScript } from "./context.ts";
+import { generateProgram } from "./program.ts";
+
+const LONGEST_OUTPUT = 200_000;
+const NODE_MILLISECONDS = 2000;
+
+/** Undefined if it does not end by itself, or runs into a limit, where engines may differ. */
+export function outputInNode(program: string): string | undefined {
+  let output = "";
+  const log = (...values) => {
+    if (output.length < LONGEST_OUTPUT) output += `${format(...values)}\n`;
+  };
+  try {
+    const source = `"use strict";${asJavaScript(program)}`;
+    runInNewContext(source, { console: { log } }, { timeout: NODE_MILLISECONDS });
+  } catch (error) {
+    if (error?.name === "SyntaxError") throw error;
+    return undefined;
+  }
+  return output.length < LONGEST_OUTPUT && !output.includes("RangeError") ? output : undefined;
+}
+
+/** The seed's first program that has a definite output. */
+export function usableProgram(seed: number): { program: string; expected: string } {
+  for (let attempt = 0; ; attempt++) {
+    const program = generateProgram(seed + attempt * 1_000_003);
+    const expected = outputInNode(program);
+    if (expected !== undefined) return { program, expected };
+  }
+}
+
+async function runSeed(trial: Trial, seed: number): Promise<void> {
+  const { program, expected } = usableProgram(seed);
+  writeFileSync(join(trial.folder, "test.ts"), asTypeScript(program));
+  writeFileSync(join(trial.folder, "expected"), expected);
+  await trial.compile(["test.ts", "-o", "test"], "build");
+  const actual = await trial.run(["./test"]);
+  if (actual === expected) return;
+  const [ours, nodes] = [actual.split("\n"), expected.split("\n")];
+  const line = ours.findIndex((text, index) => text !== nodes[index]);
+  throw new Verdict(
+    "wrong result",
+    `line ${line + 1} is '${ours[line]}', but Node's '${nodes[line]}'`,
+  );
+}
+
+export const generated: Suite = {
+  defaultSeeds: "1-3000",
+  cases: ({ seeds }) =>
+    seeds.map((seed) => ({ name: `seed-${seed}`, run: (trial) => runSeed(trial, seed) })),
+};
