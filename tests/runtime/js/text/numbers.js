@@ -55,7 +55,7 @@ for (let round = 0; round < 4000; round++) {
     text,
     () => Number(text),
     () => Number.parseFloat(text),
-    () => Number.parseInt(text, 0),
+    () => Number.parseInt(text, undefined),
     () => Number.parseInt(text, below(38)),
   );
 }
