@@ -1,4 +1,9 @@
-/** When to collect, and how large each generation may be. Compiled code comes in here for room. */
+/**
+ * When to collect, and how large each generation may be. Compiled code comes in here for room.
+ *
+ * Where most young cells survive, copying them is wasted work, so for a while new cells are made
+ * straight in the old generation. Then the nursery has another turn, to see if that still holds.
+ */
 import {
   frameAddress,
   hasStackMaps,
@@ -15,9 +20,11 @@ import { MEGABYTE } from "./memory.ts";
 import { reportExhaustion } from "./messages.ts";
 import { promoteSurvivors } from "./minor.ts";
 import {
+  CLEARED_AHEAD,
   closeNursery,
   emptyNursery,
   hasYoungRoom,
+  lendOldRoom,
   poisonNursery,
   takeYoungRoom,
   usedYoungBytes,
@@ -41,12 +48,14 @@ import { makeDirty } from "./remembered.ts";
 import { findRoots } from "./roots.ts";
 import { findHeapLimit, isStressed, readSettings } from "./settings.ts";
 import { heapTotals, majorPauses, minorPauses, readCollectorClock } from "./statistics.ts";
-import { startSweep } from "./sweep.ts";
+import { extendOldRoom, startSweep, takeOldRoom } from "./sweep.ts";
 
 const SMALLEST_NURSERY = MEGABYTE;
 /** A nursery grows past this only in proportion to the old generation. */
 const USUAL_LARGEST_NURSERY = 8 * MEGABYTE;
 const LARGEST_NURSERY = 32 * MEGABYTE;
+/** In nurseries' worth. */
+const LONGEST_BYPASS = 8;
 const LEAST_ALLOWANCE = 5 * MEGABYTE;
 /** How much memory outside the heap young cells may come to own before a collection. */
 const MOST_YOUNG_PRESSURE = 8 * MEGABYTE;
@@ -60,6 +69,12 @@ let liveBytes: int = 0;
 let allowance: int = LEAST_ALLOWANCE;
 let youngPressure: int = 0;
 let heapLimit: int = 0;
+/** What the last minor collection copied, which the next is expected to as well. */
+let lastPromoted: int = 0;
+let isBypassing: boolean = false;
+/** How many more bytes are to bypass the nursery, and how many did the last time. */
+let bypassLeft: int = 0;
+let lastBypass: int = 0;
 
 /** Cleared room for a cell, when the nursery's limit is reached. @noinline @collects @collector */
 export function allocateSlowly(size: int): int {
@@ -68,19 +83,35 @@ export function allocateSlowly(size: int): int {
     emptyNursery(SMALLEST_NURSERY);
   }
   const isLarge = size > LARGEST_PAGED_CELL;
-  const largeSize = isLarge ? size : 0;
-  const isFull = isLarge ? isMajorDue(size) : !hasYoungRoom(size);
+  let isFull = isLarge || isBypassing ? isMajorDue(size) : !hasYoungRoom(size);
+  isFull ||= isBypassing && bypassLeft <= 0;
   if (isFull || isStressed || youngPressure > MOST_YOUNG_PRESSURE) {
-    collect(hasStackMaps ? frameAddress() : nullPointer, largeSize, false);
+    collect(hasStackMaps ? frameAddress() : nullPointer, isLarge || isBypassing ? size : 0, false);
   }
-  if (!isLarge) return takeYoungRoom(size, !isStressed);
+  if (isLarge) return allocateLarge(size);
+  return isBypassing ? allocateOld(size) : takeYoungRoom(size, !isStressed);
+}
 
-  // Its first stores have no barriers, as if it were young.
+function allocateLarge(size: int): int {
   const cell = addLargeCell(size);
+  // Its first stores have no barriers, as if it were young.
   makeDirty(cell);
+  countOldAllocation(size);
+  return cell;
+}
+
+function allocateOld(size: int): int {
+  const start = takeOldRoom(size);
+  const end = extendOldRoom(start + size, CLEARED_AHEAD);
+  lendOldRoom(start, size, end);
+  bypassLeft -= end - start;
+  countOldAllocation(end - start);
+  return start;
+}
+
+function countOldAllocation(size: int): void {
   oldBytes += size;
   heapTotals.allocated += size;
-  return cell;
 }
 
 /** A major collection, now. @noinline @collects @collector */
@@ -109,7 +140,8 @@ function collect(frame: Pointer, comingBytes: int, wantsMajor: boolean): void {
   collectYoung();
   const isTurn = isStressed && minorPauses.count % (STRESSED_MINORS + (liveBytes >> 12)) === 0;
   minorPauses.add(start);
-  if (wantsMajor || isTurn || isMajorDue(comingBytes)) collectOld(comingBytes);
+  if (wantsMajor || isTurn || isMajorDue(comingBytes + (lastPromoted >> 1)))
+    collectOld(comingBytes);
 }
 
 function collectYoung(): void {
@@ -120,13 +152,24 @@ function collectYoung(): void {
   heapTotals.allocated += used;
   heapTotals.promoted += promoted;
   heapTotals.mostOld = max(heapTotals.mostOld, oldBytes);
-  if (isStressed) poisonNursery();
-  else emptyNursery(nextNurserySize(promoted));
+  lastPromoted = promoted;
+  if (isStressed) {
+    poisonNursery();
+    return;
+  }
+  const size = nextNurserySize(promoted);
+  if (used > youngSize >> 1) {
+    const isWasted = size === youngSize && promoted > used - (used >> 2);
+    lastBypass = isWasted ? min(max(2 * lastBypass, size), LONGEST_BYPASS * size) : 0;
+    bypassLeft = lastBypass;
+  }
+  isBypassing = bypassLeft > 0;
+  emptyNursery(size);
 }
 
 /** A small nursery stays in the cache, and a large one gives its cells time to die. */
 function nextNurserySize(promoted: int): int {
-  const largest = min(max(USUAL_LARGEST_NURSERY, oldBytes >> 2), LARGEST_NURSERY);
+  const largest = min(max(USUAL_LARGEST_NURSERY, liveBytes >> 2), LARGEST_NURSERY);
   if (promoted > youngSize >> 5 && youngSize * 2 <= largest) return youngSize * 2;
   return youngSize > largest * 2 ? youngSize >> 1 : youngSize;
 }
@@ -138,16 +181,19 @@ function collectOld(comingBytes: int): void {
   markLiveCells();
   const pagedLiveBytes = countLivePages();
   liveBytes = pagedLiveBytes + countLiveBlocks() + sweepOldExternalCells();
+  const isChurning = isBypassing && oldBytes - liveBytes > allowance >> 1;
   oldBytes = liveBytes;
   heapTotals.mostLive = max(heapTotals.mostLive, liveBytes);
   if (heapLimit === 0) heapLimit = findHeapLimit();
   if (liveBytes + comingBytes > heapLimit) reportExhaustion();
-  allowance = LEAST_ALLOWANCE + min((liveBytes * 3) >> 3, heapLimit - liveBytes);
+  // With no nursery to catch any garbage, marking is most of the cost of allocation.
+  const eighths = isChurning ? 6 : 3;
+  allowance = LEAST_ALLOWANCE + min((liveBytes * eighths) >> 3, heapLimit - liveBytes);
 
   retireDeadBlocks();
   retireEmptyPages();
   // Gaps that the next cycle will fill are no waste.
-  if (isStressed || pagedBytes() > pagedLiveBytes + allowance + (allowance >> 1)) {
+  if (isStressed || pagedBytes() > pagedLiveBytes + allowance + (allowance >> 1) + youngSize) {
     compact(isStressed ? PAGE_CAPACITY : sparsenessWithin(allowance >> 2));
   }
   trimSpares(isStressed ? 0 : allowance);

@@ -59,7 +59,11 @@ export function compact(mostLiveBytes: int): void {
   for (let at = pages.start; at < pages.top; at += WORD) {
     if (readWord(readWord(at) + Page.LiveBytes) <= mostLiveBytes) sparsePages.push(readWord(at));
   }
-  if (sparsePages.isEmpty) return;
+  // The walk is as long however little has moved.
+  if ((sparsePages.top - sparsePages.start) * 16 < pages.top - pages.start) {
+    sparsePages.reset();
+    return;
+  }
   heapTotals.compactions++;
   startSweep(mostLiveBytes);
   for (let at = sparsePages.start; at < sparsePages.top; at += WORD) evacuate(readWord(at));

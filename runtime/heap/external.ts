@@ -20,6 +20,7 @@ import { Cell } from "./cell.ts";
 import { notePressure } from "./collect.ts";
 import { isDead } from "./mark.ts";
 import { free } from "./memory.ts";
+import { isYoung } from "./nursery.ts";
 import { CELL_TAG } from "./values.ts";
 import { isForwarding, readWord, WORD, WordStack } from "./words.ts";
 
@@ -78,8 +79,8 @@ export function sweepYoungExternalCells(): int {
   while (!youngExternalCells.isEmpty) {
     const word = youngExternalCells.pop();
     const header = readWord(word - CELL_TAG);
-    if (isForwarding(header)) {
-      oldExternalCells.push(header + CELL_TAG);
+    if (isForwarding(header) || !isYoung(word)) {
+      oldExternalCells.push(isYoung(word) ? header + CELL_TAG : word);
       bytes += memoryNamedBy(word).size;
     } else {
       disposeOf(memoryNamedBy(word));

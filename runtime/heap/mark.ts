@@ -5,9 +5,21 @@
  * ephemeron's key slot, and replaced by that slot's address. Scanning the key undoes this and wakes
  * the values, so a chain of ephemerons takes one pass.
  */
-import { bitsOf, hole, type int, layoutOf, likely, min, pointerTo, prefetch, unlikely } from "../system.ts";
+import {
+  addressOf,
+  bitsOf,
+  hole,
+  type int,
+  layoutOf,
+  likely,
+  min,
+  pointerTo,
+  prefetch,
+  stackBytes,
+  unlikely,
+} from "../system.ts";
 import { EphemeronList, type Layout, WeakList } from "./cell.ts";
-import { isMarked, markFirstWord, markWords } from "./pages.ts";
+import { isMarked, markFirstWord, markWordOf, markWords } from "./pages.ts";
 import { isOnHeap, isStatic, nextStaticCell, rootSlots } from "./roots.ts";
 import { CELL_TAG } from "./values.ts";
 import {
@@ -24,6 +36,8 @@ import {
 
 /** A long list is scanned this much at a time, which keeps the stack short. */
 const STRETCH = 256 * WORD;
+const QUEUE_SIZE = 16 * WORD;
+const CACHE_LINE = 64;
 const WAITING_TAG = 2;
 
 /** Marked cells that are still to be scanned. */
@@ -61,18 +75,28 @@ export function isDead(word: int): boolean {
 
 /** @noinline */
 function shade(word: int): void {
-  if (!isOnHeap(word) || !markFirstWord(word)) return;
-  prefetch(pointerTo(word));
-  greyCells.push(word - CELL_TAG);
+  if (isOnHeap(word) && markFirstWord(word)) greyCells.push(word - CELL_TAG);
 }
 
-/** The stack's top is kept in a register. @noinline */
+/** Cells go from the stack through a short queue, and are fetched while they wait there. @noinline */
 function scanGreyCells(): void {
   const stack = greyCells;
   let top = stack.top;
-  while (top !== stack.start) {
-    top -= WORD;
-    const cell = readWord(top);
+  const queue = addressOf(stackBytes(QUEUE_SIZE));
+  let head = 0;
+  let tail = 0;
+  while (true) {
+    for (; top !== stack.start && tail - head < QUEUE_SIZE; tail += WORD) {
+      top -= WORD;
+      const next = readWord(top);
+      prefetch(pointerTo(next));
+      prefetch(pointerTo(next + CACHE_LINE));
+      prefetch(pointerTo(markWordOf(next)));
+      writeWord(queue + (tail & (QUEUE_SIZE - 1)), next);
+    }
+    if (head === tail) break;
+    const cell = readWord(queue + (head & (QUEUE_SIZE - 1)));
+    head += WORD;
     if (unlikely(!namesCell(readWord(cell)))) {
       stack.top = top;
       wakeEphemerons(cell);
@@ -96,7 +120,6 @@ function scanGreyCells(): void {
       offset -= WORD;
       const word = readWord(cell + offset);
       if (!isOnHeap(word) || !isTaggedAt(offset, layout) || !markFirstWord(word)) continue;
-      prefetch(pointerTo(word));
       writeWord(top, word - CELL_TAG);
       top += WORD;
     } while (offset !== 0);

@@ -8,7 +8,7 @@ import { isYoung, youngSize, youngStart } from "./nursery.ts";
 import { Page } from "./pages.ts";
 import { dirtyBlocks, rememberedSlots } from "./remembered.ts";
 import { rootSlots } from "./roots.ts";
-import { findOldRoom, gap } from "./sweep.ts";
+import { gap, takeOldRoom } from "./sweep.ts";
 import { CELL_TAG } from "./values.ts";
 import {
   isForwarding,
@@ -81,7 +81,7 @@ function promoteListed(): int {
     room += size;
     if (unlikely(room > gap.end)) {
       gap.start = copy;
-      copy = findOldRoom(size);
+      copy = takeOldRoom(size);
       room = gap.start;
     }
     if (unlikely(top + size > stack.end)) {

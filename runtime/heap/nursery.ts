@@ -1,14 +1,14 @@
 /**
  * The young generation: one block, where compiled code makes cells by moving `allocationTop` up to
  * `allocationLimit`. The limit follows a short way ahead, over memory that has just been cleared
- * and so is in the cache.
+ * and so is in the cache. While the nursery is empty, the two can span old room instead.
  */
 import { memset } from "../js/core/libc.ts";
 import { type int, max, min, pointerTo, unsignedLess } from "../system.ts";
 import { acquireBlock, clearBytes, KILOBYTE, releaseBlock } from "./memory.ts";
 import { namesCell } from "./words.ts";
 
-const CLEARED_AHEAD = 16 * KILOBYTE;
+export const CLEARED_AHEAD = 16 * KILOBYTE;
 /** As a header, it names a layout that is not there. */
 const POISON = 0xdd;
 
@@ -27,7 +27,9 @@ export function isYoung(word: int): boolean {
 }
 
 export function usedYoungBytes(): int {
-  return allocationTop - firstYoungCell;
+  return unsignedLess(allocationTop - youngStart, youngSize + 1)
+    ? allocationTop - firstYoungCell
+    : 0;
 }
 
 export function hasYoungRoom(size: int): boolean {
@@ -42,6 +44,13 @@ export function takeYoungRoom(size: int, looksAhead: boolean): int {
   if (allocationLimit > clearedEnd) clearBytes(clearedEnd, allocationLimit - clearedEnd);
   clearedEnd = max(clearedEnd, allocationLimit);
   return start;
+}
+
+/** Has new cells made in this room, until `emptyNursery`. The first takes `size` bytes. */
+export function lendOldRoom(start: int, size: int, end: int): void {
+  clearBytes(start, end - start);
+  allocationTop = start + size;
+  allocationLimit = end;
 }
 
 /** Sends the next allocation to the collector. */

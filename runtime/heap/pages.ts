@@ -45,7 +45,7 @@ export function pageOf(address: int): int {
 }
 
 /** The bitmap's word for an address. @inline */
-function markWordOf(address: int): int {
+export function markWordOf(address: int): int {
   return pageOf(address) + Page.Bitmap + (((address & (PAGE_SIZE - 1)) >> 9) << 3);
 }
 

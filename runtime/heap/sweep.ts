@@ -2,7 +2,7 @@
  * Finds room in the old generation. Sweeping is lazy: a cursor moves through the gaps of the pages
  * that the last major collection left, and then through new pages.
  */
-import { type int, likely } from "../system.ts";
+import { type int, min } from "../system.ts";
 import { Cell } from "./cell.ts";
 import { PAGE_SIZE } from "./memory.ts";
 import { addPage, FIRST_CELL, findMark, PAGE_CAPACITY, Page, pages } from "./pages.ts";
@@ -25,18 +25,8 @@ const unsweptPages = new WordStack();
 /** The end of the page that `gap` is in. */
 let sweptPageEnd: int = 0;
 
-/** @inline */
-export function takeOldRoom(size: int): int {
-  const start = gap.start;
-  if (likely(start + size <= gap.end)) {
-    gap.start = start + size;
-    return start;
-  }
-  return findOldRoom(size);
-}
-
 /** @noinline */
-export function findOldRoom(size: int): int {
+export function takeOldRoom(size: int): int {
   const source = size > LARGEST_SMALL_CELL && !unsweptPages.isEmpty ? overflow : gap;
   while (source.start + size > source.end) {
     if (source === overflow || !moveToNextGap()) {
@@ -46,6 +36,13 @@ export function findOldRoom(size: int): int {
   }
   source.start += size;
   return source.start - size;
+}
+
+/** Takes up to `size` more bytes after room that was just taken, and returns where it then ends. */
+export function extendOldRoom(end: int, size: int): int {
+  if (end !== gap.start) return end;
+  gap.start = min(end + size, gap.end);
+  return gap.start;
 }
 
 function moveToNextGap(): boolean {

@@ -32,6 +32,9 @@ function conversion(from: SystemType, to: SystemType, ...steps: [Op, Type][]): R
   return [[from], to, emit];
 }
 
+/** As the locality of `__builtin_prefetch`. */
+const INTO_ALL_CACHES = 3;
+
 const IDENTITY: Row = [[BOOLEAN], BOOLEAN, (_, condition) => condition];
 
 const ROWS: Readonly<Record<string, Row>> = {
@@ -79,7 +82,11 @@ const ROWS: Readonly<Record<string, Row>> = {
     POINTER,
     (body, address) => body.convert(Op.Bitcast, Type.Ptr, body.resize(body.word, address, false)),
   ],
-  prefetch: [[POINTER], VOID, (body, pointer) => body.emit(Op.Prefetch, Type.Void, pointer)],
+  prefetch: [
+    [POINTER],
+    VOID,
+    (body, pointer) => body.emit(Op.Prefetch, Type.Void, pointer, undefined, INTO_ALL_CACHES),
+  ],
   stackAddress: [[], POINTER, (body) => body.emit(Op.StackSave, Type.Ptr)],
   frameAddress: [[], POINTER, (body) => body.emit(Op.FrameAddress, Type.Ptr)],
   wordAt: [
