@@ -1,5 +1,5 @@
 /** Bundles the compiler into one CommonJS file, which Node loads much sooner than ES modules. */
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
 import { build, transform } from "esbuild";
 import { exposeConstants } from "./constants.ts";
@@ -22,7 +22,21 @@ export async function bundle(): Promise<void> {
   mkdirSync(dist, { recursive: true });
   // V8 checks only the length of the source against a cache, so a stale one must not survive.
   for (const name of readdirSync(dist)) if (name.endsWith(".cache")) rmSync(join(dist, name));
-  await bundleInto("dist", ENTRY_POINTS);
+  writeFileSync(join(dist, "LICENSES.txt"), licencesOf(await bundleInto("dist", ENTRY_POINTS)));
+}
+
+/** The notices of the packages that some of the bundled files come from. */
+function licencesOf(inputs: readonly string[]): string {
+  const folders = inputs.flatMap(
+    (path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
+  );
+  const notices = [...new Set(folders)].map((folder) => {
+    const file = readdirSync(join(ROOT, folder)).find((name) => /^licen[cs]e/i.test(name));
+    const name = folder.replace(/.*node_modules\//, "");
+    if (file === undefined) throw new Error(`${name} is bundled, but has no licence file`);
+    return `${name}\n\n${readFileSync(join(ROOT, folder, file), "utf8")}`;
+  });
+  return notices.sort().join("\n\n");
 }
 
 /** Bundles a part of the build itself, and gives the result's path in the repository. */
@@ -32,13 +46,15 @@ export async function bundleTool(source: string): Promise<string> {
   return `${TOOLS}/${parse(source).name}.cjs`;
 }
 
-async function bundleInto(outdir: string, entryPoints: Record<string, string>): Promise<void> {
-  const { outputFiles } = await build({
+/** Gives the paths of the files that went in. */
+async function bundleInto(outdir: string, entryPoints: Record<string, string>): Promise<string[]> {
+  const { outputFiles, metafile } = await build({
     absWorkingDir: ROOT,
     entryPoints,
     outdir,
     outExtension: { ".js": ".cjs" },
     write: false,
+    metafile: true,
     bundle: true,
     platform: "node",
     format: "cjs",
@@ -49,6 +65,7 @@ async function bundleInto(outdir: string, entryPoints: Record<string, string>): 
     logLevel: "warning",
   });
   for (const { path, text } of outputFiles) writeFileSync(path, await optimise(text));
+  return Object.keys(metafile.inputs);
 }
 
 /** Less text loads sooner. Names stay, for profiles and stack traces. */
