@@ -67,7 +67,7 @@ export function toDescriptor(source: Value): Descriptor {
   descriptor.setter = checkAccessor(readField(descriptor, source, "set", Fields.Setter), "Setter");
   if (descriptor.isAccessor && descriptor.isData) {
     throwTypeError(
-      "Invalid property descriptor. Cannot both specify accessors and a value or writable attribute",
+      `Invalid property descriptor. Cannot both specify accessors and a value or writable attribute, ${describeValue(source)}`,
     );
   }
   return descriptor;

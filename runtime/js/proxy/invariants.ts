@@ -110,9 +110,9 @@ export function checkTrappedAbsence(
 ): void {
   const own = target.getOwn(key);
   if (own === undefined || (own.isConfigurable && target.isExtensible())) return;
-  const after = own.isConfigurable
-    ? " but the proxy target is not extensible"
-    : " which is non-configurable in the proxy target";
+  let after = " which is non-configurable in the proxy target";
+  if (own.isConfigurable) after = " but the proxy target is not extensible";
+  else if (trap === "has") after = " which exists in the proxy target as non-configurable";
   throwBrokenFor(trap, `trap returned ${answer} for`, key, after);
 }
 
@@ -147,7 +147,7 @@ export function checkTrappedKeys(target: JSObject, answer: Value): ValueList<Key
   listed.makeUnique();
   for (const key of keys) {
     if (listed.hasOwn(key)) {
-      throwBrokenTrap("ownKeys", `trap returned duplicate entries: '${describeKey(key)}'`);
+      throwBrokenTrap("ownKeys", "trap returned duplicate entries");
     }
     listed.create(key, true);
   }

@@ -22,9 +22,9 @@ defineProperties(ReflectObject, {
     return callWithArrayLike(requireApplicable(target), receiver, values);
   },
 
-  construct(argumentCount: int, target: Value, values: Value, newTarget?: Value): JSObject {
+  construct(argumentCount: int, target: Value, values: Value, subclass?: Value): JSObject {
     const maker = asConstructor(target);
-    const prototypeSource = argumentCount > 2 ? asConstructor(newTarget) : maker;
+    const prototypeSource = argumentCount > 2 ? asConstructor(subclass) : maker;
     return constructWithList(maker, listOfArrayLike(values), prototypeSource);
   },
 
