@@ -29,6 +29,20 @@ describeWith([qemu], "compiling for AArch64", () => {
   });
 });
 
+test("an array of empty structs leaves a struct of floats in vector registers", () => {
+  const source = "struct s { float f; struct {} none[2]; }; float f(struct s s) { return s.f; }";
+  const { stdout } = project({ "a.c": source }).quern([
+    "cc",
+    TARGET,
+    "-O2",
+    "-S",
+    "a.c",
+    "-o",
+    "-",
+  ]);
+  expect(stdout.match(/^\t[a-z].*/gm)).toEqual(["\tret"]);
+});
+
 test.each([
   ["-O2", "__attribute__((ms_abi)) void f(void);", "'ms_abi' is not available on aarch64-linux"],
   [

@@ -80,7 +80,8 @@ function uniformKind(type: CType): string {
   if (type.kind === TypeKind.Vector)
     return type.size === 8 || type.size === VECTOR_SIZE ? `vector ${type.size}` : MIXED;
   if (!isInMemory(type)) return isFloat(irType(type)) ? `float ${type.size}` : MIXED;
-  if (type.tag === null) return type.size > 0 ? uniformKind(type.base) : MIXED;
+  // An array of empty structs holds nothing, whereas one of no length spoils the whole.
+  if (type.tag === null) return type.size > 0 || type.length > 0 ? uniformKind(type.base) : MIXED;
   const kinds = new Set(
     [...type.tag.members, ...type.tag.padding].map((member) => uniformKind(member.type)),
   );
