@@ -3,7 +3,16 @@
  * allocates, so the pointers may lead into cells. A result may overwrite its first operand.
  */
 import {
-  advance, type int, leadingZeros, load, multiplyHigh, type Pointer, store, unlikely, unsignedLess, unsignedQuotient,
+  advance,
+  type int,
+  leadingZeros,
+  load,
+  multiplyHigh,
+  type Pointer,
+  store,
+  unlikely,
+  unsignedLess,
+  unsignedQuotient,
 } from "../../system.ts";
 
 /** @inline */

@@ -51,13 +51,15 @@ function daysBeforeMonth(month: int): int {
 function firstDayOfMonth(year: int, month: int): int {
   const months = 12 * year + month - 2;
   const years = floorQuotient(months, 12);
-  const dayOfEra = daysBeforeYearOfEra(floorRemainder(years, 400)) + daysBeforeMonth(months - 12 * years);
+  const dayOfEra =
+    daysBeforeYearOfEra(floorRemainder(years, 400)) + daysBeforeMonth(months - 12 * years);
   return floorQuotient(years, 400) * DAYS_PER_ERA + dayOfEra - EPOCH_DAY;
 }
 
 function partOfDay(day: int, part: DatePart): int {
   const dayOfEra = floorRemainder(day + EPOCH_DAY, DAYS_PER_ERA);
-  const leapDays = quotient(dayOfEra, 1460) - quotient(dayOfEra, 36524) + quotient(dayOfEra, DAYS_PER_ERA - 1);
+  const leapDays =
+    quotient(dayOfEra, 1460) - quotient(dayOfEra, 36524) + quotient(dayOfEra, DAYS_PER_ERA - 1);
   const yearOfEra = quotient(dayOfEra - leapDays, 365);
   const dayOfYear = dayOfEra - daysBeforeYearOfEra(yearOfEra);
   const month = quotient(5 * dayOfYear + 2, 153);
@@ -87,13 +89,24 @@ export function partOfTime(time: int, part: DatePart): int {
 
 /** MakeDay. */
 export function makeDay(year: double, month: double, day: double): double {
-  if (!(magnitude(year) <= LARGEST_YEAR && magnitude(month) <= 10 * LARGEST_YEAR)) return NOT_A_NUMBER;
+  if (!(magnitude(year) <= LARGEST_YEAR && magnitude(month) <= 10 * LARGEST_YEAR))
+    return NOT_A_NUMBER;
   return firstDayOfMonth(truncate(year), truncate(month)) - 1 + roundTowardZero(day);
 }
 
 /** MakeTime. */
-export function makeTime(hour: double, minute: double, second: double, millisecond: double): double {
-  return roundTowardZero(hour) * ONE_HOUR + roundTowardZero(minute) * ONE_MINUTE + roundTowardZero(second) * ONE_SECOND + roundTowardZero(millisecond);
+export function makeTime(
+  hour: double,
+  minute: double,
+  second: double,
+  millisecond: double,
+): double {
+  return (
+    roundTowardZero(hour) * ONE_HOUR +
+    roundTowardZero(minute) * ONE_MINUTE +
+    roundTowardZero(second) * ONE_SECOND +
+    roundTowardZero(millisecond)
+  );
 }
 
 /** TimeClip. */

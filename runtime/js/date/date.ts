@@ -2,10 +2,30 @@
 import { ValueList } from "../../heap/cell.ts";
 import { boxNumber, isNumber, numberOf } from "../../heap/values.ts";
 import { type double, type int, max, min, truncate, type Value } from "../../system.ts";
-import { NOT_A_NUMBER, ordinaryToPrimitive, toDouble, toNumber, toObject, toPrimitive, toText } from "../core/convert.ts";
-import { defineConstructor, defineObject, defineProperties, defineShape, methodOf, type Rest } from "../core/declare.ts";
+import {
+  NOT_A_NUMBER,
+  ordinaryToPrimitive,
+  toDouble,
+  toNumber,
+  toObject,
+  toPrimitive,
+  toText,
+} from "../core/convert.ts";
+import {
+  defineConstructor,
+  defineObject,
+  defineProperties,
+  defineShape,
+  methodOf,
+  type Rest,
+} from "../core/declare.ts";
 import { Attributes } from "../core/descriptor.ts";
-import { describeValue, throwIncompatibleReceiver, throwRangeError, throwTypeError } from "../core/errors.ts";
+import {
+  describeValue,
+  throwIncompatibleReceiver,
+  throwRangeError,
+  throwTypeError,
+} from "../core/errors.ts";
 import { asList } from "../core/list.ts";
 import { shapeFromConstructor } from "../core/make.ts";
 import { JSObject } from "../core/object.ts";
@@ -14,8 +34,22 @@ import { GlobalObject, ObjectPrototype } from "../core/prototypes.ts";
 import type { Shape } from "../core/shape.ts";
 import { isString } from "../core/string.ts";
 import { isFiniteDouble } from "../number/print.ts";
-import { clipTime, ONE_DAY, DatePart, ONE_MINUTE, makeDay, makeTime, partOfTime } from "./calendar.ts";
-import { formatIso, formatLocalDate, formatLocalDateAndTime, formatLocalTime, formatUniversal } from "./format.ts";
+import {
+  clipTime,
+  DatePart,
+  makeDay,
+  makeTime,
+  ONE_DAY,
+  ONE_MINUTE,
+  partOfTime,
+} from "./calendar.ts";
+import {
+  formatIso,
+  formatLocalDate,
+  formatLocalDateAndTime,
+  formatLocalTime,
+  formatUniversal,
+} from "./format.ts";
 import { formatDateForLocale } from "./locale.ts";
 import { parseDate } from "./parse.ts";
 import { currentTime, universalTimeOf, zoneOffsetAt } from "./zone.ts";
@@ -24,7 +58,10 @@ const PART_COUNT = DatePart.Millisecond + 1;
 const INVALID_DATE = "Invalid Date";
 
 export class JSDate extends JSObject {
-  constructor(shape: Shape, public time: double) {
+  constructor(
+    shape: Shape,
+    public time: double,
+  ) {
     super(shape);
   }
 
@@ -62,13 +99,17 @@ function partsFrom(given: ValueList, first: DatePart, most: int): ValueList {
   const parts = new ValueList(PART_COUNT);
   parts[DatePart.Day] = 1;
   parts[first] = NOT_A_NUMBER;
-  for (let index = 0; index < min(given.length, most); index++) parts[first + index] = toNumber(given[index]);
+  for (let index = 0; index < min(given.length, most); index++)
+    parts[first + index] = toNumber(given[index]);
   return parts;
 }
 
 function timeOfParts(parts: ValueList): double {
   const day = makeDay(numberOf(parts[0]), numberOf(parts[1]), numberOf(parts[2]));
-  return day * ONE_DAY + makeTime(numberOf(parts[3]), numberOf(parts[4]), numberOf(parts[5]), numberOf(parts[6]));
+  return (
+    day * ONE_DAY +
+    makeTime(numberOf(parts[3]), numberOf(parts[4]), numberOf(parts[5]), numberOf(parts[6]))
+  );
 }
 
 /** MakeFullYear. */
@@ -120,7 +161,13 @@ function formatWith(receiver: Value, format: (time: int) => string): string {
   return isFiniteDouble(time) ? format(truncate(time)) : INVALID_DATE;
 }
 
-function formatForUser(receiver: Value, locales: Value, options: Value, wantsDate: boolean, wantsTime: boolean): string {
+function formatForUser(
+  receiver: Value,
+  locales: Value,
+  options: Value,
+  wantsDate: boolean,
+  wantsTime: boolean,
+): string {
   const time = thisDate(receiver).time;
   if (!isFiniteDouble(time)) return INVALID_DATE;
   return formatDateForLocale(truncate(time), locales, options, wantsDate, wantsTime);
@@ -305,10 +352,16 @@ defineProperties(DatePrototype, {
   },
 });
 
-defineProperties(DatePrototype, {
+defineProperties(
+  DatePrototype,
+  {
     [Symbol.toPrimitive](hint: Value): Value {
-      if (!(this instanceof JSObject)) throwIncompatibleReceiver("Date.prototype [ @@toPrimitive ]", this);
-      if (hint !== "string" && hint !== "default" && hint !== "number") throwTypeError(`Invalid hint: ${describeValue(hint)}`);
+      if (!(this instanceof JSObject))
+        throwIncompatibleReceiver("Date.prototype [ @@toPrimitive ]", this);
+      if (hint !== "string" && hint !== "default" && hint !== "number")
+        throwTypeError(`Invalid hint: ${describeValue(hint)}`);
       return ordinaryToPrimitive(this, hint !== "number");
     },
-  }, Attributes.Configurable);
+  },
+  Attributes.Configurable,
+);

@@ -41,7 +41,8 @@ class DateStyles extends Cell {
     this.minute = localeChoice(options, "minute", NUMERIC);
     this.second = localeChoice(options, "second", NUMERIC);
     const dateStyle = localeChoice(options, "dateStyle", " full long medium short ");
-    if (dateStyle !== "") this.showDate(dateStyle === "short" ? "numeric" : dateStyle === "medium" ? "short" : "long");
+    if (dateStyle !== "")
+      this.showDate(dateStyle === "short" ? "numeric" : dateStyle === "medium" ? "short" : "long");
     if (dateStyle === "short") this.year = "2-digit";
     if (dateStyle === "full") this.weekday = "long";
     const timeStyle = localeChoice(options, "timeStyle", " medium short ");
@@ -74,7 +75,11 @@ class DateStyles extends Cell {
       text = joined(joined(name, " ", day), day === "" ? " " : ", ", year);
     }
     if (this.weekday === "") return text;
-    const weekday = calendarName(WEEKDAY_NAMES, partOfTime(time, DatePart.Weekday), this.weekday === "long");
+    const weekday = calendarName(
+      WEEKDAY_NAMES,
+      partOfTime(time, DatePart.Weekday),
+      this.weekday === "long",
+    );
     return day === "" ? joined(text, " ", weekday) : joined(weekday, ", ", text);
   }
 
@@ -83,7 +88,9 @@ class DateStyles extends Cell {
     const rest = joined(minute, ":", this.second === "" ? "" : twoDigitPart(time, DatePart.Second));
     if (this.hour === "") {
       if (this.minute !== "" && this.second !== "") return rest;
-      return rest === "" ? "" : integerToString(partOfTime(time, minute === "" ? DatePart.Second : DatePart.Minute));
+      return rest === ""
+        ? ""
+        : integerToString(partOfTime(time, minute === "" ? DatePart.Second : DatePart.Minute));
     }
     const hour = partOfTime(time, DatePart.Hour);
     const hour12 = localeOption(options, "hour12");
@@ -95,9 +102,18 @@ class DateStyles extends Cell {
   }
 }
 
-export function formatDateForLocale(time: int, locales: Value, options: Value, wantsDate: boolean, wantsTime: boolean): string {
+export function formatDateForLocale(
+  time: int,
+  locales: Value,
+  options: Value,
+  wantsDate: boolean,
+  wantsTime: boolean,
+): string {
   requireEnglish(locales);
-  refuseOptions(options, "era dayPeriod fractionalSecondDigits timeZoneName calendar numberingSystem ");
+  refuseOptions(
+    options,
+    "era dayPeriod fractionalSecondDigits timeZoneName calendar numberingSystem ",
+  );
   const isUniversal = localeChoice(options, "timeZone", " UTC utc GMT Etc/UTC ") !== "";
   const shown = isUniversal ? time : time + zoneOffsetAt(time);
   const styles = new DateStyles(options);

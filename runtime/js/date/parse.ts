@@ -13,7 +13,7 @@ import { lowerCased } from "../string/case.ts";
 import { indexOfText } from "../string/search.ts";
 import { Ascii } from "../unicode/ascii.ts";
 import { isDecimalDigit, isWhiteSpace } from "../unicode/characters.ts";
-import { clipTime, ONE_DAY, ONE_HOUR, ONE_MINUTE, makeDay, makeTime } from "./calendar.ts";
+import { clipTime, makeDay, makeTime, ONE_DAY, ONE_HOUR, ONE_MINUTE } from "./calendar.ts";
 import { universalTimeOf } from "./zone.ts";
 
 const NONE = 1 << 40;
@@ -93,7 +93,12 @@ class DateScanner extends Cell {
 
   /** Whether the token is a number of so many digits, within limits. */
   isNumber(length: int, least: int, most: int): boolean {
-    return this.token === Token.Number && this.length === length && this.value >= least && this.value <= most;
+    return (
+      this.token === Token.Number &&
+      this.length === length &&
+      this.value >= least &&
+      this.value <= most
+    );
   }
 
   isSign(): boolean {
@@ -107,7 +112,11 @@ class DateScanner extends Cell {
   }
 
   isLetter(letter: int): boolean {
-    return this.token === Token.Word && this.length === 1 && (this.text.charCodeAt(this.position - 1) | 32) === letter;
+    return (
+      this.token === Token.Word &&
+      this.length === 1 &&
+      (this.text.charCodeAt(this.position - 1) | 32) === letter
+    );
   }
 
   word(): string {
@@ -148,7 +157,9 @@ class DateParser extends DateScanner {
   }
 
   private expectsTime(value: int): boolean {
-    return this.timeCount === 3 ? value < 1000 : this.timeCount > 0 && this.timeCount < 3 && value < 60;
+    return this.timeCount === 3
+      ? value < 1000
+      : this.timeCount > 0 && this.timeCount < 3 && value < 60;
   }
 
   private setZone(sign: int, hour: int, minute: int): void {
@@ -175,7 +186,8 @@ class DateParser extends DateScanner {
     }
     if (this.isLetter(Ascii.T)) {
       this.advance();
-      if (!this.readStandardTime() || !this.readStandardZone() || this.token !== Token.End) return false;
+      if (!this.readStandardTime() || !this.readStandardZone() || this.token !== Token.End)
+        return false;
     } else {
       if (this.token !== Token.End) return true;
       this.setZone(1, 0, 0);
@@ -220,7 +232,8 @@ class DateParser extends DateScanner {
     if (this.token === Token.Word) return this.readWord();
     const isUniversal = this.zoneHour === 0 && this.zoneMinute === 0;
     if (this.isSign() && (isUniversal || this.timeCount > 0)) return this.readOffset();
-    if (this.hasReadNumber && (this.isSign() || this.token === Ascii.CloseParenthesis)) return false;
+    if (this.hasReadNumber && (this.isSign() || this.token === Ascii.CloseParenthesis))
+      return false;
     this.advance();
     return true;
   }
@@ -229,7 +242,8 @@ class DateParser extends DateScanner {
     const value = this.takeNumber();
     this.hasReadNumber = true;
     if (this.eat(Ascii.Colon)) {
-      if (this.eat(Ascii.Colon)) return this.timeCount === 0 && this.addTime(value) && this.addTime(0);
+      if (this.eat(Ascii.Colon))
+        return this.timeCount === 0 && this.addTime(value) && this.addTime(0);
       this.eat(Ascii.Dot);
       return this.addTime(value);
     }
@@ -241,7 +255,12 @@ class DateParser extends DateScanner {
       this.zoneMinute = value;
     } else if (this.expectsTime(value)) {
       this.addTime(value, true);
-      return this.token === Token.End || this.token === Token.Space || this.isLetter(Ascii.Z) || this.isSign();
+      return (
+        this.token === Token.End ||
+        this.token === Token.Space ||
+        this.isLetter(Ascii.Z) ||
+        this.isSign()
+      );
     } else {
       this.eat(Ascii.Minus);
       return this.addDay(value);
@@ -289,7 +308,9 @@ class DateParser extends DateScanner {
     const month = isNamed ? this.namedMonth : parts[startsWithYear ? 1 : 0];
     const day = parts[(startsWithYear ? 2 : 1) - (isNamed ? 1 : 0)];
     if (!this.isStandard && year >= 0 && year < 100) year += year < 50 ? 2000 : 1900;
-    return month < 1 || month > 12 || day < 1 || day > 31 ? NOT_A_NUMBER : makeDay(year, month - 1, day);
+    return month < 1 || month > 12 || day < 1 || day > 31
+      ? NOT_A_NUMBER
+      : makeDay(year, month - 1, day);
   }
 
   private composeTime(): double {
@@ -299,7 +320,9 @@ class DateParser extends DateScanner {
       parts[0] = (parts[0] % 12) + this.halfDay;
     }
     const time = makeTime(parts[0], parts[1], parts[2], parts[3]);
-    return time <= ONE_DAY && parts[1] < 60 && parts[2] < 60 && parts[3] < 1000 ? time : NOT_A_NUMBER;
+    return time <= ONE_DAY && parts[1] < 60 && parts[2] < 60 && parts[3] < 1000
+      ? time
+      : NOT_A_NUMBER;
   }
 
   parse(): double {

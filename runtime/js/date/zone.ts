@@ -1,8 +1,22 @@
 /** The clock and the local time zone, from the C library. */
-import { type double, type int, type int32, load, magnitude, type Pointer, pointerSize, stackBytes, staticBytes, store, truncate, type uint8, type word } from "../../system.ts";
+import {
+  type double,
+  type int,
+  type int32,
+  load,
+  magnitude,
+  type Pointer,
+  pointerSize,
+  stackBytes,
+  staticBytes,
+  store,
+  truncate,
+  type uint8,
+  type word,
+} from "../../system.ts";
 import { NOT_A_NUMBER } from "../core/convert.ts";
 import { stringOfBytes } from "../core/string.ts";
-import { ONE_DAY, floorQuotient, LATEST_TIME, ONE_SECOND } from "./calendar.ts";
+import { floorQuotient, LATEST_TIME, ONE_DAY, ONE_SECOND } from "./calendar.ts";
 
 declare function clock_gettime(clock: int32, time: Pointer): int32;
 declare function localtime_r(seconds: Pointer, result: Pointer): Pointer;

@@ -1,7 +1,15 @@
 /** Writes JSON. Plain objects and arrays are read through their slots, with no lists of keys. */
 import { Cell, type ValueList } from "../../heap/cell.ts";
 import { integerOf, isInteger, isNumber, numberOf } from "../../heap/values.ts";
-import { advance, type double, type int, itemsOf, min, reinterpret, type Value } from "../../system.ts";
+import {
+  advance,
+  type double,
+  type int,
+  itemsOf,
+  min,
+  reinterpret,
+  type Value,
+} from "../../system.ts";
 import { isFastArray } from "../core/array.ts";
 import { call1, call2 } from "../core/call.ts";
 import { primitiveToString, toClampedInteger, toNumber, toText } from "../core/convert.ts";
@@ -51,7 +59,11 @@ function hasSharedPlainShape(object: JSObject): boolean {
 function surelyLacksToJson(object: JSObject): boolean {
   if (!isPristine(ObjectPrototype)) return false;
   if (isFastArray(object)) return isPristine(ArrayPrototype);
-  return hasSharedPlainShape(object) && object.shape.prototype === ObjectPrototype && object.findSlot("toJSON") === NOT_FOUND;
+  return (
+    hasSharedPlainShape(object) &&
+    object.shape.prototype === ObjectPrototype &&
+    object.findSlot("toJSON") === NOT_FOUND
+  );
 }
 
 function unwrapped(wrapper: JSWrapper): Value {
@@ -69,14 +81,21 @@ class JsonWriter extends StringBuilder {
   /** The objects being written, each followed by the key that led to it. */
   private readonly open: List = new List();
 
-  constructor(private readonly replacer: JSFunction | undefined, private readonly names: ValueList<Key> | undefined, private readonly gap: string) {
+  constructor(
+    private readonly replacer: JSFunction | undefined,
+    private readonly names: ValueList<Key> | undefined,
+    private readonly gap: string,
+  ) {
     super();
   }
 
   /** What to write for a property, after `toJSON` and the replacer. @inline */
   resolve(holder: JSObject, key: Key, value: Value): Value {
-    const isSettled = value instanceof JSObject ? surelyLacksToJson(value) : !(value instanceof Numeric);
-    return isSettled && this.replacer === undefined ? value : this.resolveSlowly(holder, key, value);
+    const isSettled =
+      value instanceof JSObject ? surelyLacksToJson(value) : !(value instanceof Numeric);
+    return isSettled && this.replacer === undefined
+      ? value
+      : this.resolveSlowly(holder, key, value);
   }
 
   private resolveSlowly(holder: JSObject, key: Key, given: Value): Value {
@@ -146,9 +165,11 @@ class JsonWriter extends StringBuilder {
     this.appendUnit(isList ? Ascii.OpenBracket : Ascii.OpenBrace);
     const start = this.length;
     if (isList) this.writeItems(object);
-    else if (this.names === undefined && hasSharedPlainShape(object)) this.writeSlots(object, start);
+    else if (this.names === undefined && hasSharedPlainShape(object))
+      this.writeSlots(object, start);
     else {
-      for (const name of this.names ?? enumerableNames(object)) this.writeMember(object, name, object.get(name, object), start);
+      for (const name of this.names ?? enumerableNames(object))
+        this.writeMember(object, name, object.get(name, object), start);
     }
     open.length -= 2;
     if (this.length > start) this.breakLine();
@@ -179,7 +200,12 @@ class JsonWriter extends StringBuilder {
       const attributes = shape.table.attributesAt(slot);
       if ((attributes & Attributes.Enumerable) === 0 || key instanceof JSSymbol) continue;
       const isDirect = object.shape === shape && (attributes & Attributes.Accessor) === 0;
-      this.writeMember(object, key, isDirect ? object.slotAt(slot) : object.get(key, object), start);
+      this.writeMember(
+        object,
+        key,
+        isDirect ? object.slotAt(slot) : object.get(key, object),
+        start,
+      );
     }
   }
 

@@ -4,10 +4,28 @@
  * when first wanted, so an executable holds no table of them.
  */
 import {
-  advance, type double, doubleFromBits, doubleToBits, type int, leadingZeros, min, type Pointer, staticBytes, unlikely,
+  advance,
+  type double,
+  doubleFromBits,
+  doubleToBits,
+  type int,
+  leadingZeros,
+  min,
+  type Pointer,
+  staticBytes,
+  unlikely,
 } from "../../system.ts";
 import {
-  divideByLimb, hasBitsBelow, limbAt, limbsFrom, scaleLimbs, setLimb, shiftLimbsLeft, shiftLimbsRight, significantLimbs, topBitsOf,
+  divideByLimb,
+  hasBitsBelow,
+  limbAt,
+  limbsFrom,
+  scaleLimbs,
+  setLimb,
+  shiftLimbsLeft,
+  shiftLimbsRight,
+  significantLimbs,
+  topBitsOf,
 } from "../bigint/limbs.ts";
 
 const FRACTION_BITS = 52;
@@ -49,7 +67,12 @@ export function roundToDouble(bits: int, exponent: int, isInexact: boolean): dou
 }
 
 /** As `roundToDouble`, for limbs with no zeros on top. */
-export function limbsToDouble(limbs: Pointer, count: int, exponent: int, isInexact: boolean): double {
+export function limbsToDouble(
+  limbs: Pointer,
+  count: int,
+  exponent: int,
+  isInexact: boolean,
+): double {
   if (count === 0) return 0.0;
   const top = limbAt(limbs, count - 1);
   const next = count > 1 ? limbAt(limbs, count - 2) : 0;

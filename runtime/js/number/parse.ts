@@ -2,14 +2,31 @@
  * Text to numbers, correctly rounded. Most need one floating-point operation, and nearly all the
  * rest one 128-bit product; only those close to a tie take exact arithmetic.
  */
-import { type double, type int, leadingZeros, min, multiplyHigh, popCount, trailingZeros, unsignedLess } from "../../system.ts";
+import {
+  type double,
+  type int,
+  leadingZeros,
+  min,
+  multiplyHigh,
+  popCount,
+  trailingZeros,
+  unsignedLess,
+} from "../../system.ts";
 import { borrowOf, limbAt } from "../bigint/limbs.ts";
 import { INFINITY, NOT_A_NUMBER } from "../core/convert.ts";
 import { trimmed } from "../string/trim.ts";
 import { Ascii } from "../unicode/ascii.ts";
 import { digitValueOf, hasWordAt, isDecimalDigit } from "../unicode/characters.ts";
 import {
-  bitsInPowerOfTen, HIDDEN_BIT, LEAST_POWER_OF_TEN, multiplyWorking, powerOfTen, roundToDouble, scaleWorking, setWorking, workingToDouble,
+  bitsInPowerOfTen,
+  HIDDEN_BIT,
+  LEAST_POWER_OF_TEN,
+  multiplyWorking,
+  powerOfTen,
+  roundToDouble,
+  scaleWorking,
+  setWorking,
+  workingToDouble,
 } from "./exact.ts";
 import { exactPowerOfTen } from "./print.ts";
 

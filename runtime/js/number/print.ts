@@ -1,11 +1,34 @@
 /** Numbers as their shortest decimal text, by Giulietti's Schubfach method. */
 import {
-  advance, type double, doubleToBits, type int, itemsOf, leadingZeros, load, magnitude, multiplyHigh, type Pointer, stackBytes, store, table, truncate, type uint8, type uint16, unsignedLess, unsignedQuotient,
+  advance,
+  type double,
+  doubleToBits,
+  type int,
+  itemsOf,
+  leadingZeros,
+  load,
+  magnitude,
+  multiplyHigh,
+  type Pointer,
+  stackBytes,
+  store,
+  table,
+  truncate,
+  type uint8,
+  type uint16,
+  unsignedLess,
+  unsignedQuotient,
 } from "../../system.ts";
 import { borrowOf, limbAt } from "../bigint/limbs.ts";
 import { asString, Latin1String, stringOfBytes, stringOfUnit } from "../core/string.ts";
 import { Ascii } from "../unicode/ascii.ts";
-import { binaryExponentOf, bitsInPowerOfTen, HIDDEN_BIT, powerOfTen, significandOf } from "./exact.ts";
+import {
+  binaryExponentOf,
+  bitsInPowerOfTen,
+  HIDDEN_BIT,
+  powerOfTen,
+  significandOf,
+} from "./exact.ts";
 
 /** No number's text is longer. */
 export const LONGEST_NUMBER = 32;
@@ -85,7 +108,8 @@ function shortestDigits(value: double): int {
   // All three are in quarters of `10^tens`. An odd significand does not own its interval's ends.
   const quarters = significand << 2;
   const middle = scaledToOdd(power, quarters << shift);
-  const low = scaledToOdd(power, (quarters - (isGapBelowHalved ? 1 : 2)) << shift) + (significand & 1);
+  const low =
+    scaledToOdd(power, (quarters - (isGapBelowHalved ? 1 : 2)) << shift) + (significand & 1);
   const high = scaledToOdd(power, (quarters + 2) << shift) - (significand & 1);
 
   const digits = middle >> 2;

@@ -5,17 +5,29 @@
  * An entry of the stack is three 32-bit words. A choice holds the step to resume, a position, and
  * a limit for `Retreat`. An entry that undoes a write holds `~register` and the old value.
  */
-import { addressOf, type int, type int32, load, max, nullPointer, type Pointer, store, type word } from "../../system.ts";
+import {
+  addressOf,
+  advance,
+  type int,
+  type int32,
+  likely,
+  load,
+  max,
+  nullPointer,
+  type Pointer,
+  store,
+  type word,
+} from "../../system.ts";
 import { ENTRY_SIZE, EntryField } from "./pattern/program.ts";
 
 declare function realloc(block: Pointer, size: word): Pointer;
 
 const LARGEST_STACK = 1 << 30;
 
-export let matchRegisters: Pointer = nullPointer;
+let matchRegisters: Pointer = nullPointer;
 let registerCapacity: int = 0;
-export let choiceStack: Pointer = nullPointer;
-export let choiceStackSize: int = 0;
+let choiceStack: Pointer = nullPointer;
+let choiceStackSize: int = 0;
 
 /** @inline */
 export function matchRegister(index: int): int {
@@ -42,7 +54,7 @@ function growRegisters(count: int): boolean {
 }
 
 /** Returns whether it could. @cold */
-export function growChoiceStack(): boolean {
+function growChoiceStack(): boolean {
   const size = max(2 * choiceStackSize, 256 * ENTRY_SIZE);
   const grown = size > LARGEST_STACK ? nullPointer : realloc(choiceStack, size);
   if (addressOf(grown) === 0) return false;
@@ -51,11 +63,37 @@ export function growChoiceStack(): boolean {
   return true;
 }
 
+/** @inline */
+export function choiceField(entry: int, field: EntryField): int {
+  return load<int32>(choiceStack, entry + field);
+}
+
+/** Returns the new top. @inline */
+export function pushChoice(top: int, step: int, position: int, limit: int): int {
+  const entry = advance(choiceStack, top);
+  store<int32>(entry, EntryField.Step, step);
+  store<int32>(entry, EntryField.Position, position);
+  store<int32>(entry, EntryField.Limit, limit);
+  return top + ENTRY_SIZE;
+}
+
+/** Returns the new top. @inline */
+export function writeMatchRegister(top: int, register: int, value: int): int {
+  const next = pushChoice(top, ~register, matchRegister(register), 0);
+  setMatchRegister(register, value);
+  return next;
+}
+
+/** @inline */
+export function hasRoomForChoice(top: int): boolean {
+  return likely(top !== choiceStackSize) || growChoiceStack();
+}
+
 /** Drops the choices between two heights, but keeps what undoes writes. Returns the new top. */
 export function dropChoices(height: int, top: int): int {
   let kept = height;
   for (let entry = height; entry < top; entry += ENTRY_SIZE) {
-    if (load<int32>(choiceStack, entry + EntryField.Step) >= 0) continue;
+    if (choiceField(entry, EntryField.Step) >= 0) continue;
     store<int>(choiceStack, kept, load<int>(choiceStack, entry));
     kept += ENTRY_SIZE;
   }
@@ -65,7 +103,7 @@ export function dropChoices(height: int, top: int): int {
 /** Undoes the writes between two heights. */
 export function undoWrites(height: int, top: int): void {
   for (let entry = top - ENTRY_SIZE; entry >= height; entry -= ENTRY_SIZE) {
-    const step = load<int32>(choiceStack, entry + EntryField.Step);
-    if (step < 0) setMatchRegister(~step, load<int32>(choiceStack, entry + EntryField.Position));
+    const step = choiceField(entry, EntryField.Step);
+    if (step < 0) setMatchRegister(~step, choiceField(entry, EntryField.Position));
   }
 }

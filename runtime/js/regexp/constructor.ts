@@ -17,7 +17,11 @@ import { PatternError, parsePatternFlags } from "./pattern/program.ts";
 import { BARE_REGEXP_SHAPE, isRegExp, JSRegExp, makeRegExp, RegExpPrototype } from "./regexp.ts";
 import { Pattern } from "./search.ts";
 
-export const RegExpConstructor: JSFunction = defineConstructor("RegExp", RegExpPrototype, constructRegExp);
+export const RegExpConstructor: JSFunction = defineConstructor(
+  "RegExp",
+  RegExpPrototype,
+  constructRegExp,
+);
 
 /** Patterns that were compiled lately, by hash. */
 const recentPatterns = new ValueList(256);

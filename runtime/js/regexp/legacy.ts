@@ -4,7 +4,14 @@ import { toText } from "../core/convert.ts";
 import { defineProperties } from "../core/declare.ts";
 import { substring } from "../core/string.ts";
 import { RegExpConstructor } from "./constructor.ts";
-import { findMatch, groupEnd, groupText, latestPattern, latestStart, latestSubject } from "./search.ts";
+import {
+  findMatch,
+  groupEnd,
+  groupText,
+  latestPattern,
+  latestStart,
+  latestSubject,
+} from "./search.ts";
 
 /** What was assigned to `RegExp.input`, and the subject that it stands in for. */
 let assignedInput: string = "";

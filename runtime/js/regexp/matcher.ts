@@ -2,12 +2,49 @@
  * Runs a pattern's steps from one position, backtracking on a stack of its own, so that the depth
  * of the machine's stack never depends on the input. It is compiled once for each width of string.
  */
-import { advance, type int, type int32, likely, load, min, type Pointer, store, type uint8, type uint16, unlikely } from "../../system.ts";
+import {
+  advance,
+  type int,
+  type int32,
+  likely,
+  load,
+  min,
+  type Pointer,
+  type uint8,
+  type uint16,
+} from "../../system.ts";
 import { Ascii } from "../unicode/ascii.ts";
-import { isAsciiLetter, isDecimalDigit, isLeadSurrogate, isLineTerminator, isTrailSurrogate, joinSurrogates, unitCountOf } from "../unicode/characters.ts";
-import { choiceStack, choiceStackSize, dropChoices, growChoiceStack, matchRegister, setMatchRegister, undoWrites } from "./backtrack.ts";
+import {
+  isAsciiLetter,
+  isDecimalDigit,
+  isLeadSurrogate,
+  isLineTerminator,
+  isTrailSurrogate,
+  joinSurrogates,
+  unitCountOf,
+} from "../unicode/characters.ts";
+import {
+  choiceField,
+  dropChoices,
+  hasRoomForChoice,
+  matchRegister,
+  pushChoice,
+  setMatchRegister,
+  undoWrites,
+  writeMatchRegister,
+} from "./backtrack.ts";
 import { foldCase, KELVIN_SIGN, LONG_S } from "./pattern/character-set.ts";
-import { Attempt, END_ENTRY, ENTRY_SIZE, EntryField, PatternFlag, ProgramField, StepField, StepKind, WIDE_ENTRY } from "./pattern/program.ts";
+import {
+  Attempt,
+  END_ENTRY,
+  ENTRY_SIZE,
+  EntryField,
+  PatternFlag,
+  ProgramField,
+  StepField,
+  StepKind,
+  WIDE_ENTRY,
+} from "./pattern/program.ts";
 
 /** @inline */
 export function programWord(base: Pointer, offset: int): int {
@@ -26,7 +63,9 @@ export function entryOfUnit(unit: int, isWide: boolean): int {
 
 /** @inline */
 function nextEntry(input: Pointer, position: int, length: int, isWide: boolean): int {
-  return likely(position < length) ? entryOfUnit(inputUnit(input, position, isWide), isWide) : END_ENTRY;
+  return likely(position < length)
+    ? entryOfUnit(inputUnit(input, position, isWide), isWide)
+    : END_ENTRY;
 }
 
 /** @inline */
@@ -35,7 +74,14 @@ function setHasEntry(program: Pointer, set: int, entry: int): boolean {
 }
 
 /** The position after the Latin-1 members of a set that come next, up to `end`. @inline */
-export function skipMembers(program: Pointer, set: int, input: Pointer, start: int, end: int, isWide: boolean): int {
+export function skipMembers(
+  program: Pointer,
+  set: int,
+  input: Pointer,
+  start: int,
+  end: int,
+  isWide: boolean,
+): int {
   const table = advance(program, set >> 8);
   let position = start;
   for (; position < end; position++) {
@@ -48,7 +94,10 @@ export function skipMembers(program: Pointer, set: int, input: Pointer, start: i
 /** @inline */
 export function isInsidePair(input: Pointer, position: int, length: int): boolean {
   return (
-    position > 0 && position < length && isTrailSurrogate(inputUnit(input, position, true)) && isLeadSurrogate(inputUnit(input, position - 1, true))
+    position > 0 &&
+    position < length &&
+    isTrailSurrogate(inputUnit(input, position, true)) &&
+    isLeadSurrogate(inputUnit(input, position - 1, true))
   );
 }
 
@@ -61,8 +110,11 @@ function characterAt(input: Pointer, position: int, length: int, byPoint: boolea
 
 /** @inline */
 function isMember(program: Pointer, step: Pointer, code: int): boolean {
-  if (!setHasEntry(program, programWord(step, StepField.Set), entryOfUnit(code, true))) return false;
-  return code < WIDE_ENTRY || isInRanges(advance(program, programWord(step, StepField.Ranges)), code);
+  if (!setHasEntry(program, programWord(step, StepField.Set), entryOfUnit(code, true)))
+    return false;
+  return (
+    code < WIDE_ENTRY || isInRanges(advance(program, programWord(step, StepField.Ranges)), code)
+  );
 }
 
 function isInRanges(ranges: Pointer, code: int): boolean {
@@ -76,8 +128,16 @@ function isInRanges(ranges: Pointer, code: int): boolean {
   return (low & 1) === 1;
 }
 
-/** The position after at most `count` members in wide input, or -1 if there are fewer than `least`. */
-function passWideMembers(program: Pointer, step: Pointer, input: Pointer, start: int, length: int, least: int, most: int): int {
+/** The position after at most `most` members in wide input, or -1 if there are fewer than `least`. */
+function passWideMembers(
+  program: Pointer,
+  step: Pointer,
+  input: Pointer,
+  start: int,
+  length: int,
+  least: int,
+  most: int,
+): int {
   const byPoint = programWord(step, StepField.Operand) !== 0;
   let position = start;
   let count = 0;
@@ -90,10 +150,20 @@ function passWideMembers(program: Pointer, step: Pointer, input: Pointer, start:
 }
 
 /** The start of the member that ends at a position, or -1. */
-function passMemberBack(program: Pointer, step: Pointer, input: Pointer, end: int, length: int, isWide: boolean): int {
+export function passMemberBack(
+  program: Pointer,
+  step: Pointer,
+  input: Pointer,
+  end: int,
+  length: int,
+  isWide: boolean,
+): int {
   if (end === 0) return -1;
-  const isPair = isWide && programWord(step, StepField.Operand) !== 0 && isInsidePair(input, end - 1, length);
-  const code = isPair ? characterAt(input, end - 2, length, true) : inputUnit(input, end - 1, isWide);
+  const isPair =
+    isWide && programWord(step, StepField.Operand) !== 0 && isInsidePair(input, end - 1, length);
+  const code = isPair
+    ? characterAt(input, end - 2, length, true)
+    : inputUnit(input, end - 1, isWide);
   return isMember(program, step, code) ? end - unitCountOf(code) : -1;
 }
 
@@ -103,19 +173,45 @@ function hasFlags(program: Pointer, flags: int): boolean {
 
 /** @inline */
 function isWordUnit(program: Pointer, unit: int): boolean {
-  if (likely(unit < 128)) return isAsciiLetter(unit) || isDecimalDigit(unit) || unit === Ascii.Underscore;
+  if (likely(unit < 128))
+    return isAsciiLetter(unit) || isDecimalDigit(unit) || unit === Ascii.Underscore;
   if (unit !== LONG_S && unit !== KELVIN_SIGN) return false;
   return hasFlags(program, PatternFlag.IgnoreCase) && hasFlags(program, PatternFlag.EitherUnicode);
 }
 
 /** @inline */
-export function isAtWordBoundary(program: Pointer, input: Pointer, position: int, length: int, isWide: boolean): boolean {
+export function isAtWordBoundary(
+  program: Pointer,
+  input: Pointer,
+  position: int,
+  length: int,
+  isWide: boolean,
+): boolean {
   const followsWord = position > 0 && isWordUnit(program, inputUnit(input, position - 1, isWide));
-  return followsWord !== (position < length && isWordUnit(program, inputUnit(input, position, isWide)));
+  return (
+    followsWord !== (position < length && isWordUnit(program, inputUnit(input, position, isWide)))
+  );
+}
+
+/** @inline */
+export function isAtLineStart(input: Pointer, position: int, isWide: boolean): boolean {
+  return position === 0 || isLineTerminator(inputUnit(input, position - 1, isWide));
+}
+
+/** @inline */
+export function isAtLineEnd(input: Pointer, position: int, length: int, isWide: boolean): boolean {
+  return position === length || isLineTerminator(inputUnit(input, position, isWide));
 }
 
 /** The position on the other side of a group's text, or -1 if that does not stand there. */
-export function passReference(program: Pointer, step: Pointer, input: Pointer, position: int, length: int, isWide: boolean): int {
+export function passReference(
+  program: Pointer,
+  step: Pointer,
+  input: Pointer,
+  position: int,
+  length: int,
+  isWide: boolean,
+): int {
   const group = programWord(step, StepField.Operand);
   const from = matchRegister(2 * group);
   const count = matchRegister(2 * group + 1) - from;
@@ -125,8 +221,12 @@ export function passReference(program: Pointer, step: Pointer, input: Pointer, p
   if (start < 0 || start + count > length) return -1;
   const isUnicode = hasFlags(program, PatternFlag.EitherUnicode);
   for (let index = 0; index < count; ) {
-    const wanted = isWide ? characterAt(input, from + index, from + count, isUnicode) : inputUnit(input, from + index, false);
-    const found = isWide ? characterAt(input, start + index, start + count, isUnicode) : inputUnit(input, start + index, false);
+    const wanted = isWide
+      ? characterAt(input, from + index, from + count, isUnicode)
+      : inputUnit(input, from + index, false);
+    const found = isWide
+      ? characterAt(input, start + index, start + count, isUnicode)
+      : inputUnit(input, start + index, false);
     if (wanted !== found) {
       if (!hasFlags(program, PatternFlag.IgnoreCase)) return -1;
       if (foldCase(wanted, isUnicode) !== foldCase(found, isUnicode)) return -1;
@@ -137,28 +237,7 @@ export function passReference(program: Pointer, step: Pointer, input: Pointer, p
   return isWide && isUnicode && isInsidePair(input, other, length) ? -1 : other;
 }
 
-/** Returns the new top. @inline */
-function pushEntry(top: int, step: int, position: int, limit: int): int {
-  const entry = advance(choiceStack, top);
-  store<int32>(entry, EntryField.Step, step);
-  store<int32>(entry, EntryField.Position, position);
-  store<int32>(entry, EntryField.Limit, limit);
-  return top + ENTRY_SIZE;
-}
-
-/** Returns the new top. @inline */
-function writeRegister(top: int, register: int, value: int): int {
-  const next = pushEntry(top, ~register, matchRegister(register), 0);
-  setMatchRegister(register, value);
-  return next;
-}
-
-/** @inline */
-function isOutOfRoom(top: int): boolean {
-  return unlikely(top === choiceStackSize) && !growChoiceStack();
-}
-
-/** The end of the match, or an `Attempt`. A failure leaves the registers as they were. @inline */
+/** The end of the match, or an `Attempt`. A failure leaves optional groups unset. @inline */
 function runSteps(program: Pointer, input: Pointer, length: int, start: int, isWide: boolean): int {
   let place = programWord(program, ProgramField.Entry);
   let position = start;
@@ -181,7 +260,14 @@ function runSteps(program: Pointer, input: Pointer, length: int, start: int, isW
           if (position >= 0) continue;
           break;
         }
-        if (setHasEntry(program, programWord(step, StepField.Set), inputUnit(input, position++, isWide))) continue;
+        if (
+          setHasEntry(
+            program,
+            programWord(step, StepField.Set),
+            inputUnit(input, position++, isWide),
+          )
+        )
+          continue;
         break;
       case StepKind.Span:
       case StepKind.Run: {
@@ -193,32 +279,43 @@ function runSteps(program: Pointer, input: Pointer, length: int, start: int, isW
         position = skipMembers(program, set, input, first, min(length, first + most), isWide);
         if (isWide && nextEntry(input, position, length, isWide) === WIDE_ENTRY) {
           const passed = position - first;
-          if (passed < least) limit = passWideMembers(program, step, input, first, length, least, least);
+          if (passed < least)
+            limit = passWideMembers(program, step, input, first, length, least, least);
           position = passWideMembers(program, step, input, position, length, 0, most - passed);
           if (limit < 0) break;
         }
         if (position < limit) break;
         if (position === limit || programWord(step, StepField.Kind) === StepKind.Span) continue;
-        if (isOutOfRoom(top)) return Attempt.OutOfMemory;
-        top = pushEntry(top, programWord(step, StepField.Other), position, limit);
+        if (!hasRoomForChoice(top)) return Attempt.OutOfMemory;
+        top = pushChoice(top, programWord(step, StepField.Other), position, limit);
         continue;
       }
       case StepKind.Retreat: {
         // The entry that led here has just been popped, and is still in place.
-        const limit = load<int32>(choiceStack, top + EntryField.Limit);
+        const limit = choiceField(top, EntryField.Limit);
         const follow = programWord(step, StepField.Set);
         do {
           position--;
-          if (isWide && operand !== 0 && position > limit && isInsidePair(input, position, length)) position--;
-        } while (position > limit && !setHasEntry(program, follow, entryOfUnit(inputUnit(input, position, isWide), isWide)));
+          if (isWide && operand !== 0 && position > limit && isInsidePair(input, position, length))
+            position--;
+        } while (
+          position > limit &&
+          !setHasEntry(program, follow, entryOfUnit(inputUnit(input, position, isWide), isWide))
+        );
         if (position > limit) {
-          store<int32>(choiceStack, top + EntryField.Position, position);
-          top += ENTRY_SIZE;
+          top = pushChoice(top, choiceField(top, EntryField.Step), position, limit);
         }
         continue;
       }
       case StepKind.Skip:
-        position = skipMembers(program, programWord(step, StepField.Set), input, position, length, isWide);
+        position = skipMembers(
+          program,
+          programWord(step, StepField.Set),
+          input,
+          position,
+          length,
+          isWide,
+        );
         continue;
       case StepKind.Fork: {
         const entry = nextEntry(input, position, length, isWide);
@@ -226,34 +323,38 @@ function runSteps(program: Pointer, input: Pointer, length: int, start: int, isW
         if (!setHasEntry(program, programWord(step, StepField.Set), entry)) {
           place = other;
         } else if (setHasEntry(program, programWord(step, StepField.OtherSet), entry)) {
-          if (isOutOfRoom(top)) return Attempt.OutOfMemory;
-          top = pushEntry(top, other, position, 0);
+          if (!hasRoomForChoice(top)) return Attempt.OutOfMemory;
+          top = pushChoice(top, other, position, 0);
         }
         continue;
       }
+      case StepKind.Mark:
+        setMatchRegister(operand, position);
+        continue;
       case StepKind.Save:
-        if (isOutOfRoom(top)) return Attempt.OutOfMemory;
-        top = writeRegister(top, operand, position);
+        if (!hasRoomForChoice(top)) return Attempt.OutOfMemory;
+        top = writeMatchRegister(top, operand, position);
         continue;
       case StepKind.Zero:
-        if (isOutOfRoom(top)) return Attempt.OutOfMemory;
-        top = writeRegister(top, operand, 0);
+        if (!hasRoomForChoice(top)) return Attempt.OutOfMemory;
+        top = writeMatchRegister(top, operand, 0);
         continue;
       case StepKind.Increment:
-        if (isOutOfRoom(top)) return Attempt.OutOfMemory;
-        top = writeRegister(top, operand, matchRegister(operand) + 1);
+        if (!hasRoomForChoice(top)) return Attempt.OutOfMemory;
+        top = writeMatchRegister(top, operand, matchRegister(operand) + 1);
         continue;
       case StepKind.Clear: {
         const end = programWord(step, StepField.Maximum);
         for (let register = programWord(step, StepField.Minimum); register < end; register++) {
           if (matchRegister(register) < 0) continue;
-          if (isOutOfRoom(top)) return Attempt.OutOfMemory;
-          top = writeRegister(top, register, -1);
+          if (!hasRoomForChoice(top)) return Attempt.OutOfMemory;
+          top = writeMatchRegister(top, register, -1);
         }
         continue;
       }
       case StepKind.Below:
-        if (matchRegister(operand) >= programWord(step, StepField.Maximum)) place = programWord(step, StepField.Other);
+        if (matchRegister(operand) >= programWord(step, StepField.Maximum))
+          place = programWord(step, StepField.Other);
         continue;
       case StepKind.Progress:
         if (position !== matchRegister(operand)) continue;
@@ -265,13 +366,14 @@ function runSteps(program: Pointer, input: Pointer, length: int, start: int, isW
         if (position === length) continue;
         break;
       case StepKind.LineStart:
-        if (position === 0 || isLineTerminator(inputUnit(input, position - 1, isWide))) continue;
+        if (isAtLineStart(input, position, isWide)) continue;
         break;
       case StepKind.LineEnd:
-        if (position === length || isLineTerminator(inputUnit(input, position, isWide))) continue;
+        if (isAtLineEnd(input, position, length, isWide)) continue;
         break;
       case StepKind.Boundary:
-        if (isAtWordBoundary(program, input, position, length, isWide) === (operand !== 0)) continue;
+        if (isAtWordBoundary(program, input, position, length, isWide) === (operand !== 0))
+          continue;
         break;
       case StepKind.Reference:
       case StepKind.ReferenceBack:
@@ -298,8 +400,8 @@ function runSteps(program: Pointer, input: Pointer, length: int, start: int, isW
     for (;;) {
       if (top === 0) return Attempt.Failed;
       top -= ENTRY_SIZE;
-      place = load<int32>(choiceStack, top + EntryField.Step);
-      position = load<int32>(choiceStack, top + EntryField.Position);
+      place = choiceField(top, EntryField.Step);
+      position = choiceField(top, EntryField.Position);
       if (place >= 0) break;
       setMatchRegister(~place, position);
     }

@@ -19,7 +19,16 @@ import { substring } from "../core/string.ts";
 import { isOneOf } from "../unicode/characters.ts";
 import { RegExpConstructor } from "./constructor.ts";
 import { FLAG_LETTERS, PatternFlag } from "./pattern/program.ts";
-import { execRegExp, findNextMatch, indexAfter, indexAfterMatch, isFastRegExp, makeRegExp, setLastIndex, stepOverEmptyMatch } from "./regexp.ts";
+import {
+  execRegExp,
+  findNextMatch,
+  indexAfter,
+  indexAfterMatch,
+  isFastRegExp,
+  makeRegExp,
+  setLastIndex,
+  stepOverEmptyMatch,
+} from "./regexp.ts";
 import { findMatch, groupEnd, groupStart, groupText, type Pattern } from "./search.ts";
 
 function flagsInText(letters: string): int {
@@ -32,7 +41,9 @@ function flagsInText(letters: string): int {
 
 /** The flags that its `flags` property names. */
 export function flagsOf(regExp: JSObject): int {
-  return isFastRegExp(regExp) ? regExp.pattern.flags : flagsInText(toText(regExp.get("flags", regExp)));
+  return isFastRegExp(regExp)
+    ? regExp.pattern.flags
+    : flagsInText(toText(regExp.get("flags", regExp)));
 }
 
 export function matchRegExp(regExp: JSObject, text: string): Value {
@@ -46,10 +57,15 @@ export function matchRegExp(regExp: JSObject, text: string): Value {
       matches.push(groupText(text, 0));
     }
   } else {
-    for (let result = execRegExp(regExp, text); result !== null; result = execRegExp(regExp, text)) {
+    for (
+      let result = execRegExp(regExp, text);
+      result !== null;
+      result = execRegExp(regExp, text)
+    ) {
       const matched = toText(getIndex(result, 0));
       matches.push(matched);
-      if (matched.length === 0) stepOverEmptyMatch(regExp, text, (flags & PatternFlag.EitherUnicode) !== 0);
+      if (matched.length === 0)
+        stepOverEmptyMatch(regExp, text, (flags & PatternFlag.EitherUnicode) !== 0);
     }
   }
   return matches.length === 0 ? null : matches;
@@ -60,7 +76,8 @@ export function searchRegExp(regExp: JSObject, text: string): Value {
   const previous = regExp.get("lastIndex", regExp);
   if (!sameValue(previous, 0)) setLastIndex(regExp, 0);
   const result = execRegExp(regExp, text);
-  if (!sameValue(regExp.get("lastIndex", regExp), previous)) setProperty(regExp, "lastIndex", previous);
+  if (!sameValue(regExp.get("lastIndex", regExp), previous))
+    setProperty(regExp, "lastIndex", previous);
   return result === null ? -1 : result.get("index", result);
 }
 
@@ -75,7 +92,12 @@ export function splitByRegExp(regExp: JSObject, text: string, limit: Value): JSA
   const maker = speciesConstructor(regExp, RegExpConstructor);
   const letters = toText(regExp.get("flags", regExp));
   const flags = flagsInText(letters);
-  const splitter = construct(maker, 2, regExp, (flags & PatternFlag.Sticky) === 0 ? `${letters}y` : letters);
+  const splitter = construct(
+    maker,
+    2,
+    regExp,
+    (flags & PatternFlag.Sticky) === 0 ? `${letters}y` : letters,
+  );
   const most = toSplitLimit(limit);
   const parts = makeArray();
   if (most === 0 || (text.length === 0 && execRegExp(splitter, text) !== null)) return parts;
@@ -83,14 +105,16 @@ export function splitByRegExp(regExp: JSObject, text: string, limit: Value): JSA
   for (let index = 0; index < text.length; ) {
     setLastIndex(splitter, index);
     const result = execRegExp(splitter, text);
-    const end = result === null ? start : min(toLength(splitter.get("lastIndex", splitter)), text.length);
+    const end =
+      result === null ? start : min(toLength(splitter.get("lastIndex", splitter)), text.length);
     if (result === null || end === start) {
       index = indexAfter(text, index, (flags & PatternFlag.EitherUnicode) !== 0);
       continue;
     }
     parts.push(substring(text, start, index));
     const count = parts.length < most ? lengthOf(result) : 0;
-    for (let group = 1; group < count && parts.length < most; group++) parts.push(getIndex(result, group));
+    for (let group = 1; group < count && parts.length < most; group++)
+      parts.push(getIndex(result, group));
     if (parts.length === most) return parts;
     start = end;
     index = end;
@@ -110,7 +134,8 @@ function splitQuickly(pattern: Pattern, text: string, most: int): JSArray {
       continue;
     }
     parts.push(substring(text, start, groupStart(0)));
-    for (let group = 1; group < pattern.groupCount && parts.length < most; group++) parts.push(groupText(text, group));
+    for (let group = 1; group < pattern.groupCount && parts.length < most; group++)
+      parts.push(groupText(text, group));
     if (parts.length === most) return parts;
     start = groupEnd(0);
     index = start;
@@ -125,7 +150,12 @@ const MatchIteratorNext = methodOf(MatchIteratorPrototype, "next");
 class MatchIterator extends NativeIterator {
   private isDone: boolean = false;
 
-  constructor(shape: Shape, readonly regExp: JSObject, readonly text: string, readonly flags: int) {
+  constructor(
+    shape: Shape,
+    readonly regExp: JSObject,
+    readonly text: string,
+    readonly flags: int,
+  ) {
     super(shape);
   }
 
@@ -170,4 +200,8 @@ defineProperties(MatchIteratorPrototype, {
   },
 });
 
-defineProperties(MatchIteratorPrototype, { [Symbol.toStringTag]: "RegExp String Iterator" }, Attributes.Configurable);
+defineProperties(
+  MatchIteratorPrototype,
+  { [Symbol.toStringTag]: "RegExp String Iterator" },
+  Attributes.Configurable,
+);

@@ -10,7 +10,16 @@ import { isLineTerminator } from "../unicode/characters.ts";
 import { toPattern } from "./constructor.ts";
 import { FLAG_LETTERS, PatternFlag } from "./pattern/program.ts";
 import { iterateMatches, matchRegExp, searchRegExp, splitByRegExp } from "./protocols.ts";
-import { execBuiltIn, execRegExp, isFastRegExp, JSRegExp, RegExpPrototype, requireRegExp, runRegExp, setLastIndex } from "./regexp.ts";
+import {
+  execBuiltIn,
+  execRegExp,
+  isFastRegExp,
+  JSRegExp,
+  RegExpPrototype,
+  requireRegExp,
+  runRegExp,
+  setLastIndex,
+} from "./regexp.ts";
 import { replaceMatches } from "./replace.ts";
 
 /** @inline */
@@ -27,7 +36,8 @@ function readFlag(receiver: Value, flag: PatternFlag, name: string): Value {
 
 /** @cold */
 function throwNotRegExp(receiver: Value, name: string): never {
-  const fault = receiver instanceof JSObject ? "non-RegExp object" : `non-object ${describeValue(receiver)}`;
+  const fault =
+    receiver instanceof JSObject ? "non-RegExp object" : `non-object ${describeValue(receiver)}`;
   throwTypeError(`RegExp.prototype.${name} getter called on ${fault}`);
 }
 
@@ -53,7 +63,8 @@ function escapedSource(source: string): string {
     const unit = source.charCodeAt(index);
     const needsBackslash = isLineTerminator(unit) || (unit === Ascii.Slash && !isInClass);
     if (needsBackslash && !isEscaped) result.appendUnit(Ascii.Backslash);
-    if (unit === Ascii.LineFeed || unit === Ascii.Return) result.append(unit === Ascii.LineFeed ? "n" : "r");
+    if (unit === Ascii.LineFeed || unit === Ascii.Return)
+      result.append(unit === Ascii.LineFeed ? "n" : "r");
     else if (isLineTerminator(unit)) result.append(unit === 0x2028 ? "u2028" : "u2029");
     else result.appendUnit(unit);
     if (!isEscaped && unit === Ascii.OpenBracket) isInClass = true;
@@ -76,7 +87,15 @@ defineProperties(RegExpPrototype, {
     if (isFastRegExp(this)) return flagLetters(this.pattern.flags);
     if (!(this instanceof JSObject)) throwNotRegExp(this, "flags");
     return flagLetters(
-flagIf(this, "hasIndices", PatternFlag.HasIndices) | flagIf(this, "global", PatternFlag.Global) | flagIf(this, "ignoreCase", PatternFlag.IgnoreCase) | flagIf(this, "multiline", PatternFlag.Multiline) | flagIf(this, "dotAll", PatternFlag.DotAll) | flagIf(this, "unicode", PatternFlag.Unicode) | flagIf(this, "unicodeSets", PatternFlag.UnicodeSets) | flagIf(this, "sticky", PatternFlag.Sticky));
+      flagIf(this, "hasIndices", PatternFlag.HasIndices) |
+        flagIf(this, "global", PatternFlag.Global) |
+        flagIf(this, "ignoreCase", PatternFlag.IgnoreCase) |
+        flagIf(this, "multiline", PatternFlag.Multiline) |
+        flagIf(this, "dotAll", PatternFlag.DotAll) |
+        flagIf(this, "unicode", PatternFlag.Unicode) |
+        flagIf(this, "unicodeSets", PatternFlag.UnicodeSets) |
+        flagIf(this, "sticky", PatternFlag.Sticky),
+    );
   },
   get hasIndices(): Value {
     return readFlag(this, PatternFlag.HasIndices, "hasIndices");
@@ -133,7 +152,11 @@ flagIf(this, "hasIndices", PatternFlag.HasIndices) | flagIf(this, "global", Patt
     return iterateMatches(requireObject(this, "RegExp.prototype.@@matchAll"), toText(text));
   },
   [Symbol.replace](text: Value, replacement: Value): Value {
-    return replaceMatches(requireObject(this, "RegExp.prototype.@@replace"), toText(text), replacement);
+    return replaceMatches(
+      requireObject(this, "RegExp.prototype.@@replace"),
+      toText(text),
+      replacement,
+    );
   },
   [Symbol.search](text: Value): Value {
     return searchRegExp(requireObject(this, "RegExp.prototype.@@search"), toText(text));

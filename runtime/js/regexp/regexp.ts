@@ -1,5 +1,5 @@
 /** RegExp objects, and the standard's operations that run them. */
-import { type Box, ValueList } from "../../heap/cell.ts";
+import { ValueList } from "../../heap/cell.ts";
 import { integerOf, isCell, isInteger } from "../../heap/values.ts";
 import { type int, likely, reinterpret, type Value } from "../../system.ts";
 import { arrayOfList, JSArray } from "../core/array.ts";
@@ -20,12 +20,15 @@ import { StringBuilder } from "../core/string-builder.ts";
 import { codePointIn, unitCountOf } from "../unicode/characters.ts";
 import { PatternFlag, ProgramField } from "./pattern/program.ts";
 import { describeRegExp } from "./prototype.ts";
-import { findMatch, groupEnd, groupStart, groupText, Pattern } from "./search.ts";
+import { findMatch, groupEnd, groupStart, groupText, type Pattern } from "./search.ts";
 
 export const RegExpPrototype = defineObject(ObjectPrototype);
 
 export class JSRegExp extends JSObject {
-  constructor(shape: Shape, public pattern: Pattern) {
+  constructor(
+    shape: Shape,
+    public pattern: Pattern,
+  ) {
     super(shape);
   }
 
@@ -52,12 +55,6 @@ export function makeRegExp(pattern: Pattern): JSRegExp {
   return new JSRegExp(usualShape as Shape, pattern);
 }
 
-/** Quern has compiled the literal's `program`. Its `Pattern` is kept in `site`. */
-export function regExpLiteral(site: Box, source: string, program: string): JSRegExp {
-  site.value ??= new Pattern(source, program);
-  return makeRegExp(reinterpret<Pattern>(site.value));
-}
-
 /** Whether no program code can run, nor any property be seen to be read, when it is used. @inline */
 export function isFastRegExp(value: Value): value is JSRegExp {
   if (!isCell(value) || value.layout !== usualShape || !isUnchanged(RegExpPrototype)) return false;
@@ -80,10 +77,15 @@ export function setLastIndex(regExp: JSObject, index: int): void {
 /** RegExpBuiltinExec, but the match is left in the registers. */
 export function runRegExp(regExp: JSRegExp, text: string): boolean {
   const given = regExp.slotAt(0);
-  const lastIndex = likely(isInteger(given) && integerOf(given) >= 0) ? integerOf(given) : toLength(given);
+  const lastIndex = likely(isInteger(given) && integerOf(given) >= 0)
+    ? integerOf(given)
+    : toLength(given);
   const pattern = regExp.pattern;
-  if (!pattern.has(PatternFlag.Global | PatternFlag.Sticky)) return findMatch(pattern, text, 0, false);
-  const isFound = lastIndex <= text.length && findMatch(pattern, text, lastIndex, pattern.has(PatternFlag.Sticky));
+  if (!pattern.has(PatternFlag.Global | PatternFlag.Sticky))
+    return findMatch(pattern, text, 0, false);
+  const isFound =
+    lastIndex <= text.length &&
+    findMatch(pattern, text, lastIndex, pattern.has(PatternFlag.Sticky));
   setLastIndex(regExp, isFound ? groupEnd(0) : 0);
   return isFound;
 }
@@ -124,7 +126,8 @@ function makeMatchResult(pattern: Pattern, text: string): JSObject {
   result.setSlot(0, groupStart(0));
   result.setSlot(1, text);
   result.setSlot(2, groups);
-  if (pattern.has(PatternFlag.HasIndices)) result.addProperty("indices", makeIndices(pattern), Attributes.Plain);
+  if (pattern.has(PatternFlag.HasIndices))
+    result.addProperty("indices", makeIndices(pattern), Attributes.Plain);
   return result;
 }
 
@@ -148,7 +151,11 @@ export function makeGroups(pattern: Pattern, items: ValueList): JSObject {
   const names = pattern.names;
   const groups = makeObjectWith(null);
   for (let index = 0; index < names.length; index += 2) {
-    groups.addProperty(reinterpret<Key>(names[index]), items[integerOf(names[index + 1])], Attributes.Plain);
+    groups.addProperty(
+      reinterpret<Key>(names[index]),
+      items[integerOf(names[index + 1])],
+      Attributes.Plain,
+    );
   }
   return groups;
 }

@@ -10,7 +10,18 @@ import { StringBuilder } from "../core/string-builder.ts";
 import { appendReplacement, hasSubstitutions } from "../string/substitution.ts";
 import { PatternFlag } from "./pattern/program.ts";
 import { flagsOf } from "./protocols.ts";
-import { capturedTexts, execRegExp, findNextMatch, indexAfterMatch, isFastRegExp, type JSRegExp, makeGroups, runRegExp, setLastIndex, stepOverEmptyMatch } from "./regexp.ts";
+import {
+  capturedTexts,
+  execRegExp,
+  findNextMatch,
+  indexAfterMatch,
+  isFastRegExp,
+  type JSRegExp,
+  makeGroups,
+  runRegExp,
+  setLastIndex,
+  stepOverEmptyMatch,
+} from "./regexp.ts";
 import { groupEnd, groupStart, type Pattern } from "./search.ts";
 
 export function replaceMatches(regExp: JSObject, text: string, given: Value): string {
@@ -31,7 +42,14 @@ export function replaceMatches(regExp: JSObject, text: string, given: Value): st
       captures.push(capture === undefined ? undefined : toText(capture));
     }
     const piece = new StringBuilder();
-    appendReplacement(piece, replacement, text, position, captures.finish(), result.get("groups", result));
+    appendReplacement(
+      piece,
+      replacement,
+      text,
+      position,
+      captures.finish(),
+      result.get("groups", result),
+    );
     if (position < copied) continue;
     output.appendRange(text, copied, position);
     output.append(piece.finish());
@@ -80,7 +98,12 @@ function replaceQuickly(regExp: JSRegExp, text: string, replacement: Value): str
   return output.finish();
 }
 
-function appendForMatch(output: StringBuilder, pattern: Pattern, text: string, replacement: Value): void {
+function appendForMatch(
+  output: StringBuilder,
+  pattern: Pattern,
+  text: string,
+  replacement: Value,
+): void {
   const captures = capturedTexts(pattern, text);
   const groups = pattern.hasNames() ? makeGroups(pattern, captures) : undefined;
   appendReplacement(output, replacement, text, groupStart(0), captures, groups);

@@ -1,15 +1,34 @@
 /** Finds the first match of a compiled pattern, trying only where its prefix says one can start. */
 import { Cell, type ValueList } from "../../heap/cell.ts";
-import { advance, type int, itemsOf, load, max, type Pointer, type uint8, unlikely } from "../../system.ts";
+import {
+  advance,
+  type int,
+  itemsOf,
+  load,
+  max,
+  type Pointer,
+  type uint8,
+  unlikely,
+} from "../../system.ts";
 import { baseOf, cellOfString, Latin1String, startOf, substring } from "../core/string.ts";
 import { throwStackOverflow } from "../start/stack.ts";
 import { findByte } from "../string/search.ts";
 import { matchRegister, reserveMatchRegisters, setMatchRegister } from "./backtrack.ts";
-import { attemptLatin1, attemptWide, entryOfUnit, inputUnit, isInsidePair, programWord, skipMembers } from "./matcher.ts";
+import {
+  attemptLatin1,
+  attemptWide,
+  entryOfUnit,
+  inputUnit,
+  isInsidePair,
+  programWord,
+  skipMembers,
+} from "./matcher.ts";
 import { Attempt, PatternFlag, ProgramField } from "./pattern/program.ts";
 
 /** How many characters the table checks between two calls of the C library's search for a byte. */
 const STRIDE = 12;
+
+type Matcher = (program: Pointer, input: Pointer, length: int, start: int) => int;
 
 /** A pattern with its flags, which all regular expressions made from it share. */
 export class Pattern extends Cell {
@@ -17,9 +36,14 @@ export class Pattern extends Cell {
   readonly groupCount: int;
   /** Pairs of a group's name and its number, once they have been wanted. */
   names: ValueList | undefined = undefined;
+  /** For Latin-1 input. A literal may have one that Quern has compiled for it. */
+  readonly matcher: Matcher = attemptLatin1;
 
   /** `program` is flat, and holds the bytes that pattern/program.ts describes. */
-  constructor(readonly source: string, readonly program: string) {
+  constructor(
+    readonly source: string,
+    readonly program: string,
+  ) {
     super();
     this.flags = this.wordAt(ProgramField.Flags);
     this.groupCount = this.wordAt(ProgramField.GroupCount);
@@ -47,15 +71,24 @@ export let latestSubject: string = "";
 export let latestStart: int = 0;
 
 /** Where the match starts, or an `Attempt`. @inline */
-function searchUnits(program: Pointer, input: Pointer, length: int, from: int, isSticky: boolean, isWide: boolean): int {
-  const isUnicode = isWide && (programWord(program, ProgramField.Flags) & PatternFlag.EitherUnicode) !== 0;
+function searchUnits(
+  matcher: Matcher,
+  program: Pointer,
+  input: Pointer,
+  length: int,
+  from: int,
+  isSticky: boolean,
+  isWide: boolean,
+): int {
+  const isUnicode =
+    isWide && (programWord(program, ProgramField.Flags) & PatternFlag.EitherUnicode) !== 0;
   const triesOnce = isSticky || programWord(program, ProgramField.IsAnchored) !== 0;
   let start = isUnicode && isInsidePair(input, from, length) ? from - 1 : from;
   while (start <= length) {
     if (!triesOnce) start = nextCandidate(program, input, length, start, isWide);
     if (start < 0) break;
     if (!isUnicode || !isInsidePair(input, start, length)) {
-      const end = isWide ? attemptWide(program, input, length, start) : attemptLatin1(program, input, length, start);
+      const end = matcher(program, input, length, start);
       if (end >= 0) {
         setMatchRegister(0, start);
         setMatchRegister(1, end);
@@ -64,13 +97,22 @@ function searchUnits(program: Pointer, input: Pointer, length: int, from: int, i
       if (triesOnce || end === Attempt.OutOfMemory) return end;
     }
     const leading = programWord(program, ProgramField.LeadingSet);
-    start = leading === 0 ? start + 1 : max(start + 1, skipMembers(program, leading, input, start, length, isWide));
+    start =
+      leading === 0
+        ? start + 1
+        : max(start + 1, skipMembers(program, leading, input, start, length, isWide));
   }
   return Attempt.Failed;
 }
 
 /** The next position whose characters fit the prefix, or -1. @inline */
-function nextCandidate(program: Pointer, input: Pointer, length: int, from: int, isWide: boolean): int {
+function nextCandidate(
+  program: Pointer,
+  input: Pointer,
+  length: int,
+  from: int,
+  isWide: boolean,
+): int {
   const count = programWord(program, ProgramField.PrefixLength);
   if (count === 0) return from;
   const table = advance(program, programWord(program, ProgramField.Prefix));
@@ -100,8 +142,24 @@ export function findMatch(pattern: Pattern, text: string, from: int, isSticky: b
   const program = itemsOf(cellOfString(pattern.program));
   const start =
     base instanceof Latin1String
-      ? searchUnits(program, advance(itemsOf(base), startOf(text)), text.length, from, isSticky, false)
-      : searchUnits(program, advance(itemsOf(base), 2 * startOf(text)), text.length, from, isSticky, true);
+      ? searchUnits(
+          pattern.matcher,
+          program,
+          advance(itemsOf(base), startOf(text)),
+          text.length,
+          from,
+          isSticky,
+          false,
+        )
+      : searchUnits(
+          attemptWide,
+          program,
+          advance(itemsOf(base), 2 * startOf(text)),
+          text.length,
+          from,
+          isSticky,
+          true,
+        );
   if (unlikely(start === Attempt.OutOfMemory)) throwStackOverflow();
   if (start < 0) return false;
   latestPattern = pattern;

@@ -7,7 +7,13 @@ import { StringBuilder } from "../core/string-builder.ts";
 import { Ascii } from "../unicode/ascii.ts";
 import { codePointIn, isTrailSurrogate, unitCountOf } from "../unicode/characters.ts";
 import { findText, mapThroughRuns, packedSetHas, textEnd, textStart } from "../unicode/packed.ts";
-import { CASE_IGNORABLE_SET, CASED_SET, LONG_UPPERCASE_TEXTS, LOWERCASE_RUNS, UPPERCASE_RUNS } from "../unicode/tables.generated.ts";
+import {
+  CASE_IGNORABLE_SET,
+  CASED_SET,
+  LONG_UPPERCASE_TEXTS,
+  LOWERCASE_RUNS,
+  UPPERCASE_RUNS,
+} from "../unicode/tables.generated.ts";
 import { firstLocale, isListed, languageOf, throwUnsupportedLocale } from "./locale.ts";
 import { thisText } from "./receiver.ts";
 
@@ -17,7 +23,9 @@ const CAPITAL_DOTTED_I = 0x130;
 
 /** @inline */
 function lowerLatin1(unit: int): int {
-  const isUpper = (unit >= Ascii.UpperA && unit <= Ascii.UpperZ) || (unit >= 0xc0 && unit <= 0xde && unit !== 0xd7);
+  const isUpper =
+    (unit >= Ascii.UpperA && unit <= Ascii.UpperZ) ||
+    (unit >= 0xc0 && unit <= 0xde && unit !== 0xd7);
   return isUpper ? unit + 32 : unit;
 }
 
@@ -47,7 +55,8 @@ function lowerCasedWide(text: string): string {
   const result = new StringBuilder();
   for (let index = 0; index < text.length; ) {
     const code = codePointIn(text, index);
-    const isFinal = code === CAPITAL_SIGMA && !meetsCased(text, index, 1) && meetsCased(text, index, -1);
+    const isFinal =
+      code === CAPITAL_SIGMA && !meetsCased(text, index, 1) && meetsCased(text, index, -1);
     if (code === CAPITAL_DOTTED_I) result.append("i\u0307");
     else result.appendCodePoint(isFinal ? FINAL_SIGMA : lowerCodePoint(code));
     index += unitCountOf(code);
@@ -58,7 +67,10 @@ function lowerCasedWide(text: string): string {
 /** Whether the nearest character on one side that is not ignorable has case. */
 function meetsCased(text: string, from: int, direction: int): boolean {
   for (let index = from + direction; index >= 0 && index < text.length; index += direction) {
-    const isSecondHalf = index > 0 && isTrailSurrogate(text.charCodeAt(index)) && codePointIn(text, index - 1) > 0xffff;
+    const isSecondHalf =
+      index > 0 &&
+      isTrailSurrogate(text.charCodeAt(index)) &&
+      codePointIn(text, index - 1) > 0xffff;
     if (isSecondHalf) continue;
     const code = codePointIn(text, index);
     if (!packedSetHas(CASE_IGNORABLE_SET, 0, code)) return packedSetHas(CASED_SET, 0, code);
@@ -87,7 +99,8 @@ function upperCasedByTable(text: string): string {
     const code = codePointIn(text, index);
     const record = code < 128 ? 0 : findText(texts, code);
     if (record !== 0) result.appendRange(texts, textStart(texts, record), textEnd(texts, record));
-    else result.appendCodePoint(code < 128 ? upperAscii(code) : mapThroughRuns(UPPERCASE_RUNS, code));
+    else
+      result.appendCodePoint(code < 128 ? upperAscii(code) : mapThroughRuns(UPPERCASE_RUNS, code));
     index += unitCountOf(code);
   }
   return result.finish();

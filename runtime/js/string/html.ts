@@ -8,7 +8,12 @@ import { Ascii } from "../unicode/ascii.ts";
 import { thisText } from "./receiver.ts";
 
 /** CreateHTML. */
-function inTag(text: string, tag: string, attribute: string = "", value: Value = undefined): string {
+function inTag(
+  text: string,
+  tag: string,
+  attribute: string = "",
+  value: Value = undefined,
+): string {
   if (attribute.length === 0) return `<${tag}>${text}</${tag}>`;
   const raw = toText(value);
   const escaped = new StringBuilder();

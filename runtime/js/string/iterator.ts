@@ -16,7 +16,10 @@ const StringIteratorNext = methodOf(StringIteratorPrototype, "next");
 class StringIterator extends NativeIterator {
   private position: int = 0;
 
-  constructor(shape: Shape, readonly text: string) {
+  constructor(
+    shape: Shape,
+    readonly text: string,
+  ) {
     super(shape);
   }
 
@@ -52,4 +55,8 @@ defineProperties(StringIteratorPrototype, {
   },
 });
 
-defineProperties(StringIteratorPrototype, { [Symbol.toStringTag]: "String Iterator" }, Attributes.Configurable);
+defineProperties(
+  StringIteratorPrototype,
+  { [Symbol.toStringTag]: "String Iterator" },
+  Attributes.Configurable,
+);

@@ -24,7 +24,8 @@ import { appendReplacement, hasSubstitutions } from "./substitution.ts";
 
 /** The method through which an argument takes the work over, if it has one. */
 function protocolOf(argument: Value, key: Key): JSFunction | undefined {
-  if (isString(argument) && isPristine(StringPrototype) && isPristine(ObjectPrototype)) return undefined;
+  if (isString(argument) && isPristine(StringPrototype) && isPristine(ObjectPrototype))
+    return undefined;
   return isNullish(argument) ? undefined : getMethod(argument, key);
 }
 
@@ -121,6 +122,8 @@ defineProperties(StringPrototype, {
       if (most > 0) whole.push(text);
       return whole;
     }
-    return wanted.length === 0 ? splitIntoUnits(text, min(most, text.length)) : splitByText(text, wanted, most);
+    return wanted.length === 0
+      ? splitIntoUnits(text, min(most, text.length))
+      : splitByText(text, wanted, most);
   },
 });

@@ -8,7 +8,12 @@ import { StringPrototype } from "../core/prototypes.ts";
 import { StringBuilder } from "../core/string-builder.ts";
 import { codePointIn, unitCountOf } from "../unicode/characters.ts";
 import { findText, runValue, textEnd, textStart } from "../unicode/packed.ts";
-import { CANONICAL_TEXTS, COMBINING_RUNS, COMPATIBILITY_TEXTS, COMPOSITION_TEXTS } from "../unicode/tables.generated.ts";
+import {
+  CANONICAL_TEXTS,
+  COMBINING_RUNS,
+  COMPATIBILITY_TEXTS,
+  COMPOSITION_TEXTS,
+} from "../unicode/tables.generated.ts";
 import { WordList } from "../unicode/word-list.ts";
 import { thisText } from "./receiver.ts";
 
@@ -33,7 +38,13 @@ export function combiningRank(code: int): int {
 }
 
 /** Appends a part of a text, decomposed through the canonical table and through `extraTexts`. */
-function appendDecomposed(codes: WordList, text: string, start: int, end: int, extraTexts: string): void {
+function appendDecomposed(
+  codes: WordList,
+  text: string,
+  start: int,
+  end: int,
+  extraTexts: string,
+): void {
   for (let index = start; index < end; ) {
     const code = codePointIn(text, index);
     index += unitCountOf(code);
@@ -44,7 +55,10 @@ function appendDecomposed(codes: WordList, text: string, start: int, end: int, e
       if (syllable % TRAILING_COUNT !== 0) codes.push(NO_TRAILING + (syllable % TRAILING_COUNT));
     } else if (
       code < FIRST_DECOMPOSABLE ||
-      !(appendMapping(codes, CANONICAL_TEXTS, code, extraTexts) || appendMapping(codes, extraTexts, code, extraTexts))
+      !(
+        appendMapping(codes, CANONICAL_TEXTS, code, extraTexts) ||
+        appendMapping(codes, extraTexts, code, extraTexts)
+      )
     ) {
       codes.push(code);
     }
@@ -53,7 +67,8 @@ function appendDecomposed(codes: WordList, text: string, start: int, end: int, e
 
 function appendMapping(codes: WordList, texts: string, code: int, extraTexts: string): boolean {
   const record = texts.length === 0 ? 0 : findText(texts, code);
-  if (record !== 0) appendDecomposed(codes, texts, textStart(texts, record), textEnd(texts, record), extraTexts);
+  if (record !== 0)
+    appendDecomposed(codes, texts, textStart(texts, record), textEnd(texts, record), extraTexts);
   return record !== 0;
 }
 
@@ -85,12 +100,20 @@ export function decomposed(text: string, extraTexts: string): WordList {
 /** The character that two compose to, or 0. */
 function compositeOf(first: int, second: int): int {
   if (second < FIRST_MARK) return 0;
-  if (unsignedLess(first - FIRST_LEADING, LEADING_COUNT) && unsignedLess(second - FIRST_VOWEL, VOWEL_COUNT)) {
-    return FIRST_SYLLABLE + ((first - FIRST_LEADING) * VOWEL_COUNT + second - FIRST_VOWEL) * TRAILING_COUNT;
+  if (
+    unsignedLess(first - FIRST_LEADING, LEADING_COUNT) &&
+    unsignedLess(second - FIRST_VOWEL, VOWEL_COUNT)
+  ) {
+    return (
+      FIRST_SYLLABLE +
+      ((first - FIRST_LEADING) * VOWEL_COUNT + second - FIRST_VOWEL) * TRAILING_COUNT
+    );
   }
   if (unsignedLess(first - FIRST_SYLLABLE, SYLLABLE_COUNT)) {
     const isOpen = (first - FIRST_SYLLABLE) % TRAILING_COUNT === 0;
-    return isOpen && unsignedLess(second - NO_TRAILING - 1, TRAILING_COUNT - 1) ? first + second - NO_TRAILING : 0;
+    return isOpen && unsignedLess(second - NO_TRAILING - 1, TRAILING_COUNT - 1)
+      ? first + second - NO_TRAILING
+      : 0;
   }
   const texts = COMPOSITION_TEXTS;
   const record = findText(texts, first);
@@ -126,7 +149,8 @@ function compose(codes: WordList): void {
 }
 
 function isAllBelow(text: string, limit: int): boolean {
-  for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) >= limit) return false;
+  for (let index = 0; index < text.length; index++)
+    if (text.charCodeAt(index) >= limit) return false;
   return true;
 }
 

@@ -12,7 +12,9 @@ export function checkStringReceiver(receiver: Value, method: string): void {
 
 /** @inline */
 export function thisText(receiver: Value, method: string): string {
-  return likely(isString(receiver)) ? reinterpret<string>(receiver) : otherThisText(receiver, method);
+  return likely(isString(receiver))
+    ? reinterpret<string>(receiver)
+    : otherThisText(receiver, method);
 }
 
 /** @cold */

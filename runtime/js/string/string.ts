@@ -2,7 +2,20 @@
 import type { ValueList } from "../../heap/cell.ts";
 import { type int, max, min, truncate, unsignedLess, type Value } from "../../system.ts";
 import { isNotANumber } from "../core/compare.ts";
-import { INFINITY, NOT_A_NUMBER, STRING_WRAPPER_SHAPE, toClampedInteger, toDouble, toInt32, toIntegerOrInfinity, toLength, toNumber, toObject, toRelativeIndex, toText } from "../core/convert.ts";
+import {
+  INFINITY,
+  NOT_A_NUMBER,
+  STRING_WRAPPER_SHAPE,
+  toClampedInteger,
+  toDouble,
+  toInt32,
+  toIntegerOrInfinity,
+  toLength,
+  toNumber,
+  toObject,
+  toRelativeIndex,
+  toText,
+} from "../core/convert.ts";
 import { defineConstructor, defineFunction, defineProperties, type Rest } from "../core/declare.ts";
 import { describeValue, throwRangeError, throwTypeError } from "../core/errors.ts";
 import { asList } from "../core/list.ts";
@@ -45,7 +58,8 @@ function trimEnd(this: Value): string {
 
 function toCodePoint(value: Value): int {
   const number = toDouble(value);
-  if (number >= 0 && number <= LAST_CODE_POINT && truncate(number) === number) return truncate(number);
+  if (number >= 0 && number <= LAST_CODE_POINT && truncate(number) === number)
+    return truncate(number);
   throwRangeError(`Invalid code point ${describeValue(value)}`);
 }
 
@@ -112,7 +126,8 @@ defineProperties(StringConstructor, {
     const result = new StringBuilder();
     for (let index = 0; index < count; index++) {
       result.append(toText(getIndex(pieces, index)));
-      if (index + 1 < count && index < substitutions.length) result.append(toText(substitutions[index]));
+      if (index + 1 < count && index < substitutions.length)
+        result.append(toText(substitutions[index]));
     }
     return result.finish();
   },
@@ -169,7 +184,11 @@ defineProperties(StringPrototype, {
     const text = thisText(this, "lastIndexOf");
     const wanted = toText(search);
     const position = toNumber(start);
-    return lastIndexOfText(text, wanted, isNotANumber(position) ? text.length : toPosition(position, text, 0));
+    return lastIndexOfText(
+      text,
+      wanted,
+      isNotANumber(position) ? text.length : toPosition(position, text, 0),
+    );
   },
   padEnd(length: Value, filler?: Value): string {
     const text = thisText(this, "padEnd");
@@ -182,7 +201,8 @@ defineProperties(StringPrototype, {
   repeat(times: Value): string {
     const text = thisText(this, "repeat");
     const count = toIntegerOrInfinity(times);
-    if (count < 0 || count === INFINITY) throwRangeError(`Invalid count value: ${describeValue(times)}`);
+    if (count < 0 || count === INFINITY)
+      throwRangeError(`Invalid count value: ${describeValue(times)}`);
     return repeatedTo(text, truncate(min(count * text.length, LONGEST_STRING + 1.0)));
   },
   slice(start: Value, end: Value): string {

@@ -21,7 +21,14 @@ export function hasSubstitutions(template: string): boolean {
  * `replacement` is a function or a string. `captures` starts with the whole match, and `groups`
  * holds the named ones or is undefined.
  */
-export function appendReplacement(output: StringBuilder, replacement: Value, text: string, position: int, captures: ValueList, groups: Value): void {
+export function appendReplacement(
+  output: StringBuilder,
+  replacement: Value,
+  text: string,
+  position: int,
+  captures: ValueList,
+  groups: Value,
+): void {
   if (!isCallable(replacement)) {
     const named = groups === undefined ? undefined : toObject(groups);
     appendSubstitution(output, reinterpret<string>(replacement), text, position, captures, named);
@@ -39,7 +46,14 @@ export function appendReplacement(output: StringBuilder, replacement: Value, tex
   output.append(toText(callWithList(replacement, undefined, list)));
 }
 
-function appendSubstitution(result: StringBuilder, template: string, text: string, position: int, captures: ValueList, groups: Value): void {
+function appendSubstitution(
+  result: StringBuilder,
+  template: string,
+  text: string,
+  position: int,
+  captures: ValueList,
+  groups: Value,
+): void {
   const matched = reinterpret<string>(captures[0]);
   for (let index = 0; index < template.length; index++) {
     const unit = template.charCodeAt(index);
@@ -65,7 +79,12 @@ function appendSubstitution(result: StringBuilder, template: string, text: strin
 }
 
 /** Returns how many units after the `$` it used, as does `appendNamed`. */
-function appendNumbered(result: StringBuilder, template: string, index: int, captures: ValueList): int {
+function appendNumbered(
+  result: StringBuilder,
+  template: string,
+  index: int,
+  captures: ValueList,
+): int {
   const first = template.charCodeAt(index + 1) - Ascii.Zero;
   const second = unitOrZero(template, index + 2);
   const both = first * 10 + second - Ascii.Zero;

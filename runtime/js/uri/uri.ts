@@ -9,7 +9,16 @@ import { makeError } from "../error/error.ts";
 import { unitOrZero } from "../number/parse.ts";
 import { indexOfText } from "../string/search.ts";
 import { Ascii } from "../unicode/ascii.ts";
-import { codePointIn, hexadecimalAt, isAsciiLetter, isDecimalDigit, isOneOf, isSurrogate, LAST_CODE_POINT, unitCountOf } from "../unicode/characters.ts";
+import {
+  codePointIn,
+  hexadecimalAt,
+  isAsciiLetter,
+  isDecimalDigit,
+  isOneOf,
+  isSurrogate,
+  LAST_CODE_POINT,
+  unitCountOf,
+} from "../unicode/characters.ts";
 
 const MARKS = "-_.!~*'()";
 const RESERVED = "/:;?@&=+$,#";
@@ -66,7 +75,8 @@ function escapedCodePoint(text: string, index: int): int {
     if (byte >> 6 !== 2) throwMalformed();
     code = (code << 6) | (byte & 0x3f);
   }
-  if (continuationCount(code) !== rest || isSurrogate(code) || code > LAST_CODE_POINT) throwMalformed();
+  if (continuationCount(code) !== rest || isSurrogate(code) || code > LAST_CODE_POINT)
+    throwMalformed();
   return code;
 }
 
@@ -114,7 +124,8 @@ defineProperties(GlobalObject, {
     for (let index = 0; index < text.length; index++) {
       const unit = text.charCodeAt(index);
       const isLong = unitOrZero(text, index + 1) === Ascii.U;
-      const value = unit === Ascii.Percent ? hexadecimalAt(text, index + (isLong ? 2 : 1), isLong ? 4 : 2) : -1;
+      const value =
+        unit === Ascii.Percent ? hexadecimalAt(text, index + (isLong ? 2 : 1), isLong ? 4 : 2) : -1;
       result.appendUnit(value < 0 ? unit : value);
       if (value >= 0) index += isLong ? 5 : 2;
     }

@@ -49,6 +49,8 @@ export function finishProgram(
   const { module } = image;
   session.timed("specialise", () => specialise(program, image, session.optimizeOptions.level));
   splitCoroutines(program, image);
+  const { level, forSize } = session.optimizeOptions;
+  if (level === 2 && !forSize) program.patterns?.compileMatchers();
   new CellLayout(image).outlineOwnCells();
   session.timed("unpack runtime", () => offerInlineBodies(module, manifest));
   const code = generateCode(session, module, (own) =>

@@ -9,6 +9,7 @@
 import type { Global, Module } from "../../ir/module.ts";
 import { Convention, NOT_VARIADIC, type Signature, scalar } from "../../ir/signature.ts";
 import { Type } from "../../ir/types.ts";
+import type { Patterns } from "./regexp/patterns.ts";
 
 export enum FunctionKind {
   /** An arrow function, a method or an accessor. */
@@ -52,6 +53,8 @@ export interface ScriptProgram {
   readonly functions: readonly ScriptFunction[];
   /** Whether code that was not compiled with it can reach its objects and its global variables. */
   readonly isOpenWorld: boolean;
+  /** Its regular expression literals, if they may be given machine code. */
+  readonly patterns?: Patterns;
 }
 
 /** A body's parameters start with these. `NewTarget` is undefined in a plain call. */

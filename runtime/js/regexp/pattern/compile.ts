@@ -164,8 +164,7 @@ export class CompiledPattern extends Cell {
 
   /** A match that starts later in a leading run can only end where one from its start could. */
   writeLeadingSet(): void {
-    let step = this.entry;
-    while (step.kind === StepKind.Save) step = step.next;
+    const step = this.entry.pastSaves();
     const isRun = step.kind === StepKind.Run || step.kind === StepKind.Span;
     if (isRun && step.maximum === UNBOUNDED) {
       this.put(ProgramField.LeadingSet, this.addSet(testedBy(step)));

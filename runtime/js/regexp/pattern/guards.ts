@@ -139,8 +139,7 @@ function spreadGuard(step: Step): boolean {
 }
 
 function canGiveBackUsefully(run: Step): boolean {
-  let follower = run.next;
-  while (follower.kind === StepKind.Save) follower = follower.next;
+  const follower = run.next.pastSaves();
   if (follower.kind === StepKind.Match || follower.kind === StepKind.Accept) return false;
   return new Guard().addShared(new Guard().addSet(run.set as CharacterSet), follower.guard);
 }

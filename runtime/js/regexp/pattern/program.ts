@@ -75,6 +75,8 @@ export enum StepKind {
   Unit,
   /** Writes the position to register `Operand`. */
   Save,
+  /** The same with no undoing, for a group that every match passes through once. */
+  Mark,
   Zero,
   Increment,
   /** Fails if the position is still that in register `Operand`. */

@@ -2,9 +2,9 @@
 import { Cell } from "../../../heap/cell.ts";
 import type { int } from "../../../system.ts";
 import {
+  isSurrogate,
   LAST_CODE_POINT,
   leadSurrogateOf,
-  isSurrogate,
   trailSurrogateOf,
 } from "../../unicode/characters.ts";
 import { CharacterSet, SetOperation } from "./character-set.ts";
@@ -17,7 +17,7 @@ import {
   GroupTerm,
   ListTerm,
   LookTerm,
-  type ReferenceTerm,
+  ReferenceTerm,
   RepeatTerm,
   type Term,
 } from "./terms.ts";
@@ -50,6 +50,13 @@ export class Step extends Cell {
     this.later = undefined;
     this.place = 0;
   }
+
+  /** The first step from here on that does more than note the position. */
+  pastSaves(): Step {
+    let step: Step = this;
+    while (step.kind === StepKind.Save || step.kind === StepKind.Mark) step = step.next;
+    return step;
+  }
 }
 
 export class StepBuilder extends Cell {
@@ -57,12 +64,15 @@ export class StepBuilder extends Cell {
   readonly first: Step;
   latest: Step;
   registerCount: int;
+  /** How many alternations, repetitions and lookarounds enclose the term being built. */
+  optionalDepth: int;
 
   constructor(readonly parser: PatternParser) {
     super();
     this.first = new Step(StepKind.Match, 0);
     this.latest = this.first;
     this.registerCount = 2 * parser.groupCount;
+    this.optionalDepth = 0;
   }
 
   add(kind: StepKind, operand: int, next: Step): Step {
@@ -97,20 +107,28 @@ export class StepBuilder extends Cell {
   term(term: Term, next: Step, isBackward: boolean): Step {
     this.parser.scanner.checkDepth();
     if (term instanceof CharacterTerm) return this.character(term.set, next, isBackward);
-    if (term instanceof RepeatTerm) return this.repeat(term, next, isBackward);
     if (term instanceof AssertionTerm) return this.add(term.kind, term.operand, next);
-    if (term instanceof LookTerm) return this.look(term, next);
-    if (term instanceof ListTerm) {
-      if (term.isSequence) return this.sequence(term, next, isBackward);
-      return this.choice(term, undefined, next, isBackward);
-    }
+    if (term instanceof ListTerm && term.isSequence) return this.sequence(term, next, isBackward);
+    if (term instanceof ReferenceTerm) return this.reference(term, next, isBackward);
     if (term instanceof GroupTerm) {
+      const isCertain = this.optionalDepth === 0 && !this.parser.hasReferences;
+      const kind = isCertain ? StepKind.Mark : StepKind.Save;
       const opening = 2 * term.group + (isBackward ? 1 : 0);
-      const body = this.term(term.body, this.add(StepKind.Save, opening ^ 1, next), isBackward);
-      return this.add(StepKind.Save, opening, body);
+      const body = this.term(term.body, this.add(kind, opening ^ 1, next), isBackward);
+      return this.add(kind, opening, body);
     }
-    const name = (term as ReferenceTerm).name;
-    const group = name === undefined ? (term as ReferenceTerm).group : this.parser.groupNamed(name);
+    this.optionalDepth++;
+    let step: Step;
+    if (term instanceof RepeatTerm) step = this.repeat(term, next, isBackward);
+    else if (term instanceof LookTerm) step = this.look(term, next);
+    else step = this.choice(term as ListTerm, undefined, next, isBackward);
+    this.optionalDepth--;
+    return step;
+  }
+
+  reference(term: ReferenceTerm, next: Step, isBackward: boolean): Step {
+    const name = term.name;
+    const group = name === undefined ? term.group : this.parser.groupNamed(name);
     if (group === 0) throw new PatternError("Invalid named capture referenced");
     return this.add(isBackward ? StepKind.ReferenceBack : StepKind.Reference, group, next);
   }

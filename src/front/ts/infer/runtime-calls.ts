@@ -84,7 +84,7 @@ const MODELS = new Map<string, RuntimeModel>([
   ["enumeratedKey", () => TEXT],
   ["makePrivateName", () => ofKinds(Kind.Symbol)],
   ["cachedBigInt", () => ofKinds(Kind.BigInt)],
-  ["regExpLiteral", () => FOREIGN],
+  ["makeRegExp", () => FOREIGN],
   [
     "appendItem",
     (analysis, [array, item]) => {

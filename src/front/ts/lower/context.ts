@@ -14,6 +14,7 @@ import { addVariable, ControlFlow } from "../managed-control.ts";
 import type { Unit } from "../modules/unit.ts";
 import type { SourceText } from "../parse/source-text.ts";
 import type { ScriptFunction } from "../program.ts";
+import { Patterns } from "../regexp/patterns.ts";
 import {
   type Analysis,
   type Binding,
@@ -35,6 +36,7 @@ export class ProgramContext {
   readonly records = new Map<Unit, StaticCell>();
   readonly importMetas = new Map<Unit, StaticCell>();
   readonly owners = new Owners();
+  readonly patterns: Patterns;
   private readonly unitsByCode: ReadonlyMap<FunctionScopes | null, Unit>;
 
   constructor(
@@ -43,6 +45,7 @@ export class ProgramContext {
     readonly units: readonly Unit[],
     readonly entry: Unit,
   ) {
+    this.patterns = new Patterns(image);
     this.unitsByCode = new Map(units.map((unit) => [unit.code, unit]));
   }
 

@@ -3,8 +3,6 @@ import type * as t from "@babel/types";
 import { Dynamic } from "../../../ir/dynamic.ts";
 import type { Value } from "../../../ir/ids.ts";
 import { constantKey } from "../parse/nodes.ts";
-import type { CompiledPattern } from "../../../../runtime/js/regexp/pattern/compile.ts";
-import { compileLiteral, programText } from "../regexp/literal.ts";
 import { expected, HOME } from "../scopes/model.ts";
 import type { Context } from "./context.ts";
 import { describe } from "./describe.ts";
@@ -22,11 +20,8 @@ function newCache({ builder }: Context): Value {
 }
 
 export function lowerRegExp(context: Context, { pattern, flags }: t.RegExpLiteral): Value {
-  const { builder } = context;
-  // Parsing has refused any literal that does not compile.
-  const compiled = compileLiteral(pattern, flags) as CompiledPattern;
-  const texts = [pattern, programText(compiled)].map((text) => builder.tagged(builder.image.text(text)));
-  return context.runtime("regExpLiteral", newCache(context), ...texts);
+  const cell = context.program.patterns.cellOf(pattern, flags);
+  return context.runtime("makeRegExp", context.builder.tagged(cell));
 }
 
 export function lowerBigInt(context: Context, node: t.BigIntLiteral): Value {

@@ -40,10 +40,10 @@ export function lowerProgram(
     if (fn !== null) removeUnreachableBlocks({ fn, graph: new Graph(fn) });
   }
   const { sources } = diagnostics;
-  const { owners } = program;
+  const { owners, patterns } = program;
   module.locate = (position) =>
     position === 0 ? null : { ...sources.locate(position), owner: owners.at(position) };
-  return { module, functions: [...program.functions.values()], isOpenWorld: false };
+  return { module, functions: [...program.functions.values()], isOpenWorld: false, patterns };
 }
 
 function lowerMain(

@@ -1,5 +1,8 @@
 /** Compiles a regular expression literal, with the same code that `new RegExp` runs. */
-import { type CompiledPattern, compilePattern } from "../../../../runtime/js/regexp/pattern/compile.ts";
+import {
+  type CompiledPattern,
+  compilePattern,
+} from "../../../../runtime/js/regexp/pattern/compile.ts";
 import { PatternError, parsePatternFlags } from "../../../../runtime/js/regexp/pattern/program.ts";
 
 /** The compiled pattern, or else what is wrong with it. */
@@ -14,14 +17,4 @@ export function compileLiteral(source: string, letters: string): CompiledPattern
     const fault = error instanceof PatternError ? error.message : "Regular expression too large";
     return `Invalid regular expression: /${source}/${letters}: ${fault}`;
   }
-}
-
-/** The program as the runtime keeps it: a string with one byte in each character. */
-export function programText({ words }: CompiledPattern): string {
-  let text = "";
-  for (let index = 0; index < words.count; index++) {
-    const word = words.items[index];
-    text += String.fromCharCode(word & 255, (word >> 8) & 255, (word >> 16) & 255, word >>> 24);
-  }
-  return text;
 }

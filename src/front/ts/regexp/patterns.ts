@@ -1,0 +1,74 @@
+/** The compiled patterns of a program's literals, as static cells of the runtime's `Pattern`. */
+import type { CompiledPattern } from "../../../../runtime/js/regexp/pattern/compile.ts";
+import { ProgramField } from "../../../../runtime/js/regexp/pattern/program.ts";
+import { Func } from "../../../ir/function.ts";
+import { Attribute, GlobalKind } from "../../../ir/module.ts";
+import type { PlainCell } from "../image/cells.ts";
+import type { Image } from "../image/image.ts";
+import { ManagedBuilder } from "../managed.ts";
+import { compileLiteral } from "./literal.ts";
+import { MATCHER_SIGNATURE, writeMatcher } from "./matcher.ts";
+
+/** Patterns beyond these sizes are left to the interpreter, to keep builds quick and small. */
+const MOST_STEPS_EACH = 200;
+const MOST_STEPS_IN_ALL = 2000;
+
+/** The program as the runtime keeps it: a string with one byte in each character. */
+function programText({ words }: CompiledPattern): string {
+  let text = "";
+  for (let index = 0; index < words.count; index++) {
+    const word = words.items[index];
+    text += String.fromCharCode(word & 255, (word >> 8) & 255, (word >> 16) & 255, word >>> 24);
+  }
+  return text;
+}
+
+function stepCountOf({ steps }: CompiledPattern): number {
+  let count = 0;
+  for (let step = steps.later; step !== undefined; step = step.later) count++;
+  return count;
+}
+
+export class Patterns {
+  private readonly known = new Map<string, { cell: PlainCell; compiled: CompiledPattern }>();
+
+  constructor(private readonly image: Image) {}
+
+  /** Parsing has refused any literal that does not compile. */
+  cellOf(source: string, flags: string): PlainCell {
+    const { image } = this;
+    const literal = `${source}/${flags}`;
+    const known = this.known.get(literal);
+    if (known !== undefined) return known.cell;
+    const compiled = compileLiteral(source, flags) as CompiledPattern;
+    const cell = image.cell("Pattern", {
+      source: image.text(source),
+      program: image.text(programText(compiled)),
+      flags: compiled.words.items[ProgramField.Flags >> 2],
+      groupCount: compiled.words.items[ProgramField.GroupCount >> 2],
+      names: undefined,
+      matcher: { id: image.runtimeFunction("attemptLatin1").id },
+    });
+    this.known.set(literal, { cell, compiled });
+    return cell;
+  }
+
+  /** Gives patterns machine code of their own, the shortest first. */
+  compileMatchers(): void {
+    const { image } = this;
+    const { module } = image;
+    const candidates = [...this.known.values()]
+      .map((pattern) => ({ ...pattern, size: stepCountOf(pattern.compiled) }))
+      .sort((one, other) => one.size - other.size);
+    let total = 0;
+    for (const { cell, compiled, size } of candidates) {
+      total += size;
+      if (size > MOST_STEPS_EACH || total > MOST_STEPS_IN_ALL) break;
+      const matcher = module.declareUnique("matcher", GlobalKind.Function);
+      matcher.attributes |= Attribute.NeverCollects;
+      matcher.body = new Func(module.target, matcher.id, MATCHER_SIGNATURE);
+      writeMatcher(new ManagedBuilder(image, matcher.body), compiled);
+      cell.fields.matcher = matcher;
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { compileLiteral } from "../../../../src/front/ts/regexp/literal.ts";
+import { pick } from "../../../runtime/js/text/support/cases.js";
+import { disjunction } from "../../../runtime/js/text/support/patterns.js";
+import { scratchFolder } from "../../../support/oracles.ts";
+import { expectSameAsNode } from "../../../support/scripts.ts";
+
+const CASES = join(import.meta.dirname, "../../../runtime/js/text/support/cases.js");
+
+test("literals with machine code of their own match as in Node", () => {
+  const literals = Array.from({ length: 160 }, () => [
+    disjunction(2) || "a",
+    pick(["", "g", "i", "gm", "u"]),
+  ])
+    .filter(([source, flags]) => typeof compileLiteral(source, flags) !== "string")
+    .map(([source, flags]) => `/${source}/${flags}`);
+  const path = join(scratchFolder(), "literals.mjs");
+  writeFileSync(
+    path,
+    `import { show, textOf } from ${JSON.stringify(CASES)};
+    for (const pattern of [${literals.join(",\n")}]) {
+      for (let round = 0; round < 50; round++) {
+        const text = textOf("aaabbcA1 \\né", 10);
+        show([pattern.source, text], () => pattern.exec(text), () => text.replace(pattern, "<$1$2>"));
+      }
+    }
+    show("deep", () => /^(?:ab|a|b)*c/.test("ab".repeat(200000) + "c"));`,
+  );
+  expectSameAsNode(path, { levels: ["2"] });
+});
+
+test.each([
+  ["(", "", "Unterminated group"],
+  ["a**", "", "Nothing to repeat"],
+  ["\\k<b>(?<a>)", "", "Invalid named capture referenced"],
+  ["\\p{Nope}", "u", "Invalid property name"],
+  ["[^\\q{ab}]", "v", "Negated character class may contain strings"],
+  ["a", "uv", "Invalid regular expression flags"],
+  [`${"(?:".repeat(50000)}${")".repeat(50000)}`, "", "Regular expression too large"],
+])("refuses bad literal %#", (source, flags, fault) => {
+  expect(compileLiteral(source, flags)).toContain(fault);
+});
