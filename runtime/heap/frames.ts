@@ -14,6 +14,8 @@ import {
   type Pointer,
   pointerTo,
   staticBytes,
+  symbolAddress,
+  type uint8,
   type uint32,
 } from "../system.ts";
 import { Cell } from "./cell.ts";
@@ -28,9 +30,9 @@ const HAS_PINNED_SLOTS = 1 << MASKED_SLOTS;
 const PADDING_SHIFT = MASKED_SLOTS + 1;
 const PADDING_UNIT = 2 * WORD;
 
-// In the no-ops after a call; see src/back/x64/emit/frame-map.ts.
-const NO_OPERATION = 0x841f0f;
-const LARGE_FRAME = 0xff;
+// In the no-op after a call; see src/back/x64/emit/frame-map.ts.
+const LARGE_FRAME = 0x7f;
+const HAS_SITE = 0x80;
 
 export const SHADOW_STACK_SIZE = isWasm ? MEGABYTE : 8 * MEGABYTE;
 export const shadowStack = staticBytes(SHADOW_STACK_SIZE);
@@ -43,6 +45,28 @@ export function startFrames(base: Pointer): void {
   if (hasStackMaps) stackBase = addressOf(base);
   else shadowTop = shadowStack;
 }
+
+/** Reads the table that src/opt/managed/sites.ts describes. */
+export class SiteTable extends Cell {
+  private cursor: int = 0;
+
+  /** @inline */
+  seek(offset: int): SiteTable {
+    this.cursor = offset;
+    return this;
+  }
+
+  readNumber(): int {
+    let number = 0;
+    for (let shift = 0; ; shift += 7) {
+      const byte = load<uint8>(symbolAddress("js.sites"), this.cursor++);
+      number |= (byte & 0x7f) << shift;
+      if (byte < 0x80) return number;
+    }
+  }
+}
+
+const siteTable = new SiteTable();
 
 export class FrameWalk extends Cell {
   /** The address of the first masked slot. */
@@ -65,20 +89,20 @@ export class FrameWalk extends Cell {
   }
 
   private nextMappedFrame(): boolean {
-    let map = pointerTo(readWord(this.cursor));
+    const map = pointerTo(readWord(this.cursor));
     const stack = this.cursor + WORD;
-    let size = load<uint32>(map, 0) >> 24;
-    let offset = load<uint32>(map, 4) >> MASKED_SLOTS;
-    this.mask = load<uint32>(map, 4) & MASK;
+    let size = load<uint8>(map, 3) & ~HAS_SITE;
+    let offset = load<uint8>(map, 7);
+    let payload = load<uint32>(map, 4) & MASK;
     this.pinnedCount = 0;
     if (size === LARGE_FRAME) {
+      payload = load<uint32>(map, 4);
       size = load<uint32>(map, 12);
       offset = load<uint32>(map, 20);
       this.pinnedCount = load<uint32>(map, 28);
-      map = advance(map, 24);
     }
-    // Padding for alignment can be the same no-op, but with nothing in it.
-    this.site = load<uint32>(map, 8) === NO_OPERATION ? load<uint32>(map, 12) : 0;
+    this.site = (load<uint8>(map, 3) & HAS_SITE) === 0 ? 0 : payload;
+    this.mask = this.site === 0 ? payload : siteTable.seek(payload).readNumber();
     this.slots = stack + offset * WORD;
     this.cursor = stack + size * WORD;
     return this.cursor < stackBase;

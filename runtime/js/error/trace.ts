@@ -3,17 +3,8 @@
  * the table that turns those into lines, when something asks for them.
  */
 import { Uint32List } from "../../heap/cell.ts";
-import { frameWalk } from "../../heap/frames.ts";
-import {
-  frameAddress,
-  hasStackMaps,
-  type int,
-  load,
-  min,
-  nullPointer,
-  symbolAddress,
-  type uint8,
-} from "../../system.ts";
+import { frameWalk, SiteTable } from "../../heap/frames.ts";
+import { frameAddress, hasStackMaps, type int, min, nullPointer } from "../../system.ts";
 import { stringsEqual, substring } from "../core/string.ts";
 import { StringBuilder } from "../core/string-builder.ts";
 
@@ -41,21 +32,11 @@ function fillSites(sites: Uint32List): boolean {
   return count === sites.length;
 }
 
-/** Where the table is being read. */
-let cursor: int = 0;
-
-function readNumber(): int {
-  let number = 0;
-  for (let shift = 0; ; shift += 7) {
-    const byte = load<uint8>(symbolAddress("js.sites"), cursor++);
-    number |= (byte & 0x7f) << shift;
-    if (byte < 0x80) return number;
-  }
-}
+const table = new SiteTable();
 
 function readName(): string {
   const name = new StringBuilder();
-  for (let rest = readNumber(); rest > 0; rest--) name.appendUnit(readNumber());
+  for (let rest = table.readNumber(); rest > 0; rest--) name.appendUnit(table.readNumber());
   return name.finish();
 }
 
@@ -69,21 +50,21 @@ export function formatSites(sites: Uint32List, limit: int, skipped: string | und
   let sought = skipped;
   for (const innermost of sites) {
     for (let site: int = innermost; site !== 0; ) {
-      cursor = site;
-      const holder = site - readNumber();
-      const line = readNumber();
-      const column = readNumber();
-      const toCaller = readNumber();
+      // Past the mask of live slots.
+      table.seek(site).readNumber();
+      const holder = site - table.readNumber();
+      const line = table.readNumber();
+      const column = table.readNumber();
+      const toCaller = table.readNumber();
       site = toCaller === 0 ? 0 : site - toCaller;
-      cursor = holder;
-      const file = holder - readNumber();
+      const file = holder - table.seek(holder).readNumber();
       const owner = readName();
       if (sought !== undefined && isNamed(owner, sought)) {
         sought = undefined;
         lines = "";
         count = 0;
       } else if (count++ < limit) {
-        cursor = file;
+        table.seek(file);
         const place = `${readName()}:${line}:${column}`;
         lines += owner.length === 0 ? `\n    at ${place}` : `\n    at ${owner} (${place})`;
       }

@@ -22,7 +22,7 @@ import { keepOwnersAlive } from "./owners.ts";
 import { isSafepoint } from "./references.ts";
 import { RootPlacer } from "./roots.ts";
 import { Collector } from "./runtime.ts";
-import { NO_SITE, Sites } from "./sites.ts";
+import { Sites } from "./sites.ts";
 
 export class ManagedLowering {
   private readonly collector: Collector;
@@ -71,7 +71,7 @@ export class ManagedLowering {
     const wanted = new Set(calls.filter((call) => fn.flags(call) === TailCall.Allowed));
     for (const call of wanted) fn.setFlags(call, TailCall.No);
     const isWanted = (call: Value): boolean =>
-      (wanted.has(call) || this.sites.siteAt(fn.position(call)) === NO_SITE) &&
+      (wanted.has(call) || !this.sites.isTraced(fn.position(call))) &&
       fn.callSignature(call).results.length === fn.signature.results.length;
     if (!markTailCalls(context, isWanted)) return;
     // WebAssembly's back end uses the engine's tail calls only where it must.
@@ -101,7 +101,8 @@ export class ManagedLowering {
       : new ShadowFrame(builder, ranges, this.collector, hostFrameSize(context));
     if (ranges.roots.length > 0) new RootPlacer(context, safepoints, ranges, frame).run();
     for (const call of calls) {
-      frame.describe(call, ranges.masks[fn.blockOf(call)], this.sites.siteAt(fn.position(call)));
+      const mask = ranges.masks[fn.blockOf(call)];
+      frame.describe(call, mask, this.sites.siteAt(fn.position(call), mask));
     }
   }
 }

@@ -2,39 +2,40 @@
  * The table that turns safepoints into lines of a stack trace; runtime/js/error/trace.ts reads it.
  * A *site* is the offset of a record, so nothing is searched. Numbers take seven bits to a byte.
  *
- *     site:      distance back to its function, line, column, distance back to its caller or 0
+ *     site:      live slots, distance back to its function, line, column, distance to its caller
  *     function:  distance back to its file's name, its own name
  *     name:      length, UTF-16 units
  *
- * A site has a caller if its function was inlined.
+ * A site has a caller if its function was inlined; otherwise that distance is 0.
  */
 import { Writer } from "../../ir/binary/stream.ts";
 import { runtimeSymbol } from "../../ir/managed.ts";
 import { Attribute, GlobalKind, Linkage, type Module } from "../../ir/module.ts";
 
-export const NO_SITE = 0;
+const NO_SITE = 0;
 
 export class Sites {
   private readonly out = new Writer();
   private readonly files = new Map<string, number>();
   private readonly functions = new Map<string, number>();
   private readonly sites = new Map<string, number>();
-  private readonly byPosition = new Map<number, number>();
 
   constructor(private readonly module: Module) {
     this.out.unsigned(NO_SITE);
   }
 
-  siteAt(position: number): number {
-    let site = this.byPosition.get(position);
-    if (site !== undefined) return site;
-    site = NO_SITE;
+  /** Whether a stack trace would show a call at this position. */
+  isTraced(position: number): boolean {
+    return position < 0 || (position > 0 && this.module.locate(position)?.owner !== undefined);
+  }
+
+  siteAt(position: number, mask: number): number {
+    let site = NO_SITE;
     const pending = [position];
     for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
-      if (next >= 0) site = this.record(next, site);
-      else pending.push(...this.module.inlinedPositions[~next]);
+      if (next < 0) pending.push(...this.module.inlinedPositions[~next]);
+      else if (next > 0) site = this.record(next, site, pending.length === 0 ? mask : 0);
     }
-    this.byPosition.set(position, site);
     return site;
   }
 
@@ -47,19 +48,19 @@ export class Sites {
     if (this.sites.size === 0) table.linkage = Linkage.Weak;
   }
 
-  private record(position: number, caller: number): number {
+  private record(position: number, caller: number, mask: number): number {
     const { out } = this;
-    const location = position === 0 ? null : this.module.locate(position);
-    if (location?.owner === undefined) return caller;
+    const location = this.module.locate(position);
+    if (location?.owner === undefined) return NO_SITE;
     const { file, owner, line, column } = location;
     const name = this.once(this.files, file, () => out.text(file));
     const holder = this.once(this.functions, `${name} ${owner}`, (start) => {
       out.unsigned(start - name);
       out.text(owner);
     });
-    return this.once(this.sites, `${position} ${caller}`, (start) => {
+    return this.once(this.sites, `${position} ${caller} ${mask}`, (start) => {
       const toCaller = caller === NO_SITE ? 0 : start - caller;
-      for (const number of [start - holder, line, column, toCaller]) out.unsigned(number);
+      for (const number of [mask, start - holder, line, column, toCaller]) out.unsigned(number);
     });
   }
 

@@ -1,12 +1,13 @@
 /**
- * Describes a frame to the collector, in no-ops that follow a safepoint's call, so that the return
- * address leads straight to them; runtime/heap/frames.ts reads them. Each is eight bytes: three of
- * opcode, one that says what it is, and four of payload.
+ * Describes a frame to the collector in a no-op after a safepoint's call, so that the return address
+ * leads straight to it; runtime/heap/frames.ts reads it. After three bytes of opcode come:
  *
- * The first holds the mask, with the offset of the masked slots in its top byte, and the size of
- * the frame as its kind. If either does not fit, or slots are pinned, its kind is `LARGE_FRAME`
- * and three more give the size, the offset and the pinned count. All three are in words. Last comes
- * the site, if there is one.
+ *     1 byte   the frame's size in words, and `HAS_SITE`
+ *     3 bytes  the mask of live slots, or with `HAS_SITE` the site, whose record starts with that
+ *     1 byte   the offset of the masked slots in words
+ *
+ * If something does not fit, or slots are pinned, the size is `LARGE_FRAME`, the mask or site has
+ * four bytes, and three more no-ops end in the size, the offset and the pinned count.
  */
 import type { Value } from "../../../ir/ids.ts";
 import { MASKED_SLOTS, REF_SIZE } from "../../../ir/managed.ts";
@@ -14,7 +15,8 @@ import { Op } from "../../../ir/ops.ts";
 import type { Cursor } from "./cursor.ts";
 
 const NO_OPERATION = 0x841f0f;
-const LARGE_FRAME = 0xff;
+const LARGE_FRAME = 0x7f;
+const HAS_SITE = 0x80;
 
 export function emitFrameMap(cursor: Cursor, call: Value, emitWord: (word: number) => void): void {
   const { frame } = cursor;
@@ -28,11 +30,12 @@ export function emitFrameMap(cursor: Cursor, call: Value, emitWord: (word: numbe
   const pinned = hasSlots ? fn.addressOffset(slots) / REF_SIZE : 0;
   const offset = hasSlots ? frame.offsetOfSlot(fn.immediate(slots)) / REF_SIZE + pinned : 0;
   const size = frame.depth / REF_SIZE;
-  if (pinned === 0 && size < LARGE_FRAME) {
-    emit(fn.low(descriptor) | (offset << MASKED_SLOTS), size);
+  const site = fn.high(descriptor);
+  const [payload, flag] = site === 0 ? [fn.low(descriptor), 0] : [site, HAS_SITE];
+  if (pinned === 0 && size < LARGE_FRAME && payload < 1 << MASKED_SLOTS) {
+    emit(payload | (offset << MASKED_SLOTS), size | flag);
   } else {
-    emit(fn.low(descriptor), LARGE_FRAME);
+    emit(payload, LARGE_FRAME | flag);
     for (const words of [size, offset, pinned]) emit(words);
   }
-  if (fn.high(descriptor) !== 0) emit(fn.high(descriptor));
 }
