@@ -37,7 +37,7 @@ const HAS_SITE = 0x80;
 export const SHADOW_STACK_SIZE = isWasm ? MEGABYTE : 8 * MEGABYTE;
 export const shadowStack = staticBytes(SHADOW_STACK_SIZE);
 export let shadowTop: Pointer = nullPointer;
-/** With stack maps: an address above every frame that is walked. */
+/** With stack maps: an address in the outermost frame, or just past its return address. */
 let stackBase: int = 0;
 
 /** `base` is in the frame of the caller, which is never walked. */
@@ -105,7 +105,7 @@ export class FrameWalk extends Cell {
     this.mask = this.site === 0 ? payload : siteTable.seek(payload).readNumber();
     this.slots = stack + offset * WORD;
     this.cursor = stack + size * WORD;
-    return this.cursor < stackBase;
+    return this.cursor + WORD < stackBase;
   }
 
   private nextShadowFrame(): boolean {
