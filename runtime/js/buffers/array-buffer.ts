@@ -14,7 +14,7 @@ import { JSObject } from "../core/object.ts";
 import { speciesConstructor } from "../core/properties.ts";
 import { GlobalObject, ObjectPrototype } from "../core/prototypes.ts";
 import type { Shape } from "../core/shape.ts";
-import { JSArrayBuffer, JSView, NOT_RESIZABLE, throwDetached } from "./view.ts";
+import { JSArrayBuffer, JSView, NOT_RESIZABLE, setBufferLength, throwDetached } from "./view.ts";
 
 const ArrayBufferPrototype = defineObject(ObjectPrototype);
 const SharedArrayBufferPrototype = defineObject(ObjectPrototype);
@@ -124,7 +124,7 @@ function resizeBuffer(buffer: JSArrayBuffer, method: string, length: Value): voi
   if (byteLength > buffer.maxByteLength || (buffer.isShared && dropped > 0))
     throwRangeError(complaint);
   if (dropped > 0) memset(advance(buffer.data, byteLength), 0, dropped);
-  buffer.setByteLength(byteLength);
+  setBufferLength(buffer, byteLength);
 }
 
 /** ArrayBufferCopyAndDetach. The bytes change hands without a copy when their room stays the same. */

@@ -10,6 +10,7 @@ import {
   advance,
   hole,
   type int,
+  isLinked,
   max,
   nullPointer,
   type Pointer,
@@ -67,11 +68,10 @@ export class JSArrayBuffer extends JSObject {
   /** Lets go of the bytes, which are freed unless another buffer has taken them over. */
   detach(): void {
     this.memory = undefined;
-    this.setByteLength(0);
+    setBufferLength(this, 0);
   }
 
-  setByteLength(byteLength: int): void {
-    this.byteLength = byteLength;
+  refreshViews(): void {
     const first = this.firstView;
     if (first !== undefined) first.followBuffer();
     const others = this.otherViews;
@@ -102,6 +102,12 @@ export class JSArrayBuffer extends JSObject {
   }
 }
 
+/** Only a program that can reach this has its buffers keep track of their views. @noinline */
+export function setBufferLength(buffer: JSArrayBuffer, byteLength: int): void {
+  buffer.byteLength = byteLength;
+  buffer.refreshViews();
+}
+
 /** @cold */
 export function throwDetached(method: string): never {
   throwTypeError(`Cannot perform ${method} on a detached ArrayBuffer`);
@@ -125,7 +131,7 @@ export abstract class JSView extends JSObject {
   ) {
     super(shape);
     this.followBuffer();
-    buffer.addView(this);
+    if (isLinked(setBufferLength)) buffer.addView(this);
   }
 
   /** @inline */

@@ -42,7 +42,8 @@ export class ArrayIterator extends NativeIterator {
     }
     this.index = index + 1;
     if (this.iteration === ArrayIteration.Keys) return index;
-    const item = readItem(target, index, false);
+    const item =
+      target instanceof JSTypedArray ? target.elementAt(index) : readItem(target, index, false);
     return this.iteration === ArrayIteration.Values ? item : makePair(index, item);
   }
 
@@ -61,6 +62,7 @@ export function makeArrayIterator(target: JSObject, iteration: ArrayIteration): 
   return new ArrayIterator(ARRAY_ITERATOR_SHAPE, target, iteration);
 }
 
+/** @inline */
 function iteratedLength(target: JSObject): int {
   if (!(target instanceof JSTypedArray)) return lengthOf(target);
   target.requireInBounds("Array Iterator.prototype.next");

@@ -4,10 +4,10 @@ import type { Value } from "../../system.ts";
 import { type JSArray, makeArray, makePair } from "../core/array.ts";
 import { Attributes } from "../core/descriptor.ts";
 import { type Key, keyToValue } from "../core/key.ts";
-import type { JSObject } from "../core/object.ts";
+import { isPristine, type JSObject } from "../core/object.ts";
 import { setProperty } from "../core/properties.ts";
 import { NOT_FOUND } from "../core/property-table.ts";
-import { OBJECT_SHAPE } from "../core/prototypes.ts";
+import { OBJECT_SHAPE, ObjectPrototype } from "../core/prototypes.ts";
 import { type Shape, ShapeFlag } from "../core/shape.ts";
 import { isString } from "../core/string.ts";
 import { JSSymbol } from "../core/symbol.ts";
@@ -35,8 +35,9 @@ export function isEnumerableOwn(object: JSObject, key: Key): boolean {
 
 /** EnumerableOwnProperties. */
 export function listProperties(object: JSObject, listing: Listing): JSArray {
-  if (isPlainRecord(object) && (listing === Listing.Keys || holdsOnlyData(object.shape))) {
-    return listSlots(object, listing);
+  if (isPlainRecord(object)) {
+    if (listing === Listing.Keys) return listSlots(object, Listing.Keys);
+    if (holdsOnlyData(object.shape)) return listSlots(object, listing);
   }
   const keys = object.ownKeys();
   const result = makeArray(keys.length);
@@ -55,13 +56,14 @@ function listed(listing: Listing, key: Key, value: Value): Value {
   return listing === Listing.Keys ? keyToValue(key) : makePair(keyToValue(key), value);
 }
 
+/** @inline */
 function listSlots(object: JSObject, listing: Listing): JSArray {
   const shape = object.shape;
   const result = makeArray(shape.count - shape.deletedCount);
   for (let slot = 0; slot < shape.count; slot++) {
     const key = shape.table.keyAt(slot);
     if (!isString(key) || (shape.table.attributesAt(slot) & Attributes.Enumerable) === 0) continue;
-    result.push(listed(listing, key, object.slotAt(slot)));
+    result.push(listing === Listing.Keys ? key : listed(listing, key, object.slotAt(slot)));
   }
   return result;
 }
@@ -87,9 +89,18 @@ export function assignProperties(target: JSObject, source: JSObject): void {
     const key = shape.table.keyAt(slot);
     if (source.shape !== shape) assignProperty(target, source, key);
     else if ((shape.table.attributesAt(slot) & Attributes.Enumerable) !== 0) {
-      setProperty(target, key, source.slotAt(slot));
+      if (takesAsNew(target, key)) target.addProperty(key, source.slotAt(slot), Attributes.Plain);
+      else setProperty(target, key, source.slotAt(slot));
     }
   }
+}
+
+/** Whether assigning to the key can only add a property. @inline */
+function takesAsNew(target: JSObject, key: Key): boolean {
+  const shape = target.shape;
+  if (shape.prototype !== ObjectPrototype || !isPristine(ObjectPrototype)) return false;
+  if (!isPlainRecord(target) || shape.has(ShapeFlag.NotExtensible)) return false;
+  return key !== "__proto__" && target.findSlot(key) === NOT_FOUND;
 }
 
 function assignProperty(target: JSObject, source: JSObject, key: Key): void {

@@ -1,12 +1,15 @@
 /** Sealing and freezing, and the changes to an object as a whole that throw when refused. */
-
-import type { Value } from "../../system.ts";
+import { ValueList } from "../../heap/cell.ts";
+import { reinterpret, type Value } from "../../system.ts";
 import { JSTypedArray } from "../buffers/typed-array.ts";
 import { Attributes, Descriptor, Fields } from "../core/descriptor.ts";
 import { describeValue, throwTypeError } from "../core/errors.ts";
+import { isPrivateKey } from "../core/key.ts";
 import { JSObject } from "../core/object.ts";
 import { defineProperty } from "../core/properties.ts";
 import { ObjectPrototype } from "../core/prototypes.ts";
+import { type Shape, ShapeFlag } from "../core/shape.ts";
+import { isPlainRecord } from "./enumerate.ts";
 
 /** The `Attributes` that each level takes from every property: Configurable, and Writable too. */
 export enum Integrity {
@@ -14,14 +17,39 @@ export enum Integrity {
   Frozen = 5,
 }
 
+const RECENT_SHAPES = 128;
+/** Pairs of a shape and its sealed or frozen form. The two levels use alternate pairs. */
+const recentShapes = new ValueList(RECENT_SHAPES * 2);
+
 export function forbidExtensions(object: JSObject): void {
   if (object.preventExtensions()) return;
   if (object.isProxy()) throwTypeError("'preventExtensions' on proxy: trap returned falsish");
   throwTypeError("Cannot prevent extensions");
 }
 
+/** Objects that shared a shape go on sharing one, so that the caches of their readers still hit. */
+function restrictedShape(shape: Shape, level: Integrity): Shape {
+  const entry = ((shape.identityHash() * 2 + level) % RECENT_SHAPES) * 2;
+  if (recentShapes[entry] === shape) return reinterpret<Shape>(recentShapes[entry + 1]);
+  const restricted = shape.copy();
+  const table = shape.table.copy(shape.count, shape.count);
+  for (let slot = 0; slot < shape.count; slot++) {
+    if (!isPrivateKey(table.keyAt(slot)))
+      table.setAttributes(slot, table.attributesAt(slot) & ~level);
+  }
+  restricted.table = table;
+  restricted.flags |= ShapeFlag.NotExtensible;
+  recentShapes[entry] = shape;
+  recentShapes[entry + 1] = restricted;
+  return restricted;
+}
+
 /** SetIntegrityLevel. */
 export function setIntegrity(object: JSObject, level: Integrity): void {
+  if (isPlainRecord(object) && !object.shape.has(ShapeFlag.Unique)) {
+    object.layout = restrictedShape(object.shape, level);
+    return;
+  }
   forbidExtensions(object);
   if (level === Integrity.Frozen && object instanceof JSTypedArray && object.length > 0) {
     throwTypeError("Cannot freeze array buffer views with elements");
