@@ -57,14 +57,18 @@ const LARGEST_NURSERY = 32 * MEGABYTE;
 /** In nurseries' worth. */
 const LONGEST_BYPASS = 8;
 const LEAST_ALLOWANCE = 5 * MEGABYTE;
+/** Old cells die even if none are added, so a cycle lasts no more than this many heaps of garbage. */
+const LONGEST_CYCLE = 48;
 /** How much memory outside the heap young cells may come to own before a collection. */
 const MOST_YOUNG_PRESSURE = 8 * MEGABYTE;
 /** In the stress mode, a major collection follows this many minor ones, and more in a large heap. */
 const STRESSED_MINORS = 32;
 
-/** With what they own outside the heap: the old cells, and those that last proved to be live. */
-let oldBytes: int = 0;
+/** The old cells that last proved to be live. */
 let liveBytes: int = 0;
+/** Those, and all that have become old since, with what the latter own outside the heap. */
+let oldBytes: int = 0;
+let allocatedAtMajor: int = 0;
 /** How far the old generation may grow past that before a major collection. */
 let allowance: int = LEAST_ALLOWANCE;
 let youngPressure: int = 0;
@@ -125,12 +129,9 @@ export function notePressure(bytes: int): void {
   if (youngPressure > MOST_YOUNG_PRESSURE) closeNursery();
 }
 
-export function usedHeapBytes(): int {
-  return oldBytes + usedYoungBytes();
-}
-
 function isMajorDue(comingBytes: int): boolean {
-  return oldBytes + comingBytes > liveBytes + allowance;
+  const isOverdue = heapTotals.allocated > allocatedAtMajor + (oldBytes + MEGABYTE) * LONGEST_CYCLE;
+  return isOverdue || oldBytes + comingBytes > liveBytes + allowance;
 }
 
 /** @noinline */
@@ -180,15 +181,8 @@ function collectOld(comingBytes: int): void {
   clearMarks(largeBlocks);
   markLiveCells();
   const pagedLiveBytes = countLivePages();
-  liveBytes = pagedLiveBytes + countLiveBlocks() + sweepOldExternalCells();
-  const isChurning = isBypassing && oldBytes - liveBytes > allowance >> 1;
-  oldBytes = liveBytes;
-  heapTotals.mostLive = max(heapTotals.mostLive, liveBytes);
-  if (heapLimit === 0) heapLimit = findHeapLimit();
-  if (liveBytes + comingBytes > heapLimit) reportExhaustion();
-  // With no nursery to catch any garbage, marking is most of the cost of allocation.
-  const eighths = isChurning ? 6 : 3;
-  allowance = LEAST_ALLOWANCE + min((liveBytes * eighths) >> 3, heapLimit - liveBytes);
+  sweepOldExternalCells();
+  planNextCycle(pagedLiveBytes + countLiveBlocks(), comingBytes);
 
   retireDeadBlocks();
   retireEmptyPages();
@@ -199,4 +193,16 @@ function collectOld(comingBytes: int): void {
   trimSpares(isStressed ? 0 : allowance);
   startSweep(0);
   majorPauses.add(start);
+}
+
+function planNextCycle(markedBytes: int, comingBytes: int): void {
+  if (heapLimit === 0) heapLimit = findHeapLimit();
+  if (markedBytes + comingBytes > heapLimit) reportExhaustion();
+  // With no nursery to catch any garbage, marking is most of the cost of allocation.
+  const eighths = isBypassing && oldBytes - markedBytes > allowance >> 1 ? 6 : 3;
+  allowance = LEAST_ALLOWANCE + min((markedBytes * eighths) >> 3, heapLimit - markedBytes);
+  liveBytes = markedBytes;
+  oldBytes = markedBytes;
+  allocatedAtMajor = heapTotals.allocated;
+  heapTotals.mostLive = max(heapTotals.mostLive, markedBytes);
 }

@@ -89,22 +89,16 @@ export function sweepYoungExternalCells(): int {
   return bytes;
 }
 
-/** After marking. Returns how many bytes the survivors own. */
-export function sweepOldExternalCells(): int {
+/** After marking. */
+export function sweepOldExternalCells(): void {
   const cells = oldExternalCells;
   const end = cells.top;
-  let bytes = 0;
   cells.top = cells.start;
   for (let at = cells.start; at < end; at += WORD) {
     const word = readWord(at);
-    if (isDead(word)) {
-      disposeOf(memoryNamedBy(word));
-    } else {
-      cells.push(word);
-      bytes += memoryNamedBy(word).size;
-    }
+    if (isDead(word)) disposeOf(memoryNamedBy(word));
+    else cells.push(word);
   }
-  return bytes;
 }
 
 /** @inline */
