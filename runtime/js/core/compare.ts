@@ -103,7 +103,7 @@ export function ordinaryHasInstance(target: Value, value: Value): boolean {
 }
 
 export function requireInstancePrototype(prototype: Value): JSObject {
-if (!(prototype instanceof JSObject)) {
+  if (!(prototype instanceof JSObject)) {
     throwTypeError(
       `Function has non-object prototype '${describeValue(prototype)}' in instanceof check`,
     );

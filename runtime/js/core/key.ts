@@ -11,7 +11,6 @@ import { staticAtoms } from "./declare.ts";
 import {
   baseOf,
   cellOfString,
-  compareStrings,
   copyOfUnits,
   INTERNED,
   IndirectString,
@@ -19,6 +18,7 @@ import {
   mixHash,
   startOf,
   stringHash,
+  stringsEqual,
 } from "./string.ts";
 import { JSSymbol } from "./symbol.ts";
 
@@ -86,8 +86,7 @@ function lookUpKey(text: string): Key {
   for (let bucket = hash & mask; table[bucket] !== 0; bucket = (bucket + 1) & mask) {
     if (table[bucket] === hole) continue;
     const atom = reinterpret<string>(table[bucket]);
-    if (stringHash(atom) === hash && compareStrings(atom, text) === 0)
-      return reinterpret<Key>(atom);
+    if (stringHash(atom) === hash && stringsEqual(atom, text)) return reinterpret<Key>(atom);
   }
   // A slice would keep the whole of its base alive.
   const isIndirect = cellOfString(text) instanceof IndirectString;

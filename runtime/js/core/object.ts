@@ -4,15 +4,21 @@
  * `ownKeys` for those; `has`, `get` and `set` then follow from them, unless it overrides these too.
  */
 import { Cell, Sequence, type ValueList } from "../../heap/cell.ts";
-import { boxInteger, fromUnboxed, integerOf, isInteger, isNumber, toUnboxed } from "../../heap/values.ts";
 import {
-    doubleAt,
+  boxInteger,
+  fromUnboxed,
+  integerOf,
+  isInteger,
+  isNumber,
+  toUnboxed,
+} from "../../heap/values.ts";
+import {
+  doubleAt,
   hole,
- setDoubleAt,
-
   type int,
   likely,
   reinterpret,
+  setDoubleAt,
   setWordAt,
   type uint32,
   type Value,
@@ -251,14 +257,18 @@ export class JSObject extends Cell {
   /** @inline */
   slotAt(slot: int): Value {
     const shape = this.shape;
-    if (slot >= shape.inlineCount) return reinterpret<Overflow>(this.extra)[slot - shape.inlineCount];
-    return likely(!shape.isUnboxed(slot)) ? wordAt(this, shape.offsetOfSlot(slot)) : this.unboxedAt(slot);
+    if (slot >= shape.inlineCount)
+      return reinterpret<Overflow>(this.extra)[slot - shape.inlineCount];
+    return likely(!shape.isUnboxed(slot))
+      ? wordAt(this, shape.offsetOfSlot(slot))
+      : this.unboxedAt(slot);
   }
 
   /** For an object that no cache can have watched, such as a new one. @inline */
   setSlot(slot: int, value: Value): void {
     const shape = this.shape;
-    if (slot >= shape.inlineCount) reinterpret<Overflow>(this.extra)[slot - shape.inlineCount] = value;
+    if (slot >= shape.inlineCount)
+      reinterpret<Overflow>(this.extra)[slot - shape.inlineCount] = value;
     else if (likely(!shape.isUnboxed(slot))) setWordAt(this, shape.offsetOfSlot(slot), value);
     else this.setUnboxed(slot, value);
   }

@@ -34,8 +34,8 @@ export enum ShapeFlag {
   Unextended = 128,
   /** An array whose `length` is not writable. */
   FixedLength = 256,
- /** The compiler gave the object its first fields when it allocated it. */
- Planned = 512,
+  /** The compiler gave the object its first fields when it allocated it. */
+  Planned = 512,
 }
 
 export const MOST_INLINE_SLOTS = 60;

@@ -1,6 +1,7 @@
 /**
  * Strings. A flat one holds Latin-1 or UTF-16 units. A long concatenation is a rope and a long
- * substring is a slice, so that neither copies; a rope becomes a slice when it is first read.
+ * substring is a slice, so that neither copies; a rope becomes a slice when it is first read. A
+ * string that keeps being added to becomes a slice of a *buffer*, where later pieces land in place.
  */
 import { Sequence, ValueList } from "../../heap/cell.ts";
 import {
@@ -14,6 +15,7 @@ import {
   multiplyHigh,
   type Pointer,
   reinterpret,
+  store,
   type uint8,
   type uint16,
   type uint32,
@@ -27,6 +29,8 @@ import { List } from "./list.ts";
 export const LONGEST_STRING = 536870888;
 /** Below this, a copy is no larger than a rope or a slice, and is faster to read. */
 const SHORTEST_INDIRECT = 24;
+const LONGEST_APPEND = 256;
+const LEAST_APPENDS = 6;
 export const INTERNED = 1;
 
 /** What the type `string` is at run time. */
@@ -52,6 +56,8 @@ export class IndirectString extends StringCell {
     public right: string | undefined,
     readonly start: uint32,
     readonly isWide: boolean,
+    /** For a rope, how many short pieces in a row end it. For a slice, 1 if its base is a buffer. */
+    public appends: uint16 = 0,
   ) {
     super(length);
   }
@@ -81,7 +87,7 @@ export function isWide(text: string): boolean {
 export function baseOf(text: string): StringCell {
   const cell = cellOfString(text);
   if (!(cell instanceof IndirectString)) return cell;
-  if (cell.right !== undefined) linkedWith(IndirectString, flattenRope)(cell);
+  if (cell.right !== undefined) linkedWith(IndirectString, flattenRope)(cell, 0);
   return cellOfString(cell.left);
 }
 
@@ -106,6 +112,8 @@ export function codeUnitAt(text: string, index: int): int {
 
 /** @noinline */
 function otherCodeUnitAt(text: string, index: int): int {
+  const cell = cellOfString(text);
+  if (cell instanceof WideString) return cell[index];
   return flatUnitAt(baseOf(text), startOf(text) + index);
 }
 
@@ -140,8 +148,8 @@ export function copyText(to: StringCell, at: int, text: string): void {
 }
 
 /** Fills from the end, so that the usual rope, which leans left, needs no stack. @noinline */
-function flattenRope(rope: IndirectString): void {
-  const flat = makeFlatString(rope.length, rope.isWide);
+function flattenRope(rope: IndirectString, room: int): void {
+  const flat = makeFlatString(rope.length + room, rope.isWide);
   let pending: List<string> | undefined;
   let end = rope.length;
   let piece = asString(rope);
@@ -167,6 +175,8 @@ function flattenRope(rope: IndirectString): void {
   }
   rope.left = asString(flat);
   rope.right = undefined;
+  rope.appends = room > 0 ? 1 : 0;
+  if (room > 0) flat.hash = rope.length;
 }
 
 /** @inline */
@@ -176,18 +186,64 @@ function isRope(text: string): boolean {
 }
 
 export function concatenate(left: string, right: string): string {
-  if (left.length === 0) return right;
-  if (right.length === 0) return left;
-  const length = left.length + right.length;
-  const needsWide = isWide(left) || isWide(right);
-  if (length >= SHORTEST_INDIRECT) {
-    checkStringLength(length);
-    return asString(new IndirectString(length, left, right, 0, needsWide));
+  const start = cellOfString(left);
+  const end = cellOfString(right);
+  const length = start.length + end.length;
+  if (start.length === 0) return right;
+  if (end.length === 0) return left;
+  if (start instanceof IndirectString) return extend(start, right);
+  if (length >= SHORTEST_INDIRECT) return makeRope(left, right, 0);
+  if (start instanceof Latin1String && end instanceof Latin1String) {
+    const narrow = new Latin1String(length);
+    for (let at = 0; at < start.length; at += 8)
+      store<int>(itemsOf(narrow), at, load<int>(itemsOf(start), at));
+    for (let at = 0; at < end.length; at++) narrow[start.length + at] = end[at];
+    return asString(narrow);
   }
-  const flat = makeFlatString(length, needsWide);
+  const flat = new WideString(length);
   copyText(flat, 0, left);
   copyText(flat, left.length, right);
   return asString(flat);
+}
+
+function makeRope(left: string, right: string, appends: int): string {
+  const length = left.length + right.length;
+  checkStringLength(length);
+  return asString(
+    new IndirectString(length, left, right, 0, isWide(left) || isWide(right), appends),
+  );
+}
+
+/** A buffer is never a string of its own, and its `hash` says how many of its units are in use. @inline */
+function extend(start: IndirectString, piece: string): string {
+  const buffer = cellOfString(start.left);
+  const length = start.length + piece.length;
+  const isAtTip = start.right === undefined && start.appends !== 0 && buffer.hash === start.length;
+  if (!isAtTip || length > buffer.length) return extendRope(start, piece, isAtTip);
+  const end = cellOfString(piece);
+  if (end instanceof Latin1String && end.length === 1 && !start.isWide) {
+    reinterpret<Latin1String>(buffer)[start.length] = end[0];
+  } else if (start.isWide || !isWide(piece)) {
+    copyText(buffer, start.length, piece);
+  } else {
+    return makeRope(asString(start), piece, 0);
+  }
+  buffer.hash = length;
+  return asString(new IndirectString(length, asString(buffer), undefined, 0, start.isWide, 1));
+}
+
+/** Moves to a buffer once enough pieces have been added to pay for the copy. @noinline */
+function extendRope(start: IndirectString, piece: string, hasFilledBuffer: boolean): string {
+  if (piece.length > LONGEST_APPEND) return makeRope(asString(start), piece, 0);
+  const appends = start.right === undefined ? 1 : min(start.appends + 1, 0xffff);
+  const rope = makeRope(asString(start), piece, appends);
+  if (hasFilledBuffer || (appends >= LEAST_APPENDS && appends * LONGEST_APPEND >= rope.length)) {
+    flattenRope(
+      reinterpret<IndirectString>(rope),
+      min(rope.length + 32, LONGEST_STRING - rope.length),
+    );
+  }
+  return rope;
 }
 
 /** The units from `start` up to `end`, both within the text. */
@@ -251,7 +307,24 @@ export function stringsEqual(left: string, right: string): boolean {
   const other = cellOfString(right);
   if (one === other) return true;
   if (one.length !== other.length || (one.hash & other.hash & INTERNED) !== 0) return false;
-  return compareStrings(left, right) === 0;
+  if (one.length > 8 || !(one instanceof Latin1String) || !(other instanceof Latin1String)) {
+    return haveSameUnits(left, right);
+  }
+  // A cell's size is rounded up to a word, with zeros.
+  return one.length === 0 || load<int>(itemsOf(one), 0) === load<int>(itemsOf(other), 0);
+}
+
+/** The two have one length. @noinline */
+function haveSameUnits(left: string, right: string): boolean {
+  const one = cellOfString(left);
+  const other = cellOfString(right);
+  if (one.length > 64 || !(one instanceof Latin1String) || !(other instanceof Latin1String)) {
+    return compareStrings(left, right) === 0;
+  }
+  for (let at = 0; at < one.length; at += 8) {
+    if (load<int>(itemsOf(one), at) !== load<int>(itemsOf(other), at)) return false;
+  }
+  return true;
 }
 
 /** Negative, zero or positive, by code units. */

@@ -133,6 +133,20 @@ function remember(cache: PropertyCache, lookup: Lookup, receiver: Cell): void {
   }
 }
 
+/** For a place whose key is computed but seldom changes, as a private name made at run time is. @inline */
+export function cacheWithKey(cache: PropertyCache, key: Key): PropertyCache {
+  if (!likely(cache.key === key)) changeKey(cache, key);
+  return cache;
+}
+
+/** @noinline */
+function changeKey(cache: PropertyCache, key: Key): void {
+  cache.forget();
+  cache.key = key;
+  cache.ownLayout = 0;
+  cache.hash = 0;
+}
+
 // Reading
 
 /** @noinline */
@@ -187,7 +201,8 @@ function getMissed(receiver: Cell, cache: PropertyCache): Value {
   switch (lookup.outcome) {
     case Outcome.Inline:
       return wordAt(receiver, lookup.place);
-    case Outcome.Slot: return reinterpret<JSObject>(receiver).slotAt(lookup.place);
+    case Outcome.Slot:
+      return reinterpret<JSObject>(receiver).slotAt(lookup.place);
     case Outcome.Constant:
       return lookup.value;
     case Outcome.Accessor:
@@ -282,7 +297,8 @@ function setMissed(receiver: Cell, value: Value, cache: PropertyCache): void {
     case Outcome.Inline:
       setWordAt(receiver, lookup.place, value);
       break;
-    case Outcome.Slot: reinterpret<JSObject>(receiver).setSlot(lookup.place, value);
+    case Outcome.Slot:
+      reinterpret<JSObject>(receiver).setSlot(lookup.place, value);
       break;
     case Outcome.Added:
       reinterpret<JSObject>(receiver).advanceTo(reinterpret<Shape>(lookup.value), value);

@@ -20,7 +20,7 @@ import {
   addOverflows,
   bitsOf,
   type double,
- hole,
+  hole,
   type int,
   likely,
   magnitude,
@@ -40,10 +40,10 @@ import {
   NOT_A_NUMBER,
   primitiveToString,
   toBoolean,
- toKey,
- toText,
+  toKey,
   toNumeric,
   toPrimitive,
+  toText,
 } from "../core/convert.ts";
 import { throwTypeError } from "../core/errors.ts";
 import { fmod } from "../core/libc.ts";
@@ -194,6 +194,11 @@ export function addInline(left: Value, right: Value): Value {
   return valueFromBits(bitsOf(left) + bitsOf(right));
 }
 
+/** For a `+` that is expected to meet strings. @inline */
+export function addTextsInline(left: Value, right: Value): Value {
+  return isString(left) && isString(right) ? concatenate(left, right) : addValues(left, right);
+}
+
 /** For a `+` that is expected to meet doubles. @inline */
 export function addDoublesInline(left: Value, right: Value): Value {
   if (unlikely(((bitsOf(left) | bitsOf(right)) & 1) !== 0)) return addValues(left, right);
@@ -284,6 +289,12 @@ export function strictEqualsInline(left: Value, right: Value): boolean {
 /** @inline */
 export function looseEqualsInline(left: Value, right: Value): boolean {
   return likely(areIntegers(left, right)) ? left === right : looseEquals(left, right);
+}
+
+/** Each is a string, undefined or null. @inline */
+export function textsOrNullishEqual(left: Value, right: Value): boolean {
+  if (!likely(isCell(left) && isCell(right))) return left === right;
+  return stringsEqual(reinterpret<string>(left), reinterpret<string>(right));
 }
 
 /** `atom` is a static string that does not spell an array index. @inline */

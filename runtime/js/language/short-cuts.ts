@@ -1,9 +1,8 @@
 /** The usual cases of some built-in functions, which the compiler inlines where it sees a call. */
 
-import { boxDouble, integerOf, isInteger } from "../../heap/values.ts";
+import { integerOf, isInteger } from "../../heap/values.ts";
 import {
   type double,
-  doubleFromBits,
   doubleToBits,
   hole,
   type int,
@@ -14,7 +13,6 @@ import {
   type Value,
 } from "../../system.ts";
 import { isFastArray, type JSArray } from "../core/array.ts";
-import { call1 } from "../core/call.ts";
 import { isString, stringOfUnit } from "../core/string.ts";
 import { getElement } from "./access.ts";
 
@@ -45,25 +43,6 @@ export function ceilingToInteger(number: double): int {
 export function roundToInteger(number: double): int {
   const floor = floorToInteger(number);
   return number - floor >= 0.5 ? floor + 1 : floor;
-}
-
-export function callOnNumber(builtIn: Value, number: double): Value {
-  return call1(builtIn, undefined, boxDouble(number));
-}
-
-/** @inline */
-export function leastOfDoubles(left: double, right: double): double {
-  if (left < right) return left;
-  if (left > right) return right;
-  // Of two zeros, the negative one; and NaN if either is.
-  return left === right ? doubleFromBits(doubleToBits(left) | doubleToBits(right)) : left + right;
-}
-
-/** @inline */
-export function greatestOfDoubles(left: double, right: double): double {
-  if (left > right) return left;
-  if (left < right) return right;
-  return left === right ? doubleFromBits(doubleToBits(left) & doubleToBits(right)) : left + right;
 }
 
 // Each `can...` says whether its `do...` applies to a receiver and arguments.

@@ -9,7 +9,7 @@ import { Builder } from "../../ir/builder.ts";
 import type { Func } from "../../ir/function.ts";
 import { type Block, NO_BLOCK, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { CELL_TAG } from "../../ir/managed.ts";
-import { BranchHint, Op } from "../../ir/ops.ts";
+import { Arithmetic, BranchHint, Op } from "../../ir/ops.ts";
 import { Convention, NOT_VARIADIC, type Signature, scalar } from "../../ir/signature.ts";
 import { Type } from "../../ir/types.ts";
 import { QuernError } from "../../source/error.ts";
@@ -127,7 +127,9 @@ export class ManagedBuilder extends Builder {
 
   /** The `i64` must lie in [-2^53, 2^53). */
   boxInteger(integer: Value): Value {
-    return this.fromBits(this.withConstant(Op.Shl, integer, INTEGER_SHIFT));
+    return this.fromBits(
+      this.withConstant(Op.Shl, integer, INTEGER_SHIFT, Arithmetic.NoSignedWrap),
+    );
   }
 
   boxBoolean(flag: Value): Value {

@@ -70,7 +70,11 @@ function productResult(left: ValueType, right: ValueType): ValueType {
   const corners = [left.low, left.high].flatMap((one) => [one * right.low, one * right.high]);
   const mayBeMinusZero = (holdsZero(left) && right.low < 0) || (holdsZero(right) && left.low < 0);
   // Adding zero turns -0 into 0.
-  return ofRange(Math.min(...corners) + 0, Math.max(...corners) + 0, mayBeMinusZero ? Kind.Inexact : 0);
+  return ofRange(
+    Math.min(...corners) + 0,
+    Math.max(...corners) + 0,
+    mayBeMinusZero ? Kind.Inexact : 0,
+  );
 }
 
 function holdsZero({ low, high }: ValueType): boolean {
@@ -87,7 +91,9 @@ function remainderResult(left: ValueType, right: ValueType): ValueType {
 }
 
 function powerResult(base: ValueType, exponent: ValueType): ValueType {
-  const areConstant = [base, exponent].every((type) => type.kinds === Kind.Integer && type.low === type.high);
+  const areConstant = [base, exponent].every(
+    (type) => type.kinds === Kind.Integer && type.low === type.high,
+  );
   if (!areConstant) return mayBe(base, Kind.Large) ? FRACTION : LIKELY_INTEGER;
   // Exact arithmetic, so that the result does not hang on the host's `pow`.
   if (exponent.low < 0 || exponent.low > 64) return ofKinds(Kind.Integer | Kind.Fraction);
@@ -103,10 +109,16 @@ export function negationResult(operand: ValueType): ValueType {
 }
 
 function asInt32(type: ValueType): ValueType {
-  return type.kinds === Kind.Integer && type.low >= INT32.low && type.high <= INT32.high ? type : INT32;
+  return type.kinds === Kind.Integer && type.low >= INT32.low && type.high <= INT32.high
+    ? type
+    : INT32;
 }
 
-function bitwiseResult(operation: Dynamic, leftNumber: ValueType, rightNumber: ValueType): ValueType {
+function bitwiseResult(
+  operation: Dynamic,
+  leftNumber: ValueType,
+  rightNumber: ValueType,
+): ValueType {
   const left = asInt32(leftNumber);
   const right = asInt32(rightNumber);
   const isCountKnown = right.low >= 0 && right.high <= 31;

@@ -50,7 +50,12 @@ export class BuiltIns {
     return this.analysis.typeOfConstant(this.cellAtPath(path));
   }
 
-  call(callee: Thing, receiver: ValueType, values: readonly ValueType[], isNew: boolean): ValueType {
+  call(
+    callee: Thing,
+    receiver: ValueType,
+    values: readonly ValueType[],
+    isNew: boolean,
+  ): ValueType {
     const { analysis } = this;
     const path = this.pathOf(callee) ?? "";
     const foreign = (self: ValueType = receiver): ValueType => {
@@ -74,8 +79,13 @@ export class BuiltIns {
     let cell = analysis.image.cellOf(analysis.global.cell);
     for (const name of path.split(".")) {
       const isTypedArray = name === "TypedArray";
-      const found = analysis.image.cellOf(analysis.declaredValue(cell, isTypedArray ? "Int8Array" : name));
-      cell = isTypedArray && found !== undefined && "prototype" in found ? analysis.image.cellOf(found.prototype) : found;
+      const found = analysis.image.cellOf(
+        analysis.declaredValue(cell, isTypedArray ? "Int8Array" : name),
+      );
+      cell =
+        isTypedArray && found !== undefined && "prototype" in found
+          ? analysis.image.cellOf(found.prototype)
+          : found;
     }
     return cell;
   }

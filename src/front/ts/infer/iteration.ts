@@ -4,7 +4,16 @@ import { fillArray } from "./operations.ts";
 import { isUntouched, lookUpItem, withoutAccessors } from "./properties.ts";
 import { Form, Group, type Thing } from "./things.ts";
 import { TYPED_ARRAYS } from "./typed-arrays.ts";
-import { FOREIGN, Kind, mayBe, NOTHING, ofThing, TEXT, UNKNOWN, type ValueType } from "./value-type.ts";
+import {
+  FOREIGN,
+  Kind,
+  mayBe,
+  NOTHING,
+  ofThing,
+  TEXT,
+  UNKNOWN,
+  type ValueType,
+} from "./value-type.ts";
 
 /** A built-in iterator, which escapes if anything but iteration is done with it. */
 export function iteratorOf(analysis: Analysis, items: ValueType, purpose = ""): ValueType {
@@ -46,7 +55,11 @@ function sourceOf(analysis: Analysis, thing: Thing): ValueType | undefined {
     case Form.Set:
       return iteratorOf(analysis, field(Group.Keys), "source");
     case Form.Map:
-      return iteratorOf(analysis, pairOf(analysis, field(Group.Keys), field(Group.Values)), "source");
+      return iteratorOf(
+        analysis,
+        pairOf(analysis, field(Group.Keys), field(Group.Values)),
+        "source",
+      );
     default:
       return undefined;
   }
@@ -54,7 +67,9 @@ function sourceOf(analysis: Analysis, thing: Thing): ValueType | undefined {
 
 export function stepIteration(analysis: Analysis, source: ValueType, index?: number): ValueType {
   const items = source.things.map((thing) =>
-    thing.form === Form.Array ? withoutAccessors(lookUpItem(analysis, thing, index)) : analysis.readField(thing, Group.Elements),
+    thing.form === Form.Array
+      ? withoutAccessors(lookUpItem(analysis, thing, index))
+      : analysis.readField(thing, Group.Elements),
   );
   return analysis.joinAll([...items, mayBe(source, Kind.Foreign) ? UNKNOWN : NOTHING]);
 }

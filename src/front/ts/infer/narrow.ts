@@ -119,7 +119,9 @@ function applyCondition(
   const isFirst = fn.operand(test, 0) === value;
   if (fn.operandCount(test) === 1) return isFirst ? narrowByTest(operation, type, holds) : type;
   if (!isFirst && fn.operand(test, 1) !== value) {
-    return operation === Dynamic.StrictEquals ? narrowByPart(analysis, flow, test, value, type, holds) : type;
+    return operation === Dynamic.StrictEquals
+      ? narrowByPart(analysis, flow, test, value, type, holds)
+      : type;
   }
   const other = analysis.unnarrowedType(flow, fn.operand(test, isFirst ? 1 : 0));
   switch (operation) {
@@ -157,16 +159,20 @@ export function narrowByEquality(type: ValueType, other: ValueType, holds: boole
   if (isEmpty(other)) return other;
   if (!holds) {
     if (SINGLE_KINDS.some((kind) => isOnly(other, kind))) return without(type, other.kinds);
-    if (isOnly(other, Kind.Integer) && other.low === other.high) return withoutInteger(type, other.low);
+    if (isOnly(other, Kind.Integer) && other.low === other.high)
+      return withoutInteger(type, other.low);
     const isSameName = other.name !== undefined && other.name === type.name;
     return isSameName && isOnly(other, Kind.String) ? without(type, Kind.String) : type;
   }
   let kinds = other.kinds | (mayBeObject(other) ? Kind.Foreign : 0);
   if (mayBe(other, Kind.Number)) kinds |= Kind.Number;
   if (mayBe(other, Kind.String)) kinds |= Kind.String;
-  const namesDiffer = type.name !== undefined && other.name !== undefined && type.name !== other.name;
+  const namesDiffer =
+    type.name !== undefined && other.name !== undefined && type.name !== other.name;
   if (namesDiffer) kinds &= ~(Kind.String | Kind.Symbol);
-  const things = mayBe(other, Kind.Foreign) ? type.things : type.things.filter((thing) => other.things.includes(thing));
+  const things = mayBe(other, Kind.Foreign)
+    ? type.things
+    : type.things.filter((thing) => other.things.includes(thing));
   const equal = restrict(type, kinds, things);
   if (mayBe(other, Kind.NotInteger)) return equal;
   return withRange(equal, Math.max(equal.low, other.low), Math.min(equal.high, other.high));
@@ -183,16 +189,20 @@ function narrowByPart(
 ): ValueType {
   const { fn } = flow;
   const part = operationBehind(fn, fn.operand(test, 0));
-  const isOfValue = part !== NO_VALUE && fn.argumentCount(part) > 0 && fn.argument(part, 0) === value;
+  const isOfValue =
+    part !== NO_VALUE && fn.argumentCount(part) > 0 && fn.argument(part, 0) === value;
   if (!isOfValue || fn.op(test) !== Op.Dynamic) return type;
   const other = analysis.unnarrowedType(flow, fn.operand(test, 1));
   if (isOperation(fn, part, Dynamic.TypeOf)) {
     const kinds = isOnly(other, Kind.String) ? TYPEOF_KINDS.get(other.name) : undefined;
     if (kinds !== undefined) return holds ? restrict(type, kinds, []) : without(type, kinds);
-    const isObjectTest = isOnly(other, Kind.String) && (other.name === "object" || other.name === "function");
+    const isObjectTest =
+      isOnly(other, Kind.String) && (other.name === "object" || other.name === "function");
     return holds && isObjectTest ? restrict(type, Kind.Foreign | Kind.Null) : type;
   }
-  const key = isOperation(fn, part, Dynamic.Get) ? analysis.image.constantOf(fn, fn.argument(part, 1))?.value : undefined;
+  const key = isOperation(fn, part, Dynamic.Get)
+    ? analysis.image.constantOf(fn, fn.argument(part, 1))?.value
+    : undefined;
   if (typeof key !== "string") return type;
   const mayPass = (thing: Thing): boolean => {
     if (!thing.definite.has(key)) return true;
@@ -203,7 +213,11 @@ function narrowByPart(
 }
 
 /** Whether the instances of a thing are sure to be, or not to be, instances of a class. */
-export function isInstanceOfClass(analysis: Analysis, thing: Thing, maker: ValueType): boolean | undefined {
+export function isInstanceOfClass(
+  analysis: Analysis,
+  thing: Thing,
+  maker: ValueType,
+): boolean | undefined {
   const plan = onlyThing(maker, Kind.Hole | Kind.Undefined)?.flow?.plan;
   if (plan === undefined || !analysis.hasOrdinaryInstanceTest(maker.things[0])) return undefined;
   let link: Thing | undefined = thing;
@@ -218,9 +232,16 @@ export function isInstanceOfClass(analysis: Analysis, thing: Thing, maker: Value
   return undefined;
 }
 
-function narrowByClass(analysis: Analysis, type: ValueType, maker: ValueType, holds: boolean): ValueType {
+function narrowByClass(
+  analysis: Analysis,
+  type: ValueType,
+  maker: ValueType,
+  holds: boolean,
+): ValueType {
   if (isEmpty(maker)) return maker;
-  const things = type.things.filter((thing) => isInstanceOfClass(analysis, thing, maker) !== !holds);
+  const things = type.things.filter(
+    (thing) => isInstanceOfClass(analysis, thing, maker) !== !holds,
+  );
   const only = onlyThing(maker, Kind.Hole | Kind.Undefined);
   const isOrdinary = only !== undefined && analysis.hasOrdinaryInstanceTest(only);
   return restrict(type, holds && isOrdinary ? Kind.Foreign : ~0, things);

@@ -1,5 +1,5 @@
 /** Grows variables until nothing changes, looking again only at the blocks that read them. */
-import { type Task, type Thing, type Variable } from "./things.ts";
+import type { Task, Thing, Variable } from "./things.ts";
 import { NOTHING, union, type ValueType, widen } from "./value-type.ts";
 
 /** A range may grow this often before it is widened. */

@@ -62,8 +62,8 @@ export enum Group {
   Values = -6,
   Getter = -7,
   Setter = -8,
- /** What a short array starts with: this for item 0, and counting down for the others. */
- FirstPosition = -9,
+  /** What a short array starts with: this for item 0, and counting down for the others. */
+  FirstPosition = -9,
 }
 
 export function isInternal(key: FieldKey): boolean {
@@ -104,6 +104,4 @@ export class Thing {
     readonly id: number,
     readonly form: Form,
   ) {}
-
-  
 }

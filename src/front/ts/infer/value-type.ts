@@ -67,7 +67,8 @@ function make(
   name: string | number | undefined = undefined,
   isCrowded = false,
 ): ValueType {
-  if ((kinds & Kind.Integer) !== 0 && low <= high) return { kinds, low, high, things, name, isCrowded };
+  if ((kinds & Kind.Integer) !== 0 && low <= high)
+    return { kinds, low, high, things, name, isCrowded };
   return { kinds: kinds & ~Kind.Integer, low: Infinity, high: -Infinity, things, name, isCrowded };
 }
 
@@ -122,7 +123,9 @@ export function mayBeObject(type: ValueType): boolean {
 
 /** The one thing that it is, unless it is of the kinds that are ignored. */
 export function onlyThing(type: ValueType, ignoredKinds = 0): Thing | undefined {
-  return type.things.length === 1 && (type.kinds & ~ignoredKinds) === 0 ? type.things[0] : undefined;
+  return type.things.length === 1 && (type.kinds & ~ignoredKinds) === 0
+    ? type.things[0]
+    : undefined;
 }
 
 /** The part of a type that has the kinds and the things. */
@@ -130,7 +133,14 @@ export function restrict(type: ValueType, kinds: number, things = type.things): 
   const kept = type.kinds & kinds;
   if (kept === type.kinds && things.length === type.things.length) return type;
   const name = (kept & NAMED) === 0 ? undefined : type.name;
-  return make(kept, type.low, type.high, things, name, type.isCrowded && (kept & Kind.Foreign) !== 0);
+  return make(
+    kept,
+    type.low,
+    type.high,
+    things,
+    name,
+    type.isCrowded && (kept & Kind.Foreign) !== 0,
+  );
 }
 
 export function without(type: ValueType, kinds: number): ValueType {

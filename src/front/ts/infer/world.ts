@@ -205,7 +205,8 @@ export abstract class World extends Solver {
       field.mirror = variableIn(this.predictions, key);
       this.write(field.mirror, field.type);
     }
-    const needsName = isPrivate(key) || (thing.hidden.has(key) && !this.readsEveryKey && !thing.isWild);
+    const needsName =
+      isPrivate(key) || (thing.hidden.has(key) && !this.readsEveryKey && !thing.isWild);
     if (!needsName || this.foreignReads.has(key)) this.expose(field);
     else if (this.unnamed.has(key)) this.unnamed.get(key)?.push(field);
     else this.unnamed.set(key, [field]);
@@ -245,7 +246,8 @@ export abstract class World extends Solver {
 
   private exposeToChaos(thing: Thing): void {
     const { cell } = thing;
-    const isReached = cell !== undefined && (this.global.isEscaped || !this.unreachedByReflection.has(cell.id));
+    const isReached =
+      cell !== undefined && (this.global.isEscaped || !this.unreachedByReflection.has(cell.id));
     if (isReached || thing.isEscaped) this.makeThingWild(thing);
   }
 

@@ -2,7 +2,15 @@
 import { Copier } from "../../../ir/copy.ts";
 import { Dynamic, dynamicInfo } from "../../../ir/dynamic.ts";
 import { Func } from "../../../ir/function.ts";
-import { type Block, type Edge, ENTRY, NO_BLOCK, NO_EDGE, NO_VALUE, type Value } from "../../../ir/ids.ts";
+import {
+  type Block,
+  type Edge,
+  ENTRY,
+  NO_BLOCK,
+  NO_EDGE,
+  NO_VALUE,
+  type Value,
+} from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Analysis } from "../infer/analysis.ts";
@@ -41,7 +49,12 @@ export class BodyWriter {
     this.source = source;
     this.analysis = statics.analysis;
     this.convention = statics.conventions.get(flow) as Convention;
-    const fn = new Func(source.target, source.global, this.convention.signature, source.valueCount * 2);
+    const fn = new Func(
+      source.target,
+      source.global,
+      this.convention.signature,
+      source.valueCount * 2,
+    );
     this.emitter = new Emitter(statics, fn);
     this.copier = new Copier(source, fn);
     this.values = new Int32Array(source.valueCount);
@@ -54,21 +67,26 @@ export class BodyWriter {
     const { source, emitter, flow, convention } = this;
     const { fn } = emitter;
     forEachInstruction(flow, (inst) => {
-      if (isOperation(source, inst, Dynamic.Call) || isOperation(source, inst, Dynamic.TailCall)) this.callees.add(source.argument(inst, 0));
+      if (isOperation(source, inst, Dynamic.Call) || isOperation(source, inst, Dynamic.TailCall))
+        this.callees.add(source.argument(inst, 0));
     });
     emitter.jump(this.start);
     emitter.atEnd(this.start);
     if (flow.hasStaticClosure) {
-      this.values[source.parameter(ENTRY, BodyParameter.Callee)] = emitter.tagged(emitter.statics.closureOf(flow));
+      this.values[source.parameter(ENTRY, BodyParameter.Callee)] = emitter.tagged(
+        emitter.statics.closureOf(flow),
+      );
     }
-    for (const [at, index] of convention.kept.entries()) this.define(source.parameter(ENTRY, index), fn.parameter(ENTRY, at));
+    for (const [at, index] of convention.kept.entries())
+      this.define(source.parameter(ENTRY, index), fn.parameter(ENTRY, at));
     if (convention.countsTailCalls) this.tailCount = fn.parameter(ENTRY, convention.kept.length);
     this.writeBlock(ENTRY);
     for (const block of flow.graph.blocks().slice(1)) {
       const copy = this.blocks[block] as Block;
       if (copy === NO_BLOCK) continue;
       emitter.atEnd(copy);
-      for (const [index, parameter] of source.parameters(block).entries()) this.define(parameter, fn.parameter(copy, index));
+      for (const [index, parameter] of source.parameters(block).entries())
+        this.define(parameter, fn.parameter(copy, index));
       this.writeBlock(block);
     }
     return fn;
@@ -85,22 +103,38 @@ export class BodyWriter {
 
   private define(original: Value, value: Value): void {
     this.values[original] = value;
-    if (this.emitter.fn.type(value) !== Type.Ref || !this.convention.usage.wantsDouble(original)) return;
-    this.doubles[original] = this.emitter.toDouble({ type: this.analysis.unnarrowedType(this.flow, original), value });
+    if (this.emitter.fn.type(value) !== Type.Ref || !this.convention.usage.wantsDouble(original))
+      return;
+    this.doubles[original] = this.emitter.toDouble({
+      type: this.analysis.unnarrowedType(this.flow, original),
+      value,
+    });
   }
 
   private operand(original: Value, block: Block, leaving?: Edge): Operand {
     const { source, emitter } = this;
     const type = this.analysis.typeAt(this.flow, original, block, leaving);
-    if (source.op(original) === Op.Undefined) return { type, value: emitter.fn.undefinedValue(source.type(original)) };
+    if (source.op(original) === Op.Undefined)
+      return { type, value: emitter.fn.undefinedValue(source.type(original)) };
     const isRef = source.type(original) === Type.Ref;
     const constant = isRef ? emitter.statics.constantOf(type) : undefined;
     if (constant !== undefined) {
-      return { type, value: typeof constant.value === "number" ? emitter.int(constant.value) : emitter.tagged(constant.value) };
+      return {
+        type,
+        value:
+          typeof constant.value === "number"
+            ? emitter.int(constant.value)
+            : emitter.tagged(constant.value),
+      };
     }
     // The address of a function's body only names it.
-    const isName = source.op(original) === Op.GlobalAddress && this.analysis.flows.get(source.immediate(original))?.script !== undefined;
-    const value = source.isConstant(original) && !isName ? this.copier.value(original) : (this.values[original] as Value);
+    const isName =
+      source.op(original) === Op.GlobalAddress &&
+      this.analysis.flows.get(source.immediate(original))?.script !== undefined;
+    const value =
+      source.isConstant(original) && !isName
+        ? this.copier.value(original)
+        : (this.values[original] as Value);
     const double = this.doubles[original] as Value;
     return double === NO_VALUE ? { type, value } : { type, value, double };
   }
@@ -143,7 +177,8 @@ export class BodyWriter {
     const { source, emitter, copier } = this;
     for (const [index, operand] of operands.entries()) {
       const original = source.operand(inst, index);
-      if (!source.isConstant(original)) copier.setValue(original, emitter.as(source.type(original), operand));
+      if (!source.isConstant(original))
+        copier.setValue(original, emitter.as(source.type(original), operand));
     }
     const copy = copier.instruction(inst);
     emitter.fn.insert(copy, emitter.block, NO_VALUE);
@@ -168,15 +203,18 @@ export class BodyWriter {
       operation,
       operands,
       result,
-      representation: given === NO_VALUE ? resultType : this.convention.usage.representationOf(given),
+      representation:
+        given === NO_VALUE ? resultType : this.convention.usage.representationOf(given),
       isWarm: this.isOptimised && !flow.isOnce(inst),
+      isTruncated: this.convention.usage.isOnlyTruncated(given),
       tailCount: this.tailCount,
       operandOf: (value: Value): Operand => this.operand(value, block),
     };
     const value = emitOperation(site, this.callees.has(given));
     emitter.makeHandler = undefined;
     emitter.handler = NO_BLOCK;
-    if (given !== NO_VALUE) this.define(given, value === NO_VALUE ? emitter.tagged(undefined) : value);
+    if (given !== NO_VALUE)
+      this.define(given, value === NO_VALUE ? emitter.tagged(undefined) : value);
     this.fillHandlers();
     return throws ? source.edge(block, 1) : NO_EDGE;
   }
@@ -209,7 +247,10 @@ export class BodyWriter {
     if (this.blocks[target] === NO_BLOCK) {
       this.blocks[target] = fn.addBlock();
       for (const parameter of source.parameters(target)) {
-        fn.addParameter(this.blocks[target] as Block, this.convention.usage.representationOf(parameter));
+        fn.addParameter(
+          this.blocks[target] as Block,
+          this.convention.usage.representationOf(parameter),
+        );
       }
     }
     const copy = this.blocks[target] as Block;
@@ -236,7 +277,9 @@ export class BodyWriter {
       emitter.return(values);
       return;
     }
-    const edges = Array.from({ length: source.successorCount(block) }, (_, way) => source.edge(block, way));
+    const edges = Array.from({ length: source.successorCount(block) }, (_, way) =>
+      source.edge(block, way),
+    );
     const taken = edges.filter((edge) => analysis.isTaken(flow, edge));
     if (taken.length === 1) {
       this.follow(taken[0]);

@@ -29,7 +29,9 @@ export interface Convention {
 
 /** The functions of the program that a call tests for, to call them directly. */
 export function directTargets(callee: ValueType): Thing[] {
-  const targets = callee.things.filter(({ flow }) => flow?.script !== undefined && !isClass(flow.script));
+  const targets = callee.things.filter(
+    ({ flow }) => flow?.script !== undefined && !isClass(flow.script),
+  );
   return targets.length > (mayBe(callee, Kind.Foreign) ? 2 : MOST_DIRECT_TARGETS) ? [] : targets;
 }
 
@@ -48,18 +50,30 @@ export function chooseConventions(analysis: Analysis, conventions: Map<Flow, Con
     const parameters = fn.parameters(ENTRY);
     const everyIndex = parameters.map((_, index) => index);
     if (script === undefined || script.kind >= FunctionKind.Generator) {
-      conventions.set(flow, { usage, kept: everyIndex, countsTailCalls: false, signature: fn.signature });
+      conventions.set(flow, {
+        usage,
+        kept: everyIndex,
+        countsTailCalls: false,
+        signature: fn.signature,
+      });
       continue;
     }
     const isWanted = (index: number): boolean => {
       if (index === BodyParameter.This && flow.plan !== undefined) return true;
-      return usage.uses(parameters[index]) && !(index === BodyParameter.Callee && flow.hasStaticClosure);
+      return (
+        usage.uses(parameters[index]) && !(index === BodyParameter.Callee && flow.hasStaticClosure)
+      );
     };
     const kept = everyIndex.filter(isWanted);
     const countsTailCalls = chaining.has(flow);
     const types = kept.map((index) => usage.representationOf(parameters[index]));
-    const result = analysis.isSolved && !countsTailCalls ? representationOf(flow.result.type) : Type.Ref;
-    const signature = managedSignature(countsTailCalls ? [...types, Type.I64] : types, result, true);
+    const result =
+      analysis.isSolved && !countsTailCalls ? representationOf(flow.result.type) : Type.Ref;
+    const signature = managedSignature(
+      countsTailCalls ? [...types, Type.I64] : types,
+      result,
+      true,
+    );
     conventions.set(flow, { usage, kept, countsTailCalls, signature });
   }
 }

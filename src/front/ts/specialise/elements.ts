@@ -23,7 +23,8 @@ function isIndexed({ form }: Thing): boolean {
 /** The one sort of indexed thing that the receiver is known or predicted to be. */
 function expectedThing({ isWarm, operands, emitter }: Site): Thing | undefined {
   const [receiver, key] = operands;
-  if (!isWarm || !mayBe(key.type, Kind.Number) || emitter.fn.type(receiver.value) !== Type.Ref) return undefined;
+  if (!isWarm || !mayBe(key.type, Kind.Number) || emitter.fn.type(receiver.value) !== Type.Ref)
+    return undefined;
   const [first, ...others] = receiver.type.things.filter(isIndexed);
   return others.every(({ variety }) => variety === first.variety) ? first : undefined;
 }
@@ -39,13 +40,24 @@ function expectSort(site: Site, thing: Thing, otherwise: Block, general: () => v
   emitter.expectInstance(value, thing.form === Form.Array ? "JSArray" : "JSTypedArray", otherwise);
   if (thing.form === Form.Array) return;
   const kind = emitter.image.runtimeNumber(`ElementKind.${TYPED_ARRAYS[thing.variety].kind}`);
-  emitter.expect(emitter.withConstant(Op.Eq, emitter.loadField(value, "JSTypedArray", "kind"), kind), otherwise);
+  emitter.expect(
+    emitter.withConstant(Op.Eq, emitter.loadField(value, "JSTypedArray", "kind"), kind),
+    otherwise,
+  );
 }
 
 /** The address of a typed array's item, less its field's offset. */
-function itemAddress({ emitter, operands }: Site, item: Field, index: Value, outside: Block): Value {
+function itemAddress(
+  { emitter, operands }: Site,
+  item: Field,
+  index: Value,
+  outside: Block,
+): Value {
   const array = operands[0].value;
-  emitter.expect(emitter.binary(Op.ULt, index, emitter.loadField(array, "JSTypedArray", "length")), outside);
+  emitter.expect(
+    emitter.binary(Op.ULt, index, emitter.loadField(array, "JSTypedArray", "length")),
+    outside,
+  );
   return emitter.itemBase(emitter.loadField(array, "JSTypedArray", "data"), item, index);
 }
 
@@ -56,14 +68,21 @@ function itemField({ variety }: Thing): Field {
 /** The list of an array's items, if the index is within it. */
 function itemsAround({ emitter, operands }: Site, index: Value, otherwise: Block): Value {
   const items = emitter.loadField(operands[0].value, "JSArray", "items");
-  emitter.expect(emitter.binary(Op.ULt, index, emitter.loadField(items, "ValueList", "length")), otherwise);
+  emitter.expect(
+    emitter.binary(Op.ULt, index, emitter.loadField(items, "ValueList", "length")),
+    otherwise,
+  );
   return items;
 }
 
 /** Whether the key is a number, so that a typed array has nothing else to say to it. */
 function isSureOfTypedArray(site: Site): boolean {
   const [receiver, key] = site.operands;
-  return isOnly(key.type, Kind.Integer) && receiver.type.things.every(isIndexed) && !mayBe(receiver.type, ~(Kind.Nullish | Kind.Hole));
+  return (
+    isOnly(key.type, Kind.Integer) &&
+    receiver.type.things.every(isIndexed) &&
+    !mayBe(receiver.type, ~(Kind.Nullish | Kind.Hole))
+  );
 }
 
 /** Whether it is proved that nothing lies behind the holes of an array whose shape is dense. */
@@ -90,7 +109,10 @@ export function emitArrayStep(site: Site): Value {
   const { emitter, operands } = site;
   const step = (ended: Block): Value => {
     const count = emitter.as(Type.I64, operands[1]);
-    emitter.guard(emitter.binary(Op.SLt, count, emitter.loadField(operands[0].value, "JSArray", "length")), ended);
+    emitter.guard(
+      emitter.binary(Op.SLt, count, emitter.loadField(operands[0].value, "JSArray", "length")),
+      ended,
+    );
     return emitElementRead(site);
   };
   return emitter.withFallback(Type.Ref, step, () => emitter.hole());
@@ -99,12 +121,14 @@ export function emitArrayStep(site: Site): Value {
 export function emitElementRead(site: Site): Value {
   const { emitter, operands } = site;
   const [receiver, key] = operands;
-  const call = (name: string): Value => emitter.callRuntime(name, [emitter.boxed(receiver), emitter.boxed(key)]);
+  const call = (name: string): Value =>
+    emitter.callRuntime(name, [emitter.boxed(receiver), emitter.boxed(key)]);
   const general = (): Value => call("getElement");
   const thing = expectedThing(site);
   if (thing === undefined) {
     if (!site.isWarm || !mayBe(key.type, Kind.Integer)) return general();
-    if (!mayBe(receiver.type, Kind.Foreign)) return mayBe(receiver.type, Kind.String) ? call("getUnitInline") : general();
+    if (!mayBe(receiver.type, Kind.Foreign))
+      return mayBe(receiver.type, Kind.String) ? call("getUnitInline") : general();
     return call("getElementInline");
   }
   if (thing.form === Form.Array) {
@@ -113,23 +137,41 @@ export function emitElementRead(site: Site): Value {
       const index = emitter.requireInteger(key, otherwise);
       const item = emitter.loadItem(itemsAround(site, index, otherwise), "ValueList", index);
       return convert(unlessHole(site, item, otherwise));
- };
- const isDouble = site.representation === Type.F64;
- const convert = (value: Value): Value => (isDouble ? asResult(site, value) : value);
- return emitter.withFallback(isDouble ? Type.F64 : Type.Ref, read, () => convert(general()));
+    };
+    const isDouble = site.representation === Type.F64;
+    const convert = (value: Value): Value => (isDouble ? asResult(site, value) : value);
+    return emitter.withFallback(isDouble ? Type.F64 : Type.Ref, read, () => convert(general()));
   }
+  const isBits =
+    site.isTruncated &&
+    isSureOfTypedArray(site) &&
+    isOnly(TYPED_ARRAYS[thing.variety].item, Kind.Integer);
+  const representation = isBits ? Type.I64 : site.representation;
   const read = (otherwise: Block): Value => {
     expectSort(site, thing, otherwise, general);
     const item = itemField(thing);
-    const value = emitter.loadStored(itemAddress(site, item, emitter.requireInteger(key, otherwise), otherwise), item);
-    return emitter.as(site.representation, { type: TYPED_ARRAYS[thing.variety].item, value });
+    const value = emitter.loadStored(
+      itemAddress(site, item, emitter.requireInteger(key, otherwise), otherwise),
+      item,
+    );
+    return emitter.as(representation, { type: TYPED_ARRAYS[thing.variety].item, value });
   };
-  const outside = (): Value => (site.representation === Type.F64 ? emitter.fn.float(Type.F64, Number.NaN) : emitter.tagged(undefined));
-  return emitter.withFallback(site.representation, read, isSureOfTypedArray(site) ? outside : () => asResult(site, general()));
+  const outside = (): Value =>
+    isBits
+      ? emitter.int(0)
+      : site.representation === Type.F64
+        ? emitter.fn.float(Type.F64, Number.NaN)
+        : emitter.tagged(undefined);
+  return emitter.withFallback(
+    representation,
+    read,
+    isSureOfTypedArray(site) ? outside : () => asResult(site, general()),
+  );
 }
 
 function storedForm({ emitter }: Site, thing: Thing, operand: Operand): Value {
-  if (thing.variety === "Uint8ClampedArray") return emitter.callRuntime("clampToByte", [emitter.toDouble(operand)]);
+  if (thing.variety === "Uint8ClampedArray")
+    return emitter.callRuntime("clampToByte", [emitter.toDouble(operand)]);
   const { storage } = TYPED_ARRAYS[thing.variety];
   if (storage === Storage.Float32 || storage === Storage.Float64) return emitter.toDouble(operand);
   return emitter.convert(Op.SignExtend, Type.I64, emitter.toInt32(operand));
@@ -147,7 +189,11 @@ export function emitElementWrite(site: Site): void {
   const isAssignment = operation === Dynamic.Set || operation === Dynamic.SetSloppy;
   const thing = isAssignment ? expectedThing(site) : undefined;
   if (thing === undefined) {
-    const isLikelyArray = isAssignment && site.isWarm && mayBe(key.type, Kind.Integer) && mayBe(operands[0].type, Kind.Foreign);
+    const isLikelyArray =
+      isAssignment &&
+      site.isWarm &&
+      mayBe(key.type, Kind.Integer) &&
+      mayBe(operands[0].type, Kind.Foreign);
     call(isLikelyArray ? "setElementInline" : "setElement");
     return;
   }
@@ -155,9 +201,17 @@ export function emitElementWrite(site: Site): void {
     expectSort(site, thing, otherwise, general);
     const index = emitter.requireInteger(key, otherwise);
     const items = itemsAround(site, index, otherwise);
-    
-    if (areHolesEmpty(site)) emitter.expect(emitter.binary(Op.ULt, index, emitter.loadField(operands[0].value, "JSArray", "length")), otherwise);
-    else emitter.expect(emitter.binary(Op.Ne, emitter.loadItem(items, "ValueList", index), emitter.hole()), otherwise);
+
+    if (areHolesEmpty(site))
+      emitter.expect(
+        emitter.binary(Op.ULt, index, emitter.loadField(operands[0].value, "JSArray", "length")),
+        otherwise,
+      );
+    else
+      emitter.expect(
+        emitter.binary(Op.Ne, emitter.loadItem(items, "ValueList", index), emitter.hole()),
+        otherwise,
+      );
     emitter.storeBoxed(item, (value) => emitter.storeItem(items, "ValueList", index, value));
     return NO_VALUE;
   };
@@ -166,11 +220,20 @@ export function emitElementWrite(site: Site): void {
     const index = emitter.requireInteger(key, otherwise);
     const isPlain = isOnly(item.type, Kind.Plain);
     if (!isPlain) emitter.expect(emitter.callRuntime("isNumber", [emitter.boxed(item)]), otherwise);
-    const value = storedForm(site, thing, isPlain ? item : { ...item, type: restrict(item.type, Kind.Number, []) });
+    const value = storedForm(
+      site,
+      thing,
+      isPlain ? item : { ...item, type: restrict(item.type, Kind.Number, []) },
+    );
     const field = itemField(thing);
     emitter.storeStored(itemAddress(site, field, index, otherwise), field, value);
     return NO_VALUE;
   };
   if (thing.form === Form.Array) emitter.withFallback(Type.Void, writeToArray, general);
-  else emitter.withFallback(Type.Void, writeToTypedArray, isSureOfTypedArray(site) && isOnly(item.type, Kind.Plain) ? () => NO_VALUE : general);
+  else
+    emitter.withFallback(
+      Type.Void,
+      writeToTypedArray,
+      isSureOfTypedArray(site) && isOnly(item.type, Kind.Plain) ? () => NO_VALUE : general,
+    );
 }

@@ -31,7 +31,8 @@ export class Emitter extends ManagedBuilder {
   }
 
   override onThrow(): Block {
-    if (this.handler === NO_BLOCK && this.makeHandler !== undefined) this.handler = this.makeHandler();
+    if (this.handler === NO_BLOCK && this.makeHandler !== undefined)
+      this.handler = this.makeHandler();
     return super.onThrow();
   }
 
@@ -57,7 +58,8 @@ export class Emitter extends ManagedBuilder {
     if (fn.op(value) === Op.Undefined) return fn.zero(representation);
     if (representation === Type.Ref) return this.boxed(operand);
     if (representation === Type.F64) return this.toDouble(operand);
-    if (representation === Type.I32) return this.binary(Op.Eq, this.boxed(operand), this.tagged(true));
+    if (representation === Type.I32)
+      return this.binary(Op.Eq, this.boxed(operand), this.tagged(true));
     if (fn.type(value) === Type.F64) return this.convert(Op.FloatToSigned, Type.I64, value);
     return this.withConstant(Op.AShr, this.bitsOf(this.boxed(operand)), INTEGER_SHIFT);
   }
@@ -84,13 +86,20 @@ export class Emitter extends ManagedBuilder {
       store(this.boxed(operand));
       return NO_VALUE;
     };
-    if (fn.type(operand.value) !== Type.F64 || fn.isConstant(operand.value) || !mayBe(operand.type, Kind.Double)) {
+    if (
+      fn.type(operand.value) !== Type.F64 ||
+      fn.isConstant(operand.value) ||
+      !mayBe(operand.type, Kind.Double)
+    ) {
       storeAny();
       return;
     }
     const storeCommon = (otherwise: Block): Value => {
       const bits = this.callRuntime("selfTaggedBits", [operand.value]);
-      this.expect(this.withConstant(Op.Eq, this.withConstant(Op.And, bits, TAG_MASK), 0), otherwise);
+      this.expect(
+        this.withConstant(Op.Eq, this.withConstant(Op.And, bits, TAG_MASK), 0),
+        otherwise,
+      );
       store(this.fromBits(this.withConstant(Op.Add, bits, DOUBLE_TAG)));
       return NO_VALUE;
     };
@@ -105,12 +114,15 @@ export class Emitter extends ManagedBuilder {
     if (fn.type(value) === Type.F64) return value;
     const constant = this.image.constantOf(fn, value)?.value;
     if (typeof constant === "number") return fn.float(Type.F64, constant);
-    if (fn.isSmallInteger(value) && fn.type(value) !== Type.Ref) return fn.float(Type.F64, fn.low(value));
+    if (fn.isSmallInteger(value) && fn.type(value) !== Type.Ref)
+      return fn.float(Type.F64, fn.low(value));
     if (fn.type(value) === Type.I32) return this.emit(Op.SignedToFloat, Type.F64, value);
     if (fn.type(value) === Type.I64 || isOnly(type, Kind.Integer)) {
       return this.emit(Op.SignedToFloat, Type.F64, this.as(Type.I64, operand));
     }
-    return this.callRuntime(isOnly(type, Kind.Plain | Kind.Hole) ? "plainToDouble" : "toDouble", [value]);
+    return this.callRuntime(isOnly(type, Kind.Plain | Kind.Hole) ? "plainToDouble" : "toDouble", [
+      value,
+    ]);
   }
 
   /** ToInt32, as an `i32`. */
@@ -121,7 +133,8 @@ export class Emitter extends ManagedBuilder {
     const constant = this.image.constantOf(this.fn, value)?.value;
     if (typeof constant === "number") return this.fn.integer(Type.I32, constant | 0);
     let wide: Value;
-    if (representation === Type.I64 || isOnly(type, Kind.Integer)) wide = this.as(Type.I64, operand);
+    if (representation === Type.I64 || isOnly(type, Kind.Integer))
+      wide = this.as(Type.I64, operand);
     else if (representation === Type.F64) wide = this.callRuntime("doubleToInt32", [value]);
     else wide = this.callRuntime(isOnly(type, Kind.Plain) ? "plainToInt32" : "toInt32", [value]);
     return this.convert(Op.Truncate, Type.I32, wide);
@@ -132,7 +145,10 @@ export class Emitter extends ManagedBuilder {
     const { type, value } = operand;
     if (this.fn.type(value) === Type.F64) {
       const whole = this.convert(Op.FloatToSigned, Type.I64, value);
-      this.expect(this.binary(Op.FEq, this.emit(Op.SignedToFloat, Type.F64, whole), value), otherwise);
+      this.expect(
+        this.binary(Op.FEq, this.emit(Op.SignedToFloat, Type.F64, whole), value),
+        otherwise,
+      );
       return whole;
     }
     if (!isOnly(type, Kind.Integer)) this.expect(this.isInteger(this.boxed(operand)), otherwise);
@@ -185,7 +201,8 @@ export class Merge {
   ) {
     const { fn } = emitter;
     this.block = fn.addBlock();
-    this.parameter = representation === Type.Void ? NO_VALUE : fn.addParameter(this.block, representation);
+    this.parameter =
+      representation === Type.Void ? NO_VALUE : fn.addParameter(this.block, representation);
   }
 
   /** Ends the open block. */
@@ -195,7 +212,14 @@ export class Merge {
       emitter.jump(block);
     } else if (representation === Type.I32 && !emitter.fn.isConstant(value)) {
       // As constants, these let a branch on the result be threaded.
-      emitter.branch(value, block, block, BranchHint.None, [emitter.flag(true)], [emitter.flag(false)]);
+      emitter.branch(
+        value,
+        block,
+        block,
+        BranchHint.None,
+        [emitter.flag(true)],
+        [emitter.flag(false)],
+      );
     } else {
       emitter.jump(block, [value]);
     }

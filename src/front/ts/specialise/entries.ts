@@ -23,19 +23,29 @@ import type { Convention } from "./conventions.ts";
 import { Emitter, type Operand } from "./emitter.ts";
 import type { FunctionStatics, Statics } from "./statics.ts";
 
-export function makeEntries(statics: Statics, flow: Flow, { entry, constructEntry }: FunctionStatics): void {
+export function makeEntries(
+  statics: Statics,
+  flow: Flow,
+  { entry, constructEntry }: FunctionStatics,
+): void {
   const { analysis } = statics;
   const isReached = analysis.isReached(flow);
   const isEscaped = !analysis.isSolved || flow.closure?.isEscaped === true;
-  const define = (global: Reference, isUsed: boolean, build: (emitter: Emitter, flow: Flow) => void): void => {
+  const define = (
+    global: Reference,
+    isUsed: boolean,
+    build: (emitter: Emitter, flow: Flow) => void,
+  ): void => {
     const fn = new Func(flow.fn.target, global.id, ENTRY_SIGNATURE, isUsed ? 64 : 16);
     const emitter = new Emitter(statics, fn);
     if (isUsed) build(emitter, flow);
     else emitter.emit(Op.Trap, Type.Void);
     analysis.image.module.globals[global.id].body = fn;
   };
-  if (!isClass(flow.script as ScriptFunction)) define(entry, isReached && (isEscaped || flow.isEntered), buildCallEntry);
-  if (constructEntry !== undefined) define(constructEntry, isReached && isEscaped, buildConstructEntry);
+  if (!isClass(flow.script as ScriptFunction))
+    define(entry, isReached && (isEscaped || flow.isEntered), buildCallEntry);
+  if (constructEntry !== undefined)
+    define(constructEntry, isReached && isEscaped, buildConstructEntry);
 }
 
 /** Takes the arguments, before anything else can use the place where the later ones wait. */
@@ -47,7 +57,8 @@ function takeArguments(emitter: Emitter, flow: Flow): Pick<BodyCall, "callee" | 
   const values = Array.from({ length: parameterCount }, (_, index): Operand => {
     const natural = BodyParameter.FirstNamed + index;
     if (!kept.includes(natural)) return undefinedOperand(emitter);
-    const value = direct[index] ?? emitter.callRuntime("extraArgument", [count, emitter.int(index)]);
+    const value =
+      direct[index] ?? emitter.callRuntime("extraArgument", [count, emitter.int(index)]);
     return { type: analysis.unnarrowedType(flow, flow.fn.parameter(ENTRY, natural)), value };
   });
   let list: Value | undefined;
@@ -61,7 +72,10 @@ function takeArguments(emitter: Emitter, flow: Flow): Pick<BodyCall, "callee" | 
 
 function buildCallEntry(emitter: Emitter, flow: Flow): void {
   const [, receiver, count] = emitter.fn.parameters(ENTRY);
-  const receiverType = emitter.analysis.unnarrowedType(flow, flow.fn.parameter(ENTRY, BodyParameter.This));
+  const receiverType = emitter.analysis.unnarrowedType(
+    flow,
+    flow.fn.parameter(ENTRY, BodyParameter.This),
+  );
   const call = {
     ...takeArguments(emitter, flow),
     receiver: { type: receiverType, value: receiver },
@@ -80,7 +94,8 @@ function buildConstructEntry(emitter: Emitter, flow: Flow): void {
   const [callee, newTarget] = emitter.fn.parameters(ENTRY);
   const taken = takeArguments(emitter, flow);
   const isDerived = flow.script?.kind === FunctionKind.DerivedConstructor;
-  const unplanned = (): Value => (isDerived ? emitter.hole() : emitter.callRuntime("makeRareInstance", [newTarget]));
+  const unplanned = (): Value =>
+    isDerived ? emitter.hole() : emitter.callRuntime("makeRareInstance", [newTarget]);
   const { plan } = flow;
   const instance =
     plan === undefined
@@ -93,6 +108,10 @@ function buildConstructEntry(emitter: Emitter, flow: Flow): void {
           },
           unplanned,
         );
-  const call = { ...taken, receiver: { type: FOREIGN, value: instance }, newTarget: { type: UNKNOWN, value: newTarget } };
+  const call = {
+    ...taken,
+    receiver: { type: FOREIGN, value: instance },
+    newTarget: { type: UNKNOWN, value: newTarget },
+  };
   emitter.returnNormally(constructWith(emitter, flow, call));
 }

@@ -62,7 +62,9 @@ function loadSlot(site: Site, slot: number, isUnboxed: boolean): Value {
   const offset = emitter.statics.slotOffset(slot);
   const address = emitter.cellAddress(operands[0].value);
   const loaded = emitter.load(isUnboxed ? Type.F64 : Type.Ref, address, offset, slotAccess(offset));
-  return isUnboxed ? fromSlotDouble(emitter, loaded, result, representation) : asResult(site, loaded);
+  return isUnboxed
+    ? fromSlotDouble(emitter, loaded, result, representation)
+    : asResult(site, loaded);
 }
 
 function storeSlot({ emitter, operands }: Site, slot: number, isUnboxed: boolean): Value {
@@ -182,8 +184,7 @@ function accessorCase(site: Site, thing: Thing, target: Flow): Case {
 function readCase(site: Site, thing: Thing, key: StaticKey): Case | undefined {
   const { emitter } = site;
   const slot = slotOf(thing, key);
-  if (slot >= 0)
-    return slotCase(site, thing, slot);
+  if (slot >= 0) return slotCase(site, thing, slot);
   if (typeof key !== "string" || thing.isWild || thing.form === Form.Reflection) return undefined;
   const found = lookUp(emitter.analysis, thing, fieldNamed(key));
   const constant = emitter.statics.constantOf(found);
@@ -191,7 +192,12 @@ function readCase(site: Site, thing: Thing, key: StaticKey): Case | undefined {
     const identity = JSON.stringify(
       isReference(constant.value) ? { id: constant.value.id } : constant,
     );
-    return { thing, identity, isLasting: true, emit: () => asResult(site, emitter.tagged(constant.value)) };
+    return {
+      thing,
+      identity,
+      isLasting: true,
+      emit: () => asResult(site, emitter.tagged(constant.value)),
+    };
   }
   const lengthClass =
     key === "length" && isOnly(found, Kind.Integer) ? LENGTH_CLASSES.get(thing.form) : undefined;
@@ -216,7 +222,10 @@ export function emitNamedRead(site: Site, key: StaticKey, isMethod: boolean): Va
     const isInline = site.isWarm && !isRare;
     let name = isInline ? (isMethod ? "getMethodInline" : "getFieldInline") : "getCached";
     if (key === "length") name = isInline ? "getLengthInline" : "getLength";
-    return asResult(site, emitter.callRuntime(name, [emitter.boxed(operands[0]), cacheFor(site, key)]));
+    return asResult(
+      site,
+      emitter.callRuntime(name, [emitter.boxed(operands[0]), cacheFor(site, key)]),
+    );
   };
   if (isOnly(type, Kind.String | MISSING) && emitter.fn.type(operands[0].value) === Type.Ref) {
     const constant = emitter.statics.constantOf(site.result);
@@ -234,11 +243,13 @@ export function emitNamedRead(site: Site, key: StaticKey, isMethod: boolean): Va
 
 export function emitNamedWrite(site: Site, key: StaticKey): void {
   const { emitter, flow, inst, operation, operands } = site;
-  
+
   const general = (isRare: boolean): Value => {
     // A constructor mostly adds properties, which the inline form does not.
     const isInline = site.isWarm && !isRare && !(flow.script !== undefined && isClass(flow.script));
-    emitter.callRuntime(isInline ? "setFieldInline" : "setCached", [emitter.boxed(operands[0]), emitter.boxed(operands[2]),
+    emitter.callRuntime(isInline ? "setFieldInline" : "setCached", [
+      emitter.boxed(operands[0]),
+      emitter.boxed(operands[2]),
       cacheFor(site, key),
     ]);
     return NO_VALUE;
@@ -248,8 +259,8 @@ export function emitNamedWrite(site: Site, key: StaticKey): void {
     const store = (otherwise: Block): Value => {
       expectPlannedInstance(site, otherwise);
       const { instance, overwritten } = flow.plan as ClassPlan;
- if (overwritten.has(inst)) return NO_VALUE;
- return storeSlot(site, earlySlot, emitter.statics.shapeOf(instance).unboxed[earlySlot]);
+      if (overwritten.has(inst)) return NO_VALUE;
+      return storeSlot(site, earlySlot, emitter.statics.shapeOf(instance).unboxed[earlySlot]);
     };
     emitter.withFallback(Type.Void, store, () => general(true));
     return;
@@ -257,8 +268,7 @@ export function emitNamedWrite(site: Site, key: StaticKey): void {
   const isAssignment = operation === Dynamic.Set || operation === Dynamic.SetSloppy;
   const cases = candidates(site, key).flatMap((thing): Case | Case[] => {
     const slot = operation === Dynamic.DefinePrivate ? -1 : slotOf(thing, key);
-    if (slot >= 0)
-      return slotCase(site, thing, slot) ?? [];
+    if (slot >= 0) return slotCase(site, thing, slot) ?? [];
     return isAssignment ? setterCases(site, thing, key) : [];
   });
   emitCases(site, Type.Void, cases, general);
@@ -282,6 +292,17 @@ function expectPlannedInstance(
   } else {
     emitter.expect(emitter.callRuntime("isPlannedInstance", [value]), otherwise);
   }
+}
+
+/** An access under a private name or a symbol that is only known at run time. */
+export function emitSymbolAccess({ emitter, flow, inst, operation, operands }: Site): Value {
+  const unkeyed = emitter.tagged(
+    emitter.statics.cacheFor(`${flow.fn.global} ${inst}`, "", Dynamic[operation]),
+  );
+  const [receiver, key, value] = operands.map((operand) => emitter.boxed(operand));
+  const cache = emitter.callRuntime("cacheWithKey", [unkeyed, key]);
+  if (value === undefined) return emitter.callRuntime("getFieldInline", [receiver, cache]);
+  return emitter.callRuntime("setFieldInline", [receiver, value, cache]);
 }
 
 export function emitGlobalRead(site: Site): Value {

@@ -1,5 +1,5 @@
 /** Short cuts for calls of built-in functions. */
-import type { Value } from "../../../ir/ids.ts";
+import type { Block, Value } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { FIRST_ARGUMENT } from "../infer/calls.ts";
@@ -59,23 +59,16 @@ function ofNumbers(
   };
 }
 
-function rounding(name: string): Intrinsic {
-  const onDoubles: Intrinsic = (site, [operand], general) => {
+function rounding(toInteger: string, toDouble: string): Intrinsic {
+  const onDoubles: Intrinsic = (site, [operand]) => {
     const { emitter } = site;
     const number = emitter.toDouble(operand);
-    return emitter.withFallback(
-      site.representation,
-      (otherwise) => {
-        emitter.expect(emitter.callRuntime("roundsToInteger", [number]), otherwise);
-        return asResult(site, emitter.callRuntime(name, [number]));
-      },
-      isOnly(operand.type, Kind.Plain)
-        ? general
-        : () =>
-            asResult(
-              site,
-              emitter.callRuntime("callOnNumber", [emitter.boxed(site.operands[0]), number]),
-            ),
+    const round = (otherwise: Block): Value => {
+      emitter.expect(emitter.callRuntime("roundsToInteger", [number]), otherwise);
+      return asResult(site, emitter.callRuntime(toInteger, [number]));
+    };
+    return emitter.withFallback(site.representation, round, () =>
+      givingDouble(site, emitter.callRuntime(toDouble, [number])),
     );
   };
   return ofNumbers((_, [integer]) => integer, onDoubles);
@@ -123,8 +116,14 @@ const absolute: Intrinsic = (site, values, general) => {
   return onDoubles(site, values, general);
 };
 
-/** By path: the least and the most arguments that it is for, and the short cut. */
-const INTRINSICS = new Map<string | undefined, readonly [number, number, Intrinsic]>([
+function calling(routine: string): Intrinsic {
+  return ofDoubles(({ emitter }, doubles) => emitter.callRuntime(routine, doubles));
+}
+
+/** A path, the least and the most arguments that its short cut is for, and that. */
+type Row = [string | undefined, readonly [number, number, Intrinsic]];
+
+const INTRINSICS = new Map<Row[0], Row[1]>([
   ["Math.sqrt", [1, 1, ofDoubles(({ emitter }, [number]) => emitter.unary(Op.FSqrt, number))]],
   [
     "Math.fround",
@@ -141,13 +140,23 @@ const INTRINSICS = new Map<string | undefined, readonly [number, number, Intrins
     ],
   ],
   ["Math.pow", [2, 2, ofDoubles((site, [base, exponent]) => emitPower(site, base, exponent))]],
+  ...Object.entries({
+    sin: "sine",
+    cos: "cosine",
+    tan: "tangent",
+    exp: "exponential",
+    log: "logarithm",
+    atan: "arcTangent",
+  }).map(([name, routine]): Row => [`Math.${name}`, [1, 1, calling(routine)]]),
+  ["Math.atan2", [2, 2, calling("arcTangentOfRatio")]],
+  ["Math.random", [0, 0, calling("randomFraction")]],
   ["Math.abs", [1, 1, absolute]],
-  ["Math.floor", [1, 1, rounding("floorToInteger")]],
-  ["Math.ceil", [1, 1, rounding("ceilingToInteger")]],
-  ["Math.trunc", [1, 1, rounding("truncateToInteger")]],
-  ["Math.round", [1, 1, rounding("roundToInteger")]],
-  ["Math.min", [2, 4, extreme(Op.SLt, "leastOfDoubles")]],
-  ["Math.max", [2, 4, extreme(Op.SGt, "greatestOfDoubles")]],
+  ["Math.floor", [1, 1, rounding("floorToInteger", "roundDownward")]],
+  ["Math.ceil", [1, 1, rounding("ceilingToInteger", "roundUpward")]],
+  ["Math.trunc", [1, 1, rounding("truncateToInteger", "roundTowardZero")]],
+  ["Math.round", [1, 1, rounding("roundToInteger", "roundHalfUp")]],
+  ["Math.min", [2, 4, extreme(Op.SLt, "lesserOf")]],
+  ["Math.max", [2, 4, extreme(Op.SGt, "greaterOf")]],
   [
     "Math.imul",
     [

@@ -46,7 +46,9 @@ export function emitMaking(site: Site): Value {
       return first.value;
     default:
       if (!mayBe(first.type, ~Kind.Foreign)) return first.value;
-      return emitter.callRuntime(site.isWarm ? "sloppyReceiver" : "otherSloppyReceiver", [emitter.boxed(first)]);
+      return emitter.callRuntime(site.isWarm ? "sloppyReceiver" : "otherSloppyReceiver", [
+        emitter.boxed(first),
+      ]);
   }
 }
 
@@ -65,11 +67,19 @@ function makeObject({ emitter, operands, result }: Site): Value {
   const { statics } = emitter;
   const names = operands.filter((_, index) => index % 2 === 0).map(({ value }) => value);
   const keys = names.map((name) => emitter.image.constantOf(emitter.fn, name)?.value);
-  const isShaped = keys.length <= MOST_LITERAL_FIELDS && keys.every((key) => typeof key === "string");
+  const isShaped =
+    keys.length <= MOST_LITERAL_FIELDS && keys.every((key) => typeof key === "string");
   const thing = onlyThing(result);
-  const shape = thing?.layout !== undefined ? statics.shapeOf(thing) : statics.literalShape(isShaped ? keys : []);
-  const values = operands.filter((_, index) => index % 2 === 1).map((operand, slot) => (shape.unboxed[slot] ? toSlotDouble(emitter, operand) : emitter.boxed(operand)));
- const object = emitter.allocateWithLayout(emitter.tagged(shape), emitter.int(shape.size));
+  const shape =
+    thing?.layout !== undefined
+      ? statics.shapeOf(thing)
+      : statics.literalShape(isShaped ? keys : []);
+  const values = operands
+    .filter((_, index) => index % 2 === 1)
+    .map((operand, slot) =>
+      shape.unboxed[slot] ? toSlotDouble(emitter, operand) : emitter.boxed(operand),
+    );
+  const object = emitter.allocateWithLayout(emitter.tagged(shape), emitter.int(shape.size));
   for (const [slot, value] of values.entries()) {
     const offset = statics.slotOffset(slot);
     if (isShaped) emitter.store(emitter.cellAddress(object), value, offset, slotAccess(offset));
@@ -87,7 +97,10 @@ function makeArray({ emitter, operands }: Site): Value {
     return emitter.callRuntime("arrayOfRange", [list, emitter.int(0), emitter.int(values.length)]);
   }
   const items = values.length === 0 ? emitter.runtimeConstant("NO_VALUES") : emitter.list(values);
-  const array = emitter.allocateWithLayout(emitter.runtimeConstant("ARRAY_SHAPE"), emitter.int(image.runtimeClass("JSArray").size));
+  const array = emitter.allocateWithLayout(
+    emitter.runtimeConstant("ARRAY_SHAPE"),
+    emitter.int(image.runtimeClass("JSArray").size),
+  );
   emitter.storeField(array, "JSArray", "items", items);
   emitter.storeField(array, "JSArray", "length", emitter.int(values.length));
   return array;
@@ -104,16 +117,29 @@ function makeClosure({ emitter, flow, inst, operands }: Site): Value {
   emitter.storeField(closure, "JSFunction", "entry", emitter.addressOf(entry));
   emitter.storeField(closure, "JSFunction", "info", emitter.tagged(info));
   for (const [index, value] of captures.entries()) {
-    emitter.store(emitter.cellAddress(closure), value, statics.captureOffset(index), CAPTURE_ACCESS);
+    emitter.store(
+      emitter.cellAddress(closure),
+      value,
+      statics.captureOffset(index),
+      CAPTURE_ACCESS,
+    );
   }
   return closure;
 }
 
 function makeClass({ emitter, operands }: Site): Value {
-  const prototype = emitter.callRuntime("joinClass", operands.map((operand) => emitter.boxed(operand)));
+  const prototype = emitter.callRuntime(
+    "joinClass",
+    operands.map((operand) => emitter.boxed(operand)),
+  );
   const plan = onlyThing(operands[0].type)?.flow?.plan;
   if (plan !== undefined) {
-    emitter.storeField(emitter.tagged(emitter.statics.shapeOf(plan.instance)), "Shape", "prototype", prototype);
+    emitter.storeField(
+      emitter.tagged(emitter.statics.shapeOf(plan.instance)),
+      "Shape",
+      "prototype",
+      prototype,
+    );
   }
   return prototype;
 }

@@ -2,11 +2,18 @@
 import { Dynamic } from "../../../ir/dynamic.ts";
 import { NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { Form } from "../infer/things.ts";
-import { Kind, mayBe, type ValueType } from "../infer/value-type.ts";
+import { isOnly, Kind, mayBe, type ValueType } from "../infer/value-type.ts";
 import { emitOperator } from "./arithmetic.ts";
 import { emitCall, emitConstruct } from "./calls.ts";
 import { emitArrayStep, emitElementRead, emitElementWrite } from "./elements.ts";
-import { emitGlobalRead, emitNamedRead, emitNamedWrite, requireObject, staticKeyOf } from "./fields.ts";
+import {
+  emitGlobalRead,
+  emitNamedRead,
+  emitNamedWrite,
+  emitSymbolAccess,
+  requireObject,
+  staticKeyOf,
+} from "./fields.ts";
 import { emitMaking } from "./objects.ts";
 import type { Site } from "./site.ts";
 import { emitTest } from "./tests.ts";
@@ -23,10 +30,15 @@ const CALLED = new Map<Dynamic, readonly [string, number]>([
 ]);
 
 function isWalkOfArray({ operation, operands, result, isWarm }: Site): boolean {
-  const isArray = ({ things }: ValueType): boolean => things.length > 0 && things.every(({ form }) => form === Form.Array);
+  const isArray = ({ things }: ValueType): boolean =>
+    things.length > 0 && things.every(({ form }) => form === Form.Array);
   const [{ type }] = operands;
   if (operation !== Dynamic.StartIteration) return isWarm && type.kinds === 0 && isArray(type);
   return result.kinds === 0 && isArray(result) && isArray(type) && !mayBe(type, ~Kind.Nullish);
+}
+
+function hasSymbolKey({ operation, operands, isWarm }: Site): boolean {
+  return isWarm && (operation >= Dynamic.GetPrivate || isOnly(operands[1].type, Kind.Symbol));
 }
 
 /** Gives its value in any representation, or `NO_VALUE` for undefined. */
@@ -51,6 +63,7 @@ export function emitOperation(site: Site, isCallee: boolean): Value {
     case Dynamic.GetPrivate: {
       const key = staticKeyOf(site);
       if (key !== undefined) return emitNamedRead(site, key, isCallee);
+      if (hasSymbolKey(site)) return emitSymbolAccess(site);
       return operation === Dynamic.Get ? emitElementRead(site) : call("getPrivateMember", 2);
     }
     case Dynamic.Set:
@@ -60,6 +73,7 @@ export function emitOperation(site: Site, isCallee: boolean): Value {
     case Dynamic.DefinePrivate: {
       const key = staticKeyOf(site);
       if (key !== undefined) emitNamedWrite(site, key);
+      else if (hasSymbolKey(site)) emitSymbolAccess(site);
       else emitElementWrite(site);
       return NO_VALUE;
     }

@@ -23,6 +23,7 @@ export class Usage {
   private readonly isUsed: Uint8Array;
   private readonly hasNumericUse: Uint8Array;
   private readonly hasOtherUse: Uint8Array;
+  private readonly hasUntruncatedUse: Uint8Array;
 
   constructor(
     private readonly analysis: Analysis,
@@ -32,11 +33,17 @@ export class Usage {
     this.isUsed = new Uint8Array(fn.valueCount);
     this.hasNumericUse = new Uint8Array(fn.valueCount);
     this.hasOtherUse = new Uint8Array(fn.valueCount);
+    this.hasUntruncatedUse = new Uint8Array(fn.valueCount);
     const feeders = new Map<Value, Value[]>();
     const pending: Value[] = [];
     forEachUse(flow, (value, user, index) => {
       this.isUsed[value] = 1;
       if (!analysis.isSolved) return;
+      const operation: Dynamic = fn.immediate(user);
+      const truncates =
+        (operation >= Dynamic.BitAnd && operation <= Dynamic.ShiftRightUnsigned) ||
+        operation === Dynamic.BitNot;
+      if (fn.op(user) !== Op.Dynamic || !truncates) this.hasUntruncatedUse[value] = 1;
       if (fn.op(user) === Op.Parameter && this.mayBeMissingDouble(user)) {
         feeders.set(user, [...(feeders.get(user) ?? []), value]);
       } else if (this.isNumericUse(user, index)) {
@@ -66,15 +73,28 @@ export class Usage {
     return representationOf(analysis.unnarrowedType(flow, value));
   }
 
+  /** Whether only bitwise operators use it, to which undefined is 0. */
+  isOnlyTruncated(value: Value): boolean {
+    return this.analysis.isSolved && this.hasUntruncatedUse[value] === 0;
+  }
+
   /** Whether it pays to unbox a value once, where it is defined, rather than at each use. */
   wantsDouble(value: Value): boolean {
     const type = this.analysis.unnarrowedType(this.flow, value);
-    return this.hasNumericUse[value] === 1 && isOnly(type, Kind.Plain | Kind.Hole) && mayBe(type, Kind.Double);
+    return (
+      this.hasNumericUse[value] === 1 &&
+      isOnly(type, Kind.Plain | Kind.Hole) &&
+      mayBe(type, Kind.Double)
+    );
   }
 
   private mayBeMissingDouble(value: Value): boolean {
     const type = this.analysis.unnarrowedType(this.flow, value);
-    return isOnly(type, Kind.Number | Kind.Undefined) && mayBe(type, Kind.Double) && mayBe(type, Kind.Undefined);
+    return (
+      isOnly(type, Kind.Number | Kind.Undefined) &&
+      mayBe(type, Kind.Double) &&
+      mayBe(type, Kind.Undefined)
+    );
   }
 
   private isNumericUse(user: Value, index: number): boolean {
@@ -82,18 +102,22 @@ export class Usage {
     const { fn } = flow;
     if (fn.op(user) !== Op.Dynamic) return false;
     const operation: Dynamic = fn.immediate(user);
-    const typeOf = (operand: number): ValueType => analysis.typeAt(flow, fn.argument(user, operand), fn.blockOf(user));
+    const typeOf = (operand: number): ValueType =>
+      analysis.typeAt(flow, fn.argument(user, operand), fn.blockOf(user));
     if (operation === Dynamic.Add) return isOnly(typeOf(1 - index), Kind.Plain);
     if (operation <= Dynamic.ToNumeric) return true;
     if (operation >= Dynamic.Less && operation <= Dynamic.GreaterOrEqual) return true;
     if (operation === Dynamic.Call || operation === Dynamic.TailCall) {
       const callee = typeOf(0);
-      const isMath = callee.things.every((thing) => analysis.builtIns.pathOf(thing)?.startsWith("Math."));
+      const isMath = callee.things.every((thing) =>
+        analysis.builtIns.pathOf(thing)?.startsWith("Math."),
+      );
       return index > 2 && isMath && callee.kinds === 0;
     }
     if ((operation !== Dynamic.Set && operation !== Dynamic.SetSloppy) || index !== 2) return false;
     const target = typeOf(0);
-    const isTyped = target.things.every(({ form }) => form === Form.TypedArray) && !mayBe(target, ~Kind.Nullish);
+    const isTyped =
+      target.things.every(({ form }) => form === Form.TypedArray) && !mayBe(target, ~Kind.Nullish);
     return isTyped && isOnly(typeOf(1), Kind.Number);
   }
 }

@@ -16,6 +16,8 @@ export interface Site {
   /** The type of its value, and the representation that would suit that value's uses. */
   readonly result: ValueType;
   readonly representation: Type;
+  /** Whether only the low 32 bits of its value, as a number, matter. */
+  readonly isTruncated: boolean;
   /** Whether it may run often enough to deserve code beyond a call. */
   readonly isWarm: boolean;
   /** Any value of the flow's function that is defined by now. */

@@ -38,8 +38,9 @@ export function specialise(program: ScriptProgram, image: Image, level: number):
     const writer = analysis.isReached(flow) ? new BodyWriter(statics, flow, level > 0) : undefined;
     if (writer !== undefined) writers.set(flow, writer);
     const global = module.globals[flow.fn.global];
- global.body = writer?.write() ?? null;
- if (flow.script !== undefined && flow.script.kind < FunctionKind.Generator) global.attributes |= Attribute.InlineHint;
+    global.body = writer?.write() ?? null;
+    if (flow.script !== undefined && flow.script.kind < FunctionKind.Generator)
+      global.attributes |= Attribute.InlineHint;
   }
   for (const flow of findRecursion(statics.directCalls)) writers.get(flow)?.checkStackFirst();
   for (const [flow, functionStatics] of statics.functions)

@@ -31,8 +31,8 @@ const SPECIAL_PROTOTYPES = new Map<FunctionKind, readonly [string, string?]>([
 
 export interface StaticShape extends Reference {
   readonly size: number;
- /** By slot: whether it holds a bare double. */
- readonly unboxed: readonly boolean[];
+  /** By slot: whether it holds a bare double. */
+  readonly unboxed: readonly boolean[];
 }
 
 /** What the closures of one function share. */
@@ -51,15 +51,15 @@ export class Statics {
   /** The things with static shapes that have escaped, by their keys: what an unknown object may be. */
   readonly escapedByKey = new Map<string | number, Thing[]>();
   readonly unboxedFields: UnboxedFields;
- private readonly image: Image;
- private readonly shapesOfThings = new Map<Thing, StaticShape>();
+  private readonly image: Image;
+  private readonly shapesOfThings = new Map<Thing, StaticShape>();
   private readonly shapes = new Map<string | Thing, StaticShape>();
   private readonly closures = new Map<Flow, Reference>();
   private readonly caches = new Map<string, Reference>();
 
   constructor(readonly analysis: Analysis) {
     this.image = analysis.image;
- this.unboxedFields = new UnboxedFields(analysis);
+    this.unboxedFields = new UnboxedFields(analysis);
     for (const thing of analysis.isSolved ? analysis.escaped : []) {
       for (const key of (thing.layout ?? []).map(fieldKeyOf)) {
         const things = this.escapedByKey.get(key) ?? [];
@@ -113,16 +113,24 @@ export class Statics {
       MOST_SPARE_SLOTS,
     );
     const unboxed = keys.map((_, slot) => this.unboxedFields.isUnboxed(thing, slot));
- if (thing.plan === undefined) return this.literalShape(keys as readonly string[], spare, unboxed);
+    if (thing.plan === undefined)
+      return this.literalShape(keys as readonly string[], spare, unboxed);
     // The class fills in the prototype when it is made.
     return this.shape(thing, null, keys, spare, unboxed);
   }
 
   literalShape(
     keys: readonly string[],
-    spare = keys.length === 0 ? SLOTS_OF_EMPTY_OBJECT : 0, unboxed = keys.map(() => false)): StaticShape {
+    spare = keys.length === 0 ? SLOTS_OF_EMPTY_OBJECT : 0,
+    unboxed = keys.map(() => false),
+  ): StaticShape {
     return this.shape(
-      JSON.stringify([keys, spare, unboxed]), this.image.runtimeCell("ObjectPrototype"), keys, spare, unboxed);
+      JSON.stringify([keys, spare, unboxed]),
+      this.image.runtimeCell("ObjectPrototype"),
+      keys,
+      spare,
+      unboxed,
+    );
   }
 
   hasShapeOf(emitter: Emitter, cell: Value, thing: Thing): Value {
@@ -132,7 +140,10 @@ export class Statics {
   private shape(
     identity: string | Thing,
     prototype: Reference | null,
-    keys: readonly StaticKey[], spare: number, unboxed: readonly boolean[]): StaticShape {
+    keys: readonly StaticKey[],
+    spare: number,
+    unboxed: readonly boolean[],
+  ): StaticShape {
     let shape = this.shapes.get(identity);
     if (shape === undefined) {
       const attributes = this.image.runtimeNumber("Attributes.Plain");
@@ -145,8 +156,11 @@ export class Statics {
       if (typeof identity !== "string")
         fields.flags = this.image.runtimeNumber("ShapeFlag.Planned");
       const bitOf = (slot: number): bigint => 1n << BigInt(this.slotOffset(slot) / WORD_SIZE);
- fields.rawWords = unboxed.reduce((mask, isUnboxed, slot) => (isUnboxed ? mask | bitOf(slot) : mask), 0n);
- shape = { id, size: this.slotOffset(keys.length + spare), unboxed };
+      fields.rawWords = unboxed.reduce(
+        (mask, isUnboxed, slot) => (isUnboxed ? mask | bitOf(slot) : mask),
+        0n,
+      );
+      shape = { id, size: this.slotOffset(keys.length + spare), unboxed };
       this.shapes.set(identity, shape);
     }
     return shape;

@@ -6,7 +6,14 @@ import { Type } from "../../../ir/types.ts";
 import { isOperation, operationBehind } from "../infer/flow.ts";
 import { isInstanceOfClass } from "../infer/narrow.ts";
 import { mayBeBigInt } from "../infer/operations.ts";
-import { isOnly, Kind, mayBe, mayBeObject, onlyThing, type ValueType } from "../infer/value-type.ts";
+import {
+  isOnly,
+  Kind,
+  mayBe,
+  mayBeObject,
+  onlyThing,
+  type ValueType,
+} from "../infer/value-type.ts";
 import { Merge, type Operand } from "./emitter.ts";
 import type { Site } from "./site.ts";
 
@@ -49,20 +56,32 @@ function emitOrder(site: Site, left: Operand, right: Operand): Value {
   const { emitter, operation, operands } = site;
   const which = operation - Dynamic.Less;
   const both = (kinds: number): boolean => operands.every(({ type }) => isOnly(type, kinds));
-  const compareIntegers = (one: Value, other: Value): Value => emitter.binary(INTEGER_ORDERS[which], one, other);
-  if (both(Kind.Integer)) return compareIntegers(emitter.as(Type.I64, left), emitter.as(Type.I64, right));
-  if (both(Kind.String)) return compareIntegers(emitter.callRuntime("compareStrings", [left.value, right.value]), emitter.int(0));
+  const compareIntegers = (one: Value, other: Value): Value =>
+    emitter.binary(INTEGER_ORDERS[which], one, other);
+  if (both(Kind.Integer))
+    return compareIntegers(emitter.as(Type.I64, left), emitter.as(Type.I64, right));
+  if (both(Kind.String))
+    return compareIntegers(
+      emitter.callRuntime("compareStrings", [left.value, right.value]),
+      emitter.int(0),
+    );
   const compareDoubles = (): Value => {
     const one = emitter.toDouble(left);
     return emitter.binary(FLOAT_ORDERS[which], one, emitter.toDouble(right));
   };
   // With a number on one side, the other is converted to one too.
   const isNumeric =
-    operands.some(({ type }) => isOnly(type, Kind.Plain)) && !operands.some(({ type }) => mayBeBigInt(emitter.analysis, type));
+    operands.some(({ type }) => isOnly(type, Kind.Plain)) &&
+    !operands.some(({ type }) => mayBeBigInt(emitter.analysis, type));
   if (isNumeric && operands.some(({ type }) => mayBe(type, Kind.Double))) return compareDoubles();
   const compareAny = (): Value => {
     const order = emitter.callOnOperands("orderOfValues", operands);
-    const [least, most] = [[-1, -1], [-1, 0], [1, 1], [0, 1]][which];
+    const [least, most] = [
+      [-1, -1],
+      [-1, 0],
+      [1, 1],
+      [0, 1],
+    ][which];
     return emitter.withConstant(Op.ULe, emitter.withConstant(Op.Sub, order, least), most - least);
   };
   if (!site.isWarm || operands.some(({ type }) => !mayBe(type, Kind.Integer))) return compareAny();
@@ -78,8 +97,10 @@ function emitOrder(site: Site, left: Operand, right: Operand): Value {
 
 function emitNullishness({ emitter }: Site, operand: Operand): Value {
   const value = emitter.boxed(operand);
-  if (!mayBe(operand.type, Kind.Null)) return emitter.binary(Op.Eq, value, emitter.tagged(undefined));
-  if (!mayBe(operand.type, Kind.Undefined)) return emitter.binary(Op.Eq, value, emitter.tagged(null));
+  if (!mayBe(operand.type, Kind.Null))
+    return emitter.binary(Op.Eq, value, emitter.tagged(undefined));
+  if (!mayBe(operand.type, Kind.Undefined))
+    return emitter.binary(Op.Eq, value, emitter.tagged(null));
   return emitter.callRuntime("isNullish", [value]);
 }
 
@@ -94,8 +115,10 @@ function emitTruthiness(site: Site, operand: Operand): Value {
     case Type.F64:
       return emitter.callRuntime("isDoubleTruthy", [value]);
   }
-  if (!mayBe(type, ~(Kind.Nullish | Kind.Hole | Kind.Foreign | Kind.Symbol | Kind.False))) return emitter.isCell(value);
-  if (isOnly(type, Kind.Nullish | Kind.Boolean)) return emitter.binary(Op.Eq, value, emitter.tagged(true));
+  if (!mayBe(type, ~(Kind.Nullish | Kind.Hole | Kind.Foreign | Kind.Symbol | Kind.False)))
+    return emitter.isCell(value);
+  if (isOnly(type, Kind.Nullish | Kind.Boolean))
+    return emitter.binary(Op.Eq, value, emitter.tagged(true));
   return emitter.callRuntime(site.isWarm ? "toBoolean" : "isTruthy", [value]);
 }
 
@@ -103,12 +126,15 @@ function emitTruthiness(site: Site, operand: Operand): Value {
 function emitTypeTest({ emitter, flow, inst, operands, operandOf }: Site): Value | undefined {
   const { fn } = flow;
   const source = operationBehind(fn, fn.argument(inst, 0));
-  if (!isOperation(fn, source, Dynamic.TypeOf) || !isOnly(operands[1].type, Kind.Atom)) return undefined;
+  if (!isOperation(fn, source, Dynamic.TypeOf) || !isOnly(operands[1].type, Kind.Atom))
+    return undefined;
   const { name } = operands[1].type;
   const test = TYPE_TESTS.get(name);
   if (test === undefined && name !== "undefined") return undefined;
   const value = emitter.boxed(operandOf(fn.argument(source, 0)));
-  return test === undefined ? emitter.binary(Op.Eq, value, emitter.tagged(undefined)) : emitter.callRuntime(test, [value]);
+  return test === undefined
+    ? emitter.binary(Op.Eq, value, emitter.tagged(undefined))
+    : emitter.callRuntime(test, [value]);
 }
 
 /** Whether two values of these types are equal exactly when their words are. */
@@ -122,20 +148,24 @@ function comparesByWord(left: ValueType, right: ValueType): boolean {
 function emitEquality(site: Site, left: Operand, right: Operand): Value {
   const { emitter, operands } = site;
   const both = (kinds: number): boolean => operands.every(({ type }) => isOnly(type, kinds));
-  const compareAs = (op: Op, type: Type): Value => emitter.binary(op, emitter.as(type, left), emitter.as(type, right));
+  const compareAs = (op: Op, type: Type): Value =>
+    emitter.binary(op, emitter.as(type, left), emitter.as(type, right));
   if (both(Kind.Integer)) return compareAs(Op.Eq, Type.I64);
   if (both(Kind.Boolean)) return compareAs(Op.Eq, Type.I32);
   if (comparesByWord(left.type, right.type)) return compareAs(Op.Eq, Type.Ref);
   // Undefined converts to NaN, which equals no number either.
-  const isNumeric = both(Kind.Number | Kind.Undefined) && operands.some(({ type }) => isOnly(type, Kind.Number));
-  if (isNumeric && operands.some(({ type }) => mayBe(type, Kind.Double))) return compareAs(Op.FEq, Type.F64);
+  const isNumeric =
+    both(Kind.Number | Kind.Undefined) && operands.some(({ type }) => isOnly(type, Kind.Number));
+  if (isNumeric && operands.some(({ type }) => mayBe(type, Kind.Double)))
+    return compareAs(Op.FEq, Type.F64);
   const values = operands.map((operand) => emitter.boxed(operand));
   const general = (): Value => emitter.callRuntime("strictEquals", values);
   if (!site.isWarm) return general();
   if (isOnly(right.type, Kind.Atom)) return emitter.callRuntime("equalsAtom", values);
   if (isOnly(left.type, Kind.Atom)) return emitter.callRuntime("equalsAtom", values.toReversed());
-  if (both(Kind.String)) return emitter.callRuntime("stringsEqual", values);
-  if (operands.some(({ type }) => !mayBe(type, Kind.Number) && !mayBeObject(type))) return general();
+  if (both(Kind.String | Kind.Nullish)) return emitter.callRuntime("textsOrNullishEqual", values);
+  if (operands.some(({ type }) => !mayBe(type, Kind.Number) && !mayBeObject(type)))
+    return general();
   return emitter.callRuntime("strictEqualsInline", values);
 }
 
@@ -143,7 +173,9 @@ function emitLooseEquality(site: Site, left: Operand, right: Operand): Value {
   const { emitter, operands } = site;
   if (isOnly(right.type, Kind.Nullish)) return emitNullishness(site, left);
   if (isOnly(left.type, Kind.Nullish)) return emitNullishness(site, right);
-  const isStrict = [Kind.Number, Kind.String, Kind.Boolean].some((kinds) => operands.every(({ type }) => isOnly(type, kinds)));
+  const isStrict = [Kind.Number, Kind.String, Kind.Boolean].some((kinds) =>
+    operands.every(({ type }) => isOnly(type, kinds)),
+  );
   if (isStrict) return emitEquality(site, left, right);
   return emitter.callOnOperands(site.isWarm ? "looseEqualsInline" : "looseEquals", operands);
 }
@@ -154,12 +186,23 @@ function emitInstanceOf(site: Site, left: Operand, right: Operand): Value {
   const value = emitter.boxed(left);
   const maker = emitter.boxed(right);
   const general = (): Value => {
- const keys = [emitter.image.runtimeCell("Symbol.hasInstance"), "prototype"];
- const caches = keys.map((key) => emitter.tagged(statics.cacheFor(`${site.flow.fn.global} ${site.inst}`, key, "Get")));
- return emitter.callRuntime("instanceOfCached", [value, maker, ...caches]);
-};
-  const shaped = left.type.things.filter((thing) => thing.layout !== undefined && isInstanceOfClass(analysis, thing, right.type) !== undefined);
-  if (!site.isWarm || shaped.length === 0 || shaped.length > 8 || onlyThing(right.type, Kind.Undefined) === undefined) return general();
+    const keys = [emitter.image.runtimeCell("Symbol.hasInstance"), "prototype"];
+    const caches = keys.map((key) =>
+      emitter.tagged(statics.cacheFor(`${site.flow.fn.global} ${site.inst}`, key, "Get")),
+    );
+    return emitter.callRuntime("instanceOfCached", [value, maker, ...caches]);
+  };
+  const shaped = left.type.things.filter(
+    (thing) =>
+      thing.layout !== undefined && isInstanceOfClass(analysis, thing, right.type) !== undefined,
+  );
+  if (
+    !site.isWarm ||
+    shaped.length === 0 ||
+    shaped.length > 8 ||
+    onlyThing(right.type, Kind.Undefined) === undefined
+  )
+    return general();
   const merge = new Merge(emitter, Type.I32);
   const otherwise = emitter.fn.addBlock();
   if (right.type.kinds !== 0) emitter.expect(emitter.isCell(maker), otherwise);

@@ -22,7 +22,11 @@ export class UnboxedFields {
 
   constructor(private readonly analysis: Analysis) {
     for (const { plan } of analysis.flows.values()) {
-      for (let ancestor = plan; plan !== undefined && ancestor !== undefined; ancestor = ancestor.parent) {
+      for (
+        let ancestor = plan;
+        plan !== undefined && ancestor !== undefined;
+        ancestor = ancestor.parent
+      ) {
         this.families.set(ancestor, [...(this.families.get(ancestor) ?? []), plan.instance]);
       }
     }
@@ -33,11 +37,17 @@ export class UnboxedFields {
     const key = fieldKeyOf((thing.layout ?? [])[slot]);
     let owner = thing.plan;
     while (owner?.parent !== undefined && slot < owner.parent.keys.length) owner = owner.parent;
-    const types = (owner === undefined ? [thing] : (this.families.get(owner) ?? [])).map((member) =>
-      // What may befall a wild one is guarded against, so only what the program plainly does counts.
-      member.isWild ? (member.fields.get(key)?.type ?? NOTHING) : this.analysis.readField(member, key),
+    const types = (owner === undefined ? [thing] : (this.families.get(owner) ?? [])).map(
+      (member) =>
+        // What may befall a wild one is guarded against, so only what the program plainly does counts.
+        member.isWild
+          ? (member.fields.get(key)?.type ?? NOTHING)
+          : this.analysis.readField(member, key),
     );
-    return types.every((type) => isOnly(type, STORABLE)) && types.some((type) => mayBe(type, Kind.Fraction));
+    return (
+      types.every((type) => isOnly(type, STORABLE)) &&
+      types.some((type) => mayBe(type, Kind.Fraction))
+    );
   }
 }
 
@@ -48,18 +58,29 @@ function undefinedBits({ image, fn }: Emitter): Value {
 /** What an unboxed slot is to hold for a number or undefined.  */
 export function toSlotDouble(emitter: Emitter, operand: Operand): Value {
   const { type } = operand;
-  if (isOnly(type, Kind.Undefined)) return emitter.emit(Op.Bitcast, Type.F64, undefinedBits(emitter));
+  if (isOnly(type, Kind.Undefined))
+    return emitter.emit(Op.Bitcast, Type.F64, undefinedBits(emitter));
   if (mayBe(type, Kind.Undefined)) return emitter.callRuntime("toUnboxed", [operand.value]);
   const double = emitter.toDouble(operand);
   // Arithmetic never gives the NaN that stands for undefined, but a copy of one might be it.
   const op = emitter.fn.op(double);
-  const isComputed = (op >= Op.FAdd && op <= Op.FDiv) || op === Op.FSqrt || op === Op.SignedToFloat || op === Op.Float;
+  const isComputed =
+    (op >= Op.FAdd && op <= Op.FDiv) ||
+    op === Op.FSqrt ||
+    op === Op.SignedToFloat ||
+    op === Op.Float;
   return isComputed ? double : emitter.callRuntime("withPlainNaN", [double]);
 }
 
 /** The value in an unboxed slot, as an `f64` if its type or `wanted` allows. */
-export function fromSlotDouble(emitter: Emitter, double: Value, type: ValueType, wanted: Type): Value {
+export function fromSlotDouble(
+  emitter: Emitter,
+  double: Value,
+  type: ValueType,
+  wanted: Type,
+): Value {
   if (wanted === Type.F64) return double;
-  if (mayBe(type, Kind.Undefined)) return emitter.as(wanted, { type, value: emitter.callRuntime("fromUnboxed", [double]) });
+  if (mayBe(type, Kind.Undefined))
+    return emitter.as(wanted, { type, value: emitter.callRuntime("fromUnboxed", [double]) });
   return emitter.as(wanted, { type: restrict(type, Kind.Number, []), value: double });
 }

@@ -2,7 +2,13 @@
 import type { Analysis } from "../analysis.ts";
 import { callValue } from "../calls.ts";
 import { itemsOfIterable, iteratorOf, pairOf } from "../iteration.ts";
-import { getField, initialItems, isUntouched, lookUpItem, withoutAccessors } from "../properties.ts";
+import {
+  getField,
+  initialItems,
+  isUntouched,
+  lookUpItem,
+  withoutAccessors,
+} from "../properties.ts";
 import { Form, Group, type Thing } from "../things.ts";
 import { TYPED_ARRAYS } from "../typed-arrays.ts";
 import {
@@ -22,7 +28,17 @@ import {
   type ValueType,
   without,
 } from "../value-type.ts";
-import { argument, type BuiltInCall, callBack, convertArguments, giving, type Method, type Model, type Models, methodsOf } from "./model.ts";
+import {
+  argument,
+  type BuiltInCall,
+  callBack,
+  convertArguments,
+  giving,
+  type Method,
+  type Model,
+  type Models,
+  methodsOf,
+} from "./model.ts";
 
 const POSITION = ofRange(-1, 2 ** 32);
 
@@ -33,7 +49,10 @@ function itemsOrMissing(analysis: Analysis, array: Thing): ValueType {
 
 /** What the methods that skip holes see. */
 function presentItems(analysis: Analysis, array: Thing): ValueType {
-  const own = analysis.join(analysis.readField(array, Group.Elements), initialItems(analysis, array));
+  const own = analysis.join(
+    analysis.readField(array, Group.Elements),
+    initialItems(analysis, array),
+  );
   return analysis.join(own, without(itemsOrMissing(analysis, array), Kind.Undefined));
 }
 
@@ -52,7 +71,11 @@ function shuffle(analysis: Analysis, array: Thing): void {
   addItems(analysis, array, [presentItems(analysis, array)]);
 }
 
-function visit(call: BuiltInCall, self: Thing, items = presentItems(call.analysis, self)): ValueType {
+function visit(
+  call: BuiltInCall,
+  self: Thing,
+  items = presentItems(call.analysis, self),
+): ValueType {
   return callBack(call, [items, UINT32, ofThing(self)]);
 }
 
@@ -61,7 +84,8 @@ function compareItems(call: BuiltInCall, items: ValueType): void {
   const comparator = argument(call, 0);
   if (mayBe(comparator, Kind.Undefined)) analysis.escape(items);
   const compared = without(items, Kind.Undefined);
-  if (!isEmpty(compared)) analysis.escape(callValue(analysis, comparator, UNDEFINED, [compared, compared]));
+  if (!isEmpty(compared))
+    analysis.escape(callValue(analysis, comparator, UNDEFINED, [compared, compared]));
 }
 
 function copying(call: BuiltInCall, self: Thing): ValueType {
@@ -100,8 +124,11 @@ const ARRAY_METHODS: Readonly<Record<string, Method>> = {
     const { analysis, values } = call;
     const things = values.flatMap((type) => type.things);
     const isPlain = (thing: Thing): boolean => isUntouched(analysis, thing, [Group.Symbols]);
-    if (values.some((type) => mayBe(type, Kind.Foreign)) || !things.every(isPlain)) return call.foreign();
-    const parts = [self, ...things].map((thing) => (thing.form === Form.Array ? presentItems(analysis, thing) : ofThing(thing)));
+    if (values.some((type) => mayBe(type, Kind.Foreign)) || !things.every(isPlain))
+      return call.foreign();
+    const parts = [self, ...things].map((thing) =>
+      thing.form === Form.Array ? presentItems(analysis, thing) : ofThing(thing),
+    );
     return newArray(analysis, [...parts, ...values.map((type) => restrict(type, ~0, []))]);
   },
   reverse: ({ analysis }, self) => {
@@ -165,28 +192,45 @@ const ARRAY_METHODS: Readonly<Record<string, Method>> = {
     analysis.writeField(total, Group.Elements, values.length > 1 ? values[1] : items);
     const soFar = analysis.readField(total, Group.Elements);
     if (isEmpty(items)) return soFar;
-    const next = callValue(analysis, argument(call, 0), UNDEFINED, [soFar, items, UINT32, ofThing(self)]);
+    const next = callValue(analysis, argument(call, 0), UNDEFINED, [
+      soFar,
+      items,
+      UINT32,
+      ofThing(self),
+    ]);
     analysis.writeField(total, Group.Elements, next);
     return soFar;
   },
   keys: ({ analysis }) => iteratorOf(analysis, UINT32),
   values: ({ analysis }, self) => iteratorOf(analysis, itemsOrMissing(analysis, self)),
-  entries: ({ analysis }, self) => iteratorOf(analysis, pairOf(analysis, UINT32, itemsOrMissing(analysis, self))),
+  entries: ({ analysis }, self) =>
+    iteratorOf(analysis, pairOf(analysis, UINT32, itemsOrMissing(analysis, self))),
 };
 
 /** Array.from, on what is iterable or on an object literal with a length. */
 function arrayFrom(call: BuiltInCall): ValueType {
   const { analysis } = call;
-  if (analysis.builtIns.pathOf(onlyThing(call.receiver) ?? analysis.reflection) !== "Array") return call.foreign();
+  if (analysis.builtIns.pathOf(onlyThing(call.receiver) ?? analysis.reflection) !== "Array")
+    return call.foreign();
   const source = argument(call, 0);
-  const isArrayLike = (thing: Thing): boolean => thing.form === Form.Object && isUntouched(analysis, thing, [Group.Symbols]);
+  const isArrayLike = (thing: Thing): boolean =>
+    thing.form === Form.Object && isUntouched(analysis, thing, [Group.Symbols]);
   const arrayLikes = restrict(source, 0, source.things.filter(isArrayLike));
   analysis.escape(getField(analysis, arrayLikes, "length"));
-  const iterables = restrict(source, ~0, source.things.filter((thing) => !isArrayLike(thing)));
-  const items = analysis.join(itemsOfIterable(analysis, iterables), getField(analysis, arrayLikes, Group.Elements));
+  const iterables = restrict(
+    source,
+    ~0,
+    source.things.filter((thing) => !isArrayLike(thing)),
+  );
+  const items = analysis.join(
+    itemsOfIterable(analysis, iterables),
+    getField(analysis, arrayLikes, Group.Elements),
+  );
   const mapper = argument(call, 1);
   const isMapped = !isOnly(mapper, Kind.Undefined) && !isEmpty(items);
-  const mapped = isMapped ? callValue(analysis, mapper, argument(call, 2), [without(items, Kind.Hole), UINT32]) : NOTHING;
+  const mapped = isMapped
+    ? callValue(analysis, mapper, argument(call, 2), [without(items, Kind.Hole), UINT32])
+    : NOTHING;
   return newArray(analysis, [mapped, mayBe(mapper, Kind.Undefined) ? items : NOTHING]);
 }
 
@@ -201,7 +245,8 @@ function typedArrayOf(analysis: Analysis, variety: string): ValueType {
 function copyNumbers(analysis: Analysis, source: ValueType): void {
   for (const thing of source.things) {
     const isList = thing.form === Form.Array || thing.form === Form.TypedArray;
-    if (isList && isUntouched(analysis, thing, [Group.Symbols, "return"])) analysis.escape(itemsOrMissing(analysis, thing));
+    if (isList && isUntouched(analysis, thing, [Group.Symbols, "return"]))
+      analysis.escape(itemsOrMissing(analysis, thing));
     else analysis.escapeThing(thing);
   }
 }
@@ -237,8 +282,11 @@ const TYPED_ARRAY_METHODS: Readonly<Record<string, Method>> = {
 export const ARRAY_MODELS: Models = {
   ...methodsOf("Array", Form.Array, ARRAY_METHODS),
   ...methodsOf("TypedArray", Form.TypedArray, TYPED_ARRAY_METHODS),
-  ...Object.fromEntries(Object.keys(TYPED_ARRAYS).map((name) => [name, typedArrayConstructor(name)])),
-  Array: ({ analysis, values }) => newArray(analysis, values.length === 1 ? [without(values[0], Kind.Number)] : values),
+  ...Object.fromEntries(
+    Object.keys(TYPED_ARRAYS).map((name) => [name, typedArrayConstructor(name)]),
+  ),
+  Array: ({ analysis, values }) =>
+    newArray(analysis, values.length === 1 ? [without(values[0], Kind.Number)] : values),
   "Array.from": arrayFrom,
   "Array.isArray": () => BOOLEAN,
   "ArrayBuffer.isView": giving(BOOLEAN),

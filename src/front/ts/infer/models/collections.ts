@@ -2,8 +2,27 @@
 import { itemsOfIterable, iteratorOf, pairOf } from "../iteration.ts";
 import { getProperty, isUntouched } from "../properties.ts";
 import { Form, Group, type Thing } from "../things.ts";
-import { BOOLEAN, isEmpty, Kind, mayBe, ofKinds, ofRange, ofThing, UNDEFINED, type ValueType, without } from "../value-type.ts";
-import { argument, type BuiltInCall, callBack, type Method, type Model, type Models, methodsOf } from "./model.ts";
+import {
+  BOOLEAN,
+  isEmpty,
+  Kind,
+  mayBe,
+  ofKinds,
+  ofRange,
+  ofThing,
+  UNDEFINED,
+  type ValueType,
+  without,
+} from "../value-type.ts";
+import {
+  argument,
+  type BuiltInCall,
+  callBack,
+  type Method,
+  type Model,
+  type Models,
+  methodsOf,
+} from "./model.ts";
 
 function contents({ analysis }: BuiltInCall, self: Thing, group: Group): ValueType {
   return analysis.readField(self, self.form === Form.Set ? Group.Keys : group);
@@ -11,7 +30,8 @@ function contents({ analysis }: BuiltInCall, self: Thing, group: Group): ValueTy
 
 function addKey({ analysis }: BuiltInCall, self: Thing, key: ValueType): void {
   // A table may keep a number in another form than it was given, and an equal string.
-  const forms = (mayBe(key, Kind.NotInteger) ? Kind.Integer : 0) | (mayBe(key, Kind.Text) ? Kind.Text : 0);
+  const forms =
+    (mayBe(key, Kind.NotInteger) ? Kind.Integer : 0) | (mayBe(key, Kind.Text) ? Kind.Text : 0);
   analysis.writeField(self, Group.Keys, analysis.join(without(key, Kind.Hole), ofKinds(forms)));
 }
 
@@ -38,9 +58,16 @@ const SHARED_METHODS: Readonly<Record<string, Method>> = {
   clear: () => UNDEFINED,
   values: (call, self) => iteratorOf(call.analysis, contents(call, self, Group.Values)),
   entries: (call, self) =>
-    iteratorOf(call.analysis, pairOf(call.analysis, contents(call, self, Group.Keys), contents(call, self, Group.Values))),
+    iteratorOf(
+      call.analysis,
+      pairOf(call.analysis, contents(call, self, Group.Keys), contents(call, self, Group.Values)),
+    ),
   forEach: (call, self) => {
-    callBack(call, [contents(call, self, Group.Values), contents(call, self, Group.Keys), ofThing(self)]);
+    callBack(call, [
+      contents(call, self, Group.Values),
+      contents(call, self, Group.Keys),
+      ofThing(self),
+    ]);
     return UNDEFINED;
   },
 };

@@ -22,12 +22,22 @@ export type Method = (call: BuiltInCall, self: Thing) => ValueType;
 const HOOKS: readonly FieldKey[] = ["constructor", Group.Symbols];
 
 /** Models of a prototype's methods, for the receivers that have one form and no hooks. */
-export function methodsOf(owner: string, form: Form, methods: Readonly<Record<string, Method>>): Models {
+export function methodsOf(
+  owner: string,
+  form: Form,
+  methods: Readonly<Record<string, Method>>,
+): Models {
   const entries = Object.entries(methods).flatMap(([names, method]) => {
     const model: Model = (call) => {
       const { analysis, receiver } = call;
-      const plain = receiver.things.filter((thing) => thing.form === form && isUntouched(analysis, thing, HOOKS));
-      const others = restrict(receiver, ~0, receiver.things.filter((thing) => !plain.includes(thing)));
+      const plain = receiver.things.filter(
+        (thing) => thing.form === form && isUntouched(analysis, thing, HOOKS),
+      );
+      const others = restrict(
+        receiver,
+        ~0,
+        receiver.things.filter((thing) => !plain.includes(thing)),
+      );
       const results = plain.map((thing) => method(call, thing));
       return analysis.joinAll([...results, isEmpty(others) ? NOTHING : call.foreign(others)]);
     };
@@ -54,7 +64,11 @@ export function argument({ values }: BuiltInCall, index: number): ValueType {
 }
 
 /** The arguments from `start` on are converted to primitives. */
-export function convertArguments({ analysis, values }: BuiltInCall, start = 0, end = values.length): void {
+export function convertArguments(
+  { analysis, values }: BuiltInCall,
+  start = 0,
+  end = values.length,
+): void {
   for (const type of values.slice(start, end)) analysis.escape(type);
 }
 

@@ -29,11 +29,15 @@ const CODE_UNIT = ofRange(0, 0xffff, Kind.Inexact);
 const POSITION = ofRange(-1, STRING_LENGTH.high);
 
 /** A function of numbers, which gives integers for integers. */
-function numeric(ofIntegers: (values: readonly ValueType[]) => ValueType, keepsFractions: boolean): Model {
+function numeric(
+  ofIntegers: (values: readonly ValueType[]) => ValueType,
+  keepsFractions: boolean,
+): Model {
   return (call) => {
     call.foreign();
     const values = call.values.map(numberPart);
-    if (values.length > 0 && values.every((type) => isOnly(type, Kind.Integer))) return ofIntegers(values);
+    if (values.length > 0 && values.every((type) => isOnly(type, Kind.Integer)))
+      return ofIntegers(values);
     const isDouble = values.some((type) => mayBe(type, keepsFractions ? Kind.Double : Kind.Large));
     return isDouble ? ofKinds(Kind.Integer | Kind.Fraction) : LIKELY_INTEGER;
   };
@@ -41,7 +45,11 @@ function numeric(ofIntegers: (values: readonly ValueType[]) => ValueType, keepsF
 
 function extreme(pick: (...numbers: number[]) => number): Model {
   const ofIntegers = (values: readonly ValueType[]): ValueType =>
-    withRange(values[0], pick(...values.map(({ low }) => low)), pick(...values.map(({ high }) => high)));
+    withRange(
+      values[0],
+      pick(...values.map(({ low }) => low)),
+      pick(...values.map(({ high }) => high)),
+    );
   return numeric(ofIntegers, true);
 }
 
@@ -65,7 +73,11 @@ export const PRIMITIVE_MODELS: Models = {
     log10 log1p hypot random fround`,
     giving(FRACTION),
   ),
-  ...sharing("Math.", "floor ceil round trunc", numeric(([value]) => value, false)),
+  ...sharing(
+    "Math.",
+    "floor ceil round trunc",
+    numeric(([value]) => value, false),
+  ),
   "Math.abs": numeric(([{ low, high }]) => ofRange(0, Math.max(0 - low, high)), true),
   "Math.min": extreme(Math.min),
   "Math.max": extreme(Math.max),

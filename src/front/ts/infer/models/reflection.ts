@@ -4,7 +4,8 @@ import { Group } from "../things.ts";
 import { BOOLEAN, FOREIGN, mayBe, ofThing, restrict, TEXT } from "../value-type.ts";
 import { argument, type Model, type Models, sharing } from "./model.ts";
 
-const MUTATORS = "assign defineProperty defineProperties setPrototypeOf freeze seal preventExtensions";
+const MUTATORS =
+  "assign defineProperty defineProperties setPrototypeOf freeze seal preventExtensions";
 
 /** Foreign code that holds one of these can cause chaos, as can calling one that has no model. */
 export const REFLECTIVE_PATHS: readonly string[] = [
