@@ -90,7 +90,7 @@ export function allocateSlowly(size: int): int {
   let isFull = isLarge || isBypassing ? isMajorDue(size) : !hasYoungRoom(size);
   isFull ||= isBypassing && bypassLeft <= 0;
   if (isFull || isStressed || youngPressure > MOST_YOUNG_PRESSURE) {
-    collect(hasStackMaps ? frameAddress() : nullPointer, isLarge || isBypassing ? size : 0, false);
+    collect(hasStackMaps ? frameAddress() : nullPointer, isLarge || isBypassing ? size : 0);
   }
   if (isLarge) return allocateLarge(size);
   return isBypassing ? allocateOld(size) : takeYoungRoom(size, !isStressed);
@@ -118,11 +118,6 @@ function countOldAllocation(size: int): void {
   heapTotals.allocated += size;
 }
 
-/** A major collection, now. @noinline @collects @collector */
-export function collectGarbage(): void {
-  if (youngSize !== 0) collect(hasStackMaps ? frameAddress() : nullPointer, 0, true);
-}
-
 /** Counts memory that a cell has come to own. */
 export function notePressure(bytes: int): void {
   youngPressure += bytes;
@@ -135,14 +130,13 @@ function isMajorDue(comingBytes: int): boolean {
 }
 
 /** @noinline */
-function collect(frame: Pointer, comingBytes: int, wantsMajor: boolean): void {
+function collect(frame: Pointer, comingBytes: int): void {
   const start = readCollectorClock();
   findRoots(frame);
   collectYoung();
   const isTurn = isStressed && minorPauses.count % (STRESSED_MINORS + (liveBytes >> 12)) === 0;
   minorPauses.add(start);
-  if (wantsMajor || isTurn || isMajorDue(comingBytes + (lastPromoted >> 1)))
-    collectOld(comingBytes);
+  if (isTurn || isMajorDue(comingBytes + (lastPromoted >> 1))) collectOld(comingBytes);
 }
 
 function collectYoung(): void {

@@ -1,11 +1,5 @@
-/**
- * Cells that own memory from `malloc`, which never moves. It is freed when the cell dies, and until
- * then it counts toward the next collection as if it were on the heap.
- */
-import { memset } from "../js/core/libc.ts";
 import {
   addressOf,
-  advance,
   bitsOf,
   type int,
   isWasm,
@@ -25,7 +19,6 @@ import { CELL_TAG } from "./values.ts";
 import { isForwarding, readWord, WORD, WordStack } from "./words.ts";
 
 declare function calloc(count: word, size: word): Pointer;
-declare function realloc(block: Pointer, size: word): Pointer;
 
 const LARGEST_SIZE = isWasm ? 0x7fffffff : 1 << 47;
 
@@ -55,22 +48,8 @@ export function allocateExternal(size: int): ExternalMemory | undefined {
   return memory;
 }
 
-/** The data may move, and any growth is cleared. Returns whether there was room. */
-export function resizeExternal(memory: ExternalMemory, size: int): boolean {
-  const data = size > LARGEST_SIZE ? nullPointer : realloc(memory.data, max(size, 1));
-  if (addressOf(data) === 0) return false;
-  const growth = max(size - memory.size, 0);
-  memset(advance(data, size - growth), 0, growth);
-  memory.data = data;
-  memory.size = size;
-  notePressure(growth);
-  return true;
-}
-
-export function releaseExternal(memory: ExternalMemory): void {
+function releaseExternal(memory: ExternalMemory): void {
   free(memory.data);
-  memory.data = nullPointer;
-  memory.size = 0;
 }
 
 /** After a minor collection. Returns how many bytes the survivors own. */
