@@ -49,7 +49,7 @@ export class Lookup extends Cell {
   readonly epoch: int;
 
   constructor(
-    readonly receiverLayout: Layout,
+    public receiverLayout: Layout,
     readonly key: Key,
     readonly mode: int,
   ) {
@@ -88,7 +88,18 @@ export function lookUp(receiver: Cell, key: Key, mode: AccessMode): Lookup {
 function findRead(lookup: Lookup, object: JSObject): void {
   const slot = object.findSlot(lookup.key);
   if (slot !== NOT_FOUND) {
-    if ((object.attributesAt(slot) & Attributes.Accessor) === 0) lookup.settleOnSlot(object, slot);
+    if ((object.attributesAt(slot) & Attributes.Accessor) !== 0) return;
+    const value = object.slotAt(slot);
+    // A static method, or a function of a namespace, is as steady as an inherited one.
+    const isSteady =
+      value instanceof JSFunction &&
+      object.shape.has(ShapeFlag.Unique) &&
+      slot >= object.shape.inlineCount;
+    if (isSteady && lookup.mode === AccessMode.Get && object.watchValue(slot))
+      lookup.settle(Outcome.Constant, value);
+    else lookup.settleOnSlot(object, slot);
+    object.shape.flags |= object.shape.has(ShapeFlag.Unique) ? ShapeFlag.Cached : 0;
+    lookup.receiverLayout = object.layout;
   } else if (lookup.mode === AccessMode.Get) {
     findInheritedRead(lookup, object.shape.prototype);
   }

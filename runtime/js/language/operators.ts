@@ -81,6 +81,8 @@ export function subtractValues(left: Value, right: Value): Value {
 }
 
 export function multiplyValues(left: Value, right: Value): Value {
+  if (isTaggedDouble(left) && isTaggedDouble(right))
+    return boxDouble(taggedDoubleOf(left) * taggedDoubleOf(right));
   if (!isNumber(left) || !isNumber(right)) return operate(Arithmetic.Multiply, left, right);
   const product = numberOf(left) * numberOf(right);
   return areIntegers(left, right) ? boxNumber(product) : boxDouble(product);
@@ -93,6 +95,11 @@ export function remainderValues(left: Value, right: Value): Value {
 
 /** Any binary operator on numbers, but for a `+` that may join strings. */
 export function operate(operation: Arithmetic, left: Value, right: Value): Value {
+  if (operation >= Arithmetic.BitAnd && areIntegers(left, right)) {
+    return boxInteger(
+      operateOnBits(operation, wrapInt32(integerOf(left)), wrapInt32(integerOf(right))),
+    );
+  }
   const one = isNumber(left) ? left : toNumeric(left);
   const other = isNumber(right) ? right : toNumeric(right);
   if (one instanceof Numeric && other instanceof Numeric) return one.operate(operation, other);
@@ -152,6 +159,7 @@ export function remainderOfDoubles(dividend: double, divisor: double): double {
 }
 
 export function negateValue(value: Value): Value {
+  if (isTaggedDouble(value)) return boxDouble(-taggedDoubleOf(value));
   const numeric = toNumeric(value);
   return numeric instanceof Numeric ? numeric.negated() : boxNumber(-numberOf(numeric));
 }
@@ -199,15 +207,42 @@ export function addTextsInline(left: Value, right: Value): Value {
   return isString(left) && isString(right) ? concatenate(left, right) : addValues(left, right);
 }
 
-/** For a `+` that is expected to meet doubles. @inline */
-export function addDoublesInline(left: Value, right: Value): Value {
-  if (unlikely(((bitsOf(left) | bitsOf(right)) & 1) !== 0)) return addValues(left, right);
+/** Whether it is a number that needs no cell. @inline */
+export function isImmediateNumber(value: Value): boolean {
+  return (bitsOf(value) & 1) === 0;
+}
+
+/** @inline */
+export function immediateToDouble(value: Value): double {
+  return isTaggedDouble(value) ? taggedDoubleOf(value) : integerOf(value);
+}
+
+/** @inline */
+function areImmediateNumbers(left: Value, right: Value): boolean {
+  return ((bitsOf(left) | bitsOf(right)) & 1) === 0;
+}
+
+// The `...AnyInline` functions are for where integers and doubles are equally likely.
+
+/** @inline */
+export function addAnyInline(left: Value, right: Value): Value {
+  if (areIntegers(left, right)) return addInline(left, right);
+  if (unlikely(!areImmediateNumbers(left, right))) return addValues(left, right);
   return boxDouble(immediateToDouble(left) + immediateToDouble(right));
 }
 
 /** @inline */
-function immediateToDouble(value: Value): double {
-  return likely(isTaggedDouble(value)) ? taggedDoubleOf(value) : integerOf(value);
+export function subtractAnyInline(left: Value, right: Value): Value {
+  if (areIntegers(left, right)) return subtractInline(left, right);
+  if (unlikely(!areImmediateNumbers(left, right))) return subtractValues(left, right);
+  return boxDouble(immediateToDouble(left) - immediateToDouble(right));
+}
+
+/** @inline */
+export function multiplyAnyInline(left: Value, right: Value): Value {
+  if (areIntegers(left, right)) return multiplyInline(left, right);
+  if (unlikely(!areImmediateNumbers(left, right))) return multiplyValues(left, right);
+  return boxDouble(immediateToDouble(left) * immediateToDouble(right));
 }
 
 /** @inline */
@@ -250,7 +285,7 @@ export function stepInline(value: Value, step: int): Value {
 
 /** @inline */
 export function toNumericInline(value: Value): Value {
-  return likely((bitsOf(value) & 1) === 0) ? value : toNumeric(value);
+  return likely(isImmediateNumber(value)) ? value : toNumeric(value);
 }
 
 /** ToNumber of a number, a boolean, undefined or null, which is expected to be a double. @inline */

@@ -1,21 +1,22 @@
 /** Machine-level code for the arithmetic operators and the conversions. */
 import { Dynamic } from "../../../ir/dynamic.ts";
-import type { Value } from "../../../ir/ids.ts";
+import type { Block, Value } from "../../../ir/ids.ts";
 import { Arithmetic, Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { mayBeBigInt } from "../infer/operations.ts";
-import { isOnly, Kind, mayBe, ofRange } from "../infer/value-type.ts";
+import { FRACTION, isOnly, Kind, mayBe, ofKinds, ofRange } from "../infer/value-type.ts";
 import type { Operand } from "./emitter.ts";
-import type { Site } from "./site.ts";
+import { asResult, type Site } from "./site.ts";
 
-/** For the operators that have short cuts: the runtime's stem, and the integer and float ops. */
-const BASIC = new Map<Dynamic, readonly [string, Op, Op]>([
-  [Dynamic.Add, ["add", Op.Add, Op.FAdd]],
-  [Dynamic.Subtract, ["subtract", Op.Sub, Op.FSub]],
-  [Dynamic.Multiply, ["multiply", Op.Mul, Op.FMul]],
-  [Dynamic.Remainder, ["remainder", Op.URem, Op.Nop]],
+/** For the operators that have short cuts: the runtime's stem, and the op on integers. */
+const BASIC = new Map<Dynamic, readonly [string, Op]>([
+  [Dynamic.Add, ["add", Op.Add]],
+  [Dynamic.Subtract, ["subtract", Op.Sub]],
+  [Dynamic.Multiply, ["multiply", Op.Mul]],
+  [Dynamic.Remainder, ["remainder", Op.URem]],
 ]);
 
+const FLOAT_OPS = [Op.FAdd, Op.FSub, Op.FMul, Op.FDiv];
 const BITWISE = [Op.And, Op.Or, Op.Xor, Op.Shl, Op.AShr, Op.LShr];
 
 export function emitOperator(site: Site): Value {
@@ -95,50 +96,73 @@ function isWorthUnboxing({ emitter, operands, isWarm }: Site): boolean {
 function emitBinary(site: Site, operation: Dynamic, left: Operand, right: Operand): Value {
   const { emitter, result } = site;
   const pair = [left, right];
+  const areAll = (kinds: number): boolean => pair.every(({ type }) => isOnly(type, kinds));
   const isString = ({ type }: Operand): boolean => isOnly(type, Kind.String);
-  const isPrimitive = ({ type }: Operand): boolean => isOnly(type, Kind.Plain | Kind.String);
-  if (operation === Dynamic.Add && pair.some(isString) && pair.every(isPrimitive)) {
+  if (operation === Dynamic.Add && pair.some(isString) && areAll(Kind.Plain | Kind.String)) {
     return emitConcatenation(
       site,
       pair.map((operand) => emitToString(site, operand)),
     );
   }
-  const [stem, integerOp, floatOp] = BASIC.get(operation) ?? ["", Op.Nop, Op.FDiv];
-  const isNumeric = operation !== Dynamic.Add || pair.every(({ type }) => isOnly(type, Kind.Plain));
-  if (isNumeric && isWorthUnboxing(site)) {
+  const [stem, integerOp] = BASIC.get(operation) ?? ["", Op.Nop];
+  const expectsDoubles =
+    stem === "" || [result, left.type, right.type].some((type) => mayBe(type, Kind.Double));
+  if ((operation !== Dynamic.Add || areAll(Kind.Plain)) && isWorthUnboxing(site)) {
     if (operation >= Dynamic.BitAnd) return emitBitwise(site, operation, left, right);
-    if (
-      stem !== "" &&
-      isOnly(result, Kind.Integer) &&
-      pair.every(({ type }) => isOnly(type, Kind.Integer))
-    ) {
-      const flags = integerOp === Op.URem ? 0 : Arithmetic.NoSignedWrap;
-      return emitIntegerOperation(site, integerOp, left, right, flags);
+    if (stem !== "" && isOnly(result, Kind.Integer) && areAll(Kind.Integer)) {
+      return emitIntegerOperation(
+        site,
+        integerOp,
+        left,
+        right,
+        integerOp === Op.URem ? 0 : Arithmetic.NoSignedWrap,
+      );
     }
-    if (
-      stem === "" ||
-      pair.some(({ type }) => mayBe(type, Kind.Double)) ||
-      mayBe(result, Kind.Double)
-    ) {
-      const doubles = pair.map((operand) => emitter.toDouble(operand));
-      if (operation === Dynamic.Power) return emitPower(site, doubles[0], doubles[1]);
-      if (operation === Dynamic.Remainder)
-        return emitter.callRuntime("remainderOfDoubles", doubles);
-      return emitter.binary(floatOp, doubles[0], doubles[1]);
-    }
+    if (expectsDoubles) return emitOnDoubles(site, operation, left, right);
   }
-  if (stem === "") {
-    const code = emitter.int(operation - Dynamic.Add);
-    return emitter.callRuntime("operate", [code, emitter.boxed(left), emitter.boxed(right)]);
+  const general = (): Value => {
+    if (stem !== "") return emitter.callOnOperands(`${stem}Values`, pair);
+    return emitter.callRuntime("operate", [
+      emitter.int(operation - Dynamic.Add),
+      emitter.boxed(left),
+      emitter.boxed(right),
+    ]);
+  };
+  if (!site.isWarm) return general();
+  if (pair.some(({ type }) => !mayBe(type, Kind.Number))) {
+    return operation === Dynamic.Add ? emitter.callOnOperands("addTextsInline", pair) : general();
   }
-  const isLikelyText = pair.some(
-    ({ type }) => mayBe(type, Kind.String) && !mayBe(type, Kind.Number),
-  );
-  if (site.isWarm && isLikelyText && operation === Dynamic.Add)
-    return emitter.callOnOperands("addTextsInline", pair);
-  if (!site.isWarm || isLikelyText) return emitter.callOnOperands(`${stem}Values`, pair);
-  const isLikelyDouble = operation === Dynamic.Add && mayBe(result, Kind.Double);
-  return emitter.callOnOperands(isLikelyDouble ? "addDoublesInline" : `${stem}Inline`, pair);
+  if (expectsDoubles) return emitGuarded(site, operation, general);
+  // In a loop, a number that nothing is known of may well be a double.
+  const triesDoubles =
+    site.isInLoop && stem !== "remainder" && pair.some(({ type }) => mayBe(type, Kind.Foreign));
+  return emitter.callOnOperands(`${stem}${triesDoubles ? "Any" : ""}Inline`, pair);
+}
+
+function emitOnDoubles(site: Site, operation: Dynamic, left: Operand, right: Operand): Value {
+  const { emitter } = site;
+  const doubles = [left, right].map((operand) => emitter.toDouble(operand));
+  if (operation === Dynamic.Power) return emitPower(site, doubles[0], doubles[1]);
+  if (operation === Dynamic.Remainder) return emitter.callRuntime("remainderOfDoubles", doubles);
+  return emitter.binary(FLOAT_OPS[operation - Dynamic.Add], doubles[0], doubles[1]);
+}
+
+/** For operands that might be strings or BigInts: works on bits or doubles if they are numbers. */
+function emitGuarded(site: Site, operation: Dynamic, general: () => Value): Value {
+  const { emitter, operands } = site;
+  const isBitwise = operation >= Dynamic.BitAnd;
+  const onNumbers = (otherwise: Block): Value => {
+    const [left, right] = operands.map((operand): Operand => {
+      if (isOnly(operand.type, Kind.Plain)) return operand;
+      if (isBitwise)
+        return { type: ofKinds(Kind.Integer), value: emitter.requireInteger(operand, otherwise) };
+      emitter.expect(emitter.callRuntime("isImmediateNumber", [operand.value]), otherwise);
+      return { type: FRACTION, value: emitter.callRuntime("immediateToDouble", [operand.value]) };
+    });
+    const value = (isBitwise ? emitBitwise : emitOnDoubles)(site, operation, left, right);
+    return asResult(site, value);
+  };
+  return emitter.withFallback(site.representation, onNumbers, () => asResult(site, general()));
 }
 
 function emitIntegerOperation(

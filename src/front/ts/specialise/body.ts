@@ -15,12 +15,20 @@ import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Analysis } from "../infer/analysis.ts";
 import { type Flow, forEachInstruction, givenValue, isOperation, resultOf } from "../infer/flow.ts";
-import { isEmpty, Kind, mayBe, UNKNOWN, type ValueType } from "../infer/value-type.ts";
+import { isEmpty, Kind, mayBe, NOTHING, UNKNOWN, type ValueType } from "../infer/value-type.ts";
 import { BodyParameter } from "../program.ts";
 import type { Convention } from "./conventions.ts";
 import { Emitter, type Operand } from "./emitter.ts";
 import { emitOperation } from "./operations.ts";
 import type { Statics } from "./statics.ts";
+
+/** How much code to spend on speed. */
+export enum Spending {
+  None,
+  /** Outside loops, unknown objects are left to calls, which are a third of the size. */
+  Sparing,
+  Free,
+}
 
 export class BodyWriter {
   readonly emitter: Emitter;
@@ -42,8 +50,7 @@ export class BodyWriter {
   constructor(
     statics: Statics,
     private readonly flow: Flow,
-    /** Whether to spend code on speed at all. */
-    private readonly isOptimised: boolean,
+    private readonly spending: Spending,
   ) {
     const source = flow.fn;
     this.source = source;
@@ -205,7 +212,8 @@ export class BodyWriter {
       result,
       representation:
         given === NO_VALUE ? resultType : this.convention.usage.representationOf(given),
-      isWarm: this.isOptimised && !flow.isOnce(inst),
+      isWarm: this.isWarm(inst, operands),
+      isInLoop: flow.isInLoop(block),
       isTruncated: this.convention.usage.isOnlyTruncated(given),
       tailCount: this.tailCount,
       operandOf: (value: Value): Operand => this.operand(value, block),
@@ -217,6 +225,15 @@ export class BodyWriter {
       this.define(given, value === NO_VALUE ? emitter.tagged(undefined) : value);
     this.fillHandlers();
     return throws ? source.edge(block, 1) : NO_EDGE;
+  }
+
+  private isWarm(inst: Value, operands: readonly Operand[]): boolean {
+    const { flow, spending } = this;
+    if (spending === Spending.None || flow.isOnce(inst)) return false;
+    if (spending === Spending.Free || flow.isInLoop(flow.fn.blockOf(inst))) return true;
+    return (
+      flow.fn.immediate(inst) <= Dynamic.In || !mayBe(operands[0]?.type ?? NOTHING, Kind.Foreign)
+    );
   }
 
   private handlerFor(edge: Edge): Block {

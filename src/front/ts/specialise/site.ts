@@ -20,6 +20,7 @@ export interface Site {
   readonly isTruncated: boolean;
   /** Whether it may run often enough to deserve code beyond a call. */
   readonly isWarm: boolean;
+  readonly isInLoop: boolean;
   /** Any value of the flow's function that is defined by now. */
   operandOf(value: Value): Operand;
   /** The number of tail calls that led to this function, or `NO_VALUE` if it is not counted. */

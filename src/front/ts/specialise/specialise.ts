@@ -18,10 +18,13 @@ import { infer } from "../infer/analysis.ts";
 import { type Flow, givenValue, isOperation, operationBehind } from "../infer/flow.ts";
 import { mayReachGlobalObject } from "../infer/runtime-calls.ts";
 import { FunctionKind, type ScriptProgram } from "../program.ts";
-import { BodyWriter } from "./body.ts";
+import { BodyWriter, Spending } from "./body.ts";
 import { chooseConventions } from "./conventions.ts";
 import { makeEntries } from "./entries.ts";
 import { Statics } from "./statics.ts";
+
+/** In blocks, which are about one for each dynamic operation. */
+const LARGEST_FREE_SPENDER = 8000;
 
 export function specialise(program: ScriptProgram, image: Image, level: number): void {
   const { module } = program;
@@ -33,9 +36,12 @@ export function specialise(program: ScriptProgram, image: Image, level: number):
 
   const statics = new Statics(analysis);
   chooseConventions(analysis, statics.conventions);
+  const size = [...statics.conventions.keys()].reduce((total, { fn }) => total + fn.blockCount, 0);
+  const isLarge = size > LARGEST_FREE_SPENDER || level === 1;
+  const spending = level === 0 ? Spending.None : isLarge ? Spending.Sparing : Spending.Free;
   const writers = new Map<Flow, BodyWriter>();
   for (const flow of analysis.flows.values()) {
-    const writer = analysis.isReached(flow) ? new BodyWriter(statics, flow, level > 0) : undefined;
+    const writer = analysis.isReached(flow) ? new BodyWriter(statics, flow, spending) : undefined;
     if (writer !== undefined) writers.set(flow, writer);
     const global = module.globals[flow.fn.global];
     global.body = writer?.write() ?? null;

@@ -4,10 +4,10 @@ function add(left: number, right: number): number {
 }
 console.log(
   add(1, 2),
-  add("4" as any, 9),
-  add([1] as any, {} as any),
-  add(1n as any, 2n as any),
-  add(null as any, true as any),
+  add("4" as never, 9),
+  add([1] as never, {} as never),
+  add(1n as never, 2n as never),
+  add(null as never, true as never),
 );
 
 class Point {
@@ -22,8 +22,8 @@ class Point {
 }
 const points: Point[] = [
   new Point(1, 2),
-  new Point("a" as any, 0.5),
-  { y: 1, x: 2, sum: () => "other" } as any,
+  new Point("a" as never, 0.5),
+  { y: 1, x: 2, sum: () => "other" } as never,
 ];
 console.log(points.map((point) => [point.sum(), point.x, point instanceof Point]));
 
@@ -32,13 +32,13 @@ function first(values: number[]): number {
 }
 console.log(
   first([4]),
-  first("35" as any),
-  first(new Int8Array([-3]) as any),
-  first({ 0: 1, length: "!" } as any),
+  first("35" as never),
+  first(new Int8Array([-3]) as never),
+  first({ 0: 1, length: "!" } as never),
   first([]),
 );
 try {
-  first(undefined as any);
+  first(undefined as never);
 } catch (error) {
   console.log(String(error));
 }

@@ -1,3 +1,5 @@
+// biome-ignore-all lint/correctness/noConstructorReturn: that is among what is tested
+// biome-ignore-all lint/correctness/noUnusedPrivateClassMembers: a mark need not be read
 // Instances that are allocated with their fields must look as if they had gained them one by one.
 class Early {
   a = 1;

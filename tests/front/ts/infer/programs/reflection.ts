@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noSparseArray: holes are among what is tested
 // What inference has proved must hold whatever reflection does.
 class Counter {
   count = 0;
