@@ -1,18 +1,27 @@
-/** `Atomics`. A program has one thread, so plain reads and writes are atomic, and no one waits. */
+/** `Atomics`. A program has one thread, so plain reads and writes are atomic. */
 
 import { Clock, MILLISECOND, readClock } from "../../heap/clock.ts";
 import { boxNumber } from "../../heap/values.ts";
-import { type int, max, truncate, type Value } from "../../system.ts";
+import { type int, truncate, type Value } from "../../system.ts";
 import { toBigInt } from "../bigint/bigint.ts";
-import { toClampedInteger, toDouble, toIndex, toIntegerOrInfinity } from "../core/convert.ts";
+import {
+  MAX_SAFE_INTEGER,
+  toClampedInteger,
+  toDouble,
+  toIndex,
+  toIntegerOrInfinity,
+} from "../core/convert.ts";
 import { defineObject, defineProperties } from "../core/declare.ts";
 import { Attributes } from "../core/descriptor.ts";
 import { throwRangeError, throwTypeError } from "../core/errors.ts";
+import { makeObject } from "../core/make.ts";
+import { JSObject } from "../core/object.ts";
 import { GlobalObject, ObjectPrototype } from "../core/prototypes.ts";
 import { taggedText } from "../object/prototype.ts";
 import { sleepUntil } from "../timers/queue.ts";
 import { ElementKind, holdsBigInts, holdsFloats } from "./element.ts";
 import { JSTypedArray } from "./typed-array.ts";
+import { addWaiter, wakeWaiters } from "./waiters.ts";
 
 const AtomicsObject = defineObject(ObjectPrototype);
 
@@ -88,6 +97,28 @@ function updateElement(target: Value, position: Value, value: Value, update: Upd
   return array.decode(old);
 }
 
+/** DoWait. Gives the outcome, or a promise of it. A wait that blocks can only be a sleep. */
+function waitOnElement(
+  target: Value,
+  position: Value,
+  expected: Value,
+  timeout: Value,
+  isAsync: boolean,
+): Value {
+  const array = integerArray(target, true);
+  if (!array.buffer.isShared) throwTypeError(`${taggedText(array)} is not a shared typed array.`);
+  const index = atomicIndex(array, position);
+  const expectedBits = array.encode(expected);
+  const milliseconds = toDouble(timeout);
+  if (!haveSameBits(array, array.bitsAt(index), expectedBits)) return "not-equal";
+  if (milliseconds <= 0) return "timed-out";
+  const isEndless = !(milliseconds < LONGEST_WAIT);
+  const delay = truncate((isEndless ? LONGEST_WAIT : milliseconds) * MILLISECOND) + 1;
+  if (isAsync) return addWaiter(array, index, isEndless ? undefined : delay);
+  sleepUntil(readClock(Clock.Monotonic) + delay);
+  return "timed-out";
+}
+
 defineProperties(AtomicsObject, {
   load(target: Value, position: Value): Value {
     const array = integerArray(target, false);
@@ -144,23 +175,23 @@ defineProperties(AtomicsObject, {
     return bytes === 1 || bytes === 2 || bytes === 4 || bytes === 8;
   },
 
-  /** Programs use it to sleep. */
-  wait(target: Value, position: Value, expected: Value, timeout: Value): string {
-    const array = integerArray(target, true);
-    if (!array.buffer.isShared) throwTypeError(`${taggedText(array)} is not a shared typed array.`);
-    const index = atomicIndex(array, position);
-    const expectedBits = array.encode(expected);
-    const milliseconds = toDouble(timeout);
-    if (!haveSameBits(array, array.bitsAt(index), expectedBits)) return "not-equal";
-    const delay = milliseconds < LONGEST_WAIT ? max(milliseconds, 0.0) : LONGEST_WAIT;
-    sleepUntil(readClock(Clock.Monotonic) + truncate(delay * MILLISECOND));
-    return "timed-out";
+  wait(target: Value, position: Value, expected: Value, timeout: Value): Value {
+    return waitOnElement(target, position, expected, timeout, false);
+  },
+
+  waitAsync(target: Value, position: Value, expected: Value, timeout: Value): JSObject {
+    const outcome = waitOnElement(target, position, expected, timeout, true);
+    const result = makeObject();
+    result.create("async", outcome instanceof JSObject);
+    result.create("value", outcome);
+    return result;
   },
 
   notify(target: Value, position: Value, count: Value): int {
-    atomicIndex(integerArray(target, true), position);
-    toDouble(count);
-    return 0;
+    const array = integerArray(target, true);
+    const index = atomicIndex(array, position);
+    const most = count === undefined ? MAX_SAFE_INTEGER : toClampedInteger(count);
+    return array.buffer.isShared ? wakeWaiters(array, index, most) : 0;
   },
 });
 

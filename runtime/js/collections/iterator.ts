@@ -2,7 +2,8 @@
  * Walking a Map or a Set while it changes. When a collection moves to a new list, the old one keeps
  * its holes and names the new one, so an iterator can work out its place there.
  */
-import { ValueList } from "../../heap/cell.ts";
+
+import type { ValueList } from "../../heap/cell.ts";
 import {
   hole,
   type int,
@@ -12,7 +13,7 @@ import {
   unlikely,
   type Value,
 } from "../../system.ts";
-import { arrayOfList, type JSArray } from "../core/array.ts";
+import { makePair } from "../core/array.ts";
 import { call3 } from "../core/call.ts";
 import { defineObject, defineProperties, defineShape, methodOf } from "../core/declare.ts";
 import { Attributes } from "../core/descriptor.ts";
@@ -60,7 +61,7 @@ export class CollectionIterator extends NativeIterator {
     const key = this.entries[place];
     if (this.view === CollectionView.Keys) return key;
     const value = this.entries[place + collection.entryShift];
-    return this.view === CollectionView.Values ? value : makeEntryPair(key, value);
+    return this.view === CollectionView.Values ? value : makePair(key, value);
   }
 
   isOwnNext(method: Value): boolean {
@@ -99,14 +100,6 @@ export class CollectionIterator extends NativeIterator {
     }
     this.entries = collection.entries;
   }
-}
-
-/** @inline */
-function makeEntryPair(key: Value, value: Value): JSArray {
-  const items = new ValueList(2);
-  items[0] = key;
-  items[1] = value;
-  return arrayOfList(items);
 }
 
 export const MapIteratorPrototype = defineObject(IteratorPrototype);

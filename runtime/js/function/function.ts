@@ -41,6 +41,8 @@ export const FunctionConstructor = defineConstructor(
 export const RestrictedAccess = defineFunction("", refuseAccess);
 const RESTRICTED_ACCESSORS = new AccessorPair(RestrictedAccess, RestrictedAccess);
 
+defineProperties(RestrictedAccess, { length: 0, name: "" }, Attributes.None);
+
 /** An executable holds no compiler. Calls with constant text are replaced when it is built. */
 export function refuseCodeFromText(_text: Value): Value {
   throw makeError(EvalErrorPrototype, "Code generation from strings disallowed for this context");

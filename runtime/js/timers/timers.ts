@@ -16,7 +16,7 @@ import { requireCallback } from "./task.ts";
 const LONGEST_DELAY = 2147483647.0;
 
 const TimeoutPrototype = defineObject(ObjectPrototype);
-const TIMER_SHAPE = defineShape(Timer, TimeoutPrototype);
+export const TIMER_SHAPE = defineShape(Timer, TimeoutPrototype);
 
 /** The timers that a program has turned into numbers. */
 let timersById: JSMap | undefined;

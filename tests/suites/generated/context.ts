@@ -23,6 +23,9 @@ export const FEATURES = [
   "computed keys",
   "conversions",
   "bigints",
+  "detours",
+  "foreign writes",
+  "async",
 ] as const;
 export type Feature = (typeof FEATURES)[number];
 

@@ -35,8 +35,51 @@ export function expression(context: Context, aim: Type, depth: number): string {
     ],
     [nests && 1, () => `(${inner("boolean")} ? ${inner(type)} : ${inner(type)})`],
     [nests && 1, () => `(${inner(type)} ${context.word("|| && ??")} ${inner(type)})`],
+    [nests && context.has("detours") && 2, () => detour(context, type, inner(type))],
     [nests && isAssignable && 1, () => `(${place(context, type, depth - 1)} = ${inner(type)})`],
   );
+}
+
+/** Ways in which a value, written `#`, comes back as it went. Inference must follow it or give up. */
+const DETOURS = [
+  "[#][0]",
+  "[0, #].pop()",
+  "({ held: # }).held",
+  "({ held: # })?.held",
+  "({ ...{ held: # } }).held",
+  "new Map([[0, #]]).get(0)",
+  "[...new Map([[0, #]]).values()][0]",
+  "Object.values({ held: # })[0]",
+  "Object.entries({ held: # })[0][1]",
+  "Object.assign({}, { held: # }).held",
+  "Reflect.get({ held: # }, 'held')",
+  "Array.from([#])[0]",
+  "[].concat([#])[0]",
+  "[[#]].flat()[0]",
+  "[#].map((item) => item)[0]",
+  "[#].find(() => true)",
+  "[#].entries().next().value[1]",
+  "((...rest) => rest[1])(0, #)",
+  "(({ held }) => held)({ held: # })",
+  "((held) => () => held)(#)()",
+  "((held) => held).call(null, #)",
+  "((held) => held).apply(null, [#])",
+  "((held) => held).bind(null, #)()",
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: it is the text of a tagged template
+  "((_, held) => held)`${#}`",
+  "(function () { return arguments[0]; })(#)",
+  "(function () { return this; }).call(#)",
+  "(function* (held) { yield held; })(#).next().value",
+  "((held) => { try { throw held; } catch (caught) { return caught; } })(#)",
+  "new (function (held) { this.held = held; })(#).held",
+];
+const RECORD_DETOURS = ["({ ...# })", "Object.create(Object(#))", "new Proxy(Object(#), {})"];
+
+function detour(context: Context, type: Type, value: string): string {
+  const template = context.pick(
+    type === "record" && context.chance(0.4) ? RECORD_DETOURS : DETOURS,
+  );
+  return `(${template.replace("#", () => value)})`;
 }
 
 export function call(context: Context, { name, parameters }: Signature, depth: number): string {
@@ -44,6 +87,9 @@ export function call(context: Context, { name, parameters }: Signature, depth: n
   if (context.chance(context.wrongness)) values.pop();
   else if (context.chance(0.05)) values.push("1");
   const list = values.join(", ");
+  if (context.has("detours") && name.startsWith("f") && context.chance(0.15)) {
+    return context.chance(0.5) ? `${name}.apply(null, [${list}])` : `[${name}][0](${list})`;
+  }
   return context.chance(0.04) ? `${name}(...[${list}])` : `${name}(${list})`;
 }
 

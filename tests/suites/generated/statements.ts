@@ -49,6 +49,8 @@ export function statement(context: Context, depth: number): string[] {
       () => [`console.log(${call(context, context.pick(context.functions), 2)});`],
     ],
     [context.has("reshaping") && 1, () => [`${shapeChange(context)};`]],
+    [context.has("foreign writes") && 2, () => [`${foreignWrite(context)};`]],
+    [context.has("async") && nests && 1, () => asynchronous(context, depth)],
     [context.has("prototypes") && 1, () => [`${prototypeChange(context)};`]],
     [context.has("exceptions") && 1, () => when(`throw ${value(context, "any")}`)],
     [context.isInLoop && 2, () => when(context.word("break continue"))],
@@ -93,6 +95,39 @@ function containerChange(context: Context): string {
     [context.has("holes") && 1, () => `${list}.length = ${context.word("0 1 6")}`],
     [context.has("holes") && 1, () => `delete ${list}[${index(context, 1)}]`],
   );
+}
+
+/** Puts a value of any type into a list or a record by other means than an assignment to it. */
+function foreignWrite(context: Context): string {
+  const list = expression(context, context.pick(["ints", "doubles"]), 0);
+  const owner = expression(context, context.pick(["record", "instance"]), 0);
+  const item = expression(context, context.pick(["double", "string", "any"]), 1);
+  return context.pick([
+    `${list}.splice(0, 1, ${item})`,
+    `${list}.push(...[${item}])`,
+    `[].push.call(${list}, ${item})`,
+    `Object.assign(${list}, [${item}])`,
+    `${list}.forEach((_, at, all) => { all[at] = ${item}; })`,
+    `Reflect.set(${list}, 0, ${item})`,
+    `Reflect.set(${owner}, "count", ${item})`,
+    `Reflect.deleteProperty(${owner}, "ratio")`,
+    `Object.keys(${owner}).forEach((key) => { ${owner}[key] = ${item}; })`,
+    `for (const key in ${owner}) ${owner}[key] = ${item}`,
+    `[${owner}].forEach(function (held) { held.ratio = this; }, ${item})`,
+    `({ held: ${owner}.count } = { held: ${item} })`,
+  ]);
+}
+
+/** What follows the `await` runs after the rest of the program has changed what it may. */
+function asynchronous(context: Context, depth: number): string[] {
+  const write = () => {
+    const before = statements(context, 2, depth - 1);
+    const awaited = value(context, "double");
+    const resumption = `let ${context.declare("double", true)} = await ${awaited};`;
+    return guarded([...before, resumption, ...statements(context, 3, depth - 1)]);
+  };
+  const body = context.scoped(write, { result: undefined, isInLoop: false });
+  return ["(async () => {", ...indented(body), "})();"];
 }
 
 function destructuring(context: Context): string {

@@ -19,7 +19,11 @@ export function outputInNode(program: string): string | undefined {
   };
   try {
     const source = `"use strict";${asJavaScript(program)}`;
-    runInNewContext(source, { console: { log } }, { timeout: NODE_MILLISECONDS });
+    runInNewContext(
+      source,
+      { console: { log } },
+      { timeout: NODE_MILLISECONDS, microtaskMode: "afterEvaluate" },
+    );
   } catch (error) {
     if (error?.name === "SyntaxError") throw error;
     return undefined;
