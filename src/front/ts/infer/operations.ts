@@ -268,15 +268,8 @@ function evaluateAccess(
         analysis.thingHere(Form.Accessor, () => NOTHING);
       analysis.writeField(accessor, Group.Getter, without(operands[2], Kind.Undefined));
       analysis.writeField(accessor, Group.Setter, without(operands[3], Kind.Undefined));
-      return define(
-        analysis,
-        flow,
-        inst,
-        object,
-        key,
-        ofThing(accessor),
-        !mayBe(operands[4], Kind.True),
-      );
+      // Merely reading one runs code, and the runtime reads under names that it is handed.
+      return define(analysis, flow, inst, object, key, ofThing(accessor), false);
     }
     case Dynamic.DefineMethod:
       return define(analysis, flow, inst, object, key, value, true);
@@ -316,19 +309,19 @@ function define(
   analysis.escape(key);
   const keys = keysOf(key);
   if (keys === undefined) writeAnyProperty(analysis, object, value);
-  const isOfPrototype = isOperation(
-    fn,
-    operationBehind(fn, fn.argument(inst, 0)),
-    Dynamic.MakeClass,
-  );
+  const holder = operationBehind(fn, fn.argument(inst, 0));
+  const isStatic = isOperation(fn, holder, Dynamic.MakeClosure);
+  // The inspector asks these of the class of any instance that it is shown.
+  if (isStatic && (keys?.includes("name") || keys?.includes(Group.Symbols)))
+    analysis.escape(object);
   for (const one of keys ?? []) {
     for (const thing of object.things) {
       // Its slot would no longer hold a plain value.
       if (thing.layout !== undefined && thing.definite.has(one)) analysis.makeThingWild(thing);
       if (typeof one !== "string" || keys?.length !== 1) continue;
       if (isHidden && !thing.fields.has(one)) thing.hidden.add(one);
-      // No instance exists until the class has all its methods.
-      if (isOfPrototype) thing.definite.add(one);
+      // Nothing can look at a class until it has all its methods.
+      if (isStatic || isOperation(fn, holder, Dynamic.MakeClass)) thing.definite.add(one);
     }
     writeProperty(analysis, object, one, value, false);
   }

@@ -34,7 +34,12 @@ function isWalkOfArray({ operation, operands, result, isWarm }: Site): boolean {
     things.length > 0 && things.every(({ form }) => form === Form.Array);
   const [{ type }] = operands;
   if (operation !== Dynamic.StartIteration) return isWarm && type.kinds === 0 && isArray(type);
-  return result.kinds === 0 && isArray(result) && isArray(type) && !mayBe(type, ~Kind.Nullish);
+  return (
+    result.kinds === 0 &&
+    isArray(result) &&
+    isArray(type) &&
+    !mayBe(type, ~(Kind.Nullish | Kind.Hole))
+  );
 }
 
 function hasSymbolKey({ operation, operands, isWarm }: Site): boolean {

@@ -21,6 +21,13 @@ export type Method = (call: BuiltInCall, self: Thing) => ValueType;
 /** Through these, a program can take part in what a built-in method does. */
 const HOOKS: readonly FieldKey[] = ["constructor", Group.Symbols];
 
+function hasUsualSpecies(analysis: Analysis, maker: string): boolean {
+  return analysis.builtIns.typeAtPath(maker).things.every((thing) => {
+    analysis.read(thing.state);
+    return !thing.isWild && !thing.prototype.type.things.some(({ isWild }) => isWild);
+  });
+}
+
 /** Models of a prototype's methods, for the receivers that have one form and no hooks. */
 export function methodsOf(
   owner: string,
@@ -31,7 +38,10 @@ export function methodsOf(
     const model: Model = (call) => {
       const { analysis, receiver } = call;
       const plain = receiver.things.filter(
-        (thing) => thing.form === form && isUntouched(analysis, thing, HOOKS),
+        (thing) =>
+          thing.form === form &&
+          isUntouched(analysis, thing, HOOKS) &&
+          hasUsualSpecies(analysis, thing.variety || owner),
       );
       const others = restrict(
         receiver,

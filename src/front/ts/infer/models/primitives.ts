@@ -3,7 +3,7 @@
  * runtime's function must give it in that form.
  */
 import { numberPart } from "../arithmetic.ts";
-import { STRING_LENGTH } from "../properties.ts";
+import { isUntouched, STRING_LENGTH } from "../properties.ts";
 import { Group } from "../things.ts";
 import {
   BOOLEAN,
@@ -55,7 +55,13 @@ function extreme(pick: (...numbers: number[]) => number): Model {
 
 /** With an object for a pattern, these give whatever that object's method does. */
 function withPlainPattern(model: Model): Model {
-  return (call) => (mayBeObject(argument(call, 0)) ? call.foreign() : model(call));
+  return (call) => {
+    const { analysis } = call;
+    const isPlain =
+      !mayBeObject(argument(call, 0)) &&
+      isUntouched(analysis, analysis.heirOf("StringPrototype"), [Group.Symbols]);
+    return isPlain ? model(call) : call.foreign();
+  };
 }
 
 /** What is only wrapped when it is called with `new`. */

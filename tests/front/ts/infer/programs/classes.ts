@@ -97,3 +97,14 @@ class Square extends Shape {
 const square = new Square();
 square.area = 81;
 for (const shape of [new Shape(), square]) console.log(shape.describe(), shape instanceof Square);
+
+// The runtime reads these under names that no access in the program spells.
+class Reading {
+  static get name() {
+    return "Renamed";
+  }
+  get computed() {
+    return 6;
+  }
+}
+console.log(new Reading(), JSON.stringify(new Reading(), ["computed"]));
