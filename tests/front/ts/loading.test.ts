@@ -70,6 +70,7 @@ describe("a fault is reported at its place", () => {
 test.each([
   ["eval(process.argv[2]);", "a.js:1:1: 'eval' compiles only constant strings"],
   ['import("./b.js");', "a.js:1:8: Cannot find module './b.js', so that import"],
+  ["import(process.argv[2]);", "a.js:1:8: this import() will be rejected"],
   ['require("./b.js");', "a.js:1:1: 'require' is not supported"],
 ])("%s builds, with a warning", (text, message) => {
   const { program, messages } = load({ "a.js": text });

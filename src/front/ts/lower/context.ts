@@ -35,6 +35,8 @@ export class ProgramContext {
   readonly namespaces = new Map<Unit, StaticCell>();
   readonly records = new Map<Unit, StaticCell>();
   readonly importMetas = new Map<Unit, StaticCell>();
+  /** The properties that nameless functions are assigned to, which stack traces show. */
+  readonly holders = new Map<t.Node, t.Node>();
   readonly owners = new Owners();
   readonly patterns: Patterns;
   private readonly unitsByCode: ReadonlyMap<FunctionScopes | null, Unit>;

@@ -21,6 +21,7 @@ import {
 import { bindArguments } from "./arguments.ts";
 import { finishDerivedConstructor, initializeOwnInstance } from "./classes.ts";
 import { Context, type ProgramContext } from "./context.ts";
+import { describe } from "./describe.ts";
 import { lowerEvalText } from "./evaluation.ts";
 import { lowerUnitBody } from "./modules.ts";
 import { prepareTarget } from "./patterns.ts";
@@ -74,8 +75,10 @@ function forwardsArguments(program: ProgramContext, code: FunctionScopes): boole
 }
 
 /** As a stack trace shows it. */
-function traceName(code: FunctionScopes, name: string): string {
+function traceName(program: ProgramContext, code: FunctionScopes, name: string): string {
   const { node } = code;
+  const holder = name === "" ? program.holders.get(node) : undefined;
+  if (holder !== undefined) return describe(holder).replace(/\.prototype\b|^this\./, "");
   if (node.type === "ClassBody") return "<instance_members_initializer>";
   if (isConstructor(node)) return `new ${name || "<anonymous>"}`;
   if (name === "" || ("kind" in node && node.kind !== "method")) return name;
@@ -100,7 +103,7 @@ function declareFunction(
     /^(AssignmentPattern|RestElement)$/.test(type),
   );
   const wantsAll = code.argumentsObject?.isUsed || forwardsArguments(program, code);
-  const shownName = traceName(code, name);
+  const shownName = traceName(program, code, name);
   const declared: ScriptFunction = {
     body: program.declareFunction(shownName),
     kind: kindOf(program, unit, code),

@@ -2,7 +2,7 @@
 import type * as t from "@babel/types";
 import { Dynamic } from "../../../ir/dynamic.ts";
 import type { Block, Value } from "../../../ir/ids.ts";
-import { isMember } from "../parse/nodes.ts";
+import { isFunctionValue, isMember } from "../parse/nodes.ts";
 import { inChain } from "./calls.ts";
 import type { Context } from "./context.ts";
 import { lowerExpression, lowerNamed, nameOfTarget } from "./expressions.ts";
@@ -105,7 +105,12 @@ export function lowerBinary(context: Context, node: t.BinaryExpression): Value {
 }
 
 /** `left && right` and its kin, given the left's value. */
-export function shortCircuit(context: Context, operator: string, left: Value, right: () => Value): Value {
+export function shortCircuit(
+  context: Context,
+  operator: string,
+  left: Value,
+  right: () => Value,
+): Value {
   const kept = (): Value => left;
   if (operator === "??") return context.choose(context.emit(Dynamic.IsNullish, left), right, kept);
   const test = context.emit(Dynamic.IsTruthy, left);
@@ -120,7 +125,8 @@ export function lowerLogical(context: Context, node: t.LogicalExpression): Value
 export function lowerUnary(context: Context, node: t.UnaryExpression): Value {
   const { operator, argument } = node;
   if (operator === "delete") return lowerDelete(context, argument);
-  if (operator === "-" && argument.type === "NumericLiteral") return context.constant(-argument.value);
+  if (operator === "-" && argument.type === "NumericLiteral")
+    return context.constant(-argument.value);
   const value =
     operator === "typeof" && argument.type === "Identifier"
       ? placeOf(context, argument, Purpose.Typeof).read()
@@ -175,6 +181,7 @@ export function lowerAssignment(context: Context, node: t.AssignmentExpression):
     return value;
   };
   const assignRight = (): Value => assign(lowerNamed(context, right, nameOfTarget(left)));
+  if (isMember(left) && isFunctionValue(right)) context.program.holders.set(right, left);
   if (operator === "") return assignRight();
   const old = place.read();
   const operation = ARITHMETIC[operator];

@@ -218,18 +218,22 @@ class Loader {
 
   /** Where a name is computed, any relative path that the file spells out may be the one. */
   private readDynamicImports(unit: Unit, { dynamicImports, pathLiterals }: Walker): void {
-    let hasComputed = false;
+    let computed: t.Node | undefined;
     for (const { source } of dynamicImports) {
       const specifier = constantString(source);
-      if (specifier === undefined) hasComputed = true;
+      if (specifier === undefined) computed ??= source;
       else unit.dynamicImports.set(specifier, this.lookUp(unit, specifier, source));
     }
-    if (!hasComputed) return;
+    if (computed === undefined) return;
     for (const literal of pathLiterals) {
       const path = this.resolver.resolve(literal.value, unit.code.source.path);
       if (path === undefined || !/\.([cm]?[jt]s|json)$/.test(path)) continue;
       unit.dynamicImports.set(literal.value, this.lookUp(unit, literal.value, literal));
     }
+    if (unit.dynamicImports.size > 0) return;
+    const message =
+      "this import() will be rejected: the file spells out no path that it could load";
+    this.diagnostics.warning("import", unit.code.source.positionOf(computed), message);
   }
 }
 

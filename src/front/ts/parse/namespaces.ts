@@ -30,7 +30,8 @@ function isTypeOnly(statement: t.Statement): boolean {
   if ("importKind" in statement && statement.importKind === "type") return true;
   if ("exportKind" in statement && statement.exportKind === "type") return true;
   const node = statement.type === "LabeledStatement" ? statement : declarationIn(statement);
-  if ("declare" in node && node.declare) return true;
+  // The members of a `declare const enum` have values, though nothing else defines them.
+  if ("declare" in node && node.declare) return !(node.type === "TSEnumDeclaration" && node.const);
   switch (node.type) {
     case "TSInterfaceDeclaration":
     case "TSTypeAliasDeclaration":
@@ -73,11 +74,11 @@ class Expander {
   private readonly enums = new Map<string, EnumValues>();
 
   constructor(
-    statements: t.Statement[],
+    private readonly given: t.Statement[],
     private readonly source: SourceText,
     private readonly isNamespace: boolean,
   ) {
-    this.statements = statements.filter((statement) => !isTypeOnly(statement));
+    this.statements = given.filter((statement) => !isTypeOnly(statement));
     for (const node of this.statements.map(declarationIn)) {
       if (isContainer(node)) this.addMembers(node);
       else for (const name of namesDeclaredBy(node)) this.declared.add(name);
@@ -105,6 +106,7 @@ class Expander {
     const node = declarationIn(statement);
     const make = new NodeMaker(statement);
     if (isContainer(node)) return this.container(node, isExported(statement));
+    if (node.type === "Identifier" && this.namesOnlyType(node.name)) return [];
     if (node.type === "TSExportAssignment") {
       throw this.source.error(node, "'export =' needs CommonJS, which is not supported");
     }
@@ -126,13 +128,38 @@ class Expander {
     return [node as t.Statement, ...copies];
   }
 
+  /** For `export default Name`. */
+  private namesOnlyType(name: string): boolean {
+    if (this.declared.has(name) || this.members.has(name)) return false;
+    return this.given.some((statement) => {
+      const node = declarationIn(statement);
+      if (node.type === "TSInterfaceDeclaration" || node.type === "TSTypeAliasDeclaration") {
+        return node.id.name === name;
+      }
+      const isTypeImport = node.type === "ImportDeclaration" && node.importKind === "type";
+      return isTypeImport && node.specifiers.some(({ local }) => local.name === name);
+    });
+  }
+
   /** The right side of `import a = B.c`. If it names a type, nothing need be there. */
   private entity(node: t.TSImportEqualsDeclaration["moduleReference"]): t.Expression {
-    if (node.type === "Identifier") return node;
+    const make = new NodeMaker(node);
+    if (node.type === "Identifier") {
+      const test = make.hasOtherType(node, "undefined");
+      const [consequent, alternate] = [node.name, "undefined"].map((name) => make.identifier(name));
+      return make.node({ type: "ConditionalExpression", test, consequent, alternate });
+    }
     if (node.type === "TSExternalModuleReference") {
       throw this.source.error(node, "'import = require' needs CommonJS, which is not supported");
     }
-    return new NodeMaker(node).member(this.entity(node.left), node.right.name);
+    const object = this.entity(node.left);
+    return make.node({
+      type: "OptionalMemberExpression",
+      object,
+      property: node.right,
+      computed: false,
+      optional: true,
+    });
   }
 
   private container(node: Container, isExport: boolean): t.Statement[] {
@@ -197,17 +224,7 @@ class Expander {
       const backward = make.statement(make.assign(property(key), make.literal(name)));
       if (known !== undefined) return [forward, backward];
       // Only numbers map back to their names.
-      const test = make.node<t.Expression>({
-        type: "BinaryExpression",
-        operator: "!==",
-        left: make.node({
-          type: "UnaryExpression",
-          operator: "typeof",
-          argument: property(name),
-          prefix: true,
-        }),
-        right: make.literal("string"),
-      });
+      const test = make.hasOtherType(property(name), "string");
       return [forward, make.node({ type: "IfStatement", test, consequent: backward })];
     });
   }

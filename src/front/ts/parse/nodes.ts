@@ -128,6 +128,22 @@ export class NodeMaker {
     return this.node({ type: "AssignmentExpression", operator: "=", left, right });
   }
 
+  /** `typeof argument !== type`. */
+  hasOtherType(argument: t.Expression, type: string): t.Expression {
+    const left = this.node<t.Expression>({
+      type: "UnaryExpression",
+      operator: "typeof",
+      argument,
+      prefix: true,
+    });
+    return this.node({
+      type: "BinaryExpression",
+      operator: "!==",
+      left,
+      right: this.literal(type),
+    });
+  }
+
   statement(expression: t.Expression): t.Statement {
     return this.node({ type: "ExpressionStatement", expression });
   }

@@ -40,6 +40,9 @@ namespace Types {
   export type Only = string;
 }
 import Alias = Outer.Inner;
+import OnlyAlias = Types.Only;
+interface Shape {}
+export default Shape;
 Alias.total = 10;
 console.log(Alias.add(), new Alias.Box().value, Outer.copy, Outer.Nested.A, Object.keys(Alias));
 
