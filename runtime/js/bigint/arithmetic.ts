@@ -4,7 +4,6 @@ import {
   type int,
   itemsOf,
   leadingZeros,
-  max,
   min,
   multiplyHigh,
   nullPointer,
@@ -93,7 +92,7 @@ export function multiplyBigInts(left: JSBigInt, right: JSBigInt): JSBigInt {
   if (min(count, rightCount) < SHORTEST_SPLIT_FACTOR) {
     multiplyLimbs(itemsOf(result), itemsOf(left), count, itemsOf(right), rightCount, nullPointer);
   } else {
-    const scratch = new IntList(productScratchCount(max(count, rightCount)));
+    const scratch = new IntList(productScratchCount(count, rightCount));
     multiplyLimbs(
       itemsOf(result),
       itemsOf(left),

@@ -23,7 +23,7 @@ const SHORTEST_SPLIT_QUOTIENT = 48;
 export function quotientScratchCount(divisorCount: int): int {
   return divisorCount < SHORTEST_SPLIT_QUOTIENT
     ? 0
-    : divisorCount + productScratchCount(divisorCount);
+    : divisorCount + productScratchCount(divisorCount, divisorCount);
 }
 
 /** The dividend has `count + divisorCount` limbs, and the quotient must fit in `count`. */

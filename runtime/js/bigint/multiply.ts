@@ -1,5 +1,8 @@
-/** Multiplies limbs: row by row when short, and by Karatsuba's three half-size products when long. */
-import { type int, min, type Pointer } from "../../system.ts";
+/**
+ * Multiplies limbs: row by row when short, by Karatsuba's three half-size products when long, and
+ * by a transform when very long.
+ */
+import { type int, max, min, type Pointer } from "../../system.ts";
 import { memcpy } from "../core/libc.ts";
 import {
   addInPlace,
@@ -12,12 +15,16 @@ import {
   setLimb,
   subtractInPlace,
 } from "./limbs.ts";
+import { multiplyByTransform, transformScratchCount } from "./transform.ts";
 
 export const SHORTEST_SPLIT_FACTOR = 24;
+const SHORTEST_TRANSFORMED_FACTOR = 700;
 
-/** The limbs of scratch space that a product needs, from the length of its longer factor. */
-export function productScratchCount(longerCount: int): int {
-  return 4 * longerCount + 400;
+/** The limbs of scratch space that are enough for a product of factors up to these lengths. */
+export function productScratchCount(count: int, otherCount: int): int {
+  const forSplitting = 4 * max(count, otherCount) + 400;
+  if (min(count, otherCount) < SHORTEST_TRANSFORMED_FACTOR) return forSplitting;
+  return max(forSplitting, transformScratchCount(count + otherCount));
 }
 
 /** The product takes `count + otherCount` limbs, and overlaps nothing. */
@@ -38,6 +45,10 @@ export function multiplyLimbs(
     for (let row = 1; row < otherCount; row++) {
       setLimb(to, count + row, addScaled(limbsFrom(to, row), one, count, limbAt(other, row)));
     }
+    return;
+  }
+  if (otherCount >= SHORTEST_TRANSFORMED_FACTOR) {
+    multiplyByTransform(to, one, count, other, otherCount, scratch);
     return;
   }
   const half = (count + 1) >> 1;

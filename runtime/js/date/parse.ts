@@ -7,9 +7,9 @@ import { Cell, IntList } from "../../heap/cell.ts";
 import { type double, type int, min, quotient } from "../../system.ts";
 import { NOT_A_NUMBER } from "../core/convert.ts";
 import { substring } from "../core/string.ts";
+import { StringBuilder } from "../core/string-builder.ts";
 import { integerPower } from "../number/exact.ts";
 import { unitOrZero } from "../number/parse.ts";
-import { lowerCased } from "../string/case.ts";
 import { indexOfText } from "../string/search.ts";
 import { Ascii } from "../unicode/ascii.ts";
 import { isDecimalDigit, isWhiteSpace } from "../unicode/characters.ts";
@@ -119,8 +119,13 @@ class DateScanner extends Cell {
     );
   }
 
+  /** The start of a word, which is enough to tell the known ones apart, in lower case. */
   word(): string {
-    return lowerCased(substring(this.text, this.position - this.length, this.position));
+    const word = new StringBuilder();
+    for (let index = 0; index < min(this.length, 4); index++) {
+      word.appendUnit(this.text.charCodeAt(this.position - this.length + index) | 32);
+    }
+    return word.finish();
   }
 
   takeMilliseconds(): int {

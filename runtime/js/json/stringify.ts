@@ -1,5 +1,5 @@
 /** Writes JSON. Plain objects and arrays are read through their slots, with no lists of keys. */
-import { Cell, type ValueList } from "../../heap/cell.ts";
+import type { ValueList } from "../../heap/cell.ts";
 import { integerOf, isInteger, isNumber, numberOf } from "../../heap/values.ts";
 import {
   advance,

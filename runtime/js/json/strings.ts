@@ -1,14 +1,13 @@
 /** What reading and writing JSON's strings share. */
 import { type int, itemsOf, load, trailingZeros } from "../../system.ts";
 import { Latin1String, type StringCell, type WideString } from "../core/string.ts";
+import { EACH_BYTE, TOP_OF_EACH_BYTE } from "../string/lanes.ts";
 import { Ascii } from "../unicode/ascii.ts";
 import { isSurrogate } from "../unicode/characters.ts";
 
 /** The characters with a short escape, and the letters of those escapes. */
 export const ESCAPED_CHARACTERS = '"\\\n\r\t\b\f/';
 export const ESCAPE_LETTERS = '"\\nrtbf/';
-
-const EACH_BYTE = (0x01010101 << 32) | 0x01010101;
 
 /** @inline */
 function needsEscape(unit: int): boolean {
@@ -28,7 +27,7 @@ export function endOfPlainUnits(base: StringCell, start: int, end: int): int {
     const bytes = load<int>(itemsOf(base), index);
     const quotesAndControls = (bytes ^ (EACH_BYTE * 2)) - EACH_BYTE * 0x21;
     const backslashes = (bytes ^ (EACH_BYTE * Ascii.Backslash)) - EACH_BYTE;
-    const found = (quotesAndControls | backslashes) & ~bytes & (EACH_BYTE << 7);
+    const found = (quotesAndControls | backslashes) & ~bytes & TOP_OF_EACH_BYTE;
     if (found !== 0) return index + (trailingZeros(found) >> 3);
   }
   while (index < end && !needsEscape(base[index])) index++;

@@ -124,7 +124,7 @@ defineProperties(RegExpPrototype, {
   get source(): string {
     if (this instanceof JSRegExp) return escapedSource(this.pattern.source);
     if (this === RegExpPrototype) return "(?:)";
-    throwNotRegExp(this, "source");
+    return throwNotRegExp(this, "source");
   },
   compile(source: Value, flags: Value): Value {
     const regExp = requireRegExp(this, "RegExp.prototype.compile");

@@ -7,6 +7,7 @@ import {
   load,
   max,
   type Pointer,
+  trailingZeros,
   type uint8,
   unlikely,
 } from "../../system.ts";
@@ -117,6 +118,7 @@ function nextCandidate(
   if (count === 0) return from;
   const table = advance(program, programWord(program, ProgramField.Prefix));
   const first = isWide ? -1 : programWord(program, ProgramField.FirstCharacter) - 1;
+  if (count === 1 && first < 0) return nextInTable(table, input, length, from, isWide);
   const whole = 1 << (count - 1);
   // Bit `n` says that the last `n + 1` characters fit the start of the prefix.
   let fits = 0;
@@ -124,12 +126,33 @@ function nextCandidate(
   while (position < length) {
     const stop = first < 0 || length - position < 2 * STRIDE ? length : position + STRIDE;
     while (position < stop) {
-      const entry = entryOfUnit(inputUnit(input, position++, isWide), isWide);
-      fits = (2 * fits + 1) & load<uint8>(table, entry);
+      fits = (2 * fits + 1) & prefixBits(table, input, position++, isWide);
       if ((fits & whole) !== 0) return position - count;
     }
     if (fits === 0 && position < length) position = findByte(input, first, position, length);
     if (position < 0) break;
+  }
+  return -1;
+}
+
+/** @inline */
+function prefixBits(table: Pointer, input: Pointer, position: int, isWide: boolean): int {
+  return load<uint8>(table, entryOfUnit(inputUnit(input, position, isWide), isWide));
+}
+
+/** `nextCandidate` for a prefix of one character, four at a time. @inline */
+function nextInTable(table: Pointer, input: Pointer, length: int, from: int, isWide: boolean): int {
+  let position = from;
+  for (; position + 4 <= length; position += 4) {
+    const fits =
+      prefixBits(table, input, position, isWide) |
+      (prefixBits(table, input, position + 1, isWide) << 1) |
+      (prefixBits(table, input, position + 2, isWide) << 2) |
+      (prefixBits(table, input, position + 3, isWide) << 3);
+    if (fits !== 0) return position + trailingZeros(fits);
+  }
+  for (; position < length; position++) {
+    if (prefixBits(table, input, position, isWide) !== 0) return position;
   }
   return -1;
 }

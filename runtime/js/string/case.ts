@@ -1,11 +1,12 @@
-/** Upper and lower case. Latin-1 needs no table. */
-import type { int, Value } from "../../system.ts";
+/** Upper and lower case. ASCII is changed eight characters at a time. */
+import { IntList } from "../../heap/cell.ts";
+import { type int, itemsOf, load, store, type Value } from "../../system.ts";
 import { defineProperties } from "../core/declare.ts";
 import { StringPrototype } from "../core/prototypes.ts";
-import { asString, baseOf, Latin1String, startOf } from "../core/string.ts";
+import { asString, baseOf, copyOfUnits, flatUnitAt, Latin1String, startOf, WideString } from "../core/string.ts";
 import { StringBuilder } from "../core/string-builder.ts";
 import { Ascii } from "../unicode/ascii.ts";
-import { codePointIn, isTrailSurrogate, unitCountOf } from "../unicode/characters.ts";
+import { codePointIn, isSurrogate, isTrailSurrogate, unitCountOf } from "../unicode/characters.ts";
 import { findText, mapThroughRuns, packedSetHas, textEnd, textStart } from "../unicode/packed.ts";
 import {
   CASE_IGNORABLE_SET,
@@ -14,6 +15,7 @@ import {
   LOWERCASE_RUNS,
   UPPERCASE_RUNS,
 } from "../unicode/tables.generated.ts";
+import { bytesInRange, TOP_OF_EACH_BYTE } from "./lanes.ts";
 import { firstLocale, isListed, languageOf, throwUnsupportedLocale } from "./locale.ts";
 import { thisText } from "./receiver.ts";
 
@@ -38,25 +40,72 @@ export function lowerCodePoint(code: int): int {
   return code < 256 ? lowerLatin1(code) : mapThroughRuns(LOWERCASE_RUNS, code);
 }
 
-export function lowerCased(text: string): string {
+/** Changes the case of the letters in a range, if all the text is ASCII. @inline */
+function flipAscii(text: string, first: int, last: int): string | undefined {
   const base = baseOf(text);
-  if (!(base instanceof Latin1String)) return lowerCasedWide(text);
+  if (!(base instanceof Latin1String)) return undefined;
   const start = startOf(text);
   const length = text.length;
-  let same = 0;
-  while (same < length && lowerLatin1(base[start + same]) === base[start + same]) same++;
-  if (same === length) return text;
   const result = new Latin1String(length);
-  for (let index = 0; index < length; index++) result[index] = lowerLatin1(base[start + index]);
-  return asString(result);
+  let allBytes = 0;
+  let allChanges = 0;
+  let index = 0;
+  for (; index + 8 <= length; index += 8) {
+    const bytes = load<int>(itemsOf(base), start + index);
+    const changes = bytesInRange(bytes, first, last) >>> 2;
+    store<int>(itemsOf(result), index, bytes ^ changes);
+    allBytes |= bytes;
+    allChanges |= changes;
+  }
+  for (; index < length; index++) {
+    const unit = base[start + index];
+    const change = bytesInRange(unit, first, last) >>> 2;
+    result[index] = unit ^ change;
+    allBytes |= unit;
+    allChanges |= change;
+  }
+  if ((allBytes & TOP_OF_EACH_BYTE) !== 0) return undefined;
+  return allChanges === 0 ? text : asString(result);
 }
 
-function lowerCasedWide(text: string): string {
+/** The characters beyond ASCII whose case was changed lately, above what they became. */
+const recentLower = new IntList(256);
+const recentUpper = new IntList(256);
+
+/** Maps a text unit by unit, unless it has a character that needs more. @inline */
+function mapUnits(text: string, recent: IntList, isUpper: boolean): string | undefined {
+  const base = baseOf(text);
+  const start = startOf(text);
+  const result = new WideString(text.length);
+  for (let index = 0; index < text.length; index++) {
+    const unit = flatUnitAt(base, start + index);
+    if (unit < 128) {
+      result[index] = isUpper ? upperAscii(unit) : lowerLatin1(unit);
+      continue;
+    }
+    if (recent[unit & 255] >> 16 !== unit) {
+      const isSpecial = isUpper ? findText(LONG_UPPERCASE_TEXTS, unit) !== 0 : unit === CAPITAL_SIGMA || unit === CAPITAL_DOTTED_I;
+      if (isSpecial || isSurrogate(unit)) return undefined;
+      recent[unit & 255] = (unit << 16) | mapThroughRuns(isUpper ? UPPERCASE_RUNS : LOWERCASE_RUNS, unit);
+    }
+    result[index] = recent[unit & 255];
+  }
+  return base instanceof WideString ? asString(result) : copyOfUnits(result, 0, result.length);
+}
+
+function lowerCased(text: string): string {
+  return flipAscii(text, Ascii.UpperA, Ascii.UpperZ) ?? mapUnits(text, recentLower, false) ?? lowerCasedInFull(text);
+}
+
+function upperCased(text: string): string {
+  return flipAscii(text, Ascii.A, Ascii.Z) ?? mapUnits(text, recentUpper, true) ?? upperCasedInFull(text);
+}
+
+function lowerCasedInFull(text: string): string {
   const result = new StringBuilder();
   for (let index = 0; index < text.length; ) {
     const code = codePointIn(text, index);
-    const isFinal =
-      code === CAPITAL_SIGMA && !meetsCased(text, index, 1) && meetsCased(text, index, -1);
+    const isFinal = code === CAPITAL_SIGMA && !meetsCased(text, index, 1) && meetsCased(text, index, -1);
     if (code === CAPITAL_DOTTED_I) result.append("i\u0307");
     else result.appendCodePoint(isFinal ? FINAL_SIGMA : lowerCodePoint(code));
     index += unitCountOf(code);
@@ -78,21 +127,7 @@ function meetsCased(text: string, from: int, direction: int): boolean {
   return false;
 }
 
-export function upperCased(text: string): string {
-  const base = baseOf(text);
-  if (!(base instanceof Latin1String)) return upperCasedByTable(text);
-  const start = startOf(text);
-  const length = text.length;
-  const result = new Latin1String(length);
-  let allUnits = 0;
-  for (let index = 0; index < length; index++) {
-    allUnits |= base[start + index];
-    result[index] = upperAscii(base[start + index]);
-  }
-  return allUnits < 128 ? asString(result) : upperCasedByTable(text);
-}
-
-function upperCasedByTable(text: string): string {
+function upperCasedInFull(text: string): string {
   const result = new StringBuilder();
   const texts = LONG_UPPERCASE_TEXTS;
   for (let index = 0; index < text.length; ) {

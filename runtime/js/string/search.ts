@@ -1,28 +1,13 @@
 /** Finding one text in another. */
 import { Uint32List } from "../../heap/cell.ts";
-import {
-  addressOf,
-  advance,
-  type int,
-  type int32,
-  itemsOf,
-  min,
-  type Pointer,
-  type word,
-} from "../../system.ts";
-import {
-  baseOf,
-  flatUnitAt,
-  Latin1String,
-  type StringCell,
-  startOf,
-  type WideString,
-} from "../core/string.ts";
+import { addressOf, advance, type int, type int32, itemsOf, load, min, type Pointer, trailingZeros, type word } from "../../system.ts";
+import { baseOf, flatUnitAt, Latin1String, type StringCell, startOf } from "../core/string.ts";
+import { EACH_BYTE, EACH_PAIR, firstZeroLane } from "./lanes.ts";
 
 declare function memchr(bytes: Pointer, byte: int32, size: word): Pointer;
 
-/** Within this distance, a loop finds a unit sooner than a call does. */
-const NEAR = 8;
+/** How far a loop looks before a call of the C library is worth its cost. */
+const STRETCH = 128;
 
 /** The first index of a byte from `start` up to `end`, or -1. @inline */
 export function findByte(bytes: Pointer, byte: int, start: int, end: int): int {
@@ -30,15 +15,38 @@ export function findByte(bytes: Pointer, byte: int, start: int, end: int): int {
   return found === 0 ? -1 : found - addressOf(bytes);
 }
 
-/** The first index of a unit in a flat string, from `start` up to `end`, or -1. @inline */
-function findUnit(base: StringCell, unit: int, start: int, end: int): int {
-  if (base instanceof Latin1String) {
-    const nearEnd = min(end, start + NEAR);
-    for (let index = start; index < nearEnd; index++) if (base[index] === unit) return index;
-    return unit > 0xff || nearEnd >= end ? -1 : findByte(itemsOf(base), unit, nearEnd, end);
+/**
+ * The first index from `start` up to `end` of a unit that has another at a distance after it, or
+ * -1. It looks at a word of units at a time. @inline
+ */
+function findEnds(base: StringCell, first: int, last: int, distance: int, start: int, end: int, isWide: boolean): int {
+  const shift = isWide ? 1 : 0;
+  const ones = isWide ? EACH_PAIR : EACH_BYTE;
+  const perWord = 8 >> shift;
+  const units = itemsOf(base);
+  const later = advance(units, distance << shift);
+  let index = start;
+  for (; index + perWord <= end; index += perWord) {
+    const differences = (load<int>(units, index << shift) ^ (first * ones)) | (load<int>(later, index << shift) ^ (last * ones));
+    const found = firstZeroLane(differences, isWide);
+    if (found !== 0) return index + (trailingZeros(found) >> (3 + shift));
   }
-  const wide = base as WideString;
-  for (let index = start; index < end; index++) if (wide[index] === unit) return index;
+  for (; index < end; index++) {
+    if (flatUnitAt(base, index) === first && flatUnitAt(base, index + distance) === last) return index;
+  }
+  return -1;
+}
+
+/** As `findEnds`. Past the first stretch, the C library leaps to the next of the first unit. @inline */
+function findCandidate(base: StringCell, first: int, last: int, distance: int, start: int, end: int): int {
+  if (!(base instanceof Latin1String)) return findEnds(base, first, last, distance, start, end, true);
+  if ((first | last) > 0xff) return -1;
+  for (let index = start; index >= 0; ) {
+    const stop = min(end, index + STRETCH);
+    const found = findEnds(base, first, last, distance, index, stop, false);
+    if (found >= 0 || stop >= end) return found;
+    index = findByte(itemsOf(base), first, stop, end);
+  }
   return -1;
 }
 
@@ -61,8 +69,8 @@ export function hasTextAt(text: string, index: int, wanted: string): boolean {
 }
 
 /**
- * StringIndexOf. It looks for the first unit and compares from there. Where that goes badly, a
- * search that is always linear takes over.
+ * StringIndexOf. It looks for the first and last units, and compares where they fit. Where that
+ * goes badly, a search that is always linear takes over.
  */
 export function indexOfText(text: string, wanted: string, from: int): int {
   const count = wanted.length;
@@ -73,10 +81,11 @@ export function indexOfText(text: string, wanted: string, from: int): int {
   const offset = startOf(text);
   const wantedStart = startOf(wanted);
   const first = flatUnitAt(wantedBase, wantedStart);
+  const last = flatUnitAt(wantedBase, wantedStart + count - 1);
   const end = offset + text.length - count + 1;
   let wasted = 0;
   for (let index = offset + from; ; index++) {
-    index = findUnit(base, first, index, end);
+    index = findCandidate(base, first, last, count - 1, index, end);
     if (index < 0) return -1;
     const common = commonLength(base, index + 1, wantedBase, wantedStart + 1, count - 1);
     if (common === count - 1) return index - offset;

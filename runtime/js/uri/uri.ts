@@ -3,6 +3,7 @@ import type { int, Value } from "../../system.ts";
 import { toText } from "../core/convert.ts";
 import { defineProperties } from "../core/declare.ts";
 import { GlobalObject, URIErrorPrototype } from "../core/prototypes.ts";
+import { baseOf, flatUnitAt, startOf } from "../core/string.ts";
 import { StringBuilder } from "../core/string-builder.ts";
 import { continuationCount } from "../core/utf8.ts";
 import { makeError } from "../error/error.ts";
@@ -28,8 +29,16 @@ function throwMalformed(): never {
   throw makeError(URIErrorPrototype, "URI malformed");
 }
 
-function isKept(code: int, marks: string): boolean {
-  return isAsciiLetter(code) || isDecimalDigit(code) || isOneOf(code, marks);
+/** The end of the letters, digits and marks from an index on. */
+function endOfKept(text: string, start: int, marks: string): int {
+  const base = baseOf(text);
+  const offset = startOf(text);
+  let end = start;
+  for (; end < text.length; end++) {
+    const unit = flatUnitAt(base, offset + end);
+    if (!isAsciiLetter(unit) && !isDecimalDigit(unit) && !isOneOf(unit, marks)) break;
+  }
+  return end;
 }
 
 function appendEscape(result: StringBuilder, value: int, digitCount: int): void {
@@ -43,12 +52,11 @@ function appendEscape(result: StringBuilder, value: int, digitCount: int): void 
 function encode(text: string, marks: string): string {
   const result = new StringBuilder();
   for (let index = 0; index < text.length; ) {
-    const code = codePointIn(text, index);
-    index += unitCountOf(code);
-    if (isKept(code, marks)) {
-      result.appendUnit(code);
-      continue;
-    }
+    const end = endOfKept(text, index, marks);
+    result.appendRange(text, index, end);
+    if (end === text.length) break;
+    const code = codePointIn(text, end);
+    index = end + unitCountOf(code);
     if (isSurrogate(code)) throwMalformed();
     let rest = continuationCount(code);
     appendEscape(result, rest === 0 ? code : (0xff80 >> rest) | (code >> (6 * rest)), 2);
@@ -113,7 +121,7 @@ defineProperties(GlobalObject, {
     const result = new StringBuilder();
     for (let index = 0; index < text.length; index++) {
       const unit = text.charCodeAt(index);
-      if (isKept(unit, "@*_+-./")) result.appendUnit(unit);
+      if (isAsciiLetter(unit) || isDecimalDigit(unit) || isOneOf(unit, "@*_+-./")) result.appendUnit(unit);
       else appendEscape(result, unit, unit > 0xff ? 4 : 2);
     }
     return result.finish();

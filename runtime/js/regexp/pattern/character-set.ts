@@ -90,11 +90,13 @@ export class CharacterSet extends Cell {
     while (leftIndex < left.count || rightIndex < right.count) {
       const leftNext = leftIndex < left.count ? left.items[leftIndex] : beyond;
       const rightNext = rightIndex < right.count ? right.items[rightIndex] : beyond;
-      if (leftNext <= rightNext) leftIndex++;
-      if (rightNext <= leftNext) rightIndex++;
+      let boundary = rightNext;
+      if (leftNext < rightNext) boundary = leftNext;
+      if (leftNext === boundary) leftIndex++;
+      if (rightNext === boundary) rightIndex++;
       const isInside = (operation >> ((leftIndex & 1) + 2 * (rightIndex & 1))) & 1;
       if (isInside !== (result.boundaries.count & 1)) {
-        result.boundaries.push(leftNext < rightNext ? leftNext : rightNext);
+        result.boundaries.push(boundary);
       }
     }
     return result;

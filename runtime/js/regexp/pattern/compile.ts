@@ -10,6 +10,7 @@ import {
   END_ENTRY,
   PatternError,
   ProgramField,
+  SHORT_STEP_SIZE,
   StepField,
   StepKind,
   TABLE_BYTES,
@@ -91,8 +92,8 @@ export class CompiledPattern extends Cell {
       latest === undefined || (latest.field & 128) !== 0
         ? (this.addTable() << 8) | 1
         : latest.field + (latest.field & 255);
-    for (let entry = 0; entry <= END_ENTRY; entry++) {
-      if (guard.has(entry)) this.addBits((field >> 8) + entry, field & 255);
+    for (let entry = guard.nextFrom(0); entry <= END_ENTRY; entry = guard.nextFrom(entry + 1)) {
+      this.addBits((field >> 8) + entry, field & 255);
     }
     this.sets = new WrittenSet(guard, field, latest);
     return field;
@@ -114,7 +115,7 @@ export class CompiledPattern extends Cell {
     let place: int = ProgramField.Size;
     for (let step: Step | undefined = this.steps; step !== undefined; step = step.later) {
       step.place = place;
-      place += step.kind < StepKind.Member ? StepField.ShortSize : StepField.Size;
+      place += step.kind < StepKind.Member ? SHORT_STEP_SIZE : StepField.Size;
     }
     this.words.padTo(place >> 2);
     for (let step: Step | undefined = this.steps; step !== undefined; step = step.later) {
@@ -155,7 +156,7 @@ export class CompiledPattern extends Cell {
     if (prefix.length === 0) return;
     const table = this.addTable();
     for (let entry = 0; entry <= WIDE_ENTRY; entry++) {
-      this.addBits(table + entry, prefix.entries.items[entry]);
+      this.addBits(table + entry, prefix.entries.items[entry] & ((1 << prefix.length) - 1));
     }
     this.put(ProgramField.Prefix, table);
     this.put(ProgramField.PrefixLength, prefix.length);

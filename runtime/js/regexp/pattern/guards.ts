@@ -31,6 +31,15 @@ export class Guard extends Cell {
     return ((this.words[entry >> 4] >> (entry & 15)) & 1) !== 0;
   }
 
+  /** The first member from an entry on, or else one past `END_ENTRY`. */
+  nextFrom(first: int): int {
+    let entry = first;
+    while (entry <= END_ENTRY && !this.has(entry)) {
+      entry = this.words[entry >> 4] >> (entry & 15) === 0 ? (entry | 15) + 1 : entry + 1;
+    }
+    return entry;
+  }
+
   add(code: int): void {
     this.addEntry(code < WIDE_ENTRY ? code : WIDE_ENTRY);
   }

@@ -120,17 +120,19 @@ export enum StepField {
   Kind = 0,
   Next = 4,
   Operand = 8,
-  ShortSize = 12,
   /** The place of a table, shifted left by eight, and the set's bit in its entries. */
   Set = 12,
   /** The place of a count and of the boundaries of the set, for what lies beyond Latin-1. */
   Ranges = 16,
-  OtherSet = 16,
+  OtherSet = Ranges,
   Other = 20,
   Minimum = 24,
   Maximum = 28,
   Size = 32,
 }
+
+/** The steps before `Member` end after their operand. */
+export const SHORT_STEP_SIZE = StepField.Set;
 
 /** A table has a byte for each Latin-1 character, one for all wider ones, and one for the end. */
 export const WIDE_ENTRY = 256;

@@ -14,7 +14,7 @@ function anyBigInt(mostLimbs) {
 }
 
 for (let round = 0; round < 2500; round++) {
-  const most = round % 25 === 0 ? 700 : pick([1, 2, 4, 70]);
+  const most = round % 25 === 0 ? pick([300, 2500]) : pick([1, 2, 4, 70]);
   const [a, b] = [anyBigInt(most), anyBigInt(most)];
   const bits = below(200);
   const radix = 2 + below(35);

@@ -55,7 +55,7 @@ for (let round = 0; round < 4000; round++) {
     text,
     () => Number(text),
     () => Number.parseFloat(text),
-    () => Number.parseInt(text, undefined),
+    () => Number.parseInt(text, pick([0, 10, 16])),
     () => Number.parseInt(text, below(38)),
   );
 }
