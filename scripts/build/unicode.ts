@@ -201,7 +201,12 @@ async function propertyTables(sequences: string[]): Promise<Record<string, strin
     const texts = await load<string[]>(`${DATA}/Sequence_Property/${name}/index.mjs`);
     add("q", name, new Map(), packSequences(texts));
   }
-  return { PROPERTY_NAMES: names, PROPERTY_DATA: data };
+  return {
+    PROPERTY_NAMES: names,
+    PROPERTY_DATA: data,
+    NAME_START_SET: packSet(await loadSet("Binary_Property/ID_Start")),
+    NAME_PART_SET: packSet(await loadSet("Binary_Property/ID_Continue")),
+  };
 }
 
 function quote(text: string): string {

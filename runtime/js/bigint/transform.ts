@@ -5,7 +5,13 @@
  *
  * Products modulo a prime use Montgomery's form: `product(a, b)` is `a b / 2^64`.
  */
-import { type int, leadingZeros, multiplyHigh, type Pointer, unsignedRemainder } from "../../system.ts";
+import {
+  type int,
+  leadingZeros,
+  multiplyHigh,
+  type Pointer,
+  unsignedRemainder,
+} from "../../system.ts";
 import { borrowOf, limbAt, limbsFrom, setLimb } from "./limbs.ts";
 
 /** Each is just below 2^62, and one more than a multiple of 2^32. They are in rising order. */
@@ -59,7 +65,8 @@ function fillRoots(roots: Pointer, size: int, prime: int): void {
     setLimb(roots, index, power);
     power = product(power, root, prime);
   }
-  for (let index = (size >> 1) - 1; index > 0; index--) setLimb(roots, index, limbAt(roots, 2 * index));
+  for (let index = (size >> 1) - 1; index > 0; index--)
+    setLimb(roots, index, limbAt(roots, 2 * index));
 }
 
 /** Leaves the result in bit-reversed order. It recurses, so that small parts stay in the cache. */
@@ -91,7 +98,14 @@ function transformBack(values: Pointer, size: int, roots: Pointer, prime: int): 
   }
 }
 
-function loadAndTransform(values: Pointer, size: int, limbs: Pointer, count: int, roots: Pointer, prime: int): void {
+function loadAndTransform(
+  values: Pointer,
+  size: int,
+  limbs: Pointer,
+  count: int,
+  roots: Pointer,
+  prime: int,
+): void {
   const one = toMontgomery(1, prime);
   for (let index = 0; index < size; index++) {
     setLimb(values, index, index < count ? product(limbAt(limbs, index), one, prime) : 0);
@@ -100,7 +114,14 @@ function loadAndTransform(values: Pointer, size: int, limbs: Pointer, count: int
 }
 
 /** As `multiplyLimbs`. */
-export function multiplyByTransform(to: Pointer, one: Pointer, count: int, other: Pointer, otherCount: int, scratch: Pointer): void {
+export function multiplyByTransform(
+  to: Pointer,
+  one: Pointer,
+  count: int,
+  other: Pointer,
+  otherCount: int,
+  scratch: Pointer,
+): void {
   const size = transformSize(count + otherCount);
   const roots = limbsFrom(scratch, 4 * size);
   const isSquare = one === other && count === otherCount;
@@ -131,15 +152,24 @@ function joinResidues(to: Pointer, count: int, residues: Pointer, size: int): vo
   for (let index = 0; index < count - 1; index++) {
     const place = -index & (size - 1);
     const first = limbAt(residues, place);
-    const second = product(limbAt(residues, size + place) - first + SECOND_PRIME, firstInSecond, SECOND_PRIME);
-    const rest = product(limbAt(residues, 2 * size + place) - first + THIRD_PRIME, firstInThird, THIRD_PRIME);
+    const second = product(
+      limbAt(residues, size + place) - first + SECOND_PRIME,
+      firstInSecond,
+      SECOND_PRIME,
+    );
+    const rest = product(
+      limbAt(residues, 2 * size + place) - first + THIRD_PRIME,
+      firstInThird,
+      THIRD_PRIME,
+    );
     const third = product(rest - second + THIRD_PRIME, secondInThird, THIRD_PRIME);
 
     const innerLow = third * SECOND_PRIME + second;
     const innerHigh = multiplyHigh(third, SECOND_PRIME) + borrowOf(innerLow, second);
     const low = innerLow * FIRST_PRIME + first;
     const limb = low + carryLow;
-    const carried = multiplyHigh(innerLow, FIRST_PRIME) + borrowOf(low, first) + borrowOf(limb, low) + carryHigh;
+    const carried =
+      multiplyHigh(innerLow, FIRST_PRIME) + borrowOf(low, first) + borrowOf(limb, low) + carryHigh;
     setLimb(to, index, limb);
     carryLow = innerHigh * FIRST_PRIME + carried;
     carryHigh = multiplyHigh(innerHigh, FIRST_PRIME) + borrowOf(carryLow, carried);

@@ -1,10 +1,11 @@
 /** Builds a flat string piece by piece. It stays Latin-1 until a wider unit comes. */
 import { Cell } from "../../heap/cell.ts";
-import { type int, max, min, reinterpret, unlikely } from "../../system.ts";
+import { advance, type int, itemsOf, max, min, reinterpret, unlikely } from "../../system.ts";
 import {
   asString,
   baseOf,
   checkStringLength,
+  copyBytes,
   copyUnits,
   flatUnitAt,
   Latin1String,
@@ -53,7 +54,9 @@ export class StringBuilder extends Cell {
     if (this.length + count > this.units.length || (needsWide && !this.isWide)) {
       this.reserve(count, needsWide);
     }
-    copyUnits(this.units, this.length, base, startOf(text) + start, count);
+    const from = startOf(text) + start;
+    if (this.isWide) copyUnits(this.units, this.length, base, from, count);
+    else copyBytes(advance(itemsOf(this.units), this.length), advance(itemsOf(base), from), count);
     this.length += count;
   }
 

@@ -126,14 +126,32 @@ export function makeFlatString(length: int, needsWide: boolean): StringCell {
   return needsWide ? new WideString(length) : new Latin1String(length);
 }
 
+/** Most copies are short, and two moves that overlap take less than a call. @inline */
+export function copyBytes(to: Pointer, from: Pointer, count: int): void {
+  if (count > 16) {
+    memcpy(to, from, count);
+  } else if (count >= 8) {
+    store<int>(to, 0, load<int>(from, 0));
+    store<int>(to, count - 8, load<int>(from, count - 8));
+  } else if (count >= 4) {
+    store<uint32>(to, 0, load<uint32>(from, 0));
+    store<uint32>(to, count - 4, load<uint32>(from, count - 4));
+  } else if (count > 0) {
+    store<uint8>(to, 0, load<uint8>(from, 0));
+    store<uint8>(to, count >> 1, load<uint8>(from, count >> 1));
+    store<uint8>(to, count - 1, load<uint8>(from, count - 1));
+  }
+}
+
 /** Copies between flat strings. The units must fit the destination. */
 export function copyUnits(to: StringCell, at: int, from: StringCell, start: int, count: int): void {
   if (to instanceof Latin1String) {
-    if (from instanceof Latin1String && count > 8) {
-      memcpy(advance(itemsOf(to), at), advance(itemsOf(from), start), count);
+    if (from instanceof Latin1String) {
+      copyBytes(advance(itemsOf(to), at), advance(itemsOf(from), start), count);
       return;
     }
-    for (let index = 0; index < count; index++) to[at + index] = flatUnitAt(from, start + index);
+    for (let index = 0; index < count; index++)
+      to[at + index] = reinterpret<WideString>(from)[start + index];
   } else if (from instanceof Latin1String) {
     const wide = reinterpret<WideString>(to);
     for (let index = 0; index < count; index++) wide[at + index] = from[start + index];
@@ -261,10 +279,13 @@ export function substring(text: string, start: int, end: int): string {
 
 /** A new flat string, as narrow as its units allow. */
 export function copyOfUnits(base: StringCell, start: int, length: int): string {
-  let allUnits = 0;
-  if (base instanceof WideString) {
-    for (let index = 0; index < length; index++) allUnits |= base[start + index];
+  if (!(base instanceof WideString)) {
+    const narrow = new Latin1String(length);
+    copyBytes(itemsOf(narrow), advance(itemsOf(base), start), length);
+    return asString(narrow);
   }
+  let allUnits = 0;
+  for (let index = 0; index < length; index++) allUnits |= base[start + index];
   const flat = makeFlatString(length, allUnits > 0xff);
   copyUnits(flat, 0, base, start, length);
   return asString(flat);

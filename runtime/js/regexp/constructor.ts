@@ -1,6 +1,6 @@
 /** The `RegExp` function, which compiles patterns while the program runs. */
 import { ValueList } from "../../heap/cell.ts";
-import { type int, itemsOf, type Value } from "../../system.ts";
+import { type int, isLinked, itemsOf, linkedWith, type Value } from "../../system.ts";
 import { toText } from "../core/convert.ts";
 import { defineConstructor, defineProperties } from "../core/declare.ts";
 import { Attributes } from "../core/descriptor.ts";
@@ -12,8 +12,9 @@ import type { JSObject } from "../core/object.ts";
 import { GlobalObject } from "../core/prototypes.ts";
 import { asString, Latin1String, stringHash } from "../core/string.ts";
 import { checkStack } from "../start/stack.ts";
+import { PROPERTY_DATA, PROPERTY_NAMES } from "../unicode/tables.generated.ts";
 import { compilePattern } from "./pattern/compile.ts";
-import { PatternError, parsePatternFlags } from "./pattern/program.ts";
+import { PatternError, PatternHost, parsePatternFlags } from "./pattern/program.ts";
 import { BARE_REGEXP_SHAPE, isRegExp, JSRegExp, makeRegExp, RegExpPrototype } from "./regexp.ts";
 import { Pattern } from "./search.ts";
 
@@ -30,12 +31,26 @@ function checkNesting(): void {
   checkStack();
 }
 
+const host = new PatternHost(checkNesting, "", "");
+
+/**
+ * The tables are large, and are linked only with this function. Quern keeps it in a program that
+ * names a way to compile a pattern of its own choosing (src/front/ts/regexp/patterns.ts), and a
+ * program that computes keys has it through `RegExp.prototype.compile`.
+ * @noinline
+ */
+export function providePropertyTables(): void {
+  host.propertyNames = PROPERTY_NAMES;
+  host.propertyData = PROPERTY_DATA;
+}
+
 function patternWithFlags(source: string, flags: int, letters: string): Pattern {
   const bucket = (stringHash(source) + flags) & (recentPatterns.length - 1);
   const known = recentPatterns[bucket];
   if (known instanceof Pattern && known.flags === flags && known.source === source) return known;
+  if (isLinked(providePropertyTables)) linkedWith(providePropertyTables, providePropertyTables)();
   try {
-    const words = compilePattern(source, flags, checkNesting).words;
+    const words = compilePattern(source, flags, host).words;
     const program = new Latin1String(4 * words.count);
     memcpy(itemsOf(program), itemsOf(words.items), program.length);
     const pattern = new Pattern(source, asString(program));

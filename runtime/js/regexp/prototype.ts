@@ -7,7 +7,7 @@ import { JSObject } from "../core/object.ts";
 import { StringBuilder } from "../core/string-builder.ts";
 import { Ascii } from "../unicode/ascii.ts";
 import { isLineTerminator } from "../unicode/characters.ts";
-import { toPattern } from "./constructor.ts";
+import { providePropertyTables, toPattern } from "./constructor.ts";
 import { FLAG_LETTERS, PatternFlag } from "./pattern/program.ts";
 import { iterateMatches, matchRegExp, searchRegExp, splitByRegExp } from "./protocols.ts";
 import {
@@ -131,6 +131,7 @@ defineProperties(RegExpPrototype, {
     if (source instanceof JSRegExp && flags !== undefined) {
       throwTypeError("Cannot supply flags when constructing one RegExp from another");
     }
+    providePropertyTables();
     regExp.pattern = source instanceof JSRegExp ? source.pattern : toPattern(source, flags);
     setLastIndex(regExp, 0);
     return regExp;

@@ -3,7 +3,15 @@ import { IntList } from "../../heap/cell.ts";
 import { type int, itemsOf, load, store, type Value } from "../../system.ts";
 import { defineProperties } from "../core/declare.ts";
 import { StringPrototype } from "../core/prototypes.ts";
-import { asString, baseOf, copyOfUnits, flatUnitAt, Latin1String, startOf, WideString } from "../core/string.ts";
+import {
+  asString,
+  baseOf,
+  copyOfUnits,
+  flatUnitAt,
+  Latin1String,
+  startOf,
+  WideString,
+} from "../core/string.ts";
 import { StringBuilder } from "../core/string-builder.ts";
 import { Ascii } from "../unicode/ascii.ts";
 import { codePointIn, isSurrogate, isTrailSurrogate, unitCountOf } from "../unicode/characters.ts";
@@ -84,9 +92,12 @@ function mapUnits(text: string, recent: IntList, isUpper: boolean): string | und
       continue;
     }
     if (recent[unit & 255] >> 16 !== unit) {
-      const isSpecial = isUpper ? findText(LONG_UPPERCASE_TEXTS, unit) !== 0 : unit === CAPITAL_SIGMA || unit === CAPITAL_DOTTED_I;
+      const isSpecial = isUpper
+        ? findText(LONG_UPPERCASE_TEXTS, unit) !== 0
+        : unit === CAPITAL_SIGMA || unit === CAPITAL_DOTTED_I;
       if (isSpecial || isSurrogate(unit)) return undefined;
-      recent[unit & 255] = (unit << 16) | mapThroughRuns(isUpper ? UPPERCASE_RUNS : LOWERCASE_RUNS, unit);
+      recent[unit & 255] =
+        (unit << 16) | mapThroughRuns(isUpper ? UPPERCASE_RUNS : LOWERCASE_RUNS, unit);
     }
     result[index] = recent[unit & 255];
   }
@@ -94,18 +105,25 @@ function mapUnits(text: string, recent: IntList, isUpper: boolean): string | und
 }
 
 function lowerCased(text: string): string {
-  return flipAscii(text, Ascii.UpperA, Ascii.UpperZ) ?? mapUnits(text, recentLower, false) ?? lowerCasedInFull(text);
+  return (
+    flipAscii(text, Ascii.UpperA, Ascii.UpperZ) ??
+    mapUnits(text, recentLower, false) ??
+    lowerCasedInFull(text)
+  );
 }
 
 function upperCased(text: string): string {
-  return flipAscii(text, Ascii.A, Ascii.Z) ?? mapUnits(text, recentUpper, true) ?? upperCasedInFull(text);
+  return (
+    flipAscii(text, Ascii.A, Ascii.Z) ?? mapUnits(text, recentUpper, true) ?? upperCasedInFull(text)
+  );
 }
 
 function lowerCasedInFull(text: string): string {
   const result = new StringBuilder();
   for (let index = 0; index < text.length; ) {
     const code = codePointIn(text, index);
-    const isFinal = code === CAPITAL_SIGMA && !meetsCased(text, index, 1) && meetsCased(text, index, -1);
+    const isFinal =
+      code === CAPITAL_SIGMA && !meetsCased(text, index, 1) && meetsCased(text, index, -1);
     if (code === CAPITAL_DOTTED_I) result.append("i\u0307");
     else result.appendCodePoint(isFinal ? FINAL_SIGMA : lowerCodePoint(code));
     index += unitCountOf(code);
@@ -122,7 +140,7 @@ function meetsCased(text: string, from: int, direction: int): boolean {
       codePointIn(text, index - 1) > 0xffff;
     if (isSecondHalf) continue;
     const code = codePointIn(text, index);
-    if (!packedSetHas(CASE_IGNORABLE_SET, 0, code)) return packedSetHas(CASED_SET, 0, code);
+    if (!packedSetHas(CASE_IGNORABLE_SET, code)) return packedSetHas(CASED_SET, code);
   }
   return false;
 }

@@ -1,6 +1,17 @@
 /** Finding one text in another. */
 import { Uint32List } from "../../heap/cell.ts";
-import { addressOf, advance, type int, type int32, itemsOf, load, min, type Pointer, trailingZeros, type word } from "../../system.ts";
+import {
+  addressOf,
+  advance,
+  type int,
+  type int32,
+  itemsOf,
+  load,
+  min,
+  type Pointer,
+  trailingZeros,
+  type word,
+} from "../../system.ts";
 import { baseOf, flatUnitAt, Latin1String, type StringCell, startOf } from "../core/string.ts";
 import { EACH_BYTE, EACH_PAIR, firstZeroLane } from "./lanes.ts";
 
@@ -19,7 +30,15 @@ export function findByte(bytes: Pointer, byte: int, start: int, end: int): int {
  * The first index from `start` up to `end` of a unit that has another at a distance after it, or
  * -1. It looks at a word of units at a time. @inline
  */
-function findEnds(base: StringCell, first: int, last: int, distance: int, start: int, end: int, isWide: boolean): int {
+function findEnds(
+  base: StringCell,
+  first: int,
+  last: int,
+  distance: int,
+  start: int,
+  end: int,
+  isWide: boolean,
+): int {
   const shift = isWide ? 1 : 0;
   const ones = isWide ? EACH_PAIR : EACH_BYTE;
   const perWord = 8 >> shift;
@@ -27,19 +46,30 @@ function findEnds(base: StringCell, first: int, last: int, distance: int, start:
   const later = advance(units, distance << shift);
   let index = start;
   for (; index + perWord <= end; index += perWord) {
-    const differences = (load<int>(units, index << shift) ^ (first * ones)) | (load<int>(later, index << shift) ^ (last * ones));
+    const differences =
+      (load<int>(units, index << shift) ^ (first * ones)) |
+      (load<int>(later, index << shift) ^ (last * ones));
     const found = firstZeroLane(differences, isWide);
     if (found !== 0) return index + (trailingZeros(found) >> (3 + shift));
   }
   for (; index < end; index++) {
-    if (flatUnitAt(base, index) === first && flatUnitAt(base, index + distance) === last) return index;
+    if (flatUnitAt(base, index) === first && flatUnitAt(base, index + distance) === last)
+      return index;
   }
   return -1;
 }
 
 /** As `findEnds`. Past the first stretch, the C library leaps to the next of the first unit. @inline */
-function findCandidate(base: StringCell, first: int, last: int, distance: int, start: int, end: int): int {
-  if (!(base instanceof Latin1String)) return findEnds(base, first, last, distance, start, end, true);
+function findCandidate(
+  base: StringCell,
+  first: int,
+  last: int,
+  distance: int,
+  start: int,
+  end: int,
+): int {
+  if (!(base instanceof Latin1String))
+    return findEnds(base, first, last, distance, start, end, true);
   if ((first | last) > 0xff) return -1;
   for (let index = start; index >= 0; ) {
     const stop = min(end, index + STRETCH);

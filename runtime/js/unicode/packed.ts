@@ -32,8 +32,8 @@ export class PackedReader extends Cell {
   }
 }
 
-export function packedSetHas(data: string, start: int, code: int): boolean {
-  const reader = new PackedReader(data, start);
+export function packedSetHas(data: string, code: int): boolean {
+  const reader = new PackedReader(data, 0);
   const count = reader.next();
   let boundary = 0;
   for (let index = 0; index < count; index++) {

@@ -121,7 +121,8 @@ defineProperties(GlobalObject, {
     const result = new StringBuilder();
     for (let index = 0; index < text.length; index++) {
       const unit = text.charCodeAt(index);
-      if (isAsciiLetter(unit) || isDecimalDigit(unit) || isOneOf(unit, "@*_+-./")) result.appendUnit(unit);
+      if (isAsciiLetter(unit) || isDecimalDigit(unit) || isOneOf(unit, "@*_+-./"))
+        result.appendUnit(unit);
       else appendEscape(result, unit, unit > 0xff ? 4 : 2);
     }
     return result.finish();

@@ -46,7 +46,13 @@ function parseProperty(scanner: PatternScanner, isNegated: boolean): ClassValue 
     scanner.position++;
   }
   const hasSets = scanner.has(PatternFlag.UnicodeSets);
-  const value = propertyValue(scanner.source, start, scanner.position - 1, hasSets && !isNegated);
+  const value = propertyValue(
+    scanner.host,
+    scanner.source,
+    start,
+    scanner.position - 1,
+    hasSets && !isNegated,
+  );
   if (value === undefined) throw new PatternError("Invalid property name");
   // With `u` the complement is taken before case is ignored, and with `v` after.
   if (isNegated && !hasSets) value.characters = value.characters.complement();
@@ -57,7 +63,7 @@ function parseProperty(scanner: PatternScanner, isNegated: boolean): ClassValue 
 
 /** CharacterClass, after its `[`. */
 export function parseClass(scanner: PatternScanner): ClassValue {
-  scanner.checkDepth();
+  scanner.host.checkDepth();
   const isNegated = scanner.eat(Ascii.Caret);
   const value = scanner.has(PatternFlag.UnicodeSets)
     ? parseSetExpression(scanner)

@@ -9,6 +9,7 @@ import { Prefix } from "./prefix.ts";
 import {
   END_ENTRY,
   PatternError,
+  type PatternHost,
   ProgramField,
   SHORT_STEP_SIZE,
   StepField,
@@ -184,13 +185,9 @@ function isAnchored(term: Term | undefined): boolean {
   return true;
 }
 
-/** Throws a `PatternError` if the pattern is not valid. `checkDepth` guards the recursion. */
-export function compilePattern(
-  source: string,
-  flags: int,
-  checkDepth: () => void,
-): CompiledPattern {
-  const scanner = new PatternScanner(source, flags, checkDepth);
+/** Throws a `PatternError` if the pattern is not valid. */
+export function compilePattern(source: string, flags: int, host: PatternHost): CompiledPattern {
+  const scanner = new PatternScanner(source, flags, host);
   const parser = new PatternParser(scanner);
   const pattern = parser.pattern();
   const builder = new StepBuilder(parser);

@@ -92,7 +92,7 @@ export class PatternParser extends Cell {
 
   /** Disjunction. Neighbouring alternatives of one character become one set. */
   disjunction(): Term {
-    this.scanner.checkDepth();
+    this.scanner.host.checkDepth();
     const choice = new ListTerm(false);
     let pending = this.alternative();
     while (this.scanner.eat(Ascii.Bar)) {

@@ -53,7 +53,7 @@ export class Prefix extends Cell {
   /** From the offsets at which a term can start, as bits, gives those at which it can end. */
   walk(term: Term, starts: int, loopDepth: int): int {
     if (starts === 0) return 0;
-    this.scanner.checkDepth();
+    this.scanner.host.checkDepth();
     if (term instanceof CharacterTerm) return this.mark(term.set, starts);
     if (term instanceof GroupTerm) return this.walk(term.body, starts, loopDepth);
     if (term instanceof ReferenceTerm) return this.markAnything(starts);

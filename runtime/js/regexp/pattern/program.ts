@@ -43,6 +43,19 @@ export class PatternError extends Cell {
   }
 }
 
+/** What the compiler needs from the place where it runs. */
+export class PatternHost extends Cell {
+  constructor(
+    /** Called at each level of nesting; throws if the stack is nearly full. */
+    readonly checkDepth: () => void,
+    /** The tables for `\p`, which a program that cannot ask for them lacks. */
+    public propertyNames: string,
+    public propertyData: string,
+  ) {
+    super();
+  }
+}
+
 /** Byte offsets in the header. Those that name a place hold its byte offset in the program. */
 export enum ProgramField {
   Flags = 0,

@@ -2,19 +2,19 @@
 import type { int } from "../../../system.ts";
 import { Ascii } from "../../unicode/ascii.ts";
 import { hasWordAt, isOneOf } from "../../unicode/characters.ts";
-import { PackedReader, packedSetHas } from "../../unicode/packed.ts";
-import { PROPERTY_DATA, PROPERTY_NAMES } from "../../unicode/tables.generated.ts";
+import { PackedReader } from "../../unicode/packed.ts";
 import { WordList } from "../../unicode/word-list.ts";
 import { CharacterSet, ClassValue, SetOperation } from "./character-set.ts";
+import type { PatternHost } from "./program.ts";
 
-/** Where the data start for the name that is a part of `text`, if it is of one of the kinds; or -1. */
-function findProperty(kinds: string, text: string, start: int, end: int): int {
-  const names = new PackedReader(PROPERTY_NAMES, 0);
-  while (names.position < PROPERTY_NAMES.length) {
-    let isMatch = isOneOf(PROPERTY_NAMES.charCodeAt(names.position++), kinds);
+/** Where the data start for a name within `text`, if it is of one of the kinds; or -1. */
+function findProperty(host: PatternHost, kinds: string, text: string, start: int, end: int): int {
+  const names = new PackedReader(host.propertyNames, 0);
+  while (names.position < host.propertyNames.length) {
+    let isMatch = isOneOf(host.propertyNames.charCodeAt(names.position++), kinds);
     let index = start;
     for (; ; index++) {
-      const unit = PROPERTY_NAMES.charCodeAt(names.position++);
+      const unit = host.propertyNames.charCodeAt(names.position++);
       if (unit === Ascii.Space) break;
       isMatch = isMatch && index < end && text.charCodeAt(index) === unit;
     }
@@ -22,10 +22,6 @@ function findProperty(kinds: string, text: string, start: int, end: int): int {
     if (isMatch && index === end) return place;
   }
   return -1;
-}
-
-export function hasBinaryProperty(name: string, code: int): boolean {
-  return packedSetHas(PROPERTY_DATA, findProperty("b", name, 0, name.length), code);
 }
 
 function readSet(reader: PackedReader): CharacterSet {
@@ -54,19 +50,25 @@ function readSequences(reader: PackedReader, value: ClassValue): void {
   }
 }
 
-function sequenceProperty(text: string, start: int, end: int): ClassValue | undefined {
-  const place = findProperty("qe", text, start, end);
+function sequenceProperty(
+  host: PatternHost,
+  text: string,
+  start: int,
+  end: int,
+): ClassValue | undefined {
+  const place = findProperty(host, "qe", text, start, end);
   if (place < 0) return undefined;
-  const takesAll = findProperty("e", text, start, end) >= 0;
+  const takesAll = findProperty(host, "e", text, start, end) >= 0;
   const value = new ClassValue(new CharacterSet());
-  const reader = new PackedReader(PROPERTY_DATA, place);
+  const reader = new PackedReader(host.propertyData, place);
   do readSequences(reader, value);
-  while (takesAll && reader.position < PROPERTY_DATA.length);
+  while (takesAll && reader.position < host.propertyData.length);
   return value;
 }
 
 /** The value of the part of `text` that stands between the braces. */
 export function propertyValue(
+  host: PatternHost,
   text: string,
   start: int,
   end: int,
@@ -80,9 +82,9 @@ export function propertyValue(
   if (kinds.length === 0) kinds = "gb";
   else while (text.charCodeAt(nameStart++) !== Ascii.Equals);
 
-  const place = findProperty(kinds, text, nameStart, end);
-  if (place < 0) return allowsStrings ? sequenceProperty(text, start, end) : undefined;
-  const reader = new PackedReader(PROPERTY_DATA, place);
+  const place = findProperty(host, kinds, text, nameStart, end);
+  if (place < 0) return allowsStrings ? sequenceProperty(host, text, start, end) : undefined;
+  const reader = new PackedReader(host.propertyData, place);
   const set = readSet(reader);
   return new ClassValue(isExtended ? set.combine(readSet(reader), SetOperation.Toggle) : set);
 }

@@ -16,9 +16,10 @@ import {
   LAST_CODE_POINT,
   unitCountOf,
 } from "../../unicode/characters.ts";
+import { packedSetHas } from "../../unicode/packed.ts";
+import { NAME_PART_SET, NAME_START_SET } from "../../unicode/tables.generated.ts";
 import { WordList } from "../../unicode/word-list.ts";
-import { PatternError, PatternFlag, UNBOUNDED } from "./program.ts";
-import { hasBinaryProperty } from "./properties.ts";
+import { PatternError, PatternFlag, type PatternHost, UNBOUNDED } from "./program.ts";
 
 /** What `peek` gives past the last character. */
 export const END_OF_PATTERN = -1;
@@ -33,8 +34,7 @@ export class PatternScanner extends Cell {
   constructor(
     readonly source: string,
     readonly flags: int,
-    /** Called at each level of nesting; throws if the stack is nearly full. */
-    readonly checkDepth: () => void,
+    readonly host: PatternHost,
   ) {
     super();
     this.position = 0;
@@ -187,6 +187,6 @@ function isNameCharacter(code: int, isFirst: boolean): boolean {
   if (code < 128) {
     return isAsciiLetter(code) || isOneOf(code, "$_") || (!isFirst && isDecimalDigit(code));
   }
-  if (isFirst) return hasBinaryProperty("ID_Start", code);
-  return (code & ~1) === ZERO_WIDTH_NON_JOINER || hasBinaryProperty("ID_Continue", code);
+  if (isFirst) return packedSetHas(NAME_START_SET, code);
+  return (code & ~1) === ZERO_WIDTH_NON_JOINER || packedSetHas(NAME_PART_SET, code);
 }

@@ -105,7 +105,7 @@ export class StepBuilder extends Cell {
   }
 
   term(term: Term, next: Step, isBackward: boolean): Step {
-    this.parser.scanner.checkDepth();
+    this.parser.scanner.host.checkDepth();
     if (term instanceof CharacterTerm) return this.character(term.set, next, isBackward);
     if (term instanceof AssertionTerm) return this.add(term.kind, term.operand, next);
     if (term instanceof ListTerm && term.isSequence) return this.sequence(term, next, isBackward);

@@ -77,6 +77,10 @@ export class Image {
 
   // Making cells
 
+  hasAtom(text: string): boolean {
+    return this.atoms.has(text);
+  }
+
   atom(text: string): AtomCell {
     let atom = this.atoms.get(text);
     if (atom !== undefined) return atom;

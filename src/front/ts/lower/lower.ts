@@ -41,6 +41,7 @@ export function lowerProgram(
   }
   const { sources } = diagnostics;
   const { owners, patterns } = program;
+  patterns.keepPropertyTables();
   module.locate = (position) =>
     position === 0 ? null : { ...sources.locate(position), owner: owners.at(position) };
   return { module, functions: [...program.functions.values()], isOpenWorld: false, patterns };

@@ -3,7 +3,12 @@ import {
   type CompiledPattern,
   compilePattern,
 } from "../../../../runtime/js/regexp/pattern/compile.ts";
-import { PatternError, parsePatternFlags } from "../../../../runtime/js/regexp/pattern/program.ts";
+import {
+  PatternError,
+  PatternHost,
+  parsePatternFlags,
+} from "../../../../runtime/js/regexp/pattern/program.ts";
+import { PROPERTY_DATA, PROPERTY_NAMES } from "../../../../runtime/js/unicode/tables.generated.ts";
 
 /** The compiled pattern, or else what is wrong with it. */
 export function compileLiteral(source: string, letters: string): CompiledPattern | string {
@@ -11,7 +16,7 @@ export function compileLiteral(source: string, letters: string): CompiledPattern
   if (flags < 0) return "Invalid regular expression flags";
   try {
     // Node checks its own stack.
-    return compilePattern(source, flags, () => {});
+    return compilePattern(source, flags, new PatternHost(() => {}, PROPERTY_NAMES, PROPERTY_DATA));
   } catch (error) {
     if (!(error instanceof PatternError || error instanceof RangeError)) throw error;
     const fault = error instanceof PatternError ? error.message : "Regular expression too large";

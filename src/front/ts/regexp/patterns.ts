@@ -13,6 +13,9 @@ import { MATCHER_SIGNATURE, writeMatcher } from "./matcher.ts";
 const MOST_STEPS_EACH = 200;
 const MOST_STEPS_IN_ALL = 2000;
 
+/** From a literal, these keys lead to compiling a pattern with `u` or `v` as the program runs. */
+const KEYS_TO_UNICODE_MODE = ["constructor", "flags", "unicode", "unicodeSets"];
+
 /** The program as the runtime keeps it: a string with one byte in each character. */
 function programText({ words }: CompiledPattern): string {
   let text = "";
@@ -51,6 +54,17 @@ export class Patterns {
     });
     this.known.set(literal, { cell, compiled });
     return cell;
+  }
+
+  /** Once all is lowered: links the tables for `\p` if they may be needed. */
+  keepPropertyTables(): void {
+    const { image } = this;
+    const namesWay = KEYS_TO_UNICODE_MODE.some((name) => image.hasAtom(name));
+    // `split` may compile a literal again, with one more flag.
+    const isWanted = [...this.known.keys()].some((literal) => namesWay || /\\p/i.test(literal));
+    if (!isWanted && !image.hasAtom("RegExp")) return;
+    image.module.globals[image.runtimeFunction("providePropertyTables").id].attributes |=
+      Attribute.Used;
   }
 
   /** Gives patterns machine code of their own, the shortest first. */

@@ -1,4 +1,5 @@
 import { writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { compileLiteral } from "../../../../src/front/ts/regexp/literal.ts";
@@ -7,6 +8,7 @@ import { disjunction } from "../../../runtime/js/text/support/patterns.js";
 import { scratchFolder } from "../../../support/oracles.ts";
 import { expectSameAsNode } from "../../../support/scripts.ts";
 
+const { build } = createRequire(import.meta.url)("../../../../dist/quern.cjs");
 const CASES = join(import.meta.dirname, "../../../runtime/js/text/support/cases.js");
 
 test("literals with machine code of their own match as in Node", () => {
@@ -41,4 +43,21 @@ test.each([
   [`${"(?:".repeat(50000)}${")".repeat(50000)}`, "", "Regular expression too large"],
 ])("refuses bad literal %#", (source, flags, fault) => {
   expect(compileLiteral(source, flags)).toContain(fault);
+});
+
+test.each([
+  ['/a/.constructor("\\\\p{Lu}", "u").test("É")'],
+  ['/a/[["constr", "uctor"].join("")]("\\\\p{Lu}", "u").test("É")'],
+  ['"aÉb".split(Object.assign(/\\p{Lu}/u, { note: 1 })).length'],
+  ['"é".match("(?<é>.)").groups.é'],
+])("the Unicode tables are there for %s", (expression) => {
+  const path = join(scratchFolder(), "tables.mjs");
+  writeFileSync(path, `console.log(${expression});`);
+  expectSameAsNode(path, { levels: ["2"] });
+});
+
+test("a program that cannot ask for a Unicode property has no table of them", () => {
+  const path = join(scratchFolder(), "plain.mjs");
+  writeFileSync(path, 'console.log("a b".split(/ +/).length);');
+  expect(Buffer.from(build({ inputs: [path] }).output).includes("Hex_Digit")).toBe(false);
 });
