@@ -95,5 +95,6 @@ function defaultLibraries({ job, toolchain }: Session, usesSupport: boolean): st
   if (!job.usesLibc) return libraries;
   if (job.target.cpu === "wasm32") return [...libraries, toolchain.runtimeFile("libc.a")];
   if (isBundled) return [...libraries, `--carry-libc=${toolchain.runtimeFile("libc.a")}`];
-  return [...libraries, "--as-needed", ...job.impliedLibraries, "--no-as-needed", "-lc"];
+  const implied = job.hasScript ? ["-lm", ...job.impliedLibraries] : job.impliedLibraries;
+  return [...libraries, "--as-needed", ...implied, "--no-as-needed", "-lc"];
 }

@@ -113,10 +113,6 @@ export class Manifest implements Runtime {
     return this.constants.get(name);
   }
 
-  isOwnGlobal(id: number): boolean {
-    return this.record(id)?.compiled !== undefined;
-  }
-
   findAtom(text: string): number | undefined {
     return this.atoms.get(text);
   }

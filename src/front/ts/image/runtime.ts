@@ -32,12 +32,9 @@ export interface Runtime {
   findFunction(name: string): RuntimeFunction | undefined;
   findClass(name: string): RuntimeClass | undefined;
   /**
-   * A top-level `const`, or `Symbol.iterator` and its kin. A `let` of a tagged type gives its `Box`,
-   * and any other `let` its data.
+   * A top-level `const`, or `Symbol.iterator` and its kin. A `let` gives its data.
    */
   findConstant(name: string): { readonly value: Constant } | undefined;
-  /** Whether the global is a function that the runtime defines. */
-  isOwnGlobal(id: number): boolean;
   findAtom(text: string): number | undefined;
   /** The static cell that a global of the runtime is, if it is one. */
   findCell(id: number): StaticCell | undefined;

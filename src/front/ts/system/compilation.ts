@@ -162,10 +162,6 @@ export class Compilation implements Runtime {
     return declaration === undefined ? undefined : this.constants.ofDeclaration(declaration);
   }
 
-  isOwnGlobal(): boolean {
-    return true;
-  }
-
   findAtom(): undefined {
     return undefined;
   }
