@@ -17,8 +17,14 @@ import { type JSPromise, makePromise, Reaction, whenSettled } from "../promise/p
 import { checkStack } from "../start/stack.ts";
 import type { AsyncRecord } from "./async-iteration.ts";
 import { AsyncGeneratorPrototype } from "./constructors.ts";
-import { Pause, pauseOf, type Resume, Resumption, resumeWith } from "./coroutine.ts";
-import { NO_THROW_METHOD } from "./generator.ts";
+import {
+  NO_THROW_METHOD,
+  Pause,
+  pauseOf,
+  type Resume,
+  Resumption,
+  resumeWith,
+} from "./coroutine.ts";
 
 /** What is to be done with the driver's `how` and `value`. */
 enum Stage {

@@ -15,10 +15,11 @@ import {
   makeIteratorResult,
   requireIteratorResult,
 } from "../core/iteration.ts";
+import type { JSObject } from "../core/object.ts";
 import { getMethod } from "../core/properties.ts";
 import { AsyncIteratorPrototype } from "../core/prototypes.ts";
 import { type JSPromise, makePromise, Reaction, whenSettled } from "../promise/promise.ts";
-import { Resumption } from "./coroutine.ts";
+import { NO_THROW_METHOD, Resumption } from "./coroutine.ts";
 
 export class AsyncRecord extends Cell {
   constructor(
@@ -34,16 +35,30 @@ export class AsyncRecord extends Cell {
     const promise = makePromise();
     try {
       const called = this.callMethod(how, value);
-      if (called !== hole) {
-        const result = requireIteratorResult(called);
-        const isDone = toBoolean(result.get("done", result));
-        whenSettled(result.get("value", result), new Unwrapping(promise, isDone));
-      } else if (how === Resumption.Throw) promise.settle(value, true);
-      else promise.resolve(makeIteratorResult(value === hole ? undefined : value, true));
+      if (called !== hole) this.unwrap(requireIteratorResult(called), how, promise);
+      else if (how === Resumption.Return) {
+        promise.resolve(makeIteratorResult(value === hole ? undefined : value, true));
+      } else {
+        this.record.close();
+        throwTypeError(NO_THROW_METHOD);
+      }
     } catch (exception) {
       promise.settle(exception as Value, true);
     }
     return promise;
+  }
+
+  /** A value that is rejected ends the loop over it, so the iterator is closed. */
+  private unwrap(result: JSObject, how: Resumption, promise: JSPromise): void {
+    const isDone = toBoolean(result.get("done", result));
+    const value = result.get("value", result);
+    const toClose = isDone || how === Resumption.Return ? undefined : this.record;
+    const unwrapping = new Unwrapping(promise, isDone, toClose);
+    try {
+      whenSettled(value, unwrapping);
+    } catch (exception) {
+      unwrapping.react(exception as Value, true);
+    }
   }
 
   private callMethod(how: Resumption, value: Value): Value {
@@ -61,11 +76,14 @@ class Unwrapping extends Reaction {
   constructor(
     private readonly promise: JSPromise,
     private readonly isDone: boolean,
+    private readonly toClose: IteratorRecord | undefined,
   ) {
     super();
   }
 
   react(outcome: Value, isRejection: boolean): void {
+    const record = this.toClose;
+    if (isRejection && record !== undefined) record.abort();
     this.promise.complete(
       isRejection ? outcome : makeIteratorResult(outcome, this.isDone),
       isRejection,

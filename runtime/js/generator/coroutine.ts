@@ -24,6 +24,8 @@ export enum Resumption {
   Return,
 }
 
+export const NO_THROW_METHOD = "The iterator does not provide a 'throw' method";
+
 /** Why it stopped. One that threw has finished. @inline */
 export function pauseOf(frame: ValueList): int {
   return integerOf(frame[0]) & 3;

@@ -19,7 +19,14 @@ import { getMethod } from "../core/properties.ts";
 import type { Shape } from "../core/shape.ts";
 import { checkStack } from "../start/stack.ts";
 import { GeneratorPrototype } from "./constructors.ts";
-import { Pause, pauseOf, type Resume, Resumption, resumeWith } from "./coroutine.ts";
+import {
+  NO_THROW_METHOD,
+  Pause,
+  pauseOf,
+  type Resume,
+  Resumption,
+  resumeWith,
+} from "./coroutine.ts";
 
 enum GeneratorState {
   Suspended,
@@ -29,8 +36,6 @@ enum GeneratorState {
   Running,
   Done,
 }
-
-export const NO_THROW_METHOD = "The iterator does not provide a 'throw' method";
 
 export class Generator extends NativeIterator {
   private state: uint8 = GeneratorState.Unstarted;

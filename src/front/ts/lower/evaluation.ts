@@ -11,10 +11,17 @@ import { lowerBody } from "./statements.ts";
 import { globalObject, inScope } from "./variables.ts";
 
 /** Runs the call's compiled text if its callee is the built-in, and otherwise what `call` lowers. */
-export function orEvaluation(context: Context, node: t.Node, callee: Value, call: () => Value): Value {
+export function orEvaluation(
+  context: Context,
+  node: t.Node,
+  callee: Value,
+  call: () => Value,
+): Value {
   const site = context.analysis.evaluations.get(node);
   if (site === undefined) return call();
-  const isBuiltIn = context.at(node).runtime("isBuiltInNamed", callee, context.constant(site.callee));
+  const isBuiltIn = context
+    .at(node)
+    .runtime("isBuiltInNamed", callee, context.constant(site.callee));
   return context.choose(isBuiltIn, () => evaluate(context, site.evaluation), call);
 }
 
@@ -32,7 +39,9 @@ function evaluate(context: Context, evaluation: Evaluation): Value {
       const { source } = context;
       const { program } = evaluation;
       context.source = evaluation.source;
-      const value = inScope(context, context.scopeOf(program), () => lowerEvalText(context, program));
+      const value = inScope(context, context.scopeOf(program), () =>
+        lowerEvalText(context, program),
+      );
       context.source = source;
       return value;
     }

@@ -53,7 +53,9 @@ function lowerTurns(context: Context, node: Loop, labels: string[], advance: () 
 
 function startWalk(context: Context, node: t.ForXStatement): Walk {
   // The loop's own variables are there, in their dead zone, while its subject is evaluated.
-  const subject = inScope(context, context.scopeOf(node), () => lowerExpression(context, node.right));
+  const subject = inScope(context, context.scopeOf(node), () =>
+    lowerExpression(context, node.right),
+  );
   context.at(node.right);
   if (node.type === "ForInStatement") return new Enumeration(context, subject);
   return new (node.await ? AsyncIteration : Iteration)(context, subject, describe(node.right));

@@ -51,7 +51,9 @@ function exportsOf(program: ProgramContext, unit: Unit): StaticCell {
       for (const [index, [name, binding]] of entries.entries()) {
         context.when(builder.withConstant(Op.Eq, wanted, index), () => {
           const value = readVariable(context, binding);
-          builder.returnNormally(context.emit(Dynamic.CheckInitialized, value, context.constant(name)));
+          builder.returnNormally(
+            context.emit(Dynamic.CheckInitialized, value, context.constant(name)),
+          );
           builder.continueUnreachable();
         });
       }
@@ -90,7 +92,9 @@ export function lowerImportCall(context: Context, node: t.ImportExpression): Val
 /** The path from the entry's folder, which the executable's own stands for when it runs. */
 function pathFromEntry({ entry }: ProgramContext, unit: Unit): string {
   if (unit === entry) return "";
-  const from = directoryOf(entry.code.source.path).split("/").filter((part) => part !== ".");
+  const from = directoryOf(entry.code.source.path)
+    .split("/")
+    .filter((part) => part !== ".");
   const to = unit.code.source.path.split("/");
   let shared = 0;
   while (shared < from.length - 1 && from[shared] === to[shared]) shared++;
@@ -99,6 +103,12 @@ function pathFromEntry({ entry }: ProgramContext, unit: Unit): string {
 
 export function lowerImportMeta(context: Context): Value {
   const { builder, program, unit } = context;
-  const cache = cached(program.importMetas, unit, () => builder.image.box(undefined, "import.meta"));
-  return context.runtime("importMeta", builder.tagged(cache), context.constant(pathFromEntry(program, unit)));
+  const cache = cached(program.importMetas, unit, () =>
+    builder.image.box(undefined, "import.meta"),
+  );
+  return context.runtime(
+    "importMeta",
+    builder.tagged(cache),
+    context.constant(pathFromEntry(program, unit)),
+  );
 }

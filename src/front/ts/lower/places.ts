@@ -90,7 +90,8 @@ function propertyPlace(context: Context, node: t.Node, object: Value, key: Value
     write: (value) => {
       context.at(node).emit(isStrict ? Dynamic.Set : Dynamic.SetSloppy, object, key, value);
     },
-    remove: () => context.at(node).runtime("deleteMember", object, key, context.builder.flag(isStrict)),
+    remove: () =>
+      context.at(node).runtime("deleteMember", object, key, context.builder.flag(isStrict)),
     receiver: () => object,
   };
 }
@@ -186,7 +187,12 @@ function namePlace(context: Context, node: t.Identifier, purpose: Purpose): Plac
     write: (value) => writeName(context.at(node), reference, value),
     remove: () => {
       if (reference.binding !== null) return context.builder.flag(false);
-      return propertyPlace(context, node, globalObject(context), context.constant(node.name)).remove();
+      return propertyPlace(
+        context,
+        node,
+        globalObject(context),
+        context.constant(node.name),
+      ).remove();
     },
     receiver: () => context.undefined(),
   };
@@ -233,7 +239,13 @@ function withDetours(context: Context, { name, detours }: Reference, last: Place
 function withObjectPlace(context: Context, binding: Binding, name: string): Place {
   const isStrict = context.builder.flag(context.scope.isStrict);
   const call = (helper: string, ...values: Value[]): Value =>
-    context.runtime(helper, readVariable(context, binding), context.constant(name), ...values, isStrict);
+    context.runtime(
+      helper,
+      readVariable(context, binding),
+      context.constant(name),
+      ...values,
+      isStrict,
+    );
   return {
     read: () => call("getScopedName"),
     write: (value) => {

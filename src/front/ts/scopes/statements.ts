@@ -89,7 +89,6 @@ function copyBlockFunction(walker: Walker, node: t.FunctionDeclaration): void {
   if (!isBlockLevel(walker) || walker.isLexicalAbove(scope.parent, name)) return;
   const { scope: variables, outer } = walker.variableScope();
   if (!outer && variables.parent?.bindings.get(name)?.kind === BindingKind.Parameter) return;
-  if (variables.kind === ScopeKind.Script && walker.analysis.global.bindings.has(name)) return;
   walker.referTo(scope.bindings.get(name));
   const copy = walker.declareVar(name, true);
   walker.referTo(copy, Use.Write);

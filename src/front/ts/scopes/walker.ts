@@ -147,6 +147,7 @@ export class Walker {
       if (kind === BindingKind.Let || kind === BindingKind.Const) return true;
       if (kind === BindingKind.BlockFunction) return true;
       if (scope.kind === ScopeKind.Parameters) return kind === BindingKind.Parameter;
+      if (scope.kind === ScopeKind.Script) return this.analysis.global.bindings.has(name);
       if (scope.kind !== ScopeKind.Block) break;
     }
     return false;
