@@ -213,6 +213,11 @@ function numberOperation(context: Context, type: Type, inner: Inner, depth: numb
       context.has("conversions") && 1,
       () => `(${inner("any")} ${context.word("- * +")} ${number()})`,
     ],
+    [
+      context.has("callbacks") && 2,
+      () =>
+        `${inner(list)}.${context.word("find findLast findIndex some every forEach")}(${callback(context, [type, "int"], "boolean", 2)})`,
+    ],
     [type === "int" && 8, () => integerOfOther(context, inner)],
   );
 }

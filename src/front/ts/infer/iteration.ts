@@ -1,4 +1,4 @@
-/** What iterating gives. The source of a plain array's iteration is the array's own thing. */
+/** What iterating gives. The source of a plain or typed array's iteration is its own thing. */
 import type { Analysis } from "./analysis.ts";
 import { fillArray } from "./operations.ts";
 import { isUntouched, lookUpItem, withoutAccessors } from "./properties.ts";
@@ -47,11 +47,10 @@ function sourceOf(analysis: Analysis, thing: Thing): ValueType | undefined {
   const field = (key: Group): ValueType => analysis.readField(thing, key);
   switch (thing.form) {
     case Form.Array:
+    case Form.TypedArray:
       return ofThing(thing);
     case Form.Iterator:
       return thing.isEscaped ? undefined : ofThing(thing);
-    case Form.TypedArray:
-      return iteratorOf(analysis, TYPED_ARRAYS[thing.variety].item, "source");
     case Form.Set:
       return iteratorOf(analysis, field(Group.Keys), "source");
     case Form.Map:
@@ -66,11 +65,11 @@ function sourceOf(analysis: Analysis, thing: Thing): ValueType | undefined {
 }
 
 export function stepIteration(analysis: Analysis, source: ValueType, index?: number): ValueType {
-  const items = source.things.map((thing) =>
-    thing.form === Form.Array
-      ? withoutAccessors(lookUpItem(analysis, thing, index))
-      : analysis.readField(thing, Group.Elements),
-  );
+  const items = source.things.map((thing) => {
+    if (thing.form === Form.Array) return withoutAccessors(lookUpItem(analysis, thing, index));
+    if (thing.form === Form.TypedArray) return TYPED_ARRAYS[thing.variety].item;
+    return analysis.readField(thing, Group.Elements);
+  });
   return analysis.joinAll([...items, mayBe(source, Kind.Foreign) ? UNKNOWN : NOTHING]);
 }
 

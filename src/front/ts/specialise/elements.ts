@@ -104,18 +104,25 @@ function unlessHole(site: Site, item: Value, otherwise: Block): Value {
   return emitter.withFallback(Type.Ref, require, () => emitter.tagged(undefined));
 }
 
-/** A step of `for-of` over what is proved to be a plain array. */
+/** A step of `for-of` over what is proved to be a plain array, or a typed one. */
 export function emitArrayStep(site: Site): Value {
   const { emitter, operands } = site;
+  const isTyped = operands[0].type.things[0].form === Form.TypedArray;
+  const end = (): Value =>
+    isTyped ? emitter.callRuntime("endOfTypedArray", [operands[0].value]) : emitter.hole();
   const step = (ended: Block): Value => {
     const count = emitter.as(Type.I64, operands[1]);
     emitter.guard(
-      emitter.binary(Op.SLt, count, emitter.loadField(operands[0].value, "JSArray", "length")),
+      emitter.binary(
+        Op.SLt,
+        count,
+        emitter.loadField(operands[0].value, isTyped ? "JSTypedArray" : "JSArray", "length"),
+      ),
       ended,
     );
     return emitElementRead(site);
   };
-  return emitter.withFallback(Type.Ref, step, () => emitter.hole());
+  return emitter.withFallback(Type.Ref, step, end);
 }
 
 export function emitElementRead(site: Site): Value {

@@ -6,6 +6,7 @@ import { FIRST_ARGUMENT } from "../infer/calls.ts";
 import type { Thing } from "../infer/things.ts";
 import { FRACTION, isOnly, Kind, LIKELY_INTEGER, mayBe } from "../infer/value-type.ts";
 import { emitPower } from "./arithmetic.ts";
+import { itemLoopFor } from "./callbacks.ts";
 import type { Operand } from "./emitter.ts";
 import { asResult, type Site } from "./site.ts";
 
@@ -194,6 +195,8 @@ export function intrinsicFor(
   if (path === "console.log" && values.length === 1 && isOnly(values[0].type, ~Kind.Foreign)) {
     return (general) => printText(site, values, general);
   }
+  const loop = itemLoopFor(site, path);
+  if (loop !== undefined) return loop;
   const [least, most, intrinsic] = INTRINSICS.get(path) ?? [1, 0, undefined];
   if (!site.isWarm || values.length < least || values.length > most) return undefined;
   return (general) => (intrinsic as Intrinsic)(site, values, general);

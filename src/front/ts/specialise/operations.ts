@@ -31,7 +31,8 @@ const CALLED = new Map<Dynamic, readonly [string, number]>([
 
 function isWalkOfArray({ operation, operands, result, isWarm }: Site): boolean {
   const isArray = ({ things }: ValueType): boolean =>
-    things.length > 0 && things.every(({ form }) => form === Form.Array);
+    things.length > 0 &&
+    [Form.Array, Form.TypedArray].some((sort) => things.every(({ form }) => form === sort));
   const [{ type }] = operands;
   if (operation !== Dynamic.StartIteration) return isWarm && type.kinds === 0 && isArray(type);
   return (
