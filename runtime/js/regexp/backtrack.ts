@@ -21,8 +21,10 @@ import {
 import { ENTRY_SIZE, EntryField } from "./pattern/program.ts";
 
 declare function realloc(block: Pointer, size: word): Pointer;
+declare function free(block: Pointer): void;
 
 const LARGEST_STACK = 1 << 30;
+const LARGEST_KEPT_STACK = 1 << 22;
 
 let matchRegisters: Pointer = nullPointer;
 let registerCapacity: int = 0;
@@ -61,6 +63,14 @@ function growChoiceStack(): boolean {
   choiceStack = grown;
   choiceStackSize = size;
   return true;
+}
+
+/** Gives back the memory that one deep match took. @inline */
+export function trimChoiceStack(): void {
+  if (likely(choiceStackSize <= LARGEST_KEPT_STACK)) return;
+  free(choiceStack);
+  choiceStack = nullPointer;
+  choiceStackSize = 0;
 }
 
 /** @inline */

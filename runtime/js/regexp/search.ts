@@ -14,7 +14,12 @@ import {
 import { baseOf, cellOfString, Latin1String, startOf, substring } from "../core/string.ts";
 import { throwStackOverflow } from "../start/stack.ts";
 import { findByte } from "../string/search.ts";
-import { matchRegister, reserveMatchRegisters, setMatchRegister } from "./backtrack.ts";
+import {
+  matchRegister,
+  reserveMatchRegisters,
+  setMatchRegister,
+  trimChoiceStack,
+} from "./backtrack.ts";
 import {
   attemptLatin1,
   attemptWide,
@@ -183,6 +188,7 @@ export function findMatch(pattern: Pattern, text: string, from: int, isSticky: b
           isSticky,
           true,
         );
+  trimChoiceStack();
   if (unlikely(start === Attempt.OutOfMemory)) throwStackOverflow();
   if (start < 0) return false;
   latestPattern = pattern;
