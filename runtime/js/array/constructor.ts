@@ -38,7 +38,7 @@ import { ARRAY_SHAPE, ArrayPrototype, GlobalObject } from "../core/prototypes.ts
 import type { Shape } from "../core/shape.ts";
 import { createItem, setLengthOf } from "./items.ts";
 
-export const ArrayConstructor = defineConstructor("Array", ArrayPrototype, constructArray);
+const ArrayConstructor = defineConstructor("Array", ArrayPrototype, constructArray);
 
 /** @length 1 */
 function constructArray(newTarget: Value, ...values: Rest): JSArray {
@@ -52,7 +52,7 @@ function constructArray(newTarget: Value, ...values: Rest): JSArray {
 }
 
 /** ArrayCreate. */
-export function arrayOfHoles(length: int, shape: Shape): JSArray {
+function arrayOfHoles(length: int, shape: Shape): JSArray {
   if (length <= LONGEST_EMPTY) return new JSArray(shape, makeArray(length).items, length);
   const array = new JSArray(shape);
   setProperty(array, "length", length);

@@ -10,7 +10,7 @@ import { BooleanPrototype, GlobalObject } from "../core/prototypes.ts";
 import { JSWrapper } from "../core/wrapper.ts";
 
 const BOOLEAN_WRAPPER_SHAPE = defineShape(JSWrapper, BooleanPrototype);
-export const BooleanConstructor = defineConstructor("Boolean", BooleanPrototype, constructBoolean);
+const BooleanConstructor = defineConstructor("Boolean", BooleanPrototype, constructBoolean);
 
 function constructBoolean(newTarget: Value, value: Value): Value {
   const truth = toBoolean(value);

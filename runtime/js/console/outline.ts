@@ -88,7 +88,7 @@ export function internalClassName(object: JSObject): string {
 }
 
 /** The class that an object's own `constructor` names, if it is a function. */
-export function ownConstructor(object: JSObject): JSFunction | undefined {
+function ownConstructor(object: JSObject): JSFunction | undefined {
   const own = object.getOwn("constructor");
   const maker = own === undefined ? undefined : own.value;
   return isCallable(maker) ? maker : undefined;

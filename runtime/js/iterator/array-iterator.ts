@@ -54,8 +54,7 @@ export class ArrayIterator extends NativeIterator {
 
 const ARRAY_ITERATOR_SHAPE = defineShape(ArrayIterator, ArrayIteratorPrototype);
 const ArrayIteratorNext = defineFunction("next", nextOfArrayIterator);
-/** Also the iterator method of `arguments`. */
-export const ArrayValues = defineFunction("values", valuesOfArray);
+const ArrayValues = defineFunction("values", valuesOfArray);
 
 /** @inline */
 export function makeArrayIterator(target: JSObject, iteration: ArrayIteration): ArrayIterator {

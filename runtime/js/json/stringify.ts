@@ -1,4 +1,5 @@
 /** Writes JSON. Plain objects and arrays are read through their slots, with no lists of keys. */
+
 import type { ValueList } from "../../heap/cell.ts";
 import { integerOf, isInteger, isNumber, numberOf } from "../../heap/values.ts";
 import {
@@ -31,6 +32,7 @@ import { JSSymbol } from "../core/symbol.ts";
 import { JSWrapper } from "../core/wrapper.ts";
 import { integerInRadix } from "../number/formats.ts";
 import { isFiniteDouble, LONGEST_NUMBER, numberToString, writeNumber } from "../number/print.ts";
+import { isEnumerableOwn } from "../object/enumerate.ts";
 import { checkStack } from "../start/stack.ts";
 import { repeatedTo, zeroPadded } from "../string/repeat.ts";
 import { Ascii } from "../unicode/ascii.ts";
@@ -44,8 +46,7 @@ export function enumerableNames(object: JSObject): ValueList<Key> {
   const names = new List<Key>();
   for (const key of object.ownKeys()) {
     if (key instanceof JSSymbol) continue;
-    const own = object.getOwn(key);
-    if (own !== undefined && (own.attributes & Attributes.Enumerable) !== 0) names.push(key);
+    if (isEnumerableOwn(object, key)) names.push(key);
   }
   return names.finish();
 }

@@ -7,10 +7,10 @@ import { Attributes } from "../core/descriptor.ts";
 import { type Key, keyToValue } from "../core/key.ts";
 import { List, NO_VALUES } from "../core/list.ts";
 import { isPristine, type JSObject } from "../core/object.ts";
-import { NOT_FOUND } from "../core/property-table.ts";
 import { ArrayPrototype, OBJECT_SHAPE, ObjectPrototype } from "../core/prototypes.ts";
 import { type Shape, ShapeFlag } from "../core/shape.ts";
 import { JSSymbol } from "../core/symbol.ts";
+import { isEnumerableOwn } from "../object/enumerate.ts";
 
 export class Enumeration extends Cell {
   key: Key = "";
@@ -43,7 +43,7 @@ export class Enumeration extends Cell {
         const isListed =
           holder.shape === shape
             ? (holder.attributesAt(index) & Attributes.Enumerable) !== 0
-            : hasEnumerable(holder, key);
+            : isEnumerableOwn(holder, key);
         if (!isListed || this.isHidden(key)) continue;
         this.key = key;
         return true;
@@ -74,15 +74,6 @@ export class Enumeration extends Cell {
       if (passed.at(index).hasOwn(key)) return true;
     return false;
   }
-}
-
-function hasEnumerable(object: JSObject, key: Key): boolean {
-  if (object.isOrdinary(key)) {
-    const slot = object.findSlot(key);
-    return slot !== NOT_FOUND && (object.attributesAt(slot) & Attributes.Enumerable) !== 0;
-  }
-  const descriptor = object.getOwn(key);
-  return descriptor !== undefined && descriptor.isEnumerable;
 }
 
 export function startEnumeration(subject: Value): Enumeration {

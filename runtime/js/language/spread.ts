@@ -1,4 +1,5 @@
 /** Spread and rest, in arrays, calls and objects. */
+
 import type { ValueList } from "../../heap/cell.ts";
 import { isNullish } from "../../heap/values.ts";
 import { hole, likely, reinterpret, type Value } from "../../system.ts";
@@ -17,6 +18,7 @@ import type { JSObject } from "../core/object.ts";
 import { OBJECT_SHAPE } from "../core/prototypes.ts";
 import { ShapeFlag } from "../core/shape.ts";
 import { isString } from "../core/string.ts";
+import { isEnumerableOwn } from "../object/enumerate.ts";
 import { checkCallee, constructEntryOf } from "./invocation.ts";
 
 /** @inline */
@@ -83,9 +85,7 @@ function copyDataProperties(target: JSObject, source: JSObject, excluded: ValueL
   }
   for (const key of source.ownKeys()) {
     if (includesKey(excluded, key)) continue;
-    const descriptor = source.getOwn(key);
-    if (descriptor !== undefined && descriptor.isEnumerable)
-      target.create(key, source.get(key, source));
+    if (isEnumerableOwn(source, key)) target.create(key, source.get(key, source));
   }
 }
 

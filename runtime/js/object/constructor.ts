@@ -34,7 +34,7 @@ import {
   setIntegrity,
 } from "./integrity.ts";
 
-export const ObjectConstructor = defineConstructor("Object", ObjectPrototype, constructObject);
+const ObjectConstructor = defineConstructor("Object", ObjectPrototype, constructObject);
 
 function constructObject(newTarget: Value, value: Value): JSObject {
   if (newTarget !== undefined && newTarget !== ObjectConstructor) {

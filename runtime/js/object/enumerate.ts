@@ -1,12 +1,13 @@
 /** Listing an object's enumerable properties. Most objects are read straight from their shape. */
 
-import type { Value } from "../../system.ts";
-import { type JSArray, makeArray, makePair } from "../core/array.ts";
+import { ValueList } from "../../heap/cell.ts";
+import type { int, Value } from "../../system.ts";
+import { arrayOfList, arrayOfRange, type JSArray, makeArray, makePair } from "../core/array.ts";
 import { Attributes } from "../core/descriptor.ts";
 import { type Key, keyToValue } from "../core/key.ts";
 import { isPristine, type JSObject } from "../core/object.ts";
 import { setProperty } from "../core/properties.ts";
-import { NOT_FOUND } from "../core/property-table.ts";
+import { NOT_FOUND, type PropertyTable } from "../core/property-table.ts";
 import { OBJECT_SHAPE, ObjectPrototype } from "../core/prototypes.ts";
 import { type Shape, ShapeFlag } from "../core/shape.ts";
 import { isString } from "../core/string.ts";
@@ -36,7 +37,7 @@ export function isEnumerableOwn(object: JSObject, key: Key): boolean {
 /** EnumerableOwnProperties. */
 export function listProperties(object: JSObject, listing: Listing): JSArray {
   if (isPlainRecord(object)) {
-    if (listing === Listing.Keys) return listSlots(object, Listing.Keys);
+    if (listing === Listing.Keys) return listShapeKeys(object.shape);
     if (holdsOnlyData(object.shape)) return listSlots(object, listing);
   }
   const keys = object.ownKeys();
@@ -57,13 +58,26 @@ function listed(listing: Listing, key: Key, value: Value): Value {
 }
 
 /** @inline */
+function isListed(table: PropertyTable, slot: int): boolean {
+  return (table.attributesAt(slot) & Attributes.Enumerable) !== 0 && isString(table.keyAt(slot));
+}
+
+function listShapeKeys(shape: Shape): JSArray {
+  const table = shape.table;
+  const keys = new ValueList(shape.count);
+  let count = 0;
+  for (let slot = 0; slot < keys.length; slot++) {
+    if (isListed(table, slot)) keys[count++] = table.keyAt(slot);
+  }
+  return count === keys.length ? arrayOfList(keys) : arrayOfRange(keys, 0, count);
+}
+
 function listSlots(object: JSObject, listing: Listing): JSArray {
   const shape = object.shape;
   const result = makeArray(shape.count - shape.deletedCount);
   for (let slot = 0; slot < shape.count; slot++) {
-    const key = shape.table.keyAt(slot);
-    if (!isString(key) || (shape.table.attributesAt(slot) & Attributes.Enumerable) === 0) continue;
-    result.push(listing === Listing.Keys ? key : listed(listing, key, object.slotAt(slot)));
+    if (!isListed(shape.table, slot)) continue;
+    result.push(listed(listing, shape.table.keyAt(slot), object.slotAt(slot)));
   }
   return result;
 }

@@ -2,27 +2,34 @@
 
 import { isBoolean, isNullish, isNumber } from "../../heap/values.ts";
 import type { Value } from "../../system.ts";
+import { isFastArray } from "../core/array.ts";
 import { inheritsFrom } from "../core/compare.ts";
 import { toKey, toObject } from "../core/convert.ts";
 import { defineProperties } from "../core/declare.ts";
 import { Attributes, Descriptor, Fields } from "../core/descriptor.ts";
 import { throwTypeError } from "../core/errors.ts";
 import { isCallable } from "../core/function.ts";
-import { JSObject } from "../core/object.ts";
+import { isPristine, JSObject } from "../core/object.ts";
 import { defineProperty, invoke, isArray } from "../core/properties.ts";
-import { ObjectPrototype } from "../core/prototypes.ts";
+import { NOT_FOUND } from "../core/property-table.ts";
+import { ArrayPrototype, ObjectPrototype } from "../core/prototypes.ts";
 import { isString } from "../core/string.ts";
 import { JSWrapper } from "../core/wrapper.ts";
 import { JSError } from "../error/error.ts";
 import { ArgumentsObject } from "../language/arguments.ts";
 import { checkStack } from "../start/stack.ts";
-import { isEnumerableOwn } from "./enumerate.ts";
+import { isEnumerableOwn, isPlainRecord } from "./enumerate.ts";
 import { changePrototype, requirePrototype } from "./integrity.ts";
 
 /** What `Object.prototype.toString` gives. */
 export function taggedText(value: Value): string {
   if (isNullish(value)) return value === null ? "[object Null]" : "[object Undefined]";
   const object = toObject(value);
+  if (isPristine(ObjectPrototype)) {
+    if (isFastArray(object) && isPristine(ArrayPrototype)) return "[object Array]";
+    const isLiteral = isPlainRecord(object) && object.shape.prototype === ObjectPrototype;
+    if (isLiteral && object.findSlot(Symbol.toStringTag) === NOT_FOUND) return "[object Object]";
+  }
   const usual = builtInText(object);
   const tag = object.get(Symbol.toStringTag, object);
   return isString(tag) ? `[object ${tag}]` : usual;

@@ -12,7 +12,7 @@ import { GlobalObject, SymbolPrototype } from "../core/prototypes.ts";
 import { JSSymbol } from "../core/symbol.ts";
 import { JSWrapper } from "../core/wrapper.ts";
 
-export const SymbolConstructor = defineConstructor("Symbol", SymbolPrototype, constructSymbol);
+const SymbolConstructor = defineConstructor("Symbol", SymbolPrototype, constructSymbol);
 
 /** Its keys are descriptions. */
 let registry: JSObject | undefined;

@@ -28,6 +28,7 @@ export const FEATURES = [
   "async",
 ] as const;
 export type Feature = (typeof FEATURES)[number];
+const USUAL_FEATURES: Feature[] = ["edges", "classes", "closures", "callbacks"];
 
 export const FIELDS = { count: "int", ratio: "double", label: "string", list: "ints" } as const;
 
@@ -82,7 +83,10 @@ export class Context {
   private nameCount = 0;
 
   constructor(readonly random: Random) {
-    this.features = new Set(FEATURES.filter(() => this.chance(0.55)));
+    const density = random.pick([0.15, 0.3, 0.6]);
+    this.features = new Set(
+      FEATURES.filter((name) => this.chance(USUAL_FEATURES.includes(name) ? 0.7 : density)),
+    );
     this.wrongness = random.pick([0, 0, 0.01, 0.03, 0.1]);
   }
 
