@@ -100,10 +100,12 @@ export declare function table<_Stored>(items: readonly number[]): Table;
 /** A constant text as a C string. */
 export declare function cString(text: string): Pointer;
 
-// Keeping programs small. A trigger is a class, a `let`, or a function that is never inlined.
+// Keeping programs small. A trigger is a class, a variable, or a function that is never inlined.
 
 /** Whether anything else in the executable makes, uses or calls the trigger. */
 export declare function isLinked(trigger: unknown): boolean;
+/** Whether the value is that static cell, which is not linked for the sake of this test. */
+export declare function isStaticCell(value: Value, cell: Cell): boolean;
 /** To be called at once, and only if the trigger is linked; only then is the function linked too. */
 export declare function linkedWith<Callee>(trigger: unknown, callee: Callee): Callee;
 

@@ -87,6 +87,12 @@ describe("what an executable holds", () => {
     expect(build('console.log("hello");').size).toBeLessThan(29_000);
   });
 
+  test("printing primitives needs no inspector, unless there is a format", () => {
+    const { stdout, bytes } = build('console.log("a", -0, 2n, null); console.log(1, "%s", true);');
+    expect([stdout, bytes.includes("[Circular")]).toEqual(["a -0 2n null\n1 %s true\n", false]);
+    expect(build('console.log("%s!", "a");').stdout).toBe("a!\n");
+  });
+
   test("a built-in's method is there only if the program names it", () => {
     const { stdout, bytes } = build("console.log([3, 4].findLast((n) => n < 4));");
     expect([stdout, bytes.includes("copyWithin")]).toEqual(["3\n", false]);

@@ -8,8 +8,9 @@ import { toObject, toText } from "../core/convert.ts";
 import { defineProperties, type Rest } from "../core/declare.ts";
 import { throwTypeError } from "../core/errors.ts";
 import { isCallable } from "../core/function.ts";
+import type { Key } from "../core/key.ts";
 import { INDEX_LIMIT } from "../core/key.ts";
-import { asList, List } from "../core/list.ts";
+import { asList, List, NO_VALUES } from "../core/list.ts";
 import type { JSObject } from "../core/object.ts";
 import { getProperty, lengthOf } from "../core/properties.ts";
 import { ArrayPrototype } from "../core/prototypes.ts";
@@ -34,12 +35,12 @@ export function joinItems(object: JSObject, length: int, separator: Value): stri
   if (isFastUpTo(object, length) && areAllStrings(denseItemsOf(object), length)) {
     return joinStrings(denseItemsOf(object), length, between);
   }
-  return joinConverted(object, length, between, undefined);
+  return joinConverted(object, length, between, undefined, NO_VALUES);
 }
 
 /** `options` are passed to each item's `toLocaleString`. */
 export function joinLocally(object: JSObject, length: int, options: ValueList): string {
-  return joinConverted(object, length, ",", options);
+  return joinConverted(object, length, ",", "toLocaleString", options);
 }
 
 function areAllStrings(items: ValueList, count: int): boolean {
@@ -72,11 +73,13 @@ export function joinStrings(items: ValueList, count: int, between: string): stri
   return asString(joined);
 }
 
+/** The key is passed in, so that a plain `join` does not link what formats for a locale. */
 function joinConverted(
   object: JSObject,
   length: int,
   between: string,
-  options: ValueList | undefined,
+  method: Key | undefined,
+  options: ValueList,
 ): string {
   if (beingJoined.indexOf(object) >= 0) return "";
   if (length > INDEX_LIMIT) throwTypeError("Invalid array length");
@@ -89,9 +92,7 @@ function joinConverted(
       if (index > 0) builder.append(between);
       let item = readItem(object, index, false);
       if (isNullish(item)) continue;
-      if (options !== undefined) {
-        item = callWithList(getProperty(item, "toLocaleString"), item, options);
-      }
+      if (method !== undefined) item = callWithList(getProperty(item, method), item, options);
       builder.append(toText(item));
     }
   } finally {

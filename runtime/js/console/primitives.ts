@@ -1,5 +1,6 @@
 /** How the inspector writes primitive values and the names of properties. */
 
+import type { ValueList } from "../../heap/cell.ts";
 import { isNullish, isNumber, isTaggedDouble, taggedDoubleOf } from "../../heap/values.ts";
 import { doubleToBits, type int, max, type Value } from "../../system.ts";
 import { primitiveToString } from "../core/convert.ts";
@@ -22,12 +23,20 @@ const SHORTEST_SPLIT = 16;
 
 /** What `console.log` does with one primitive. It needs no inspector. */
 export function printPrimitive(value: Value): void {
-  if (isString(value)) {
-    printLine(value);
-    return;
-  }
+  printLine(showPrimitive(value));
+}
+
+/** What it does with several, if the first holds no `%`. */
+export function printPrimitives(values: ValueList): void {
+  let line = showPrimitive(values[0]);
+  for (let index = 1; index < values.length; index++) line += ` ${showPrimitive(values[index])}`;
+  printLine(line);
+}
+
+function showPrimitive(value: Value): string {
+  if (isString(value)) return value;
   const text = plainPrimitive(value);
-  printLine(isColoured(Stream.Output) ? paintText(text, styleOfPrimitive(value)) : text);
+  return isColoured(Stream.Output) ? paintText(text, styleOfPrimitive(value)) : text;
 }
 
 /** For any primitive but a string. */

@@ -16,6 +16,7 @@ import {
   doubleAt,
   hole,
   type int,
+  isStaticCell,
   likely,
   reinterpret,
   setDoubleAt,
@@ -447,7 +448,7 @@ export class JSObject extends Cell {
   private loseFlags(flags: int): void {
     if (!this.shape.has(flags)) return;
     this.shape.flags &= ~flags;
-    const isArrayAncestor = this === ArrayPrototype || this === ObjectPrototype;
+    const isArrayAncestor = isStaticCell(this, ArrayPrototype) || this === ObjectPrototype;
     if (isArrayAncestor && (flags & ShapeFlag.Unchanged) !== 0) distrustArrays();
   }
 

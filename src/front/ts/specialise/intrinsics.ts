@@ -178,12 +178,23 @@ const INTRINSICS = new Map<Row[0], Row[1]>([
   ["String.prototype.charCodeAt", [1, 1, shortCut("ReadUnit")]],
 ]);
 
-/** A call of console.log with one primitive needs no inspector. */
-const printText: Intrinsic = (site, [operand]) => {
-  site.emitter.callRuntime(isOnly(operand.type, Kind.String) ? "printLine" : "printPrimitive", [
-    site.emitter.boxed(operand),
-  ]);
-  return site.emitter.tagged(undefined);
+/** A call of console.log with primitives and no format needs no inspector. */
+function printsPlainly({ emitter }: Site, values: readonly Operand[]): boolean {
+  if (values.length === 0 || !values.every(({ type }) => isOnly(type, ~Kind.Foreign))) return false;
+  if (values.length === 1 || !mayBe(values[0].type, Kind.String)) return true;
+  const first = emitter.image.constantOf(emitter.fn, values[0].value)?.value;
+  return typeof first === "string" && !first.includes("%");
+}
+
+const printText: Intrinsic = ({ emitter }, operands) => {
+  const values = operands.map((operand) => emitter.boxed(operand));
+  if (values.length > 1) emitter.callRuntime("printPrimitives", [emitter.list(values)]);
+  else
+    emitter.callRuntime(
+      isOnly(operands[0].type, Kind.String) ? "printLine" : "printPrimitive",
+      values,
+    );
+  return emitter.tagged(undefined);
 };
 
 export function intrinsicFor(
@@ -192,7 +203,7 @@ export function intrinsicFor(
 ): ((general: () => Value) => Value) | undefined {
   const values = site.operands.slice(FIRST_ARGUMENT);
   const path = site.emitter.analysis.builtIns.pathOf(callee);
-  if (path === "console.log" && values.length === 1 && isOnly(values[0].type, ~Kind.Foreign)) {
+  if (path === "console.log" && printsPlainly(site, values)) {
     return (general) => printText(site, values, general);
   }
   const loop = itemLoopFor(site, path);

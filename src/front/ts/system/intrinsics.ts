@@ -1,6 +1,7 @@
 /** The functions of runtime/system.ts, and those of declare.ts that a body may call. */
 import type { CallExpression, Node } from "@babel/types";
 import { NO_VALUE, type Value } from "../../../ir/ids.ts";
+import { CELL_TAG } from "../../../ir/managed.ts";
 import { GlobalKind } from "../../../ir/module.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
@@ -192,6 +193,11 @@ export function lowerIntrinsic(
         value: body.callChecked(compilation.anything, entry, ENTRY_SIGNATURE, values, {}),
       };
     }
+    case "isStaticCell": {
+      const address = body.convert(Op.Bitcast, body.word, loadLink(body, given[1]));
+      const bits = body.withConstant(Op.Add, body.resize(Type.I64, address, false), CELL_TAG);
+      return { type: BOOLEAN, value: body.binary(Op.Eq, body.bitsOf(argument(0, VALUE)), bits) };
+    }
     case "isLinked":
       return {
         type: BOOLEAN,
@@ -222,9 +228,10 @@ function triggerOf(body: Body, node: Node): number {
     return compilation.classOf(declaration).layout.id;
   const routine = compilation.functionOf(declaration);
   if (routine?.tags.has("noinline") || routine?.tags.has("cold")) return routine.global.id;
-  const data = declaration?.isMutable
-    ? compilation.constants.ofDeclaration(declaration).value
-    : null;
+  const data =
+    declaration?.node.type === "VariableDeclarator"
+      ? compilation.constants.ofDeclaration(declaration).value
+      : null;
   return isReference(data) ? data.id : body.fail(node, "this cannot be a trigger");
 }
 

@@ -12,7 +12,9 @@ export class LastingImage extends Image {
   declareData(stem: string): number {
     const count = this.uses.get(stem) ?? 0;
     this.uses.set(stem, count + 1);
-    return this.module.declare(count === 0 ? stem : `${stem}.${count}`, GlobalKind.Data).id;
+    const global = this.module.declare(count === 0 ? stem : `${stem}.${count}`, GlobalKind.Data);
+    global.kind = GlobalKind.Data;
+    return global.id;
   }
 
   protected override declare(stem: string, identity = ""): number {
