@@ -25,6 +25,7 @@ import {
   emptyNursery,
   hasYoungRoom,
   lendOldRoom,
+  nurserySize,
   poisonNursery,
   takeYoungRoom,
   usedYoungBytes,
@@ -54,6 +55,8 @@ const SMALLEST_NURSERY = MEGABYTE;
 /** A nursery grows past this only in proportion to the old generation. */
 const USUAL_LARGEST_NURSERY = 8 * MEGABYTE;
 const LARGEST_NURSERY = 32 * MEGABYTE;
+/** Walking a frame takes about as long as copying this many bytes. */
+const FRAME_COST = 16;
 /** In nurseries' worth. */
 const LONGEST_BYPASS = 8;
 const LEAST_ALLOWANCE = 5 * MEGABYTE;
@@ -84,7 +87,7 @@ let lastBypass: int = 0;
 export function allocateSlowly(size: int): int {
   if (youngSize === 0) {
     readSettings();
-    emptyNursery(SMALLEST_NURSERY);
+    emptyNursery(SMALLEST_NURSERY, SMALLEST_NURSERY);
   }
   const isLarge = size > LARGEST_PAGED_CELL;
   let isFull = isLarge || isBypassing ? isMajorDue(size) : !hasYoungRoom(size);
@@ -132,14 +135,13 @@ function isMajorDue(comingBytes: int): boolean {
 /** @noinline */
 function collect(frame: Pointer, comingBytes: int): void {
   const start = readCollectorClock();
-  findRoots(frame);
-  collectYoung();
+  collectYoung(findRoots(frame));
   const isTurn = isStressed && minorPauses.count % (STRESSED_MINORS + (liveBytes >> 12)) === 0;
   minorPauses.add(start);
   if (isTurn || isMajorDue(comingBytes + (lastPromoted >> 1))) collectOld(comingBytes);
 }
 
-function collectYoung(): void {
+function collectYoung(frameCount: int): void {
   const used = usedYoungBytes();
   const promoted = promoteSurvivors();
   oldBytes += promoted + sweepYoungExternalCells();
@@ -152,21 +154,22 @@ function collectYoung(): void {
     poisonNursery();
     return;
   }
-  const size = nextNurserySize(promoted);
-  if (used > youngSize >> 1) {
-    const isWasted = size === youngSize && promoted > used - (used >> 2);
+  const largest = min(max(USUAL_LARGEST_NURSERY, liveBytes >> 2), LARGEST_NURSERY);
+  const size = nextNurserySize(used, promoted + frameCount * FRAME_COST, largest);
+  if (used > nurserySize >> 1) {
+    const isWasted = size === nurserySize && promoted > used - (used >> 2);
     lastBypass = isWasted ? min(max(2 * lastBypass, size), LONGEST_BYPASS * size) : 0;
     bypassLeft = lastBypass;
   }
   isBypassing = bypassLeft > 0;
-  emptyNursery(size);
+  emptyNursery(size, 2 * largest);
 }
 
 /** A small nursery stays in the cache, and a large one gives its cells time to die. */
-function nextNurserySize(promoted: int): int {
-  const largest = min(max(USUAL_LARGEST_NURSERY, liveBytes >> 2), LARGEST_NURSERY);
-  if (promoted > youngSize >> 5 && youngSize * 2 <= largest) return youngSize * 2;
-  return youngSize > largest * 2 ? youngSize >> 1 : youngSize;
+function nextNurserySize(used: int, work: int, largest: int): int {
+  if (work > nurserySize >> 5 && nurserySize * 2 <= largest) return nurserySize * 2;
+  const isIdle = work < used >> 9 && nurserySize > SMALLEST_NURSERY;
+  return isIdle || nurserySize > largest * 2 ? nurserySize >> 1 : nurserySize;
 }
 
 function collectOld(comingBytes: int): void {
@@ -181,7 +184,7 @@ function collectOld(comingBytes: int): void {
   retireDeadBlocks();
   retireEmptyPages();
   // Gaps that the next cycle will fill are no waste.
-  if (isStressed || pagedBytes() > pagedLiveBytes + allowance + (allowance >> 1) + youngSize) {
+  if (isStressed || pagedBytes() > pagedLiveBytes + allowance + (allowance >> 1) + nurserySize) {
     compact(isStressed ? PAGE_CAPACITY : sparsenessWithin(allowance >> 2));
   }
   trimSpares(isStressed ? 0 : allowance);
@@ -194,7 +197,8 @@ function planNextCycle(markedBytes: int, comingBytes: int): void {
   if (markedBytes + comingBytes > heapLimit) reportExhaustion();
   // With no nursery to catch any garbage, marking is most of the cost of allocation.
   const eighths = isBypassing && oldBytes - markedBytes > allowance >> 1 ? 6 : 3;
-  allowance = LEAST_ALLOWANCE + min((markedBytes * eighths) >> 3, heapLimit - markedBytes);
+  const growth = max((markedBytes * eighths) >> 3, youngSize);
+  allowance = LEAST_ALLOWANCE + min(growth, heapLimit - markedBytes);
   liveBytes = markedBytes;
   oldBytes = markedBytes;
   allocatedAtMajor = heapTotals.allocated;

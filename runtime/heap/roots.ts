@@ -27,13 +27,15 @@ export function isOnHeap(word: int): boolean {
   return namesCell(word) && !isStatic(word);
 }
 
-export function findRoots(frame: Pointer): void {
+/** Returns how many frames it walked. */
+export function findRoots(frame: Pointer): int {
   rootSlots.reset();
   const section = addressOf(symbolAddress("__start_quern_roots"));
   addRoots(section, addressOf(symbolAddress("__stop_quern_roots")));
   addRoots(addressOf(extraArguments), addressOf(extraArguments) + heldArguments * WORD);
   frameWalk.start(frame);
-  while (frameWalk.next()) {
+  let frameCount = 0;
+  for (; frameWalk.next(); frameCount++) {
     const slots = frameWalk.slots;
     addRoots(slots - frameWalk.pinnedCount * WORD, slots);
     for (let mask = frameWalk.mask; mask !== 0; mask &= mask - 1) {
@@ -41,6 +43,7 @@ export function findRoots(frame: Pointer): void {
       addRoots(slot, slot + WORD);
     }
   }
+  return frameCount;
 }
 
 function addRoots(start: int, end: int): void {

@@ -9,7 +9,9 @@ import {
   boxDouble,
   boxNumber,
   type HeapNumber,
+  integerOf,
   isCell,
+  isInteger,
   isTaggedDouble,
   taggedDoubleOf,
 } from "../../heap/values.ts";
@@ -73,17 +75,17 @@ export abstract class Collection extends JSObject {
   }
 
   /** The key's place in `entries`, or 0. @inline */
-  find(key: Value): int {
-    const bucket = this.findBucket(key);
-    return bucket < 0 ? 0 : this.placeIn(bucket);
+  find(given: Value): int {
+    const key = canonicalKey(given);
+    return this.search(key, hashOfKey(key), false);
   }
 
   /** The key's place in `entries`, where it is added if need be. */
   findOrAdd(given: Value): int {
     const key = canonicalKey(given);
     const hash = hashOfKey(key);
-    const bucket = this.search(key, hash);
-    if (bucket >= 0) return this.placeIn(bucket);
+    const found = this.search(key, hash, false);
+    if (found !== 0) return found;
     if (unlikely(this.placeOf(this.used) === this.entries.length)) this.rebuild();
     const entry = this.used++;
     this.size++;
@@ -92,12 +94,11 @@ export abstract class Collection extends JSObject {
     return this.placeOf(entry);
   }
 
-  remove(key: Value): boolean {
-    const bucket = this.findBucket(key);
-    if (bucket < 0) return false;
+  remove(given: Value): boolean {
+    const key = canonicalKey(given);
+    const place = this.search(key, hashOfKey(key), true);
+    if (place === 0) return false;
     const entries = this.entries;
-    const place = this.placeIn(bucket);
-    this.buckets[bucket] = DELETED;
     entries[place] = hole;
     entries[place + this.entryShift] = hole;
     while (this.leadingHoles < this.used && entries[this.placeOf(this.leadingHoles)] === hole) {
@@ -124,29 +125,21 @@ export abstract class Collection extends JSObject {
     this.replaceEntries(NO_ENTRIES, NO_BUCKETS, 0);
   }
 
-  /** @inline */
-  private placeIn(bucket: int): int {
-    const buckets = this.buckets;
-    return this.placeOf((buckets[bucket] & (buckets.length - 1)) - 1);
-  }
-
-  /** @inline */
-  private findBucket(given: Value): int {
-    const key = canonicalKey(given);
-    return this.search(key, hashOfKey(key));
-  }
-
-  /** The key's bucket, or -1. @inline */
-  private search(key: Value, hash: int): int {
+  /** The key's place in `entries`, or 0. @inline */
+  private search(key: Value, hash: int, freesBucket: boolean): int {
     const buckets = this.buckets;
     const mask = buckets.length - 1;
     for (let bucket = hash & mask; buckets[bucket] !== EMPTY; bucket = (bucket + 1) & mask) {
-      const word = buckets[bucket];
-      if ((word ^ hash) > mask) continue;
-      const known = this.entries[this.placeOf((word & mask) - 1)];
-      if (likely(known === key) || (isCell(key) && areEqualCells(known, key))) return bucket;
+      const difference = buckets[bucket] ^ (hash & ~mask);
+      if (difference > mask) continue;
+      const place = this.placeOf(difference - 1);
+      const known = this.entries[place];
+      if (likely(known === key) || (isCell(key) && areEqualCells(known, key))) {
+        if (freesBucket) buckets[bucket] = DELETED;
+        return place;
+      }
     }
-    return -1;
+    return 0;
   }
 
   /** Moves to a list with no holes, that is at most half full. @noinline */
@@ -192,8 +185,12 @@ function placeEntry(buckets: Uint32List, hash: int, entry: int): void {
 }
 
 /** Gives equal numbers equal words, unless they are cells. @inline */
-export function canonicalKey(key: Value): Value {
-  if (likely(!isTaggedDouble(key))) return key;
+function canonicalKey(key: Value): Value {
+  return likely(!isTaggedDouble(key)) ? key : canonicalDouble(key);
+}
+
+/** @noinline */
+function canonicalDouble(key: Value): Value {
   const number = taggedDoubleOf(key);
   return number !== number ? boxDouble(NOT_A_NUMBER) : boxNumber(number + 0.0);
 }
@@ -201,7 +198,9 @@ export function canonicalKey(key: Value): Value {
 /** Thirty-one bits. @inline */
 function hashOfKey(key: Value): int {
   if (!isCell(key)) return hashOfBits(bitsOf(key));
-  return isString(key) ? stringHash(key) : hashOfCell(key);
+  if (isString(key)) return stringHash(key);
+  const extra = key instanceof JSObject ? key.extra : 0;
+  return likely(isInteger(extra) && extra !== 0) ? integerOf(extra) : hashOfCell(key);
 }
 
 /** @inline */
