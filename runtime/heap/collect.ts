@@ -25,7 +25,6 @@ import {
   emptyNursery,
   hasYoungRoom,
   lendOldRoom,
-  nurserySize,
   poisonNursery,
   takeYoungRoom,
   usedYoungBytes,
@@ -87,7 +86,7 @@ let lastBypass: int = 0;
 export function allocateSlowly(size: int): int {
   if (youngSize === 0) {
     readSettings();
-    emptyNursery(SMALLEST_NURSERY, SMALLEST_NURSERY);
+    emptyNursery(SMALLEST_NURSERY);
   }
   const isLarge = size > LARGEST_PAGED_CELL;
   let isFull = isLarge || isBypassing ? isMajorDue(size) : !hasYoungRoom(size);
@@ -154,22 +153,21 @@ function collectYoung(frameCount: int): void {
     poisonNursery();
     return;
   }
-  const largest = min(max(USUAL_LARGEST_NURSERY, liveBytes >> 2), LARGEST_NURSERY);
-  const size = nextNurserySize(used, promoted + frameCount * FRAME_COST, largest);
-  if (used > nurserySize >> 1) {
-    const isWasted = size === nurserySize && promoted > used - (used >> 2);
+  const size = nextNurserySize(promoted + frameCount * FRAME_COST);
+  if (used > youngSize >> 1) {
+    const isWasted = size === youngSize && promoted > used - (used >> 2);
     lastBypass = isWasted ? min(max(2 * lastBypass, size), LONGEST_BYPASS * size) : 0;
     bypassLeft = lastBypass;
   }
   isBypassing = bypassLeft > 0;
-  emptyNursery(size, 2 * largest);
+  emptyNursery(size);
 }
 
 /** A small nursery stays in the cache, and a large one gives its cells time to die. */
-function nextNurserySize(used: int, work: int, largest: int): int {
-  if (work > nurserySize >> 5 && nurserySize * 2 <= largest) return nurserySize * 2;
-  const isIdle = work < used >> 9 && nurserySize > SMALLEST_NURSERY;
-  return isIdle || nurserySize > largest * 2 ? nurserySize >> 1 : nurserySize;
+function nextNurserySize(work: int): int {
+  const largest = min(max(USUAL_LARGEST_NURSERY, liveBytes >> 2), LARGEST_NURSERY);
+  if (work > youngSize >> 5 && youngSize * 2 <= largest) return youngSize * 2;
+  return youngSize > largest * 2 ? youngSize >> 1 : youngSize;
 }
 
 function collectOld(comingBytes: int): void {
@@ -184,7 +182,7 @@ function collectOld(comingBytes: int): void {
   retireDeadBlocks();
   retireEmptyPages();
   // Gaps that the next cycle will fill are no waste.
-  if (isStressed || pagedBytes() > pagedLiveBytes + allowance + (allowance >> 1) + nurserySize) {
+  if (isStressed || pagedBytes() > pagedLiveBytes + allowance + (allowance >> 1) + youngSize) {
     compact(isStressed ? PAGE_CAPACITY : sparsenessWithin(allowance >> 2));
   }
   trimSpares(isStressed ? 0 : allowance);

@@ -16,8 +16,6 @@ export let allocationTop: int = 0;
 export let allocationLimit: int = 0;
 export let youngStart: int = 0;
 export let youngSize: int = 0;
-/** How much of the block is in use. The rest is kept in case the nursery grows again. */
-export let nurserySize: int = 0;
 /** Where the cells made since the last collection start. */
 let firstYoungCell: int = 0;
 /** All from `allocationTop` up to here is zero. */
@@ -35,14 +33,14 @@ export function usedYoungBytes(): int {
 }
 
 export function hasYoungRoom(size: int): boolean {
-  return allocationTop + size <= youngStart + nurserySize;
+  return allocationTop + size <= youngStart + youngSize;
 }
 
 /** Unless it `looksAhead`, the next allocation comes to the collector too. */
 export function takeYoungRoom(size: int, looksAhead: boolean): int {
   const start = allocationTop;
   allocationTop += size;
-  allocationLimit = min(allocationTop + (looksAhead ? CLEARED_AHEAD : 0), youngStart + nurserySize);
+  allocationLimit = min(allocationTop + (looksAhead ? CLEARED_AHEAD : 0), youngStart + youngSize);
   if (allocationLimit > clearedEnd) clearBytes(clearedEnd, allocationLimit - clearedEnd);
   clearedEnd = max(clearedEnd, allocationLimit);
   return start;
@@ -60,11 +58,10 @@ export function closeNursery(): void {
   allocationLimit = 0;
 }
 
-/** Starts again with no cells, in a block of no more than `mostKept` bytes. */
-export function emptyNursery(size: int, mostKept: int): void {
-  nurserySize = size;
+/** Starts again with no cells. */
+export function emptyNursery(size: int): void {
   clearedEnd = youngStart;
-  if (size > youngSize || youngSize > mostKept) {
+  if (size !== youngSize) {
     if (youngSize !== 0) releaseBlock(youngStart, youngSize);
     youngStart = acquireBlock(size);
     youngSize = size;
@@ -79,5 +76,5 @@ export function emptyNursery(size: int, mostKept: int): void {
 export function poisonNursery(): void {
   memset(pointerTo(firstYoungCell), POISON, usedYoungBytes());
   firstYoungCell = allocationTop;
-  if (!hasYoungRoom(youngSize >> 1)) emptyNursery(youngSize, youngSize);
+  if (!hasYoungRoom(youngSize >> 1)) emptyNursery(youngSize);
 }
