@@ -65,17 +65,26 @@ export function parseEitherGoal(source: SourceText): { program: Program; goal: G
   throw module.position >= script.position ? module : script;
 }
 
-/** A JSON file, as a module whose default export is its value. */
+/** A file with more keys than this is a table, which no program imports by name. */
+const MOST_JSON_EXPORTS = 256;
+
+/** A JSON file, as a module that exports its value, and as TypeScript allows, each property. */
 export function parseJson(source: SourceText): Program {
+  let value: unknown;
   try {
-    JSON.parse(source.text);
+    value = JSON.parse(source.text);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     const [, message, offset] = /^(.*?)(?: at position (\d+).*)?$/s.exec(error.message) ?? [];
     throw new QuernError(message, source.position(Number(offset ?? 0)));
   }
-  const module = `export default JSON.parse(${JSON.stringify(source.text)})`;
-  return parseProgram(source.embedded(module, 0), Goal.Module);
+  const keys = typeof value === "object" ? Object.keys(value ?? {}) : [];
+  const names = keys.length > MOST_JSON_EXPORTS ? [] : keys;
+  const lines = names
+    .filter((name) => /^[A-Za-z_$][\w$]*$/.test(name) && name !== "default")
+    .map((name) => `const _${name} = value.${name}; export { _${name} as ${name} };`);
+  const head = `const value = JSON.parse(${JSON.stringify(source.text)}); export default value;`;
+  return parseProgram(source.embedded(head + lines.join(""), 0), Goal.Module);
 }
 
 /**

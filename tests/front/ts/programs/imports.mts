@@ -2,7 +2,7 @@
 
 import * as all from "./modules/all.mts";
 import greet, { count, increase } from "./modules/counter.mjs";
-import data from "./modules/data.json" with { type: "json" };
+import data, { list } from "./modules/data.json" with { type: "json" };
 
 export function hoisted(): string {
   return "hoisted";
@@ -11,7 +11,7 @@ export const late = "late";
 
 increase();
 all.increase();
-console.log(greet(), count, all.count, all.counter.count, Object.keys(all), data);
+console.log(greet(), count, all.count, all.counter.count, Object.keys(all), data, list);
 console.log(Object.prototype.toString.call(all), Reflect.set(all, "count", 1), "default" in all);
 
 const name = count > 0 ? "./modules/slow.mts" : "./modules/all.mts";
