@@ -58,14 +58,17 @@ export class BuiltIns {
   ): ValueType {
     const { analysis } = this;
     const path = this.pathOf(callee) ?? "";
+    const hasNoReceiver = /^(Math|JSON|console)\./.test(path);
+    const convert = (): void => {
+      for (const type of hasNoReceiver ? values : [receiver, ...values]) analysis.convert(type);
+    };
     const foreign = (self: ValueType = receiver): ValueType => {
-      // These ignore their receivers.
-      if (!/^(Math|JSON|console)\./.test(path)) analysis.escape(self);
+      if (!hasNoReceiver) analysis.escape(self);
       for (const type of values) analysis.escape(type);
       return UNKNOWN;
     };
     if (Object.hasOwn(this.models, path)) {
-      return this.models[path]({ analysis, receiver, values, isNew, foreign });
+      return this.models[path]({ analysis, receiver, values, isNew, foreign, convert });
     }
     if (this.isReflective(callee)) {
       analysis.startChaos();

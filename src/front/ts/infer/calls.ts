@@ -4,7 +4,7 @@ import { ENTRY, NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { BodyParameter, FunctionKind, type ScriptFunction, TrailingList } from "../program.ts";
 import type { Analysis } from "./analysis.ts";
 import { type Flow, isOperation, operationBehind } from "./flow.ts";
-import { getProperty } from "./properties.ts";
+import { getProperty, isKeyOfInherited, isUntouched, keysOf } from "./properties.ts";
 import { followsTrailingList } from "./runtime-calls.ts";
 import { Form, type Thing, Variable } from "./things.ts";
 import {
@@ -109,6 +109,11 @@ function callTargets(
         ? NOTHING
         : enterBody(analysis, flow, receiver, UNDEFINED, values);
     }
+    if (thing === analysis.inherited) {
+      // It may define a getter on its receiver, or give the getter of `__proto__`.
+      analysis.makeWild(receiver);
+      return analysis.join(callForeign(analysis, values), ofThing(analysis.reflection));
+    }
     if (thing.form === Form.Reflection) analysis.escapeThing(thing);
     else if (thing.form !== Form.BuiltIn) return NOTHING;
     return analysis.builtIns.call(thing, receiver, values, false);
@@ -149,7 +154,14 @@ export function evaluateCall(
   // Each method sees only the receivers that it is found on.
   const key = analysis.typeAt(flow, flow.fn.argument(lookup, 1), flow.fn.blockOf(lookup));
   const receivers = [
-    ...receiver.things.map(ofThing),
+    ...receiver.things
+      .filter(
+        (thing) =>
+          thing !== analysis.inherited ||
+          isKeyOfInherited(analysis, key) ||
+          !isUntouched(analysis, analysis.heirOf("ObjectPrototype"), keysOf(key) ?? []),
+      )
+      .map(ofThing),
     restrict(receiver, ~(Kind.Nullish | Kind.Hole), []),
   ];
   return analysis.joinAll(

@@ -138,7 +138,7 @@ function evaluateOperator(
   if (operation === Dynamic.TypeOf) return typeOfResult(left);
   if (operation === Dynamic.Concatenate) return TEXT;
   // Converting an object calls its methods.
-  for (const type of operands) analysis.escape(type);
+  for (const type of operands) analysis.convert(type);
   const bigInt = operands.every((type) => mayBeBigInt(analysis, type))
     ? ofKinds(Kind.BigInt)
     : NOTHING;
@@ -215,7 +215,7 @@ function evaluateTest(
       break;
     }
     case Dynamic.In:
-      analysis.escape(left);
+      analysis.convert(left);
       if (keysOf(left) === undefined)
         analysis.reachKeys(
           right.things.includes(analysis.global) ? KeyReach.Everything : KeyReach.Unknown,
@@ -227,7 +227,7 @@ function evaluateTest(
       if (operands.every((type) => !mayBe(type, ~(Kind.Nullish | Kind.Foreign)))) return BOOLEAN;
       break;
   }
-  for (const type of operands) analysis.escape(type);
+  for (const type of operands) analysis.convert(type);
   return BOOLEAN;
 }
 
@@ -287,7 +287,7 @@ function evaluateAccess(
     writeProperty(analysis, targets, privateKey(key), value, false);
     return UNDEFINED;
   }
-  analysis.escape(key);
+  analysis.convert(key);
   const keys = keysOf(key);
   if (keys === undefined) writeAnyProperty(analysis, targets, value);
   for (const one of keys ?? [])
@@ -306,7 +306,7 @@ function define(
   isHidden: boolean,
 ): ValueType {
   const { fn } = flow;
-  analysis.escape(key);
+  analysis.convert(key);
   const keys = keysOf(key);
   if (keys === undefined) writeAnyProperty(analysis, object, value);
   const holder = operationBehind(fn, fn.argument(inst, 0));

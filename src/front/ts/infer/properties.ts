@@ -74,8 +74,13 @@ function walkChain(analysis: Analysis, start: Thing, visit: (link: Thing) => boo
 export function lookUp(analysis: Analysis, thing: Thing, key: FieldKey): ValueType {
   if (thing.form === Form.Reflection) {
     const reflects =
-      typeof key !== "string" || REFLECTIVE_KEYS.has(key) || FUNCTION_METHODS.has(key);
-    return analysis.join(analysis.readForeign(key), reflects ? ofThing(thing) : NOTHING);
+      typeof key === "string"
+        ? REFLECTIVE_KEYS.has(key) || FUNCTION_METHODS.has(key)
+        : key === Group.Symbols;
+    return analysis.join(
+      analysis.readForeign(key),
+      reflects ? ofThing(analysis.reflection) : NOTHING,
+    );
   }
   let found = NOTHING;
   let isOpen = false;
@@ -231,13 +236,33 @@ export function getField(
   return analysis.joinAll(found);
 }
 
+/** Whether the only built-in that it inherits from is Object.prototype. */
+function isPlainObject(analysis: Analysis, thing: Thing): boolean {
+  let isPlain = true;
+  const endKinds = walkChain(analysis, thing, (link) => {
+    isPlain &&= link.form === Form.Object || link === analysis.runtimeThing("ObjectPrototype");
+    return true;
+  });
+  return isPlain && (endKinds & Kind.Foreign) === 0;
+}
+
+/** Whether Object.prototype, or a function that it holds, starts with a property under this key. */
+export function isKeyOfInherited(analysis: Analysis, key: ValueType): boolean {
+  const { name } = key;
+  if (typeof name !== "string" || !isOnly(key, Kind.String)) return true;
+  return ["Object", "Object.prototype", "Function.prototype"].some((path) => {
+    const [{ cell }] = analysis.builtIns.typeAtPath(path).things;
+    return cell !== undefined && analysis.image.ownProperty(cell, name) !== undefined;
+  });
+}
+
 export function getProperty(
   analysis: Analysis,
   object: ValueType,
   key: ValueType,
   receiver = object,
 ): ValueType {
-  analysis.escape(key);
+  analysis.convert(key);
   const index = knownIndex(key);
   if (
     index !== undefined &&
@@ -251,13 +276,20 @@ export function getProperty(
   const keys = keysOf(key);
   if (keys !== undefined)
     return analysis.joinAll(keys.map((one) => getField(analysis, object, one, receiver)));
-  analysis.escape(object);
-  analysis.escape(receiver);
+  analysis.convert(object);
+  analysis.convert(receiver);
   analysis.readEveryKey();
   analysis.reachKeys(KeyReach.Unknown);
   // The elements that it is known to hold are a prediction.
   const items = withoutAccessors(getField(analysis, restrict(object, 0), Group.Elements));
-  return analysis.joinAll([UNKNOWN, items, ofThing(analysis.reflection)]);
+  const isPlain =
+    !mayBe(object, ~(Kind.Nullish | Kind.Hole)) &&
+    object.things.every((thing) => isPlainObject(analysis, thing));
+  return analysis.joinAll([
+    UNKNOWN,
+    items,
+    ofThing(isPlain ? analysis.inherited : analysis.reflection),
+  ]);
 }
 
 export function getPrivate(analysis: Analysis, object: ValueType, key: FieldKey): ValueType {
@@ -283,6 +315,11 @@ export function writeProperty(
     else analysis.escape(value);
   }
   for (const thing of object.things) {
+    if (thing === analysis.inherited) {
+      analysis.escape(value);
+      analysis.writeField(analysis.runtimeThing("ObjectPrototype"), key, value);
+      continue;
+    }
     if (thing.form === Form.Reflection || thing.form === Form.BuiltIn) {
       // Foreign code finds what is put on a built-in without ever holding that.
       analysis.escape(value);
@@ -294,7 +331,7 @@ export function writeProperty(
         ? key === Group.Elements
         : thing.form === Form.Array && key === "length";
     if (isConverted) {
-      analysis.escape(value);
+      analysis.convert(value);
       continue;
     }
     analysis.writeField(thing, key, without(value, Kind.Hole));

@@ -40,6 +40,8 @@ const NAMESPACES = ["Math", "JSON", "Reflect", "Atomics", "console", "performanc
 export abstract class World extends Solver {
   isChaotic = false;
   readonly reflection: Thing;
+  /** The part of that which a plain object inherits: Object.prototype and what that holds. */
+  readonly inherited: Thing;
   readonly global: Thing;
   private thingCount = 0;
   private readonly staticThings = new Map<number, Thing>();
@@ -57,6 +59,7 @@ export abstract class World extends Solver {
   constructor(readonly image: Image) {
     super();
     this.reflection = this.makeThing(Form.Reflection, NOTHING);
+    this.inherited = this.makeThing(Form.Reflection, NOTHING);
     const globalCell = image.runtimeCell("GlobalObject");
     this.unreachedByReflection.add(globalCell.id);
     for (const name of NAMESPACES) {
@@ -221,6 +224,11 @@ export abstract class World extends Solver {
     this.unsettled.push(thing);
   }
 
+  /** For what is converted or shown, but not kept: its own code may run, yet a built-in's is harmless. */
+  convert(type: ValueType): void {
+    for (const thing of type.things) if (thing.form !== Form.Reflection) this.escapeThing(thing);
+  }
+
   makeWild(type: ValueType): void {
     if ((type.kinds & Kind.Foreign) !== 0) this.startChaos();
     for (const thing of type.things) this.makeThingWild(thing);
@@ -259,7 +267,7 @@ export abstract class World extends Solver {
       for (const [key, field] of thing.fields) this.exposeField(thing, key, field);
       for (const parent of thing.prototype.type.things) this.escapeParent(parent);
       if (thing.flow !== undefined) this.release(thing.flow);
-      if (thing === this.reflection || this.isReflective(thing)) this.startChaos();
+      if (thing.form === Form.Reflection || this.isReflective(thing)) this.startChaos();
       if (thing === this.global) {
         this.startChaos();
         this.exposeAllToChaos();

@@ -82,10 +82,10 @@ function visit(
 function compareItems(call: BuiltInCall, items: ValueType): void {
   const { analysis } = call;
   const comparator = argument(call, 0);
-  if (mayBe(comparator, Kind.Undefined)) analysis.escape(items);
+  if (mayBe(comparator, Kind.Undefined)) analysis.convert(items);
   const compared = without(items, Kind.Undefined);
   if (!isEmpty(compared))
-    analysis.escape(callValue(analysis, comparator, UNDEFINED, [compared, compared]));
+    analysis.convert(callValue(analysis, comparator, UNDEFINED, [compared, compared]));
 }
 
 function copying(call: BuiltInCall, self: Thing): ValueType {
@@ -150,7 +150,7 @@ const ARRAY_METHODS: Readonly<Record<string, Method>> = {
   },
   join: (call, self) => {
     convertArguments(call);
-    call.analysis.escape(presentItems(call.analysis, self));
+    call.analysis.convert(presentItems(call.analysis, self));
     return TEXT;
   },
   sort: (call, self) => {
@@ -246,7 +246,7 @@ function copyNumbers(analysis: Analysis, source: ValueType): void {
   for (const thing of source.things) {
     const isList = thing.form === Form.Array || thing.form === Form.TypedArray;
     if (isList && isUntouched(analysis, thing, [Group.Symbols, "return"]))
-      analysis.escape(itemsOrMissing(analysis, thing));
+      analysis.convert(itemsOrMissing(analysis, thing));
     else analysis.escapeThing(thing);
   }
 }

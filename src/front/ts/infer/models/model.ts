@@ -12,6 +12,8 @@ export interface BuiltInCall {
   readonly isNew: boolean;
   /** Treats the call as foreign, for all its receivers or for some, and gives `UNKNOWN`. */
   foreign(receiver?: ValueType): ValueType;
+  /** For a call that only converts or shows what it is given. */
+  convert(): void;
 }
 
 export type Model = (call: BuiltInCall) => ValueType;
@@ -61,10 +63,10 @@ export function sharing(start: string, names: string, model: Model): Models {
   return Object.fromEntries(names.split(/\s+/).map((name) => [`${start}${name}`, model]));
 }
 
-/** A function that is foreign, but whose result is known. */
+/** A function that converts what it is given, and whose result is known. */
 export function giving(result: ValueType): Model {
   return (call) => {
-    call.foreign();
+    call.convert();
     return result;
   };
 }
@@ -79,7 +81,7 @@ export function convertArguments(
   start = 0,
   end = values.length,
 ): void {
-  for (const type of values.slice(start, end)) analysis.escape(type);
+  for (const type of values.slice(start, end)) analysis.convert(type);
 }
 
 /** Calls the first argument, with the second as its receiver. */

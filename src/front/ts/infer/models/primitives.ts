@@ -34,7 +34,7 @@ function numeric(
   keepsFractions: boolean,
 ): Model {
   return (call) => {
-    call.foreign();
+    call.convert();
     const values = call.values.map(numberPart);
     if (values.length > 0 && values.every((type) => isOnly(type, Kind.Integer)))
       return ofIntegers(values);
@@ -67,7 +67,7 @@ function withPlainPattern(model: Model): Model {
 /** What is only wrapped when it is called with `new`. */
 function conversion(result: (value: ValueType) => ValueType): Model {
   return (call) => {
-    call.foreign();
+    call.convert();
     return call.isNew ? FOREIGN : result(argument(call, 0));
   };
 }
@@ -116,10 +116,15 @@ export const PRIMITIVE_MODELS: Models = {
   "String.prototype.localeCompare": giving(LIKELY_INTEGER),
   "String.prototype.split": withPlainPattern((call) => {
     const pieces = call.analysis.arrayHere();
-    call.foreign();
+    call.convert();
     call.analysis.writeField(pieces, Group.Elements, TEXT);
     return ofThing(pieces);
   }),
-  "JSON.stringify": giving(ofKinds(Kind.Text | Kind.Undefined)),
+  "JSON.stringify": (call) => {
+    // A replacer is handed the values.
+    if (mayBeObject(argument(call, 1))) call.foreign();
+    else call.convert();
+    return ofKinds(Kind.Text | Kind.Undefined);
+  },
   ...sharing("console.", "log error warn info", giving(UNDEFINED)),
 };

@@ -40,12 +40,12 @@ export const REFLECTION_MODELS: Models = {
   },
   "Object.keys": (call) => {
     const keys = call.analysis.arrayHere();
-    call.foreign();
+    call.convert();
     call.analysis.writeField(keys, Group.Elements, TEXT);
     return ofThing(keys);
   },
   ...sharing("Object.", "hasOwn prototype.hasOwnProperty", (call) => {
-    call.foreign();
+    call.convert();
     call.analysis.reachKeys(KeyReach.Unknown);
     return BOOLEAN;
   }),
