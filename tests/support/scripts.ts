@@ -15,12 +15,17 @@ function outcomeOf(command, args, env) {
   return { status: signal ?? status, stdout, stderr };
 }
 
-/** Builds a script and runs it. `flags` are the compiler's, and `env` is the program's. */
-export function runScript(path, { flags = [], env = {} } = {}) {
+/** Gives the executable's path. */
+export function buildScript(path, flags = []) {
   const executable = join(scratchFolder(), "program");
   const { output } = quern.build({ inputs: [path], flags: ["--verify", ...flags] });
   writeFileSync(executable, output, { mode: 0o755 });
-  return outcomeOf(executable, [], env);
+  return executable;
+}
+
+/** Builds a script and runs it. `flags` are the compiler's, and `env` is the program's. */
+export function runScript(path, { flags = [], env = {} } = {}) {
+  return outcomeOf(buildScript(path, flags), [], env);
 }
 
 /** Node is the oracle; tsx takes the types out for it. */

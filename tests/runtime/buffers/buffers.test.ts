@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { testScriptsIn } from "../../support/scripts.ts";
 
-testScriptsIn(import.meta.dirname, { levels: ["2"] });
+testScriptsIn(join(import.meta.dirname, "scripts"), { levels: ["2"] });
