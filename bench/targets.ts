@@ -26,8 +26,8 @@ function emulated(cpu: string): TestTarget {
     launch: (command) => [`qemu-${cpu}`, "-L", `/usr/${cpu}-linux-gnu`, ...command],
     peer: ["clang-19", `--target=${cpu}-linux-gnu`, "-fuse-ld=lld"],
     // Against the RISC-V psABI, clang lets a bit-field of no width keep a pair out of float registers,
-    // and takes a `long` bit-field beside a float as eight bytes, even past the struct's end.
-    lacks: ["ms_abi", "dfp", ...(cpu === "riscv64" ? ["zero-width", "long-bit-field"] : [])],
+    // and gives a bit-field beside a float its whole type, even past the struct's end.
+    lacks: ["ms_abi", "dfp", ...(cpu === "riscv64" ? ["zero-width", "overhang"] : [])],
   };
 }
 

@@ -9,9 +9,10 @@ export const FEATURES = [
   "complex",
   "empty",
   "int128",
-  "long-bit-field",
   "long-double",
   "ms_abi",
+  // A bit-field whose type reaches into a neighbouring float.
+  "overhang",
   "packed",
   "union",
   "varargs",
@@ -124,7 +125,10 @@ export class TypeGenerator {
     const members = Array.from({ length: count }, (_, index) => this.member(`m${index}`, depth));
     const isUnion = count > 0 && this.tries("union", 5);
     let head = isUnion ? "union" : "struct";
-    if (this.tries("packed", 8)) head += " __attribute__((packed))";
+    const mayPack =
+      !this.without.includes("overhang") ||
+      members.every(({ declaration }) => !declaration.includes(":"));
+    if (this.tries("packed", 8) && mayPack) head += " __attribute__((packed))";
     if (this.tries("aligned", 12))
       head += ` __attribute__((aligned(${this.random.pick([8, 16, 32, 64])})))`;
     return {
@@ -151,10 +155,7 @@ export class TypeGenerator {
   }
 
   private bitField(name: string): Member {
-    const bases = BIT_FIELD_BASES.slice(
-      0,
-      this.without.includes("long-bit-field") ? -1 : undefined,
-    );
+    const bases = BIT_FIELD_BASES.slice(0, this.without.includes("overhang") ? -1 : undefined);
     const [base, bits] = this.random.pick(bases);
     const width = 1 + this.random.below(bits);
     const sign = this.random.pick(["signed", "unsigned"]);
