@@ -108,7 +108,8 @@ export function formatPrecision(value: double, count: int): string {
 
 export function toRadix(value: Value): int {
   const radix = value === undefined ? 10 : toClampedInteger(value);
-  if (radix < 2 || radix > 36) throwRangeError("toString() radix must be between 2 and 36");
+  if (radix < 2 || radix > 36)
+    throwRangeError("toString() radix argument must be between 2 and 36");
   return radix;
 }
 

@@ -67,52 +67,69 @@ defineProperties(RegExpConstructor, {
   get lastMatch(): string {
     return latestGroup(0);
   },
+  set lastMatch(_ignored: Value) {},
   get "$&"(): string {
     return latestGroup(0);
   },
+  set "$&"(_ignored: Value) {},
   get lastParen(): string {
     return latestLastGroup();
   },
+  set lastParen(_ignored: Value) {},
   get "$+"(): string {
     return latestLastGroup();
   },
+  set "$+"(_ignored: Value) {},
   get leftContext(): string {
     return textBeforeLatest();
   },
+  set leftContext(_ignored: Value) {},
   get "$`"(): string {
     return textBeforeLatest();
   },
+  set "$`"(_ignored: Value) {},
   get rightContext(): string {
     return textAfterLatest();
   },
+  set rightContext(_ignored: Value) {},
   get "$'"(): string {
     return textAfterLatest();
   },
+  set "$'"(_ignored: Value) {},
   get $1(): string {
     return latestGroup(1);
   },
+  set $1(_ignored: Value) {},
   get $2(): string {
     return latestGroup(2);
   },
+  set $2(_ignored: Value) {},
   get $3(): string {
     return latestGroup(3);
   },
+  set $3(_ignored: Value) {},
   get $4(): string {
     return latestGroup(4);
   },
+  set $4(_ignored: Value) {},
   get $5(): string {
     return latestGroup(5);
   },
+  set $5(_ignored: Value) {},
   get $6(): string {
     return latestGroup(6);
   },
+  set $6(_ignored: Value) {},
   get $7(): string {
     return latestGroup(7);
   },
+  set $7(_ignored: Value) {},
   get $8(): string {
     return latestGroup(8);
   },
+  set $8(_ignored: Value) {},
   get $9(): string {
     return latestGroup(9);
   },
+  set $9(_ignored: Value) {},
 });

@@ -246,8 +246,21 @@ function runSteps(program: Pointer, input: Pointer, length: int, start: int, isW
     const step = advance(program, place);
     const operand = programWord(step, StepField.Operand);
     place = programWord(step, StepField.Next);
+    const kind = programWord(step, StepField.Kind);
+    // Forks are the commonest steps, and a plain branch is cheaper than the switch's indirect one.
+    if (kind === StepKind.Fork) {
+      const entry = nextEntry(input, position, length, isWide);
+      const other = programWord(step, StepField.Other);
+      if (!setHasEntry(program, programWord(step, StepField.Set), entry)) {
+        place = other;
+      } else if (setHasEntry(program, programWord(step, StepField.OtherSet), entry)) {
+        if (!hasRoomForChoice(top)) return Attempt.OutOfMemory;
+        top = pushChoice(top, other, position, 0);
+      }
+      continue;
+    }
     // A step that succeeds continues; one that fails breaks out of the switch.
-    switch (programWord(step, StepField.Kind)) {
+    switch (kind) {
       case StepKind.Match:
         return position;
       case StepKind.Unit:
@@ -285,7 +298,7 @@ function runSteps(program: Pointer, input: Pointer, length: int, start: int, isW
           if (limit < 0) break;
         }
         if (position < limit) break;
-        if (position === limit || programWord(step, StepField.Kind) === StepKind.Span) continue;
+        if (position === limit || kind === StepKind.Span) continue;
         if (!hasRoomForChoice(top)) return Attempt.OutOfMemory;
         top = pushChoice(top, programWord(step, StepField.Other), position, limit);
         continue;
@@ -317,17 +330,6 @@ function runSteps(program: Pointer, input: Pointer, length: int, start: int, isW
           isWide,
         );
         continue;
-      case StepKind.Fork: {
-        const entry = nextEntry(input, position, length, isWide);
-        const other = programWord(step, StepField.Other);
-        if (!setHasEntry(program, programWord(step, StepField.Set), entry)) {
-          place = other;
-        } else if (setHasEntry(program, programWord(step, StepField.OtherSet), entry)) {
-          if (!hasRoomForChoice(top)) return Attempt.OutOfMemory;
-          top = pushChoice(top, other, position, 0);
-        }
-        continue;
-      }
       case StepKind.Mark:
         setMatchRegister(operand, position);
         continue;

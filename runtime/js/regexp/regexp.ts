@@ -1,7 +1,7 @@
 /** RegExp objects, and the standard's operations that run them. */
 import { ValueList } from "../../heap/cell.ts";
-import { integerOf, isCell, isInteger } from "../../heap/values.ts";
-import { type int, likely, reinterpret, type Value } from "../../system.ts";
+import { boxNumber, integerOf, isCell, isInteger } from "../../heap/values.ts";
+import { type double, type int, likely, reinterpret, type Value } from "../../system.ts";
 import { arrayOfList, JSArray } from "../core/array.ts";
 import { call1 } from "../core/call.ts";
 import { toBoolean, toLength } from "../core/convert.ts";
@@ -191,5 +191,7 @@ export function findNextMatch(pattern: Pattern, text: string, from: int): boolea
 
 /** Moves `lastIndex` past an empty match. */
 export function stepOverEmptyMatch(regExp: JSObject, text: string, isUnicode: boolean): void {
-  setLastIndex(regExp, indexAfter(text, toLength(regExp.get("lastIndex", regExp)), isUnicode));
+  // It may reach 2^53, which no tagged integer holds.
+  const next: double = indexAfter(text, toLength(regExp.get("lastIndex", regExp)), isUnicode);
+  setProperty(regExp, "lastIndex", boxNumber(next));
 }

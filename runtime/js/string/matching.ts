@@ -42,7 +42,7 @@ function requireGlobal(search: Value, method: string): void {
   if (isFastRegExp(search) ? search.pattern.has(PatternFlag.Global) : !isRegExp(search)) return;
   const flags = getProperty(search, "flags");
   if (isNullish(flags) || indexOfText(toText(flags), "g", 0) < 0) {
-    throwTypeError(`${method} must be called with a global RegExp`);
+    throwTypeError(`String.prototype.${method} called with a non-global RegExp argument`);
   }
 }
 

@@ -11,7 +11,7 @@ import { MATCHER_SIGNATURE, writeMatcher } from "./matcher.ts";
 
 /** Patterns beyond these sizes are left to the interpreter, to keep builds quick and small. */
 const MOST_STEPS_EACH = 200;
-const MOST_STEPS_IN_ALL = 2000;
+const MOST_STEPS_IN_ALL = 1000;
 
 /** From a literal, these keys lead to compiling a pattern with `u` or `v` as the program runs. */
 const KEYS_TO_UNICODE_MODE = ["constructor", "flags", "unicode", "unicodeSets"];

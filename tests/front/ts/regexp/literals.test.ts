@@ -12,7 +12,7 @@ const { build } = createRequire(import.meta.url)("../../../../dist/quern.cjs");
 const CASES = join(import.meta.dirname, "../../../runtime/js/text/support/cases.js");
 
 test("literals with machine code of their own match as in Node", () => {
-  const literals = Array.from({ length: 160 }, () => [
+  const literals = Array.from({ length: 110 }, () => [
     disjunction(2) || "a",
     pick(["", "g", "i", "gm", "u"]),
   ])
