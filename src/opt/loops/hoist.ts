@@ -14,6 +14,7 @@ import { AliasAnalysis, Location } from "../analysis/alias.ts";
 import { callAttributes, hasEffect, isSpeculable, isVolatile } from "../analysis/effects.ts";
 import { Frequencies } from "../analysis/frequency.ts";
 import type { FunctionContext } from "../context.ts";
+import { CellExtents } from "../managed/extents.ts";
 import { SsaBuilder } from "../transform/ssa.ts";
 import { addPreheaders, enteringEdges, hasShallowLoops } from "./shape.ts";
 
@@ -48,6 +49,7 @@ class Hoister {
   private readonly aliases: AliasAnalysis;
   private readonly location = new Location();
   private readonly summaries = new Map<Loop, Summary>();
+  private extents: CellExtents | null = null;
   private ssa: SsaBuilder | null = null;
 
   constructor(context: FunctionContext, loops: Loops) {
@@ -104,7 +106,9 @@ class Hoister {
         if (!this.hasInvariantOperands(loop, inst)) continue;
         if (op === Op.Load) {
           const isSafe =
-            (isCertain && !isVolatile(fn, inst)) || this.aliases.isAlwaysReadable(inst);
+            (isCertain && !isVolatile(fn, inst)) ||
+            this.aliases.isAlwaysReadable(inst) ||
+            this.isWithinCell(inst, preheader);
           if (isSafe && loads < MOST_HOISTED_LOADS && this.hoistLoad(summary, preheader, inst)) {
             loads++;
           }
@@ -113,6 +117,12 @@ class Hoister {
         }
       }
     }
+  }
+
+  private isWithinCell(load: Value, preheader: Block): boolean {
+    if (this.fn.op(this.fn.first(load)) !== Op.CellAddress) return false;
+    this.extents ??= new CellExtents(this.fn, this.dominators);
+    return this.extents.covers(load, preheader);
   }
 
   private hasInvariantOperands(loop: Loop, inst: Value): boolean {
