@@ -238,9 +238,9 @@ function describeMaker(object: Value): string {
 function throwCircular(open: List, first: int, closingKey: Key): never {
   let message = `Converting circular structure to JSON\n    --> starting at ${describeMaker(open.at(first))}`;
   for (let index = first + 2; index < open.length; index += 2) {
-    if (index === first + 2 || index === open.length - 2) {
+    if (index <= first + 4 || index === open.length - 2) {
       message += `\n    |     ${describeStep(open.at(index + 1))} -> ${describeMaker(open.at(index))}`;
-    } else if (index === first + 4) {
+    } else if (index === first + 6) {
       message += "\n    |     ...";
     }
   }
