@@ -1,8 +1,8 @@
 /** `Object.prototype`, with the accessors of Annex B. */
 
 import { isBoolean, isNullish, isNumber } from "../../heap/values.ts";
-import type { Value } from "../../system.ts";
-import { isFastArray } from "../core/array.ts";
+import { isStaticCell, type Value } from "../../system.ts";
+import { JSArray } from "../core/array.ts";
 import { inheritsFrom } from "../core/compare.ts";
 import { toKey, toObject } from "../core/convert.ts";
 import { defineProperties } from "../core/declare.ts";
@@ -26,8 +26,17 @@ export function taggedText(value: Value): string {
   if (isNullish(value)) return value === null ? "[object Null]" : "[object Undefined]";
   const object = toObject(value);
   if (isPristine(ObjectPrototype)) {
-    if (isFastArray(object) && isPristine(ArrayPrototype)) return "[object Array]";
-    const isLiteral = isPlainRecord(object) && object.shape.prototype === ObjectPrototype;
+    const parent = object.shape.prototype;
+    const isArrayChild = parent !== null && isStaticCell(parent, ArrayPrototype);
+    if (
+      isArrayChild &&
+      object.shape.count === 0 &&
+      object instanceof JSArray &&
+      isPristine(parent)
+    ) {
+      return "[object Array]";
+    }
+    const isLiteral = isPlainRecord(object) && parent === ObjectPrototype;
     if (isLiteral && object.findSlot(Symbol.toStringTag) === NOT_FOUND) return "[object Object]";
   }
   const usual = builtInText(object);
