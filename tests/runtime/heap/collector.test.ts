@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../support/oracles.ts";
+import { project } from "../../support/quern.ts";
 import { expectSameAsNode, runScript } from "../../support/scripts.ts";
 
 const SURVIVAL = join(import.meta.dirname, "scripts/survival.js");
@@ -63,4 +64,34 @@ test("an uncaught error prints its stack and exits with status 1", () => {
   expect(stderr).toMatch(
     /TypeError: no good\n +at fail \(.*program\.js:2:9\)\n +at .*program\.js:5:1\n/,
   );
+});
+
+test("runaway recursion throws within the stack of a main thread on WebAssembly", () => {
+  const sums = Array.from(
+    { length: 60 },
+    (_, index) => `const v${index} = x * ${index}.5 + depth;`,
+  );
+  const { quern, run } = project({
+    "deep.js": `
+      let depth = 0;
+      function narrow() { depth++; return narrow() + 1; }
+      function wide(x) {
+        depth++;
+        ${sums.join(" ")}
+        return wide(x + 1) + ${sums.map((_, index) => `v${index}`).join(" + ")};
+      }
+      function throughBuiltIn() { depth++; [1].map(throughBuiltIn); }
+      for (const recurse of [narrow, wide, throughBuiltIn]) {
+        depth = 0;
+        try { recurse(0.5); } catch (error) { console.log(error.name, depth > 500); }
+      }`,
+    "host.mjs": `
+      import { readFileSync } from "node:fs";
+      import { WASI } from "node:wasi";
+      const wasi = new WASI({ version: "preview1" });
+      wasi.start((await WebAssembly.instantiate(readFileSync("deep.wasm"), wasi.getImportObject())).instance);`,
+  });
+  expect(quern("build --target wasm32-wasi deep.js -o deep.wasm").stderr).toBe("");
+  const { stdout } = run(process.execPath, ["--no-turbo-fast-api-calls", "host.mjs"]);
+  expect(stdout).toBe("RangeError true\n".repeat(3));
 });
