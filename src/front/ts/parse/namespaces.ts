@@ -57,7 +57,7 @@ function isContainer(node: t.Node): node is Container {
 
 function namesDeclaredBy(node: t.Node): string[] {
   if (isContainer(node) || node.type === "TSImportEqualsDeclaration") return [nameOf(node.id)];
-  return boundIdentifiers(node).map(({ name }) => name);
+  return node.type.endsWith("Declaration") ? boundIdentifiers(node).map(({ name }) => name) : [];
 }
 
 function isExported(statement: t.Statement): boolean {

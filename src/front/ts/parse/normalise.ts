@@ -36,7 +36,13 @@ export function normalise(program: t.Program, source: SourceText): void {
     for (const name in fields) {
       const field = fields[name];
       if (typeof field !== "object" || field === null || SKIPPED_FIELDS.has(name)) continue;
-      fields[name] = Array.isArray(field) ? field.map((item) => item && visit(item)) : visit(field);
+      if (!Array.isArray(field)) fields[name] = visit(field);
+      else {
+        for (let index = 0; index < field.length; index++) {
+          const item = field[index];
+          if (item !== null) field[index] = visit(item);
+        }
+      }
     }
   }
 }
