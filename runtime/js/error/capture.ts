@@ -31,7 +31,7 @@ const SETTER = new FunctionInfo("", 1);
 
 export function captureStackTrace(target: Value, skipped: Value): undefined {
   if (!(target instanceof JSObject)) throwTypeError("invalid_argument");
-  const trace = captureTrace(skipped instanceof JSFunction ? skipped.info.name : undefined);
+  const trace = captureTrace(skipped instanceof JSFunction ? skipped.info.name : "");
   if (target instanceof JSError) target.trace = undefined;
   if (target instanceof JSError || trace === undefined) {
     defineProperty(target, "stack", dataDescriptor(undefined, Attributes.Hidden));
@@ -45,11 +45,11 @@ export function captureStackTrace(target: Value, skipped: Value): undefined {
   return undefined;
 }
 
-function getPendingStack(callee: NativeClosure): string {
+function getPendingStack(callee: NativeClosure): Value {
   const pending = reinterpret<PendingStack>(callee.state);
-  const text = pending.trace.textFor(pending.holder);
-  pending.holder.defineOwn("stack", dataDescriptor(text, Attributes.Hidden));
-  return text;
+  const stack = pending.trace.formatFor(pending.holder);
+  pending.holder.defineOwn("stack", dataDescriptor(stack, Attributes.Hidden));
+  return stack;
 }
 
 function setPendingStack(this: Value, value: Value): undefined {

@@ -116,8 +116,7 @@ function constructError(
   const given = newTarget instanceof JSObject ? newTarget.get("prototype", newTarget) : usual;
   const prototype = given instanceof JSObject ? given : usual;
   // A subclass's constructors are left out of the trace.
-  const skipped =
-    prototype !== usual && newTarget instanceof JSFunction ? newTarget.info.name : undefined;
+  const skipped = prototype !== usual && newTarget instanceof JSFunction ? newTarget.info.name : "";
   const error = makeBareError(prototype, skipped);
   if (message !== undefined) error.addProperty("message", toText(message), Attributes.Hidden);
   if (options instanceof JSObject && options.has("cause")) {

@@ -5,8 +5,9 @@
 import { Uint32List } from "../../heap/cell.ts";
 import { frameWalk, SiteTable } from "../../heap/frames.ts";
 import { frameAddress, hasStackMaps, type int, min, nullPointer } from "../../system.ts";
-import { stringsEqual, substring } from "../core/string.ts";
+import { List } from "../core/list.ts";
 import { StringBuilder } from "../core/string-builder.ts";
+import { CALL_SITE_SHAPE, CallSite } from "./call-site.ts";
 
 /** Frames may be dropped from the top when the trace is written, so a few more are kept. */
 const SPARE_FRAMES = 6;
@@ -40,13 +41,9 @@ function readName(): string {
   return name.finish();
 }
 
-/**
- * At most `limit` lines, each after a line break. They start below the innermost frame of the
- * function named `skipped`, if there is one.
- */
-export function formatSites(sites: Uint32List, limit: int, skipped: string | undefined): string {
-  let lines = "";
-  let count = 0;
+/** At most `limit` frames. They start below the innermost of the function named `skipped`, if any. */
+export function readSites(sites: Uint32List, limit: int, skipped: string): List<CallSite> {
+  const frames = new List<CallSite>();
   let sought = skipped;
   for (const innermost of sites) {
     for (let site: int = innermost; site !== 0; ) {
@@ -59,27 +56,15 @@ export function formatSites(sites: Uint32List, limit: int, skipped: string | und
       site = toCaller === 0 ? 0 : site - toCaller;
       const file = holder - table.seek(holder).readNumber();
       const owner = readName();
-      if (sought !== undefined && isNamed(owner, sought)) {
-        sought = undefined;
-        lines = "";
-        count = 0;
-      } else if (count++ < limit) {
-        table.seek(file);
-        const place = `${readName()}:${line}:${column}`;
-        lines += owner.length === 0 ? `\n    at ${place}` : `\n    at ${owner} (${place})`;
+      table.seek(file);
+      const frame = new CallSite(CALL_SITE_SHAPE, owner, readName(), line, column);
+      if (sought.length > 0 && frame.functionName === sought) {
+        sought = "";
+        frames.length = 0;
+      } else if (frames.length < limit) {
+        frames.push(frame);
       }
     }
   }
-  return lines;
-}
-
-/** An owner is a function's name, alone or after "new " or a class's name and a dot. */
-function isNamed(owner: string, name: string): boolean {
-  const start = owner.length - name.length;
-  if (name.length === 0 || start < 0) return false;
-  const before = start === 0 ? 0x20 : owner.charCodeAt(start - 1);
-  return (
-    (before === 0x20 || before === 0x2e) &&
-    stringsEqual(substring(owner, start, owner.length), name)
-  );
+  return frames;
 }

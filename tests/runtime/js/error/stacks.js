@@ -54,6 +54,19 @@ attempt(function limited() {
 });
 Error.stackTraceLimit = 10;
 
+class Probe {
+  callers() {
+    const usual = Error.prepareStackTrace;
+    Error.prepareStackTrace = (_error, sites) => sites;
+    const holder = {};
+    Error.captureStackTrace(holder);
+    const [site] = holder.stack;
+    Error.prepareStackTrace = usual;
+    return [site.getTypeName(), site.getFunctionName(), site.getLineNumber(), site.isToplevel()];
+  }
+}
+console.log(new Probe().callers());
+
 function runaway(depth) {
   return runaway(depth + 1) + 1;
 }
