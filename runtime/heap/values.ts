@@ -119,7 +119,9 @@ export const UNBOXED_UNDEFINED_HIGH = 0x7ff40000;
 
 /** The value must be a number or undefined. @inline */
 export function toUnboxed(value: Value): double {
-  return value === undefined ? doubleFromBits(UNBOXED_UNDEFINED_HIGH << 32) : withPlainNaN(numberOf(value));
+  return value === undefined
+    ? doubleFromBits(UNBOXED_UNDEFINED_HIGH << 32)
+    : withPlainNaN(numberOf(value));
 }
 
 /** @inline */
@@ -129,7 +131,9 @@ export function withPlainNaN(value: double): double {
 
 /** @inline */
 export function fromUnboxed(value: double): Value {
-  return likely(doubleToBits(value) !== UNBOXED_UNDEFINED_HIGH << 32) ? boxNumber(value) : undefined;
+  return likely(doubleToBits(value) !== UNBOXED_UNDEFINED_HIGH << 32)
+    ? boxNumber(value)
+    : undefined;
 }
 
 /** The value must be a number. @inline */

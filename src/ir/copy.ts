@@ -92,7 +92,7 @@ export class Copier {
   }
 
   /** A copy of one instruction, in no block yet. */
- instruction(inst: Value): Value {
+  instruction(inst: Value): Value {
     const { source, destination } = this;
     const op = source.op(inst);
     const count = fixedOperandCount(op);

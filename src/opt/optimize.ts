@@ -16,7 +16,15 @@ import { settleConstantTests } from "./module/constant-tests.ts";
 import { inferDataUse, inferEffects, inferNeverCollects } from "./module/infer.ts";
 import { Inliner } from "./module/inline.ts";
 import { removeUnusedGlobals } from "./module/remove-unused.ts";
-import { AFTER_MANAGED_STEPS, EARLY_STEPS, FIRST_STEPS, MAIN_STEPS, MANAGED_STEPS, type Step, step } from "./passes.ts";
+import {
+  AFTER_MANAGED_STEPS,
+  EARLY_STEPS,
+  FIRST_STEPS,
+  MAIN_STEPS,
+  MANAGED_STEPS,
+  type Step,
+  step,
+} from "./passes.ts";
 
 export type { OptimizeOptions } from "./context.ts";
 

@@ -72,7 +72,13 @@ const LOCAL_CELLS = step("local-cells", 1, replaceLocalCells, [
 ]);
 
 /** Makes a function simple enough to judge its size. */
-export const EARLY_STEPS: readonly Step[] = [CLEAN_GRAPH, PROMOTE, ...TIDY, PROMOTE_AGAIN, LOCAL_CELLS];
+export const EARLY_STEPS: readonly Step[] = [
+  CLEAN_GRAPH,
+  PROMOTE,
+  ...TIDY,
+  PROMOTE_AGAIN,
+  LOCAL_CELLS,
+];
 
 /** Before inlining. */
 export const FIRST_STEPS: readonly Step[] = [

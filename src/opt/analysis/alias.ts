@@ -64,7 +64,9 @@ export function areDistinctCells(fn: Func, one: Value, other: Value): boolean {
   const isFreshAgainst = (cell: Value, rest: Value): boolean => {
     if (fn.op(cell) !== Op.Allocate) return false;
     const op = fn.op(rest);
-    return op === Op.Allocate || op === Op.CellOf || (op === Op.Parameter && fn.blockOf(rest) === ENTRY);
+    return (
+      op === Op.Allocate || op === Op.CellOf || (op === Op.Parameter && fn.blockOf(rest) === ENTRY)
+    );
   };
   return isFreshAgainst(one, other) || isFreshAgainst(other, one);
 }

@@ -31,7 +31,9 @@ export function keepOwnersAlive(
   const inherit = (inst: Value): Value => {
     if (fn.op(inst) === Op.Load) return fn.first(holderOf(inst));
     if (fn.op(inst) === Op.PtrAdd) return ownerOf(fn.first(inst));
-    return builder.at(inst).select(fn.first(inst), ownerOf(fn.second(inst)), ownerOf(fn.third(inst)));
+    return builder
+      .at(inst)
+      .select(fn.first(inst), ownerOf(fn.second(inst)), ownerOf(fn.third(inst)));
   };
   const keepAliveFor = (user: Value): void => {
     const block = fn.blockOf(user);

@@ -155,7 +155,9 @@ export class RootPlacer {
   }
 
   private load(root: Root, before: Value): Value {
-    return this.builder.at(before).load(Type.Ref, this.frame.base(), this.offsetOf(root), COLLECTOR_ACCESS);
+    return this.builder
+      .at(before)
+      .load(Type.Ref, this.frame.base(), this.offsetOf(root), COLLECTOR_ACCESS);
   }
 
   private offsetOf({ slot, isPinned }: Root): number {

@@ -48,8 +48,8 @@ interface Summary {
   readonly body: Func;
   readonly blocks: readonly Block[];
   readonly size: number;
- /** The same, less what guards seldom lead to; only worked out for managed code. */
- readonly usualSize: number;
+  /** The same, less what guards seldom lead to; only worked out for managed code. */
+  readonly usualSize: number;
   readonly frameSize: number;
   readonly callees: readonly number[];
   readonly isInlinable: boolean;
@@ -60,7 +60,7 @@ export class Inliner {
   private readonly calls: CallGraph;
   private readonly summaries = new Map<number, Summary>();
   private inlinedCalls = 0;
- private managedBudget = MANAGED_BUDGET;
+  private managedBudget = MANAGED_BUDGET;
 
   constructor(calls: CallGraph) {
     this.calls = calls;
@@ -280,10 +280,10 @@ function signaturesAgree(call: Signature, callee: Signature): boolean {
 }
 
 function summarise(context: FunctionContext): Summary {
- const { module, fn, graph } = context;
- const isHinted = module.isManaged && module.globals[fn.global].has(Attribute.InlineHint);
- const frequencies = isHinted && context.options.level > 0 ? new Frequencies(context) : null;
- let usualSize = 0;
+  const { module, fn, graph } = context;
+  const isHinted = module.isManaged && module.globals[fn.global].has(Attribute.InlineHint);
+  const frequencies = isHinted && context.options.level > 0 ? new Frequencies(context) : null;
+  let usualSize = 0;
   const blocks = graph.blocks();
   const callees: number[] = [];
   const slots = new Set<number>();
@@ -296,8 +296,9 @@ function summarise(context: FunctionContext): Summary {
     for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
       const op = fn.op(inst);
       size += instructionSize(fn, inst);
- if (frequencies !== null && frequencies.ofBlock[block] >= SELDOM) usualSize += instructionSize(fn, inst);
- if (isTiedToFrame(fn, inst)) isInlinable = false;
+      if (frequencies !== null && frequencies.ofBlock[block] >= SELDOM)
+        usualSize += instructionSize(fn, inst);
+      if (isTiedToFrame(fn, inst)) isInlinable = false;
       const callee = op === Op.Call ? directCallee(module, fn, inst) : null;
       if (callee !== null) callees.push(callee.id);
 
@@ -313,7 +314,12 @@ function summarise(context: FunctionContext): Summary {
   return {
     body: fn,
     blocks,
-    size, usualSize, frameSize, callees, isInlinable, isRecursive: callees.includes(fn.global),
+    size,
+    usualSize,
+    frameSize,
+    callees,
+    isInlinable,
+    isRecursive: callees.includes(fn.global),
   };
 }
 

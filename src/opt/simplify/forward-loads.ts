@@ -60,7 +60,8 @@ export class MemoryContents {
 
   private valueLeftBy(earlier: Value, access: Value): Value {
     const { fn } = this;
-    if (fn.op(earlier) !== Op.Allocate) return fn.op(earlier) === Op.Load ? earlier : fn.second(earlier);
+    if (fn.op(earlier) !== Op.Allocate)
+      return fn.op(earlier) === Op.Load ? earlier : fn.second(earlier);
     if (fn.immediate(access) >= REF_SIZE) return fn.zero(fn.type(access));
     return fn.immediate(access) === 0 ? fn.first(earlier) : NO_VALUE;
   }

@@ -30,7 +30,13 @@ for (let round = 0; round < 20; round++) {
   Math.note = { round };
   churn(50);
 }
-console.log("barriers", old.left.note.round, items.flat().join(""), readCaptured(), Math.note.round);
+console.log(
+  "barriers",
+  old.left.note.round,
+  items.flat().join(""),
+  readCaptured(),
+  Math.note.round,
+);
 
 // More references are live across one call than a frame's mask has bits for.
 function crowd(make) {
@@ -42,7 +48,10 @@ function crowd(make) {
   churn(200);
   return [...first, p, q, r, s, t, u, v, w, x, y, z, aa, bb, cc, dd].map((box) => box.value).join();
 }
-console.log("crowd", crowd((value) => ({ value })));
+console.log(
+  "crowd",
+  crowd((value) => ({ value })),
+);
 
 // Large lists: filled, copied and shifted while their items are young.
 const large = new Array(40000).fill({ kind: "shared" });
@@ -106,4 +115,7 @@ for (let index = 0; index < 20 * scale; index++) {
   if (index % (4 * scale) === 0) buffers.push(buffer);
 }
 console.log("buffers", buffers.map((buffer) => buffer[19999]).join());
-console.log("doubles", [1e300, 5e-324, -0, 0.1].map((value) => churn(50) && value * 1));
+console.log(
+  "doubles",
+  [1e300, 5e-324, -0, 0.1].map((value) => churn(50) && value * 1),
+);

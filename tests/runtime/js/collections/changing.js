@@ -67,7 +67,11 @@ console.log(
   ]),
   new Set("hello"),
 );
-for (const fail of [() => new Map([1]), () => Reflect.apply(Set, null, []), () => Map.prototype.get.call(new Set())]) {
+for (const fail of [
+  () => new Map([1]),
+  () => Reflect.apply(Set, null, []),
+  () => Map.prototype.get.call(new Set()),
+]) {
   try {
     fail();
   } catch (error) {
