@@ -37,7 +37,7 @@ import {
 } from "./limbs.ts";
 import { multiplyLimbs, productScratchCount, SHORTEST_SPLIT_FACTOR } from "./multiply.ts";
 
-export function isSmallerInSize(left: JSBigInt, right: JSBigInt): boolean {
+function isSmallerInSize(left: JSBigInt, right: JSBigInt): boolean {
   if (left.count !== right.count) return left.count < right.count;
   return compareLimbs(itemsOf(left), itemsOf(right), left.count) < 0;
 }

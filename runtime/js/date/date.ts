@@ -57,7 +57,7 @@ import { currentTime, universalTimeOf, zoneOffsetAt } from "./zone.ts";
 const PART_COUNT = DatePart.Millisecond + 1;
 const INVALID_DATE = "Invalid Date";
 
-export class JSDate extends JSObject {
+class JSDate extends JSObject {
   constructor(
     shape: Shape,
     public time: double,

@@ -12,7 +12,7 @@ export const MONTH_NAMES =
   "January   February  March     April     May       June      July      August    September October   November  December  ";
 export const WEEKDAY_NAMES =
   "Sunday    Monday    Tuesday   Wednesday Thursday  Friday    Saturday  ";
-export const NAME_WIDTH = 10;
+const NAME_WIDTH = 10;
 
 /** The names that Node gives the most used zones, by their abbreviations and offsets. */
 const ZONE_NAMES =

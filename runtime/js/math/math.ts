@@ -41,7 +41,7 @@ import { randomFraction } from "./random.ts";
 import { roundDownward, roundHalfUp, roundTowardZero, roundUpward } from "./rounding.ts";
 import { cosine, sine, tangent } from "./trigonometric.ts";
 
-export const MathObject = defineObject(ObjectPrototype);
+const MathObject = defineObject(ObjectPrototype);
 
 /** As `Math.max`. @inline */
 export function greaterOf(left: double, right: double): double {

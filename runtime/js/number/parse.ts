@@ -37,7 +37,7 @@ const MOST_DIGITS_KEPT = 800;
 const LARGEST_EXPONENT = 1 << 32;
 
 /** Where the last call of `readDecimal` or `readInteger` stopped. */
-export let numberEnd: int = 0;
+let numberEnd: int = 0;
 
 /** @inline */
 export function unitOrZero(text: string, index: int): int {

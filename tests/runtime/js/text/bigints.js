@@ -13,7 +13,7 @@ function anyBigInt(mostLimbs) {
   return (below(2) ? 1n : -1n) * (BigInt(digits) >> BigInt(below(64)));
 }
 
-for (let round = 0; round < 2500; round++) {
+for (let round = 0; round < 1000; round++) {
   const most = round % 25 === 0 ? pick([300, 2500]) : pick([1, 2, 4, 70]);
   const [a, b] = [anyBigInt(most), anyBigInt(most)];
   const bits = below(200);

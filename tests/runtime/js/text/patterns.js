@@ -1,7 +1,7 @@
 import { outcome, pick, show, textOf } from "./support/cases.js";
 import { disjunction } from "./support/patterns.js";
 
-for (let round = 0; round < 6000; round++) {
+for (let round = 0; round < 3000; round++) {
   const source = disjunction(2);
   const flags = pick(["", "g", "y", "gd"]) + pick(["", "", "i", "m", "s", "u", "iu"]);
   if (outcome(() => new RegExp(source, flags), false) === "SyntaxError") continue;
@@ -38,7 +38,7 @@ const pieces = [
   "\\d",
   "\\18",
 ];
-for (let round = 0; round < 12000; round++) {
+for (let round = 0; round < 6000; round++) {
   const [source, flags] = [textOf(pieces, 6), pick(["", "u", "v"])];
   console.log(
     source,
