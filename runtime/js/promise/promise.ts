@@ -149,7 +149,7 @@ export function makeResolver(state: Box, isRejection: boolean): JSFunction {
 /** Of the nameless functions of one argument that promises hand out. */
 export const CALLBACK_INFO = new FunctionInfo("", 1);
 
-export function completeOnce(state: Box, outcome: Value, isRejection: boolean): undefined {
+function completeOnce(state: Box, outcome: Value, isRejection: boolean): undefined {
   const promise = state.value;
   state.value = hole;
   if (promise instanceof JSPromise) promise.complete(outcome, isRejection);

@@ -21,7 +21,7 @@ function startsUndefined(binding: Binding): boolean {
   return binding.kind === BindingKind.Var && binding.isUsedEarly;
 }
 
-export function staticBoxOf(program: ProgramContext, binding: Binding): StaticCell {
+function staticBoxOf(program: ProgramContext, binding: Binding): StaticCell {
   let box = program.staticBoxes.get(binding);
   if (box === undefined) {
     const name = `variable.${binding.name.replace(/\W/g, "_")}`;

@@ -17,7 +17,7 @@ export function isPathSpecifier(specifier: string): boolean {
 }
 
 /** Takes out `.`, and `..` where a folder's name comes before it. */
-export function normalisePath(path: string): string {
+function normalisePath(path: string): string {
   const parts: string[] = [];
   for (const part of path.split("/")) {
     const last = parts.at(-1);

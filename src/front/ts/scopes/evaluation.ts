@@ -15,7 +15,7 @@ import { EvalSyntaxError, type Walker } from "./walker.ts";
 
 type Call = t.CallExpression | t.OptionalCallExpression | t.NewExpression;
 
-export const FUNCTION_KEYWORDS: ReadonlyMap<string, string> = new Map([
+const FUNCTION_KEYWORDS: ReadonlyMap<string, string> = new Map([
   ["Function", "function"],
   ["GeneratorFunction", "function*"],
   ["AsyncFunction", "async function"],
