@@ -66,7 +66,7 @@ function constructBuffer(
 ): JSArrayBuffer {
   if (newTarget === undefined)
     throwTypeError(`Constructor ${bufferClassName(isShared)} requires 'new'`);
-  const byteLength = toIndex(length, "Array buffer allocation failed");
+  const byteLength = toIndex(length, "Invalid array buffer length");
   const limit = options instanceof JSObject ? options.get("maxByteLength", options) : undefined;
   const complaint = "Invalid array buffer max length";
   const maxByteLength = limit === undefined ? NOT_RESIZABLE : toIndex(limit, complaint);
