@@ -26,7 +26,7 @@ export abstract class Solver {
   }
 
   read(variable: Variable): ValueType {
-    if (this.task !== null) {
+    if (this.task !== null && !variable.isFinal) {
       variable.readers ??= new Set();
       variable.readers.add(this.task);
     }

@@ -20,6 +20,8 @@ export class Variable {
   type: ValueType = NOTHING;
   readers: Set<Task> | null = null;
   growths = 0;
+  /** It cannot grow again, so its readers need not be kept. */
+  isFinal = false;
   /** Code that inference does not follow can read it. */
   isExposed = false;
   /** Another variable that gets whatever this one does. */

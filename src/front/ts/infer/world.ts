@@ -45,6 +45,7 @@ export abstract class World extends Solver {
   readonly global: Thing;
   private thingCount = 0;
   private readonly staticThings = new Map<number, Thing>();
+  private readonly namedThings = new Map<string, Thing>();
   readonly escaped: Thing[] = [];
   private readonly unsettled: Thing[] = [];
   private readonly foreignReads = new Set<FieldKey>(READ_BY_RUNTIME.split(/\s+/));
@@ -79,6 +80,7 @@ export abstract class World extends Solver {
   makeThing(form: Form, prototype: ValueType): Thing {
     const thing = new Thing(this.thingCount++, form);
     thing.prototype.type = prototype;
+    thing.prototype.isFinal = prototype !== NOTHING;
     return thing;
   }
 
@@ -104,7 +106,10 @@ export abstract class World extends Solver {
   }
 
   runtimeThing(name: string): Thing {
-    return this.typeOfCell(this.image.runtimeCell(name).id).things[0];
+    const thing =
+      this.namedThings.get(name) ?? this.typeOfCell(this.image.runtimeCell(name).id).things[0];
+    this.namedThings.set(name, thing);
+    return thing;
   }
 
   /** What a built-in's data property starts as. */
@@ -133,6 +138,7 @@ export abstract class World extends Solver {
     }
     thing.cell = cell;
     thing.prototype.type = this.typeOfConstant(cell.prototype);
+    thing.prototype.isFinal = true;
     // Any object's `constructor` may lead to a built-in one.
     if (this.image.ownProperty(cell, "prototype") !== undefined) this.escapeThing(thing);
     if (this.isChaotic) this.exposeToChaos(thing);
@@ -264,6 +270,7 @@ export abstract class World extends Solver {
     for (let thing = this.unsettled.pop(); thing !== undefined; thing = this.unsettled.pop()) {
       if (this.isChaotic) thing.isWild = true;
       this.wakeReaders(thing.state);
+      thing.state.isFinal = thing.isWild;
       for (const [key, field] of thing.fields) this.exposeField(thing, key, field);
       for (const parent of thing.prototype.type.things) this.escapeParent(parent);
       if (thing.flow !== undefined) this.release(thing.flow);
