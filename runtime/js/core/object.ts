@@ -463,7 +463,7 @@ export class JSObject extends Cell {
   }
 }
 
-export function callGetter(getter: Value, receiver: Value): Value {
+function callGetter(getter: Value, receiver: Value): Value {
   return getter === undefined ? undefined : call0(getter, receiver);
 }
 

@@ -2,6 +2,7 @@
  * Calls of built-in functions. One with a model is followed as the program's own code is. Any other
  * is foreign: its receiver and arguments escape.
  */
+import type { ObjectCell, StaticCell } from "../image/cells.ts";
 import { KeyReach } from "../image/image.ts";
 import type { Analysis } from "./analysis.ts";
 import { ARRAY_MODELS } from "./models/arrays.ts";
@@ -77,20 +78,14 @@ export class BuiltIns {
     return foreign();
   }
 
-  private cellAtPath(path: string): ReturnType<Analysis["image"]["cellOf"]> {
-    const { analysis } = this;
-    let cell = analysis.image.cellOf(analysis.global.cell);
-    for (const name of path.split(".")) {
-      const isTypedArray = name === "TypedArray";
-      const found = analysis.image.cellOf(
-        analysis.declaredValue(cell, isTypedArray ? "Int8Array" : name),
-      );
-      cell =
-        isTypedArray && found !== undefined && "prototype" in found
-          ? analysis.image.cellOf(found.prototype)
-          : found;
-    }
-    return cell;
+  private cellAtPath(path: string): StaticCell | undefined {
+    const [first, ...rest] = path.split(".");
+    const member = (owner: StaticCell | undefined, name: string): StaticCell | undefined =>
+      this.analysis.image.cellOf(this.analysis.declaredValue(owner, name));
+    if (first !== "TypedArray") return [first, ...rest].reduce(member, this.analysis.global.cell);
+    // It has no global name, but the typed arrays' constructors inherit from it.
+    const heir = this.cellAtPath("Int8Array") as ObjectCell;
+    return rest.reduce(member, this.analysis.image.cellOf(heir.prototype));
   }
 
   private findPaths(): Map<number, string> {

@@ -72,7 +72,7 @@ function passList(analysis: Analysis, flow: Flow, values: readonly ValueType[]):
 }
 
 /** What `ConstructWithList` passes: enough arguments for any of the callees. */
-export function listedArguments(analysis: Analysis, flow: Flow, callee: ValueType): ValueType[] {
+function listedArguments(analysis: Analysis, flow: Flow, callee: ValueType): ValueType[] {
   const any = analysis.join(analysis.read(flow.trailing), UNDEFINED);
   analysis.read((flow.closure as Thing).state);
   const counts = callee.things.map(({ flow: target }) => {
@@ -134,7 +134,7 @@ export function callValue(
 }
 
 /** The `Get` that a call takes its callee from, if that is a method of its receiver. */
-export function methodLookupOf({ fn }: Flow, call: Value): Value {
+function methodLookupOf({ fn }: Flow, call: Value): Value {
   const lookup = operationBehind(fn, fn.argument(call, 0));
   const isMethod =
     isOperation(fn, lookup, Dynamic.Get) && fn.argument(lookup, 0) === fn.argument(call, 2);

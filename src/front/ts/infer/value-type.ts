@@ -46,8 +46,8 @@ export interface ValueType {
   readonly isCrowded: boolean;
 }
 
-export const LEAST_INTEGER = -(2 ** 53);
-export const GREATEST_INTEGER = 2 ** 53 - 1;
+const LEAST_INTEGER = -(2 ** 53);
+const GREATEST_INTEGER = 2 ** 53 - 1;
 /**
  * A bound that only counting in small steps from below `COUNTER_START` approaches. Passing it
  * would take days of nothing but counting, so such a step is taken not to.

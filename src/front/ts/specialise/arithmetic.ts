@@ -72,7 +72,7 @@ export function emitOperator(site: Site): Value {
   }
 }
 
-export function emitToString({ emitter, isWarm }: Site, operand: Operand): Value {
+function emitToString({ emitter, isWarm }: Site, operand: Operand): Value {
   if (isOnly(operand.type, Kind.String)) return operand.value;
   if (isOnly(operand.type, Kind.Integer))
     return emitter.callRuntime("integerToString", [emitter.as(Type.I64, operand)]);

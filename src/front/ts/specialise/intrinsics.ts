@@ -87,16 +87,16 @@ function extreme(comparison: Op, name: string): Intrinsic {
   );
 }
 
-/** A method whose runtime short cut gives the hole where it does not apply. */
-function shortCut(name: string): Intrinsic {
+/** A method for which the runtime has a test of the usual case, and a short cut for that. */
+function shortCut(test: string, action: string): Intrinsic {
   return (site, values, general) => {
     const { emitter } = site;
     return emitter.withFallback(
       site.representation,
       (otherwise) => {
         const boxed = [site.operands[2], ...values].map((operand) => emitter.boxed(operand));
-        emitter.expect(emitter.callRuntime(`can${name}`, boxed), otherwise);
-        return asResult(site, emitter.callRuntime(`do${name}`, boxed));
+        emitter.expect(emitter.callRuntime(test, boxed), otherwise);
+        return asResult(site, emitter.callRuntime(action, boxed));
       },
       general,
     );
@@ -115,6 +115,13 @@ const absolute: Intrinsic = (site, values, general) => {
   if (areIntegers(values) && isOnly(site.result, Kind.Integer))
     return asResult(site, magnitude(emitter.as(Type.I64, values[0])));
   return onDoubles(site, values, general);
+};
+
+const multiplyInt32: Intrinsic = (site, values) => {
+  const { emitter } = site;
+  const [left, right] = values.map((operand) => emitter.toInt32(operand));
+  const product = emitter.binary(Op.Mul, left, right);
+  return asResult(site, emitter.convert(Op.SignExtend, Type.I64, product));
 };
 
 function calling(routine: string): Intrinsic {
@@ -158,24 +165,10 @@ const INTRINSICS = new Map<Row[0], Row[1]>([
   ["Math.round", [1, 1, rounding("roundToInteger", "roundHalfUp")]],
   ["Math.min", [2, 4, extreme(Op.SLt, "lesserOf")]],
   ["Math.max", [2, 4, extreme(Op.SGt, "greaterOf")]],
-  [
-    "Math.imul",
-    [
-      2,
-      2,
-      (site, values) => {
-        const { emitter } = site;
-        const [left, right] = values.map((operand) => emitter.toInt32(operand));
-        return asResult(
-          site,
-          emitter.convert(Op.SignExtend, Type.I64, emitter.binary(Op.Mul, left, right)),
-        );
-      },
-    ],
-  ],
-  ["Array.prototype.push", [1, 1, shortCut("Push")]],
-  ["Array.prototype.pop", [0, 0, shortCut("Pop")]],
-  ["String.prototype.charCodeAt", [1, 1, shortCut("ReadUnit")]],
+  ["Math.imul", [2, 2, multiplyInt32]],
+  ["Array.prototype.push", [1, 1, shortCut("canPush", "doPush")]],
+  ["Array.prototype.pop", [0, 0, shortCut("canPop", "doPop")]],
+  ["String.prototype.charCodeAt", [1, 1, shortCut("canReadUnit", "doReadUnit")]],
 ]);
 
 /** A call of console.log with primitives and no format needs no inspector. */
