@@ -26,7 +26,7 @@ test.each([
   ["cc -c folder.c -o out", "folder.c: is a directory"],
   ["cc binary.c -o out", "binary.c: is a binary file"],
   ["cc wide.c -o out", "wide.c: is UTF-16"],
-  ["build other.cpp -o out", "only C and assembly"],
+  ["build other.cpp -o out", "only C, assembly, TypeScript and JavaScript"],
   ["build glibc.c -o out", "file not found; the system has it, so try --libc system"],
   ["cc good.c -labsent -o out", "-labsent"],
   ["cc good.c -fbogus -o out", "unknown or unsupported option '-fbogus'"],

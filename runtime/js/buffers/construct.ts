@@ -36,8 +36,8 @@ import {
 import { type ElementType, JSTypedArray } from "./typed-array.ts";
 import { FOLLOWS_BUFFER, JSArrayBuffer, throwDetached } from "./view.ts";
 
-/** Every index must be a key of the integer form. */
-const LONGEST_TYPED_ARRAY = INDEX_LIMIT;
+/** As in Node 20. */
+const LONGEST_TYPED_ARRAY = INDEX_LIMIT + 1;
 
 export const TypedArrayPrototype = defineObject(ObjectPrototype);
 export const TypedArrayConstructor = defineConstructor(

@@ -5,7 +5,7 @@ import { type int, type uint8, unsignedLess, type Value } from "../../system.ts"
 import { bigIntToInt64, toBigInt } from "../bigint/bigint.ts";
 import { Attributes, type Descriptor, dataDescriptor, Fields } from "../core/descriptor.ts";
 import type { JSFunction } from "../core/function.ts";
-import type { Key } from "../core/key.ts";
+import { INDEX_LIMIT, type Key } from "../core/key.ts";
 import { List } from "../core/list.ts";
 import { appendNamedKeys } from "../core/own-keys.ts";
 import type { Shape } from "../core/shape.ts";
@@ -77,7 +77,7 @@ export class JSTypedArray extends JSView {
   }
 
   private hasElement(key: Key): boolean {
-    return isInteger(key) && integerOf(key) < this.length;
+    return unsignedLess(indexOfKey(key), this.length);
   }
 
   override isOrdinary(key: Key): boolean {
@@ -87,14 +87,14 @@ export class JSTypedArray extends JSView {
   override getOwn(key: Key): Descriptor | undefined {
     if (!spellsNumber(key)) return super.getOwn(key);
     if (!this.hasElement(key)) return undefined;
-    return dataDescriptor(this.elementAt(integerOf(key)), Attributes.Plain);
+    return dataDescriptor(this.elementAt(indexOfKey(key)), Attributes.Plain);
   }
 
   override defineOwn(key: Key, descriptor: Descriptor): boolean {
     if (!spellsNumber(key)) return super.defineOwn(key, descriptor);
     const denied = descriptor.fields & Attributes.Plain & ~descriptor.attributes;
     if (!this.hasElement(key) || denied !== 0 || descriptor.isAccessor) return false;
-    if (descriptor.has(Fields.Value)) this.setElementAt(integerOf(key), descriptor.value);
+    if (descriptor.has(Fields.Value)) this.setElementAt(indexOfKey(key), descriptor.value);
     return true;
   }
 
@@ -104,13 +104,13 @@ export class JSTypedArray extends JSView {
 
   override get(key: Key, receiver: Value): Value {
     if (isInteger(key)) return this.elementAt(integerOf(key));
-    return spellsNumber(key) ? undefined : super.get(key, receiver);
+    return spellsNumber(key) ? this.elementAt(indexOfKey(key)) : super.get(key, receiver);
   }
 
   override set(key: Key, value: Value, receiver: Value): boolean {
     if (!spellsNumber(key)) return super.set(key, value, receiver);
     if (receiver !== this) return !this.hasElement(key) || super.set(key, value, receiver);
-    this.setElementAt(isInteger(key) ? integerOf(key) : -1, value);
+    this.setElementAt(indexOfKey(key), value);
     return true;
   }
 
@@ -135,6 +135,11 @@ export class JSBigIntArray extends JSTypedArray {
   override decode(bits: int): Value {
     return decodeBigInt(this.kind, bits);
   }
+}
+
+/** The longest array's last element is the one whose index is no array index, and so is a string. */
+function indexOfKey(key: Key): int {
+  return isInteger(key) ? integerOf(key) : key === "4294967295" ? INDEX_LIMIT : -1;
 }
 
 /** CanonicalNumericIndexString, as a test. @inline */
