@@ -52,7 +52,8 @@ function refuseAccess(this: Value): Value {
   // Engines let sloppy functions be asked, and may answer that they do not know.
   if (this instanceof JSFunction && this.hasFlag(FunctionFlag.IsSloppy)) return undefined;
   throwTypeError(
-    "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode functions or the arguments objects for calls to them",
+    "'caller', 'callee', and 'arguments' properties may not be accessed on strict mode " +
+      "functions or the arguments objects for calls to them",
   );
 }
 

@@ -96,7 +96,8 @@ export function checkTrappedDefinition(target: JSObject, key: Key, wanted: Descr
   }
   if (own.isWritable && wanted.has(Fields.Writable) && !wanted.isWritable) {
     const after =
-      " which cannot be non-writable, unless there exists a corresponding non-configurable, non-writable own property of the target object.";
+      " which cannot be non-writable, unless there exists a corresponding " +
+      "non-configurable, non-writable own property of the target object.";
     throwBrokenFor(trap, before, key, after);
   }
 }
@@ -121,8 +122,10 @@ export function checkTrappedRead(target: JSObject, key: Key, value: Value): void
   if (own === undefined || own.isWritable || own.getter !== undefined) return;
   if (sameValue(value, own.value)) return;
   const fault = own.isAccessor
-    ? "non-configurable accessor property on the proxy target and does not have a getter function, but the trap did not return 'undefined' ("
-    : `read-only and non-configurable data property on the proxy target but the proxy did not return its actual value (expected '${describeValue(own.value)}' but `;
+    ? "non-configurable accessor property on the proxy target and does not have a " +
+      "getter function, but the trap did not return 'undefined' ("
+    : `read-only and non-configurable data property on the proxy target but the proxy did ` +
+      `not return its actual value (expected '${describeValue(own.value)}' but `;
   throwBrokenTrap(
     "get",
     `property '${describeKey(key)}' is a ${fault}got '${describeValue(value)}')`,

@@ -32,10 +32,12 @@ const LETTER_ORDER =
   "abƀɓƃcȼƈdɖɗƌȡeɇǝəɛfƒgǥɠɣƣhƕiıɨɩjȷɉkƙlƚȴƛmnɲƞȵŋoɔɵȣpƥqɋĸrɍsʃƪtŧƫƭʈȶuʉɯʊvʋwxyɏƴȝzƶȥɀʒƹƺþƿƻƨƽƅɂǀǁǂǃ";
 const BASE_ORDER = PUNCTUATION_ORDER + SYMBOL_ORDER + LETTER_ORDER;
 const ACCENT_ORDER =
-  "\u0332\u0313\u0314\u0301\u0300\u0306\u0302\u030c\u030a\u0342\u0308\u030b\u0303\u0307\u0338\u0327\u0328\u0304\u0336\u0335\u0305\u0309\u030f\u0310\u0311\u031b";
+  "\u0332\u0313\u0314\u0301\u0300\u0306\u0302\u030c\u030a\u0342\u0308\u030b" +
+  "\u0303\u0307\u0338\u0327\u0328\u0304\u0336\u0335\u0305\u0309\u030f\u0310\u0311\u031b";
 /** Each character here sorts as the three after it, less any spaces. Rare marks tell them apart. */
 const EXPANSIONS =
-  "æa\u0363eœo\u0363eßs\u0363sſs\u0364 øo\u0338 đd\u0335 ðd\u0363 ħh\u0335 łl\u0335 ‘'\u0363 ’'\u0364 ‚'\u0365 “\"\u0363 ”\"\u0364 „\"\u0365 ";
+  "æa\u0363eœo\u0363eßs\u0363sſs\u0364 øo\u0338 đd\u0335 ðd\u0363 ħh\u0335 łl\u0335 " +
+  "‘'\u0363 ’'\u0364 ‚'\u0365 “\"\u0363 ”\"\u0364 „\"\u0365 ";
 const UNLISTED = 256;
 
 enum Level {

@@ -29,8 +29,11 @@ export declare const ${HELPERS_NAME}: {
 `;
 
 /** The words that cannot name a parameter in JavaScript, but can in C. */
-const RESERVED =
-  /^(arguments|await|catch|class|debugger|delete|eval|export|extends|false|finally|function|implements|import|in|instanceof|interface|let|new|null|package|private|protected|public|super|this|throw|true|try|typeof|var|with|yield)$/;
+const RESERVED = new RegExp(
+  "^(arguments|await|catch|class|debugger|delete|eval|export|extends|false|finally|" +
+    "function|implements|import|in|instanceof|interface|let|new|null|package|private|" +
+    "protected|public|super|this|throw|true|try|typeof|var|with|yield)$",
+);
 
 /** The name under which the module exports the function. */
 export function publicName({ name, exportName }: FunctionShape): string {

@@ -27,6 +27,7 @@ import {
   NOTHING,
   ofKinds,
   ofThing,
+  outcomes,
   UNKNOWN,
   type ValueType,
 } from "./value-type.ts";
@@ -239,8 +240,8 @@ export class Analysis extends World {
     const status = dynamicInfo(operation).throws ? resultOf(fn, inst, 1) : NO_VALUE;
     if (status === NO_VALUE) return;
     const cannotThrow = operation === Dynamic.CheckInitialized && !mayBe(operands[0], Kind.Hole);
-    const outcomes = (isEmpty(type) ? 0 : Kind.False) | (cannotThrow ? 0 : Kind.True);
-    this.write(flow.variable(status), ofKinds(outcomes));
+
+    this.write(flow.variable(status), outcomes(!cannotThrow, !isEmpty(type)));
   }
 
   private evaluatePlain(flow: Flow, inst: Value, operands: readonly ValueType[]): void {
@@ -266,17 +267,16 @@ export class Analysis extends World {
   /** Any value that is no `ref` counts as a boolean, which lets branches be decided. */
   private flagOf({ fn }: Flow, inst: Value, operands: readonly ValueType[]): ValueType {
     const op = fn.op(inst);
-    const flag = (mayHold: boolean, mayFail: boolean): ValueType =>
-      ofKinds((mayHold ? Kind.True : 0) | (mayFail ? Kind.False : 0));
+
     if (isNegation(fn, inst))
-      return flag(mayBe(operands[0], Kind.False), mayBe(operands[0], Kind.True));
+      return outcomes(mayBe(operands[0], Kind.False), mayBe(operands[0], Kind.True));
     if ((op !== Op.Eq && op !== Op.Ne) || fn.type(fn.first(inst)) !== Type.Ref) return BOOLEAN;
     const [left, right] = operands;
     if (mayBe(right, Kind.Number | Kind.String)) return BOOLEAN;
     const [maySame, mayDiffer] = [true, false].map(
       (holds) => !isEmpty(narrowByEquality(left, right, holds)),
     );
-    return op === Op.Eq ? flag(maySame, mayDiffer) : flag(mayDiffer, maySame);
+    return op === Op.Eq ? outcomes(maySame, mayDiffer) : outcomes(mayDiffer, maySame);
   }
 
   private evaluateTerminator(flow: Flow, block: Block, operands: readonly ValueType[]): void {

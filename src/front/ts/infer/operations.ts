@@ -36,6 +36,7 @@ import {
   ofRange,
   ofThing,
   onlyThing,
+  outcomes,
   restrict,
   TEXT,
   UNDEFINED,
@@ -178,10 +179,6 @@ function typeOfResult(type: ValueType): ValueType {
   for (const [name, kinds] of TYPEOF_KINDS)
     if (isOnly(type, kinds)) return ofName(Kind.Atom, name as string);
   return ofKinds(Kind.Atom);
-}
-
-function outcomes(mayHold: boolean, mayFail: boolean): ValueType {
-  return ofKinds((mayHold ? Kind.True : 0) | (mayFail ? Kind.False : 0));
 }
 
 function evaluateTest(

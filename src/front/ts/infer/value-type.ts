@@ -76,6 +76,11 @@ export function ofKinds(kinds: number): ValueType {
   return make(kinds, LEAST_INTEGER, GREATEST_INTEGER);
 }
 
+/** The type of a test that may hold, or fail, or both. */
+export function outcomes(mayHold: boolean, mayFail: boolean): ValueType {
+  return ofKinds((mayHold ? Kind.True : 0) | (mayFail ? Kind.False : 0));
+}
+
 export function ofThing(thing: Thing): ValueType {
   return make(0, 0, 0, [thing]);
 }
