@@ -56,7 +56,7 @@ export function compileUnit(session: Session, input: InputFile): CompiledUnit {
 function compileScripts({ job, host }: Session): CompiledUnit {
   let unit: CompiledUnit | undefined;
   const report = reportOn(() => {
-    unit = (host.loadScriptCompiler() as ScriptCompiler)(job, host);
+    unit = (host.loadPart("scripts") as { compile: ScriptCompiler }).compile(job, host);
   });
   return unit ?? { output: undefined, dependencies: [], functions: [], report };
 }

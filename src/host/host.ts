@@ -42,6 +42,10 @@ export interface Workers {
 export type ModuleOutcome =
   { readonly status: number } | { readonly trap: string; readonly functions: readonly string[] };
 
+/** The bundles that are loaded only by the commands that need them. */
+export const PART_NAMES = ["scripts"] as const;
+export type PartName = (typeof PART_NAMES)[number];
+
 export interface Host extends FileReader {
   /** For reading only parts of a large file. Undefined unless it is a regular file on disk. */
   openFile(path: string): RandomAccessFile | undefined;
@@ -77,8 +81,8 @@ export interface Host extends FileReader {
   startWorkers(count: number): Workers | undefined;
   /** Does a task's first item on a thread with a very large stack. Undefined if that fails. */
   runOnLargeStack(task: unknown): unknown;
-  /** The function that src/script-bundle.ts exports as `compile`. */
-  loadScriptCompiler(): unknown;
+  /** What a part's entry point exports. Each has `rehearse` too, for its code cache. */
+  loadPart(name: PartName): unknown;
   /** The folder that holds the package's `runtime` and `dist`. */
   readonly packageFolder: string;
 }

@@ -1,6 +1,7 @@
 /** What the programs in `bin/` run. */
 import { accessSync, constants, existsSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
+import { PART_NAMES } from "./host.ts";
 import {
   type BundleName,
   type LoadedBundle,
@@ -49,9 +50,9 @@ export function writeShippedCache(): void {
   writeCaches(shippedCache, loadBundle("quern"));
 }
 
-/** The main bundle's cache goes last, since it is the sign that both were made. */
+/** The main bundle's cache goes last, since it is the sign that all were made. */
 function writeCaches(pathOf: (name: BundleName) => string, main: LoadedBundle): void {
-  writeCache(pathOf("scripts"), loadBundle("scripts"));
+  for (const name of PART_NAMES) writeCache(pathOf(name), loadBundle(name));
   writeCache(pathOf("quern"), main);
 }
 

@@ -4,15 +4,18 @@
  */
 import * as fs from "node:fs";
 import { Script } from "node:vm";
+import type { PartName } from "./host.ts";
 
-/** What `src/bundle.ts` and `src/script-bundle.ts` export. */
-interface Bundles {
-  quern: {
-    rehearse(): void;
+interface Part {
+  rehearse(): void;
+}
+
+/** What `src/bundle.ts` and the entry points of the parts export. */
+interface Bundles extends Record<PartName, Part> {
+  quern: Part & {
     main(args: readonly string[]): number | Promise<number>;
     serveWorker(): void;
   };
-  scripts: { rehearse(): void; compile: unknown };
 }
 
 export type BundleName = keyof Bundles;
@@ -23,7 +26,7 @@ export interface LoadedBundle<Name extends BundleName = BundleName> {
 }
 
 /** Like Node's own cache of modules: what has been loaded stays warm for the next build. */
-const loadedScripts = new Map<string, Bundles["scripts"]>();
+const loadedParts = new Map<string, Part>();
 
 /** Made when the package is built. */
 export function shippedCache(name: BundleName, folder = import.meta.dirname): string {
@@ -51,8 +54,9 @@ export function loadBundle<Name extends BundleName>(
   return { script, bundle: module.exports as Bundles[Name] };
 }
 
-export function scriptCompiler(folder: string): unknown {
-  const bundle = loadedScripts.get(folder) ?? loadBundle("scripts", folder).bundle;
-  loadedScripts.set(folder, bundle);
-  return bundle.compile;
+export function loadPart(name: PartName, folder: string): Part {
+  const path = `${folder}/${name}`;
+  const part = loadedParts.get(path) ?? loadBundle(name, folder).bundle;
+  loadedParts.set(path, part);
+  return part;
 }

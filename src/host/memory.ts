@@ -1,6 +1,6 @@
 import type { RandomAccessFile } from "../object/lazy-file.ts";
 import { directoryOf } from "../source/path.ts";
-import type { FileStatus, Host, ModuleOutcome, Workers } from "./host.ts";
+import type { FileStatus, Host, ModuleOutcome, PartName, Workers } from "./host.ts";
 
 /** One spelling for the relative paths that name the same file. */
 function normalise(path: string): string {
@@ -104,8 +104,8 @@ export class MemoryHost implements Host {
     return this.base.startWorkers(count);
   }
 
-  loadScriptCompiler(): unknown {
-    return this.base.loadScriptCompiler();
+  loadPart(name: PartName): unknown {
+    return this.base.loadPart(name);
   }
 
   runOnLargeStack(task: unknown): unknown {

@@ -2,8 +2,15 @@
 import * as fs from "node:fs";
 import type { RandomAccessFile } from "../object/lazy-file.ts";
 import { encodeText } from "../source/text.ts";
-import { type FileStatus, type Host, isWindows, type ModuleOutcome, type Workers } from "./host.ts";
-import { scriptCompiler } from "./load-bundle.ts";
+import {
+  type FileStatus,
+  type Host,
+  isWindows,
+  type ModuleOutcome,
+  type PartName,
+  type Workers,
+} from "./host.ts";
+import { loadPart } from "./load-bundle.ts";
 import {
   describeFailure,
   errorCode,
@@ -127,8 +134,8 @@ class NodeHost implements Host {
     return fs.existsSync(WORKER_SCRIPT) ? new NodeWorkers(WORKER_SCRIPT, count) : undefined;
   }
 
-  loadScriptCompiler(): unknown {
-    return scriptCompiler(`${this.packageFolder}/dist`);
+  loadPart(name: PartName): unknown {
+    return loadPart(name, `${this.packageFolder}/dist`);
   }
 
   runOnLargeStack(task: unknown): unknown {
