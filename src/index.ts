@@ -3,6 +3,7 @@
  * ship, so its exported types name nothing from other files.
  */
 import { runCommandLine } from "./cli/main.ts";
+import type { FileChecker } from "./driver/check/check.ts";
 import { applyFlags } from "./driver/flags/parse.ts";
 import { Job } from "./driver/job.ts";
 import { libraryPaths } from "./driver/library/library.ts";
@@ -103,27 +104,75 @@ export function build(options: BuildOptions): BuildResult {
   return { output, libraryFiles, diagnostics };
 }
 
+export interface CheckOptions
+  extends Pick<BuildOptions, "files" | "target" | "libc" | "includeFolders" | "defines" | "flags"> {
+  /** Paths of sources. With none, those that `compile_commands.json` lists are checked. */
+  readonly inputs: readonly string[];
+  /** That file or its folder, if it is not in the current folder or in `build`. */
+  readonly compileCommands?: string;
+}
+
+export interface CheckNote {
+  readonly location: BuildLocation | null;
+  readonly message: string;
+}
+
+export interface CheckFinding extends CheckNote {
+  /** The kind of fault, such as `leak`; a warning's name; or `compile-error`. */
+  readonly rule: string;
+  readonly severity: "error" | "warning" | "note";
+  /** The steps that lead to the fault, in the order that they run. */
+  readonly path: readonly CheckNote[];
+  readonly notes: readonly CheckNote[];
+}
+
+/** Does what `quern check` does. Throws a `BuildError` only if the request itself is wrong. */
+export function check(options: CheckOptions): CheckFinding[] {
+  let findings: CheckFinding[] = [];
+  const { hasErrors, text, entries } = reportOn(() => {
+    const host = new MemoryHost(createNodeHost(), memoryFiles(options));
+    const { checkFiles } = host.loadPart("check") as { checkFiles: FileChecker };
+    const paths = options.inputs.map((path) => (path.startsWith("-") ? `./${path}` : path));
+    const args = [...paths, ...sourceFlags(options), ...(options.flags ?? [])];
+    findings = checkFiles({ args, compileCommands: options.compileCommands }, host);
+  });
+  if (hasErrors) throw new BuildError(text.trimEnd(), entries);
+  return findings;
+}
+
 /** Runs a command line such as `["cc", "-c", "a.c"]` in this process, and gives its status. */
 export function main(args: readonly string[]): number | Promise<number> {
   return runCommandLine(args, createNodeHost());
 }
 
-function createJob(options: BuildOptions, system: string): Job {
-  const job = new Job("build", system);
-  const each = (flag: string, values: readonly (string | undefined)[] = []): string[] =>
-    values.flatMap((value) => (value === undefined ? [] : [flag, value]));
+function each(flag: string, values: readonly (string | undefined)[] = []): string[] {
+  return values.flatMap((value) => (value === undefined ? [] : [flag, value]));
+}
+
+function memoryFiles({ files = {} }: CheckOptions): Map<string, Uint8Array> {
+  const bytesOf = (contents: string | Uint8Array): Uint8Array =>
+    typeof contents === "string" ? encodeText(contents) : new Uint8Array(contents);
+  return new Map(Object.entries(files).map(([path, contents]) => [path, bytesOf(contents)]));
+}
+
+/** The flags that decide how a source is read. */
+function sourceFlags(options: CheckOptions): string[] {
   const defines = Object.entries(options.defines ?? {}).map(([name, value]) => `${name}=${value}`);
-  for (const [path, contents] of Object.entries(options.files ?? {})) {
-    const isText = typeof contents === "string";
-    job.memoryFiles.set(path, isText ? encodeText(contents) : new Uint8Array(contents));
-  }
-  for (const path of options.inputs) job.addFile(path);
-  applyFlags(job, [
-    `-O${options.optimize ?? 2}`,
+  return [
     ...each("--target", [options.target]),
     ...each("--libc", [options.libc]),
     ...each("-I", options.includeFolders),
     ...each("-D", defines),
+  ];
+}
+
+function createJob(options: BuildOptions, system: string): Job {
+  const job = new Job("build", system);
+  for (const [path, bytes] of memoryFiles(options)) job.memoryFiles.set(path, bytes);
+  for (const path of options.inputs) job.addFile(path);
+  applyFlags(job, [
+    `-O${options.optimize ?? 2}`,
+    ...sourceFlags(options),
     ...each("-L", options.libraryFolders),
     ...each("-l", options.libraries),
     ...(options.flags ?? []),

@@ -9,6 +9,7 @@ export const ROOT = join(import.meta.dirname, "../..");
 const ENTRY_POINTS = {
   quern: "src/bundle.ts",
   scripts: "src/script-bundle.ts",
+  check: "src/check-bundle.ts",
   launch: "src/host/launch.ts",
   worker: "src/host/worker.ts",
   "wasi-worker": "src/host/wasi-worker.ts",

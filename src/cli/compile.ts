@@ -3,6 +3,7 @@ import type { Job } from "../driver/job.ts";
 import { runJob } from "../driver/run-job.ts";
 import { Session } from "../driver/session.ts";
 import type { Host } from "../host/host.ts";
+import { wantsColour } from "./colour.ts";
 import { ld } from "./ld.ts";
 import { answerQuery, describeSession } from "./queries.ts";
 
@@ -24,13 +25,9 @@ export function runCompiler(job: Job, host: Host, help: string): number {
   }
   if (job.isVerbose && job.files.length === 0) return 0;
   const hasSucceeded = runJob(session, (report) => {
-    host.writeError((job.colour ?? wantsColour(host)) ? report.colouredText : report.text);
+    host.writeError(
+      (job.colour ?? wantsColour(host, host.errorIsTerminal)) ? report.colouredText : report.text,
+    );
   });
   return hasSucceeded ? 0 : 1;
-}
-
-function wantsColour(host: Host): boolean {
-  return (
-    !host.environment("NO_COLOR") && host.environment("TERM") !== "dumb" && host.errorIsTerminal
-  );
 }

@@ -2,6 +2,7 @@ export const MAIN_HELP = `Usage: quern COMMAND [ARGUMENTS]
 
   build FILE... [-o OUT]     Build an optimised executable from C, TypeScript or JavaScript
   run FILE... [-- ARGS]      Build a program and run it
+  check FILE...              Find leaks, use after free, null dereferences and type errors
   cc                         A C compiler that takes gcc's flags
   as, ld, ar, ranlib,        The binary tools, which take GNU's flags
   nm, strip, objdump
@@ -45,6 +46,18 @@ WebAssembly module. A program for another CPU runs under qemu, if that is instal
 
   --dir FOLDER            Let a WebAssembly program use FOLDER, as well as the current one
 ${COMMON_OPTIONS}`;
+
+export const CHECK_HELP = `Usage: quern check [FILE...] [OPTIONS]
+
+Reports faults without building anything, and exits with 1 if it finds any. With no file, it checks
+those that compile_commands.json lists. It takes the flags of 'quern cc', such as -I, -D and -Wall.
+
+  --format text|json|sarif  How to print the findings (default: text)
+  -o OUT                  Write them to OUT, not to standard output
+  -p PATH                 compile_commands.json, or its folder (default: . or build)
+
+A comment that starts with quern-ignore silences the findings of its line, or of the next.
+`;
 
 export const CC_HELP = `Usage: quern cc [OPTIONS] FILE...
 

@@ -20,6 +20,7 @@ import { strip } from "./strip.ts";
 const COMMANDS: Record<string, Command> = {
   build,
   run,
+  check: (args, host) => (host.loadPart("check") as { check: Command }).check(args, host),
   cc,
   as: asCommand,
   ld,

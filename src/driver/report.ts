@@ -17,11 +17,11 @@ export interface Report {
   readonly ranOutOfStack: boolean;
 }
 
-/** Runs `work` with diagnostics of its own. A user's fault that ends it joins the report. */
-export function reportOn(
+/** Runs `work` with diagnostics of its own. A user's fault that ends it joins them. */
+export function diagnose(
   work: (diagnostics: Diagnostics) => void,
   warnings?: WarningOptions,
-): Report {
+): { diagnostics: Diagnostics; ranOutOfStack: boolean } {
   const diagnostics = new Diagnostics(new SourceMap(), warnings);
   let ranOutOfStack = false;
   try {
@@ -32,6 +32,14 @@ export function reportOn(
     if (!(fault instanceof QuernError)) throw fault;
     diagnostics.fatal(fault);
   }
+  return { diagnostics, ranOutOfStack };
+}
+
+export function reportOn(
+  work: (diagnostics: Diagnostics) => void,
+  warnings?: WarningOptions,
+): Report {
+  const { diagnostics, ranOutOfStack } = diagnose(work, warnings);
   const locate = diagnostics.sources.locator();
   return {
     entries: diagnostics.reported.map(({ severity, message, name, position }) => ({

@@ -7,7 +7,7 @@ import type { Job } from "./job.ts";
 import { Threads } from "./threads.ts";
 import { Toolchain } from "./toolchain.ts";
 
-function rememberingReader(files: FileReader): FileReader {
+export function rememberingReader(files: FileReader): FileReader {
   const contents = new Map<string, Uint8Array | undefined>();
   return {
     status: (path) => files.status(path),
@@ -22,7 +22,7 @@ export class Session implements FileReader {
   readonly toolchain: Toolchain;
   readonly includeDirectories: readonly IncludeDirectory[];
   /** Reads each header once, however many units include it. */
-  readonly headerFiles: FileReader = rememberingReader(this);
+  readonly headerFiles: FileReader;
   readonly threads: Threads;
   readonly optimizeOptions: OptimizeOptions;
   private readonly stageTimes = new Map<string, number>();
@@ -32,7 +32,9 @@ export class Session implements FileReader {
   constructor(
     readonly job: Job,
     readonly host: Host,
+    headerFiles?: FileReader,
   ) {
+    this.headerFiles = headerFiles ?? rememberingReader(this);
     this.toolchain = new Toolchain(job, host);
     this.includeDirectories = this.toolchain.includeDirectories();
     this.threads = new Threads(job, host);

@@ -9,7 +9,7 @@ import { preprocess } from "../front/c/preprocess/preprocess.ts";
 import type { Dependency } from "../front/c/preprocess/preprocessor.ts";
 import { preprocessToText } from "../front/c/preprocess/print.ts";
 import { printUnit } from "../front/c/tree/print.ts";
-import { type Host, readRequiredFile } from "../host/host.ts";
+import type { Host } from "../host/host.ts";
 import type { Module } from "../ir/module.ts";
 import { printModule } from "../ir/text/print.ts";
 import { writeObject } from "../object/write.ts";
@@ -21,6 +21,7 @@ import { type InputFile, isScript, type Job } from "./job.ts";
 import { createPreprocessor } from "./preprocess.ts";
 import { type Report, reportOn } from "./report.ts";
 import type { Session } from "./session.ts";
+import { readSource } from "./source-text.ts";
 
 export interface CompiledUnit {
   /** Text or an object; nothing after errors, or when no output was asked for. */
@@ -34,8 +35,6 @@ export interface CompiledUnit {
 
 /** A source this large will need threads, which can start while it is being parsed. */
 const LARGE_SOURCE_BYTES = 1_000_000;
-/** Binary formats have a zero byte in their headers, which text never has. */
-const SNIFFED_BYTES = 512;
 
 export type ScriptCompiler = (job: Job, host: Host) => CompiledUnit;
 
@@ -76,7 +75,7 @@ class UnitCompiler {
   }
 
   compile(): Uint8Array | undefined {
-    const source = this.readSource();
+    const source = readSource(this.session, this.path, this.input.contents);
     const { language } = this.input;
     if (language === "assembler") return this.assemble(source);
     if (this.session.job.product === "preprocessed") return this.preprocessToText(source);
@@ -88,15 +87,6 @@ class UnitCompiler {
     if (this.session.job.product === "lowered") return encodeText(printModule(result));
     const code = generateCode(this.session, result);
     return typeof code === "string" ? this.assemble(encodeText(code)) : writeObject(code);
-  }
-
-  private readSource(): Uint8Array {
-    const { session, path } = this;
-    const bytes = this.input.contents ?? readRequiredFile(session, path);
-    if (!bytes.subarray(0, SNIFFED_BYTES).includes(0)) return bytes;
-    const isUtf16 = bytes[0] + bytes[1] === 0xff + 0xfe;
-    const problem = isUtf16 ? "is UTF-16; save it as UTF-8" : "is a binary file, not source text";
-    throw new QuernError(`${path}: ${problem}`);
   }
 
   private preprocessToText(source: Uint8Array): Uint8Array {

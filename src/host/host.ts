@@ -43,7 +43,7 @@ export type ModuleOutcome =
   { readonly status: number } | { readonly trap: string; readonly functions: readonly string[] };
 
 /** The bundles that are loaded only by the commands that need them. */
-export const PART_NAMES = ["scripts"] as const;
+export const PART_NAMES = ["scripts", "check"] as const;
 export type PartName = (typeof PART_NAMES)[number];
 
 export interface Host extends FileReader {
@@ -59,6 +59,7 @@ export interface Host extends FileReader {
   readStandardInput(): Uint8Array;
   writeOutput(data: string | Uint8Array): void;
   writeError(text: string): void;
+  readonly outputIsTerminal: boolean;
   readonly errorIsTerminal: boolean;
   environment(name: string): string | undefined;
   /** Runs an executable on this process's streams. Death by signal N gives the status 128 + N. */

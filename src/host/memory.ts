@@ -32,6 +32,10 @@ export class MemoryHost implements Host {
     this.packageFolder = base.packageFolder;
   }
 
+  get outputIsTerminal(): boolean {
+    return this.base.outputIsTerminal;
+  }
+
   get errorIsTerminal(): boolean {
     return this.base.errorIsTerminal;
   }

@@ -55,6 +55,10 @@ class NodeHost implements Host {
     return (require("node:os") as typeof import("node:os")).availableParallelism();
   }
 
+  get outputIsTerminal(): boolean {
+    return process.stdout.isTTY === true;
+  }
+
   get errorIsTerminal(): boolean {
     return process.stderr.isTTY === true;
   }

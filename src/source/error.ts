@@ -11,4 +11,9 @@ export class QuernError extends Error {
     this.name = "QuernError";
     this.position = position;
   }
+
+  /** Each bundle has its own copy of this class, and their errors pass through one another. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === "QuernError";
+  }
 }

@@ -42,7 +42,27 @@ function printable(bytes: Uint8Array): string {
   return shown;
 }
 
-class Renderer {
+function wordAt(sources: SourceMap, position: Position): string {
+  const file = sources.fileAt(position);
+  const offset = position - file.start;
+  return decodeText(file.bytes.subarray(offset, offset + CONTEXT_BYTES)).split(/[\s(\\/]/)[0];
+}
+
+/** The macros that `position` lies in, outermost first, each at its place in the definition. */
+export function macroTrail(
+  sources: SourceMap,
+  position: Position,
+): { position: Position; message: string }[] {
+  const trail: { position: Position; message: string }[] = [];
+  let step = sources.expansionAt(position);
+  for (; step !== undefined; step = sources.expansionAt(step.invocation)) {
+    const message = `expanded from macro '${wordAt(sources, step.definition)}'`;
+    trail.push({ position: step.spelling, message });
+  }
+  return trail.reverse();
+}
+
+export class Renderer {
   private lastFile: SourceFile | undefined = undefined;
 
   constructor(
@@ -67,7 +87,7 @@ class Renderer {
     return this.hasColour ? `\x1b[${style}m${text}\x1b[0m` : text;
   }
 
-  private heading(place: string, severity: Severity, message: string): string {
+  heading(place: string, severity: Severity, message: string): string {
     const label = this.paint(SEVERITY_COLOURS[severity], `${severity}:`);
     const text = severity === "note" ? message : this.paint(BOLD, message);
     return `${this.paint(BOLD, `${place}:`)} ${label} ${text}\n`;
@@ -79,7 +99,7 @@ class Renderer {
     return heading + this.excerpt(position, line);
   }
 
-  private excerpt(position: Position, line: number): string {
+  excerpt(position: Position, line: number): string {
     const file = this.sources.fileAt(position);
     const offset = position - file.start;
     const lineStart = file.lineStart(offset);
@@ -108,19 +128,12 @@ class Renderer {
   }
 
   private macroTrail(position: Position): string {
-    const sources = this.sources;
-    const trail: string[] = [];
-    let step = sources.expansionAt(position);
-    for (; step !== undefined; step = sources.expansionAt(step.invocation)) {
-      const message = `expanded from macro '${this.wordAt(step.definition)}'`;
-      trail.push(this.entry(step.spelling, "note", message));
-    }
-    return abridge(trail.reverse(), (count) => `(${count} more expansions)\n`);
-  }
-
-  private wordAt(position: Position): string {
-    const file = this.sources.fileAt(position);
-    const offset = position - file.start;
-    return decodeText(file.bytes.subarray(offset, offset + CONTEXT_BYTES)).split(/[\s(\\/]/)[0];
+    const trail = macroTrail(this.sources, position);
+    const entries = trail.map((step) => this.entry(step.position, "note", step.message));
+    return abridge(
+      entries,
+      (count) => `(${count} more expansions)
+`,
+    );
   }
 }

@@ -72,6 +72,17 @@ export class SourceFile {
     return this.lineStarts[index];
   }
 
+  /** The offsets of a zero-based physical line, less its ending, if the file has such a line. */
+  lineRange(index: number): { start: number; end: number } | undefined {
+    const { bytes, lineStarts } = this;
+    if (lineStarts.length === 0) this.findLineStarts();
+    if (index < 0 || index >= lineStarts.length) return undefined;
+    const start = lineStarts[index];
+    let end = lineStarts.at(index + 1) ?? bytes.length;
+    while (end > start && (bytes[end - 1] === NEWLINE || bytes[end - 1] === RETURN)) end--;
+    return { start, end };
+  }
+
   /** Renames and renumbers everything from `offset` on. Marks must come in ascending order. */
   markLine(offset: number, lineDelta: number, file: string, isSystem: boolean): void {
     this.marks.push({ offset, lineDelta, file, isSystem });
