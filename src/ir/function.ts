@@ -88,6 +88,20 @@ export class Func extends ValueTable {
     for (const type of argumentTypes(signature)) this.addParameter(entry, type);
   }
 
+  /** A copy in which every value, block and edge has the id that it has here. */
+  clone(): Func {
+    const copy = new Func(this.target, this.global, this.signature, 2);
+    copy.copyValuesFrom(this);
+    copy.slots = this.slots.map((slot) => ({ ...slot }));
+    copy.labels = this.labels.slice();
+    copy.callsReturnsTwice = this.callsReturnsTwice;
+    copy.blockCount = this.blockCount;
+    copy.edgeCount = this.edgeCount;
+    copy.blockWords = this.blockWords.slice();
+    copy.edgeWords = this.edgeWords.slice();
+    return copy;
+  }
+
   addSlot(size: number, alignment: number, holdsArray = false): number {
     const slot = {
       size,

@@ -18,6 +18,12 @@ export class ListPool {
   private words: Int32Array = new Int32Array(128);
   private used = HEADER;
 
+  /** Takes the same lists as another pool, under the same numbers. */
+  copyFrom(other: ListPool): void {
+    this.words = other.words.slice();
+    this.used = other.used;
+  }
+
   length(list: number): number {
     return this.words[list + LENGTH];
   }

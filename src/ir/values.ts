@@ -61,6 +61,17 @@ export class ValueTable {
     this.valueWords = new Int32Array(expectedValues * ValueField.Count);
   }
 
+  protected copyValuesFrom(other: ValueTable): void {
+    this.valueCount = other.valueCount;
+    this.valueWords = other.valueWords.slice();
+    this.lists.copyFrom(other.lists);
+    this.signatures = other.signatures.slice();
+    this.assemblies = other.assemblies.slice();
+    this.constantTable = other.constantTable.slice();
+    this.constantCount = other.constantCount;
+    this.wideConstants = other.wideConstants === null ? null : new Map(other.wideConstants);
+  }
+
   op(value: Value): Op {
     return this.valueWords[value * ValueField.Count] & 0xff;
   }

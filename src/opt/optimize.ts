@@ -113,7 +113,7 @@ function checkPassNames({ disable = [], dump = [] }: OptimizeOptions): void {
   }
 }
 
-function runSteps(context: FunctionContext, steps: readonly Step[]): void {
+export function runSteps(context: FunctionContext, steps: readonly Step[]): void {
   const { module, fn, options } = context;
   for (const { pass, ifChanged } of steps) {
     const { name } = pass;

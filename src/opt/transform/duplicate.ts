@@ -50,6 +50,12 @@ export class Duplicator {
     return result;
   }
 
+  /** Gives a value another definition, in a block that does not use it. */
+  define(original: Value, definition: Value): void {
+    if (this.copies.first(original) === END) this.originals.push(original);
+    this.copies.add(original, definition);
+  }
+
   /** Sends an edge, with its arguments, to a copy of its target or back to the original. */
   reroute(edge: Edge, target: Block): void {
     this.fn.redirect(edge, target, this.fn.edgeArguments(edge));
@@ -86,8 +92,7 @@ export class Duplicator {
   }
 
   private record(original: Value): void {
-    if (this.copies.first(original) === END) this.originals.push(original);
-    this.copies.add(original, this.copier.value(original));
+    this.define(original, this.copier.value(original));
   }
 
   /** The uses of duplicated values outside their own blocks. */

@@ -1,0 +1,119 @@
+/** Puts a copy of a function's body in place of one call. Spoils the graph's analyses. */
+import type { Builder } from "../../ir/builder.ts";
+import { Copier } from "../../ir/copy.ts";
+import { type Func, WHOLE_SCOPE } from "../../ir/function.ts";
+import { type Block, ENTRY, type Value } from "../../ir/ids.ts";
+import { Op, TailCall } from "../../ir/ops.ts";
+import {
+  NOT_VARIADIC,
+  type Parameter,
+  resultTypes,
+  returnsAggregate,
+  type Signature,
+} from "../../ir/signature.ts";
+import { Type } from "../../ir/types.ts";
+import type { FunctionContext } from "../context.ts";
+
+/** `blocks` are the callee's, with dominators first. `number` tells this call's slots from others'. */
+export function inlineCall(
+  context: FunctionContext,
+  call: Value,
+  body: Func,
+  blocks: readonly Block[],
+  number: number,
+): void {
+  const { fn, builder } = context;
+  const firstNewSlot = fn.slots.length;
+  const firstNewValue = fn.valueCount as Value;
+  const copier = new Copier(body, fn);
+  for (const block of blocks) copier.declareBlock(block);
+  for (const block of blocks) copier.fillBlock(block);
+  if (context.module.isManaged) adoptCalls(context, call, firstNewValue);
+
+  const caller = fn.blockOf(call);
+  const values = passArguments(builder.at(call), call, body.signature);
+  const rest = fn.splitBefore(call);
+  builder.atEnd(caller).jump(copier.block(ENTRY), values);
+  const results = resultTypes(body.signature).map((type) => fn.addParameter(rest, type));
+  for (let user = fn.next(call); fn.op(user) === Op.Result; user = fn.next(user)) {
+    fn.replace(user, results[fn.immediate(user)]);
+  }
+  if (fn.type(call) === Type.Void) fn.remove(call);
+  else fn.replace(call, results[0]);
+
+  for (const original of blocks) {
+    const block = copier.block(original);
+    const terminator = fn.terminator(block);
+    if (fn.op(terminator) !== Op.Return) continue;
+    const returned = fn.arguments(terminator);
+    builder.at(terminator);
+    fn.removeTerminator(block);
+    builder.atEnd(block).jump(rest, returned);
+  }
+
+  for (const slot of fn.slots.slice(firstNewSlot)) {
+    // Scopes mean nothing across the functions that were inlined into the callee.
+    if (slot.inlinedCall !== 0) [slot.scopeStart, slot.scopeEnd] = [0, WHOLE_SCOPE];
+    slot.inlinedCall = number;
+  }
+}
+
+/** Lets the copied calls show the inlined one in stack traces, and be tail calls only if it was. */
+function adoptCalls({ module, fn }: FunctionContext, call: Value, firstCopy: Value): void {
+  const outer = fn.position(call);
+  for (let inst = firstCopy; inst < fn.valueCount; inst++) {
+    if (fn.op(inst) !== Op.Call) continue;
+    const inner = fn.position(inst);
+    if (inner === 0) fn.setPosition(inst, outer);
+    else if (outer !== 0) fn.setPosition(inst, ~(module.inlinedPositions.push([inner, outer]) - 1));
+    if (fn.flags(call) === TailCall.No) fn.setFlags(inst, TailCall.No);
+    else if (inner === 0) fn.setFlags(inst, TailCall.Allowed);
+  }
+}
+
+/** The callee's arguments, with a copy made of each aggregate. */
+function passArguments(builder: Builder, call: Value, signature: Signature): Value[] {
+  const { fn } = builder;
+  const hidden = returnsAggregate(signature) ? 1 : 0;
+  const values = fn.arguments(call).slice(0, hidden + signature.parameters.length);
+  signature.parameters.forEach(({ aggregate }, index) => {
+    if (aggregate === null) return;
+    const copy = fn.slotAddress(fn.addSlot(aggregate.size, aggregate.alignment));
+    builder.copy(copy, values[hidden + index], aggregate.size);
+    values[hidden + index] = copy;
+  });
+  return values;
+}
+
+/** A call through an old-style declaration may pass anything. */
+export function signaturesAgree(call: Signature, callee: Signature): boolean {
+  if (call === callee) return true;
+  const agree = (given: readonly Parameter[], wanted: readonly Parameter[]): boolean =>
+    wanted.every(
+      ({ type, aggregate }, index) =>
+        given[index]?.type === type && given[index].aggregate?.size === aggregate?.size,
+    );
+  const hasExtras = call.parameters.length > callee.parameters.length;
+  return (
+    agree(call.parameters, callee.parameters) &&
+    (!hasExtras || callee.fixedCount !== NOT_VARIADIC) &&
+    agree(call.results, callee.results) &&
+    call.results.length === callee.results.length
+  );
+}
+
+/** Whether the instruction keeps its function from being inlined. */
+export function isTiedToFrame(fn: Func, inst: Value): boolean {
+  switch (fn.op(inst)) {
+    case Op.StackAllocate:
+    case Op.FrameAddress:
+    case Op.ReturnAddress:
+    case Op.VaStart:
+    case Op.IndirectJump:
+      return true;
+    case Op.Call:
+      return fn.flags(inst) === TailCall.Required;
+    default:
+      return false;
+  }
+}
