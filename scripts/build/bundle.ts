@@ -10,6 +10,7 @@ const ENTRY_POINTS = {
   quern: "src/bundle.ts",
   scripts: "src/script-bundle.ts",
   check: "src/check-bundle.ts",
+  lsp: "src/lsp-bundle.ts",
   launch: "src/host/launch.ts",
   worker: "src/host/worker.ts",
   "wasi-worker": "src/host/wasi-worker.ts",

@@ -3,6 +3,7 @@ export const MAIN_HELP = `Usage: quern COMMAND [ARGUMENTS]
   build FILE... [-o OUT]     Build an optimised executable from C, TypeScript or JavaScript
   run FILE... [-- ARGS]      Build a program and run it
   check FILE...              Find leaks, use after free, null dereferences and type errors
+  lsp                        A language server for C, which an editor starts
   cc                         A C compiler that takes gcc's flags
   as, ld, ar, ranlib,        The binary tools, which take GNU's flags
   nm, strip, objdump
@@ -57,6 +58,12 @@ those that compile_commands.json lists. It takes the flags of 'quern cc', such a
   -p PATH                 compile_commands.json, or its folder (default: . or build)
 
 A comment that starts with quern-ignore silences the findings of its line, or of the next.
+`;
+
+export const LSP_HELP = `Usage: quern lsp [OPTIONS]
+
+Serves the Language Server Protocol for C on standard input and output. Each file's flags come from
+the nearest compile_commands.json; flags of 'quern cc' given here apply to every file.
 `;
 
 export const CC_HELP = `Usage: quern cc [OPTIONS] FILE...

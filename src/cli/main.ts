@@ -21,6 +21,7 @@ const COMMANDS: Record<string, Command> = {
   build,
   run,
   check: (args, host) => (host.loadPart("check") as { check: Command }).check(args, host),
+  lsp: (args, host) => (host.loadPart("lsp") as { lsp: Command }).lsp(args, host),
   cc,
   as: asCommand,
   ld,

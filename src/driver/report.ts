@@ -1,6 +1,6 @@
 /** What a step has to tell the user, as plain data that can pass between threads. */
 import { type Diagnostic, Diagnostics, type WarningOptions } from "../source/diagnostics.ts";
-import { QuernError } from "../source/error.ts";
+import { asUserFault, isStackOverflow } from "../source/error.ts";
 import { renderDiagnostics } from "../source/render.ts";
 import { type Location, SourceMap } from "../source/source-map.ts";
 
@@ -27,10 +27,8 @@ export function diagnose(
   try {
     work(diagnostics);
   } catch (error) {
-    ranOutOfStack = error instanceof RangeError && error.message.includes("call stack");
-    const fault = ranOutOfStack ? new QuernError("the program nests too deeply") : error;
-    if (!(fault instanceof QuernError)) throw fault;
-    diagnostics.fatal(fault);
+    ranOutOfStack = isStackOverflow(error);
+    diagnostics.fatal(asUserFault(error));
   }
   return { diagnostics, ranOutOfStack };
 }

@@ -14,6 +14,12 @@ export interface FileStatus {
   readonly modifiedMilliseconds: number;
 }
 
+export interface FolderEntry {
+  readonly name: string;
+  /** A symbolic link is "other". */
+  readonly kind: FileStatus["kind"];
+}
+
 /** The reading half of a host: all that a stage may be handed. */
 export interface FileReader {
   /** The file's bytes, or undefined when no file has that path (a directory is no file). */
@@ -43,7 +49,7 @@ export type ModuleOutcome =
   { readonly status: number } | { readonly trap: string; readonly functions: readonly string[] };
 
 /** The bundles that are loaded only by the commands that need them. */
-export const PART_NAMES = ["scripts", "check"] as const;
+export const PART_NAMES = ["scripts", "check", "lsp"] as const;
 export type PartName = (typeof PART_NAMES)[number];
 
 export interface Host extends FileReader {
@@ -54,6 +60,8 @@ export interface Host extends FileReader {
    * pipe is written to instead, and the path "-" is standard output.
    */
   writeFile(path: string, bytes: Uint8Array, isExecutable?: boolean): void;
+  /** Empty if the folder is missing or may not be read. */
+  listFolder(path: string): FolderEntry[];
   /** Undoes zlib compression. Undefined if the data is damaged. */
   inflate(bytes: Uint8Array): Uint8Array | undefined;
   readStandardInput(): Uint8Array;

@@ -1,6 +1,6 @@
 import type { RandomAccessFile } from "../object/lazy-file.ts";
-import { directoryOf } from "../source/path.ts";
-import type { FileStatus, Host, ModuleOutcome, PartName, Workers } from "./host.ts";
+import { baseNameOf, directoryOf } from "../source/path.ts";
+import type { FileStatus, FolderEntry, Host, ModuleOutcome, PartName, Workers } from "./host.ts";
 
 /** One spelling for the relative paths that name the same file. */
 function normalise(path: string): string {
@@ -82,6 +82,16 @@ export class MemoryHost implements Host {
     if (path === MemoryHost.OUTPUT) this.output = bytes;
     else if (this.kept.has(path)) this.kept.set(path, bytes);
     else this.base.writeFile(path, bytes, isExecutable);
+  }
+
+  listFolder(path: string): FolderEntry[] {
+    const entries = new Map(this.base.listFolder(path).map((entry) => [entry.name, entry]));
+    for (const each of [...this.files.keys(), ...this.folders]) {
+      const name = baseNameOf(each);
+      const kind = this.files.has(each) ? "file" : "directory";
+      if (normalise(directoryOf(each)) === normalise(path)) entries.set(name, { name, kind });
+    }
+    return [...entries.values()];
   }
 
   inflate(bytes: Uint8Array): Uint8Array | undefined {

@@ -4,6 +4,7 @@ import type { RandomAccessFile } from "../object/lazy-file.ts";
 import { encodeText } from "../source/text.ts";
 import {
   type FileStatus,
+  type FolderEntry,
   type Host,
   isWindows,
   type ModuleOutcome,
@@ -42,6 +43,10 @@ function statusOf(path: string): fs.BigIntStats | undefined {
     if (errorCode(error) === "ENOTDIR") return undefined;
     throw describeFailure(path, error);
   }
+}
+
+function kindOf(entry: fs.BigIntStats | fs.Dirent): FileStatus["kind"] {
+  return entry.isFile() ? "file" : entry.isDirectory() ? "directory" : "other";
 }
 
 class NodeHost implements Host {
@@ -84,7 +89,7 @@ class NodeHost implements Host {
     const status = statusOf(path);
     if (status === undefined) return undefined;
     return {
-      kind: status.isFile() ? "file" : status.isDirectory() ? "directory" : "other",
+      kind: kindOf(status),
       // Some network drives on Windows give every file the number 0.
       identity:
         status.ino === 0n && (status.isFile() || status.isDirectory())
@@ -100,6 +105,15 @@ class NodeHost implements Host {
     if (path === "-") this.writeOutput(bytes);
     else if (!(isWindows(this) && NULL_DEVICE.test(path)))
       writeFileAtomically(path, bytes, isExecutable);
+  }
+
+  listFolder(path: string): FolderEntry[] {
+    try {
+      const entries = fs.readdirSync(path || ".", { withFileTypes: true });
+      return entries.map((entry) => ({ name: entry.name, kind: kindOf(entry) }));
+    } catch {
+      return [];
+    }
   }
 
   inflate(bytes: Uint8Array): Uint8Array | undefined {

@@ -49,6 +49,8 @@ function familyOf(name: string): string {
 export class Diagnostics {
   readonly reported: Diagnostic[] = [];
   errorCount = 0;
+  /** While it is above zero, nothing is reported. */
+  muting = 0;
   private lastWasDropped = false;
   private readonly pragmaStates: PragmaState[] = [{ position: NO_POSITION, levels: new Map() }];
   private readonly namedByPragmas = new Set<string>();
@@ -119,13 +121,14 @@ export class Diagnostics {
   }
 
   private report(severity: Severity, position: Position, message: string, name: string): void {
+    this.lastWasDropped = this.muting > 0;
+    if (this.lastWasDropped) return;
     if (severity === "error") {
       if (this.errorCount >= this.options.errorLimit && this.options.errorLimit > 0) {
         throw new QuernError("too many errors; stopping now");
       }
       this.errorCount++;
     }
-    this.lastWasDropped = false;
     this.reported.push({ severity, position, message, name });
   }
 

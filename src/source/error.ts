@@ -17,3 +17,14 @@ export class QuernError extends Error {
     return value instanceof Error && value.name === "QuernError";
   }
 }
+
+export function isStackOverflow(error: unknown): boolean {
+  return error instanceof RangeError && error.message.includes("call stack");
+}
+
+/** What was caught, if the input is to blame for it. Anything else is thrown again. */
+export function asUserFault(error: unknown): QuernError {
+  if (isStackOverflow(error)) return new QuernError("the program nests too deeply");
+  if (error instanceof QuernError) return error;
+  throw error;
+}

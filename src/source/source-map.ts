@@ -123,7 +123,8 @@ export interface ExpansionStep {
 }
 
 export class SourceMap {
-  private readonly files: SourceFile[] = [];
+  /** In the order of their inclusion. */
+  readonly files: SourceFile[] = [];
   private nextPosition: Position = 1;
   // One entry per range. A file's range has no invocation, and its origin indexes `files`;
   // an expansion's origin is the position of the macro's definition.

@@ -47,7 +47,11 @@ export const checkFiles: FileChecker = (request, host) => {
 };
 
 /** The command line's flags come last, so that they win. */
-function createJob(host: Host, recorded: CompileCommand["flags"], args: readonly string[]): Job {
+export function createJob(
+  host: Host,
+  recorded: CompileCommand["flags"],
+  args: readonly string[],
+): Job {
   const job = new Job("cc", host.system);
   for (const flag of recorded) {
     try {

@@ -27,11 +27,15 @@ interface Entry {
 }
 
 /** The database that `-p` names, as a file or by its folder; or else one in a usual place. */
-export function findCompileCommands(files: FileReader, named?: string): string | undefined {
+export function findCompileCommands(
+  files: FileReader,
+  named?: string,
+  project = "",
+): string | undefined {
   if (named !== undefined) {
     return files.status(named)?.kind === "directory" ? joinPath(named, FILE_NAME) : named;
   }
-  const paths = USUAL_FOLDERS.map((folder) => joinPath(folder, FILE_NAME));
+  const paths = USUAL_FOLDERS.map((folder) => joinPath(joinPath(project, folder), FILE_NAME));
   return paths.find((path) => files.status(path)?.kind === "file");
 }
 

@@ -126,6 +126,7 @@ export function findMember(
   position: number,
 ): Member | null {
   const { tag } = type;
+  checker.observer?.select?.(position, type);
   const member = tag?.membersByName.get(name);
   if (member !== undefined) {
     checker.refer(position, member);

@@ -13,7 +13,6 @@ import {
   type Global,
   type Label,
   Local,
-  type Reference,
   type RequestedOptions,
   type TopLevelAsm,
   type Visibility,
@@ -22,6 +21,7 @@ import { type Expr, ExprKind } from "../tree/expressions.ts";
 import { TypeTable } from "../types/table.ts";
 import type { Type } from "../types/type.ts";
 import type { FunctionBody } from "./function-body.ts";
+import type { Observer, Referent } from "./observer.ts";
 import { Scopes } from "./scopes.ts";
 
 export interface CheckOptions {
@@ -35,8 +35,7 @@ export interface CheckOptions {
   readonly disabledBuiltins?: readonly string[];
   /** `-fshort-enums` */
   readonly shortEnums?: boolean;
-  /** Fills in `TranslationUnit.references`. */
-  readonly recordsReferences?: boolean;
+  readonly observer?: Observer;
 }
 
 /** A global that stands for the symbol `target`, which may not have been declared yet. */
@@ -64,7 +63,7 @@ export class Checker {
   readonly fortified = new Map<Global, number>();
   readonly aliases: PendingAlias[] = [];
   readonly asm: TopLevelAsm[] = [];
-  readonly references: Reference[] | null;
+  readonly observer: Observer | null;
 
   // What pragmas have asked for.
   readonly weakNames = new Set<string>();
@@ -95,7 +94,7 @@ export class Checker {
   ) {
     this.types = new TypeTable(options.target);
     this.isC23 = options.dialect.year >= 2023;
-    this.references = options.recordsReferences === true ? [] : null;
+    this.observer = options.observer ?? null;
     const predefined = this.predefinedTypes();
     const ids = predefined.map(([name]) => names.intern(name));
     this.ordinary = new Scopes(names.count);
@@ -155,11 +154,11 @@ export class Checker {
 
   bind(name: NameId, declaration: Declaration, position: number): void {
     this.ordinary.bind(name, declaration, this.depth);
-    this.refer(position, declaration);
+    this.refer(position, declaration, true);
   }
 
-  refer(position: number, target: Reference["target"]): void {
-    this.references?.push({ position, target });
+  refer(position: number, target: Referent, isDeclaration = false): void {
+    this.observer?.refer(position, target, isDeclaration);
   }
 
   addLocal(name: string, position: number, type: Type): Local {

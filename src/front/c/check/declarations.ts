@@ -223,7 +223,7 @@ export function declareLinked(checker: Checker, declarer: Declarer, isDefinition
   applyAttributes(checker, global, declarer);
   if (global.isExternal) global.visibility ??= checker.visibilities.at(-1) ?? null;
   if (checker.ordinary.findAt(declarer.name, checker.depth) === global)
-    checker.refer(position, global);
+    checker.refer(position, global, true);
   else checker.bind(declarer.name, global, position);
   return global;
 }

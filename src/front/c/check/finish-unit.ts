@@ -203,6 +203,5 @@ export function finishUnit(checker: Checker): TranslationUnit {
     asm,
     requestedOptions,
     castFunctionTypes: [...checker.castFunctionTypes],
-    references: checker.references ?? [],
   };
 }

@@ -6,6 +6,8 @@ import type { Checker } from "./checker.ts";
 
 /** Longer names come from programs, which do not misspell. */
 const LONGEST_CORRECTED = 64;
+/** Each search looks at every visible name, and so many errors have some other cause. */
+const MOST_SUGGESTIONS = 50;
 
 const HEADERS: readonly (readonly [string, RegExp])[] = [
   ["stddef.h", /^(NULL|size_t|ptrdiff_t|wchar_t|offsetof)$/],
@@ -59,7 +61,8 @@ function headerOf(name: string): string | undefined {
 }
 
 export function suggestVisibleName(checker: Checker, name: string, wantsType: boolean): string {
-  if (headerOf(name) !== undefined) return "";
+  const { muting, errorCount } = checker.diagnostics;
+  if (muting > 0 || errorCount > MOST_SUGGESTIONS || headerOf(name) !== undefined) return "";
   const candidates: string[] = [];
   for (const { value } of checker.ordinary.open) {
     const isType = value.kind === DeclarationKind.Typedef;

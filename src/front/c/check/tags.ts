@@ -48,7 +48,7 @@ export function resolveTag(
       checker.conflict(position, message, tag.position, "declaration");
     } else if (use !== "definition" || !(tag.isComplete || tag.isBeingDefined)) {
       if (use === "definition") tag.position = position;
-      checker.refer(position, tag);
+      checker.refer(position, tag, use !== "reference");
       return { type: found, tag };
     } else if (checker.isC23 && tag.isComplete) {
       original = tag;
@@ -61,7 +61,7 @@ export function resolveTag(
   const type = checker.types.taggedType(tag);
   if (name !== 0) {
     tags.bind(name, type, depth);
-    checker.refer(position, tag);
+    checker.refer(position, tag, true);
   }
   return { type, tag };
 }
@@ -161,7 +161,7 @@ export function completeRecord(
   });
   if (type.size > checker.types.largestObject)
     checker.error(tag.position, `${quoteType(type)} is too large`);
-  for (const member of tag.members) checker.refer(member.position, member);
+  for (const member of tag.members) checker.refer(member.position, member, true);
   checkRepeatedDefinition(checker, tag, outer);
 }
 

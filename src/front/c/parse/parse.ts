@@ -13,6 +13,7 @@ import { parseTopLevelAsm } from "./asm.ts";
 import { parseDeclaration, parseStaticAssert } from "./declarations.ts";
 import { Parser } from "./parser.ts";
 import { parsePragma } from "./pragmas.ts";
+import { salvage } from "./salvage.ts";
 import { startsDeclaration } from "./specifiers.ts";
 
 // external-declaration = function-definition | declaration | asm-definition | pragma | ";"
@@ -56,7 +57,8 @@ export function parse(
   options: CheckOptions,
 ): TranslationUnit {
   const checker = new Checker(tokens.names, diagnostics, options);
-  new Parser(tokens, checker).readItems(TokenKind.End, null, parseExternalDeclaration);
+  const parser = new Parser(tokens, checker, checker.observer === null ? null : salvage);
+  parser.readItems(TokenKind.End, null, parseExternalDeclaration);
   const unit = finishUnit(checker);
   if (!diagnostics.hasErrors) warnAboutUnit(checker, unit);
   return unit;

@@ -36,6 +36,8 @@ export class Parser {
   constructor(
     tokens: TokenList,
     readonly checker: Checker,
+    /** Reads what it can of the rest of an item that failed. */
+    private readonly salvage: ((parser: Parser, end: number) => void) | null,
   ) {
     this.names = tokens.names;
     this.bitIntName = tokens.names.intern("_BitInt");
@@ -149,10 +151,8 @@ export class Parser {
     list: List,
     readItem: (parser: Parser, list: List) => void,
   ): boolean {
-    const { checker, nesting } = this;
-    const { depth, body, locals, sizeEffects, isInPrototype, isInStaticInitializer } = checker;
-    const { unevaluatedDepth } = checker;
-    const effectCount = sizeEffects.length;
+    const restore = this.saveState();
+    const { body } = this.checker;
     let isWhole = true;
     while (!this.at(end) && !this.at(TokenKind.End)) {
       const start = this.index;
@@ -162,19 +162,47 @@ export class Parser {
       } catch (failure) {
         if (!(failure instanceof SyntaxFailure)) throw failure;
         isWhole = false;
-        this.nesting = nesting;
-        checker.closeScopesTo(depth);
-        checker.body = body;
-        checker.locals = locals;
-        sizeEffects.length = effectCount;
-        checker.isInPrototype = isInPrototype;
-        checker.isInStaticInitializer = isInStaticInitializer;
-        checker.unevaluatedDepth = unevaluatedDepth;
-        if (body !== null && enclosing !== undefined) body.recover(enclosing);
         this.skipItem(start);
+        restore();
+        if (body !== null && enclosing !== undefined) body.recover(enclosing);
       }
     }
+    this.noteIfAtEnd();
     return isWhole;
+  }
+
+  /** Reads something that may have a syntax error, after which all but the place is restored. */
+  attempt(read: (parser: Parser) => void): void {
+    const restore = this.saveState();
+    try {
+      read(this);
+    } catch (failure) {
+      if (!(failure instanceof SyntaxFailure)) throw failure;
+      this.noteIfAtEnd();
+      restore();
+    }
+  }
+
+  private noteIfAtEnd(): void {
+    if (this.at(TokenKind.End)) this.checker.observer?.end?.(this.checker);
+  }
+
+  /** Gives the function that brings back the present state of checking. */
+  private saveState(): () => void {
+    const { checker, nesting } = this;
+    const { depth, body, locals, sizeEffects, isInPrototype, isInStaticInitializer } = checker;
+    const { unevaluatedDepth } = checker;
+    const effectCount = sizeEffects.length;
+    return () => {
+      this.nesting = nesting;
+      checker.closeScopesTo(depth);
+      checker.body = body;
+      checker.locals = locals;
+      sizeEffects.length = effectCount;
+      checker.isInPrototype = isInPrototype;
+      checker.isInStaticInitializer = isInStaticInitializer;
+      checker.unevaluatedDepth = unevaluatedDepth;
+    };
   }
 
   private failExpecting(kind: TokenKind): never {
@@ -199,9 +227,20 @@ export class Parser {
     );
   }
 
-  /** Moves past the declaration or statement that begins at `start`, by its braces and `;`. */
+  /** Moves past the rest of the item that begins at `start`, and has just failed. */
   private skipItem(start: number): void {
     const failed = this.index;
+    this.findEndOfItem(start, failed);
+    if (this.salvage === null) return;
+    const end = this.index;
+    this.index = failed;
+    this.salvage(this, end);
+    this.index = end;
+    this.noteIfAtEnd();
+  }
+
+  /** A declaration or a statement ends with its braces or its `;`. */
+  private findEndOfItem(start: number, failed: number): void {
     let braces = 0;
     let isBlock = false;
     // The parentheses that are open in the header of a `for`, whose semicolons end nothing.

@@ -28,6 +28,8 @@ export interface TokenSource {
   runDirective(): boolean;
   /** Returns to the including file. False at the end of the unit. */
   leaveFile(): boolean;
+  /** Reports an error, which ends the unit unless an editor is reading it. */
+  failUnlessEditing(message: string, position: Position): void;
 }
 
 /** An argument's tokens on `work`, as written and, once asked for, fully expanded. */
@@ -205,6 +207,7 @@ export class Expander {
     let omitsVariadic = false;
     if (macro.isFunctionLike) {
       const given = this.collectArguments(macro, position);
+      if (given === undefined) return undefined;
       const wanted = macro.parameters.length;
       const isEmpty = given.length === 1 && given[0].start === given[0].end;
       if (macro.isVariadic && given.length === wanted - 1) {
@@ -227,7 +230,7 @@ export class Expander {
     return { macro, args, omitsVariadic, position, start };
   }
 
-  private collectArguments(macro: Macro, position: Position): Argument[] {
+  private collectArguments(macro: Macro, position: Position): Argument[] | undefined {
     const work = this.work;
     const args: Argument[] = [];
     const variadicIndex = macro.isVariadic ? macro.parameters.length - 1 : -1;
@@ -239,7 +242,10 @@ export class Expander {
       const kind = this.nextUnexpanded();
       if (kind === TokenKind.End) {
         const name = this.lexicon.names.text(macro.name);
-        throw new QuernError(`unterminated argument list of macro '${name}'`, position);
+        this.source.failUnlessEditing(`unterminated argument list of macro '${name}'`, position);
+        this.isCollecting = wasCollecting;
+        this.unread(args.at(0)?.start ?? start, args, position);
+        return undefined;
       }
       if (kind === TokenKind.LeftParen) depth++;
       else if (kind === TokenKind.RightParen) depth--;
@@ -253,6 +259,20 @@ export class Expander {
     }
     this.isCollecting = wasCollecting;
     return args;
+  }
+
+  /** Puts back the tokens of an argument list that never ends, to be read as ordinary text. */
+  private unread(start: number, args: readonly Argument[], position: Position): void {
+    const { pending, work } = this;
+    const comma = this.lexicon.names.intern(",");
+    this.spend(work.count - start, position);
+    let end = work.count;
+    for (const argument of args.toReversed()) {
+      pending.pushReversed(work, argument.end, end);
+      pending.push(TokenKind.Comma, 0, comma, work.position(Math.max(argument.end - 1, start)));
+      end = argument.end;
+    }
+    pending.pushReversed(work, start, end);
   }
 
   /** Expands each argument that the body uses other than under `#` or `##`. */

@@ -27,6 +27,7 @@ export function preprocess(preprocessor: Preprocessor, path: string, bytes: Uint
     }
   };
   preprocessor.listener = {
+    ...preprocessor.listener,
     pragma: (line, position) => {
       if (!isParserPragma(preprocessor, line, position)) return;
       tokens.push(TokenKind.Pragma, names.intern("#pragma"), position);
@@ -35,13 +36,18 @@ export function preprocess(preprocessor: Preprocessor, path: string, bytes: Uint
     },
   };
 
-  preprocessor.start(path, bytes);
-  for (let kind = expander.next(); kind !== TokenKind.End; kind = expander.next()) {
-    add(kind, expander.name, expander.position);
-    if (tokens.count > UNIT_TOKEN_LIMIT) {
-      const message = `translation unit is too large (the limit is ${UNIT_TOKEN_LIMIT} tokens)`;
-      throw new QuernError(message, expander.position);
+  try {
+    preprocessor.start(path, bytes);
+    for (let kind = expander.next(); kind !== TokenKind.End; kind = expander.next()) {
+      add(kind, expander.name, expander.position);
+      if (tokens.count > UNIT_TOKEN_LIMIT) {
+        const message = `translation unit is too large (the limit is ${UNIT_TOKEN_LIMIT} tokens)`;
+        throw new QuernError(message, expander.position);
+      }
     }
+  } catch (error) {
+    if (!(error instanceof QuernError) || !preprocessor.isEditing) throw error;
+    preprocessor.diagnostics.fatal(error);
   }
   const end = tokens.count > 0 ? tokens.position(tokens.count - 1) : expander.position;
   tokens.push(TokenKind.End, 0, end);

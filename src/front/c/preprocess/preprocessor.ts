@@ -33,6 +33,8 @@ export interface PreprocessListener {
   /** Reading goes on at `position`, in another file or under another name or line number. */
   fileChanged?(change: FileChange, position: Position): void;
   macroChanged?(name: NameId, position: Position): void;
+  /** A directive names a header, which may be one that need not be read again. */
+  included?(path: string, position: Position): void;
 }
 
 export interface Dependency {
@@ -68,6 +70,8 @@ export class Preprocessor implements TokenSource {
   readonly dependencies = new Map<string, Dependency>();
   readonly openFiles: OpenFile[] = [];
   listener: PreprocessListener = { pragma: () => undefined };
+  /** The text is half typed, so reading goes on after errors that would otherwise end it. */
+  isEditing = false;
 
   private readonly conditions: ConditionEvaluator;
   private readonly conditionals: Conditional[] = [];
@@ -148,6 +152,11 @@ export class Preprocessor implements TokenSource {
     this.expander.discardPending();
     if (lexer.offset < lexer.text.end) lexer.skipLine();
     return true;
+  }
+
+  failUnlessEditing(message: string, position: Position): void {
+    if (!this.isEditing) throw new QuernError(message, position);
+    this.diagnostics.error(position, message);
   }
 
   /** Reads the operand of `#include` or `__has_include`, with its delimiters. */
@@ -327,8 +336,9 @@ export class Preprocessor implements TokenSource {
     const path = found?.file.path ?? spelling.slice(1, -1);
     if (found === undefined && !this.options.allowsMissingHeaders) {
       const hint = this.options.hintAboutHeader(path);
-      throw new QuernError(`'${path}' file not found${hint ? `; ${hint}` : ""}`, position);
+      this.failUnlessEditing(`'${path}' file not found${hint ? `; ${hint}` : ""}`, position);
     }
+    if (found !== undefined) this.listener.included?.(path, position);
     if (!this.dependencies.has(path)) {
       this.dependencies.set(path, { path, isSystem: found?.isSystem ?? false });
     }

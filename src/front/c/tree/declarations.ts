@@ -2,7 +2,7 @@
  * What names refer to, and the translation unit that holds them. All declarations of one entity
  * share one object, which ends up with their composite type and all of their attributes.
  */
-import type { BitField, Member, Tag, Type } from "../types/type.ts";
+import type { BitField, Type } from "../types/type.ts";
 import type { Expr, Integer } from "./expressions.ts";
 import type { BlockStatement } from "./statements.ts";
 
@@ -272,12 +272,6 @@ export interface TopLevelAsm {
   readonly text: string;
 }
 
-/** One appearance of a name, be it a use or a declaration. */
-export interface Reference {
-  readonly position: number;
-  readonly target: Declaration | Member | Tag | Label;
-}
-
 /**
  * What `optimize`, as an attribute or a pragma, has asked for. Each only gives a meaning to what had
  * none, so it may hold for the whole unit.
@@ -298,6 +292,4 @@ export interface TranslationUnit {
   /** The function types that pointers are converted to from types that are called differently. */
   readonly castFunctionTypes: readonly Type[];
   readonly requestedOptions: RequestedOptions;
-  /** Empty unless they were asked for. */
-  readonly references: readonly Reference[];
 }

@@ -156,6 +156,7 @@ export class TypeTable {
     const kinds = { struct: TypeKind.Struct, union: TypeKind.Union, enum: TypeKind.Integer };
     const type = new Type(kinds[tag.keyword], UNKNOWN, 1);
     type.tag = tag;
+    tag.type = type;
     if (tag.keyword === "enum") {
       type.bits = this.unsigned.bits;
       type.rank = this.unsigned.rank;

@@ -62,6 +62,8 @@ export interface Member {
 
 /** The identity and contents of a struct, union or enumeration. */
 export class Tag {
+  /** Its unqualified type. */
+  type: Type | null = null;
   members: readonly Member[] = [];
   /** Unnamed bit-fields of non-zero width, which calling conventions count as integers. */
   padding: readonly Member[] = [];
