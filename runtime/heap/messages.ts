@@ -17,10 +17,11 @@ import {
 declare function _exit(status: int32): never;
 
 const STANDARD_ERROR = 2;
-/** What a shell reports for Node in the same state. */
-const EXHAUSTED_STATUS = 134;
+/** What a shell reports for Node when its heap is exhausted. */
+const FATAL_STATUS = 134;
 const MOST_DIGITS = 24;
 
+/** @noinline */
 export function reportText(text: Pointer): void {
   write(STANDARD_ERROR, text, strlen(text));
 }
@@ -38,7 +39,13 @@ export function reportNumber(value: int, text: Pointer): void {
 
 /** @cold */
 export function reportExhaustion(): never {
+  reportFatalError(cString("JavaScript heap out of memory\n"));
+}
+
+/** @cold */
+export function reportFatalError(text: Pointer): never {
   flushOutput();
-  reportText(cString("FATAL ERROR: JavaScript heap out of memory\n"));
-  _exit(EXHAUSTED_STATUS);
+  reportText(cString("FATAL ERROR: "));
+  reportText(text);
+  _exit(FATAL_STATUS);
 }

@@ -1,7 +1,7 @@
 /** The methods that make a new array of another's items. */
 
 import type { ValueList } from "../../heap/cell.ts";
-import { copyValues } from "../../heap/lists.ts";
+import { copyValues } from "../../heap/manager.ts";
 import { type int, max, min, reinterpret, unsignedLess, type Value } from "../../system.ts";
 import {
   arrayOfList,

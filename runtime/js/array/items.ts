@@ -4,7 +4,7 @@
  */
 
 import type { ValueList } from "../../heap/cell.ts";
-import { copyValues } from "../../heap/lists.ts";
+import { copyValues } from "../../heap/manager.ts";
 import { isNullish } from "../../heap/values.ts";
 import {
   hole,

@@ -1,7 +1,7 @@
 /** The methods that change an array in place. */
 
 import type { ValueList } from "../../heap/cell.ts";
-import { copyValues, dropFirstValue, fillValues } from "../../heap/lists.ts";
+import { copyValues, dropFirstValue, fillValues } from "../../heap/manager.ts";
 import { hole, type int, max, min, type Value } from "../../system.ts";
 import { isFastArray } from "../core/array.ts";
 import { MAX_SAFE_INTEGER, toClampedInteger, toObject, toRelativeIndex } from "../core/convert.ts";

@@ -1,6 +1,6 @@
 /** Sorting works on a copy of the items, which the comparator therefore cannot disturb. */
 
-import { copyValues } from "../../heap/lists.ts";
+import { copyValues } from "../../heap/manager.ts";
 import { hole, type int, type Value } from "../../system.ts";
 import { isFastArray, type JSArray, LONGEST_DENSE, makeArray } from "../core/array.ts";
 import { toObject } from "../core/convert.ts";

@@ -4,7 +4,7 @@
  * the order in which V8 compares them, so that an inconsistent comparator gives Node's result too.
  */
 import { Cell, IntList, ValueList } from "../../heap/cell.ts";
-import { copyValues } from "../../heap/lists.ts";
+import { copyValues } from "../../heap/manager.ts";
 import { type int, max, min, type Value } from "../../system.ts";
 import { type Comparator, precedes } from "./order.ts";
 

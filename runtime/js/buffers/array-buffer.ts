@@ -36,9 +36,10 @@ const SharedArrayBufferConstructor = defineConstructor(
 const LONGEST_BUFFER = 1 << 36;
 const LONGEST_32_BIT_BUFFER = 0x7fffffff;
 
-function allocateBytes(size: int): ExternalMemory {
-  const fits = size <= (pointerSize === 8 ? LONGEST_BUFFER : LONGEST_32_BIT_BUFFER);
-  const memory = fits ? allocateExternal(size) : undefined;
+function allocateBytes(size: int, maxByteLength: int = NOT_RESIZABLE): ExternalMemory {
+  const reserved = max(size, maxByteLength);
+  const fits = reserved <= (pointerSize === 8 ? LONGEST_BUFFER : LONGEST_32_BIT_BUFFER);
+  const memory = fits ? allocateExternal(reserved, size) : undefined;
   if (memory === undefined) throwRangeError("Array buffer allocation failed");
   return memory;
 }
@@ -72,7 +73,7 @@ function constructBuffer(
   const maxByteLength = limit === undefined ? NOT_RESIZABLE : toIndex(limit, complaint);
   if (limit !== undefined && byteLength > maxByteLength) throwRangeError(complaint);
   const shape = shapeFromConstructor(newTarget, usualShape);
-  const memory = allocateBytes(max(byteLength, maxByteLength));
+  const memory = allocateBytes(byteLength, maxByteLength);
   return new JSArrayBuffer(shape, memory, byteLength, maxByteLength, isShared);
 }
 
@@ -142,7 +143,7 @@ function transferBuffer(
   if (limit !== NOT_RESIZABLE && byteLength > limit) throwRangeError(complaint);
   let memory = buffer.memory;
   if (byteLength !== buffer.byteLength || limit !== buffer.maxByteLength) {
-    const copy = allocateBytes(max(byteLength, limit));
+    const copy = allocateBytes(byteLength, limit);
     memcpy(copy.data, buffer.data, min(byteLength, buffer.byteLength));
     memory = copy;
   }

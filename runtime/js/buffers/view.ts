@@ -6,6 +6,7 @@
 
 import { WeakList } from "../../heap/cell.ts";
 import type { ExternalMemory } from "../../heap/external.ts";
+import { readWeak } from "../../heap/manager.ts";
 import {
   advance,
   hole,
@@ -76,7 +77,10 @@ export class JSArrayBuffer extends JSObject {
     if (first !== undefined) first.followBuffer();
     const others = this.otherViews;
     if (others === undefined) return;
-    for (const view of others) if (view instanceof JSView) view.followBuffer();
+    for (let index = 0; index < this.otherViewCount; index++) {
+      const view = readWeak(others, index);
+      if (view instanceof JSView) view.followBuffer();
+    }
   }
 
   addView(view: JSView): void {
@@ -96,7 +100,10 @@ export class JSArrayBuffer extends JSObject {
     for (const view of old) if (view !== hole) living++;
     const views = new WeakList(living * 2 + 4);
     this.otherViewCount = 0;
-    for (const view of old) if (view !== hole) views[this.otherViewCount++] = view;
+    for (let index = 0; index < old.length; index++) {
+      const view = readWeak(old, index);
+      if (view !== hole) views[this.otherViewCount++] = view;
+    }
     this.otherViews = views;
     return views;
   }

@@ -4,7 +4,7 @@
  * of its hash, so a search seldom looks at an entry that it does not want.
  */
 import { Uint32List, ValueList } from "../../heap/cell.ts";
-import { fillValues } from "../../heap/lists.ts";
+import { fillValues } from "../../heap/manager.ts";
 import {
   boxDouble,
   boxNumber,

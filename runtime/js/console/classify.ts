@@ -1,6 +1,6 @@
 /** Fills in the outline of each kind of object. */
 
-import { copyValues } from "../../heap/lists.ts";
+import { copyValues } from "../../heap/manager.ts";
 import { integerOf, isBoolean, isInteger, isNumber } from "../../heap/values.ts";
 import type { int, Value } from "../../system.ts";
 import { bufferClassName } from "../buffers/array-buffer.ts";

@@ -2,7 +2,7 @@
 
 import { ValueList } from "../../heap/cell.ts";
 import { Clock, readClock } from "../../heap/clock.ts";
-import { copyValues } from "../../heap/lists.ts";
+import { copyValues } from "../../heap/manager.ts";
 import { boxInteger, integerOf } from "../../heap/values.ts";
 import { type int, quotient, type Value } from "../../system.ts";
 import { toBoolean, toText } from "../core/convert.ts";

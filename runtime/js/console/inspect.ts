@@ -3,7 +3,7 @@
  * (contents.ts) and properties become entries, and those are broken into lines (layout.ts).
  */
 
-import { copyValues } from "../../heap/lists.ts";
+import { copyValues } from "../../heap/manager.ts";
 import { type int, reinterpret, type Value } from "../../system.ts";
 import { timsort } from "../array/timsort.ts";
 import { arrayOfRange } from "../core/array.ts";

@@ -4,7 +4,7 @@
  * *sparse*: its list is then empty, and its items are ordinary properties.
  */
 import { ValueList } from "../../heap/cell.ts";
-import { copyValues, fillValues } from "../../heap/lists.ts";
+import { copyValues, fillValues } from "../../heap/manager.ts";
 import { integerOf, isCell, isInteger } from "../../heap/values.ts";
 import { hole, type int, likely, max, min, unlikely, type Value } from "../../system.ts";
 import { arraysAreOrdinary } from "./assumptions.ts";

@@ -2,7 +2,9 @@
  * Property keys. Each has one form, so keys are equal when their words are: an array index is an
  * integer, any other string is an *atom*, the one interned copy of its text, and the rest are symbols.
  */
+
 import { WeakList } from "../../heap/cell.ts";
+import { readWeak } from "../../heap/manager.ts";
 import { boxInteger, integerOf, isInteger } from "../../heap/values.ts";
 import { hole, type int, likely, reinterpret, unsignedLess, type Value } from "../../system.ts";
 import { integerToString } from "../number/print.ts";
@@ -84,8 +86,9 @@ function lookUpKey(text: string): Key {
   const table = atomTable();
   const mask = table.length - 1;
   for (let bucket = hash & mask; table[bucket] !== 0; bucket = (bucket + 1) & mask) {
-    if (table[bucket] === hole) continue;
-    const atom = reinterpret<string>(table[bucket]);
+    const item = readWeak(table, bucket);
+    if (item === hole) continue;
+    const atom = reinterpret<string>(item);
     if (stringHash(atom) === hash && stringsEqual(atom, text)) return reinterpret<Key>(atom);
   }
   // A slice would keep the whole of its base alive.
@@ -112,7 +115,8 @@ function atomTable(): WeakList {
   if (old === undefined) {
     for (const atom of staticAtoms) placeAtom(table, atom);
   } else {
-    for (const atom of old) {
+    for (let bucket = 0; bucket < old.length; bucket++) {
+      const atom = readWeak(old, bucket);
       if (atom !== 0 && atom !== hole) placeAtom(table, reinterpret<string>(atom));
     }
   }

@@ -1,6 +1,6 @@
 /** A growing list, for the runtime's own use. */
 import { Cell, ValueList } from "../../heap/cell.ts";
-import { copyValues } from "../../heap/lists.ts";
+import { copyValues } from "../../heap/manager.ts";
 import { type int, reinterpret, unlikely, type Value } from "../../system.ts";
 import type { Rest } from "./declare.ts";
 

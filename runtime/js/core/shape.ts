@@ -3,7 +3,9 @@
  * built alike share one, reached by transitions from a root. An object that is used as a dictionary
  * or as a prototype gets a *unique* shape, which changes in place until a cache has seen it.
  */
+
 import { Layout, WeakList } from "../../heap/cell.ts";
+import { readWeak } from "../../heap/manager.ts";
 import {
   hole,
   type int,
@@ -107,11 +109,12 @@ export class Shape extends Layout {
     let transitions = this.transitions ?? new WeakList(1);
     let free = -1;
     for (let index = 0; index < transitions.length; index++) {
-      if (transitions[index] === 0 || transitions[index] === hole) {
+      const item = readWeak(transitions, index);
+      if (item === 0 || item === hole) {
         free = index;
         continue;
       }
-      const known = reinterpret<Shape>(transitions[index]);
+      const known = reinterpret<Shape>(item);
       const table = known.table;
       if (table.keyAt(this.count) === key && table.attributesAt(this.count) === attributes) {
         return known;
@@ -122,7 +125,7 @@ export class Shape extends Layout {
       const old = transitions;
       free = old.length;
       transitions = new WeakList(free * 2);
-      for (let index = 0; index < free; index++) transitions[index] = old[index];
+      for (let index = 0; index < free; index++) transitions[index] = readWeak(old, index);
     }
     const child = this.copy();
     child.table = this.table.extended(this.count, key, attributes);

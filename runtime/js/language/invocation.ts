@@ -1,6 +1,6 @@
 /** What compiled functions need to be called, constructed and joined into classes. */
 import { ValueList } from "../../heap/cell.ts";
-import { copyValues } from "../../heap/lists.ts";
+import { copyValues } from "../../heap/manager.ts";
 import { isNullish } from "../../heap/values.ts";
 import {
   hole,

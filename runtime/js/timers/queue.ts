@@ -1,6 +1,7 @@
 /** The timers that are set, in a binary heap by when they are due, and the running of them. */
 import type { ValueList } from "../../heap/cell.ts";
 import { Clock, MILLISECOND, readClock, SECOND, TIME_SIZE } from "../../heap/clock.ts";
+import { useIdleTime } from "../../heap/manager.ts";
 import {
   type int,
   type int32,
@@ -147,14 +148,13 @@ function fire(timer: Timer): void {
   finishTurn();
 }
 
+/** The heap gets the time first. */
 export function sleepUntil(due: int): void {
   const time = stackBytes(TIME_SIZE);
-  for (
-    let rest = due - readClock(Clock.Monotonic);
-    rest > 0;
-    rest = due - readClock(Clock.Monotonic)
-  ) {
+  while (readClock(Clock.Monotonic) < due) {
     flushOutput();
+    const rest = useIdleTime(due) - readClock(Clock.Monotonic);
+    if (rest <= 0) continue;
     store<int>(time, 0, quotient(rest, SECOND));
     store<int>(time, 8, rest % SECOND);
     nanosleep(time, nullPointer);

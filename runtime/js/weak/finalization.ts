@@ -3,7 +3,7 @@
  * turn in which there was one, every live registry looks through its records.
  */
 import { Cell, type WeakList } from "../../heap/cell.ts";
-import { majorPauses } from "../../heap/statistics.ts";
+import { clearingCount, readWeak } from "../../heap/manager.ts";
 import { hole, type int, reinterpret, type Value } from "../../system.ts";
 import { shapeForNew } from "../collections/fill.ts";
 import { call1 } from "../core/call.ts";
@@ -51,7 +51,7 @@ class JSFinalizationRegistry extends JSObject {
       const registration = old.at(index);
       const held = registration.held;
       if (held === hole) continue;
-      if (registration.target[0] !== hole) {
+      if (readWeak(registration.target, 0) !== hole) {
         this.registrations.push(registration);
       } else {
         registration.held = hole;
@@ -67,11 +67,11 @@ let collectionsSeen: int = 0;
 
 function cleanUpRegistries(): void {
   const old = registries;
-  if (old === undefined || collectionsSeen === majorPauses.count) return;
-  collectionsSeen = majorPauses.count;
+  if (old === undefined || collectionsSeen === clearingCount()) return;
+  collectionsSeen = clearingCount();
   registries = undefined;
   for (let index = 0; index < old.length; index++) {
-    const registry = old.at(index)[0];
+    const registry = readWeak(old.at(index), 0);
     if (!(registry instanceof JSFinalizationRegistry)) continue;
     watchRegistry(registry);
     registry.cleanUp();

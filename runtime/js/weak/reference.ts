@@ -1,5 +1,7 @@
 /** WeakRef, ECMA-262 §26.1. */
+
 import type { WeakList } from "../../heap/cell.ts";
+import { readWeak } from "../../heap/manager.ts";
 import { hole, type int, type Value } from "../../system.ts";
 import { shapeForNew } from "../collections/fill.ts";
 import { defineConstructor, defineObject, defineProperties, defineShape } from "../core/declare.ts";
@@ -25,7 +27,7 @@ export class JSWeakRef extends JSObject {
 
   /** WeakRefDeref. */
   target(): Value {
-    const target = this.holder[0];
+    const target = readWeak(this.holder, 0);
     if (target === hole) return undefined;
     if (this.keptTurn !== turnCount) this.keep(target);
     return target;

@@ -2,7 +2,9 @@
  * The table behind WeakMap and WeakSet: ephemerons, probed in a line. A key is zero where nothing
  * has ever been, and the hole where one was deleted or has died.
  */
+
 import { EphemeronList, WeakList } from "../../heap/cell.ts";
+import { readWeak } from "../../heap/manager.ts";
 import { hole, type int, reinterpret, type Value } from "../../system.ts";
 import { JSObject } from "../core/object.ts";
 import { JSSymbol } from "../core/symbol.ts";
@@ -84,7 +86,8 @@ export abstract class WeakTable extends JSObject {
     this.pairs = new EphemeronList(length);
     this.room = (length >> 2) + (length >> 4);
     for (let place = 0; place < old.length; place += 2) {
-      if (old[place] !== 0 && old[place] !== hole) this.add(old[place], old[place + 1]);
+      const key = readWeak(old, place);
+      if (key !== 0 && key !== hole) this.add(key, old[place + 1]);
     }
   }
 }

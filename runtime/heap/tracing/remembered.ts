@@ -2,10 +2,10 @@
  * The remembered set: where old cells name young ones. Every such slot is listed, or lies in a
  * large cell that is *dirty*, so a slot that already names a young cell need not be listed again.
  */
-import { addressOf, type int, type Pointer, unlikely } from "../system.ts";
+import { addressOf, type int, type Pointer, unlikely } from "../../system.ts";
+import { readWord, WORD, WordStack, writeWord } from "../words.ts";
 import { isYoung, youngSize } from "./nursery.ts";
 import { Page, pageOf } from "./pages.ts";
-import { readWord, WORD, WordStack, writeWord } from "./words.ts";
 
 export const rememberedSlots = new WordStack();
 export const dirtyBlocks = new WordStack();

@@ -5,6 +5,7 @@
  * straight in the old generation. Then the nursery has another turn, to see if that still holds.
  */
 import {
+  cString,
   frameAddress,
   hasStackMaps,
   type int,
@@ -12,12 +13,15 @@ import {
   min,
   nullPointer,
   type Pointer,
-} from "../system.ts";
-import { compact, sparsenessWithin } from "./compact.ts";
-import { sweepOldExternalCells, sweepYoungExternalCells } from "./external.ts";
+} from "../../system.ts";
+import { findHeapLimit } from "../limit.ts";
+import { MEGABYTE } from "../memory.ts";
+import { reportExhaustion, reportNumber, reportText } from "../messages.ts";
+import { findRoots } from "../roots.ts";
+import { isStressed, readSettings } from "../settings.ts";
+import { heapTotals, Pauses, readCollectorClock, reportSize } from "../statistics.ts";
+import { compact, compactions, sparsenessWithin } from "./compact.ts";
 import { markLiveCells } from "./mark.ts";
-import { MEGABYTE } from "./memory.ts";
-import { reportExhaustion } from "./messages.ts";
 import { promoteSurvivors } from "./minor.ts";
 import {
   CLEARED_AHEAD,
@@ -30,6 +34,7 @@ import {
   usedYoungBytes,
   youngSize,
 } from "./nursery.ts";
+import { sweepOldExternalCells, sweepYoungExternalCells } from "./owners.ts";
 import {
   addLargeCell,
   clearMarks,
@@ -45,9 +50,6 @@ import {
   trimSpares,
 } from "./pages.ts";
 import { makeDirty } from "./remembered.ts";
-import { findRoots } from "./roots.ts";
-import { findHeapLimit, isStressed, readSettings } from "./settings.ts";
-import { heapTotals, majorPauses, minorPauses, readCollectorClock } from "./statistics.ts";
 import { extendOldRoom, startSweep, takeOldRoom } from "./sweep.ts";
 
 const SMALLEST_NURSERY = MEGABYTE;
@@ -146,8 +148,7 @@ function collectYoung(frameCount: int): void {
   oldBytes += promoted + sweepYoungExternalCells();
   youngPressure = 0;
   heapTotals.allocated += used;
-  heapTotals.promoted += promoted;
-  heapTotals.mostOld = max(heapTotals.mostOld, oldBytes);
+  mostOld = max(mostOld, oldBytes);
   lastPromoted = promoted;
   if (isStressed) {
     poisonNursery();
@@ -201,4 +202,27 @@ function planNextCycle(markedBytes: int, comingBytes: int): void {
   oldBytes = markedBytes;
   allocatedAtMajor = heapTotals.allocated;
   heapTotals.mostLive = max(heapTotals.mostLive, markedBytes);
+}
+
+const minorPauses = new Pauses();
+const majorPauses = new Pauses();
+let mostOld: int = 0;
+
+/** Changes whenever weak references may have been cleared. */
+export function clearingCount(): int {
+  return majorPauses.count;
+}
+
+/** The program has nothing to do until `due`. Returns the time, no later, to call again. */
+export function useIdleTime(due: int): int {
+  return due;
+}
+
+export function reportManagerStatistics(): void {
+  reportText(cString("gc: "));
+  reportSize(heapTotals.allocated + usedYoungBytes(), cString(" KB allocated; at most "));
+  reportSize(mostOld, cString(" KB old; "));
+  reportNumber(compactions, cString(" compactions\n"));
+  minorPauses.report(cString("gc: minor: "));
+  majorPauses.report(cString("gc: major: "));
 }

@@ -3,10 +3,10 @@
  * `allocationLimit`. The limit follows a short way ahead, over memory that has just been cleared
  * and so is in the cache. While the nursery is empty, the two can span old room instead.
  */
-import { memset } from "../js/core/libc.ts";
-import { type int, max, min, pointerTo, unsignedLess } from "../system.ts";
-import { acquireBlock, clearBytes, KILOBYTE, releaseBlock } from "./memory.ts";
-import { namesCell } from "./words.ts";
+import { memset } from "../../js/core/libc.ts";
+import { type int, max, min, pointerTo, unsignedLess } from "../../system.ts";
+import { acquireBlock, clearBytes, KILOBYTE, releaseBlock } from "../memory.ts";
+import { namesCell } from "../words.ts";
 
 export const CLEARED_AHEAD = 16 * KILOBYTE;
 /** As a header, it names a layout that is not there. */

@@ -2,10 +2,22 @@
  * Compaction, after marking: the cells of sparse pages move into the gaps of the others, and one
  * walk over all live cells, in the order of memory, then corrects the references to them.
  */
-import { memcpy } from "../js/core/libc.ts";
-import { type int, pointerTo } from "../system.ts";
-import { oldExternalCells } from "./external.ts";
-import { PAGE_SIZE } from "./memory.ts";
+import { memcpy } from "../../js/core/libc.ts";
+import { type int, pointerTo } from "../../system.ts";
+import { PAGE_SIZE } from "../memory.ts";
+import { isOnHeap, nextStaticCell, rootSlots } from "../roots.ts";
+import { CELL_TAG } from "../values.ts";
+import {
+  isTaggedAt,
+  layoutNamedBy,
+  readWord,
+  scannedSize,
+  sizeOfCell,
+  WORD,
+  WordStack,
+  writeWord,
+} from "../words.ts";
+import { oldExternalCells } from "./owners.ts";
 import {
   clearMarks,
   FIRST_CELL,
@@ -19,21 +31,9 @@ import {
   pages,
   retireEmptyPages,
 } from "./pages.ts";
-import { isOnHeap, nextStaticCell, rootSlots } from "./roots.ts";
-import { heapTotals } from "./statistics.ts";
 import { startSweep, takeOldRoom } from "./sweep.ts";
-import { CELL_TAG } from "./values.ts";
-import {
-  isTaggedAt,
-  layoutNamedBy,
-  readWord,
-  scannedSize,
-  sizeOfCell,
-  WORD,
-  WordStack,
-  writeWord,
-} from "./words.ts";
 
+export let compactions: int = 0;
 const sparsePages = new WordStack();
 
 /**
@@ -64,7 +64,7 @@ export function compact(mostLiveBytes: int): void {
     sparsePages.reset();
     return;
   }
-  heapTotals.compactions++;
+  compactions++;
   startSweep(mostLiveBytes);
   for (let at = sparsePages.start; at < sparsePages.top; at += WORD) evacuate(readWord(at));
 

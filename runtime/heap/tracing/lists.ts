@@ -2,7 +2,7 @@
  * Changing many items of a list at once, with one barrier for all. These work on addresses as plain
  * numbers, so none may be inlined where the optimiser could carry one across a collection.
  */
-import { memmove } from "../js/core/libc.ts";
+import { memmove } from "../../js/core/libc.ts";
 import {
   addressOf,
   advance,
@@ -16,15 +16,15 @@ import {
   reinterpret,
   type Value,
   valueFromBits,
-} from "../system.ts";
-import { Cell, ValueList } from "./cell.ts";
-import { PAGE_SIZE } from "./memory.ts";
+} from "../../system.ts";
+import { Cell, type EphemeronList, ValueList, type WeakList } from "../cell.ts";
+import { PAGE_SIZE } from "../memory.ts";
+import { isOnHeap } from "../roots.ts";
+import { CELL_TAG } from "../values.ts";
+import { readWord, WORD, writeWord } from "../words.ts";
 import { isYoung } from "./nursery.ts";
 import { LARGEST_PAGED_CELL, Page, pageOf } from "./pages.ts";
 import { makeDirty, rememberRange } from "./remembered.ts";
-import { isOnHeap } from "./roots.ts";
-import { CELL_TAG } from "./values.ts";
-import { readWord, WORD, writeWord } from "./words.ts";
 
 const LONGEST_LOOPED_COPY = 6;
 
@@ -102,4 +102,9 @@ function rememberItems(list: ValueList, start: int, count: int): void {
   const isMostOfLarge = count * 8 > list.length && isLarge(list) && isOnHeap(bitsOf(list));
   if (isMostOfLarge) makeDirty(bitsOf(list) - CELL_TAG);
   else rememberRange(start, start + count * WORD);
+}
+
+/** An item of a weak list, or a key of an ephemeron list. @inline */
+export function readWeak(list: WeakList | EphemeronList, index: int): Value {
+  return reinterpret<WeakList>(list)[index];
 }

@@ -17,11 +17,10 @@ import {
   prefetch,
   stackBytes,
   unlikely,
-} from "../system.ts";
-import { EphemeronList, type Layout, WeakList } from "./cell.ts";
-import { isMarked, markFirstWord, markWordOf, markWords } from "./pages.ts";
-import { isOnHeap, isStatic, nextStaticCell, rootSlots } from "./roots.ts";
-import { CELL_TAG } from "./values.ts";
+} from "../../system.ts";
+import { EphemeronList, type Layout, WeakList } from "../cell.ts";
+import { isOnHeap, isStatic, nextStaticCell, rootSlots } from "../roots.ts";
+import { CELL_TAG } from "../values.ts";
 import {
   isTaggedAt,
   layoutNamedBy,
@@ -32,7 +31,8 @@ import {
   WORD,
   WordStack,
   writeWord,
-} from "./words.ts";
+} from "../words.ts";
+import { isMarked, markFirstWord, markWordOf, markWords } from "./pages.ts";
 
 /** A long list is scanned this much at a time, which keeps the stack short. */
 const STRETCH = 256 * WORD;

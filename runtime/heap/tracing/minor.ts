@@ -3,13 +3,17 @@
  * from a stack of the slots that name young cells, which at first is the remembered set. Weak
  * references count as strong ones here.
  */
-import { type int, likely, min, pointerTo, prefetch, unlikely, unsignedLess } from "../system.ts";
-import { isYoung, youngSize, youngStart } from "./nursery.ts";
-import { Page } from "./pages.ts";
-import { dirtyBlocks, rememberedSlots } from "./remembered.ts";
-import { rootSlots } from "./roots.ts";
-import { gap, takeOldRoom } from "./sweep.ts";
-import { CELL_TAG } from "./values.ts";
+import {
+  type int,
+  likely,
+  min,
+  pointerTo,
+  prefetch,
+  unlikely,
+  unsignedLess,
+} from "../../system.ts";
+import { rootSlots } from "../roots.ts";
+import { CELL_TAG } from "../values.ts";
 import {
   isForwarding,
   isTaggedAt,
@@ -20,7 +24,11 @@ import {
   sizeOfCell,
   WORD,
   writeWord,
-} from "./words.ts";
+} from "../words.ts";
+import { isYoung, youngSize, youngStart } from "./nursery.ts";
+import { Page } from "./pages.ts";
+import { dirtyBlocks, rememberedSlots } from "./remembered.ts";
+import { gap, takeOldRoom } from "./sweep.ts";
 
 /** A large cell is scanned this much at a time, which keeps the stack short. */
 const STRETCH = 1024 * WORD;

@@ -5,7 +5,7 @@
  *
  * A large cell has a block to itself. The block starts as a page does, and only one bit is used.
  */
-import { type int, isWasm, likely, min, popCount, trailingZeros } from "../system.ts";
+import { type int, isWasm, likely, min, popCount, trailingZeros } from "../../system.ts";
 import {
   acquireBlock,
   alignUp,
@@ -15,8 +15,8 @@ import {
   KILOBYTE,
   PAGE_SIZE,
   releaseBlock,
-} from "./memory.ts";
-import { readWord, WORD, WordStack, writeWord } from "./words.ts";
+} from "../memory.ts";
+import { readWord, WORD, WordStack, writeWord } from "../words.ts";
 
 /** Offsets in a header. */
 export enum Page {

@@ -2,11 +2,11 @@
  * Finds room in the old generation. Sweeping is lazy: a cursor moves through the gaps of the pages
  * that the last major collection left, and then through new pages.
  */
-import { type int, min } from "../system.ts";
-import { Cell } from "./cell.ts";
-import { PAGE_SIZE } from "./memory.ts";
+import { type int, min } from "../../system.ts";
+import { Cell } from "../cell.ts";
+import { PAGE_SIZE } from "../memory.ts";
+import { readWord, WORD, WordStack } from "../words.ts";
 import { addPage, FIRST_CELL, findMark, PAGE_CAPACITY, Page, pages } from "./pages.ts";
-import { readWord, WORD, WordStack } from "./words.ts";
 
 /** A larger cell that does not fit goes elsewhere, so as not to waste the gaps that it passes. */
 const LARGEST_SMALL_CELL = 256;
