@@ -7,6 +7,7 @@ import type { Contender, Options, Section } from "./section.ts";
 import { cross } from "./sections/cross.ts";
 import { hello } from "./sections/hello.ts";
 import { link } from "./sections/link.ts";
+import { lsp } from "./sections/lsp.ts";
 import { malloc } from "./sections/malloc.ts";
 import { programs } from "./sections/programs.ts";
 import { scaling } from "./sections/scaling.ts";
@@ -24,6 +25,7 @@ const SECTIONS: Record<string, Section> = {
   "script-hello": scriptHello,
   typed,
   untyped,
+  lsp,
 };
 
 interface Flags {

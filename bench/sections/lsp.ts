@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { inputFolder } from "../../scripts/inputs/cache.ts";
+import { requireInput } from "../../scripts/inputs/catalogue.ts";
 import { Editor } from "../editor.ts";
 import { inScratchFolder } from "../execute.ts";
 import { type Options, printRatios, type Row } from "../section.ts";
@@ -39,11 +39,11 @@ async function timeServer(command: string[], path: string, edits: number): Promi
     for (let edit = 0; edit <= edits; edit++) {
       const shown = await editor.type(
         name,
-        `${text}\nint edited(void) { return absent${edit}; }\n`,
+        `${text}\nint edited(void) { return never_declared_${edit}; }\n`,
       );
       times.push(performance.now() - start);
       const errors = shown.filter(({ severity }) => severity === 1).map(({ message }) => message);
-      if (errors.length !== 1 || !String(errors[0]).includes(`absent${edit}`))
+      if (errors.length !== 1 || !String(errors[0]).includes(`never_declared_${edit}`))
         throw new Error(`${command[0]} said of ${name}: ${errors.join("; ")}`);
       await sleep(PAUSE_MILLISECONDS);
       start = performance.now();
@@ -57,7 +57,7 @@ export async function lsp({ runs, wants }: Options): Promise<void> {
   const opened: Row[] = [];
   const edited: Row[] = [];
   for (const [input, name] of FILES.filter(([each]) => wants(each))) {
-    const path = join(await inputFolder(input), name);
+    const path = join(requireInput(input), name);
     const times: number[][] = [];
     for (const command of Object.values(SERVERS))
       times.push(await timeServer(command, path, Math.max(runs, 1) * EDITS_FOR_EACH_RUN));

@@ -9,7 +9,7 @@ import { directoryOf, extensionOf, joinPath } from "../source/path.ts";
 import { decodeText, encodeText } from "../source/text.ts";
 import { Analysis } from "./analysis.ts";
 import { BuildFlags } from "./build-flags.ts";
-import { normalPath } from "./places.ts";
+import { isOnDisk, normalPath } from "./places.ts";
 
 /** Past this, the folder is no project, but a home folder or a disk. */
 const MOST_ENTRIES = 500_000;
@@ -51,7 +51,9 @@ export class Workspace {
   }
 
   analyse(path: string): Analysis {
-    const analysis = this.analyses.get(path) ?? this.prepare(path).run();
+    const known = this.analyses.get(path);
+    const analysis =
+      known !== undefined && this.isCurrent(known) ? known : this.prepare(path).run();
     if (this.documents.has(path)) this.analyses.set(path, analysis);
     return analysis;
   }
@@ -90,6 +92,14 @@ export class Workspace {
       const bytes = this.documents.get(path) ?? this.host.readFile(path);
       if (bytes !== undefined && test(decodeText(bytes))) yield path;
     }
+  }
+
+  /** Not every editor tells of changes on disk, such as a checkout makes. */
+  private isCurrent({ sources }: Analysis): boolean {
+    return sources.files.filter(isOnDisk).every(({ path, bytes }) => {
+      const now = this.documents.get(normalPath(path)) ?? this.host.readFile(path);
+      return now?.length === bytes.length && now.every((byte, index) => byte === bytes[index]);
+    });
   }
 
   private guessFlags(): CompileCommand["flags"] {

@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { openProject } from "./project.ts";
 
@@ -79,6 +80,16 @@ test("references follow linkage and shared headers, not spelling", async () => {
   expect(tags).toContain("list.h:1:7");
   expect(tags).toContain("src/list.c:2:7");
   expect(tags.filter((place) => place.startsWith("other.c"))).toEqual([]);
+});
+
+test("a header that changes on disk is read again, though the editor says nothing", async () => {
+  const { ask, editor, path, placeOf } = await openProject({ "a.h": "struct s { int x; };" });
+  await editor.type("other.c", '#include "a.h"\nstruct s v = { .x = 1 };');
+  writeFileSync(path("a.h"), "\nstruct s { int x; };");
+  const found = await ask("references", '#include "a.h"\nstruct s w = { .¦x = 1 };', {
+    context: {},
+  });
+  expect(found.map(placeOf)).toEqual(["main.c:2:16", "other.c:2:16"]);
 });
 
 test("rename changes every file, and code that is left out or half typed", async () => {

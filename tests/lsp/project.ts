@@ -4,7 +4,7 @@ import { project, QUERN } from "../support/quern.ts";
 
 /** Starts the server on a folder of files. In a text that is typed, `¦` marks the cursor. */
 export async function openProject(files = {}, flags = []) {
-  const { folder } = project(files);
+  const { folder, path } = project(files);
   const editor = await new Editor([process.execPath, QUERN, "lsp", ...flags], folder).start();
   onTestFinished(async () => {
     expect(editor.errors).toEqual([]);
@@ -39,5 +39,5 @@ export async function openProject(files = {}, flags = []) {
     });
     return Object.fromEntries(edited);
   };
-  return { editor, ask, placeOf, rename };
+  return { editor, path, ask, placeOf, rename };
 }
