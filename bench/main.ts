@@ -4,6 +4,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { PEERS } from "./builds.ts";
 import { words } from "./execute.ts";
 import type { Contender, Options, Section } from "./section.ts";
+import { check } from "./sections/check.ts";
 import { cross } from "./sections/cross.ts";
 import { hello } from "./sections/hello.ts";
 import { link } from "./sections/link.ts";
@@ -26,6 +27,7 @@ const SECTIONS: Record<string, Section> = {
   typed,
   untyped,
   lsp,
+  check,
 };
 
 interface Flags {

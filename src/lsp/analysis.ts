@@ -63,7 +63,7 @@ export class Analysis {
     try {
       const tokens = closeOpenBraces(this.readTokens(), this.diagnostics);
       const observer = observe(tokens);
-      const options = { ...this.session.job.checkOptions, observer };
+      const options = { ...this.session.job.checkOptions, observer, readsContracts: true };
       if (observer !== undefined) this.unit = parse(tokens, this.diagnostics, options);
     } catch (error) {
       this.diagnostics.fatal(asUserFault(error));

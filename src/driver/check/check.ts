@@ -105,7 +105,7 @@ function readUnit(session: Session, input: InputFile, analysis: Analysis): Findi
   const { diagnostics } = diagnose((sink) => {
     const preprocessor = createPreprocessor(session, input.language, sink);
     const tokens = preprocess(preprocessor, input.path, readSource(session, input.path));
-    const unit = parse(tokens, sink, job.checkOptions);
+    const unit = parse(tokens, sink, { ...job.checkOptions, readsContracts: true });
     const isSound = sink.reported.every(
       ({ severity, name }) => severity !== "error" || name !== "",
     );

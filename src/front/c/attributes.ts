@@ -1,4 +1,5 @@
 /** Every attribute that is known, and what it does. `__has_attribute` answers from this table. */
+import { type Contract, NO_CONTRACT } from "./tree/contract.ts";
 import {
   Attribute,
   type FormatAttribute,
@@ -31,6 +32,7 @@ export interface Attributes {
   readonly destructorPriority: number | null;
   readonly cleanup: Global | null;
   readonly format: FormatAttribute | null;
+  readonly contract: Contract;
 }
 
 export const NO_ATTRIBUTES: Attributes = {
@@ -51,6 +53,7 @@ export const NO_ATTRIBUTES: Attributes = {
   destructorPriority: null,
   cleanup: null,
   format: null,
+  contract: NO_CONTRACT,
 };
 
 export function withFlags(attributes: Attributes, flags: number): Attributes {
@@ -99,6 +102,7 @@ const HINTS =
   " no_icf no_instrument_function no_profile_instrument_function no_reorder no_sanitize" +
   " no_sanitize_address no_sanitize_coverage no_sanitize_thread no_sanitize_undefined" +
   " no_split_stack no_stack_limit nocf_check noclone nonnull nonstring noplt nothrow regparm" +
+  " quern_borrowed quern_empties quern_fills quern_nullable quern_owned quern_unsafe" +
   " reproducible returns_nonnull sentinel simd stack_protect stdcall sysv_abi tainted_args target" +
   " target_clones thiscall unavailable uninitialized unsequenced warn_if_not_aligned warn_unused warning ";
 

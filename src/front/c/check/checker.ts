@@ -35,6 +35,8 @@ export interface CheckOptions {
   readonly disabledBuiltins?: readonly string[];
   /** `-fshort-enums` */
   readonly shortEnums?: boolean;
+  /** Keep what attributes promise about pointers, as the analyses in `src/check` need. */
+  readonly readsContracts?: boolean;
   readonly observer?: Observer;
 }
 

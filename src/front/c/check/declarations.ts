@@ -2,6 +2,7 @@
 import type { Attributes } from "../attributes.ts";
 import { hasBuiltin } from "../builtins.ts";
 import type { NameId } from "../lex/names.ts";
+import { combineContracts } from "../tree/contract.ts";
 import { Attribute, DeclarationKind, Declared, Global, type Local } from "../tree/declarations.ts";
 import { compatible, composite } from "../types/compatible.ts";
 import { quoteType } from "../types/spell.ts";
@@ -90,6 +91,7 @@ function applyAttributes(checker: Checker, global: Global, declarer: Declarer): 
   global.visibility ??= attributes.visibility;
   global.tlsModel = attributes.tlsModel ?? global.tlsModel;
   global.format = attributes.format ?? global.format;
+  global.contract = combineContracts(global.contract, attributes.contract);
   if (global.type.kind === TypeKind.Function) {
     global.constructorPriority = attributes.constructorPriority ?? global.constructorPriority;
     global.destructorPriority = attributes.destructorPriority ?? global.destructorPriority;

@@ -14,7 +14,7 @@ import {
   TypeKind,
   UNKNOWN,
 } from "../types/type.ts";
-import { qualified, variantOf, withBase } from "../types/variants.ts";
+import { annotated, qualified, variantOf, withBase } from "../types/variants.ts";
 import { checkSizeOf } from "./access.ts";
 import type { Checker } from "./checker.ts";
 import { isInvalid, rvalue } from "./conversions.ts";
@@ -102,7 +102,7 @@ export function checkResultType(checker: Checker, result: Type, position: number
     const what = result.kind === TypeKind.Array ? "array" : "function";
     return checker.typeError(position, `function cannot return ${what} type ${quoteType(result)}`);
   }
-  return result.qualifiers === 0 ? result : result.plain;
+  return result.qualifiers === 0 ? result : annotated(result.plain, result.ownership);
 }
 
 /** A parameter declared as an array or function is a pointer. */

@@ -21,6 +21,7 @@ import {
 import { type Expr, ExprKind } from "../tree/expressions.ts";
 import { LARGEST_ALIGNMENT } from "../types/table.ts";
 import { TypeKind } from "../types/type.ts";
+import { parseContract } from "./contracts.ts";
 import { parseAssignment, parseUnevaluated } from "./expressions.ts";
 import { parseText } from "./literals.ts";
 import type { Parser } from "./parser.ts";
@@ -223,6 +224,10 @@ function parseAttribute(parser: Parser, isStandard: boolean, old: Attributes): A
     const isComplete = isGiven || OPTIONAL_ARGUMENTS.includes(name);
     if (isComplete) attributes = parseArguments(parser, name, isGiven, old);
     else checker.error(position, `attribute '${name}' needs an argument`);
+  }
+  if (checker.options.readsContracts === true && (found === "hint" || found === "flag")) {
+    const contract = parseContract(parser, name, isGiven, old.contract);
+    if (contract !== old.contract) attributes = { ...attributes, contract };
   }
   if (hasParens && found !== "arguments") parser.skipToClosingParen();
   if (hasParens) parser.close(TokenKind.RightParen, opening);

@@ -21,7 +21,7 @@ import { Attribute, type Declaration, type Local } from "../tree/declarations.ts
 import type { Expr } from "../tree/expressions.ts";
 import { quoteType } from "../types/spell.ts";
 import { Qualifier, type Type, TypeKind } from "../types/type.ts";
-import { aliasing } from "../types/variants.ts";
+import { aliasing, annotated } from "../types/variants.ts";
 import { parseAttributes, startsAttributes } from "./attributes.ts";
 import { parseAssignment } from "./expressions.ts";
 import { parseText } from "./literals.ts";
@@ -63,6 +63,8 @@ interface Step {
   readonly kind: TypeKind.Pointer | TypeKind.Array | TypeKind.Function;
   readonly position: number;
   readonly qualifiers: number;
+  /** A set of `Ownership`s. */
+  ownership: number;
   readonly length: Expr | "*" | null;
   readonly list: ParameterList | null;
 }
@@ -84,7 +86,7 @@ function makeStep(
   length: Step["length"] = null,
   list: Step["list"] = null,
 ): Step {
-  return { kind, position, qualifiers, length, list };
+  return { kind, position, qualifiers, ownership: 0, length, list };
 }
 
 // qualifiers = (type-qualifier | attributes)*
@@ -96,6 +98,19 @@ function parseQualifiers(parser: Parser, declarator: Declarator): number {
     else if (!startsAttributes(parser)) return qualifiers;
     else declarator.attributes = parseAttributes(parser, declarator.attributes);
   }
+}
+
+// pointer = "*" qualifiers
+function parsePointer(parser: Parser, declarator: Declarator): Step {
+  const { contract } = declarator.attributes;
+  const step = makeStep(TypeKind.Pointer, parser.advance(), parseQualifiers(parser, declarator));
+  const { attributes } = declarator;
+  if (attributes.contract.ownership === contract.ownership) return step;
+  // Annotations that follow a star are for that pointer, and not for what is declared.
+  step.ownership = attributes.contract.ownership & ~contract.ownership;
+  const { ownership } = contract;
+  declarator.attributes = { ...attributes, contract: { ...attributes.contract, ownership } };
+  return step;
 }
 
 // array-suffix = "[" ["static"] qualifiers ["static"] [assignment-expression | "*"] "]"
@@ -252,14 +267,14 @@ function parseGroupAttributes(parser: Parser, declarator: Declarator): void {
     : attributes;
 }
 
-// declarator = ("*" qualifiers)* (name | "(" declarator ")") (array-suffix | function-suffix)*
+// declarator = pointer* (name | "(" declarator ")") (array-suffix | function-suffix)*
 function parseSteps(parser: Parser, declarator: Declarator, naming: Naming): void {
   const { steps } = declarator;
   const { nesting } = parser;
   parser.enter();
   declarator.attributes = parseAttributes(parser, declarator.attributes);
   if (parser.at(TokenKind.Star)) {
-    const step = makeStep(TypeKind.Pointer, parser.advance(), parseQualifiers(parser, declarator));
+    const step = parsePointer(parser, declarator);
     parseSteps(parser, declarator, naming);
     steps.push(step);
     parser.leave();
@@ -312,7 +327,8 @@ function applyStep(checker: Checker, type: Type, step: Step): Type {
     return types.functionOf(checkResultType(checker, type, position), parameters, list.isVariadic);
   }
   if (step.kind === TypeKind.Array) return checkArrayType(checker, type, step.length, position);
-  return checkQualifiers(checker, types.pointerTo(type), step.qualifiers, position);
+  const pointer = annotated(types.pointerTo(type), step.ownership);
+  return checkQualifiers(checker, pointer, step.qualifiers, position);
 }
 
 export function declaredType(checker: Checker, base: Type, declarator: Declarator): Type {
@@ -324,6 +340,7 @@ export function declaredType(checker: Checker, base: Type, declarator: Declarato
   for (let index = steps.length - 1; index >= 0; index--) {
     type = applyStep(checker, mayAlias ? aliasing(type) : type, steps[index]);
   }
+  type = annotated(type, attributes.contract.ownership);
   return applyTypeAttributes(checker, type, attributes, position);
 }
 

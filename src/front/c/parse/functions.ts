@@ -103,7 +103,7 @@ export function parseFunctionDefinition(
     parameters,
     locals: list.locals,
     labels: body.labels,
-    body: { kind: StatementKind.Block, position, statements },
+    body: { kind: StatementKind.Block, position, statements, endPosition, isUnsafe: false },
     endPosition,
     tokenCount: parser.index - firstToken,
   };

@@ -25,8 +25,13 @@ function currentBody(parser: Parser): FunctionBody {
   return parser.checker.body ?? parser.fail("a statement is allowed only inside a function");
 }
 
-function block(position: number, statements: readonly Statement[]): Statement {
-  return { kind: StatementKind.Block, position, statements };
+function block(
+  position: number,
+  statements: readonly Statement[],
+  endPosition = position,
+  isUnsafe = false,
+): Statement {
+  return { kind: StatementKind.Block, position, statements, endPosition, isUnsafe };
 }
 
 function parseValue(parser: Parser): Expr {
@@ -265,11 +270,10 @@ function parseExpressionStatement(parser: Parser): Statement {
 }
 
 // compound-statement = "{" block-item* "}"
-function parseBraces(parser: Parser, statements: Statement[]): number {
+function parseBraces(parser: Parser, statements: Statement[]): Statement {
   const opening = parser.advance();
   parseBlockItems(parser, statements);
-  parser.close(TokenKind.RightBrace, opening);
-  return opening;
+  return block(opening, statements, parser.close(TokenKind.RightBrace, opening));
 }
 
 /** Reads one of the statements that are scopes of their own. */
@@ -300,10 +304,8 @@ function parseScoped(parser: Parser, body: FunctionBody): Statement {
     case TokenKind.Switch:
       statement = parseSwitch(parser, body);
       break;
-    default: {
-      const statements: Statement[] = [];
-      statement = block(parseBraces(parser, statements), statements);
-    }
+    default:
+      statement = parseBraces(parser, []);
   }
   parser.checker.closeScope();
   parser.leave();
@@ -313,6 +315,10 @@ function parseScoped(parser: Parser, body: FunctionBody): Statement {
 }
 
 function parseUnlabeled(parser: Parser, body: FunctionBody, attributes: Attributes): Statement {
+  if (attributes.contract.isUnsafe) {
+    const position = parser.position();
+    return block(position, [parseUnlabeled(parser, body, NO_ATTRIBUTES)], position, true);
+  }
   switch (parser.kind()) {
     case TokenKind.LeftBrace:
     case TokenKind.If:
@@ -405,7 +411,7 @@ export function parseStatementExpression(parser: Parser): Expr {
   checker.isInStaticInitializer = false;
   checker.openScope();
   parser.enter();
-  const position = parseBraces(parser, statements);
+  const { position } = parseBraces(parser, statements);
   parser.leave();
   checker.closeScope();
   checker.isInPrototype = isInPrototype;

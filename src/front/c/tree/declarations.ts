@@ -3,6 +3,7 @@
  * share one object, which ends up with their composite type and all of their attributes.
  */
 import type { BitField, Type } from "../types/type.ts";
+import { type Contract, NO_CONTRACT } from "./contract.ts";
 import type { Expr, Integer } from "./expressions.ts";
 import type { BlockStatement } from "./statements.ts";
 
@@ -155,6 +156,7 @@ export class Global {
   /** The globals that its body or initialiser mentions. */
   uses: Global[] | null = null;
   format: FormatAttribute | null = null;
+  contract: Contract = NO_CONTRACT;
   /** A set of `Declared`. */
   declared = 0;
 

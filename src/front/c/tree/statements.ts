@@ -47,6 +47,10 @@ export interface DeclareStatement extends Node<StatementKind.Declare> {
 /** A scope. The empty statement is an empty block; `for (init; ...)` is a block around a loop. */
 export interface BlockStatement extends Node<StatementKind.Block> {
   readonly statements: readonly Statement[];
+  /** Of the closing brace, if it has one. */
+  readonly endPosition: number;
+  /** The ownership checker is to trust it. */
+  readonly isUnsafe: boolean;
 }
 
 export interface IfStatement extends Node<StatementKind.If> {

@@ -134,6 +134,8 @@ export class Type {
   isTransparent = false;
   /** Accesses through this type may alias anything. */
   mayAlias = false;
+  /** A set of `Ownership`s, which bear on no question of compatibility. */
+  ownership = 0;
   /** The pointer to this type, once it has been asked for. */
   pointer: Type | null = null;
   /** Likewise, this type with `const` added. */

@@ -31,6 +31,7 @@ export function variantOf(source: Type): Type {
   type.tag = source.tag;
   type.isTransparent = source.isTransparent;
   type.mayAlias = source.mayAlias;
+  type.ownership = source.ownership;
   if (source.tag !== null && source.size === UNKNOWN) source.tag.incompleteTypes.push(type);
   return type;
 }
@@ -86,6 +87,17 @@ export function holdsConst(type: Type): boolean {
 export function aliasing(source: Type): Type {
   const type = variantOf(source);
   type.mayAlias = true;
+  return type;
+}
+
+/** Gives a set of `Ownership`s to a pointer, to an array's elements or to a function's result. */
+export function annotated(source: Type, ownership: number): Type {
+  if (ownership === 0) return source;
+  if (source.kind === TypeKind.Array || source.kind === TypeKind.Function) {
+    return withBase(source, annotated(source.base, ownership));
+  }
+  const type = variantOf(source);
+  type.ownership |= ownership;
   return type;
 }
 
