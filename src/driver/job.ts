@@ -13,6 +13,7 @@ import type { PrintOptions } from "../front/c/preprocess/print.ts";
 import { findTarget, type Target, X86_64_LINUX } from "../ir/target.ts";
 import { WarningOptions } from "../source/diagnostics.ts";
 import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
+import { DEFAULT_TIER_OPTIONS, type TierOptions } from "../vm/optimise/options.ts";
 import { BASELINE_FEATURES } from "./flags/cpu-features.ts";
 
 /** The first leaves it to Node's rules whether a file is a module. A "script" is a global one. */
@@ -146,6 +147,7 @@ export class Job {
 
   /** `--dir`: the folders, beside the current one, that a WebAssembly program may use when run. */
   readonly runFolders: string[] = [];
+  readonly tiers: TierOptions = { ...DEFAULT_TIER_OPTIONS };
 
   /** `build` optimises by default, and leaves out what the program never uses. */
   /** The default target is the `system` that Quern runs on, if that is one. */

@@ -2,6 +2,7 @@
 import { Placement, StackGuard } from "../../back/options.ts";
 import { TlsModel } from "../../ir/module.ts";
 import { QuernError } from "../../source/error.ts";
+import { TIER_NAMES, type TierOptions } from "../../vm/optimise/options.ts";
 import { quoteForMake } from "../dependencies.ts";
 import type { Job } from "../job.ts";
 import {
@@ -14,6 +15,7 @@ import {
   parsePrefixPair,
   parseStandard,
   parseTarget,
+  parseThreshold,
   valueFrom,
 } from "./values.ts";
 
@@ -28,6 +30,10 @@ function set<Key extends keyof Job>(key: Key, value: Job[Key]): Switch {
 
 function setCode(changes: Partial<Job["code"]>): Switch {
   return (job) => Object.assign(job.code, changes);
+}
+
+function setTiers(job: Job, changes: Partial<TierOptions>): void {
+  Object.assign(job.tiers, changes);
 }
 
 function listDependencies(mode: "instead" | "beside", listsSystemHeaders: boolean): Switch {
@@ -100,6 +106,8 @@ export const SWITCHES: Record<string, Switch> = {
     Object.assign(job, { usesStartFiles: false, usesLibc: false, usesSupport: false }),
   "-s": (job) => job.inputs.push("-s"),
   "-rdynamic": (job) => job.inputs.push("--export-dynamic"),
+  "--no-osr": (job) => setTiers(job, { replacesOnStack: false }),
+  "--trace-tiers": (job) => setTiers(job, { isTraced: true }),
   "-pthread": (job) => {
     job.macroLines.unshift(defineLine("_REENTRANT"));
     job.impliedLibraries.push("-lpthread");
@@ -166,6 +174,14 @@ export const WITH_VALUE: Record<string, Setter> = {
   "--libc": (job, name) =>
     Object.assign(job, { libc: oneOf("--libc", name, ["bundled", "system"]) }),
   "--dir": (job, folder) => job.runFolders.push(folder),
+  "--max-tier": (job, name) =>
+    setTiers(job, { maxTier: TIER_NAMES.indexOf(oneOf("--max-tier", name, TIER_NAMES)) }),
+  "--baseline-threshold": (job, count) =>
+    setTiers(job, { baselineThreshold: parseThreshold("--baseline-threshold", count) }),
+  "--optimizing-threshold": (job, count) =>
+    setTiers(job, { optimizingThreshold: parseThreshold("--optimizing-threshold", count) }),
+  "--fail-guards": (job, seed) =>
+    setTiers(job, { guardFailureSeed: parseCount("--fail-guards", seed) }),
   "--emit": (job, name) =>
     job.stopAt(oneOf("--emit", name, ["tokens", "ast", "lowered", "ir", "asm", "object"])),
   "--threads": (job, count) => Object.assign(job, { threads: parseCount("--threads", count) }),

@@ -44,6 +44,12 @@ export function parseCount(flag: string, value: string): number {
   return /^\d+$/.test(value) ? Number(value) : refuse(flag, value, ["a whole number"]);
 }
 
+export function parseThreshold(flag: string, value: string): number {
+  return /^0*[1-9]\d{0,8}$/.test(value)
+    ? Number(value)
+    : refuse(flag, value, ["a number from 1 to 999999999"]);
+}
+
 export function parseTarget(triple: string): Target {
   const names = TARGETS.map((target) => target.name);
   return findTarget(triple) ?? refuse("--target", triple, names);
