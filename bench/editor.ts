@@ -14,6 +14,8 @@ import {
 export class Editor {
   /** What the server has logged as errors. */
   readonly errors: string[] = [];
+  /** What it has asked to be shown. */
+  readonly messages: string[] = [];
   private readonly connection: MessageConnection;
   private readonly listeners = new Set<(published: PublishDiagnosticsParams) => void>();
   private readonly versions = new Map<string, number>();
@@ -34,6 +36,10 @@ export class Editor {
     });
     this.connection.onNotification("window/logMessage", ({ message }) => {
       this.errors.push(message);
+    });
+    this.connection.onRequest("window/showMessageRequest", ({ message }) => {
+      this.messages.push(message);
+      return null;
     });
     this.connection.listen();
   }

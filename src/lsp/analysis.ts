@@ -30,8 +30,8 @@ export class Analysis {
   readonly diagnostics: Diagnostics;
   /** In the order in which they were read. */
   readonly references: Reference[] = [];
-  /** Every definition that each macro has had. */
-  readonly macros = new Map<string, Macro[]>();
+  private readonly macroDefinitions: Macro[] = [];
+  private macrosByName: Map<string, Macro[]> | undefined = undefined;
   readonly inclusions: Inclusion[] = [];
   /** Undefined if the file could not be opened. */
   preprocessor: Preprocessor | undefined = undefined;
@@ -48,6 +48,17 @@ export class Analysis {
 
   get mainFile(): SourceFile | undefined {
     return this.sources.files.at(0);
+  }
+
+  /** Every definition that each macro has had. */
+  get macros(): ReadonlyMap<string, readonly Macro[]> {
+    if (this.macrosByName !== undefined) return this.macrosByName;
+    this.macrosByName = new Map();
+    for (const macro of this.macroDefinitions) {
+      const name = this.preprocessor?.names.text(macro.name) ?? "";
+      if (!this.macrosByName.get(name)?.push(macro)) this.macrosByName.set(name, [macro]);
+    }
+    return this.macrosByName;
   }
 
   /** Reads the whole file. */
@@ -74,16 +85,13 @@ export class Analysis {
   private readTokens(): TokenList {
     const bytes = readSource(this.session, this.path);
     const preprocessor = createPreprocessor(this.session, "c", this.diagnostics);
-    const { macros, names } = preprocessor;
+    const { macros } = preprocessor;
     this.preprocessor = preprocessor;
     preprocessor.isEditing = true;
     preprocessor.listener.included = (path, position) => this.inclusions.push({ path, position });
     preprocessor.listener.macroChanged = (name) => {
       const macro = macros.find(name);
-      if (macro === undefined) return;
-      const earlier = this.macros.get(names.text(name));
-      if (earlier === undefined) this.macros.set(names.text(name), [macro]);
-      else earlier.push(macro);
+      if (macro !== undefined) this.macroDefinitions.push(macro);
     };
     return preprocess(preprocessor, this.path, bytes);
   }

@@ -33,8 +33,15 @@ export function wordAt(analysis: Analysis, offset: number): Word | undefined {
   return words.find(({ start, end }) => start <= offset && offset <= end);
 }
 
-/** Every appearance of a name in the unit's files, whatever it stands for. */
-export function occurrencesOf(analysis: Analysis, name: string): Occurrence[] {
+/**
+ * Every appearance of a name in the unit's files, whatever it stands for. The words that could
+ * stand for several things, or for none, are added to `unknown`.
+ */
+export function occurrencesOf(
+  analysis: Analysis,
+  name: string,
+  unknown: Word[] = [],
+): Occurrence[] {
   const references = analysis.references.filter(({ target }) => target.name === name);
   const found = references.map((reference) => occurrenceOf(analysis, reference));
   const known = new Set(found.map(({ file, start }) => `${start} ${file.path}`));
@@ -43,7 +50,8 @@ export function occurrencesOf(analysis: Analysis, name: string): Occurrence[] {
     for (const word of wordsOf(file, analysis.session.job.dialect)) {
       if (word.text !== name || known.has(`${word.start} ${file.path}`)) continue;
       const guess = guesser.guess(word);
-      if (guess !== undefined) found.push(guess);
+      if (guess === undefined) unknown.push(word);
+      else found.push(guess);
     }
   }
   return found.filter(({ file }) => isOnDisk(file));

@@ -14,6 +14,8 @@ import type { Search } from "./search.ts";
 
 const IDENTIFIER = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u;
 
+const MOST_NAMED = 8;
+
 function describePlace({ file, start }: Span): string {
   return `${baseNameOf(file.path)}:${file.lineIndex(start) + 1}`;
 }
@@ -92,9 +94,18 @@ function checkName(search: Search, name: string): void {
   }
 }
 
-export function rename(search: Search, name: string): WorkspaceEdit {
+export function rename(search: Search, name: string, warn: (text: string) => void): WorkspaceEdit {
   checkRenamable(search);
   if (name !== search.name) checkName(search, name);
+  const doubtful = search.doubtful.map(describePlace);
+  if (doubtful.length > 0) {
+    const rest =
+      doubtful.length > MOST_NAMED ? ` and ${doubtful.length - MOST_NAMED} more places` : "";
+    const places = doubtful.slice(0, MOST_NAMED).join(", ") + rest;
+    warn(
+      `'${search.name}' was left in code that is not compiled, where its meaning is unknown: ${places}`,
+    );
+  }
   const changes: Record<string, TextEdit[]> = {};
   for (const occurrence of search.occurrences) {
     const uri = uriOf(occurrence.file.path);

@@ -4,9 +4,10 @@
  * linkage, or if one word of a header that they share stands for both.
  */
 import type { Analysis } from "./analysis.ts";
-import { type Entity, identityOf, isDefined, isExternal, isLocal } from "./entities.ts";
+import { type Entity, identityOf, isDefined, isExternal, isLocal, spaceOf } from "./entities.ts";
 import { type Occurrence, occurrencesOf, siteOf, spellingOf, wordAt } from "./names.ts";
 import { isOnDisk, normalPath, type Span } from "./places.ts";
+import type { Word } from "./words.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The appearances of one thing in one unit. */
@@ -22,6 +23,7 @@ const EXTERNAL = "external";
 
 export class Search {
   private readonly groups: Group[] = [];
+  private readonly unknown: Word[] = [];
   private readonly pathsSeen = new Set<string>();
 
   private constructor(
@@ -56,6 +58,19 @@ export class Search {
     const foreign = others.flatMap(({ occurrences }) => occurrences);
     const sites = new Set(foreign.filter(({ origin }) => origin === "macro").map(this.siteOf));
     return this.occurrences.filter((occurrence) => sites.has(this.siteOf(occurrence)));
+  }
+
+  /** The words that no unit compiles, and that could stand for this thing or for a namesake. */
+  get doubtful(): Word[] {
+    const { entity } = this;
+    if (isLocal(entity)) return [];
+    const known = new Set(this.groups.flatMap(({ occurrences }) => occurrences.map(this.siteOf)));
+    const words = new Map(this.unknown.map((word) => [this.siteOf(word), word]));
+    const mayBeIt = ({ space, file, start }: Word): boolean =>
+      space === spaceOf(entity) && !file.markAt(start).isSystem && isOnDisk(file);
+    return [...words]
+      .filter(([site, word]) => !known.has(site) && mayBeIt(word))
+      .map(([, word]) => word);
   }
 
   /** The units read so far that know the thing. */
@@ -129,7 +144,7 @@ export class Search {
   private add(analysis: Analysis): void {
     for (const { path } of analysis.sources.files) this.pathsSeen.add(normalPath(path));
     const groups = new Map<unknown, Group>();
-    for (const occurrence of occurrencesOf(analysis, this.name)) {
+    for (const occurrence of occurrencesOf(analysis, this.name, this.unknown)) {
       const { entity, origin } = occurrence;
       const identity = identityOf(entity);
       const links = new Set(isExternal(entity) ? [EXTERNAL] : []);

@@ -205,7 +205,11 @@ export function serve(connection: Connection, workspace: Workspace): void {
     }),
   );
   connection.onRenameRequest(
-    atCursor((cursor, { newName }) => rename(cursor.searchToRename().widen(), newName)),
+    atCursor((cursor, { newName }) =>
+      rename(cursor.searchToRename().widen(), newName, (text) =>
+        connection.window.showWarningMessage(text),
+      ),
+    ),
   );
   connection.onCompletion(
     atCursor(({ path, before, after }) => complete(workspace, path, before, after)),

@@ -112,6 +112,13 @@ int g(void) { return count; }`.replaceAll("NAME", name.replace("¦", ""));
   expect(await rename(text("tot¦al"), "sum")).toEqual({ "main.c": text("sum") });
 });
 
+test("rename tells of the words that it could not decide about", async () => {
+  const { rename, editor } = await openProject();
+  const text = "struct a { int ¦n; };\nstruct b { int n; };\n#define UNUSED(p) p->n";
+  expect((await rename(text, "m"))["main.c"]).toContain("p->n");
+  expect(editor.messages).toEqual([expect.stringMatching(/^'n' was left .*: main\.c:3$/)]);
+});
+
 test("rename refuses what would change the program's meaning", async () => {
   const { rename } = await openProject();
   const cases = [

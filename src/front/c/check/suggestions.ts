@@ -6,6 +6,7 @@ import type { Checker } from "./checker.ts";
 
 /** Longer names come from programs, which do not misspell. */
 const LONGEST_CORRECTED = 64;
+const MOST_EDITS = 3;
 /** Each search looks at every visible name, and so many errors have some other cause. */
 const MOST_SUGGESTIONS = 50;
 
@@ -41,13 +42,30 @@ function editDistance(first: string, second: string): number {
   return previous[second.length];
 }
 
+/** A bit for each letter in a name, whatever its case. Other characters share those bits. */
+function lettersOf(name: string): number {
+  let letters = 0;
+  for (let index = 0; index < name.length; index++) letters |= 1 << name.charCodeAt(index);
+  return letters;
+}
+
+function countBits(bits: number): number {
+  let count = 0;
+  for (let rest = bits; rest !== 0; rest &= rest - 1) count++;
+  return count;
+}
+
 /** The end of a message, proposing the closest of `candidates`; empty if none is close. */
 export function suggestName(name: string, candidates: Iterable<string>): string {
   if (name.length > LONGEST_CORRECTED) return "";
   let best = "";
-  let limit = Math.floor(name.length / 3);
+  let limit = Math.min(Math.floor(name.length / 3), MOST_EDITS);
+  const letters = lettersOf(name);
   for (const candidate of candidates) {
     if (candidate === name || Math.abs(candidate.length - name.length) > limit) continue;
+    // Each letter that only one of them has takes an edit, and that is much quicker to count.
+    const others = lettersOf(candidate);
+    if (countBits(letters & ~others) > limit || countBits(others & ~letters) > limit) continue;
     const distance = editDistance(name.toLowerCase(), candidate.toLowerCase());
     if (distance > limit) continue;
     best = candidate;
