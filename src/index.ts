@@ -110,6 +110,8 @@ export interface CheckOptions
   readonly inputs: readonly string[];
   /** That file or its folder, if it is not in the current folder or in `build`. */
   readonly compileCommands?: string;
+  /** Also say why functions of a script stay generic. */
+  readonly explain?: boolean;
 }
 
 export interface CheckNote {
@@ -134,7 +136,7 @@ export function check(options: CheckOptions): CheckFinding[] {
     const { checkFiles } = host.loadPart("check") as { checkFiles: FileChecker };
     const paths = options.inputs.map((path) => (path.startsWith("-") ? `./${path}` : path));
     const args = [...paths, ...sourceFlags(options), ...(options.flags ?? [])];
-    findings = checkFiles({ args, compileCommands: options.compileCommands }, host);
+    findings = checkFiles({ ...options, args }, host);
   });
   if (hasErrors) throw new BuildError(text.trimEnd(), entries);
   return findings;

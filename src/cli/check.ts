@@ -14,6 +14,7 @@ import { CHECK_HELP } from "./help.ts";
 interface Arguments {
   format: Format;
   compileCommands?: string;
+  explain?: boolean;
   /** Files, and flags of `quern cc`. */
   readonly args: string[];
 }
@@ -39,7 +40,8 @@ function parseArguments(words: readonly string[]): Arguments {
   for (let index = 0; index < words.length; index++) {
     const option = /^(--format|--compile-commands|-p)(?:=(.*))?$/s.exec(words[index]);
     if (option === null) {
-      parsed.args.push(words[index]);
+      if (words[index] === "--explain") parsed.explain = true;
+      else parsed.args.push(words[index]);
       continue;
     }
     const value = option.at(2) ?? words.at(++index);

@@ -37,6 +37,7 @@ Builds an executable, at -O2 unless told otherwise. It takes every flag of 'quer
   -o OUT                  The output (default: the first file's name without its extension)
   -x script|module        The files that follow are global scripts, or modules
   -g                      Keep the symbols in the executable of a script
+  --typecheck             Run the project's tsc first, and write nothing if it finds an error
   --library               For wasm32-wasi: write OUT.js, OUT.wasm and OUT.d.ts for JavaScript
 ${COMMON_OPTIONS}`;
 
@@ -55,6 +56,7 @@ those that compile_commands.json lists. It takes the flags of 'quern cc', such a
 
   --format text|json|sarif  How to print the findings (default: text)
   -o OUT                  Write them to OUT, not to standard output
+  --explain               Say why functions of a script stay generic
   -p PATH                 compile_commands.json, or its folder (default: . or build)
 
 A comment that starts with quern-ignore silences the findings of its line, or of the next.

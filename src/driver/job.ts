@@ -92,6 +92,8 @@ export class Job {
   /** Questions such as `--version` and `-print-prog-name=ld`, answered instead of building. */
   readonly queries: string[] = [];
   isVerbose = false;
+  /** `--typecheck` */
+  checksTypes = false;
   colour: boolean | undefined = undefined;
   readonly warnings = new WarningOptions();
 

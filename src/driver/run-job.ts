@@ -11,6 +11,7 @@ import { type LinkArgument, linkProgram } from "./link.ts";
 import { type Report, reportOn } from "./report.ts";
 import type { Session } from "./session.ts";
 import type { Task } from "./tasks.ts";
+import { checkTypes, describeUnchecked } from "./type-check.ts";
 import { type CompiledUnit, compileUnit } from "./unit.ts";
 
 const OTHER_LANGUAGES = /^\.(cc|cpp|cxx|C|c\+\+|m|mm|[jt]sx|rs|go|f|f90)$/;
@@ -26,9 +27,11 @@ export function runJob(session: Session, show: (report: Report) => void): boolea
     hasSucceeded &&= !report.hasErrors;
   };
   accept(
-    reportOn(() => {
+    reportOn((diagnostics) => {
       checkRequest(session);
       readStreams(session);
+      const unchecked = job.checksTypes ? checkTypes(job, session.host, diagnostics) : [];
+      if (unchecked.length > 0) throw new QuernError(describeUnchecked(unchecked[0]));
     }),
   );
   if (!hasSucceeded) return false;

@@ -77,6 +77,8 @@ export interface Host extends FileReader {
     args: readonly string[],
     emulator?: string,
   ): Promise<number>;
+  /** Runs a development tool of the user's that is written for Node. Gives all that it printed. */
+  runScript(path: string, args: readonly string[]): { status: number; output: string };
   /** Runs a WASI program, which may use the current folder and those given. `args` starts with its name. */
   runModule(
     module: Uint8Array,

@@ -134,6 +134,10 @@ export class MemoryHost implements Host {
     return this.base.runModule(module, args, folders);
   }
 
+  runScript(path: string, args: readonly string[]): { status: number; output: string } {
+    return this.base.runScript(path, args);
+  }
+
   runProgram(
     executable: Uint8Array,
     name: string,

@@ -170,6 +170,14 @@ class NodeHost implements Host {
     return runModule(module, args, folders);
   }
 
+  runScript(path: string, args: readonly string[]): { status: number; output: string } {
+    const { spawnSync } = require("node:child_process") as typeof import("node:child_process");
+    const options = { encoding: "utf8", maxBuffer: Number.POSITIVE_INFINITY } as const;
+    const { error, status, stdout, stderr } = spawnSync(process.execPath, [path, ...args], options);
+    if (error !== undefined) throw describeFailure(`cannot run ${path}`, error);
+    return { status: status ?? 1, output: stdout + stderr };
+  }
+
   runProgram(
     executable: Uint8Array,
     name: string,

@@ -28,6 +28,7 @@ export interface CheckRequest {
   readonly args: readonly string[];
   /** What `-p` names. */
   readonly compileCommands?: string;
+  readonly explain?: boolean;
 }
 
 export type FileChecker = (request: CheckRequest, host: Host) => Finding[];
@@ -35,7 +36,7 @@ export type FileChecker = (request: CheckRequest, host: Host) => Finding[];
 /** In order, and without those that comments silence. */
 export const checkFiles: FileChecker = (request, host) => {
   const job = createJob(host, [], request.args);
-  const findings = job.hasScript ? checkScripts(job, host) : [];
+  const findings = job.hasScript ? checkScripts(job, host, request.explain === true) : [];
   const analysis = new Analysis();
   const headers = rememberingReader(host);
   for (const [input, flags] of planUnits(job, request, host)) {

@@ -87,6 +87,8 @@ export const SWITCHES: Record<string, Switch> = {
   "-mred-zone": setCode({ redZone: true }),
   "-mno-red-zone": setCode({ redZone: false }),
   "-ffast-math": (job) => Object.assign(job.lowering, { mathErrno: false }),
+  "--typecheck": set("checksTypes", true),
+
   "--verify": setCode({ verify: true }),
   "--time-passes": set("timesPasses", true),
   "-ftime-report": set("timesPasses", true),

@@ -1,4 +1,5 @@
 /** Takes a job's scripts, with their imports and what they reach of the runtime, to one object. */
+import { explain } from "../../front/ts/explain.ts";
 import { CellLayout } from "../../front/ts/image/cell-layout.ts";
 import { Image } from "../../front/ts/image/image.ts";
 import { splitCoroutines } from "../../front/ts/lower/coroutines.ts";
@@ -76,6 +77,7 @@ function compile(session: Session, diagnostics: Diagnostics): Uint8Array | undef
       scripts.find((file) => file.path === name)?.contents ?? session.readFile(name),
   };
   const program = session.timed("lower", () => lowerProgram(entries, reader, image, diagnostics));
+  if (!diagnostics.hasErrors && product === "nothing") explain(program, image, diagnostics);
   if (diagnostics.hasErrors || product === "nothing") return undefined;
   if (product === "lowered") return encodeText(printModule(image.module));
   return finishProgram(session, program, image, manifest);

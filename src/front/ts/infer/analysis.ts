@@ -225,6 +225,7 @@ export class Analysis extends World {
       }
       if (operands.some(isEmpty)) return;
       this.site = inst;
+      this.cause = fn.position(inst) || this.cause;
       if (inst === terminator) this.evaluateTerminator(flow, block, operands);
       else if (op === Op.Dynamic) this.evaluateDynamic(flow, inst, operands);
       else this.evaluatePlain(flow, inst, operands);

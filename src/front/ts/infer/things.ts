@@ -1,5 +1,6 @@
 /** The abstract heap. A *thing* stands for every object that one place in the program makes. */
 import type { Block } from "../../../ir/ids.ts";
+import { NO_POSITION } from "../../../source/source-map.ts";
 import type { ObjectCell, StaticKey } from "../image/cells.ts";
 import type { ClassPlan } from "./classes.ts";
 import type { Flow } from "./flow.ts";
@@ -85,6 +86,9 @@ export class Thing {
   isEscaped = false;
   /** Anything may have been done to it. */
   isWild = false;
+  /** Where those came about, for explaining. */
+  escapedAt = NO_POSITION;
+  wildAt = NO_POSITION;
   /** The keys that it has whenever the program can look. */
   readonly definite = new Set<FieldKey>();
   /** The keys that are not enumerable, and so can only be read by name. */

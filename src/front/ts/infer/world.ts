@@ -6,6 +6,7 @@
  * some access to an unknown object spells. Reflection on an unknown object is *chaos*: from then
  * on, anything may have been done to whatever has escaped and to the built-in prototypes.
  */
+import { NO_POSITION } from "../../../source/source-map.ts";
 import { CellForm, type Constant, HOLE, isReference, type StaticCell } from "../image/cells.ts";
 import type { Image } from "../image/image.ts";
 import { isTaggableInteger } from "../image/tags.ts";
@@ -39,6 +40,9 @@ const NAMESPACES = ["Math", "JSON", "Reflect", "Atomics", "console", "performanc
 
 export abstract class World extends Solver {
   isChaotic = false;
+  chaosAt = NO_POSITION;
+  /** The source that is to blame for what happens now. */
+  protected cause = NO_POSITION;
   readonly reflection: Thing;
   /** The part of that which a plain object inherits: Object.prototype and what that holds. */
   readonly inherited: Thing;
@@ -226,6 +230,7 @@ export abstract class World extends Solver {
   escapeThing(thing: Thing): void {
     if (thing.isEscaped) return;
     thing.isEscaped = true;
+    thing.escapedAt = this.cause;
     this.escaped.push(thing);
     this.unsettled.push(thing);
   }
@@ -244,12 +249,14 @@ export abstract class World extends Solver {
     if (thing.isWild) return;
     this.escapeThing(thing);
     thing.isWild = true;
+    thing.wildAt = this.isChaotic ? this.chaosAt : this.cause;
     this.unsettled.push(thing);
   }
 
   startChaos(): void {
     if (this.isChaotic) return;
     this.isChaotic = true;
+    this.chaosAt = this.cause;
     this.readEveryKey();
     this.exposeAllToChaos();
   }
@@ -268,7 +275,11 @@ export abstract class World extends Solver {
   /** Follows up the things that have escaped or turned wild; a list, since the chains are long. */
   protected settleEscapes(): void {
     for (let thing = this.unsettled.pop(); thing !== undefined; thing = this.unsettled.pop()) {
-      if (this.isChaotic) thing.isWild = true;
+      this.cause = thing.escapedAt;
+      if (this.isChaotic) {
+        thing.isWild = true;
+        thing.wildAt ||= this.chaosAt;
+      }
       this.wakeReaders(thing.state);
       thing.state.isFinal = thing.isWild;
       for (const [key, field] of thing.fields) this.exposeField(thing, key, field);

@@ -59,7 +59,7 @@ export function specialise(program: ScriptProgram, image: Image, level: number):
   }
 }
 
-function buildSsa(module: Module, fn: Func): void {
+export function buildSsa(module: Module, fn: Func): void {
   const context = new FunctionContext(module, fn, { level: 2 });
   removeUnreachableBlocks(context);
   if (promoteSlots(context)) removeRedundantParameters(context);
