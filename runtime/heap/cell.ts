@@ -1,5 +1,5 @@
 /** Cells are the things on the heap. Each starts with its layout, which is all a collector needs. */
-import type { int, Pointer, uint8, uint16, uint32, Value } from "../system.ts";
+import type { int, int32, Pointer, uint8, uint16, uint32, Value } from "../system.ts";
 
 export abstract class Cell {
   /** Set by `new`, and a strong reference like any other. */
@@ -19,6 +19,8 @@ export class Layout extends Cell {
   declare rawWords: int;
   /** The addresses of the class's overridden methods. */
   declare methods: Pointer;
+  /** The number of the guess that it fits; or, negated, how many misses to wait before looking. */
+  declare guess: int32;
 }
 
 /** A cell that ends in `length` items, if its class has an index signature. They start as zero. */

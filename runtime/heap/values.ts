@@ -104,9 +104,18 @@ function boxRareDouble(value: double): Value {
 
 /** As `boxDouble`, but a whole number comes out as an integer, which is faster to use. @inline */
 export function boxNumber(value: double): Value {
-  const tagged = truncate(value) << INTEGER_SHIFT;
-  const whole: double = tagged >> INTEGER_SHIFT;
-  return doubleToBits(whole) === doubleToBits(value) ? valueFromBits(tagged) : boxDouble(value);
+  return isWhole(value) ? boxInteger(truncate(value)) : boxDouble(value);
+}
+
+/** Whether it can be held as an integer. @inline */
+export function isWhole(value: double): boolean {
+  const whole: double = (truncate(value) << INTEGER_SHIFT) >> INTEGER_SHIFT;
+  return doubleToBits(whole) === doubleToBits(value);
+}
+
+/** @noinline */
+export function boxAnyNumber(value: double, prefersInteger: boolean): Value {
+  return prefersInteger ? boxNumber(value) : boxDouble(value);
 }
 
 /** @inline */

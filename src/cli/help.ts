@@ -20,6 +20,8 @@ const COMMON_OPTIONS = `  -O0, -O1, -O2, -Os      How much to optimise
   -Wall, -Werror, -w      More warnings; warnings as errors; none
   --libc bundled|system   Which C library to use
   --target TARGET         x86_64-linux, aarch64-linux, riscv64-linux or wasm32-wasi
+  --write-profile FILE    Make the program add a profile of each run to FILE
+  --profile FILE          Optimise for the runs in FILE
   --threads COUNT         The most threads to compile on
 
 Looking inside:

@@ -132,6 +132,10 @@ export class Job {
   readonly disabledPasses: string[] = [];
   readonly dumpedPasses: string[] = [];
   timesPasses = false;
+  /** `--write-profile`: the file that the program adds each of its runs to. */
+  profileOutput: string | undefined = undefined;
+  /** `--profile`: the files that guide optimisation. */
+  readonly profileInputs: string[] = [];
   /** The most threads to compile on; undefined leaves it to the machine. */
   threads: number | undefined = undefined;
 

@@ -2,8 +2,10 @@
 import type { IncludeDirectory } from "../front/c/preprocess/headers.ts";
 import type { FileReader, FileStatus, Host } from "../host/host.ts";
 import type { OptimizeOptions } from "../opt/optimize.ts";
+import type { Profiling } from "../profile/format.ts";
 import { QuernError } from "../source/error.ts";
 import type { Job } from "./job.ts";
+import { readProfiling } from "./profiles.ts";
 import { Threads } from "./threads.ts";
 import { Toolchain } from "./toolchain.ts";
 
@@ -27,6 +29,7 @@ export class Session implements FileReader {
   readonly optimizeOptions: OptimizeOptions;
   private readonly stageTimes = new Map<string, number>();
   private readonly passTimes = new Map<string, number>();
+  private knownProfiling: Profiling | undefined;
   readonly pathsRead = new Set<string>();
 
   constructor(
@@ -49,6 +52,12 @@ export class Session implements FileReader {
       times: job.timesPasses ? this.passTimes : undefined,
     };
     for (const { path } of job.files) this.noteInput(path);
+  }
+
+  /** Read once, however many units want it. */
+  get profiling(): Profiling | undefined {
+    this.knownProfiling ??= readProfiling(this);
+    return this.knownProfiling;
   }
 
   noteInput(path: string): void {

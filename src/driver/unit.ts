@@ -13,6 +13,7 @@ import type { Host } from "../host/host.ts";
 import type { Module } from "../ir/module.ts";
 import { printModule } from "../ir/text/print.ts";
 import { writeObject } from "../object/write.ts";
+import { profileModule } from "../profile/machine-level.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { encodeText } from "../source/text.ts";
@@ -143,6 +144,7 @@ class UnitCompiler {
     module.allowsInterposition =
       job.allowsInterposition && job.codeOptions.placement === Placement.SharedLibrary;
     module.locate = diagnostics.sources.locator();
+    if (session.profiling !== undefined) profileModule(module, session.profiling);
     return module;
   }
 

@@ -69,6 +69,11 @@ export class Func extends ValueTable {
   labels: number[] = [];
   /** It calls `setjmp` or the like, so that control can come back into it from any call. */
   callsReturnsTwice = false;
+  /**
+   * From a profile, for the inliner: how often some of its calls ran, as parts of all that was
+   * counted. Null if the profile did not know the function.
+   */
+  heat: Map<Value, number> | null = null;
   /** Set by the last pass, for the back end. */
   layout: Layout | null = null;
   /** One more than the highest id, as for values. Removed blocks keep their ids, and are empty. */

@@ -169,7 +169,7 @@ export enum Op {
 
   // Terminators. Their successors are the block's edges.
   Jump,
-  /** Takes edge 0 when `first` holds, else edge 1. The flags are a `BranchHint`. */
+  /** Takes edge 0 when `first` holds, else edge 1. The flags are a `BranchHint`; see also odds.ts. */
   Branch,
   /** Edge 0 is the default; `switchCases` gives the rest. No back end sees one. */
   Switch,

@@ -4,7 +4,8 @@
  */
 import type { Func } from "../ir/function.ts";
 import type { Block, Edge, Value } from "../ir/ids.ts";
-import { BranchHint, Op } from "../ir/ops.ts";
+import { isOrdinaryBranch } from "../ir/odds.ts";
+import { Op } from "../ir/ops.ts";
 import { Type } from "../ir/types.ts";
 import { isSpeculable } from "./analysis/effects.ts";
 import { absorbSuccessors } from "./clean-graph.ts";
@@ -22,7 +23,7 @@ export function convertBranches({ fn, graph, builder }: FunctionContext): boolea
   for (let rank = blocks.length - 1; rank >= 0; rank--) {
     const block = blocks[rank];
     const branch = fn.terminator(block);
-    if (fn.op(branch) !== Op.Branch || fn.flags(branch) !== BranchHint.None) continue;
+    if (fn.op(branch) !== Op.Branch || !isOrdinaryBranch(fn.flags(branch))) continue;
     const yes = pastSide(fn, fn.edge(block, 0));
     const no = pastSide(fn, fn.edge(block, 1));
     const join = fn.edgeTarget(yes);

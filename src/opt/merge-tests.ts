@@ -6,7 +6,8 @@
 import { fold } from "../ir/fold.ts";
 import type { Func } from "../ir/function.ts";
 import { type Block, type Edge, NO_VALUE, type Value } from "../ir/ids.ts";
-import { BranchHint, isIntegerComparison, Op } from "../ir/ops.ts";
+import { isOrdinaryBranch } from "../ir/odds.ts";
+import { isIntegerComparison, Op } from "../ir/ops.ts";
 import { bitWidth, Type } from "../ir/types.ts";
 import type { SwitchCase } from "../ir/values.ts";
 import { areSameWay } from "./clean-graph.ts";
@@ -47,7 +48,7 @@ export function mergeTests({ fn, graph, builder }: FunctionContext): boolean {
 /** The value that the block's branch compares with a constant, if it does. */
 function testedValue(fn: Func, block: Block): Value {
   const branch = fn.terminator(block);
-  if (fn.op(branch) !== Op.Branch || fn.flags(branch) !== BranchHint.None) return NO_VALUE;
+  if (fn.op(branch) !== Op.Branch || !isOrdinaryBranch(fn.flags(branch))) return NO_VALUE;
   const test = fn.first(branch);
   if (!isIntegerComparison(fn.op(test)) || !fn.isSmallInteger(fn.second(test))) return NO_VALUE;
   return fn.type(fn.first(test)) <= Type.I64 ? fn.first(test) : NO_VALUE;

@@ -20,6 +20,7 @@ import {
   AFTER_MANAGED_STEPS,
   EARLY_STEPS,
   FIRST_STEPS,
+  ISOLATE_BETS,
   MAIN_STEPS,
   MANAGED_STEPS,
   type Step,
@@ -41,7 +42,7 @@ export function optimizeModule(module: Module, options: OptimizeOptions): void {
   const unroll = (context: FunctionContext): boolean => inliner.unrollRecursion(context);
   // The second round doubles what the first made, if that is still small.
   const recursion = step(INLINE, 2, unroll, [...EARLY_STEPS, step(INLINE, 2, unroll, EARLY_STEPS)]);
-  const steps = [...FIRST_STEPS, inline, recursion];
+  const steps = [...FIRST_STEPS, inline, recursion, ISOLATE_BETS];
   for (const { body } of calls.calleesFirst) {
     if (body === null) continue;
     const context = new FunctionContext(module, body, options);
@@ -97,7 +98,7 @@ export function passNames(): string[] {
   return [INLINE, LOWER_MANAGED, ...new Set(allSteps().map(({ pass }) => pass.name))];
 }
 
-function allSteps(steps: readonly Step[] = [...FIRST_STEPS, ...MAIN_STEPS]): Step[] {
+function allSteps(steps: readonly Step[] = [...FIRST_STEPS, ISOLATE_BETS, ...MAIN_STEPS]): Step[] {
   return steps.flatMap((step) => [step, ...allSteps(step.ifChanged)]);
 }
 

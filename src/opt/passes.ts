@@ -5,6 +5,7 @@ import { removeDeadCode } from "./dead-code.ts";
 import { removeDeadStores } from "./dead-stores.ts";
 import { expandDivisions } from "./divide.ts";
 import { convertBranches } from "./if-convert.ts";
+import { isolateBets } from "./isolate-bets.ts";
 import { expandMemory } from "./late/expand-memory.ts";
 import { layOutBlocks } from "./late/lay-out.ts";
 import { lowerSwitches } from "./late/lower-switches.ts";
@@ -87,6 +88,17 @@ export const FIRST_STEPS: readonly Step[] = [
   step("tail-recursion", 2, loopTailRecursion, [PARAMETERS]),
   step("lookup-tables", 1, makeLookupTables, [CLEAN_GRAPH]),
 ];
+
+/** After inlining. A test that folds leaves its slow path one way in fewer, so tidying goes twice. */
+export const ISOLATE_BETS = step("isolate-bets", 1, isolateBets, [
+  CLEAN_GRAPH,
+  PARAMETERS,
+  ...TIDY,
+  THREAD_JUMPS,
+  PARAMETERS,
+  ...TIDY,
+  LOCAL_CELLS,
+]);
 
 /** While a reference is still one value on both sides of a safepoint, and allocation no call. */
 export const MANAGED_STEPS: readonly Step[] = [

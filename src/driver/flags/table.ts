@@ -5,6 +5,7 @@ import { QuernError } from "../../source/error.ts";
 import { TIER_NAMES, type TierOptions } from "../../vm/optimise/options.ts";
 import { quoteForMake } from "../dependencies.ts";
 import type { Job } from "../job.ts";
+import { DEFAULT_PROFILE } from "../profiles.ts";
 import {
   applyWarningFlag,
   defineLine,
@@ -90,6 +91,8 @@ export const SWITCHES: Record<string, Switch> = {
   "--typecheck": set("checksTypes", true),
 
   "--verify": setCode({ verify: true }),
+  "-fprofile-generate": set("profileOutput", DEFAULT_PROFILE),
+  "-fprofile-use": (job) => job.profileInputs.push(DEFAULT_PROFILE),
   "--time-passes": set("timesPasses", true),
   "-ftime-report": set("timesPasses", true),
 
@@ -175,6 +178,8 @@ export const WITH_VALUE: Record<string, Setter> = {
   "--target": (job, triple) => Object.assign(job, { target: parseTarget(triple) }),
   "--libc": (job, name) =>
     Object.assign(job, { libc: oneOf("--libc", name, ["bundled", "system"]) }),
+  "--write-profile": (job, profileOutput) => Object.assign(job, { profileOutput }),
+  "--profile": (job, path) => job.profileInputs.push(path),
   "--dir": (job, folder) => job.runFolders.push(folder),
   "--max-tier": (job, name) =>
     setTiers(job, { maxTier: TIER_NAMES.indexOf(oneOf("--max-tier", name, TIER_NAMES)) }),
@@ -228,6 +233,8 @@ export const WITH_JOINED_VALUE: Record<string, Setter> = {
     const choices = { always: true, never: false, auto: undefined };
     job.colour = valueFrom("-fdiagnostics-color", when, choices);
   },
+  "-fprofile-generate=": WITH_VALUE["--write-profile"],
+  "-fprofile-use=": WITH_VALUE["--profile"],
   "-fmax-errors=": (job, count) =>
     Object.assign(job.warnings, { errorLimit: parseCount("-fmax-errors", count) }),
   "-ffile-prefix-map=": (job, pair) =>

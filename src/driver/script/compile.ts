@@ -48,7 +48,9 @@ export function finishProgram(
   manifest: Manifest,
 ): Uint8Array {
   const { module } = image;
-  session.timed("specialise", () => specialise(program, image, session.optimizeOptions.level));
+  session.timed("specialise", () =>
+    specialise(program, image, session.optimizeOptions.level, session.profiling),
+  );
   splitCoroutines(program, image);
   const { level, forSize } = session.optimizeOptions;
   if (level === 2 && !forSize) program.patterns?.compileMatchers();

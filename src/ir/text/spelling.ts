@@ -1,5 +1,7 @@
 /** The words of the text form that the printer and the parser share. */
+
 import { Access, CLASS_MASK, CLASS_SHIFT } from "../access.ts";
+import { GENERAL_MASK, GENERAL_SHIFT, LEVEL_MASK, LEVEL_SHIFT } from "../odds.ts";
 import { Arithmetic, BranchHint, Op, ROUGH_STACK_TOP, TailCall } from "../ops.ts";
 
 // Each list is indexed by the enum that it spells; an empty word is the default.
@@ -58,7 +60,12 @@ export function flagWords(op: Op): FlagWord[] {
     return choices(["consume", "acquire", "release", "acquire_release", "sequential", "signal"], 7);
   }
   if (op === Op.Branch) {
-    return choices(["likely", "unlikely"], BranchHint.Likely | BranchHint.Unlikely);
+    const levels = Array.from({ length: LEVEL_MASK }, (_, index) => `odds${index + 1}`);
+    return [
+      ...choices(["likely", "unlikely"], BranchHint.Likely | BranchHint.Unlikely),
+      ...choices(["first_general", "second_general"], GENERAL_MASK >> GENERAL_SHIFT, GENERAL_SHIFT),
+      ...choices(levels, LEVEL_MASK, LEVEL_SHIFT),
+    ];
   }
   if (op === Op.Call) return choices(["tail", "must_tail"], TailCall.Allowed | TailCall.Required);
   if (op === Op.StackSave) return choices(["rough"], ROUGH_STACK_TOP);

@@ -7,6 +7,7 @@ import type { Func } from "../../ir/function.ts";
 import { type Block, type Edge, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { enlarged } from "../../ir/lists.ts";
 import { Linkage, type Module } from "../../ir/module.ts";
+import { isGeneral } from "../../ir/odds.ts";
 import { isIntegerComparison, mirrorComparison, negateComparison, Op } from "../../ir/ops.ts";
 import { bitWidth, Type } from "../../ir/types.ts";
 import type { FunctionContext } from "../context.ts";
@@ -77,7 +78,7 @@ export class Facts {
     const { fn } = this;
     const mark = this.height;
     const terminator = fn.terminator(fn.edgeSource(edge));
-    if (fn.op(terminator) === Op.Branch)
+    if (fn.op(terminator) === Op.Branch && !isGeneral(fn, edge))
       this.assume(fn.first(terminator), fn.edgeIndex(edge) === 0, 0);
     return mark;
   }

@@ -1,12 +1,13 @@
 /**
  * Estimates how often each edge is taken and each block runs. Branches get probabilities from
- * hints and from the habits of C programs; these are then propagated, a loop at a time from the
+ * a profile, or else from hints and from the habits of C programs; these are then propagated, a loop at a time from the
  * inside out, as Wu and Larus describe.
  */
 import { blocksOf, DEEPEST_LOOP, type Loop, type Loops } from "../../ir/analysis/loops.ts";
 import type { Func } from "../../ir/function.ts";
 import { type Block, type Edge, NO_EDGE, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { Attribute } from "../../ir/module.ts";
+import { isNeverTaken, measuredOdds } from "../../ir/odds.ts";
 import { BranchHint, Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import type { FunctionContext } from "../context.ts";
@@ -27,6 +28,7 @@ const AGAINST_CALL = 2;
 const AGAINST_RETURN = 2;
 
 const MOST_ITERATIONS = 32;
+const MOST_MEASURED_ITERATIONS = 1000;
 /** Frequencies stay within these, however deep the loops or long the ladders of branches. */
 const RAREST = 1e-6;
 const RAREST_LOOP_ENTRY = 0.05;
@@ -35,6 +37,7 @@ const COMMONEST = 1e9;
 enum Character {
   Calls = 1,
   Cold = 2,
+  NeverReached = 4,
 }
 
 export class Frequencies {
@@ -46,6 +49,7 @@ export class Frequencies {
   private readonly fn: Func;
   private readonly loops: Loops;
   private readonly exitCounts = new Map<Loop, number>();
+  private isMeasured = false;
 
   constructor(context: FunctionContext) {
     const { fn, graph } = context;
@@ -58,6 +62,8 @@ export class Frequencies {
     const blocks = graph.blocks();
     for (let rank = blocks.length - 1; rank >= 0; rank--) this.characterise(blocks[rank]);
     for (let rank = 0; rank < blocks.length; rank++) this.weighEdges(blocks[rank]);
+    if (this.isMeasured) for (const block of blocks.slice(1)) this.coolIfNeverReached(block);
+    const mostIterations = this.isMeasured ? MOST_MEASURED_ITERATIONS : MOST_ITERATIONS;
 
     const order = graph.order();
     const iterations = new Float32Array(fn.blockCount).fill(1);
@@ -66,7 +72,7 @@ export class Frequencies {
       const body = blocksOf(loop).sort((a, b) => order.rank(a) - order.rank(b));
       this.propagate(body, iterations, loop);
       const repeats = loop.backEdges.reduce((sum, edge) => sum + this.ofEdge(edge), 0);
-      iterations[loop.header] = 1 / Math.max(1 - repeats, 1 / MOST_ITERATIONS);
+      iterations[loop.header] = 1 / Math.max(1 - repeats, 1 / mostIterations);
     }
     this.propagate(blocks, iterations, null);
   }
@@ -80,7 +86,7 @@ export class Frequencies {
     return this.probabilities[edge];
   }
 
-  /** Whether every path from the block ends the program or calls something marked cold. */
+  /** Whether every path from the block ends the program or calls something cold, or no run came to it. */
   isCold(block: Block): boolean {
     return (this.characters[block] & Character.Cold) !== 0;
   }
@@ -99,7 +105,8 @@ export class Frequencies {
       }
       // Guesses multiply, but a program's time goes where its loops are, however far down.
       const isOutermost = within === null && iterations[block] > 1 && loops.depth(block) === 1;
-      if (isOutermost && !this.isCold(block)) sum = Math.max(sum, RAREST_LOOP_ENTRY);
+      if (isOutermost && !this.isCold(block) && !this.isMeasured)
+        sum = Math.max(sum, RAREST_LOOP_ENTRY);
       this.ofBlock[block] = Math.min(Math.max(sum * iterations[block], RAREST), COMMONEST);
     }
   }
@@ -129,11 +136,30 @@ export class Frequencies {
       count > 0 && coldWays === count ? character | Character.Cold : character;
   }
 
+  private coolIfNeverReached(block: Block): void {
+    const { fn } = this;
+    const order = this.context.graph.order();
+    for (let edge = fn.firstIncoming(block); edge !== NO_EDGE; edge = fn.nextIncoming(edge)) {
+      const source = fn.edgeSource(edge);
+      if (!order.isReachable(source) || order.rank(source) >= order.rank(block)) continue;
+      if (!isNeverTaken(fn, edge) && (this.characters[source] & Character.NeverReached) === 0)
+        return;
+    }
+    this.characters[block] |= Character.Cold | Character.NeverReached;
+  }
+
   private weighEdges(block: Block): void {
     const { fn, probabilities } = this;
     const count = fn.successorCount(block);
     const terminator = fn.terminator(block);
     const isBranch = fn.op(terminator) === Op.Branch;
+    const odds = isBranch ? measuredOdds(fn.flags(terminator)) : 0;
+    if (odds !== 0) {
+      this.isMeasured = true;
+      probabilities[fn.edge(block, 0)] = odds / (odds + 1);
+      probabilities[fn.edge(block, 1)] = 1 / (odds + 1);
+      return;
+    }
     let total = 0;
     for (let way = 0; way < count; way++) {
       const edge = fn.edge(block, way);

@@ -27,6 +27,9 @@ const MANAGED_GROWTH_IN_LOOP = 160;
 const MANAGED_BUDGET = 60_000;
 /** A block that runs less often than this for each call is a slow path. */
 const SELDOM = 0.02;
+/** With a profile, a callee may be this large for each part of the run that the call is. */
+const SIZE_PER_HEAT = 600_000;
+const LARGEST_HOT_CALLEE = 350;
 /** A caller takes no optional growth beyond this size; the allocator does worse on huge ones. */
 const LARGEST_CALLER = 6000;
 const LARGEST_ONLY_CALLEE = 1500;
@@ -142,7 +145,14 @@ export class Inliner {
     const block = fn.blockOf(call);
     if (callee.frameSize > LARGEST_FRAME || global.has(Attribute.Cold)) return false;
     if (callerSize + growth > LARGEST_CALLER && callee.size > GROWTH_WITH_HINT) return false;
+    const heat = fn.heat?.get(call);
+    if (heat === 0) return false;
     if (this.isOnlyCall(global)) return callee.size <= LARGEST_ONLY_CALLEE;
+    if (heat !== undefined && !options.forSize) {
+      const size = module.isManaged ? callee.usualSize : growth;
+      if (size <= Math.min(heat * SIZE_PER_HEAT, LARGEST_HOT_CALLEE)) return true;
+      if (module.isManaged) return false;
+    }
     if (options.forSize || frequencies.isCold(block)) return false;
     if (module.isManaged && global.has(Attribute.InlineHint)) {
       const allowance = graph.loops().depth(block) > 0 ? MANAGED_GROWTH_IN_LOOP : MANAGED_GROWTH;

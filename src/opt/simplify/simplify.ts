@@ -9,8 +9,8 @@ import type { Builder } from "../../ir/builder.ts";
 import type { Func } from "../../ir/function.ts";
 import { type Block, type Edge, ENTRY, NO_EDGE, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { Attribute } from "../../ir/module.ts";
+import { invertedFlags } from "../../ir/odds.ts";
 import {
-  BranchHint,
   fixedOperandCount,
   hasTrait,
   isIntegerComparison,
@@ -278,7 +278,5 @@ function invertBranch(fn: Func, block: Block, opposite: Value): void {
   fn.redirect(taken, fn.edgeTarget(other), fn.edgeArguments(other));
   fn.redirect(other, target, values);
   fn.setOperand(branch, 0, opposite);
-  if (fn.flags(branch) !== BranchHint.None) {
-    fn.setFlags(branch, BranchHint.Likely + BranchHint.Unlikely - fn.flags(branch));
-  }
+  fn.setFlags(branch, invertedFlags(fn.flags(branch)));
 }

@@ -78,7 +78,7 @@ export class BuiltIns {
     return foreign();
   }
 
-  private cellAtPath(path: string): StaticCell | undefined {
+  cellAtPath(path: string): StaticCell | undefined {
     const [first, ...rest] = path.split(".");
     const member = (owner: StaticCell | undefined, name: string): StaticCell | undefined =>
       this.analysis.image.cellOf(this.analysis.declaredValue(owner, name));

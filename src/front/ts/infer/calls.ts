@@ -173,9 +173,8 @@ export function evaluateCall(
   );
 }
 
-/** Whether a `Construct` of this thing hands it an instance that was planned. */
-export function isPlannedConstruction(flow: Flow, inst: Value, thing: Thing): boolean {
-  const plan = thing.flow?.plan;
+/** Whether a `Construct` of this function hands it an instance that was planned. */
+export function isPlannedConstruction(flow: Flow, inst: Value, { plan }: Flow): boolean {
   if (plan === undefined) return false;
   if (flow.plan?.superCall === inst) return flow.plan.parent === plan;
   return flow.fn.argument(inst, 0) === flow.fn.argument(inst, 2);
@@ -207,7 +206,7 @@ export function evaluateConstruct(
     if (thing.form === Form.BuiltIn && isPlainNew) {
       return restrict(analysis.builtIns.call(thing, UNDEFINED, values, true), Kind.Foreign);
     }
-    if (target === undefined || !isPlannedConstruction(flow, inst, thing)) {
+    if (target === undefined || !isPlannedConstruction(flow, inst, target)) {
       analysis.escapeThing(thing);
       // It has escaped, but what it is passed is still a prediction.
       if (target !== undefined) enterBody(analysis, target, NOTHING, NOTHING, values);

@@ -139,7 +139,12 @@ function emitBinary(site: Site, operation: Dynamic, left: Operand, right: Operan
   return emitter.callOnOperands(`${stem}${triesDoubles ? "Any" : ""}Inline`, pair);
 }
 
-function emitOnDoubles(site: Site, operation: Dynamic, left: Operand, right: Operand): Value {
+export function emitOnDoubles(
+  site: Site,
+  operation: Dynamic,
+  left: Operand,
+  right: Operand,
+): Value {
   const { emitter } = site;
   const doubles = [left, right].map((operand) => emitter.toDouble(operand));
   if (operation === Dynamic.Power) return emitPower(site, doubles[0], doubles[1]);
@@ -188,7 +193,12 @@ export function emitPower({ emitter }: Site, base: Value, exponent: Value): Valu
   return emitter.callRuntime("power", [base, exponent]);
 }
 
-function emitBitwise({ emitter }: Site, operation: Dynamic, left: Operand, right: Operand): Value {
+export function emitBitwise(
+  { emitter }: Site,
+  operation: Dynamic,
+  left: Operand,
+  right: Operand,
+): Value {
   const one = emitter.toInt32(left);
   const other = emitter.toInt32(right);
   const second = operation >= Dynamic.ShiftLeft ? emitter.withConstant(Op.And, other, 31) : other;

@@ -11,8 +11,10 @@ import {
   NO_VALUE,
   type Value,
 } from "../../../ir/ids.ts";
-import { Op } from "../../../ir/ops.ts";
+import { BranchHint, Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
+import type { Measurements } from "../../../profile/measurements.ts";
+import { CALL_COUNTER } from "../../../profile/sites.ts";
 import type { Analysis } from "../infer/analysis.ts";
 import { type Flow, forEachInstruction, givenValue, isOperation, resultOf } from "../infer/flow.ts";
 import { isEmpty, Kind, mayBe, NOTHING, UNKNOWN, type ValueType } from "../infer/value-type.ts";
@@ -20,6 +22,11 @@ import { BodyParameter } from "../program.ts";
 import type { Convention } from "./conventions.ts";
 import { Emitter, type Operand } from "./emitter.ts";
 import { emitOperation } from "./operations.ts";
+import { emitApplication } from "./seen/calls.ts";
+import { emitSeenOperation } from "./seen/operations.ts";
+import { isApplication, isHot } from "./seen/profile.ts";
+import { recordOperation } from "./seen/record.ts";
+import type { Site } from "./site.ts";
 import type { Statics } from "./statics.ts";
 
 /** How much code to spend on speed. */
@@ -41,6 +48,9 @@ export class BodyWriter {
   private readonly doubles: Int32Array;
   private readonly blocks: Int32Array;
   private readonly callees = new Set<Value>();
+  private readonly measured: Measurements | undefined;
+  /** The flags that a profile gives the branches on some values. */
+  private readonly testFlags = new Map<Value, number>();
   private tailCount = NO_VALUE;
   /** The entry holds only a jump to this, so that a check of the stack can go between. */
   private readonly start: Block;
@@ -68,6 +78,8 @@ export class BodyWriter {
     this.doubles = new Int32Array(source.valueCount);
     this.blocks = new Int32Array(source.blockCount).fill(NO_BLOCK);
     this.start = fn.addBlock();
+    this.measured = spending === Spending.None ? undefined : statics.profile?.measurementsOf(flow);
+    if (this.measured !== undefined) fn.heat = new Map();
   }
 
   write(): Func {
@@ -76,9 +88,12 @@ export class BodyWriter {
     forEachInstruction(flow, (inst) => {
       if (isOperation(source, inst, Dynamic.Call) || isOperation(source, inst, Dynamic.TailCall))
         this.callees.add(source.argument(inst, 0));
+      if (this.measured !== undefined && source.op(inst) === Op.Branch)
+        this.testFlags.set(source.first(inst), this.measured.flagsOfBranch(source.blockOf(inst)));
     });
     emitter.jump(this.start);
     emitter.atEnd(this.start);
+    this.count(CALL_COUNTER);
     if (flow.hasStaticClosure) {
       this.values[source.parameter(ENTRY, BodyParameter.Callee)] = emitter.tagged(
         emitter.statics.closureOf(flow),
@@ -149,19 +164,35 @@ export class BodyWriter {
   private writeBlock(block: Block): void {
     const { source, emitter } = this;
     const terminator = source.terminator(block);
+    const runs = this.measured?.runsOf(block) ?? 0;
+    emitter.heat = this.measured?.heatOf(runs);
+    emitter.isBetting = runs > 0 && isHot(this.measured);
     let successEdge = NO_EDGE;
     for (let inst = source.firstInstruction(block); inst !== terminator; inst = source.next(inst)) {
       const op = source.op(inst);
-      if (op === Op.Result && source.op(source.first(inst)) === Op.Dynamic) continue;
+      if (op === Op.Result && this.isSite(source.first(inst))) continue;
       emitter.position = source.position(inst);
       const operands = this.operandsOf(inst, block);
       if (operands === undefined) return;
-      if (op === Op.Dynamic) successEdge = this.writeOperation(inst, block, operands);
+      if (this.isSite(inst)) successEdge = this.writeOperation(inst, block, operands);
       else this.copyInstruction(inst, operands);
     }
     emitter.position = source.position(terminator);
     if (successEdge !== NO_EDGE) this.follow(successEdge);
     else this.writeTerminator(block);
+  }
+
+  /** With a profile, an application is worth treating as a dynamic operation. */
+  private isSite(inst: Value): boolean {
+    const { source, emitter } = this;
+    if (source.op(inst) === Op.Dynamic) return true;
+    return emitter.statics.profile !== undefined && isApplication(emitter.image, source, inst);
+  }
+
+  private count(counter: number | undefined): void {
+    const { profile } = this.emitter.statics;
+    if (counter !== undefined)
+      profile?.recording?.count(this.emitter, profile.sitesOf(this.flow), counter);
   }
 
   /** Undefined, with the block ended, if one of them can have no value. */
@@ -195,7 +226,7 @@ export class BodyWriter {
   /** For one that can throw, gives the edge that is taken when it does not. */
   private writeOperation(inst: Value, block: Block, operands: readonly Operand[]): Edge {
     const { source, emitter, flow, analysis } = this;
-    const operation: Dynamic = source.immediate(inst);
+    const operation: Dynamic = source.op(inst) === Op.Call ? Dynamic.Call : source.immediate(inst);
     const { throws, result: resultType } = dynamicInfo(operation);
     if (throws && source.first(source.terminator(block)) !== resultOf(source, inst, 1)) {
       throw new Error(`the status of '${Dynamic[operation]}' does not end its block`);
@@ -212,13 +243,15 @@ export class BodyWriter {
       result,
       representation:
         given === NO_VALUE ? resultType : this.convention.usage.representationOf(given),
-      isWarm: this.isWarm(inst, operands),
+      isWarm: this.isWarm(inst, operation, operands),
+      seen: emitter.isBetting && !flow.isOnce(inst) ? (this.measured?.seenAt(inst) ?? []) : [],
       isInLoop: flow.isInLoop(block),
       isTruncated: this.convention.usage.isOnlyTruncated(given),
       tailCount: this.tailCount,
       operandOf: (value: Value): Operand => this.operand(value, block),
     };
-    const value = emitOperation(site, this.callees.has(given));
+    emitter.testFlags = this.testFlags.get(given) ?? BranchHint.None;
+    const value = this.writeSite(site, this.callees.has(given));
     emitter.makeHandler = undefined;
     emitter.handler = NO_BLOCK;
     if (given !== NO_VALUE)
@@ -227,13 +260,22 @@ export class BodyWriter {
     return throws ? source.edge(block, 1) : NO_EDGE;
   }
 
-  private isWarm(inst: Value, operands: readonly Operand[]): boolean {
-    const { flow, spending } = this;
+  private writeSite(site: Site, isCallee: boolean): Value {
+    const { emitter, flow, source } = this;
+    const { profile } = emitter.statics;
+    const address = profile?.recording?.siteAddress(emitter, profile.sitesOf(flow), site.inst);
+    if (source.op(site.inst) === Op.Call) return emitApplication(site, address);
+    const emit = (): Value => emitSeenOperation(site, isCallee) ?? emitOperation(site, isCallee);
+    return address === undefined ? emit() : recordOperation(site, address, emit);
+  }
+
+  private isWarm(inst: Value, operation: Dynamic, operands: readonly Operand[]): boolean {
+    const { flow, spending, emitter } = this;
     if (spending === Spending.None || flow.isOnce(inst)) return false;
-    if (spending === Spending.Free || flow.isInLoop(flow.fn.blockOf(inst))) return true;
-    return (
-      flow.fn.immediate(inst) <= Dynamic.In || !mayBe(operands[0]?.type ?? NOTHING, Kind.Foreign)
-    );
+    if (emitter.isBetting || flow.isInLoop(flow.fn.blockOf(inst))) return true;
+    if (emitter.heat === 0) return false;
+    if (spending === Spending.Free) return true;
+    return operation <= Dynamic.In || !mayBe(operands[0]?.type ?? NOTHING, Kind.Foreign);
   }
 
   private handlerFor(edge: Edge): Block {
@@ -261,6 +303,7 @@ export class BodyWriter {
       emitter.emit(Op.Trap, Type.Void);
       return;
     }
+    this.count(emitter.statics.profile?.sitesOf(flow).counters.get(edge));
     if (this.blocks[target] === NO_BLOCK) {
       this.blocks[target] = fn.addBlock();
       for (const parameter of source.parameters(target)) {
@@ -303,6 +346,8 @@ export class BodyWriter {
       return;
     }
     this.copyInstruction(terminator, operands);
+    const flags = source.op(terminator) === Op.Branch ? this.measured?.flagsOfBranch(block) : 0;
+    if (flags) fn.setFlags(this.values[terminator] as Value, flags);
     const from = emitter.block;
     const ways = edges.map(() => fn.addBlock());
     for (const way of ways) fn.addEdge(from, way, []);

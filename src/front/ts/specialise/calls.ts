@@ -1,6 +1,7 @@
 /** Machine-level code for calls and for `new`: direct where the callee is known or predicted. */
 import { Dynamic } from "../../../ir/dynamic.ts";
 import { type Block, ENTRY, NO_VALUE, type Value } from "../../../ir/ids.ts";
+import { BET } from "../../../ir/odds.ts";
 import { Op, TailCall } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { FIRST_ARGUMENT, isClass, isPlannedConstruction } from "../infer/calls.ts";
@@ -61,7 +62,10 @@ export function callBody(emitter: Emitter, target: Flow, call: BodyCall): CallRe
     emitter.as(signature.parameters[at].type, operandAt(index)),
   );
   if (countsTailCalls) values.push(call.tailCount ?? emitter.int(0));
-  return emitter.callAddress(emitter.addressOf(body), signature, values, true);
+  const results = emitter.callAddress(emitter.addressOf(body), signature, values, true);
+  if (emitter.heat !== undefined)
+    emitter.fn.heat?.set(emitter.fn.first(results.value), emitter.heat);
+  return results;
 }
 
 /** Calls a body, and gives its result as an operand. */
@@ -161,13 +165,35 @@ function nothing({ emitter, representation }: Site): Value {
   return emitter.fn.zero(representation);
 }
 
-export function emitCall(site: Site): Value {
+function isInTailChain({ operation, tailCount }: Site): boolean {
+  return operation === Dynamic.TailCall && tailCount !== NO_VALUE;
+}
+
+function nextTailCount({ emitter, tailCount }: Site): Value {
+  return emitter.callRuntime("countTailCall", [tailCount]);
+}
+
+/** For a callee that is known by now to be one of the function's closures. */
+export function callDirectly(site: Site, target: Flow): Value {
   const { emitter, flow, operands } = site;
-  const { statics, analysis } = emitter;
+  const [callee, , receiver, ...values] = operands;
+  emitter.statics.noteDirectCall(flow, target);
+  const call = { callee, receiver, newTarget: undefinedOperand(emitter), values };
+  if (!isInTailChain(site) || !emitter.statics.conventions.get(target)?.countsTailCalls) {
+    return emitter.as(site.representation, invokeBody(emitter, target, call));
+  }
+  returnFromTailCall(
+    emitter,
+    callBody(emitter, target, { ...call, tailCount: nextTailCount(site) }),
+  );
+  return nothing(site);
+}
+
+export function emitCall(site: Site): Value {
+  const { emitter, operands } = site;
+  const { analysis } = emitter;
   const [callee, name, receiver] = operands;
   const values = operands.slice(FIRST_ARGUMENT);
-  const isTail = site.operation === Dynamic.TailCall && site.tailCount !== NO_VALUE;
-  const nextTailCount = (): Value => emitter.callRuntime("countTailCall", [site.tailCount]);
   const scripts = directTargets(callee.type).filter((thing) =>
     analysis.isReached(thing.flow as Flow),
   );
@@ -185,7 +211,8 @@ export function emitCall(site: Site): Value {
     if (rest.kinds !== 0 || !rest.things.every(isFunction)) {
       emitter.callRuntime(site.isWarm ? "checkCallee" : "checkRareCallee", [value, name.value]);
     }
-    const tailCount = isTail && mayCallIndirectly(callee.type) ? nextTailCount() : NO_VALUE;
+    const tailCount =
+      isInTailChain(site) && mayCallIndirectly(callee.type) ? nextTailCount(site) : NO_VALUE;
     const entry = emitter.loadField(value, "JSFunction", "entry");
     const results = enter(emitter, entry, value, boxed[0], boxed.slice(1), tailCount);
     if (tailCount !== NO_VALUE) {
@@ -196,18 +223,10 @@ export function emitCall(site: Site): Value {
     return asResult(site, results.value);
   };
 
-  const direct = (thing: Thing): Value => {
-    const target = thing.flow;
-    if (target === undefined)
-      return intrinsicFor(site, thing)?.(() => general(ofThing(thing))) as Value;
-    statics.noteDirectCall(flow, target);
-    const call = { callee, receiver, newTarget: undefinedOperand(emitter), values };
-    if (!isTail || !statics.conventions.get(target)?.countsTailCalls) {
-      return emitter.as(site.representation, invokeBody(emitter, target, call));
-    }
-    returnFromTailCall(emitter, callBody(emitter, target, { ...call, tailCount: nextTailCount() }));
-    return nothing(site);
-  };
+  const direct = (thing: Thing): Value =>
+    thing.flow === undefined
+      ? (intrinsicFor(site, thing)?.(() => general(ofThing(thing))) as Value)
+      : callDirectly(site, thing.flow);
   return dispatch(site, [...scripts, ...intrinsics], direct, general);
 }
 
@@ -225,7 +244,7 @@ export function constructWith(emitter: Emitter, target: Flow, call: BodyCall): V
   return emitter.callRuntime("constructedValue", [emitter.boxed(returned), call.receiver.value]);
 }
 
-function argumentsFromList(
+export function argumentsFromList(
   emitter: Emitter,
   target: Flow,
   list: Value,
@@ -242,11 +261,60 @@ function argumentsFromList(
   return { values, list: emitter.callRuntime("listedRest", [list, emitter.int(parameterCount)]) };
 }
 
+function makeInstance(emitter: Emitter, newTarget: Value): Value {
+  if (!emitter.isBetting) return emitter.callRuntime("makeInstance", [newTarget]);
+  const usual = (otherwise: Block): Value => {
+    const shape = emitter.loadField(emitter.layoutOf(newTarget), "Shape", "instanceShape");
+    emitter.guard(emitter.binary(Op.Ne, shape, emitter.tagged(undefined)), otherwise, BET);
+    emitter.guard(emitter.not(emitter.loadField(shape, "Shape", "wantedSlots")), otherwise, BET);
+    return emitter.allocateWithLayout(shape, emitter.loadField(shape, "Layout", "size"));
+  };
+  return emitter.withFallback(Type.Ref, usual, () =>
+    emitter.callRuntime("makeRareInstance", [newTarget]),
+  );
+}
+
+function listOf({ operation, operands }: Site): Value | undefined {
+  return operation === Dynamic.ConstructWithList ? operands[FIRST_ARGUMENT].value : undefined;
+}
+
+/** For a callee that is known by now to be one of the constructor's closures. */
+export function constructDirectly(site: Site, target: Flow): Value {
+  const { emitter, flow, inst, operands } = site;
+  const [callee, , newTarget, ...values] = operands;
+  const list = listOf(site);
+  emitter.statics.noteDirectCall(flow, target);
+  const isDerived = target.script?.kind === FunctionKind.DerivedConstructor;
+  const unplanned = (): Value =>
+    isDerived ? emitter.hole() : makeInstance(emitter, newTarget.value);
+  let instance: Value;
+  if (!isPlannedConstruction(flow, inst, target)) {
+    instance = unplanned();
+  } else if (flow.plan?.superCall !== inst) {
+    instance = allocateInstance(emitter, target.plan?.instance as Thing);
+  } else {
+    const given = site.operandOf(flow.fn.parameter(ENTRY, BodyParameter.This));
+    const keep = (otherwise: Block): Value => {
+      if (mayBe(given.type, Kind.Hole) && !isDerived)
+        emitter.expect(emitter.isCell(given.value), otherwise);
+      return given.value;
+    };
+    instance = emitter.withFallback(Type.Ref, keep, unplanned);
+  }
+  const given = list === undefined ? { values } : argumentsFromList(emitter, target, list);
+  return constructWith(emitter, target, {
+    callee,
+    receiver: { type: FOREIGN, value: instance },
+    newTarget,
+    ...given,
+  });
+}
+
 export function emitConstruct(site: Site): Value {
   const { emitter, flow, inst, operands } = site;
   const [callee, name, newTarget] = operands;
   const values = operands.slice(FIRST_ARGUMENT);
-  const list = site.operation === Dynamic.ConstructWithList ? values[0].value : undefined;
+  const list = listOf(site);
   const isConstructor = ({ flow: target }: Thing): boolean =>
     target?.script !== undefined &&
     emitter.analysis.isReached(target) &&
@@ -254,38 +322,10 @@ export function emitConstruct(site: Site): Value {
   const constructors = callee.type.things.filter(isConstructor);
   // A planned instance can only be made here, so those are always tested for.
   const targets = constructors.filter(
-    (thing) => constructors.length <= 2 || isPlannedConstruction(flow, inst, thing),
+    (thing) => constructors.length <= 2 || isPlannedConstruction(flow, inst, thing.flow as Flow),
   );
 
-  const direct = (thing: Thing): Value => {
-    const target = thing.flow as Flow;
-    emitter.statics.noteDirectCall(flow, target);
-    const isDerived = target.script?.kind === FunctionKind.DerivedConstructor;
-    const unplanned = (): Value =>
-      isDerived ? emitter.hole() : emitter.callRuntime("makeInstance", [newTarget.value]);
-    let instance: Value;
-    if (!isPlannedConstruction(flow, inst, thing)) {
-      instance = unplanned();
-    } else if (flow.plan?.superCall !== inst) {
-      instance = allocateInstance(emitter, target.plan?.instance as Thing);
-    } else {
-      const given = site.operandOf(flow.fn.parameter(ENTRY, BodyParameter.This));
-      const keep = (otherwise: Block): Value => {
-        if (mayBe(given.type, Kind.Hole) && !isDerived)
-          emitter.expect(emitter.isCell(given.value), otherwise);
-        return given.value;
-      };
-      instance = emitter.withFallback(Type.Ref, keep, unplanned);
-    }
-    const given = list === undefined ? { values } : argumentsFromList(emitter, target, list);
-    return constructWith(emitter, target, {
-      callee,
-      receiver: { type: FOREIGN, value: instance },
-      newTarget,
-      ...given,
-    });
-  };
-
+  const direct = (thing: Thing): Value => constructDirectly(site, thing.flow as Flow);
   const general = (): Value => {
     const boxed = [callee, newTarget, ...values].map((operand) => emitter.boxed(operand));
     const entry = emitter.callRuntime("constructEntryOf", [boxed[0], name.value]);

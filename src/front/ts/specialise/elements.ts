@@ -61,7 +61,7 @@ function itemAddress(
   return emitter.itemBase(emitter.loadField(array, "JSTypedArray", "data"), item, index);
 }
 
-function itemField({ variety }: Thing): Field {
+export function itemField(variety: string): Field {
   return { offset: 0, storage: TYPED_ARRAYS[variety].storage, access: BUFFER_ACCESS };
 }
 
@@ -76,7 +76,7 @@ function itemsAround({ emitter, operands }: Site, index: Value, otherwise: Block
 }
 
 /** Whether the key is a number, so that a typed array has nothing else to say to it. */
-function isSureOfTypedArray(site: Site): boolean {
+export function isSureOfTypedArray(site: Site): boolean {
   const [receiver, key] = site.operands;
   return (
     isOnly(key.type, Kind.Integer) &&
@@ -156,7 +156,7 @@ export function emitElementRead(site: Site): Value {
   const representation = isBits ? Type.I64 : site.representation;
   const read = (otherwise: Block): Value => {
     expectSort(site, thing, otherwise, general);
-    const item = itemField(thing);
+    const item = itemField(thing.variety);
     const value = emitter.loadStored(
       itemAddress(site, item, emitter.requireInteger(key, otherwise), otherwise),
       item,
@@ -176,10 +176,10 @@ export function emitElementRead(site: Site): Value {
   );
 }
 
-function storedForm({ emitter }: Site, thing: Thing, operand: Operand): Value {
-  if (thing.variety === "Uint8ClampedArray")
+export function storedForm({ emitter }: Site, variety: string, operand: Operand): Value {
+  if (variety === "Uint8ClampedArray")
     return emitter.callRuntime("clampToByte", [emitter.toDouble(operand)]);
-  const { storage } = TYPED_ARRAYS[thing.variety];
+  const { storage } = TYPED_ARRAYS[variety];
   if (storage === Storage.Float32 || storage === Storage.Float64) return emitter.toDouble(operand);
   return emitter.convert(Op.SignExtend, Type.I64, emitter.toInt32(operand));
 }
@@ -229,10 +229,10 @@ export function emitElementWrite(site: Site): void {
     if (!isPlain) emitter.expect(emitter.callRuntime("isNumber", [emitter.boxed(item)]), otherwise);
     const value = storedForm(
       site,
-      thing,
+      thing.variety,
       isPlain ? item : { ...item, type: restrict(item.type, Kind.Number, []) },
     );
-    const field = itemField(thing);
+    const field = itemField(thing.variety);
     emitter.storeStored(itemAddress(site, field, index, otherwise), field, value);
     return NO_VALUE;
   };

@@ -1,6 +1,7 @@
 /** Builds machine-level code for dynamic operations: operands in any representation, and guards. */
 import type { Func } from "../../../ir/function.ts";
 import { type Block, NO_BLOCK, NO_VALUE, type Value } from "../../../ir/ids.ts";
+import { BET, General, measuredFlags } from "../../../ir/odds.ts";
 import { BranchHint, Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { DOUBLE_TAG, INTEGER_SHIFT, TAG_MASK } from "../image/tags.ts";
@@ -21,6 +22,14 @@ export class Emitter extends ManagedBuilder {
   readonly analysis: Analysis;
   /** Makes the block that the current operation goes to if it throws. */
   makeHandler: (() => Block) | undefined;
+  /** From a profile: how often the code being made ran, as a part of all that was counted. */
+  heat: number | undefined;
+  /** Whether that is often enough to keep even the runtime's rare cases out of its way. */
+  isBetting = false;
+  /** The flags of the branch that the current test is for. */
+  testFlags: number = BranchHint.None;
+  /** Doubles that were never seen to be whole, and so are boxed without asking. */
+  readonly fractions = new Set<Value>();
 
   constructor(
     readonly statics: Statics,
@@ -73,10 +82,37 @@ export class Emitter extends ManagedBuilder {
         return fn.isSmallInteger(value) ? this.tagged(fn.low(value) !== 0) : this.boxBoolean(value);
       case Type.F64:
         if (fn.op(value) === Op.Float) return this.tagged(fn.floatValue(value));
-        return this.callQuietly(mayBe(type, Kind.Double) ? "boxDouble" : "boxNumber", [value]);
+        return this.boxDouble(value, !mayBe(type, Kind.Double) && !this.fractions.has(value));
       default:
         return value;
     }
+  }
+
+  private boxDouble(double: Value, prefersInteger: boolean): Value {
+    if (!this.isBetting)
+      return this.callQuietly(prefersInteger ? "boxNumber" : "boxDouble", [double]);
+    const merge = new Merge(this, Type.Ref);
+    const rare = this.fn.addBlock();
+    if (prefersInteger) {
+      const [whole, other] = [this.fn.addBlock(), this.fn.addBlock()];
+      this.shortCut(this.callRuntime("isWhole", [double]), whole, other);
+      merge.arrive(this.atEnd(whole).boxInteger(this.convert(Op.FloatToSigned, Type.I64, double)));
+      this.atEnd(other);
+    }
+    merge.arrive(this.selfTagged(double, rare, BET));
+    merge.arrive(this.atEnd(rare).callQuietly("boxAnyNumber", [double, this.flag(prefersInteger)]));
+    return merge.finish();
+  }
+
+  /** Goes on if the double can carry its own tag. */
+  private selfTagged(double: Value, otherwise: Block, flags: number): Value {
+    const bits = this.callRuntime("selfTaggedBits", [double]);
+    this.guard(
+      this.withConstant(Op.Eq, this.withConstant(Op.And, bits, TAG_MASK), 0),
+      otherwise,
+      flags,
+    );
+    return this.fromBits(this.withConstant(Op.Add, bits, DOUBLE_TAG));
   }
 
   /** A double that carries its own tag is stored apart from one that does not, and needs no barrier. */
@@ -89,18 +125,14 @@ export class Emitter extends ManagedBuilder {
     if (
       fn.type(operand.value) !== Type.F64 ||
       fn.isConstant(operand.value) ||
+      this.isBetting ||
       !mayBe(operand.type, Kind.Double)
     ) {
       storeAny();
       return;
     }
     const storeCommon = (otherwise: Block): Value => {
-      const bits = this.callRuntime("selfTaggedBits", [operand.value]);
-      this.expect(
-        this.withConstant(Op.Eq, this.withConstant(Op.And, bits, TAG_MASK), 0),
-        otherwise,
-      );
-      store(this.fromBits(this.withConstant(Op.Add, bits, DOUBLE_TAG)));
+      store(this.selfTagged(operand.value, otherwise, BranchHint.Likely));
       return NO_VALUE;
     };
     this.withFallback(Type.Void, storeCommon, storeAny);
@@ -170,6 +202,11 @@ export class Emitter extends ManagedBuilder {
     this.guard(condition, otherwise, BranchHint.Likely);
   }
 
+  /** Ends the open block with a test for a short cut, which `general` must do without. */
+  shortCut(condition: Value, quick: Block, general: Block): void {
+    this.branch(condition, quick, general, General.Second | measuredFlags(1, 1));
+  }
+
   /** Goes on only if the value is of a class of the runtime. */
   expectInstance(value: Value, className: string, otherwise: Block): void {
     this.expect(this.isCell(value), otherwise);
@@ -216,7 +253,7 @@ export class Merge {
         value,
         block,
         block,
-        BranchHint.None,
+        emitter.testFlags,
         [emitter.flag(true)],
         [emitter.flag(false)],
       );

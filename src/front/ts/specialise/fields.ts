@@ -19,6 +19,7 @@ import { isOnly, Kind, mayBe, onlyThing } from "../infer/value-type.ts";
 import { BodyParameter } from "../program.ts";
 import { invokeBody, undefinedOperand } from "./calls.ts";
 import { Merge } from "./emitter.ts";
+import { emitSeenAccess, emitSeenGlobal } from "./seen/properties.ts";
 import { asResult, type Site } from "./site.ts";
 import { fromSlotDouble, STORABLE, toSlotDouble } from "./unboxed-fields.ts";
 
@@ -57,7 +58,7 @@ function slotOf(thing: Thing, key: StaticKey): number {
   return thing.layout?.findIndex((other) => isSameKey(other, key)) ?? -1;
 }
 
-function loadSlot(site: Site, slot: number, isUnboxed: boolean): Value {
+export function loadSlot(site: Site, slot: number, isUnboxed: boolean): Value {
   const { emitter, operands, result, representation } = site;
   const offset = emitter.statics.slotOffset(slot);
   const address = emitter.cellAddress(operands[0].value);
@@ -67,7 +68,7 @@ function loadSlot(site: Site, slot: number, isUnboxed: boolean): Value {
     : asResult(site, loaded);
 }
 
-function storeSlot({ emitter, operands }: Site, slot: number, isUnboxed: boolean): Value {
+export function storeSlot({ emitter, operands }: Site, slot: number, isUnboxed: boolean): Value {
   const offset = emitter.statics.slotOffset(slot);
   const store = (value: Value): void => {
     emitter.store(emitter.cellAddress(operands[0].value), value, offset, slotAccess(offset));
@@ -97,14 +98,15 @@ function candidates({ emitter, operands }: Site, key: StaticKey): readonly Thing
 
 function emitCases(
   site: Site,
-  representation: Type,
+  key: StaticKey,
   cases: readonly Case[],
   general: (isRare: boolean) => Value,
 ): Value {
   const { emitter, operands } = site;
   const { type, value } = operands[0];
-  if (cases.length === 0 || emitter.fn.type(value) !== Type.Ref) return general(false);
+  if (emitter.fn.type(value) !== Type.Ref) return general(false);
   const isComplete =
+    cases.length > 0 &&
     cases.length === type.things.length &&
     !mayBe(type, ~MISSING) &&
     cases.every(({ isLasting }) => isLasting);
@@ -112,6 +114,8 @@ function emitCases(
     requireObject(site, () => general(true));
     return cases[0].emit();
   }
+  const guessed = emitSeenAccess(site, key);
+  if (guessed !== undefined) return guessed;
   const shaped = new Map(
     cases
       .filter(({ thing }) => thing.layout !== undefined)
@@ -122,7 +126,7 @@ function emitCases(
     (one) => one.thing.plan !== undefined || one.identity.startsWith("slot"),
   );
   if (tested.length === 0 || tested.length > MOST_SHAPES || !site.isWarm) return general(false);
-  const merge = new Merge(emitter, representation);
+  const merge = new Merge(emitter, operands.length > 2 ? Type.Void : site.representation);
   const otherwise = emitter.fn.addBlock();
   if (type.kinds !== 0) emitter.expect(emitter.isCell(value), otherwise);
   for (const one of tested) {
@@ -164,20 +168,23 @@ function accessorOf(
   return target?.hasStaticClosure && emitter.analysis.isReached(target) ? target : undefined;
 }
 
-function accessorCase(site: Site, thing: Thing, target: Flow): Case {
+/** Its closure must be a static one. */
+export function callAccessor(site: Site, target: Flow): Value {
   const { emitter, operands } = site;
-  const emit = (): Value => {
-    emitter.statics.noteDirectCall(site.flow, target);
-    const nothing = undefinedOperand(emitter);
-    const call = {
-      callee: nothing,
-      receiver: operands[0],
-      newTarget: nothing,
-      values: operands.slice(2),
-    };
-    const result = invokeBody(emitter, target, call);
-    return operands.length > 2 ? NO_VALUE : emitter.as(site.representation, result);
+  emitter.statics.noteDirectCall(site.flow, target);
+  const nothing = undefinedOperand(emitter);
+  const call = {
+    callee: nothing,
+    receiver: operands[0],
+    newTarget: nothing,
+    values: operands.slice(2),
   };
+  const result = invokeBody(emitter, target, call);
+  return operands.length > 2 ? NO_VALUE : emitter.as(site.representation, result);
+}
+
+function accessorCase(site: Site, thing: Thing, target: Flow): Case {
+  const emit = (): Value => callAccessor(site, target);
   return { thing, identity: `call ${target.fn.global}`, isLasting: true, emit };
 }
 
@@ -238,7 +245,7 @@ export function emitNamedRead(site: Site, key: StaticKey, isMethod: boolean): Va
     }
   }
   const cases = candidates(site, key).flatMap((thing) => readCase(site, thing, key) ?? []);
-  return emitCases(site, site.representation, cases, general);
+  return emitCases(site, key, cases, general);
 }
 
 export function emitNamedWrite(site: Site, key: StaticKey): void {
@@ -271,7 +278,7 @@ export function emitNamedWrite(site: Site, key: StaticKey): void {
     if (slot >= 0) return slotCase(site, thing, slot) ?? [];
     return isAssignment ? setterCases(site, thing, key) : [];
   });
-  emitCases(site, Type.Void, cases, general);
+  emitCases(site, key, cases, general);
 }
 
 function setterCases(site: Site, thing: Thing, key: StaticKey): Case[] {
@@ -306,8 +313,8 @@ export function emitSymbolAccess({ emitter, flow, inst, operation, operands }: S
 }
 
 export function emitGlobalRead(site: Site): Value {
-  const { emitter, operation, operands } = site;
-  const name = emitter.image.constantOf(emitter.fn, operands[0].value)?.value as string;
+  const { emitter, operation } = site;
+  const name = globalNameOf(site);
   const { analysis } = emitter;
   const isDeclared =
     analysis.isSolved &&
@@ -315,9 +322,21 @@ export function emitGlobalRead(site: Site): Value {
     emitter.image.ownProperty(analysis.global.cell, name) !== undefined;
   const constant = isDeclared ? emitter.statics.constantOf(site.result) : undefined;
   if (constant !== undefined) return emitter.tagged(constant.value);
-  const cache = emitter.tagged(emitter.statics.cacheFor("global", name, "Get"));
-  return emitter.callRuntime(site.isWarm ? "getGlobalInline" : "getGlobalCached", [
-    cache,
-    emitter.flag(operation === Dynamic.GetGlobal),
-  ]);
+  const call = (routine: string): Value =>
+    emitter.callRuntime(routine, [
+      globalCacheFor(site),
+      emitter.flag(operation === Dynamic.GetGlobal),
+    ]);
+  return (
+    emitSeenGlobal(site, () => call("getGlobalCached")) ??
+    call(site.isWarm ? "getGlobalInline" : "getGlobalCached")
+  );
+}
+
+function globalNameOf({ emitter, operands }: Site): string {
+  return emitter.image.constantOf(emitter.fn, operands[0].value)?.value as string;
+}
+
+export function globalCacheFor(site: Site): Value {
+  return site.emitter.tagged(site.emitter.statics.cacheFor("global", globalNameOf(site), "Get"));
 }

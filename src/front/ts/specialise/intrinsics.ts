@@ -95,7 +95,9 @@ function shortCut(test: string, action: string): Intrinsic {
       site.representation,
       (otherwise) => {
         const boxed = [site.operands[2], ...values].map((operand) => emitter.boxed(operand));
-        emitter.expect(emitter.callRuntime(test, boxed), otherwise);
+        const applies = emitter.callRuntime(test, boxed);
+        if (site.require === undefined) emitter.expect(applies, otherwise);
+        else site.require(applies);
         return asResult(site, emitter.callRuntime(action, boxed));
       },
       general,
@@ -201,7 +203,19 @@ export function intrinsicFor(
   }
   const loop = itemLoopFor(site, path);
   if (loop !== undefined) return loop;
+  const intrinsic = site.isWarm ? intrinsicAt(path, values.length) : undefined;
+  return intrinsic && ((general) => intrinsic(site, values, general));
+}
+
+export function intrinsicAt(
+  path: string | undefined,
+  argumentCount: number,
+): Intrinsic | undefined {
   const [least, most, intrinsic] = INTRINSICS.get(path) ?? [1, 0, undefined];
-  if (!site.isWarm || values.length < least || values.length > most) return undefined;
-  return (general) => (intrinsic as Intrinsic)(site, values, general);
+  return argumentCount >= least && argumentCount <= most ? intrinsic : undefined;
+}
+
+/** The path of the built-in function with this `name`, if one has a short cut. */
+export function pathOfIntrinsic(name: string): string | undefined {
+  return [...INTRINSICS.keys()].find((path) => path?.endsWith(`.${name}`));
 }

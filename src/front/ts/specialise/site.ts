@@ -1,6 +1,7 @@
 import type { Dynamic } from "../../../ir/dynamic.ts";
 import type { Value } from "../../../ir/ids.ts";
 import type { Type } from "../../../ir/types.ts";
+import type { Sighting } from "../../../profile/measurements.ts";
 import type { Flow } from "../infer/flow.ts";
 import type { ValueType } from "../infer/value-type.ts";
 import type { Emitter, Operand } from "./emitter.ts";
@@ -21,6 +22,10 @@ export interface Site {
   /** Whether it may run often enough to deserve code beyond a call. */
   readonly isWarm: boolean;
   readonly isInLoop: boolean;
+  /** What a profile saw here, the commonest first; empty unless the function is hot. */
+  readonly seen: readonly Sighting[];
+  /** In a short cut that a profile suggested: goes on only where a condition holds. */
+  readonly require?: (condition: Value) => void;
   /** Any value of the flow's function that is defined by now. */
   operandOf(value: Value): Operand;
   /** The number of tail calls that led to this function, or `NO_VALUE` if it is not counted. */

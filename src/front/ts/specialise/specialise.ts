@@ -13,6 +13,7 @@ import { FunctionContext } from "../../../opt/context.ts";
 import { removeDeadCode } from "../../../opt/dead-code.ts";
 import { promoteSlots } from "../../../opt/promote.ts";
 import { removeRedundantParameters } from "../../../opt/redundant-parameters.ts";
+import type { Profiling } from "../../../profile/format.ts";
 import { type Image, KeyReach } from "../image/image.ts";
 import { infer } from "../infer/analysis.ts";
 import { type Flow, givenValue, isOperation, operationBehind } from "../infer/flow.ts";
@@ -21,12 +22,18 @@ import { FunctionKind, type ScriptProgram } from "../program.ts";
 import { BodyWriter, Spending } from "./body.ts";
 import { chooseConventions } from "./conventions.ts";
 import { makeEntries } from "./entries.ts";
+import { ScriptProfile } from "./seen/profile.ts";
 import { Statics } from "./statics.ts";
 
 /** In blocks, which are about one for each dynamic operation. */
 const LARGEST_FREE_SPENDER = 8000;
 
-export function specialise(program: ScriptProgram, image: Image, level: number): void {
+export function specialise(
+  program: ScriptProgram,
+  image: Image,
+  level: number,
+  profiling?: Profiling,
+): void {
   const { module } = program;
   for (const { body } of module.globals) if (body !== null) buildSsa(module, body);
   const analysis = infer(program, image, level > 0);
@@ -34,7 +41,7 @@ export function specialise(program: ScriptProgram, image: Image, level: number):
     program.isOpenWorld || mayReachGlobalObject(analysis) ? KeyReach.Everything : KeyReach.Unknown;
   image.keyReach = analysis.isSolved ? analysis.keyReach : blindReach;
 
-  const statics = new Statics(analysis);
+  const statics = new Statics(analysis, profiling && new ScriptProfile(analysis, profiling));
   chooseConventions(analysis, statics.conventions);
   const size = [...statics.conventions.keys()].reduce((total, { fn }) => total + fn.blockCount, 0);
   const isLarge = size > LARGEST_FREE_SPENDER || level === 1;
@@ -51,6 +58,7 @@ export function specialise(program: ScriptProgram, image: Image, level: number):
   for (const flow of findRecursion(statics.directCalls)) writers.get(flow)?.checkStackFirst();
   for (const [flow, functionStatics] of statics.functions)
     makeEntries(statics, flow, functionStatics);
+  statics.profile?.guesses.finish();
   for (const { body } of module.globals) {
     if (body === null) continue;
     const context = new FunctionContext(module, body, { level: 2 });

@@ -15,7 +15,7 @@ import { isEmpty, isOnly, Kind, onlyThing, type ValueType } from "../infer/value
 import { BodyParameter, FunctionKind, type ScriptFunction } from "../program.ts";
 import type { Convention } from "./conventions.ts";
 import type { Emitter } from "./emitter.ts";
-
+import type { ScriptProfile } from "./seen/profile.ts";
 import { UnboxedFields } from "./unboxed-fields.ts";
 
 const MOST_SPARE_SLOTS = 12;
@@ -57,7 +57,10 @@ export class Statics {
   private readonly closures = new Map<Flow, Reference>();
   private readonly caches = new Map<string, Reference>();
 
-  constructor(readonly analysis: Analysis) {
+  constructor(
+    readonly analysis: Analysis,
+    readonly profile?: ScriptProfile,
+  ) {
     this.image = analysis.image;
     this.unboxedFields = new UnboxedFields(analysis);
     for (const thing of analysis.isSolved ? analysis.escaped : []) {
@@ -235,8 +238,12 @@ export class Statics {
         ? {}
         : { constructEntry, fieldCount: this.countFields(flow) }),
     };
+    const identity = this.profile?.recording && this.profile.sitesOf(flow).identity;
     const made = {
-      info: image.cell("FunctionInfo", fields, [], `${body.name}.info`),
+      info:
+        identity === undefined
+          ? image.cell("FunctionInfo", fields, [], `${body.name}.info`)
+          : image.cell("RecordedInfo", { ...fields, identity }),
       entry: { id: entry.id },
       constructEntry,
     };

@@ -18,8 +18,8 @@ import { Merge, type Operand } from "./emitter.ts";
 import type { Site } from "./site.ts";
 
 /** For `<`, `<=`, `>` and `>=`. */
-const INTEGER_ORDERS = [Op.SLt, Op.SLe, Op.SGt, Op.SGe];
-const FLOAT_ORDERS = [Op.FLt, Op.FLe, Op.FGt, Op.FGe];
+export const INTEGER_ORDERS = [Op.SLt, Op.SLe, Op.SGt, Op.SGe];
+export const FLOAT_ORDERS = [Op.FLt, Op.FLe, Op.FGt, Op.FGe];
 
 /** The runtime's test for each result of `typeof`. */
 const TYPE_TESTS = new Map<unknown, string>([
@@ -143,6 +143,17 @@ function comparesByWord(left: ValueType, right: ValueType): boolean {
   const either = left.kinds | right.kinds;
   if (share(Kind.Number) && (either & Kind.NotInteger) !== 0) return false;
   return !share(Kind.BigInt) && !(share(Kind.String) && (either & Kind.Text) !== 0);
+}
+
+/** Whether the types alone make a test for equality as cheap as it can be. */
+export function isEqualityProved({ flow: { fn }, inst, operation, operands }: Site): boolean {
+  const types = operands.map(({ type }) => type);
+  if (operation === Dynamic.LooseEquals) return types.some((type) => isOnly(type, Kind.Nullish));
+  return (
+    comparesByWord(types[0], types[1]) ||
+    types.some((type) => isOnly(type, Kind.Atom)) ||
+    isOperation(fn, operationBehind(fn, fn.argument(inst, 0)), Dynamic.TypeOf)
+  );
 }
 
 function emitEquality(site: Site, left: Operand, right: Operand): Value {

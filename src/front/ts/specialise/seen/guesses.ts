@@ -1,0 +1,107 @@
+/**
+ * The layouts that a profile foretells, and what the program's code claims of each. The runtime
+ * checks the claims before it lets that code see a layout; see runtime/js/profile/guesses.ts.
+ */
+import type { Constant, PlainCell, Reference, StaticKey } from "../../image/cells.ts";
+import type { Image } from "../../image/image.ts";
+
+/** How many layouts can bear one guess's number at a time. */
+const LAYOUTS_PER_GUESS = 4;
+
+export interface Claim {
+  readonly key: StaticKey;
+  /** Members of the runtime's `AccessMode` and `Way`. */
+  readonly mode: string;
+  readonly way: string;
+  readonly place: number;
+  /** The constant or the accessor, if the code takes it to be this very function. */
+  readonly value: Reference | undefined;
+}
+
+interface Guess {
+  readonly number: number;
+  readonly cell: PlainCell;
+  readonly claims: Map<string, [Claim, Reference]>;
+  readonly claimCells: Constant[];
+}
+
+export class Guesses {
+  private readonly byName = new Map<string, Guess>();
+  private readonly cells: Constant[] = [];
+  private readonly caches = new Map<string, Reference>();
+  private list: Reference | undefined;
+
+  constructor(private readonly image: Image) {}
+
+  /** What a layout of this name bears once it has been found to fit. */
+  numberOf(name: string): number {
+    return this.guessFor(name).number;
+  }
+
+  /** The claim's cell, or undefined if another access has claimed otherwise of the same property. */
+  claim(name: string, claim: Claim): Reference | undefined {
+    const { image } = this;
+    const { claims, claimCells } = this.guessFor(name);
+    const { key, mode, way, place, value } = claim;
+    const identity = `${mode} ${spell(key)}`;
+    const known = claims.get(identity);
+    if (known !== undefined) {
+      const [other, cell] = known;
+      const agrees = other.way === way && other.place === place && other.value?.id === value?.id;
+      return agrees ? cell : undefined;
+    }
+    const cell = image.cell("Claim", {
+      key,
+      place,
+      mode: image.runtimeNumber(`AccessMode.${mode}`),
+      way: image.runtimeNumber(`Way.${way}`),
+      value: value ?? 0,
+      namesValue: value !== undefined,
+    });
+    claims.set(identity, [claim, cell]);
+    claimCells.push(cell);
+    return cell;
+  }
+
+  /** For the slow paths of one function's accesses to a property. */
+  cacheFor(scope: string, key: StaticKey, mode: string): Reference {
+    const { image } = this;
+    const identity = `${scope} ${mode} ${spell(key)}`;
+    this.list ??= image.list(this.cells);
+    const cache =
+      this.caches.get(identity) ??
+      image.cell("GuessingCache", {
+        key,
+        mode: image.runtimeNumber(`AccessMode.${mode}`),
+        guesses: this.list,
+      });
+    this.caches.set(identity, cache);
+    return cache;
+  }
+
+  /** Fills in the list that the runtime searches. */
+  finish(): void {
+    for (const name of [...this.byName.keys()].sort()) this.cells.push(this.guessFor(name).cell);
+  }
+
+  private guessFor(name: string): Guess {
+    const known = this.byName.get(name);
+    if (known !== undefined) return known;
+    const { image } = this;
+    const number = this.byName.size + 1;
+    const claimCells: Constant[] = [];
+    const cell = image.cell("Guess", {
+      name: image.text(name),
+      number,
+      claims: image.list(claimCells),
+      layouts: image.list(new Array<Constant>(LAYOUTS_PER_GUESS).fill(0)),
+    });
+    const guess = { number, cell, claims: new Map(), claimCells };
+    this.byName.set(name, guess);
+    return guess;
+  }
+}
+
+function spell(key: StaticKey): string {
+  return typeof key === "string" ? `.${key}` : `${key.id}`;
+}

@@ -1,0 +1,230 @@
+/**
+ * Short cuts for named properties, from the layouts that they were seen on. One test of a layout's
+ * guess stands for all that the program claims of it, so the optimiser drops the repeats.
+ */
+import { Dynamic } from "../../../../ir/dynamic.ts";
+import { NO_VALUE, type Value } from "../../../../ir/ids.ts";
+import { Op } from "../../../../ir/ops.ts";
+import { Type } from "../../../../ir/types.ts";
+import { totalOf } from "../../../../profile/measurements.ts";
+import type { Reference, StaticKey } from "../../image/cells.ts";
+import { LAYOUT_ACCESS } from "../../image/storage.ts";
+import { isClass } from "../../infer/calls.ts";
+import type { Flow } from "../../infer/flow.ts";
+import { isOnly, Kind, LIKELY_INTEGER } from "../../infer/value-type.ts";
+import type { Emitter } from "../emitter.ts";
+import { callAccessor, globalCacheFor, loadSlot, storeSlot } from "../fields.ts";
+import { asResult, type Site } from "../site.ts";
+import type { ScriptProfile } from "./profile.ts";
+import {
+  chooseInstance,
+  groupSightings,
+  RARE,
+  type ShortCut,
+  type Tests,
+  tryShortCuts,
+} from "./short-cuts.ts";
+
+/** The runtime's `Way` for the first word of each label, by the accesses that it can serve. */
+const WAYS = { field: "Field", double: "Double", overflow: "Overflow", accessor: "Accessor" };
+const READS = new Map(
+  Object.entries({ ...WAYS, constant: "Constant", "typed-length": "TypedLength" }),
+);
+const WRITES = new Map(Object.entries({ ...WAYS, add: "Add" }));
+const LENGTH_CLASSES = new Map([
+  ["array-length", "JSArray"],
+  ["string-length", "StringCell"],
+]);
+const PLACE = /^\d{1,4}$/;
+const MOST_LAYOUTS = 8;
+
+/** What an access comes to on the layouts with some guesses' numbers. */
+interface Outcome {
+  readonly way: string;
+  readonly place: number;
+  /** The constant or the accessor, if it is a function that the code can name. */
+  readonly target: Flow | undefined;
+  readonly claim: Reference;
+  readonly numbers: number[];
+  count: number;
+}
+
+function profileOf({ emitter }: Site): ScriptProfile {
+  return emitter.statics.profile as ScriptProfile;
+}
+
+function cacheFor(site: Site, key: StaticKey, mode: string): Value {
+  const scope = `${site.flow.fn.global} ${site.flow.fn.argument(site.inst, 0)}`;
+  return site.emitter.tagged(profileOf(site).guesses.cacheFor(scope, key, mode));
+}
+
+export function emitSeenAccess(site: Site, key: StaticKey): Value | undefined {
+  const { emitter, operation, operands } = site;
+  if (site.seen.length === 0 || emitter.fn.type(operands[0].value) !== Type.Ref) return undefined;
+  const receiver = operands[0].value;
+  const isWrite = operands.length > 2;
+  const isLength = key === "length" && operation === Dynamic.Get;
+  const shortCuts = outcomesOf(site, key).map(
+    (outcome): ShortCut => ({
+      count: outcome.count,
+      emit: (tests) => {
+        chooseGuesses(emitter, tests, receiver, outcome.numbers);
+        return isWrite ? write(site, tests, outcome) : read(site, outcome);
+      },
+    }),
+  );
+  if (isLength) shortCuts.push(...lengths(site));
+  return tryShortCuts(site, isWrite ? Type.Void : site.representation, shortCuts, () => {
+    const cache = cacheFor(site, key, Dynamic[operation]);
+    if (isWrite)
+      return emitter.callRuntime("setUnguessed", [receiver, emitter.boxed(operands[2]), cache]);
+    const name = isLength ? "getUnguessedLength" : "getUnguessed";
+    return asResult(site, emitter.callRuntime(name, [receiver, cache]));
+  });
+}
+
+function outcomesOf(site: Site, key: StaticKey): Outcome[] {
+  const { emitter, operation, operands, seen } = site;
+  const profile = profileOf(site);
+  const outcomes = new Map<string, Outcome>();
+  const common = seen.filter(({ count }) => count > (totalOf(seen) * RARE) / 4);
+  for (const { label, count } of common.slice(0, MOST_LAYOUTS)) {
+    const [word, detail, name] = label.split(" ");
+    const way = (operands.length > 2 ? WRITES : READS).get(word);
+    if (way === undefined || name === undefined) continue;
+    const hasValue = way === "Constant" || way === "Accessor";
+    if (!hasValue && !PLACE.test(detail)) continue;
+    const place = hasValue ? 0 : Number(detail);
+    const named = hasValue ? profile.functionNamed(detail) : undefined;
+    const target = named?.hasStaticClosure ? named : undefined;
+    const value = target && emitter.statics.closureOf(target);
+    const claim = profile.guesses.claim(name, { key, mode: Dynamic[operation], way, place, value });
+    if (claim === undefined) continue;
+    const isOwnValue = way === "Add" || (hasValue && value === undefined);
+    const identity = `${way} ${place} ${isOwnValue ? claim.id : value?.id}`;
+    const outcome = outcomes.get(identity) ?? { way, place, target, claim, numbers: [], count: 0 };
+    outcomes.set(identity, outcome);
+    outcome.numbers.push(profile.guesses.numberOf(name));
+    outcome.count += count;
+  }
+  return [...outcomes.values()];
+}
+
+function chooseGuesses(emitter: Emitter, tests: Tests, value: Value, numbers: number[]): void {
+  tests.require(emitter.isCell(value));
+  const guess = emitter.loadField(emitter.layoutOf(value), "Layout", "guess");
+  const matched = emitter.fn.addBlock();
+  for (const number of numbers.slice(0, -1)) {
+    const next = emitter.fn.addBlock();
+    emitter.shortCut(emitter.withConstant(Op.Eq, guess, number), matched, next);
+    emitter.atEnd(next);
+  }
+  tests.choose(emitter.withConstant(Op.Eq, guess, numbers[numbers.length - 1]));
+  emitter.jump(matched);
+  emitter.atEnd(matched);
+}
+
+function claimedValue({ emitter }: Site, { target, claim }: Outcome): Value {
+  if (target !== undefined) return emitter.tagged(emitter.statics.closureOf(target));
+  return emitter.loadField(emitter.tagged(claim), "Claim", "value");
+}
+
+function overflowOf({ emitter, operands }: Site): Value {
+  return emitter.loadField(operands[0].value, "JSObject", "extra");
+}
+
+function runAccessor(site: Site, outcome: Outcome): Value {
+  const { emitter, operands } = site;
+  const { target } = outcome;
+  if (target?.script !== undefined && !isClass(target.script)) return callAccessor(site, target);
+  const values = [claimedValue(site, outcome), operands[0].value];
+  if (operands.length === 2) return asResult(site, emitter.callRuntime("call0", values));
+  return emitter.callRuntime("call1", [...values, emitter.boxed(operands[2])]);
+}
+
+function read(site: Site, outcome: Outcome): Value {
+  const { emitter, operands } = site;
+  const { way, place } = outcome;
+  switch (way) {
+    case "Overflow":
+      return asResult(site, emitter.loadItem(overflowOf(site), "Overflow", emitter.int(place)));
+    case "Constant":
+      return asResult(site, claimedValue(site, outcome));
+    case "Accessor":
+      return runAccessor(site, outcome);
+    case "TypedLength":
+      return asResult(site, emitter.loadField(operands[0].value, "JSTypedArray", "length"));
+    default:
+      return loadSlot(site, place, way === "Double");
+  }
+}
+
+function write(site: Site, tests: Tests, outcome: Outcome): Value {
+  const { emitter, operands } = site;
+  const [receiver, key, given] = operands;
+  const { way, place } = outcome;
+  if (way === "Accessor") return runAccessor(site, outcome);
+  let item = given;
+  if (way !== "Double") {
+    // Boxing may allocate, which must not come between the two halves of adding a property.
+    item = { type: given.type, value: emitter.boxed(given) };
+  } else if (!isOnly(given.type, Kind.Number | Kind.Undefined)) {
+    const value = emitter.boxed(given);
+    tests.require(emitter.callRuntime("isImmediateNumber", [value]));
+    item = { type: LIKELY_INTEGER, value: emitter.callRuntime("immediateToDouble", [value]) };
+  }
+  if (way === "Overflow") {
+    emitter.storeItem(overflowOf(site), "Overflow", emitter.int(place), item.value);
+    return NO_VALUE;
+  }
+  if (way === "Add")
+    emitter.store(
+      emitter.cellAddress(receiver.value),
+      claimedValue(site, outcome),
+      0,
+      LAYOUT_ACCESS,
+    );
+  return storeSlot({ ...site, operands: [receiver, key, item] }, place, way === "Double");
+}
+
+function lengths(site: Site): ShortCut[] {
+  const { emitter, operands, seen } = site;
+  return groupSightings(seen, ([word]) => LENGTH_CLASSES.get(word)).map(([name, sightings]) => ({
+    count: totalOf(sightings),
+    emit: (tests) => {
+      chooseInstance(emitter, tests, operands[0].value, name);
+      return asResult(site, emitter.loadField(operands[0].value, name, "length"));
+    },
+  }));
+}
+
+/** `this` in a sloppy function. Where it had one layout, the test serves its accesses too. */
+export function emitSeenReceiver(site: Site): Value | undefined {
+  const { emitter, operands, seen } = site;
+  const objects = seen.filter(({ label }) => label.startsWith("object "));
+  if (objects.length === 0) return undefined;
+  const value = emitter.boxed(operands[0]);
+  const name = objects[0].label.split(" ")[2] ?? "";
+  // Only the names of objects' layouts end so.
+  const isSingle = objects[0].count >= totalOf(seen) * (1 - RARE) && name.endsWith("}");
+  const emit = (tests: Tests): Value => {
+    if (isSingle) chooseGuesses(emitter, tests, value, [profileOf(site).guesses.numberOf(name)]);
+    else chooseInstance(emitter, tests, value, "JSObject");
+    return value;
+  };
+  return tryShortCuts(site, Type.Ref, [{ count: totalOf(objects), emit }], () =>
+    emitter.callRuntime("unguessedSloppyReceiver", [value, cacheFor(site, "", "Get")]),
+  );
+}
+
+export function emitSeenGlobal(site: Site, general: () => Value): Value | undefined {
+  const { emitter, seen } = site;
+  const emit = (tests: Tests): Value => {
+    const cache = globalCacheFor(site);
+    const held = emitter.loadField(cache, "PropertyCache", "heldLayout");
+    tests.choose(emitter.binary(Op.Ne, held, emitter.tagged(0)));
+    return emitter.loadField(cache, "PropertyCache", "value");
+  };
+  const count = totalOf(seen.filter(({ label }) => label === "steady"));
+  return tryShortCuts(site, Type.Ref, [{ count, emit }], general);
+}
