@@ -17,7 +17,7 @@ const DEFAULT_FLAGS = `--strict --target esnext --module esnext --moduleResoluti
 /** From this version on, a configuration that is not to be read must be waved away. */
 const IGNORES_ON_REQUEST = 6;
 
-export function isTypeScript(path: string): boolean {
+function isTypeScript(path: string): boolean {
   return /^\.[cm]?tsx?$/.test(extensionOf(path));
 }
 
@@ -32,36 +32,44 @@ function findAbove(host: Host, path: string, name: string): string | undefined {
   }
 }
 
+/** What one run of `tsc` said. */
+interface Verdict {
+  /** Each may have further, indented lines. */
+  readonly errors: string[];
+  /** The identities of the files that it read. */
+  readonly files: Set<string | undefined>;
+}
+
 class TypeChecker {
-  /** Each is one error, which may have further, indented lines. */
-  readonly errors = new Set<string>();
-  private readonly checked = new Set<string | undefined>();
-  private readonly configurations = new Set<string | undefined>();
+  /** By the identity of the configuration. */
+  private readonly verdicts = new Map<string | undefined, Verdict>();
 
   constructor(
     private readonly host: Host,
     private readonly compiler: string,
   ) {}
 
-  check(path: string): void {
-    const isChecked = (): boolean => this.checked.has(this.host.status(path)?.identity);
-    const nearest = findAbove(this.host, path, CONFIGURATION);
-    // A configuration may list no files, and only refer to others. The set grows as it is walked.
-    const candidates = new Set(nearest === undefined ? [] : [nearest]);
+  /** The errors of the project that a file belongs to. */
+  check(path: string): string[] {
+    const { host, verdicts } = this;
+    const nearest = findAbove(host, path, CONFIGURATION);
+    // A configuration may only refer to others. The list grows as it is walked.
+    const candidates = nearest === undefined ? [] : [nearest];
+    const tried = new Set<string | undefined>();
     for (const configuration of candidates) {
-      const identity = this.host.status(configuration)?.identity;
-      if (isChecked() || this.configurations.has(identity)) continue;
-      this.configurations.add(identity);
-      this.run(["--project", configuration]);
-      if (!isChecked()) for (const other of this.referencesOf(configuration)) candidates.add(other);
+      const identity = host.status(configuration)?.identity;
+      if (tried.has(identity)) continue;
+      tried.add(identity);
+      const verdict = verdicts.get(identity) ?? this.run(["--project", configuration]);
+      verdicts.set(identity, verdict);
+      const isBroken = verdict.files.size === 0 && verdict.errors.length > 0;
+      if (isBroken || verdict.files.has(host.status(path)?.identity)) return verdict.errors;
+      candidates.push(...this.referencesOf(configuration));
     }
-    if (isChecked() || !isTypeScript(path)) return;
+    if (!isTypeScript(path)) return [];
     const version = Number(/\d+/.exec(this.ask(["--version"]))?.[0]);
-    this.run([
-      ...DEFAULT_FLAGS,
-      ...(version >= IGNORES_ON_REQUEST ? ["--ignoreConfig"] : []),
-      joinPath(".", path),
-    ]);
+    const ignoring = version >= IGNORES_ON_REQUEST ? ["--ignoreConfig"] : [];
+    return this.run([...DEFAULT_FLAGS, ...ignoring, joinPath(".", path)]).errors;
   }
 
   private ask(args: readonly string[]): string {
@@ -72,12 +80,14 @@ class TypeChecker {
     );
   }
 
-  private run(args: readonly string[]): void {
+  private run(args: readonly string[]): Verdict {
     const output = this.ask([...args, "--noEmit", "--pretty", "false", "--listFiles"]);
+    const verdict: Verdict = { errors: [], files: new Set() };
     for (const item of output.trimEnd().split(/\r?\n(?! )/)) {
-      if (ERROR_LINE.test(item)) this.errors.add(item);
-      else this.checked.add(this.host.status(item)?.identity);
+      if (ERROR_LINE.test(item)) verdict.errors.push(item);
+      else if (item !== "") verdict.files.add(this.host.status(item)?.identity);
     }
+    return verdict;
   }
 
   private referencesOf(configuration: string): string[] {
@@ -114,6 +124,7 @@ function findPosition(
 export function checkTypes(job: Job, host: Host, diagnostics: Diagnostics): string[] {
   const checkers = new Map<string, TypeChecker>();
   const unchecked: string[] = [];
+  const errors = new Set<string>();
   for (const { path } of job.files.filter(isScript)) {
     const isOnDisk = host.openFile(path) !== undefined;
     const compiler = isOnDisk ? findAbove(host, path, COMPILER) : undefined;
@@ -124,9 +135,9 @@ export function checkTypes(job: Job, host: Host, diagnostics: Diagnostics): stri
     const identity = host.status(compiler)?.identity ?? compiler;
     const checker = checkers.get(identity) ?? new TypeChecker(host, compiler);
     checkers.set(identity, checker);
-    checker.check(path);
+    for (const error of checker.check(path)) errors.add(error);
   }
-  for (const error of [...checkers.values()].flatMap(({ errors }) => [...errors])) {
+  for (const error of errors) {
     const [, path, line, column, message] = ERROR_LINE.exec(error) ?? [];
     const position = path
       ? findPosition(host, diagnostics, path, Number(line), Number(column))
