@@ -10,7 +10,7 @@ import {
   unsignedLess,
 } from "../system.ts";
 import { frameWalk } from "./frames.ts";
-import { layoutNamedBy, namesCell, readWord, sizeOfCell, WORD, WordStack } from "./words.ts";
+import { layoutNamedBy, namesCell, readWord, sizeOfCell, WORD, WordStack, writeWord } from "./words.ts";
 
 /** The address of each root that names a cell on the heap, while a collection lasts. */
 export const rootSlots = new WordStack();
@@ -55,8 +55,19 @@ function addRoots(start: int, end: int): void {
 /** Steps through the static cells that can change, from 0 to the first and from the last to 0. */
 export function nextStaticCell(cell: int): int {
   const end = addressOf(symbolAddress("__stop_quern_cells"));
-  let next = addressOf(symbolAddress("__start_quern_cells"));
+  const start = addressOf(symbolAddress("__start_quern_cells"));
+  let next = start;
   if (cell !== 0) next = cell + sizeOfCell(cell, layoutNamedBy(readWord(cell)));
+  if (isWasm && !unsignedLess(next - start, end - start + 1))
+    return namesCell(readWord(next)) ? next : readWord(next);
   while (next < end && readWord(next) === 0) next += WORD;
-  return next < end ? next : 0;
+  return next < end ? next : isWasm ? addedCells : 0;
+}
+
+/** The last run of static cells that the VM has added. The word after each run leads to the next. */
+let addedCells: int = 0;
+
+export function addStaticCells(start: int, end: int): void {
+  writeWord(end, addedCells);
+  addedCells = start;
 }

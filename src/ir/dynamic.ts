@@ -83,6 +83,8 @@ export enum Dynamic {
   MakeObject,
   /** (items...), any of which may be the hole. */
   MakeArray,
+  /** (items...): a `ValueList`, to hand to the runtime. */
+  MakeList,
   /** (a function's address, captured values...) */
   MakeClosure,
   /** (constructor's closure, parent or the hole): joins them, and gives the new prototype. */
@@ -139,6 +141,7 @@ export function dynamicInfo(operation: Dynamic): DynamicInfo {
     case Dynamic.PrototypeOf:
     case Dynamic.MakeObject:
     case Dynamic.MakeArray:
+    case Dynamic.MakeList:
     case Dynamic.MakeClosure:
     case Dynamic.Captured:
     case Dynamic.MakeBox:
@@ -167,10 +170,9 @@ export function dynamicName(operation: Dynamic): string {
 }
 
 export function findDynamic(name: string): Dynamic | undefined {
-  for (let operation = 0; operation in Dynamic; operation++) {
-    if (dynamicName(operation) === name) return operation;
-  }
-  return undefined;
+  const key = name.replace(/(?:^|_)([a-z])/g, (_, letter: string) => letter.toUpperCase());
+  const operation: unknown = Dynamic[key as keyof typeof Dynamic];
+  return typeof operation === "number" && dynamicName(operation) === name ? operation : undefined;
 }
 
 export interface DynamicResults {

@@ -1,7 +1,8 @@
 /** `Function` and its prototype. */
 
+import { ValueList } from "../../heap/cell.ts";
 import { isNullish } from "../../heap/values.ts";
-import { type int, max, type Value } from "../../system.ts";
+import { type int, linkedWith, max, reinterpret, type Value } from "../../system.ts";
 import { isFastArray } from "../core/array.ts";
 import {
   asFunction,
@@ -12,7 +13,7 @@ import {
   setExtraArgument,
 } from "../core/call.ts";
 import { ordinaryHasInstance } from "../core/compare.ts";
-import { typeOf } from "../core/convert.ts";
+import { toText, typeOf } from "../core/convert.ts";
 import {
   defineConstructor,
   defineFunction,
@@ -26,15 +27,15 @@ import { FunctionFlag, isCallable, JSFunction } from "../core/function.ts";
 import { asList } from "../core/list.ts";
 import { JSObject } from "../core/object.ts";
 import { listOfArrayLike } from "../core/properties.ts";
-import { EvalErrorPrototype, FunctionPrototype, GlobalObject } from "../core/prototypes.ts";
-import { makeError } from "../error/error.ts";
+import { FunctionPrototype, GlobalObject } from "../core/prototypes.ts";
+import { evaluateGlobally, requireCompiler, runInMachine } from "../start/machine.ts";
 import { checkStack } from "../start/stack.ts";
 import { BoundFunction, bindFunction } from "./bound.ts";
 
 export const FunctionConstructor = defineConstructor(
   "Function",
   FunctionPrototype,
-  refuseCodeFromText,
+  constructFunction,
 );
 
 /** %ThrowTypeError%, which guards `caller`, `arguments` and a strict function's `callee`. */
@@ -43,9 +44,28 @@ const RESTRICTED_ACCESSORS = new AccessorPair(RestrictedAccess, RestrictedAccess
 
 defineProperties(RestrictedAccess, { length: 0, name: "" }, Attributes.None);
 
-/** An executable holds no compiler. Calls with constant text are replaced when it is built. */
-export function refuseCodeFromText(_text: Value): Value {
-  throw makeError(EvalErrorPrototype, "Code generation from strings disallowed for this context");
+/** @length 1 */
+function constructFunction(newTarget: Value, ...parts: Rest): Value {
+  return functionFromText("function", asList(parts), newTarget);
+}
+
+/** CreateDynamicFunction. Calls with constant text are replaced when the program is built. */
+export function functionFromText(keywords: string, parts: ValueList, newTarget: Value): Value {
+  requireCompiler();
+  return linkedWith(runInMachine, compileFunction)(keywords, parts, newTarget);
+}
+
+function compileFunction(keywords: string, parts: ValueList, newTarget: Value): Value {
+  const texts = new ValueList(parts.length);
+  for (let index = 0; index < parts.length; index++) {
+    const text = toText(parts[index]);
+    texts[index] = text;
+  }
+  const made = reinterpret<JSFunction>(evaluateGlobally(keywords, texts));
+  if (!(newTarget instanceof JSObject)) return made;
+  const prototype = newTarget.get("prototype", newTarget);
+  if (prototype instanceof JSObject) made.setPrototype(prototype);
+  return made;
 }
 
 function refuseAccess(this: Value): Value {

@@ -1,12 +1,14 @@
 /** The constructors and prototypes of generator functions and async functions. */
-import { defineConstructor, defineObject, defineProperties } from "../core/declare.ts";
+import type { Value } from "../../system.ts";
+import { defineConstructor, defineObject, defineProperties, type Rest } from "../core/declare.ts";
 import { Attributes } from "../core/descriptor.ts";
+import { asList } from "../core/list.ts";
 import {
   AsyncIteratorPrototype,
   FunctionPrototype,
   IteratorPrototype,
 } from "../core/prototypes.ts";
-import { FunctionConstructor, refuseCodeFromText } from "../function/function.ts";
+import { FunctionConstructor, functionFromText } from "../function/function.ts";
 
 export const GeneratorFunctionPrototype = defineObject(FunctionPrototype);
 export const AsyncFunctionPrototype = defineObject(FunctionPrototype);
@@ -17,21 +19,36 @@ export const AsyncGeneratorPrototype = defineObject(AsyncIteratorPrototype);
 const GeneratorFunction = defineConstructor(
   "GeneratorFunction",
   undefined,
-  refuseCodeFromText,
+  constructGeneratorFunction,
   FunctionConstructor,
 );
 const AsyncFunction = defineConstructor(
   "AsyncFunction",
   undefined,
-  refuseCodeFromText,
+  constructAsyncFunction,
   FunctionConstructor,
 );
 const AsyncGeneratorFunction = defineConstructor(
   "AsyncGeneratorFunction",
   undefined,
-  refuseCodeFromText,
+  constructAsyncGeneratorFunction,
   FunctionConstructor,
 );
+
+/** @length 1 */
+function constructGeneratorFunction(newTarget: Value, ...parts: Rest): Value {
+  return functionFromText("function*", asList(parts), newTarget);
+}
+
+/** @length 1 */
+function constructAsyncFunction(newTarget: Value, ...parts: Rest): Value {
+  return functionFromText("async function", asList(parts), newTarget);
+}
+
+/** @length 1 */
+function constructAsyncGeneratorFunction(newTarget: Value, ...parts: Rest): Value {
+  return functionFromText("async function*", asList(parts), newTarget);
+}
 
 defineProperties(GeneratorFunction, { prototype: GeneratorFunctionPrototype }, Attributes.None);
 defineProperties(AsyncFunction, { prototype: AsyncFunctionPrototype }, Attributes.None);

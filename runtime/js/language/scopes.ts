@@ -10,7 +10,7 @@ import { JSObject } from "../core/object.ts";
 import { throwRefusedSet } from "../core/properties.ts";
 import { GlobalObject } from "../core/prototypes.ts";
 import { isString } from "../core/string.ts";
-import { refuseCodeFromText } from "../function/function.ts";
+import { evaluateGlobally } from "../start/machine.ts";
 
 function requireName(object: JSObject, name: string): void {
   if (!object.has(name)) throwReferenceError(`${name} is not defined`);
@@ -94,6 +94,6 @@ export function isBuiltInNamed(callee: Value, name: string): boolean {
 
 defineProperties(GlobalObject, {
   eval(text: Value): Value {
-    return isString(text) ? refuseCodeFromText(text) : text;
+    return isString(text) ? evaluateGlobally("indirect", text) : text;
   },
 });

@@ -64,7 +64,7 @@ function runProgram(): int {
   return hasUnsettledModule() ? UNSETTLED_STATUS : 0;
 }
 
-function reportUncaught(exception: Value): void {
+export function reportUncaught(exception: Value): void {
   try {
     printErrorLine(`Uncaught ${describeUncaught(exception)}`);
   } catch {

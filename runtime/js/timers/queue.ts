@@ -5,6 +5,7 @@ import { useIdleTime } from "../../heap/manager.ts";
 import {
   type int,
   type int32,
+  max,
   nullPointer,
   type Pointer,
   quotient,
@@ -114,8 +115,15 @@ function moveTo(timer: Timer, place: int): int {
   return left;
 }
 
+/** In nanoseconds, or -1 if nothing waits. */
+export function timeToNextRound(): int {
+  if (heldCount === 0) return -1;
+  if (immediates !== undefined) return 0;
+  return heap.length === 0 ? -1 : max(heap.at(0).due - readClock(Clock.Monotonic), 0);
+}
+
 /** One round of Node's loop: the timers that are due, and then the immediates. */
-function runRound(): boolean {
+export function runRound(): boolean {
   if (heldCount === 0) return false;
   if (heap.length > 0) {
     // Node's loop is seldom ready within a millisecond, so programs expect such timers to be first.

@@ -101,6 +101,16 @@ export function parseEval(source: SourceText, isDirect: boolean, isStrict: boole
   return parseWith(source, options, isDirect ? "InvalidPrivateFieldResolution" : "");
 }
 
+/** An entry of the REPL: sloppy, but with `await`, `import` and `export`. */
+export function parseInteractive(source: SourceText): Program {
+  return parseWith(source, {
+    sourceType: "script",
+    allowAwaitOutsideFunction: true,
+    allowImportExportEverywhere: true,
+    allowUndeclaredExports: true,
+  });
+}
+
 /** The function that `Function` or its kin makes of strings. `keyword` is as in `async function`. */
 export function parseFunction(
   place: SourceText,

@@ -50,6 +50,8 @@ export interface ScriptFunction {
 
 export interface ScriptProgram {
   readonly module: Module;
+  /** Runs it. If it is text that is compiled at run time, gives the function that runs it. */
+  readonly main: Global;
   readonly functions: readonly ScriptFunction[];
   /** Whether code that was not compiled with it can reach its objects and its global variables. */
   readonly isOpenWorld: boolean;

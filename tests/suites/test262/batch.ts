@@ -86,12 +86,12 @@ export class Batch {
   link(): Uint8Array {
     const { session, image, manifest, functions, locators } = this;
     const { module } = image;
-    this.writeMain();
+    const main = this.writeMain();
     module.locate = (position) =>
       locators.findLast(([start]) => start <= position)?.[1](position) ?? null;
     const contents = finishProgram(
       session,
-      { module, functions, isOpenWorld: true },
+      { module, main, functions, isOpenWorld: true },
       image,
       manifest,
     );
@@ -123,7 +123,7 @@ export class Batch {
     const main = module.declareUnique("program", GlobalKind.Function);
     const { start } = diagnostics.sources.addFile("", new Uint8Array(0));
     try {
-      const program = lowerProgram(entries, files, image, diagnostics, main.name);
+      const program = lowerProgram(entries, files, image, diagnostics, { mainName: main.name });
       for (const one of program.functions) this.functions.push(one);
     } catch (error) {
       for (const global of module.globals.slice(main.id)) global.body = null;
@@ -133,7 +133,7 @@ export class Batch {
     return main;
   }
 
-  private writeMain(): void {
+  private writeMain(): Global {
     const { image } = this;
     const { module } = image;
     const main = module.declare(runtimeSymbol("main"), GlobalKind.Function);
@@ -159,5 +159,6 @@ export class Batch {
       builder.atEnd(next);
     }
     builder.returnNormally();
+    return main;
   }
 }

@@ -66,6 +66,9 @@ export function evaluateOperation(
       return makeObject(analysis, operands);
     case Dynamic.MakeArray:
       return ofThing(fillArray(analysis, analysis.arrayHere(), operands));
+    case Dynamic.MakeList:
+      for (const type of operands) analysis.escape(type);
+      return UNKNOWN;
     case Dynamic.MakeClosure:
       return makeClosure(analysis, flowNamedBy(analysis, flow, inst, 0), operands.slice(1));
     case Dynamic.MakeClass:

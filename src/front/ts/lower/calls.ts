@@ -121,7 +121,7 @@ export function lowerCall(
   }
   const values = lowerArguments(context, node.arguments);
   const isPlainTail = isTail && !context.analysis.evaluations.has(node);
-  return orEvaluation(context, node, target.callee, () =>
+  return orEvaluation(context, node, target.callee, values, () =>
     emitCall(context, node.callee, target, values, isPlainTail),
   );
 }
@@ -153,7 +153,7 @@ export function emitConstruct(
 export function lowerNew(context: Context, node: t.NewExpression): Value {
   const callee = lowerExpression(context, node.callee);
   const values = lowerArguments(context, node.arguments);
-  return orEvaluation(context, node, callee, () =>
+  return orEvaluation(context, node, callee, values, () =>
     emitConstruct(context.at(node), callee, describe(node.callee), values),
   );
 }

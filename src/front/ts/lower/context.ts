@@ -46,6 +46,8 @@ export class ProgramContext {
     readonly analysis: Analysis,
     readonly units: readonly Unit[],
     readonly entry: Unit,
+    /** Whether Ctrl-C must be able to stop it, and leave the heap whole. */
+    readonly isInterruptible: boolean,
   ) {
     this.patterns = new Patterns(image);
     this.unitsByCode = new Map(units.map((unit) => [unit.code, unit]));
@@ -129,6 +131,11 @@ export class Context {
 
   runtime(name: string, ...values: Value[]): Value {
     return this.builder.callRuntime(name, values);
+  }
+
+  /** For the start of each function, and of each turn of a loop. */
+  allowInterrupt(): void {
+    if (this.program.isInterruptible) this.runtime("pollInterrupt");
   }
 
   /** Calls a runtime function that throws, and gives a value for the code that cannot follow. */

@@ -7,7 +7,7 @@ import { noteDisposable } from "./disposal.ts";
 import { lowerNamed, nameOfTarget } from "./expressions.ts";
 import { makeClosure } from "./functions.ts";
 import { prepareTarget } from "./patterns.ts";
-import { globalObject, readVariable, writeGlobal, writeVariable } from "./variables.ts";
+import { outerObject, readVariable, writeOuter, writeVariable } from "./variables.ts";
 
 export function lowerDeclaration(context: Context, node: t.VariableDeclaration): void {
   for (const { id, init } of node.declarations) {
@@ -28,7 +28,7 @@ export function makeDeclaredFunctions(context: Context, index: number): void {
     const name = node.id?.name ?? "default";
     const closure = makeClosure(context, expected(context.analysis.functions.get(node)), name);
     if (binding !== null) writeVariable(context, binding, closure);
-    else writeGlobal(context, name, closure);
+    else writeOuter(context, name, closure);
   }
 }
 
@@ -37,7 +37,7 @@ export function copyBlockFunction(context: Context, node: t.FunctionDeclaration)
   if (copy === undefined || !node.id) return;
   const closure = readVariable(context, context.scope.binding(node.id.name));
   if (copy !== null) writeVariable(context, copy, closure);
-  else writeGlobal(context, node.id.name, closure);
+  else writeOuter(context, node.id.name, closure);
 }
 
 /** GlobalDeclarationInstantiation and EvalDeclarationInstantiation, but for making functions. */
@@ -45,23 +45,20 @@ export function declareOutside(context: Context, isEval: boolean): void {
   const { builder, scope } = context;
   const outer = context.analysis.outerDeclarations.get(scope);
   if (outer === undefined) return;
-  const names = new Set([...outer.variables, ...outer.blockFunctions]);
-  if (outer.scope !== null) {
-    for (const name of names) {
-      const binding = outer.scope.bindings.get(name);
-      if (binding?.kind !== BindingKind.EvalVar || !binding.isUsed) continue;
-      const isMissing = context.emit(Dynamic.IsHole, readVariable(context, binding));
-      context.when(isMissing, () => writeVariable(context, binding, context.undefined()));
-    }
-    return;
+  for (const name of new Set([...outer.variables, ...outer.blockFunctions])) {
+    const binding = outer.scope?.bindings.get(name);
+    if (binding?.kind !== BindingKind.EvalVar || !binding.isUsed) continue;
+    const isMissing = context.emit(Dynamic.IsHole, readVariable(context, binding));
+    context.when(isMissing, () => writeVariable(context, binding, context.undefined()));
   }
-  if (names.size + outer.lexicals.length === 0) return;
   const functions = new Set(scope.hoisted.map(nameOfHoisted));
   const variables = [...outer.variables].filter((name) => !functions.has(name));
-  const lists = [outer.lexicals, functions, variables, outer.blockFunctions].map((list) =>
-    builder.tagged(builder.image.list([...list])),
+  const groups = [outer.lexicals, functions, variables, outer.blockFunctions].map((group) =>
+    [...group].filter((name) => outer.properties.has(name) || group === outer.lexicals),
   );
-  context.runtime("declareGlobals", globalObject(context), ...lists, builder.flag(isEval));
+  if (groups.every((group) => group.length === 0)) return;
+  const lists = groups.map((group) => builder.tagged(builder.image.list(group)));
+  context.runtime("declareGlobals", outerObject(context), ...lists, builder.flag(isEval));
 }
 
 function nameOfHoisted({ node }: Hoisted): string {

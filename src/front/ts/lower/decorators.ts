@@ -1,5 +1,6 @@
 /** Decorators. Lowering gathers them, and runtime/js/language/decorators.ts calls them. */
 import type * as t from "@babel/types";
+import { Dynamic } from "../../../ir/dynamic.ts";
 import { NO_BLOCK, type Value } from "../../../ir/ids.ts";
 import { decoratorsOf, storageOf } from "../parse/accessors.ts";
 import { type Binding, type ClassScopes, DECORATIONS } from "../scopes/model.ts";
@@ -53,7 +54,7 @@ export function noteDecorated(
     readHidden(context, DECORATIONS),
     context.constant(kind),
     builder.flag(member.static === true),
-    builder.list(decorators),
+    context.emitWith(Dynamic.MakeList, decorators),
     key,
     builder.tagged(member.key.type === "PrivateName" ? `#${member.key.id.name}` : undefined),
     ...privateFunctions(context, member).map((held) =>
@@ -77,7 +78,7 @@ export function applyDecorators(
     all,
     maker,
     prototype,
-    builder.list(decorators),
+    context.emitWith(Dynamic.MakeList, decorators),
   );
   for (const [member, index] of scopes.decorated ?? []) {
     for (const [half, held] of privateFunctions(context, member).entries()) {

@@ -1,12 +1,14 @@
-/** Calls of `eval` and `Function` whose constant strings were compiled with the program. */
+/** Direct calls of `eval`, and any call whose constant strings were compiled with the program. */
 import type * as t from "@babel/types";
 import { Dynamic } from "../../../ir/dynamic.ts";
 import type { Value } from "../../../ir/ids.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Evaluation } from "../scopes/model.ts";
+import type { Arguments } from "./calls.ts";
 import type { Context } from "./context.ts";
 import { declareOutside } from "./declarations.ts";
 import { makeClosure } from "./functions.ts";
+import { environmentOf } from "./late-code.ts";
 import { lowerBody } from "./statements.ts";
 import { globalObject, inScope } from "./variables.ts";
 
@@ -15,6 +17,7 @@ export function orEvaluation(
   context: Context,
   node: t.Node,
   callee: Value,
+  values: Arguments,
   call: () => Value,
 ): Value {
   const site = context.analysis.evaluations.get(node);
@@ -22,10 +25,19 @@ export function orEvaluation(
   const isBuiltIn = context
     .at(node)
     .runtime("isBuiltInNamed", callee, context.constant(site.callee));
-  return context.choose(isBuiltIn, () => evaluate(context, site.evaluation), call);
+  const { evaluation } = site;
+  const run = (): Value =>
+    evaluation.kind === "computed" ? evaluateComputed(context, values) : evaluate(context, evaluation);
+  return context.choose(isBuiltIn, run, call);
 }
 
-function evaluate(context: Context, evaluation: Evaluation): Value {
+function evaluateComputed(context: Context, values: Arguments): Value {
+  const text =
+    typeof values === "number" ? context.emit(Dynamic.Get, values, context.constant(0)) : values[0];
+  return context.runtime("evaluateDirectly", text, ...environmentOf(context, context.scope));
+}
+
+export function evaluate(context: Context, evaluation: Evaluation): Value {
   switch (evaluation.kind) {
     case "error":
       return context.fail("throwSyntaxError", evaluation.message);

@@ -23,6 +23,7 @@ import { finishDerivedConstructor, initializeOwnInstance } from "./classes.ts";
 import { Context, type ProgramContext } from "./context.ts";
 import { describe } from "./describe.ts";
 import { lowerEvalText } from "./evaluation.ts";
+import { lowerLateCode } from "./late-code.ts";
 import { lowerUnitBody } from "./modules.ts";
 import { prepareTarget } from "./patterns.ts";
 import { lowerBody, lowerReturn } from "./statements.ts";
@@ -142,7 +143,10 @@ function lowerFunction(context: Context, declared: ScriptFunction): void {
   const given = fn.parameters(ENTRY);
   context.callee = given[BodyParameter.Callee];
   context.allowsTailCalls = kind === FunctionKind.Method || kind === FunctionKind.Ordinary;
-  if (code === context.unit.code) lowerUnitBody(context);
+  context.allowInterrupt();
+  const { late } = context.unit;
+  if (code === late?.code) lowerLateCode(context, late, given[BodyParameter.This]);
+  else if (code === context.unit.code) lowerUnitBody(context);
   else {
     bindImplicitVariables(context, declared, given);
     if (kind === FunctionKind.BaseConstructor || node.type === "ClassBody") {

@@ -43,6 +43,7 @@ function lowerTurns(context: Context, node: Loop, labels: string[], advance: () 
   if (node.test) branchOn(context, node.test, body, breakTo);
   else builder.jump(body);
   builder.atEnd(body);
+  context.allowInterrupt();
   const targets = { labels, breakTo, continueTo, takesPlainBreak: true };
   context.control.within(targets, () => lowerStatement(context, node.body));
   context.fallInto(continueTo);
@@ -72,6 +73,7 @@ export function lowerForEach(context: Context, node: t.ForXStatement, labels: st
   context.fallInto(head);
   const value = walk.next(breakTo);
   const lowerTurn = (): void => {
+    context.allowInterrupt();
     const initializes = declaration !== undefined && declaration.kind !== "var";
     if (declaration) noteDisposable(context, declaration, value);
     prepareTarget(context, declaration?.declarations[0].id ?? left, initializes)(value);

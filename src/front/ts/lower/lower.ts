@@ -11,15 +11,22 @@ import { removeUnreachableBlocks } from "../../../opt/clean-graph.ts";
 import type { Diagnostics } from "../../../source/diagnostics.ts";
 import type { Image } from "../image/image.ts";
 import { type ManagedBuilder, managedSignature } from "../managed.ts";
-import { type Entry, loadProgram } from "../modules/load.ts";
+import { type Entry, type LoadedProgram, loadProgram } from "../modules/load.ts";
 import { evaluationOrder, type Unit } from "../modules/unit.ts";
 import { Goal } from "../parse.ts";
 import type { ScriptProgram } from "../program.ts";
-import { BEFORE_EVALUATION, expected } from "../scopes/model.ts";
+import { BEFORE_EVALUATION, Evaluating, expected } from "../scopes/model.ts";
 import { Context, ProgramContext } from "./context.ts";
 import { makeDeclaredFunctions } from "./declarations.ts";
 import { makeClosure } from "./functions.ts";
+import { environmentOf } from "./late-code.ts";
 import { lowerUnitBody, recordOf } from "./modules.ts";
+
+export interface LowerOptions {
+  readonly mainName?: string;
+  readonly evaluating?: Evaluating;
+  readonly isInterruptible?: boolean;
+}
 
 /** Entries run in the order given. Throws a `QuernError` at the first fault. */
 export function lowerProgram(
@@ -27,14 +34,24 @@ export function lowerProgram(
   files: FileReader,
   image: Image,
   diagnostics: Diagnostics,
-  mainName = "js.main",
+  options: LowerOptions = {},
+): ScriptProgram {
+  const loaded = loadProgram(given, files, diagnostics, options.evaluating);
+  return lowerLoaded(loaded, image, diagnostics, options);
+}
+
+export function lowerLoaded(
+  { analysis, entries, units }: LoadedProgram,
+  image: Image,
+  diagnostics: Diagnostics,
+  { mainName = "js.main", isInterruptible = false }: LowerOptions,
 ): ScriptProgram {
   const { module } = image;
-  const { analysis, entries, units } = loadProgram(given, files, diagnostics);
-  const program = new ProgramContext(image, analysis, units, expected(entries.at(-1)));
+  const program = new ProgramContext(image, analysis, units, expected(entries.at(-1)), isInterruptible);
   const firstOwn = module.globals.length;
   const main = module.declare(mainName, GlobalKind.Function);
-  lowerMain(program, entries, program.startBody(main, managedSignature([], Type.Void, true)));
+  const result = program.entry.late === null ? Type.Void : Type.Ref;
+  lowerMain(program, entries, program.startBody(main, managedSignature([], result, true)));
   for (const lower of program.pending) lower();
   for (const { body: fn } of [main, ...module.globals.slice(firstOwn)]) {
     if (fn !== null) removeUnreachableBlocks({ fn, graph: new Graph(fn) });
@@ -44,7 +61,8 @@ export function lowerProgram(
   patterns.keepPropertyTables();
   module.locate = (position) =>
     position === 0 ? null : { ...sources.locate(position), owner: owners.at(position) };
-  return { module, functions: [...program.functions.values()], isOpenWorld: false, patterns };
+  const functions = [...program.functions.values()];
+  return { module, main, functions, isOpenWorld: false, patterns };
 }
 
 function lowerMain(
@@ -68,6 +86,15 @@ function lowerMain(
     const body = makeClosure(context, unit.code, "");
     const isAsync = builder.flag(unit.hasTopLevelAwait);
     context.runtime("defineModule", recordOfUnit(unit), body, builder.tagged(requests), isAsync);
+  }
+  const { entry, analysis } = program;
+  const context = new Context(program, entry, entry.code, builder);
+  if (entry.late !== null) {
+    builder.returnNormally(makeClosure(context, entry.code, ""));
+    return;
+  }
+  if (analysis.evaluating === Evaluating.Both && analysis.global.bindings.size > 0) {
+    context.runtime("shareGlobalScope", ...environmentOf(context, analysis.global));
   }
   builder.position = 0;
   for (const unit of needsEvaluator ? entries : evaluationOrder(entries)) {

@@ -205,7 +205,7 @@ function withDetours(context: Context, { name, detours }: Reference, last: Place
   const found = context.joinBlock(Type.I32);
   const places = (detours ?? []).map((binding, index) => {
     const held = readVariable(context, binding);
-    const isObject = binding.kind === BindingKind.WithObject;
+    const isObject = binding.kind !== BindingKind.EvalVar;
     const hasName = isObject
       ? context.runtime("hasScopedName", held, context.constant(name))
       : context.not(context.emit(Dynamic.IsHole, held));
@@ -252,7 +252,8 @@ function withObjectPlace(context: Context, binding: Binding, name: string): Plac
       call("setScopedName", value);
     },
     remove: () => call("deleteMember"),
-    receiver: () => readVariable(context, binding),
+    receiver: () =>
+      binding.kind === BindingKind.WithObject ? readVariable(context, binding) : context.undefined(),
   };
 }
 

@@ -7,14 +7,14 @@ import type * as t from "@babel/types";
 import type { Value } from "../../../ir/ids.ts";
 import { GlobalKind } from "../../../ir/module.ts";
 import { Type } from "../../../ir/types.ts";
-import { managedSignature } from "../managed.ts";
+import { type CallResults, type ManagedBuilder, managedSignature } from "../managed.ts";
 import type { Context } from "./context.ts";
 import { describe } from "./describe.ts";
 import { lowerExpression } from "./expressions.ts";
 
 export const SUSPEND = "js.suspend";
 
-/** Why a coroutine has stopped, numbered as in runtime/js/generator/coroutine.ts. */
+/** Why a coroutine has stopped, numbered as in runtime/js/generator/coroutine.ts and in bytecode. */
 export enum Pause {
   Finished,
   Await,
@@ -23,12 +23,15 @@ export enum Pause {
   Delegate,
 }
 
-export function suspend(context: Context, pause: Pause, value: Value): Value {
-  const { builder, fn } = context;
+/** The values are a `Pause`, and what is awaited or yielded. */
+export function emitSuspension(builder: ManagedBuilder, values: readonly Value[]): CallResults {
   const marker = builder.image.module.declare(SUSPEND, GlobalKind.Function);
   const signature = managedSignature([Type.I32, Type.Ref], Type.Ref, true);
-  const values = [fn.integer(Type.I32, pause), value];
-  const results = builder.callAddress(builder.addressOf(marker), signature, values, true);
+  return builder.callAddress(builder.addressOf(marker), signature, values, true);
+}
+
+export function suspend({ builder, fn }: Context, pause: Pause, value: Value): Value {
+  const results = emitSuspension(builder, [fn.integer(Type.I32, pause), value]);
   builder.check(results.status);
   return results.value;
 }

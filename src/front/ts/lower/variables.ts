@@ -11,6 +11,7 @@ import {
   type Reference,
   Residence,
   type Scope,
+  WITH_OBJECT,
 } from "../scopes/model.ts";
 import { isLazyArguments, readLazyArguments } from "./arguments.ts";
 import type { Context, ProgramContext } from "./context.ts";
@@ -44,6 +45,11 @@ export function enterScope(context: Context, scope: Scope): void {
       builder.store(slot, context.emit(Dynamic.MakeBox, initial));
     } else if (binding.isUsedEarly) builder.store(slot, initial);
   }
+  const variables = scope.bindings.get(WITH_OBJECT);
+  if (variables?.kind !== BindingKind.EvalObject) return;
+  const object = context.emit(Dynamic.MakeObject);
+  context.runtime("setLiteralPrototype", object, context.constant(null));
+  writeVariable(context, variables, object);
 }
 
 export function inScope<Result>(context: Context, scope: Scope, lower: () => Result): Result {
@@ -145,28 +151,28 @@ export function writeName(context: Context, reference: Reference, value: Value):
   const { isStrict } = context.scope;
   if (binding === null) {
     if (isStrict) context.runtime("requireGlobal", context.constant(name));
-    writeGlobal(context, name, value, isStrict);
+    const operation = isStrict ? Dynamic.Set : Dynamic.SetSloppy;
+    context.emit(operation, globalObject(context), context.constant(name), value);
   } else if (binding.kind === BindingKind.Member) {
     const object = readVariable(context, expected(binding.target));
     context.emit(Dynamic.Set, object, context.constant(name), value);
   } else if (binding.kind !== BindingKind.FunctionName || isStrict) {
     if (reference.needsCheck && binding.kind !== BindingKind.Import) readChecked(context, binding);
-    if (isImmutable(binding)) context.fail("throwTypeError", "Assignment to constant variable.");
+    if (binding.isImmutable) context.fail("throwTypeError", "Assignment to constant variable.");
     else writeVariable(context, binding, value);
   }
-}
-
-function isImmutable({ kind }: Binding): boolean {
-  return (
-    kind === BindingKind.Const || kind === BindingKind.Import || kind === BindingKind.FunctionName
-  );
 }
 
 export function globalObject(context: Context): Value {
   return context.builder.runtimeConstant("GlobalObject");
 }
 
-export function writeGlobal(context: Context, name: string, value: Value, isStrict = false): void {
-  const operation = isStrict ? Dynamic.Set : Dynamic.SetSloppy;
-  context.emit(operation, globalObject(context), context.constant(name), value);
+/** The object whose properties are the `var`s that have no variable. */
+export function outerObject(context: Context): Value {
+  const object = context.scope.evalObject();
+  return object === undefined ? globalObject(context) : readVariable(context, object);
+}
+
+export function writeOuter(context: Context, name: string, value: Value): void {
+  context.emit(Dynamic.SetSloppy, outerObject(context), context.constant(name), value);
 }

@@ -10,7 +10,8 @@ import { boundIdentifiers, constantString, nameOf } from "../parse/nodes.ts";
 import { SourceText } from "../parse/source-text.ts";
 import { Goal, parseEitherGoal, parseJson, parseProgram } from "../parse.ts";
 import { walkProgram } from "../scopes/functions.ts";
-import { Analysis, type Binding, BindingKind, DEFAULT_EXPORT } from "../scopes/model.ts";
+import { type LateText, walkLateText } from "../scopes/late-code.ts";
+import { Analysis, type Binding, BindingKind, DEFAULT_EXPORT, Evaluating } from "../scopes/model.ts";
 import { assignResidences } from "../scopes/residence.ts";
 import { Walker } from "../scopes/walker.ts";
 import { linkUnits } from "./link.ts";
@@ -37,8 +38,19 @@ export function loadProgram(
   entries: readonly Entry[],
   files: FileReader,
   diagnostics: Diagnostics,
+  evaluating = Evaluating.Early,
 ): LoadedProgram {
-  return new Loader(files, diagnostics).load(entries);
+  return new Loader(files, diagnostics, evaluating).loadFiles(entries);
+}
+
+/** `name` is the text's in stack traces. */
+export function loadLateText(
+  name: string,
+  late: LateText,
+  files: FileReader,
+  diagnostics: Diagnostics,
+): LoadedProgram {
+  return new Loader(files, diagnostics, Evaluating.Late).loadText(name, late);
 }
 
 const COMMON_JS_NAMES = ["require", "module", "exports", "__filename", "__dirname"];
@@ -53,7 +65,7 @@ function isTypeSpecifier(node: t.Node): boolean {
 }
 
 class Loader {
-  private readonly analysis = new Analysis();
+  private readonly analysis: Analysis;
   private readonly resolver: Resolver;
   private readonly byIdentity = new Map<string, Unit | QuernError>();
   private readonly walkers = new Map<Unit, Walker>();
@@ -63,17 +75,35 @@ class Loader {
   constructor(
     private readonly files: FileReader,
     private readonly diagnostics: Diagnostics,
+    evaluating: Evaluating,
   ) {
+    this.analysis = new Analysis(evaluating);
     this.resolver = new Resolver(files);
   }
 
-  load(given: readonly Entry[]): LoadedProgram {
+  loadFiles(given: readonly Entry[]): LoadedProgram {
     if (given.some(({ goal }) => goal !== undefined)) this.importGoal = Goal.Module;
     const entries = given.map(({ path, goal }) => {
       const unit = goal === Goal.Script ? this.read(path, goal) : this.find(path, goal);
       if (unit instanceof QuernError) throw unit;
       return unit;
     });
+    return this.load(entries);
+  }
+
+  loadText(name: string, late: LateText): LoadedProgram {
+    const text = late.kind === "function" ? "" : late.text;
+    const source = SourceText.ofString(this.diagnostics.sources, name, text, late.kind === "entry");
+    const walker = new Walker(this.analysis, source, this.diagnostics);
+    const walked = walkLateText(walker, source, late);
+    const unit = new Unit(walked.code, Goal.Script);
+    unit.late = walked;
+    unit.hasTopLevelAwait = walker.hasTopLevelAwait;
+    this.walkers.set(unit, walker);
+    return this.load([unit]);
+  }
+
+  private load(entries: readonly Unit[]): LoadedProgram {
     // The map grows as it is walked. Scripts share their names, so all are read before any lookup.
     for (const [unit, walker] of this.walkers) {
       const globals = walker.resolveAll();

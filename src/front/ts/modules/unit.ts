@@ -2,6 +2,7 @@
 import type * as t from "@babel/types";
 import type { QuernError } from "../../../source/error.ts";
 import type { Goal } from "../parse.ts";
+import type { LateCode } from "../scopes/late-code.ts";
 import { Binding, BindingKind, type FunctionScopes } from "../scopes/model.ts";
 
 /** A name of another module, or with no name, its namespace. */
@@ -22,6 +23,8 @@ export class Unit {
   readonly dynamicImports = new Map<string, Unit | QuernError>();
   readonly namespace: Binding;
   hasTopLevelAwait = false;
+  /** If it is no file, but text that is compiled at run time. */
+  late: LateCode | null = null;
   /** Why it cannot run. That fails the build, unless only `import()` leads to it. */
   failure: QuernError | null = null;
 

@@ -5,6 +5,7 @@ import type { Position, SourceMap } from "../../../source/source-map.ts";
 import { decodeText } from "../../../source/text.ts";
 
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+const QUESTION_MARK = 0x3f;
 
 export class SourceText {
   private byteOffsets: Int32Array | null = null;
@@ -23,6 +24,16 @@ export class SourceText {
     const bytes = hasMark ? contents.subarray(BYTE_ORDER_MARK.length) : contents;
     const { start } = sources.addFile(path, bytes);
     return new SourceText(path, decodeText(bytes), /\.[cm]?ts$/.test(path), start, bytes.length);
+  }
+
+  /** Text that has no file, and may hold what UTF-8 cannot. Its columns count UTF-16 units. */
+  static ofString(sources: SourceMap, name: string, text: string, isTypeScript: boolean): SourceText {
+    const outline = new Uint8Array(text.length);
+    for (let index = 0; index < text.length; index++) {
+      const unit = text.charCodeAt(index);
+      outline[index] = unit < 0x80 ? unit : QUESTION_MARK;
+    }
+    return new SourceText(name, text, isTypeScript, sources.addFile(name, outline).start, text.length);
   }
 
   /** JavaScript from a string at `offset`, where all of it counts as standing. */

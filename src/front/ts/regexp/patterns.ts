@@ -3,7 +3,7 @@ import type { CompiledPattern } from "../../../../runtime/js/regexp/pattern/comp
 import { ProgramField } from "../../../../runtime/js/regexp/pattern/program.ts";
 import { Func } from "../../../ir/function.ts";
 import { Attribute, GlobalKind } from "../../../ir/module.ts";
-import type { PlainCell } from "../image/cells.ts";
+import type { PlainCell, StaticCell } from "../image/cells.ts";
 import type { Image } from "../image/image.ts";
 import { ManagedBuilder } from "../managed.ts";
 import { compileLiteral } from "./literal.ts";
@@ -34,6 +34,7 @@ function stepCountOf({ steps }: CompiledPattern): number {
 
 export class Patterns {
   private readonly known = new Map<string, { cell: PlainCell; compiled: CompiledPattern }>();
+  private readonly literals = new Map<StaticCell, { source: string; flags: string }>();
 
   constructor(private readonly image: Image) {}
 
@@ -53,7 +54,12 @@ export class Patterns {
       matcher: { id: image.runtimeFunction("attemptLatin1").id },
     });
     this.known.set(literal, { cell, compiled });
+    this.literals.set(cell, { source, flags });
     return cell;
+  }
+
+  literalOf(cell: StaticCell): { readonly source: string; readonly flags: string } | undefined {
+    return this.literals.get(cell);
   }
 
   /** Once all is lowered: links the tables for `\p` if they may be needed. */

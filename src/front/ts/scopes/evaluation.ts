@@ -1,7 +1,7 @@
 /**
  * Calls that make code of strings. Constant strings are parsed here: the text of a direct `eval`
  * becomes a block of its caller, and the rest become functions in the global scope. Whether the
- * callee really is the built-in is tested when the program runs.
+ * callee really is the built-in is tested when the program runs. For other strings, see late-code.ts.
  */
 import type * as t from "@babel/types";
 import { QuernError } from "../../../source/error.ts";
@@ -9,7 +9,7 @@ import { constantKey, constantString, hasUseStrict } from "../parse/nodes.ts";
 import type { SourceText } from "../parse/source-text.ts";
 import { Goal, parseEval, parseFunction } from "../parse.ts";
 import { walkFunction, walkProgram } from "./functions.ts";
-import { type Evaluation, type Scope, ScopeKind } from "./model.ts";
+import { Evaluating, type Evaluation, type Scope, ScopeKind } from "./model.ts";
 import { walkBody } from "./statements.ts";
 import { EvalSyntaxError, type Walker } from "./walker.ts";
 
@@ -43,18 +43,15 @@ export function walkEvaluation(walker: Walker, node: Call): void {
   if (keyword === undefined && (callee !== "eval" || node.type === "NewExpression")) return;
   const texts = keyword ? node.arguments.map(constantText) : [constantString(node.arguments[0])];
   const strings = texts.filter((text) => text !== undefined);
-  if (strings.length < texts.length) {
-    const isPlainName = node.callee.type === "Identifier" && !walker.scope.find(callee);
-    if (!isPlainName || node.arguments.length === 0) return;
-    const message = `'${callee}' compiles only constant strings; any other throws EvalError`;
-    walker.diagnostics.warning("eval", walker.source.positionOf(node), message);
+  if (strings.length < texts.length || walker.analysis.evaluating === Evaluating.Late) {
+    if (node.arguments.length > 0) walkComputed(walker, node, callee);
     return;
   }
   const outerSource = walker.source;
   let evaluation: Evaluation;
   try {
     evaluation = keyword
-      ? walkFunctionText(walker, node, keyword, strings)
+      ? walkFunctionText(walker, parseFunction(outerSource, node.start ?? 0, keyword, strings))
       : walkEvalText(walker, node, outerSource.embedded(strings[0], node.start ?? 0));
   } catch (error) {
     if (!(error instanceof QuernError || error instanceof EvalSyntaxError)) throw error;
@@ -64,25 +61,41 @@ export function walkEvaluation(walker: Walker, node: Call): void {
   walker.analysis.evaluations.set(node, { callee, evaluation });
 }
 
-function walkFunctionText(
+function isDirect(call: Call): boolean {
+  return call.type === "CallExpression" && call.callee.type === "Identifier";
+}
+
+function walkComputed(walker: Walker, call: Call, callee: string): void {
+  if (walker.analysis.evaluating === Evaluating.Early) {
+    if (call.callee.type !== "Identifier" || walker.scope.find(callee)) return;
+    const message = `'${callee}' compiles only constant strings outside the VM; any other throws EvalError`;
+    walker.diagnostics.warning("eval", walker.source.positionOf(call), message);
+  } else if (callee === "eval" && isDirect(call)) {
+    walker.noteComputedEval();
+    walker.analysis.evaluations.set(call, { callee, evaluation: { kind: "computed" } });
+  }
+}
+
+export function walkFunctionText(
   walker: Walker,
-  call: Call,
-  keyword: string,
-  parts: string[],
+  { node, source }: ReturnType<typeof parseFunction>,
+  outer = walker.analysis.global,
 ): Evaluation {
-  const { node, source } = parseFunction(walker.source, call.start ?? 0, keyword, parts);
   walker.source = source;
   // It is named "anonymous", but has no variable of that name.
   node.id = null;
-  const code = walkFunction(walker, node, walker.newFunction(node, walker.analysis.global));
+  const code = walkFunction(walker, node, walker.newFunction(node, outer));
   return { kind: "function", code };
 }
 
 function walkEvalText(walker: Walker, call: Call, source: SourceText): Evaluation {
-  const isDirect = call.type === "CallExpression" && call.callee.type === "Identifier";
-  const program = parseEval(source, isDirect, isDirect && walker.scope.isStrict);
+  const program = parseEval(source, isDirect(call), isDirect(call) && walker.scope.isStrict);
   walker.source = source;
-  if (!isDirect) return { kind: "indirect", code: walkProgram(walker, program, Goal.Script, true) };
+  if (isDirect(call)) return walkDirectText(walker, program, source);
+  return { kind: "indirect", code: walkProgram(walker, program, Goal.Script, true) };
+}
+
+export function walkDirectText(walker: Walker, program: t.Program, source: SourceText): Evaluation {
   const isStrict = walker.scope.isStrict || hasUseStrict(program);
   const variables = walker.variableScope().scope;
   const walk = (scope: Scope): void => {

@@ -48,6 +48,8 @@ export enum BindingKind {
   Member,
   /** The object of a `with`. */
   WithObject,
+  /** An object that holds the `var`s which a computed `eval` adds to a function. */
+  EvalObject,
   /** The namespace object of the module whose scope it is in. */
   Namespace,
 }
@@ -74,6 +76,8 @@ export class Binding {
   /** Some use may come before its initialisation, so it must start as the hole or undefined. */
   isUsedEarly = false;
   isExported = false;
+  /** Code that is compiled at run time may use it, so it needs a box. */
+  isExposed = false;
   /** See the kinds. A `var` that has one starts as a copy of it. */
   target: Binding | null = null;
   /** The function that its declaration gives it. */
@@ -89,11 +93,18 @@ export class Binding {
   ) {}
 
   get isUsed(): boolean {
-    return this.references.length > 0 || this.isExported;
+    return this.references.length > 0 || this.isExported || this.isExposed;
   }
 
   get hasDeadZone(): boolean {
     return this.kind !== BindingKind.Var && this.kind !== BindingKind.EvalVar;
+  }
+
+  get isImmutable(): boolean {
+    const { kind } = this;
+    return (
+      kind === BindingKind.Const || kind === BindingKind.Import || kind === BindingKind.FunctionName
+    );
   }
 
   /** What an import stands for, or else the variable itself. */
@@ -219,6 +230,18 @@ export class Scope {
     return expected(this.find(name));
   }
 
+  /** The nearest scope that takes `var`s. */
+  variableScope(): Scope {
+    let scope: Scope = this;
+    while (scope.kind === ScopeKind.Block && scope.parent !== null) scope = scope.parent;
+    return scope;
+  }
+
+  /** Where `var`s from here go if they are new to their function, and a computed `eval` can run. */
+  evalObject(): Binding | undefined {
+    return this.variableScope().bindings.get(WITH_OBJECT);
+  }
+
   /** The nearest scope that has its own `this`. */
   thisScope(): Scope | undefined {
     return this.find(THIS)?.scope;
@@ -271,11 +294,13 @@ export interface OuterDeclarations {
   readonly variables: Set<string>;
   /** Functions in blocks, which are variables only if they can be. */
   readonly blockFunctions: Set<string>;
+  /** Those of either set that are properties of an object, and no variables. */
+  readonly properties: Set<string>;
   /** A script's own `let`s and their kin. */
   readonly lexicals: string[];
 }
 
-/** A constant string given to `eval`, or to `Function` and its kin. */
+/** A string given to `eval`, or to `Function` and its kin. */
 export type Evaluation =
   | { readonly kind: "direct"; readonly program: t.Program; readonly source: SourceText }
   | { readonly kind: "indirect" | "function"; readonly code: FunctionScopes }
@@ -284,7 +309,8 @@ export type Evaluation =
 export interface EvaluationSite {
   /** The name of the built-in that the callee must turn out to be. */
   readonly callee: string;
-  readonly evaluation: Evaluation;
+  /** A "computed" one is a direct `eval` of a string that is only known at run time. */
+  readonly evaluation: Evaluation | { readonly kind: "computed" };
 }
 
 export interface ClassScopes {
@@ -309,6 +335,15 @@ export interface PrivateMethods {
   set?: Binding;
 }
 
+/** When the strings that are given to `eval` and `Function` are compiled. */
+export enum Evaluating {
+  /** Constant ones with the program, and others never. */
+  Early,
+  /** Constant ones with the program, and others as it runs. */
+  Both,
+  Late,
+}
+
 /** The results for a whole program, by node. */
 export class Analysis {
   readonly global = new Scope(ScopeKind.Global, null, null);
@@ -326,4 +361,6 @@ export class Analysis {
   readonly evaluations = new Map<t.Node, EvaluationSite>();
   readonly allScopes: Scope[] = [this.global];
   clock = 0;
+
+  constructor(readonly evaluating = Evaluating.Early) {}
 }

@@ -11,6 +11,7 @@ import {
   BEFORE_EVALUATION,
   type Binding,
   BindingKind,
+  Evaluating,
   type FunctionScopes,
   type Hoisted,
   NEVER,
@@ -22,6 +23,9 @@ import {
 } from "./model.ts";
 
 export function assignResidences(analysis: Analysis): void {
+  if (analysis.evaluating !== Evaluating.Early) {
+    for (const binding of analysis.global.bindings.values()) binding.isExposed = true;
+  }
   for (const code of analysis.functions.values()) examineFunction(code);
   for (const scope of analysis.allScopes) {
     if (scope.hoisted.length > 0) orderFunctions(scope);
@@ -98,7 +102,8 @@ function placeVariable(binding: Binding): void {
   const { scope, hoisted } = binding;
   const isShared = scope.kind === ScopeKind.Global;
   const captures: Reference[] = [];
-  let needsBox = binding.isAssigned;
+  let needsBox = binding.isAssigned || binding.isExposed;
+  binding.isUsedEarly ||= binding.isExposed;
   for (const reference of binding.references) {
     const time = reference.within?.time ?? reference.time;
     // It lies in a function that is never made.
@@ -108,7 +113,8 @@ function placeVariable(binding: Binding): void {
     binding.isUsedEarly ||= isEarly;
     const user = reference.scope.owner;
     if (user === scope.owner) continue;
-    reference.isCallee = user === binding.definition && !binding.isAssigned && !scope.runsOnce;
+    const isFixed = !binding.isAssigned && !binding.isExposed;
+    reference.isCallee = user === binding.definition && isFixed && !scope.runsOnce;
     if (reference.isCallee) continue;
     captures.push(reference);
     if (hoisted) needsBox ||= reference.within !== null && reference.within.rank <= hoisted.rank;
@@ -118,7 +124,7 @@ function placeVariable(binding: Binding): void {
     binding.isUsedEarly ||= scope.isCyclic || binding.readyAt === NEVER;
   }
   if (binding.kind === BindingKind.Import || binding.kind === BindingKind.Namespace) return;
-  const isCaptured = captures.length > 0;
+  const isCaptured = captures.length > 0 || binding.isExposed;
   if (binding.residence === Residence.Local) {
     if (binding.isExported || isShared || (isCaptured && scope.runsOnce)) {
       binding.residence = Residence.Static;

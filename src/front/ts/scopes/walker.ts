@@ -5,6 +5,7 @@
 import type * as t from "@babel/types";
 import type { Diagnostics } from "../../../source/diagnostics.ts";
 import type { SourceText } from "../parse/source-text.ts";
+import { variablesInSight } from "./environment.ts";
 import {
   type Analysis,
   type Binding,
@@ -30,6 +31,9 @@ export class Walker {
   hasTopLevelAwait = false;
   /** The first one seen. */
   decorator: t.Decorator | undefined = undefined;
+  /** May refuse an assignment to a name that is left to the global object. */
+  checkGlobalWrite: ((node: t.Node, name: string) => void) | undefined = undefined;
+  private readonly computedEvals: { readonly scope: Scope; readonly time: number }[] = [];
   private readonly unresolved = new Map<Reference, t.Node>();
 
   constructor(
@@ -93,12 +97,18 @@ export class Walker {
     if (binding) bind(new Reference(binding.name, scope, this.tick(), use), binding);
   }
 
+  /** Notes that code which is compiled at run time may use anything that is in scope here. */
+  noteComputedEval(): void {
+    this.computedEvals.push({ scope: this.scope, time: this.tick() });
+  }
+
   /** Sends the `var`s of a script or an `eval` to another scope, or to the global object. */
   declareOutside(inner: Scope, scope: Scope | null): void {
     this.analysis.outerDeclarations.set(inner, {
       scope,
       variables: new Set(),
       blockFunctions: new Set(),
+      properties: new Set(),
       lexicals: [],
     });
   }
@@ -114,7 +124,7 @@ export class Walker {
     return { scope, outer };
   }
 
-  /** Declares a `var`. Gives null for a property of the global object. */
+  /** Declares a `var`. Gives null for a property of the global object, or of an `EvalObject`. */
   declareVar(name: string, isBlockFunction = false): Binding | null {
     const { scope, outer } = this.variableScope();
     if (outer !== undefined) {
@@ -123,11 +133,15 @@ export class Walker {
       }
       (isBlockFunction ? outer.blockFunctions : outer.variables).add(name);
     }
-    if (scope.kind === ScopeKind.Script) return null;
     const existing = scope.bindings.get(name) ?? sharedParameter(scope, name);
     if (existing !== undefined) {
       if (existing.kind === BindingKind.EvalVar && !outer) existing.kind = BindingKind.Var;
       return existing;
+    }
+    if (scope.kind === ScopeKind.Script || scope.evalObject() !== undefined) {
+      outer?.properties.add(name);
+      this.referTo(scope.evalObject());
+      return null;
     }
     const binding = scope.declare(name, outer ? BindingKind.EvalVar : BindingKind.Var);
     // With expressions among the parameters, a `var` of the same name starts as a copy.
@@ -147,7 +161,7 @@ export class Walker {
       if (kind === BindingKind.Let || kind === BindingKind.Const) return true;
       if (kind === BindingKind.BlockFunction) return true;
       if (scope.kind === ScopeKind.Parameters) return kind === BindingKind.Parameter;
-      if (scope.kind === ScopeKind.Script) return this.analysis.global.bindings.has(name);
+      if (scope.kind === ScopeKind.Script) return scope.parent?.find(name) !== undefined;
       if (scope.kind !== ScopeKind.Block) break;
     }
     return false;
@@ -159,14 +173,30 @@ export class Walker {
 
   /** Gives the first use of each name that is left to the global object. */
   resolveAll(): Map<string, t.Node> {
+    for (const { scope } of this.computedEvals) makeRoomForVars(scope);
     const globals = new Map<string, t.Node>();
     for (const [reference, node] of this.unresolved) {
       resolve(reference);
-      if (reference.binding === null && !globals.has(reference.name))
-        globals.set(reference.name, node);
+      if (reference.binding !== null) continue;
+      if (!globals.has(reference.name)) globals.set(reference.name, node);
+      if (reference.use === Use.Write) this.checkGlobalWrite?.(node, reference.name);
+    }
+    for (const { scope, time } of this.computedEvals) {
+      for (const binding of variablesInSight(scope, this.source.isTypeScript)) {
+        binding.isExposed = true;
+        if (binding.kind === BindingKind.Member) continue;
+        const use = binding.isImmutable ? Use.Read : Use.Write;
+        bind(new Reference(binding.name, scope, time, use), binding);
+      }
     }
     return globals;
   }
+}
+
+function makeRoomForVars(site: Scope): void {
+  const scope = site.variableScope();
+  if (site.isStrict || scope.kind === ScopeKind.Script || site.evalObject() !== undefined) return;
+  scope.declare(WITH_OBJECT, BindingKind.EvalObject);
 }
 
 function hasParameterExpressions(node: t.Node | null): boolean {
@@ -187,7 +217,7 @@ function hasParameterExpressions(node: t.Node | null): boolean {
 }
 
 /** The parameter, or `arguments`, that a `var` of a function's body is the same variable as. */
-function sharedParameter(scope: Scope, name: string): Binding | undefined {
+export function sharedParameter(scope: Scope, name: string): Binding | undefined {
   const { owner } = scope;
   const binding = scope === owner?.body ? owner.parameters.bindings.get(name) : undefined;
   if (owner === null || binding?.kind !== BindingKind.Parameter) return undefined;

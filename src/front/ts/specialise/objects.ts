@@ -22,6 +22,8 @@ export function emitMaking(site: Site): Value {
       return makeObject(site);
     case Dynamic.MakeArray:
       return makeArray(site);
+    case Dynamic.MakeList:
+      return emitter.list(operands.map((operand) => emitter.boxed(operand)));
     case Dynamic.MakeClosure:
       return makeClosure(site);
     case Dynamic.MakeClass:
