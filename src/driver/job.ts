@@ -143,6 +143,8 @@ export class Job {
   isStatic = false;
   /** Undefined means position-independent unless static. */
   isPie: boolean | undefined = undefined;
+  /** `--open-world`: assume nothing of a script that code from elsewhere could make untrue. */
+  isOpenWorld = false;
   /** `-g`: a script's executable keeps its symbols. */
   keepsSymbols = false;
   usesStartFiles = true;

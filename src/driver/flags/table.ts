@@ -64,6 +64,7 @@ export const SWITCHES: Record<string, Switch> = {
   "-fsyntax-only": (job) => job.stopAt("nothing"),
   "-v": set("isVerbose", true),
   "--verbose": set("isVerbose", true),
+  "--open-world": set("isOpenWorld", true),
 
   "-w": (job) => Object.assign(job.warnings, { silent: true }),
   "-pedantic": (job) => applyWarningFlag(job.warnings, "pedantic"),

@@ -59,6 +59,11 @@ export interface ScriptProgram {
   readonly patterns?: Patterns;
 }
 
+/** Its own globals are among these. In the VM, a module also holds what was added before. */
+export function globalsOf({ module, main }: ScriptProgram): Global[] {
+  return module.globals.slice(main.id);
+}
+
 /** A body's parameters start with these. `NewTarget` is undefined in a plain call. */
 export enum BodyParameter {
   Callee,

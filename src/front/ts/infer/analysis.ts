@@ -8,7 +8,7 @@ import { type Block, type Edge, ENTRY, NO_VALUE, type Value } from "../../../ir/
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { type Image, KeyReach } from "../image/image.ts";
-import { BodyParameter, FunctionKind, type ScriptProgram } from "../program.ts";
+import { BodyParameter, FunctionKind, globalsOf, type ScriptProgram } from "../program.ts";
 import { BuiltIns } from "./built-ins.ts";
 import { hasValidPlan } from "./classes.ts";
 import { Flow, givenValue, resultOf } from "./flow.ts";
@@ -70,7 +70,7 @@ export class Analysis extends World {
   ) {
     super(image);
     const scripts = new Map(program.functions.map((script) => [script.body.id, script]));
-    for (const { id, body } of program.module.globals) {
+    for (const { id, body } of globalsOf(program)) {
       if (body !== null) this.flows.set(id, new Flow(body, scripts.get(id)));
     }
     this.builtIns = new BuiltIns(this);

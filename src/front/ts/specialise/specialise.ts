@@ -4,9 +4,8 @@
  * rest calls the runtime. With no optimisation, nothing is inferred and everything is the last.
  */
 import { Dynamic } from "../../../ir/dynamic.ts";
-import type { Func } from "../../../ir/function.ts";
 import { NO_VALUE } from "../../../ir/ids.ts";
-import { Attribute, type Module } from "../../../ir/module.ts";
+import { Attribute } from "../../../ir/module.ts";
 import { Op } from "../../../ir/ops.ts";
 import { cleanGraph, removeUnreachableBlocks } from "../../../opt/clean-graph.ts";
 import { FunctionContext } from "../../../opt/context.ts";
@@ -18,7 +17,7 @@ import { type Image, KeyReach } from "../image/image.ts";
 import { infer } from "../infer/analysis.ts";
 import { type Flow, givenValue, isOperation, operationBehind } from "../infer/flow.ts";
 import { mayReachGlobalObject } from "../infer/runtime-calls.ts";
-import { FunctionKind, type ScriptProgram } from "../program.ts";
+import { FunctionKind, globalsOf, type ScriptProgram } from "../program.ts";
 import { BodyWriter, Spending } from "./body.ts";
 import { chooseConventions } from "./conventions.ts";
 import { makeEntries } from "./entries.ts";
@@ -35,7 +34,7 @@ export function specialise(
   profiling?: Profiling,
 ): void {
   const { module } = program;
-  for (const { body } of module.globals) if (body !== null) buildSsa(module, body);
+  buildSsa(program);
   const analysis = infer(program, image, level > 0);
   const blindReach =
     program.isOpenWorld || mayReachGlobalObject(analysis) ? KeyReach.Everything : KeyReach.Unknown;
@@ -59,7 +58,7 @@ export function specialise(
   for (const [flow, functionStatics] of statics.functions)
     makeEntries(statics, flow, functionStatics);
   statics.profile?.guesses.finish();
-  for (const { body } of module.globals) {
+  for (const { body } of globalsOf(program)) {
     if (body === null) continue;
     const context = new FunctionContext(module, body, { level: 2 });
     removeUnreachableBlocks(context);
@@ -67,12 +66,16 @@ export function specialise(
   }
 }
 
-export function buildSsa(module: Module, fn: Func): void {
-  const context = new FunctionContext(module, fn, { level: 2 });
-  removeUnreachableBlocks(context);
-  if (promoteSlots(context)) removeRedundantParameters(context);
-  removeDeadCode(context);
-  dropChecksOfThis(context);
+/** Turns the variables that lowering leaves in slots into values, unless that has been done. */
+export function buildSsa(program: ScriptProgram): void {
+  for (const { body } of globalsOf(program)) {
+    if (body === null) continue;
+    const context = new FunctionContext(program.module, body, { level: 2 });
+    removeUnreachableBlocks(context);
+    if (promoteSlots(context)) removeRedundantParameters(context);
+    removeDeadCode(context);
+    dropChecksOfThis(context);
+  }
 }
 
 /** What `super(...)` gives is never the hole, and plans for classes need to see that it is `this`. */
