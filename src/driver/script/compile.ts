@@ -3,27 +3,25 @@ import { explain } from "../../front/ts/explain.ts";
 import { CellLayout } from "../../front/ts/image/cell-layout.ts";
 import { Image } from "../../front/ts/image/image.ts";
 import { splitCoroutines } from "../../front/ts/lower/coroutines.ts";
-import { lowerProgram } from "../../front/ts/lower/lower.ts";
-import { Goal } from "../../front/ts/parse.ts";
 import type { ScriptProgram } from "../../front/ts/program.ts";
+import { Evaluating } from "../../front/ts/scopes/model.ts";
 import { specialise } from "../../front/ts/specialise/specialise.ts";
-import { type FileReader, readRequiredFile } from "../../host/host.ts";
+import { readRequiredFile } from "../../host/host.ts";
 import { printModule } from "../../ir/text/print.ts";
 import { writeObject } from "../../object/write.ts";
 import type { Diagnostics } from "../../source/diagnostics.ts";
 import { QuernError } from "../../source/error.ts";
 import { encodeText } from "../../source/text.ts";
 import { generateCode } from "../generate.ts";
-import { isScript, type Language, type Product } from "../job.ts";
+import { isScript, type Product } from "../job.ts";
 import { reportOn } from "../report.ts";
 import type { Session } from "../session.ts";
 import type { CompiledUnit } from "../unit.ts";
+import { lowerScripts } from "./lower.ts";
 import { MANIFEST_FILE, Manifest } from "./manifest.ts";
 import { addReachableRuntime, offerInlineBodies } from "./runtime.ts";
 
 const PRODUCTS: readonly Product[] = ["nothing", "lowered", "ir", "asm", "object", "linked"];
-
-const GOALS: Partial<Record<Language, Goal>> = { script: Goal.Script, module: Goal.Module };
 
 export function compileScripts(session: Session): CompiledUnit {
   let output: Uint8Array | undefined;
@@ -64,21 +62,13 @@ export function finishProgram(
 
 function compile(session: Session, diagnostics: Diagnostics): Uint8Array | undefined {
   const { product, target, files } = session.job;
-  const scripts = files.filter(isScript);
-  const entries = scripts.map(({ path, language }) => ({ path, goal: GOALS[language] }));
-  const [{ path }] = entries;
+  const [{ path }] = files.filter(isScript);
   if (!PRODUCTS.includes(product))
     throw new QuernError(`${path}: a script has no '${product}' form`);
   const manifest = session.timed("read runtime", () => readManifest(session));
   const image = new Image(manifest.createModule(target), manifest);
   image.module.sourceName = path;
-  // A pipe has been read already, and cannot be read again.
-  const reader: FileReader = {
-    status: (name) => session.status(name),
-    readFile: (name) =>
-      scripts.find((file) => file.path === name)?.contents ?? session.readFile(name),
-  };
-  const program = session.timed("lower", () => lowerProgram(entries, reader, image, diagnostics));
+  const program = lowerScripts(session, image, diagnostics, Evaluating.Early);
   if (!diagnostics.hasErrors && product === "nothing") explain(program, image, diagnostics);
   if (diagnostics.hasErrors || product === "nothing") return undefined;
   if (product === "lowered") return encodeText(printModule(image.module));

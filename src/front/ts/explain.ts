@@ -213,7 +213,7 @@ class Explainer {
 
 export function explain(program: ScriptProgram, image: Image, diagnostics: Diagnostics): void {
   if (!diagnostics.mayWarn(GENERIC_WARNING, "named")) return;
-  for (const { body } of program.module.globals) if (body !== null) buildSsa(program.module, body);
+  buildSsa(program);
   const analysis = infer(program, image, true);
   if (!analysis.isSolved) {
     const message =

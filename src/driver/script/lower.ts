@@ -1,0 +1,32 @@
+/** Reads and lowers the scripts that a job names. */
+import type { Image } from "../../front/ts/image/image.ts";
+import { lowerProgram } from "../../front/ts/lower/lower.ts";
+import { Goal } from "../../front/ts/parse.ts";
+import type { ScriptProgram } from "../../front/ts/program.ts";
+import type { Evaluating } from "../../front/ts/scopes/model.ts";
+import type { FileReader } from "../../host/host.ts";
+import type { Diagnostics } from "../../source/diagnostics.ts";
+import { isScript, type Language } from "../job.ts";
+import type { Session } from "../session.ts";
+
+const GOALS: Partial<Record<Language, Goal>> = { script: Goal.Script, module: Goal.Module };
+
+export function lowerScripts(
+  session: Session,
+  image: Image,
+  diagnostics: Diagnostics,
+  evaluating: Evaluating,
+): ScriptProgram {
+  const { files, isOpenWorld } = session.job;
+  const scripts = files.filter(isScript);
+  const entries = scripts.map(({ path, language }) => ({ path, goal: GOALS[language] }));
+  // A pipe has been read already, and cannot be read again.
+  const reader: FileReader = {
+    status: (name) => session.status(name),
+    readFile: (name) =>
+      scripts.find((file) => file.path === name)?.contents ?? session.readFile(name),
+  };
+  const lower = (): ScriptProgram =>
+    lowerProgram(entries, reader, image, diagnostics, { evaluating });
+  return { ...session.timed("lower", lower), isOpenWorld };
+}
