@@ -10,7 +10,15 @@ import {
   unsignedLess,
 } from "../system.ts";
 import { frameWalk } from "./frames.ts";
-import { layoutNamedBy, namesCell, readWord, sizeOfCell, WORD, WordStack, writeWord } from "./words.ts";
+import {
+  layoutNamedBy,
+  namesCell,
+  readWord,
+  sizeOfCell,
+  WORD,
+  WordStack,
+  writeWord,
+} from "./words.ts";
 
 /** The address of each root that names a cell on the heap, while a collection lasts. */
 export const rootSlots = new WordStack();

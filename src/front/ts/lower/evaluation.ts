@@ -27,7 +27,9 @@ export function orEvaluation(
     .runtime("isBuiltInNamed", callee, context.constant(site.callee));
   const { evaluation } = site;
   const run = (): Value =>
-    evaluation.kind === "computed" ? evaluateComputed(context, values) : evaluate(context, evaluation);
+    evaluation.kind === "computed"
+      ? evaluateComputed(context, values)
+      : evaluate(context, evaluation);
   return context.choose(isBuiltIn, run, call);
 }
 

@@ -47,7 +47,13 @@ export function lowerLoaded(
   { mainName = "js.main", isInterruptible = false }: LowerOptions,
 ): ScriptProgram {
   const { module } = image;
-  const program = new ProgramContext(image, analysis, units, expected(entries.at(-1)), isInterruptible);
+  const program = new ProgramContext(
+    image,
+    analysis,
+    units,
+    expected(entries.at(-1)),
+    isInterruptible,
+  );
   const firstOwn = module.globals.length;
   const main = module.declare(mainName, GlobalKind.Function);
   const result = program.entry.late === null ? Type.Void : Type.Ref;

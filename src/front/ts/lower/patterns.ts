@@ -101,7 +101,9 @@ function assignProperties(
   for (const property of properties) {
     if (property.type === "RestElement") {
       const assign = prepareTarget(context, property.argument, initializes);
-      assign(context.runtime("restOfProperties", object, context.emitWith(Dynamic.MakeList, taken)));
+      assign(
+        context.runtime("restOfProperties", object, context.emitWith(Dynamic.MakeList, taken)),
+      );
     } else {
       const { key } = lowerDefinedKey(context, property);
       taken.push(key);

@@ -253,7 +253,9 @@ function withObjectPlace(context: Context, binding: Binding, name: string): Plac
     },
     remove: () => call("deleteMember"),
     receiver: () =>
-      binding.kind === BindingKind.WithObject ? readVariable(context, binding) : context.undefined(),
+      binding.kind === BindingKind.WithObject
+        ? readVariable(context, binding)
+        : context.undefined(),
   };
 }
 

@@ -11,7 +11,13 @@ import { SourceText } from "../parse/source-text.ts";
 import { Goal, parseEitherGoal, parseJson, parseProgram } from "../parse.ts";
 import { walkProgram } from "../scopes/functions.ts";
 import { type LateText, walkLateText } from "../scopes/late-code.ts";
-import { Analysis, type Binding, BindingKind, DEFAULT_EXPORT, Evaluating } from "../scopes/model.ts";
+import {
+  Analysis,
+  type Binding,
+  BindingKind,
+  DEFAULT_EXPORT,
+  Evaluating,
+} from "../scopes/model.ts";
 import { assignResidences } from "../scopes/residence.ts";
 import { Walker } from "../scopes/walker.ts";
 import { linkUnits } from "./link.ts";

@@ -59,11 +59,16 @@ function importStatements(node: t.ImportDeclaration): t.Statement[] {
     });
   if (node.specifiers.length === 0) {
     const argument = namespace();
-    return [make.statement(make.node({ type: "UnaryExpression", operator: "void", argument, prefix: true }))];
+    return [
+      make.statement(
+        make.node({ type: "UnaryExpression", operator: "void", argument, prefix: true }),
+      ),
+    ];
   }
   return node.specifiers.flatMap((specifier) => {
     const { name } = specifier.local;
-    if (specifier.type === "ImportNamespaceSpecifier") return make.declare("const", name, namespace());
+    if (specifier.type === "ImportNamespaceSpecifier")
+      return make.declare("const", name, namespace());
     if (specifier.type === "ImportSpecifier" && specifier.importKind === "type") return [];
     const key = specifier.type === "ImportSpecifier" ? nameOf(specifier.imported) : "default";
     return make.declare("const", name, make.member(namespace(), key));

@@ -27,13 +27,24 @@ export class SourceText {
   }
 
   /** Text that has no file, and may hold what UTF-8 cannot. Its columns count UTF-16 units. */
-  static ofString(sources: SourceMap, name: string, text: string, isTypeScript: boolean): SourceText {
+  static ofString(
+    sources: SourceMap,
+    name: string,
+    text: string,
+    isTypeScript: boolean,
+  ): SourceText {
     const outline = new Uint8Array(text.length);
     for (let index = 0; index < text.length; index++) {
       const unit = text.charCodeAt(index);
       outline[index] = unit < 0x80 ? unit : QUESTION_MARK;
     }
-    return new SourceText(name, text, isTypeScript, sources.addFile(name, outline).start, text.length);
+    return new SourceText(
+      name,
+      text,
+      isTypeScript,
+      sources.addFile(name, outline).start,
+      text.length,
+    );
   }
 
   /** JavaScript from a string at `offset`, where all of it counts as standing. */

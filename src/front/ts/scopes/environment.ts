@@ -59,7 +59,8 @@ function isVisible({ name }: Binding): boolean {
 
 function scopesAround(innermost: Scope): Scope[] {
   const scopes: Scope[] = [];
-  for (let scope: Scope | null = innermost; scope !== null; scope = scope.parent) scopes.push(scope);
+  for (let scope: Scope | null = innermost; scope !== null; scope = scope.parent)
+    scopes.push(scope);
   return scopes.reverse();
 }
 
@@ -95,7 +96,8 @@ export function describeEnvironment(analysis: Analysis, innermost: Scope): Envir
       kind: BindingKind[binding.kind === BindingKind.Import ? BindingKind.Const : binding.kind],
       target: binding.kind === BindingKind.Member ? places.get(binding.target) : undefined,
       methods:
-        methods && Object.fromEntries(METHOD_ROLES.map((role) => [role, places.get(methods[role])])),
+        methods &&
+        Object.fromEntries(METHOD_ROLES.map((role) => [role, places.get(methods[role])])),
     };
   };
   const description: Description = {

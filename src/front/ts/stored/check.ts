@@ -131,7 +131,8 @@ class Checker {
 
   private letterOf(fn: Func, value: Value): string {
     const type = fn.type(value);
-    if (type === Type.Ref) return typeof this.image.constantOf(fn, value)?.value === "string" ? "n" : "v";
+    if (type === Type.Ref)
+      return typeof this.image.constantOf(fn, value)?.value === "string" ? "n" : "v";
     if (type === Type.I32) return fn.isSmallInteger(value) && fn.low(value) >= 0 ? "i" : "b";
     return fn.op(value) === Op.GlobalAddress && this.scripts.has(fn.immediate(value)) ? "f" : "?";
   }
@@ -157,7 +158,9 @@ class Checker {
 
   private checkCall(fn: Func, inst: Value): void {
     const callee = this.image.module.globals[fn.immediate(fn.first(inst))];
-    require(!this.scripts.has(callee.id) && fn.arguments(inst).every((one) => fn.type(one) !== Type.Ptr));
+    require(
+      !this.scripts.has(callee.id) && fn.arguments(inst).every((one) => fn.type(one) !== Type.Ptr),
+    );
     if (callee.name !== SUSPEND) return;
     const pause = fn.argument(inst, 0);
     require((this.scripts.get(fn.global)?.kind ?? FunctionKind.Method) >= FunctionKind.Generator);

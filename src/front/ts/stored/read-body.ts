@@ -151,5 +151,7 @@ class BodyReader {
 
 function unknown(what: string, name: string): never {
   const shown = JSON.stringify(name.slice(0, 40));
-  throw new QuernError(`the bytecode is damaged, or needs a newer Quern: it uses the ${what} ${shown}`);
+  throw new QuernError(
+    `the bytecode is damaged, or needs a newer Quern: it uses the ${what} ${shown}`,
+  );
 }

@@ -71,7 +71,9 @@ export class ProgramReader {
   read(mainName: string): Omit<ScriptProgram, "isOpenWorld"> {
     const { input, image, globals, patterns } = this;
     const sources = this.readSources();
-    const functions = input.list(() => this.readHead(sources, mainName)).flatMap((one) => one ?? []);
+    const functions = input
+      .list(() => this.readHead(sources, mainName))
+      .flatMap((one) => one ?? []);
     for (let left = input.count(); left > 0; left--) this.cells.push(this.readCell());
     for (const { body } of globals) readBody(this, body as Func);
     patterns.keepPropertyTables();

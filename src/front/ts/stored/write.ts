@@ -176,7 +176,8 @@ class ProgramWriter {
     let lastLine = 0;
     let lastOwner = "";
     out.list(this.positions.items.slice(1), (position) => {
-      const { file, owner, line, column } = this.program.module.locate(position) ?? cannotStore("a place");
+      const { file, owner, line, column } =
+        this.program.module.locate(position) ?? cannotStore("a place");
       const isElsewhere = lastOwner !== `${file} ${owner}`;
       out.signed((line - lastLine) * 2 + Number(isElsewhere));
       out.unsigned(column);
