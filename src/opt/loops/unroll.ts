@@ -69,11 +69,16 @@ function countTrips(fn: Func, loops: Loops, loop: Loop, entry: Edge): number {
   return 0;
 }
 
+/** Whether a loop of this size would be unrolled, were it known to make so many trips. */
+export function isUnrollable(size: number, trips: number): boolean {
+  return trips > 0 && trips <= MOST_TRIPS && (size - COUNTING_SIZE) * trips <= LARGEST_UNROLLED;
+}
+
 function isSmallEnough(fn: Func, loop: Loop, trips: number): boolean {
-  let size = -COUNTING_SIZE;
+  let size = 0;
   for (const block of loop.ownBlocks) {
     if (!isCopyableWithin(fn, block, LARGEST_UNROLLED)) return false;
     size += blockSize(fn, block);
   }
-  return size * trips <= LARGEST_UNROLLED;
+  return isUnrollable(size, trips);
 }

@@ -29,7 +29,7 @@ export function replaceLocalCells(context: FunctionContext): boolean {
 }
 
 /** Each cell that does not escape, with its addresses and accesses; those of a block in order. */
-function findLocalCells(fn: Func, blocks: readonly Block[]): Map<Value, Value[]> {
+export function findLocalCells(fn: Func, blocks: readonly Block[]): Map<Value, Value[]> {
   const cells = new Map<Value, Value[]>();
   const cellOf = (value: Value): Value =>
     fn.op(value) === Op.CellAddress ? fn.first(value) : value;
@@ -54,7 +54,7 @@ function findLocalCells(fn: Func, blocks: readonly Block[]): Map<Value, Value[]>
 }
 
 /** The accesses of each field that is read, or null if one's bytes are also accessed another way. */
-function fieldsOf(fn: Func, uses: readonly Value[]): Value[][] | null {
+export function fieldsOf(fn: Func, uses: readonly Value[]): Value[][] | null {
   const accesses = uses.filter((use) => fn.op(use) !== Op.CellAddress);
   accesses.sort((one, other) => fn.immediate(one) - fn.immediate(other));
   const fields: Value[][] = [[]];
