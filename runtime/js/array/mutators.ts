@@ -1,7 +1,7 @@
 /** The methods that change an array in place. */
 
 import type { ValueList } from "../../heap/cell.ts";
-import { copyValues, dropFirstValue, fillValues } from "../../heap/manager.ts";
+import { copyValues, dropFirstItem, fillValues } from "../../heap/manager.ts";
 import { hole, type int, max, min, type Value } from "../../system.ts";
 import { isFastArray } from "../core/array.ts";
 import { MAX_SAFE_INTEGER, toClampedInteger, toObject, toRelativeIndex } from "../core/convert.ts";
@@ -100,7 +100,7 @@ defineProperties(ArrayPrototype, {
   shift(): Value {
     if (!isFastArray(this) || this.length === 0) return removeAtEnd(this, true);
     const item = this.items[0];
-    this.items = dropFirstValue(this.items);
+    dropFirstItem(this);
     this.length--;
     return item === hole ? undefined : item;
   },

@@ -6,7 +6,7 @@
 
 import { WeakList } from "../../heap/cell.ts";
 import type { ExternalMemory } from "../../heap/external.ts";
-import { readWeak } from "../../heap/manager.ts";
+import { readWeak, writeWeak } from "../../heap/manager.ts";
 import {
   advance,
   hole,
@@ -90,19 +90,19 @@ export class JSArrayBuffer extends JSObject {
     }
     let others = this.otherViews;
     if (others === undefined || this.otherViewCount === others.length) others = this.pruneViews();
-    others[this.otherViewCount++] = view;
+    writeWeak(others, this.otherViewCount++, view);
   }
 
   /** Drops the views that have died, and makes room for as many again as are left. */
   private pruneViews(): WeakList {
     const old = this.otherViews ?? new WeakList(0);
     let living = 0;
-    for (const view of old) if (view !== hole) living++;
+    for (let index = 0; index < old.length; index++) if (readWeak(old, index) !== hole) living++;
     const views = new WeakList(living * 2 + 4);
     this.otherViewCount = 0;
     for (let index = 0; index < old.length; index++) {
       const view = readWeak(old, index);
-      if (view !== hole) views[this.otherViewCount++] = view;
+      if (view !== hole) writeWeak(views, this.otherViewCount++, view);
     }
     this.otherViews = views;
     return views;

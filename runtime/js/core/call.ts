@@ -1,5 +1,6 @@
 /** Calling JavaScript functions from the runtime. `enter`, in declare.ts, gives the convention. */
 import { ValueList } from "../../heap/cell.ts";
+import { noteExtraArgument } from "../../heap/manager.ts";
 import {
   hole,
   type int,
@@ -29,6 +30,7 @@ export let heldArguments: int = 0;
 
 /** @inline */
 export function setExtraArgument(index: int, value: Value): void {
+  noteExtraArgument(index - DIRECT_ARGUMENTS);
   store<Value>(extraArguments, (index - DIRECT_ARGUMENTS) * 8, value);
 }
 

@@ -4,7 +4,7 @@
  */
 
 import { WeakList } from "../../heap/cell.ts";
-import { readWeak } from "../../heap/manager.ts";
+import { peekWeak, readWeak, writeWeak } from "../../heap/manager.ts";
 import { boxInteger, integerOf, isInteger } from "../../heap/values.ts";
 import { hole, type int, likely, reinterpret, unsignedLess, type Value } from "../../system.ts";
 import { integerToString } from "../number/print.ts";
@@ -106,7 +106,9 @@ function atomTable(): WeakList {
   let count = staticAtoms.length;
   if (old !== undefined) {
     count = 0;
-    for (const atom of old) if (atom !== 0 && atom !== hole) count++;
+    for (let bucket = 0; bucket < old.length; bucket++) {
+      if (old[bucket] !== 0 && peekWeak(old, bucket) !== hole) count++;
+    }
   }
   let capacity = 256;
   while (capacity < count * 3) capacity *= 2;
@@ -127,7 +129,7 @@ function atomTable(): WeakList {
 function placeAtom(table: WeakList, atom: string): void {
   const mask = table.length - 1;
   let bucket = stringHash(atom) & mask;
-  while (table[bucket] !== 0 && table[bucket] !== hole) bucket = (bucket + 1) & mask;
+  while (table[bucket] !== 0 && peekWeak(table, bucket) !== hole) bucket = (bucket + 1) & mask;
   if (table[bucket] === 0) usedAtomCount++;
-  table[bucket] = atom;
+  writeWeak(table, bucket, atom);
 }

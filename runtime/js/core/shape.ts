@@ -5,7 +5,7 @@
  */
 
 import { Layout, WeakList } from "../../heap/cell.ts";
-import { readWeak } from "../../heap/manager.ts";
+import { readWeak, writeWeak } from "../../heap/manager.ts";
 import {
   hole,
   type int,
@@ -125,13 +125,14 @@ export class Shape extends Layout {
       const old = transitions;
       free = old.length;
       transitions = new WeakList(free * 2);
-      for (let index = 0; index < free; index++) transitions[index] = readWeak(old, index);
+      for (let index = 0; index < free; index++)
+        writeWeak(transitions, index, readWeak(old, index));
     }
     const child = this.copy();
     child.table = this.table.extended(this.count, key, attributes);
     child.count++;
     child.parent = this;
-    transitions[free] = child;
+    writeWeak(transitions, free, child);
     this.transitions = transitions;
     return child;
   }

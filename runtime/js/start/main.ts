@@ -1,5 +1,6 @@
 /** A program from start to end: its modules, then its jobs and timers, then its exit status. */
 import { Clock, readClock } from "../../heap/clock.ts";
+import { finishManager } from "../../heap/manager.ts";
 import { reportHeapStatistics } from "../../heap/statistics.ts";
 import {
   type int,
@@ -42,13 +43,15 @@ export function startProgram(_count: int32, values: Pointer): int32 {
   startTime = readClock(Clock.Monotonic);
   programArguments = values;
   const status = runProgram();
-  finishProgram();
+  finishProgram(true);
   return status;
 }
 
-export function finishProgram(): void {
+/** `hasReturned` unless the program ends in the middle of a call. */
+export function finishProgram(hasReturned: boolean): void {
   flushOutput();
   reportHeapStatistics();
+  finishManager(hasReturned);
 }
 
 /** @noinline */

@@ -83,7 +83,7 @@ defineProperties(
     },
     exit(code: Value): undefined {
       if (!isNullish(code)) setExitCode(toInt32(code) & 0xff);
-      finishProgram();
+      finishProgram(false);
       exit(exitCode === NO_EXIT_CODE ? 0 : exitCode);
     },
     nextTick(callback: Value, ...values: Rest): undefined {

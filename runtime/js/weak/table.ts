@@ -4,7 +4,13 @@
  */
 
 import { EphemeronList, WeakList } from "../../heap/cell.ts";
-import { readWeak } from "../../heap/manager.ts";
+import {
+  peekWeak,
+  readEphemeronValue,
+  readWeak,
+  writeEphemeron,
+  writeWeak,
+} from "../../heap/manager.ts";
 import { hole, type int, reinterpret, type Value } from "../../system.ts";
 import { JSObject } from "../core/object.ts";
 import { JSSymbol } from "../core/symbol.ts";
@@ -20,7 +26,7 @@ export function canBeHeldWeakly(value: Value): boolean {
 /** A list whose one item is the target, until that dies. */
 export function weakHolder(target: Value): WeakList {
   const holder = new WeakList(1);
-  holder[0] = target;
+  writeWeak(holder, 0, target);
   return holder;
 }
 
@@ -32,14 +38,14 @@ export abstract class WeakTable extends JSObject {
   /** The hole if it has no such key. */
   lookUp(key: Value): Value {
     const place = this.find(key);
-    return place < 0 ? hole : this.pairs[place + 1];
+    return place < 0 ? hole : readEphemeronValue(this.pairs, place);
   }
 
   /** The key must be one that can be held weakly. */
   put(key: Value, value: Value): void {
     const place = this.find(key);
     if (place >= 0) {
-      this.pairs[place + 1] = value;
+      writeEphemeron(this.pairs, place, key, value);
       return;
     }
     if (this.room === 0) this.rebuild();
@@ -49,8 +55,7 @@ export abstract class WeakTable extends JSObject {
   remove(key: Value): boolean {
     const place = this.find(key);
     if (place < 0) return false;
-    this.pairs[place] = hole;
-    this.pairs[place + 1] = hole;
+    writeEphemeron(this.pairs, place, hole, hole);
     return true;
   }
 
@@ -59,7 +64,7 @@ export abstract class WeakTable extends JSObject {
     const pairs = this.pairs;
     const mask = pairs.length - 1;
     for (let place = firstPlace(key) & mask; pairs[place] !== 0; place = (place + 2) & mask) {
-      if (pairs[place] === key) return place;
+      if (peekWeak(pairs, place) === key) return place;
     }
     return -1;
   }
@@ -68,10 +73,9 @@ export abstract class WeakTable extends JSObject {
     const pairs = this.pairs;
     const mask = pairs.length - 1;
     let place = firstPlace(key) & mask;
-    while (pairs[place] !== 0 && pairs[place] !== hole) place = (place + 2) & mask;
+    while (pairs[place] !== 0 && peekWeak(pairs, place) !== hole) place = (place + 2) & mask;
     if (pairs[place] === 0) this.room--;
-    pairs[place] = key;
-    pairs[place + 1] = value;
+    writeEphemeron(pairs, place, key, value);
   }
 
   /** @noinline */
@@ -79,7 +83,7 @@ export abstract class WeakTable extends JSObject {
     const old = this.pairs;
     let count = 0;
     for (let place = 0; place < old.length; place += 2) {
-      if (old[place] !== 0 && old[place] !== hole) count++;
+      if (old[place] !== 0 && peekWeak(old, place) !== hole) count++;
     }
     let length = LEAST_LENGTH;
     while (length < count * 5) length *= 2;
@@ -87,7 +91,7 @@ export abstract class WeakTable extends JSObject {
     this.room = (length >> 2) + (length >> 4);
     for (let place = 0; place < old.length; place += 2) {
       const key = readWeak(old, place);
-      if (key !== 0 && key !== hole) this.add(key, old[place + 1]);
+      if (key !== 0 && key !== hole) this.add(key, readEphemeronValue(old, place));
     }
   }
 }

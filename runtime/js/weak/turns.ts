@@ -1,4 +1,5 @@
 /** What weak references need of the event loop. A program that makes none keeps only this file. */
+import { noteTurnEnd } from "../../heap/manager.ts";
 import type { int, Value } from "../../system.ts";
 
 /** An object that a WeakRef has handed out lives until this changes. */
@@ -10,6 +11,7 @@ let cleanUp: () => void = cleanUpNothing;
 export function endTurn(): void {
   keptTargets = undefined;
   turnCount++;
+  noteTurnEnd();
   cleanUp();
 }
 
