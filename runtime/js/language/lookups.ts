@@ -138,7 +138,8 @@ function findWrite(lookup: Lookup, object: JSObject): void {
   if (mode === AccessMode.SetPrivate) return;
   if (mode <= AccessMode.SetSloppy && !allowsAdding(lookup, shape.prototype)) return;
   const isUnprepared = shape.count === 0 && object instanceof JSFunction;
-  if (isUnprepared || shape.has(ShapeFlag.Unique) || shape.count >= MOST_SHARED_PROPERTIES) return;
+  const isClosed = shape.has(ShapeFlag.Unique | ShapeFlag.NotExtensible);
+  if (isUnprepared || isClosed || shape.count >= MOST_SHARED_PROPERTIES) return;
   const next = shape.transition(lookup.key, Attributes.Plain);
   if (next === undefined) return;
   if (next.count > next.inlineCount) next.noteOverflow();

@@ -31,3 +31,12 @@ Object.assign(point, { x: "text", z: [1] });
 console.log(sumOf(point), point);
 delete point.y;
 console.log(sumOf(point), point);
+
+// Frozen and sealed objects share their shapes, and must still gain nothing through a cache.
+for (const closed of [Object.freeze({ only: 1 }), Object.seal({ only: 1 })] as { more?: 2 }[]) {
+  try {
+    closed.more = 2;
+  } catch (error) {
+    console.log((error as Error).message, closed);
+  }
+}
