@@ -111,7 +111,7 @@ function callTargets(
     }
     if (thing === analysis.inherited) {
       // It may define a getter on its receiver, or give the getter of `__proto__`.
-      analysis.makeWild(receiver);
+      analysis.makeWild(receiver, NOTHING);
       return analysis.join(callForeign(analysis, values), ofThing(analysis.reflection));
     }
     if (thing.form === Form.Reflection) analysis.escapeThing(thing);
@@ -162,7 +162,7 @@ export function evaluateCall(
           !isUntouched(analysis, analysis.heirOf("ObjectPrototype"), keysOf(key) ?? []),
       )
       .map(ofThing),
-    restrict(receiver, ~(Kind.Nullish | Kind.Hole), []),
+    restrict(receiver, ~Kind.Missing, []),
   ];
   return analysis.joinAll(
     receivers.map((one) =>

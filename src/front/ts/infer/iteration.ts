@@ -36,7 +36,7 @@ export function startIteration(analysis: Analysis, iterable: ValueType): ValueTy
     const isPlain = isUntouched(analysis, analysis.heirOf("StringPrototype"), [Group.Symbols]);
     sources.push(isPlain ? iteratorOf(analysis, TEXT, "source") : FOREIGN);
   }
-  if (mayBe(iterable, ~(Kind.String | Kind.Nullish | Kind.Hole))) sources.push(FOREIGN);
+  if (mayBe(iterable, ~(Kind.String | Kind.Missing))) sources.push(FOREIGN);
   return analysis.joinAll(sources);
 }
 

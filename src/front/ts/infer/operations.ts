@@ -379,7 +379,7 @@ function makeClass(
   const maker = onlyThing(makers);
   const target = maker?.flow;
   if (maker === undefined || target === undefined) {
-    analysis.makeWild(makers);
+    analysis.makeWild(makers, FOREIGN);
     analysis.escape(parent);
     return FOREIGN;
   }

@@ -243,7 +243,21 @@ function isPlainObject(analysis: Analysis, thing: Thing): boolean {
     isPlain &&= link.form === Form.Object || link === analysis.runtimeThing("ObjectPrototype");
     return true;
   });
-  return isPlain && (endKinds & Kind.Foreign) === 0;
+  return isPlain && (endKinds & Kind.Foreign) === 0 && !mayInheritFromConstructor(analysis, thing);
+}
+
+/** An heir of a built-in constructor gives that one's prototype, and its reflective functions. */
+function mayInheritFromConstructor(analysis: Analysis, thing: Thing): boolean {
+  const links = [thing];
+  for (const link of links) {
+    if (link.form === Form.Reflection || analysis.isBuiltInConstructor(link)) return true;
+    for (const parent of [analysis.read(link.prototype), analysis.read(link.adopted)]) {
+      if (mayBe(parent, Kind.Foreign) && !isEmpty(analysis.read(analysis.looseConstructors)))
+        return true;
+      links.push(...parent.things.filter((next) => !links.includes(next)));
+    }
+  }
+  return false;
 }
 
 /** Whether Object.prototype, or a function that it holds, starts with a property under this key. */
@@ -283,8 +297,7 @@ export function getProperty(
   // The elements that it is known to hold are a prediction.
   const items = withoutAccessors(getField(analysis, restrict(object, 0), Group.Elements));
   const isPlain =
-    !mayBe(object, ~(Kind.Nullish | Kind.Hole)) &&
-    object.things.every((thing) => isPlainObject(analysis, thing));
+    !mayBe(object, ~Kind.Missing) && object.things.every((thing) => isPlainObject(analysis, thing));
   return analysis.joinAll([
     UNKNOWN,
     items,
@@ -309,7 +322,7 @@ export function writeProperty(
     writeAnyProperty(analysis, object, value);
     return;
   }
-  if (mayBe(object, ~Kind.Nullish & ~Kind.Hole)) {
+  if (mayBe(object, ~Kind.Missing)) {
     // A primitive takes no property, but a setter may be waiting on its prototype.
     if (mayBe(object, Kind.Foreign)) analysis.writeForeign(key, value);
     else analysis.escape(value);
@@ -317,7 +330,9 @@ export function writeProperty(
   for (const thing of object.things) {
     if (thing === analysis.inherited) {
       analysis.escape(value);
-      analysis.writeField(analysis.runtimeThing("ObjectPrototype"), key, value);
+      // It may be a built-in function, which finds some keys before it comes to Object.prototype.
+      for (const name of ["ObjectPrototype", "FunctionPrototype"])
+        analysis.writeField(analysis.runtimeThing(name), key, value);
       continue;
     }
     if (thing.form === Form.Reflection || thing.form === Form.BuiltIn) {
@@ -345,6 +360,6 @@ export function writeProperty(
 
 export function writeAnyProperty(analysis: Analysis, object: ValueType, value: ValueType): void {
   analysis.escape(value);
-  analysis.makeWild(object);
+  analysis.makeWild(object, value);
   analysis.reachKeys(KeyReach.Unknown);
 }

@@ -41,7 +41,12 @@ const escapeAll: RuntimeModel = (analysis, values) => {
 };
 
 const changeFirst: RuntimeModel = (analysis, values, flow) => {
-  analysis.makeWild(values[0]);
+  analysis.makeWild(values[0], NOTHING);
+  return escapeAll(analysis, values, flow);
+};
+
+const setPrototype: RuntimeModel = (analysis, values, flow) => {
+  analysis.makeWild(values[0], values[1]);
   return escapeAll(analysis, values, flow);
 };
 
@@ -76,7 +81,7 @@ const MODELS = new Map<string, RuntimeModel>([
   ...INERT.split(/\s+/).map((name): [string, RuntimeModel] => [name, () => UNKNOWN]),
   ...FOREIGN_CODE.split(/\s+/).map((name): [string, RuntimeModel] => [name, escapeAll]),
   ["spreadProperties", changeFirst],
-  ["setLiteralPrototype", changeFirst],
+  ["setLiteralPrototype", setPrototype],
   ["deleteMember", changeFirst],
   ["arrayOfList", restArray],
   ["restOfArguments", restArray],
@@ -117,7 +122,7 @@ export function evaluateRuntimeCall(
 ): ValueType {
   const model = MODELS.get(runtimeCalleeOf(analysis, flow, inst));
   if (model !== undefined) return model(analysis, values, flow);
-  for (const type of values) analysis.makeWild(type);
+  for (const type of values) analysis.makeWild(type, FOREIGN);
   return UNKNOWN;
 }
 

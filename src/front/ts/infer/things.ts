@@ -80,6 +80,8 @@ export function isPrivate(key: FieldKey): boolean {
 export class Thing {
   readonly fields = new Map<FieldKey, Variable>();
   readonly prototype = new Variable();
+  /** What may have been made its prototype since it turned wild. */
+  readonly adopted = new Variable();
   /** Read by whatever depends on the two flags below. */
   readonly state = new Variable();
   /** Code that inference does not follow may hold it, and read and assign its properties. */

@@ -25,6 +25,8 @@ export enum Kind {
   Foreign = 1 << 13,
 
   Nullish = Undefined | Null,
+  /** What has no properties, so that using one throws. */
+  Missing = Nullish | Hole,
   Boolean = False | True,
   Double = Large | Fraction,
   NotInteger = Inexact | Double,

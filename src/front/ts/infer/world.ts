@@ -47,6 +47,8 @@ export abstract class World extends Solver {
   /** The part of that which a plain object inherits: Object.prototype and what that holds. */
   readonly inherited: Thing;
   readonly global: Thing;
+  /** Not empty once an unknown object may be a built-in constructor, or an heir of one. */
+  readonly looseConstructors = new Variable();
   private thingCount = 0;
   private readonly staticThings = new Map<number, Thing>();
   private readonly namedThings = new Map<string, Thing>();
@@ -144,7 +146,7 @@ export abstract class World extends Solver {
     thing.prototype.type = this.typeOfConstant(cell.prototype);
     thing.prototype.isFinal = true;
     // Any object's `constructor` may lead to a built-in one.
-    if (this.image.ownProperty(cell, "prototype") !== undefined) this.escapeThing(thing);
+    if (this.isBuiltInConstructor(thing)) this.markEscaped(thing);
     if (this.isChaotic) this.exposeToChaos(thing);
     return ofThing(thing);
   }
@@ -227,7 +229,20 @@ export abstract class World extends Solver {
 
   // Escaping
 
+  isBuiltInConstructor({ cell }: Thing): boolean {
+    return cell !== undefined && this.image.ownProperty(cell, "prototype") !== undefined;
+  }
+
   escapeThing(thing: Thing): void {
+    this.noteIfConstructor(thing);
+    this.markEscaped(thing);
+  }
+
+  private noteIfConstructor(thing: Thing): void {
+    if (this.isBuiltInConstructor(thing)) this.write(this.looseConstructors, FOREIGN);
+  }
+
+  private markEscaped(thing: Thing): void {
     if (thing.isEscaped) return;
     thing.isEscaped = true;
     thing.escapedAt = this.cause;
@@ -240,9 +255,13 @@ export abstract class World extends Solver {
     for (const thing of type.things) if (thing.form !== Form.Reflection) this.escapeThing(thing);
   }
 
-  makeWild(type: ValueType): void {
+  /** `prototype` is what may become theirs. */
+  makeWild(type: ValueType, prototype: ValueType): void {
     if ((type.kinds & Kind.Foreign) !== 0) this.startChaos();
-    for (const thing of type.things) this.makeThingWild(thing);
+    for (const thing of type.things) {
+      this.makeThingWild(thing);
+      this.write(thing.adopted, prototype);
+    }
   }
 
   makeThingWild(thing: Thing): void {
@@ -300,7 +319,8 @@ export abstract class World extends Solver {
 
   /** Foreign code reads a built-in prototype through its heirs, but needs reflection to hold it. */
   private escapeParent(parent: Thing): void {
-    if (parent.form !== Form.BuiltIn) this.escapeThing(parent);
+    if (parent.form === Form.BuiltIn) this.noteIfConstructor(parent);
+    else this.escapeThing(parent);
   }
 }
 

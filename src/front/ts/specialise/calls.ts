@@ -132,7 +132,7 @@ function testCallee(
   return otherwise;
 }
 
-const NOT_CELLS = Kind.Nullish | Kind.Hole | Kind.Boolean | Kind.Integer;
+const NOT_CELLS = Kind.Missing | Kind.Boolean | Kind.Integer;
 
 /** Tries each target in turn, and then `other` with whatever is left. */
 function dispatch(

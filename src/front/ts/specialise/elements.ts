@@ -33,7 +33,7 @@ function expectedThing({ isWarm, operands, emitter }: Site): Thing | undefined {
 function expectSort(site: Site, thing: Thing, otherwise: Block, general: () => void): void {
   const { emitter } = site;
   const { type, value } = site.operands[0];
-  if (type.things.every(isIndexed) && !mayBe(type, ~(Kind.Nullish | Kind.Hole))) {
+  if (type.things.every(isIndexed) && !mayBe(type, ~Kind.Missing)) {
     requireObject(site, general);
     return;
   }
@@ -81,7 +81,7 @@ export function isSureOfTypedArray(site: Site): boolean {
   return (
     isOnly(key.type, Kind.Integer) &&
     receiver.type.things.every(isIndexed) &&
-    !mayBe(receiver.type, ~(Kind.Nullish | Kind.Hole))
+    !mayBe(receiver.type, ~Kind.Missing)
   );
 }
 

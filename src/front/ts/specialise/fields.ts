@@ -25,7 +25,6 @@ import { fromSlotDouble, STORABLE, toSlotDouble } from "./unboxed-fields.ts";
 
 const MOST_SHAPES = 8;
 const MOST_PREDICTED_SHAPES = 3;
-const MISSING = Kind.Nullish | Kind.Hole;
 
 /** What an access comes to for the objects of one thing. Equal identities mean equal code. */
 interface Case {
@@ -108,7 +107,7 @@ function emitCases(
   const isComplete =
     cases.length > 0 &&
     cases.length === type.things.length &&
-    !mayBe(type, ~MISSING) &&
+    !mayBe(type, ~Kind.Missing) &&
     cases.every(({ isLasting }) => isLasting);
   if (isComplete && cases.every(({ identity }) => identity === cases[0].identity)) {
     requireObject(site, () => general(true));
@@ -144,7 +143,7 @@ function emitCases(
 
 /** For a receiver that is an object unless it is missing, when `fail` is sure to throw. */
 export function requireObject({ emitter, operands }: Site, fail: () => void): void {
-  if (!mayBe(operands[0].type, MISSING)) return;
+  if (!mayBe(operands[0].type, Kind.Missing)) return;
   const missing = emitter.fn.addBlock();
   emitter.expect(emitter.isCell(operands[0].value), missing);
   const rest: Block = emitter.block;
@@ -234,7 +233,7 @@ export function emitNamedRead(site: Site, key: StaticKey, isMethod: boolean): Va
       emitter.callRuntime(name, [emitter.boxed(operands[0]), cacheFor(site, key)]),
     );
   };
-  if (isOnly(type, Kind.String | MISSING) && emitter.fn.type(operands[0].value) === Type.Ref) {
+  if (isOnly(type, Kind.String | Kind.Missing) && emitter.fn.type(operands[0].value) === Type.Ref) {
     const constant = emitter.statics.constantOf(site.result);
     const isBuiltIn = constant !== undefined && onlyThing(site.result)?.cell !== undefined;
     if (key === "length" || (isBuiltIn && !emitter.analysis.isChaotic)) {

@@ -35,12 +35,7 @@ function isWalkOfArray({ operation, operands, result, isWarm }: Site): boolean {
     [Form.Array, Form.TypedArray].some((sort) => things.every(({ form }) => form === sort));
   const [{ type }] = operands;
   if (operation !== Dynamic.StartIteration) return isWarm && type.kinds === 0 && isArray(type);
-  return (
-    result.kinds === 0 &&
-    isArray(result) &&
-    isArray(type) &&
-    !mayBe(type, ~(Kind.Nullish | Kind.Hole))
-  );
+  return result.kinds === 0 && isArray(result) && isArray(type) && !mayBe(type, ~Kind.Missing);
 }
 
 function hasSymbolKey({ operation, operands, isWarm }: Site): boolean {

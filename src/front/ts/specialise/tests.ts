@@ -115,7 +115,7 @@ function emitTruthiness(site: Site, operand: Operand): Value {
     case Type.F64:
       return emitter.callRuntime("isDoubleTruthy", [value]);
   }
-  if (!mayBe(type, ~(Kind.Nullish | Kind.Hole | Kind.Foreign | Kind.Symbol | Kind.False)))
+  if (!mayBe(type, ~(Kind.Missing | Kind.Foreign | Kind.Symbol | Kind.False)))
     return emitter.isCell(value);
   if (isOnly(type, Kind.Nullish | Kind.Boolean))
     return emitter.binary(Op.Eq, value, emitter.tagged(true));

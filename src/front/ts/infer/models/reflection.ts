@@ -26,7 +26,7 @@ const mutate: Model = (call) => {
   const { analysis } = call;
   const target = argument(call, 0);
   call.foreign();
-  analysis.makeWild(target);
+  analysis.makeWild(target, FOREIGN);
   analysis.reachKeys(KeyReach.Unknown);
   return mayBe(target, ~0) ? analysis.join(target, FOREIGN) : restrict(target, 0);
 };
