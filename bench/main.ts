@@ -13,7 +13,7 @@ import { malloc } from "./sections/malloc.ts";
 import { programs } from "./sections/programs.ts";
 import { scaling } from "./sections/scaling.ts";
 import { scriptHello } from "./sections/script-hello.ts";
-import { typed, untyped } from "./sections/scripts.ts";
+import { profiles, typed, untyped } from "./sections/scripts.ts";
 import { CROSS_TARGETS, QUERN } from "./targets.ts";
 
 const SECTIONS: Record<string, Section> = {
@@ -26,6 +26,7 @@ const SECTIONS: Record<string, Section> = {
   "script-hello": scriptHello,
   typed,
   untyped,
+  profiles,
   lsp,
   check,
 };

@@ -1,12 +1,12 @@
 // TypeScript and JavaScript programs: time and peak memory beside Node and QuickJS.
 
-import { cpSync } from "node:fs";
+import { cpSync, mkdirSync } from "node:fs";
 import { extname, join } from "node:path";
 import { buildSync } from "esbuild";
 import { requireInput } from "../../scripts/inputs/catalogue.ts";
 import { cachedFolder } from "../cache.ts";
 import { type Cost, inScratchFolder, measure, mustExecute } from "../execute.ts";
-import { type Script, TYPED_SCRIPTS, UNTYPED_SCRIPTS } from "../scripts.ts";
+import { type Script, type TrainableScript, TYPED_SCRIPTS, UNTYPED_SCRIPTS } from "../scripts.ts";
 import { type Options, printRatios, type Row } from "../section.ts";
 import { QUERN } from "../targets.ts";
 
@@ -49,6 +49,18 @@ function quern(flags: string[]): Engine {
   return { name: "quern", prepare };
 }
 
+/** Quern with a profile, which it records on the program's other input. */
+function trained(script: TrainableScript, flags: string[]): Engine {
+  const prepare = async (entry: string, folder: string): Promise<string[]> => {
+    const cwd = join(folder, "training");
+    mkdirSync(cwd);
+    const training = script.prepareTraining(cwd);
+    await mustExecute([QUERN, "run", ...flags, training, "--write-profile", "run.qprof"], { cwd });
+    return quern([...flags, "--profile", "run.qprof"]).prepare(entry, cwd);
+  };
+  return { name: "with a profile", prepare };
+}
+
 /** The best cost of each engine, once all of them are seen to print the same. */
 async function compare(script: Script, engines: Engine[], runs: number): Promise<Cost[]> {
   return inScratchFolder(async (cwd) => {
@@ -74,12 +86,15 @@ async function compare(script: Script, engines: Engine[], runs: number): Promise
   });
 }
 
-async function printTables(scripts: Script[], peers: Engine[], options: Options): Promise<void> {
-  const engines = [...peers, quern(options.subject.flags)];
+async function printTables<One extends Script>(
+  scripts: One[],
+  enginesFor: (script: One) => Engine[],
+  options: Options,
+): Promise<void> {
   const times: Row[] = [];
   const memories: Row[] = [];
   for (const script of scripts.filter(({ name }) => options.wants(name))) {
-    const costs = await compare(script, engines, options.runs);
+    const costs = await compare(script, enginesFor(script), options.runs);
     times.push({
       name: script.name,
       figures: costs.map((cost) => (options.useCpuTime ? cost.cpuSeconds : cost.wallSeconds)),
@@ -87,15 +102,24 @@ async function printTables(scripts: Script[], peers: Engine[], options: Options)
     memories.push({ name: script.name, figures: costs.map((cost) => cost.peakMegabytes) });
   }
   if (times.length === 0) return;
-  const names = engines.map(({ name }) => name);
+  const names = enginesFor(scripts[0]).map(({ name }) => name);
   printRatios(options.useCpuTime ? "Run, CPU s" : "Run, wall s", names, times);
   printRatios("Peak MB", names, memories);
 }
 
 export function typed(options: Options): Promise<void> {
-  return printTables(TYPED_SCRIPTS, [NODE], options);
+  return printTables(TYPED_SCRIPTS, () => [NODE, quern(options.subject.flags)], options);
 }
 
 export function untyped(options: Options): Promise<void> {
-  return printTables(UNTYPED_SCRIPTS, [QUICKJS, NODE], options);
+  return printTables(UNTYPED_SCRIPTS, () => [QUICKJS, NODE, quern(options.subject.flags)], options);
+}
+
+export function profiles(options: Options): Promise<void> {
+  const { flags } = options.subject;
+  return printTables(
+    UNTYPED_SCRIPTS,
+    (script) => [quern(flags), trained(script, flags), NODE],
+    options,
+  );
 }

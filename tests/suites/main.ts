@@ -13,7 +13,7 @@ import type { Case, Suite } from "./case.ts";
 import { chroot } from "./chroot/suite.ts";
 import { spawnedCompiler, WarmQuern } from "./compiler.ts";
 import { csmith } from "./csmith.ts";
-import { generated } from "./generated/suite.ts";
+import { generated, profiled } from "./generated/suite.ts";
 import { install } from "./install.ts";
 import { makefiles } from "./makefiles.ts";
 import { programs } from "./programs.ts";
@@ -24,6 +24,7 @@ const SUITES: Record<string, Suite> = {
   torture,
   csmith,
   generated,
+  profiled,
   abi,
   programs,
   asm,

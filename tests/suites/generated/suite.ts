@@ -1,9 +1,10 @@
 // Seeded TypeScript programs, each of which must print what it prints in Node.
 
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { format } from "node:util";
 import { runInNewContext } from "node:vm";
+import { scrambleProfile } from "../../support/profiles.ts";
 import { type Suite, type Trial, Verdict } from "../case.ts";
 import { asJavaScript, asTypeScript } from "./context.ts";
 import { generateProgram } from "./program.ts";
@@ -40,23 +41,40 @@ export function usableProgram(seed: number): { program: string; expected: string
   }
 }
 
-async function runSeed(trial: Trial, seed: number): Promise<void> {
+/** Writes the seed's program, and gives a way to build it with some flags and check what it prints. */
+function prepare(trial: Trial, seed: number): (...flags: string[]) => Promise<void> {
   const { program, expected } = usableProgram(seed);
   writeFileSync(join(trial.folder, "test.ts"), asTypeScript(program));
   writeFileSync(join(trial.folder, "expected"), expected);
-  await trial.compile(["test.ts", "-o", "test"], "build");
-  const actual = await trial.run(["./test"]);
-  if (actual === expected) return;
-  const [ours, nodes] = [actual.split("\n"), expected.split("\n")];
-  const line = ours.findIndex((text, index) => text !== nodes[index]);
-  throw new Verdict(
-    "wrong result",
-    `line ${line + 1} is '${ours[line]}', but Node's '${nodes[line]}'`,
-  );
+  return async (...flags) => {
+    await trial.compile([...flags, "test.ts", "-o", "test"], "build");
+    const actual = await trial.run(["./test"]);
+    if (actual === expected) return;
+    const [ours, nodes] = [actual.split("\n"), expected.split("\n")];
+    const line = ours.findIndex((text, index) => text !== nodes[index]);
+    throw new Verdict(
+      "wrong result",
+      `line ${line + 1} is '${ours[line]}', but Node's '${nodes[line]}'`,
+    );
+  };
 }
 
-export const generated: Suite = {
-  defaultSeeds: "1-3000",
-  cases: ({ seeds }) =>
-    seeds.map((seed) => ({ name: `seed-${seed}`, run: (trial) => runSeed(trial, seed) })),
-};
+async function runWithProfiles(trial: Trial, seed: number): Promise<void> {
+  const check = prepare(trial, seed);
+  await check("--write-profile=true.qprof");
+  await check("--profile=true.qprof");
+  const recorded = readFileSync(join(trial.folder, "true.qprof"), "utf8");
+  writeFileSync(join(trial.folder, "wrong.qprof"), scrambleProfile(recorded, seed));
+  await check("--profile=wrong.qprof");
+}
+
+function seeded(defaultSeeds: string, run: (trial: Trial, seed: number) => Promise<void>): Suite {
+  return {
+    defaultSeeds,
+    cases: ({ seeds }) =>
+      seeds.map((seed) => ({ name: `seed-${seed}`, run: (trial) => run(trial, seed) })),
+  };
+}
+
+export const generated = seeded("1-3000", (trial, seed) => prepare(trial, seed)());
+export const profiled: Suite = { ...seeded("1-500", runWithProfiles), defaultLevels: "2" };
