@@ -9,7 +9,9 @@ import {
   type word,
 } from "../system.ts";
 import { Cell } from "./cell.ts";
+import { findHeapLimit } from "./limit.ts";
 import { adoptExternal } from "./manager.ts";
+import { MEGABYTE } from "./memory.ts";
 
 declare function calloc(count: word, size: word): Pointer;
 
@@ -24,7 +26,7 @@ export class ExternalMemory extends Cell {
 
 /** Cleared memory, or undefined if there is not that much. */
 export function allocateExternal(size: int, usedSize: int): ExternalMemory | undefined {
-  if (size > LARGEST_SIZE) return undefined;
+  if (size > LARGEST_SIZE || (usedSize > MEGABYTE && usedSize > findHeapLimit())) return undefined;
   const memory = new ExternalMemory();
   memory.data = calloc(max(size, 1), 1);
   if (addressOf(memory.data) === 0) return undefined;

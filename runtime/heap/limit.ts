@@ -39,17 +39,27 @@ const LINE_FEED = 0x0a;
 const SLASH = 0x2f;
 const ZERO = 0x30;
 
-/**
- * The most live bytes that the heap may hold. It is less than there is, since the kernel would end
- * the program without a word before any allocation failed.
- */
+let defaultLimit: int = 0;
+
+/** The most live bytes that the heap may hold, with the memory that its cells own. */
 export function findHeapLimit(): int {
+  const given = givenHeapLimit();
+  if (given !== 0) return given;
+  if (defaultLimit === 0) defaultLimit = findDefaultLimit();
+  return defaultLimit;
+}
+
+/** What the user has asked for, or 0. @noinline */
+export function givenHeapLimit(): int {
   const text = getenv(cString("QUERN_MAX_HEAP"));
-  if (addressOf(text) !== 0 && load<uint8>(text, 0) !== 0) {
-    const megabytes = parseWhole(text);
-    if (megabytes <= 0) reportFatalError(cString("QUERN_MAX_HEAP must be a number of megabytes\n"));
-    return min(megabytes, UNLIMITED >> 20) * MEGABYTE;
-  }
+  if (addressOf(text) === 0 || load<uint8>(text, 0) === 0) return 0;
+  const megabytes = parseWhole(text);
+  if (megabytes === 0) reportFatalError(cString("QUERN_MAX_HEAP must be a number of megabytes\n"));
+  return min(megabytes, UNLIMITED >> 20) * MEGABYTE;
+}
+
+/** Less than there is, since the kernel would end the program before any allocation failed. */
+function findDefaultLimit(): int {
   if (isWasm) {
     return 4096 * MEGABYTE;
   } else {
@@ -60,7 +70,7 @@ export function findHeapLimit(): int {
   }
 }
 
-/** The number that a line spells, up to `UNLIMITED`, or else 0. */
+/** The number that a line spells, up to `UNLIMITED`, or else 0. @noinline */
 function parseWhole(text: Pointer): int {
   let number = 0;
   for (let at = 0; ; at++) {

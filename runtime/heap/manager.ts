@@ -1,5 +1,4 @@
 /** What the built-ins ask of whichever scheme manages memory. This is the tracing collector's. */
-export { clearingCount, reportManagerStatistics, useIdleTime } from "./tracing/collect.ts";
 export { copyValues, fillValues, readWeak } from "./tracing/lists.ts";
 export { adoptExternal } from "./tracing/owners.ts";
 export {
@@ -12,3 +11,6 @@ export {
   writeEphemeron,
   writeWeak,
 } from "./tracing/plain.ts";
+export { clearingCount } from "./tracing/cycle.ts";
+export { useIdleTime } from "./tracing/idle.ts";
+export { reportManagerStatistics } from "./tracing/report.ts";

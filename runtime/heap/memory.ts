@@ -1,5 +1,5 @@
 /** Memory from the system: blocks that are cleared, and aligned so that a cell can find its page. */
-import { memset } from "../js/core/libc.ts";
+import { memcpy, memset } from "../js/core/libc.ts";
 import {
   addressOf,
   type int,
@@ -20,6 +20,7 @@ declare function mmap(
   file: int32,
   offset: int,
 ): Pointer;
+declare function mremap(at: Pointer, size: word, newSize: word, flags: int32): Pointer;
 declare function munmap(at: Pointer, size: word): int32;
 declare function madvise(at: Pointer, size: word, advice: int32): int32;
 declare function aligned_alloc(alignment: word, size: word): Pointer;
@@ -36,6 +37,8 @@ const LARGEST_WASM_BLOCK = 2047 * MEGABYTE;
 
 const READ_AND_WRITE = 3;
 const PRIVATE_AND_ANONYMOUS = 0x22;
+const MAY_MOVE = 1;
+const DO_NOT_NEED = 4;
 const USE_HUGE_PAGES = 14;
 
 /** @inline */
@@ -60,6 +63,25 @@ export function acquireBlock(size: int): int {
     if (size >= HUGE_PAGE_SIZE) madvise(pointerTo(start), size, USE_HUGE_PAGES);
     return start;
   }
+}
+
+/** A larger block with the same contents, and any alignment. Natively, nothing is copied. */
+export function growBlock(start: int, size: int, newSize: int): int {
+  if (isWasm) {
+    const block = acquireBlock(newSize);
+    memcpy(pointerTo(block), pointerTo(start), size);
+    releaseBlock(start, size);
+    return block;
+  } else {
+    const block = addressOf(mremap(pointerTo(start), size, newSize, MAY_MOVE));
+    if (block === -1) reportExhaustion();
+    return block;
+  }
+}
+
+/** Gives the system the memory behind a range, which stays valid. */
+export function vacateRange(start: int, size: int): void {
+  if (!isWasm) madvise(pointerTo(start), size, DO_NOT_NEED);
 }
 
 /** Natively, part of a block may be released. */

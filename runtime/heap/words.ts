@@ -1,5 +1,4 @@
 /** Cells as the collector sees them: words at addresses, with no barrier and no types. */
-import { memcpy } from "../js/core/libc.ts";
 import {
   type int,
   load,
@@ -12,12 +11,12 @@ import {
   valueFromBits,
 } from "../system.ts";
 import { Cell, type Layout } from "./cell.ts";
-import { acquireBlock, alignUp, BLOCK_UNIT, releaseBlock } from "./memory.ts";
+import { acquireBlock, alignUp, BLOCK_UNIT, growBlock, releaseBlock } from "./memory.ts";
 import { CELL_TAG, TAG_MASK } from "./values.ts";
 
 export const WORD = 8;
 const LENGTH_OFFSET = 8;
-const LARGEST_IDLE_STACK = 16 * BLOCK_UNIT;
+export const LARGEST_IDLE_STACK = 16 * BLOCK_UNIT;
 
 /** @inline */
 export function readWord(address: int): int {
@@ -72,6 +71,11 @@ export class WordStack extends Cell {
     return this.top === this.start;
   }
 
+  /** In bytes. @inline */
+  get size(): int {
+    return this.top - this.start;
+  }
+
   /** @inline */
   push(word: int): void {
     if (unlikely(this.top === this.end)) this.grow(WORD);
@@ -85,13 +89,36 @@ export class WordStack extends Cell {
     return readWord(this.top);
   }
 
+  /** As `push`, for code that is not hot. @noinline */
+  add(word: int): void {
+    this.push(word);
+  }
+
+  /** @noinline */
+  addPair(first: int, second: int): void {
+    this.add(first);
+    this.add(second);
+  }
+
+  /** Adds bytes of any contents, and returns their offset. @noinline */
+  claim(bytes: int): int {
+    if (this.top + bytes > this.end) this.grow(bytes);
+    this.top += bytes;
+    return this.size - bytes;
+  }
+
+  /** Fills the place at an offset with the last word. @noinline */
+  remove(offset: int): void {
+    const last = this.pop();
+    writeWord(this.start + offset, last);
+  }
+
   /** Makes room for at least this many more bytes. @cold @noinline */
   grow(bytes: int): void {
     const used = this.top - this.start;
     const size = alignUp(max(used + bytes, 2 * (this.end - this.start)), BLOCK_UNIT);
-    const block = acquireBlock(size);
-    memcpy(pointerTo(block), pointerTo(this.start), used);
-    if (this.start !== 0) releaseBlock(this.start, this.end - this.start);
+    const block =
+      this.start === 0 ? acquireBlock(size) : growBlock(this.start, this.end - this.start, size);
     this.start = block;
     this.top = block + used;
     this.end = block + size;

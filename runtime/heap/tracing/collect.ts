@@ -1,228 +1,195 @@
 /**
- * When to collect, and how large each generation may be. Compiled code comes in here for room.
- *
- * Where most young cells survive, copying them is wasted work, so for a while new cells are made
- * straight in the old generation. Then the nursery has another turn, to see if that still holds.
+ * Compiled code comes in here for room, every few kilobytes, and this is where it is paused: for a
+ * minor collection or for one step of a cycle, and seldom for both. During a cycle each allocation
+ * runs up a debt of work, by which marking outpaces what is being added to the old generation.
  */
 import {
-  cString,
   frameAddress,
   hasStackMaps,
   type int,
   max,
-  min,
   nullPointer,
   type Pointer,
+  unlikely,
 } from "../../system.ts";
-import { findHeapLimit } from "../limit.ts";
-import { MEGABYTE } from "../memory.ts";
-import { reportExhaustion, reportNumber, reportText } from "../messages.ts";
-import { findRoots } from "../roots.ts";
+import { findHeapLimit, givenHeapLimit } from "../limit.ts";
+import { KILOBYTE } from "../memory.ts";
+import { reportExhaustion } from "../messages.ts";
 import { isStressed, readSettings } from "../settings.ts";
-import { heapTotals, Pauses, readCollectorClock, reportSize } from "../statistics.ts";
-import { compact, compactions, sparsenessWithin } from "./compact.ts";
-import { markLiveCells } from "./mark.ts";
-import { promoteSurvivors } from "./minor.ts";
+import { heapTotals, readCollectorClock } from "../statistics.ts";
+import { CELL_TAG } from "../values.ts";
+import { isBarrierBusy } from "./barrier.ts";
 import {
+  allowance,
+  countOldBytes,
+  doWork,
+  ENDLESS_WORK,
+  hasWork,
+  isCycleDue,
+  LEAST_ALLOWANCE,
+  oldBytes,
+  Phase,
+  phase,
+  startCycle,
+  wantsStandstill,
+} from "./cycle.ts";
+import { isDecided, isMarking, shade, shadeRoots } from "./mark.ts";
+import {
+  allocationTop,
   CLEARED_AHEAD,
-  closeNursery,
   emptyNursery,
   hasYoungRoom,
-  lendOldRoom,
-  poisonNursery,
   takeYoungRoom,
   usedYoungBytes,
   youngSize,
 } from "./nursery.ts";
-import { sweepOldExternalCells, sweepYoungExternalCells } from "./owners.ts";
+import { isUnderPressure } from "./owners.ts";
+import { LARGEST_PAGED_CELL } from "./pages.ts";
+import { isRememberedSetFull, makeDirty } from "./remembered.ts";
+import { fullPauses, minorPauses, stepPauses } from "./report.ts";
+import { addLargeCell } from "./spares.ts";
 import {
-  addLargeCell,
-  clearMarks,
-  countLiveBlocks,
-  countLivePages,
-  LARGEST_PAGED_CELL,
-  largeBlocks,
-  PAGE_CAPACITY,
-  pagedBytes,
-  pages,
-  retireDeadBlocks,
-  retireEmptyPages,
-  trimSpares,
-} from "./pages.ts";
-import { makeDirty } from "./remembered.ts";
-import { extendOldRoom, startSweep, takeOldRoom } from "./sweep.ts";
+  bypassLeft,
+  bypassNursery,
+  chooseWhetherToBypass,
+  collectYoung,
+  FIRST_NURSERY,
+  isBypassing,
+  survival,
+} from "./young.ts";
 
-const SMALLEST_NURSERY = MEGABYTE;
-/** A nursery grows past this only in proportion to the old generation. */
-const USUAL_LARGEST_NURSERY = 8 * MEGABYTE;
-const LARGEST_NURSERY = 32 * MEGABYTE;
-/** Walking a frame takes about as long as copying this many bytes. */
-const FRAME_COST = 16;
-/** In nurseries' worth. */
-const LONGEST_BYPASS = 8;
-const LEAST_ALLOWANCE = 5 * MEGABYTE;
-/** Old cells die even if none are added, so a cycle lasts no more than this many heaps of garbage. */
-const LONGEST_CYCLE = 48;
-/** How much memory outside the heap young cells may come to own before a collection. */
-const MOST_YOUNG_PRESSURE = 8 * MEGABYTE;
-/** In the stress mode, a major collection follows this many minor ones, and more in a large heap. */
-const STRESSED_MINORS = 32;
+/** The budget of a step; see cycle.ts. */
+export const STEP_WORK = 256 * KILOBYTE;
+const STRESSED_STEP_WORK = KILOBYTE;
+/** The work owed for a byte that dies young, for one that gets old, and for one of a large block. */
+const YOUNG_PACE = 2;
+const OLD_PACE = 16;
+const LARGE_PACE = 4;
+/** A fuller nursery is emptied in a pause of its own before a standstill. */
+const LARGEST_QUICK_NURSERY = 64 * KILOBYTE;
+/** Stores this near the start of a new cell have no barriers; see src/opt/managed/barriers.ts. */
+const UNWATCHED_START = 4 * KILOBYTE;
 
-/** The old cells that last proved to be live. */
-let liveBytes: int = 0;
-/** Those, and all that have become old since, with what the latter own outside the heap. */
-let oldBytes: int = 0;
-let allocatedAtMajor: int = 0;
-/** How far the old generation may grow past that before a major collection. */
-let allowance: int = LEAST_ALLOWANCE;
-let youngPressure: int = 0;
+let debt: int = 0;
+/** 0 until it is needed. */
 let heapLimit: int = 0;
-/** What the last minor collection copied, which the next is expected to as well. */
-let lastPromoted: int = 0;
-let isBypassing: boolean = false;
-/** How many more bytes are to bypass the nursery, and how many did the last time. */
-let bypassLeft: int = 0;
-let lastBypass: int = 0;
 
 /** Cleared room for a cell, when the nursery's limit is reached. @noinline @collects @collector */
 export function allocateSlowly(size: int): int {
-  if (youngSize === 0) {
+  if (unlikely(youngSize === 0)) {
     readSettings();
-    emptyNursery(SMALLEST_NURSERY);
+    heapLimit = givenHeapLimit();
+    emptyNursery(FIRST_NURSERY, false);
   }
   const isLarge = size > LARGEST_PAGED_CELL;
-  let isFull = isLarge || isBypassing ? isMajorDue(size) : !hasYoungRoom(size);
-  isFull ||= isBypassing && bypassLeft <= 0;
-  if (isFull || isStressed || youngPressure > MOST_YOUNG_PRESSURE) {
-    collect(hasStackMaps ? frameAddress() : nullPointer, isLarge || isBypassing ? size : 0);
+  const frame = hasStackMaps ? frameAddress() : nullPointer;
+  const isFull = isBypassing ? bypassLeft <= 0 : !isLarge && !hasYoungRoom(size);
+  const comingBytes = isLarge ? size : 0;
+  if (unlikely(isStressed)) stress(frame, size);
+  else if (isFull || isUnderPressure() || isRememberedSetFull()) pauseForMinor(frame);
+  else if (isLarge || debt >= STEP_WORK || isBarrierBusy()) payDebt(frame, comingBytes);
+  else if (isBypassing && isCycleDue(0)) startCycle(false);
+  if (unlikely(oldBytes() + comingBytes > heapLimit + LEAST_ALLOWANCE)) {
+    enforceLimit(frame, comingBytes);
   }
   if (isLarge) return allocateLarge(size);
-  return isBypassing ? allocateOld(size) : takeYoungRoom(size, !isStressed);
+  if (isBypassing) {
+    countOldAllocation(bypassNursery(size), OLD_PACE);
+    return allocationTop - size;
+  }
+  owe((size + CLEARED_AHEAD) * (YOUNG_PACE + ((survival * (OLD_PACE - YOUNG_PACE)) >> 4)));
+  return takeYoungRoom(size, !isStressed);
 }
 
 function allocateLarge(size: int): int {
   const cell = addLargeCell(size);
-  // Its first stores have no barriers, as if it were young.
-  makeDirty(cell);
-  countOldAllocation(size);
+  makeDirty(cell, UNWATCHED_START);
+  if (isDecided) shade(cell + CELL_TAG);
+  countOldAllocation(size, 0);
   return cell;
 }
 
-function allocateOld(size: int): int {
-  const start = takeOldRoom(size);
-  const end = extendOldRoom(start + size, CLEARED_AHEAD);
-  lendOldRoom(start, size, end);
-  bypassLeft -= end - start;
-  countOldAllocation(end - start);
-  return start;
-}
-
-function countOldAllocation(size: int): void {
-  oldBytes += size;
+function countOldAllocation(size: int, pace: int): void {
+  countOldBytes(size);
   heapTotals.allocated += size;
+  owe(size * pace);
 }
 
-/** Counts memory that a cell has come to own. */
-export function notePressure(bytes: int): void {
-  youngPressure += bytes;
-  if (youngPressure > MOST_YOUNG_PRESSURE) closeNursery();
-}
-
-function isMajorDue(comingBytes: int): boolean {
-  const isOverdue = heapTotals.allocated > allocatedAtMajor + (oldBytes + MEGABYTE) * LONGEST_CYCLE;
-  return isOverdue || oldBytes + comingBytes > liveBytes + allowance;
+/** @inline */
+function owe(work: int): void {
+  debt = hasWork() ? debt + work : 0;
 }
 
 /** @noinline */
-function collect(frame: Pointer, comingBytes: int): void {
+function pauseForMinor(frame: Pointer): void {
   const start = readCollectorClock();
-  collectYoung(findRoots(frame));
-  const isTurn = isStressed && minorPauses.count % (STRESSED_MINORS + (liveBytes >> 12)) === 0;
+  const owned = collectYoung(frame);
+  chooseWhetherToBypass();
   minorPauses.add(start);
-  if (isTurn || isMajorDue(comingBytes + (lastPromoted >> 1))) collectOld(comingBytes);
+  if (isCycleDue(0)) startCycle(false);
+  owe(owned * LARGE_PACE);
+  // A program that makes only large buffers comes here every time.
+  if (debt > mostDebt()) payDebt(frame, 0);
 }
 
-function collectYoung(frameCount: int): void {
-  const used = usedYoungBytes();
-  const promoted = promoteSurvivors();
-  oldBytes += promoted + sweepYoungExternalCells();
-  youngPressure = 0;
-  heapTotals.allocated += used;
-  mostOld = max(mostOld, oldBytes);
-  lastPromoted = promoted;
-  if (isStressed) {
-    poisonNursery();
-    return;
-  }
-  const size = nextNurserySize(promoted + frameCount * FRAME_COST);
-  if (used > youngSize >> 1) {
-    const isWasted = size === youngSize && promoted > used - (used >> 2);
-    lastBypass = isWasted ? min(max(2 * lastBypass, size), LONGEST_BYPASS * size) : 0;
-    bypassLeft = lastBypass;
-  }
-  isBypassing = bypassLeft > 0;
-  emptyNursery(size);
+/** Large blocks run up more debt than one step pays. Past this, it is paid whatever the pause. */
+function mostDebt(): int {
+  return 2 * allowance;
 }
 
-/** A small nursery stays in the cache, and a large one gives its cells time to die. */
-function nextNurserySize(work: int): int {
-  const largest = min(max(USUAL_LARGEST_NURSERY, liveBytes >> 2), LARGEST_NURSERY);
-  if (work > youngSize >> 5 && youngSize * 2 <= largest) return youngSize * 2;
-  return youngSize > largest * 2 ? youngSize >> 1 : youngSize;
+/** @noinline */
+function payDebt(frame: Pointer, comingBytes: int): void {
+  if (isCycleDue(comingBytes)) startCycle(false);
+  owe(comingBytes * LARGE_PACE);
+  if (!hasWork()) return;
+  const budget = max(STEP_WORK, debt - mostDebt());
+  if (pauseForStep(frame, budget)) debt = max(debt - budget, 0);
 }
 
-function collectOld(comingBytes: int): void {
+/** Returns false if it has only made ready for the step. @noinline */
+export function pauseForStep(frame: Pointer, budget: int): boolean {
   const start = readCollectorClock();
-  clearMarks(pages);
-  clearMarks(largeBlocks);
-  markLiveCells();
-  const pagedLiveBytes = countLivePages();
-  sweepOldExternalCells();
-  planNextCycle(pagedLiveBytes + countLiveBlocks(), comingBytes);
-
-  retireDeadBlocks();
-  retireEmptyPages();
-  // Gaps that the next cycle will fill are no waste.
-  if (isStressed || pagedBytes() > pagedLiveBytes + allowance + (allowance >> 1) + youngSize) {
-    compact(isStressed ? PAGE_CAPACITY : sparsenessWithin(allowance >> 2));
+  // A long step may well get to the end of marking.
+  const isStandstill = isMarking && (wantsStandstill || budget > STEP_WORK);
+  if (isStandstill && budget === STEP_WORK && usedYoungBytes() > LARGEST_QUICK_NURSERY) {
+    collectYoung(frame);
+    chooseWhetherToBypass();
+    minorPauses.add(start);
+    return false;
   }
-  trimSpares(isStressed ? 0 : allowance);
-  startSweep(0);
-  majorPauses.add(start);
+  takeStep(frame, budget, isStandstill);
+  stepPauses.add(start);
+  return true;
 }
 
-function planNextCycle(markedBytes: int, comingBytes: int): void {
-  if (heapLimit === 0) heapLimit = findHeapLimit();
-  if (markedBytes + comingBytes > heapLimit) reportExhaustion();
-  // With no nursery to catch any garbage, marking is most of the cost of allocation.
-  const eighths = isBypassing && oldBytes - markedBytes > allowance >> 1 ? 6 : 3;
-  const growth = max((markedBytes * eighths) >> 3, youngSize);
-  allowance = LEAST_ALLOWANCE + min(growth, heapLimit - markedBytes);
-  liveBytes = markedBytes;
-  oldBytes = markedBytes;
-  allocatedAtMajor = heapTotals.allocated;
-  heapTotals.mostLive = max(heapTotals.mostLive, markedBytes);
+/** @noinline */
+function takeStep(frame: Pointer, budget: int, isStandstill: boolean): void {
+  if (isStandstill) {
+    collectYoung(frame);
+    shadeRoots();
+  }
+  doWork(budget, isStandstill);
+  if (isStandstill) chooseWhetherToBypass();
 }
 
-const minorPauses = new Pauses();
-const majorPauses = new Pauses();
-let mostOld: int = 0;
-
-/** Changes whenever weak references may have been cleared. */
-export function clearingCount(): int {
-  return majorPauses.count;
+/** A cycle is always running, in tiny steps, and no cell is young for long. @cold */
+function stress(frame: Pointer, size: int): void {
+  if (phase === Phase.Resting) startCycle(false);
+  takeStep(frame, STRESSED_STEP_WORK + size * LARGE_PACE, wantsStandstill);
+  collectYoung(frame);
 }
 
-/** The program has nothing to do until `due`. Returns the time, no later, to call again. */
-export function useIdleTime(due: int): int {
-  return due;
-}
-
-export function reportManagerStatistics(): void {
-  reportText(cString("gc: "));
-  reportSize(heapTotals.allocated + usedYoungBytes(), cString(" KB allocated; at most "));
-  reportSize(mostOld, cString(" KB old; "));
-  reportNumber(compactions, cString(" compactions\n"));
-  minorPauses.report(cString("gc: minor: "));
-  majorPauses.report(cString("gc: major: "));
+/** Only a cycle that the program has had no part in tells for sure what is live. @cold */
+function enforceLimit(frame: Pointer, comingBytes: int): void {
+  heapLimit = findHeapLimit();
+  if (oldBytes() + comingBytes <= heapLimit + LEAST_ALLOWANCE) return;
+  const start = readCollectorClock();
+  collectYoung(frame);
+  if (phase !== Phase.Resting) takeStep(frame, ENDLESS_WORK, true);
+  if (oldBytes() + comingBytes > heapLimit) {
+    startCycle(true);
+    takeStep(frame, ENDLESS_WORK, true);
+  }
+  if (oldBytes() + comingBytes > heapLimit) reportExhaustion();
+  fullPauses.add(start);
 }

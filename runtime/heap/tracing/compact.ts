@@ -1,122 +1,147 @@
 /**
- * Compaction, after marking: the cells of sparse pages move into the gaps of the others, and one
- * walk over all live cells, in the order of memory, then corrects the references to them.
+ * Compaction, a page at a time. A sweep that leaves too much waste names some pages as *sparse*.
+ * They get no new cells, and the next marking, with its barrier, records each slot that names one
+ * of their cells. So when it is over, any one of them can be emptied without a walk over the heap.
+ * Nothing is freed in the meantime, so a recorded slot is still a slot.
  */
 import { memcpy } from "../../js/core/libc.ts";
-import { type int, pointerTo } from "../../system.ts";
+import { type int, pointerTo, prefetch } from "../../system.ts";
 import { PAGE_SIZE } from "../memory.ts";
-import { isOnHeap, nextStaticCell, rootSlots } from "../roots.ts";
+import { rootSlots } from "../roots.ts";
 import { CELL_TAG } from "../values.ts";
 import {
-  isTaggedAt,
+  isForwarding,
   layoutNamedBy,
+  namesCell,
   readWord,
-  scannedSize,
   sizeOfCell,
   WORD,
   WordStack,
   writeWord,
 } from "../words.ts";
-import { oldExternalCells } from "./owners.ts";
-import {
-  clearMarks,
-  FIRST_CELL,
-  findMark,
-  isMarked,
-  largeBlocks,
-  markWords,
-  PAGE_CAPACITY,
-  Page,
-  pageOf,
-  pages,
-  retireEmptyPages,
-} from "./pages.ts";
-import { startSweep, takeOldRoom } from "./sweep.ts";
+import { ENDLESS_WORK } from "./cycle.ts";
+import { markSome, shade } from "./mark.ts";
+import { FIRST_CELL, findMarked, PAGE_CAPACITY, Page, pageOf, pages } from "./pages.ts";
+import { takeOldRoom } from "./room.ts";
+import { discardStack } from "./spares.ts";
+import { EIGHTH_OF_PAGE, liveBytesAt, pageCountAt } from "./sweep.ts";
 
-export let compactions: int = 0;
-const sparsePages = new WordStack();
+/** A page with more slots than this stays, since they would take too long to correct. */
+const MOST_SLOTS = 12 * 1024;
+/** A page's slots lie in chunks. The first word of each is the offset of the slot before it. */
+const CHUNK_SIZE = 64 * WORD;
+/** In the units of cycle.ts. */
+const SLOT_WORK = 32;
+
+/** A page with no more live bytes than this is sparse. Mostly it is 0. */
+export let sparseLimit: int = 0;
+export let emptiedPages: int = 0;
+const chunks = new WordStack();
+/** The offset in the list of pages up to which all has been looked at. */
+let cursor: int = 0;
+
+/** @inline */
+export function isSparse(page: int): boolean {
+  return readWord(page + Page.LiveBytes) <= sparseLimit;
+}
 
 /**
- * How full a page may be and still be emptied. Copies may need new pages before any is freed, so
- * beyond the sparsest pages, only about `budget` bytes are moved.
+ * After a sweep. Copies may need new pages before any is freed, so beyond the sparsest pages, only
+ * about `mostMoved` bytes are to move.
  */
-export function sparsenessWithin(budget: int): int {
-  const step = PAGE_CAPACITY >> 3;
-  let limit = 2 * step;
-  for (; limit < 6 * step; limit += step) {
-    let moved = 0;
-    for (let at = pages.start; at < pages.top; at += WORD) {
-      const live = readWord(readWord(at) + Page.LiveBytes);
-      if (live <= limit + step) moved += live;
-    }
-    if (moved > budget) break;
+export function chooseSparsePages(mostMoved: int): void {
+  let moved = 0;
+  let count = 0;
+  let eighths = 0;
+  for (; eighths < 6; eighths++) {
+    moved += liveBytesAt(eighths);
+    if (eighths >= 2 && moved > mostMoved) break;
+    count += pageCountAt(eighths);
   }
-  return limit;
+  // Recording slows all of the marking, however little is to move.
+  if (count * 16 * WORD >= pages.size) sparseLimit = eighths * EIGHTH_OF_PAGE;
 }
 
-/** Empties each page that has no more than this many live bytes. */
-export function compact(mostLiveBytes: int): void {
-  for (let at = pages.start; at < pages.top; at += WORD) {
-    if (readWord(readWord(at) + Page.LiveBytes) <= mostLiveBytes) sparsePages.push(readWord(at));
-  }
-  // The walk is as long however little has moved.
-  if ((sparsePages.top - sparsePages.start) * 16 < pages.top - pages.start) {
-    sparsePages.reset();
-    return;
-  }
-  compactions++;
-  startSweep(mostLiveBytes);
-  for (let at = sparsePages.start; at < sparsePages.top; at += WORD) evacuate(readWord(at));
-
-  for (let at = rootSlots.start; at < rootSlots.top; at += WORD) updateSlot(readWord(at));
-  for (let cell = nextStaticCell(0); cell !== 0; cell = nextStaticCell(cell)) updateCell(cell);
-  for (let at = largeBlocks.start; at < largeBlocks.top; at += WORD) {
-    const cell = readWord(readWord(at) + Page.LargeCell);
-    if (isMarked(cell)) updateCell(cell);
-  }
-  for (let at = pages.start; at < pages.top; at += WORD) {
-    const page = readWord(at);
-    if (readWord(page + Page.LiveBytes) === 0) continue;
-    const end = page + PAGE_SIZE;
-    let cell = findMark(page + FIRST_CELL, end, true);
-    while (cell < end) cell = findMark(cell + updateCell(cell), end, true);
-  }
-  for (let at = oldExternalCells.start; at < oldExternalCells.top; at += WORD) updateSlot(at);
-  clearMarks(sparsePages);
-  sparsePages.reset();
-  retireEmptyPages();
+export function chooseAllPages(): void {
+  sparseLimit = PAGE_CAPACITY;
 }
 
-function evacuate(page: int): void {
+/** For a slot that names an old cell. Returns the word, which changes if the cell has moved. @noinline */
+export function followSlot(slot: int, word: int): int {
+  const page = pageOf(word);
+  if (!isSparse(page)) return word;
+  if (readWord(page + Page.LiveBytes) === 0) {
+    correctSlot(slot, page);
+    return readWord(slot);
+  }
+  const count = readWord(page + Page.SlotCount);
+  let last = readWord(page + Page.LastSlot);
+  if (count !== 0 && readWord(chunks.start + last) === slot) return word;
+  if (count === 0 || ((last + WORD) & (CHUNK_SIZE - 1)) === 0) {
+    const chunk = chunks.claim(CHUNK_SIZE);
+    writeWord(chunks.start + chunk, last);
+    last = chunk;
+  }
+  writeWord(chunks.start + last + WORD, slot);
+  writeWord(page + Page.LastSlot, last + WORD);
+  writeWord(page + Page.SlotCount, count + 1);
+  if (count === MOST_SLOTS) writeWord(page + Page.LiveBytes, PAGE_SIZE);
+  return word;
+}
+
+/**
+ * The nursery must be empty and nothing grey. Returns what is left of the budget, which is something
+ * only if all is done.
+ */
+export function compactSome(budget: int): int {
+  let rest = budget;
+  for (; rest > 0 && sparseLimit !== 0 && cursor < pages.size; cursor += WORD) {
+    const page = readWord(pages.start + cursor);
+    rest -= isSparse(page) ? evacuate(page) : 4 * SLOT_WORK;
+  }
+  return rest;
+}
+
+export function stopCompacting(): void {
+  sparseLimit = 0;
+  cursor = 0;
+  discardStack(chunks);
+}
+
+/** Returns the work that it was. The page keeps its marks and forwarding addresses until swept. */
+function evacuate(page: int): int {
   const end = page + PAGE_SIZE;
-  let cell = findMark(page + FIRST_CELL, end, true);
+  let cell = findMarked(page + FIRST_CELL, end);
   while (cell < end) {
     const size = sizeOfCell(cell, layoutNamedBy(readWord(cell)));
     const copy = takeOldRoom(size);
     memcpy(pointerTo(copy), pointerTo(cell), size);
-    markWords(copy, size);
-    writeWord(pageOf(copy) + Page.LiveBytes, readWord(pageOf(copy) + Page.LiveBytes) + size);
     writeWord(cell, copy);
-    cell = findMark(cell + size, end, true);
+    shade(copy + CELL_TAG);
+    cell = findMarked(cell + size, end);
   }
   writeWord(page + Page.LiveBytes, 0);
+  emptiedPages++;
+
+  for (let at = rootSlots.start; at < rootSlots.top; at += WORD) correctSlot(readWord(at), page);
+  const count = readWord(page + Page.SlotCount);
+  let offset = readWord(page + Page.LastSlot);
+  for (let done = 0; done < count; done++) {
+    const at = chunks.start + offset;
+    if ((offset & (CHUNK_SIZE - 1)) > 8 * WORD) prefetch(pointerTo(readWord(at - 8 * WORD)));
+    correctSlot(readWord(at), page);
+    offset -= WORD;
+    if ((offset & (CHUNK_SIZE - 1)) === 0) offset = readWord(at - WORD);
+  }
+  // Scanning the copies corrects their slots, and records those that name other sparse pages.
+  const scanning = ENDLESS_WORK - markSome(ENDLESS_WORK);
+  return 2 * scanning + count * SLOT_WORK + rootSlots.size + (PAGE_SIZE >> 6);
 }
 
-/** A live cell in a page that counts no live bytes has moved. */
-function updateSlot(slot: int): void {
+/** The slot may have been given another value since it was recorded. @noinline */
+function correctSlot(slot: int, page: int): void {
   const word = readWord(slot);
-  if (isOnHeap(word) && readWord(pageOf(word) + Page.LiveBytes) === 0) {
-    writeWord(slot, readWord(word - CELL_TAG) + CELL_TAG);
-  }
-}
-
-/** Returns the cell's size. */
-function updateCell(cell: int): int {
-  const layout = layoutNamedBy(readWord(cell));
-  const size = sizeOfCell(cell, layout);
-  const scanned = scannedSize(size, layout);
-  for (let offset = 0; offset < scanned; offset += WORD) {
-    if (isTaggedAt(offset, layout)) updateSlot(cell + offset);
-  }
-  return size;
+  if (pageOf(word) !== page || !namesCell(word)) return;
+  const header = readWord(word - CELL_TAG);
+  if (isForwarding(header)) writeWord(slot, header + CELL_TAG);
 }

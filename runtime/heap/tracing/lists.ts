@@ -7,13 +7,14 @@ import {
   addressOf,
   advance,
   bitsOf,
+  hole,
   type int,
-  isWasm,
   itemsOf,
   layoutOf,
   likely,
   pointerTo,
   reinterpret,
+  unlikely,
   type Value,
   valueFromBits,
 } from "../../system.ts";
@@ -22,11 +23,18 @@ import { PAGE_SIZE } from "../memory.ts";
 import { isOnHeap } from "../roots.ts";
 import { CELL_TAG } from "../values.ts";
 import { readWord, WORD, writeWord } from "../words.ts";
+import { traceRange } from "./barrier.ts";
+import { sparseLimit } from "./compact.ts";
+import { greyRanges, isDecided, isMarking, isWhite } from "./mark.ts";
 import { isYoung } from "./nursery.ts";
-import { LARGEST_PAGED_CELL, Page, pageOf } from "./pages.ts";
+import { isMarked, LARGEST_PAGED_CELL, Page, pageOf } from "./pages.ts";
 import { makeDirty, rememberRange } from "./remembered.ts";
 
 const LONGEST_LOOPED_COPY = 6;
+/** A longer list would take a minor collection too long to scan. */
+const LONGEST_DIRTY = 256 * 1024;
+/** A length may take the place of an item that the collector will still read. This is past its bits. */
+const NO_ADDRESS = 1 << 63;
 
 /** The two ranges may overlap. @noinline */
 export function copyValues(
@@ -45,16 +53,20 @@ export function copyValues(
       writeWord(start + offset, readWord(addressOf(source) + offset));
     }
   }
-  if (!likely(isYoung(bitsOf(to)))) rememberItems(to, start, count);
+  if (likely(isYoung(bitsOf(to)))) return;
+  rememberItems(to, start, count);
+  // Items that move within a list matter only if marking is part way through it, or records slots.
+  const mayHide = to !== from || !greyRanges.isEmpty || sparseLimit !== 0;
+  if (unlikely(isMarking) && mayHide) traceItems(to, start, count);
 }
 
 /** @noinline */
 export function fillValues(list: ValueList, from: int, to: int, value: Value): void {
   const items = addressOf(itemsOf(list));
   for (let index = from; index < to; index++) writeWord(items + index * WORD, bitsOf(value));
-  if (isYoung(bitsOf(value)) && !isYoung(bitsOf(list))) {
-    rememberItems(list, items + from * WORD, to - from);
-  }
+  if (!isOnHeap(bitsOf(value)) || isYoung(bitsOf(list))) return;
+  if (isYoung(bitsOf(value))) rememberItems(list, items + from * WORD, to - from);
+  else if (isMarking) traceItems(list, items + from * WORD, to - from);
 }
 
 /** What is left where a list used to start, in case the collector still finds a reference to it. */
@@ -74,7 +86,7 @@ export function dropFirstValue(list: ValueList): ValueList {
     return rest;
   }
   if (isLarge(list)) writeWord(pageOf(cell) + Page.LargeCell, cell + WORD);
-  writeWord(cell + 2 * WORD, length);
+  writeWord(cell + 2 * WORD, length | NO_ADDRESS);
   writeWord(cell + WORD, readWord(cell));
   writeWord(cell, bitsOf(layoutOf(Filler)));
   return listAt(cell + WORD);
@@ -87,8 +99,6 @@ function listAt(address: int): ValueList {
 
 /** A large cell must stay large, and start within its block's first page. */
 function canShrinkLarge(cell: int, length: int): boolean {
-  // As a word, the length could pass for a young cell's address where those are small.
-  if (isWasm && isYoung(length)) return false;
   return (length + 2) * WORD > LARGEST_PAGED_CELL && cell - pageOf(cell) < PAGE_SIZE - 2 * WORD;
 }
 
@@ -100,11 +110,33 @@ function isLarge(list: ValueList): boolean {
 /** @noinline */
 function rememberItems(list: ValueList, start: int, count: int): void {
   const isMostOfLarge = count * 8 > list.length && isLarge(list) && isOnHeap(bitsOf(list));
-  if (isMostOfLarge) makeDirty(bitsOf(list) - CELL_TAG);
-  else rememberRange(start, start + count * WORD);
+  if (isMostOfLarge && list.length <= LONGEST_DIRTY) {
+    makeDirty(bitsOf(list) - CELL_TAG, (list.length + 2) * WORD);
+  } else {
+    rememberRange(start, start + count * WORD);
+  }
 }
 
-/** An item of a weak list, or a key of an ephemeron list. @inline */
+/** A list that marking has yet to reach, as a new one has, needs nothing. @noinline */
+function traceItems(list: ValueList, start: int, count: int): void {
+  const word = bitsOf(list);
+  if (isOnHeap(word)) {
+    if (isLarge(list) ? readWord(pageOf(word) + Page.IsScanned) === 0 : !isMarked(word)) return;
+  }
+  traceRange(start, start + count * WORD);
+}
+
+/**
+ * An item of a weak list, or a key of an ephemeron list. One that is known to be dead is the hole,
+ * though it may not have been cleared yet.
+ * @inline
+ */
 export function readWeak(list: WeakList | EphemeronList, index: int): Value {
-  return reinterpret<WeakList>(list)[index];
+  const item = reinterpret<WeakList>(list)[index];
+  return unlikely(isDecided) && hasDied(item) ? hole : item;
+}
+
+/** @noinline */
+function hasDied(item: Value): boolean {
+  return isWhite(bitsOf(item));
 }

@@ -1,7 +1,7 @@
 /**
  * A minor collection copies every young cell that can be reached into the old generation. It works
  * from a stack of the slots that name young cells, which at first is the remembered set. Weak
- * references count as strong ones here.
+ * references count as strong ones here. While the old generation is being marked, each copy is grey.
  */
 import {
   type int,
@@ -25,10 +25,11 @@ import {
   WORD,
   writeWord,
 } from "../words.ts";
+import { isMarking, shade } from "./mark.ts";
 import { isYoung, youngSize, youngStart } from "./nursery.ts";
 import { Page } from "./pages.ts";
-import { dirtyBlocks, rememberedSlots } from "./remembered.ts";
-import { gap, takeOldRoom } from "./sweep.ts";
+import { dirtyBlocks, forgetRemembered, rememberedSlots } from "./remembered.ts";
+import { gap, takeOldRoom } from "./room.ts";
 
 /** A large cell is scanned this much at a time, which keeps the stack short. */
 const STRETCH = 1024 * WORD;
@@ -37,17 +38,20 @@ const LOOK_AHEAD = 24 * WORD;
 
 /** Returns how many bytes it copied. */
 export function promoteSurvivors(): int {
-  for (let at = rootSlots.start; at < rootSlots.top; at += WORD) rememberedSlots.push(readWord(at));
+  for (let at = rootSlots.start; at < rootSlots.top; at += WORD) rememberedSlots.add(readWord(at));
   let copied = promoteListed();
   while (!dirtyBlocks.isEmpty) copied += promoteFrom(dirtyBlocks.pop());
-  rememberedSlots.reset();
+  forgetRemembered();
   return copied;
 }
 
 function promoteFrom(block: int): int {
   const cell = readWord(block + Page.LargeCell);
   const layout = layoutNamedBy(readWord(cell));
-  const size = scannedSize(sizeOfCell(cell, layout), layout);
+  const size = min(
+    scannedSize(sizeOfCell(cell, layout), layout),
+    readWord(block + Page.DirtyBytes),
+  );
   let copied = 0;
   for (let start = 0; start < size; start += STRETCH) {
     const end = min(start + STRETCH, size);
@@ -58,11 +62,11 @@ function promoteFrom(block: int): int {
     }
     copied += promoteListed();
   }
-  writeWord(block + Page.IsDirty, 0);
+  writeWord(block + Page.DirtyBytes, 0);
   return copied;
 }
 
-/** The stack's top and the room for copies are kept in registers. */
+/** The stack's top and the room for copies are kept in registers. @noinline */
 function promoteListed(): int {
   const stack = rememberedSlots;
   const start = youngStart;
@@ -113,6 +117,7 @@ function promoteListed(): int {
     } while (offset !== 0);
     writeWord(cell, copy);
     writeWord(slot, copy + CELL_TAG);
+    if (unlikely(isMarking)) shade(copy + CELL_TAG);
     copied += size;
   }
   stack.top = top;

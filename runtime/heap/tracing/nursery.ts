@@ -4,9 +4,10 @@
  * and so is in the cache. While the nursery is empty, the two can span old room instead.
  */
 import { memset } from "../../js/core/libc.ts";
-import { type int, max, min, pointerTo, unsignedLess } from "../../system.ts";
-import { acquireBlock, clearBytes, KILOBYTE, releaseBlock } from "../memory.ts";
+import { type int, leadingZeros, max, min, pointerTo, unsignedLess } from "../../system.ts";
+import { clearBytes, KILOBYTE, releaseBlock } from "../memory.ts";
 import { namesCell } from "../words.ts";
+import { acquireCellBlock, updateWatchedRange } from "./barrier.ts";
 
 export const CLEARED_AHEAD = 16 * KILOBYTE;
 /** As a header, it names a layout that is not there. */
@@ -16,14 +17,21 @@ export let allocationTop: int = 0;
 export let allocationLimit: int = 0;
 export let youngStart: int = 0;
 export let youngSize: int = 0;
+/** How much of the block is used before a collection. */
+export let youngCapacity: int = 0;
 /** Where the cells made since the last collection start. */
 let firstYoungCell: int = 0;
 /** All from `allocationTop` up to here is zero. */
 let clearedEnd: int = 0;
 
 /** @inline */
+export function isInNursery(address: int): boolean {
+  return unsignedLess(address - youngStart, youngSize);
+}
+
+/** @inline */
 export function isYoung(word: int): boolean {
-  return unsignedLess(word - youngStart, youngSize) && namesCell(word);
+  return isInNursery(word) && namesCell(word);
 }
 
 export function usedYoungBytes(): int {
@@ -33,14 +41,15 @@ export function usedYoungBytes(): int {
 }
 
 export function hasYoungRoom(size: int): boolean {
-  return allocationTop + size <= youngStart + youngSize;
+  return allocationTop + size <= youngStart + youngCapacity;
 }
 
 /** Unless it `looksAhead`, the next allocation comes to the collector too. */
 export function takeYoungRoom(size: int, looksAhead: boolean): int {
   const start = allocationTop;
   allocationTop += size;
-  allocationLimit = min(allocationTop + (looksAhead ? CLEARED_AHEAD : 0), youngStart + youngSize);
+  const ahead = looksAhead ? CLEARED_AHEAD : 0;
+  allocationLimit = min(allocationTop + ahead, youngStart + youngCapacity);
   if (allocationLimit > clearedEnd) clearBytes(clearedEnd, allocationLimit - clearedEnd);
   clearedEnd = max(clearedEnd, allocationLimit);
   return start;
@@ -58,14 +67,17 @@ export function closeNursery(): void {
   allocationLimit = 0;
 }
 
-/** Starts again with no cells. */
-export function emptyNursery(size: int): void {
+/** Starts again with no cells. The block only grows, unless it is to be `isTight`. @noinline */
+export function emptyNursery(capacity: int, isTight: boolean): void {
   clearedEnd = youngStart;
-  if (size !== youngSize) {
+  youngCapacity = capacity;
+  const size = 1 << (64 - leadingZeros(capacity - 1));
+  if (size > youngSize || (isTight && size < youngSize)) {
     if (youngSize !== 0) releaseBlock(youngStart, youngSize);
-    youngStart = acquireBlock(size);
+    youngStart = acquireCellBlock(size);
     youngSize = size;
     clearedEnd = youngStart + size;
+    updateWatchedRange();
   }
   firstYoungCell = youngStart;
   allocationTop = youngStart;
@@ -76,5 +88,5 @@ export function emptyNursery(size: int): void {
 export function poisonNursery(): void {
   memset(pointerTo(firstYoungCell), POISON, usedYoungBytes());
   firstYoungCell = allocationTop;
-  if (!hasYoungRoom(youngSize >> 1)) emptyNursery(youngSize);
+  if (!hasYoungRoom(youngSize >> 1)) emptyNursery(youngSize, false);
 }

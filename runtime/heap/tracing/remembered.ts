@@ -1,35 +1,51 @@
 /**
- * The remembered set: where old cells name young ones. Every such slot is listed, or lies in a
- * large cell that is *dirty*, so a slot that already names a young cell need not be listed again.
+ * The remembered set: where old cells name young ones. Every such slot is listed, or lies in the
+ * *dirty* start of a large cell, so a slot that already names a young cell need not be listed again.
  */
-import { addressOf, type int, type Pointer, unlikely } from "../../system.ts";
+import { type int, unlikely } from "../../system.ts";
+import { KILOBYTE } from "../memory.ts";
 import { readWord, WORD, WordStack, writeWord } from "../words.ts";
 import { isYoung, youngSize } from "./nursery.ts";
 import { Page, pageOf } from "./pages.ts";
+import { discardStack } from "./spares.ts";
+
+/** In bytes of the list: more would make the next minor collection long. */
+const MOST_REMEMBERED = 128 * KILOBYTE;
+/** A listed slot costs as much as scanning 2 to the power of this many. */
+const SCANNING_SHIFT = 4;
 
 export const rememberedSlots = new WordStack();
 export const dirtyBlocks = new WordStack();
+let dirtyBytes: int = 0;
 
-/** The write barrier calls it just before a store. @noinline @collector */
-export function rememberSlot(slot: Pointer): void {
-  if (isYoung(readWord(addressOf(slot)))) return;
+/** @inline */
+export function listSlot(slot: int): void {
   if (unlikely(rememberedSlots.top === rememberedSlots.end)) makeRoom();
-  rememberedSlots.push(addressOf(slot));
+  rememberedSlots.push(slot);
 }
 
 /** After slots of an old cell were written with no barrier. */
 export function rememberRange(start: int, end: int): void {
-  for (let slot = start; slot < end; slot += WORD) {
-    if (!isYoung(readWord(slot))) continue;
-    if (unlikely(rememberedSlots.top === rememberedSlots.end)) makeRoom();
-    rememberedSlots.push(slot);
-  }
+  for (let slot = start; slot < end; slot += WORD) if (isYoung(readWord(slot))) listSlot(slot);
 }
 
-export function makeDirty(largeCell: int): void {
-  const flag = pageOf(largeCell) + Page.IsDirty;
-  if (readWord(flag) === 0) dirtyBlocks.push(pageOf(largeCell));
-  writeWord(flag, 1);
+/** @noinline */
+export function makeDirty(largeCell: int, size: int): void {
+  const place = pageOf(largeCell) + Page.DirtyBytes;
+  const known = readWord(place);
+  if (known >= size) return;
+  if (known === 0) dirtyBlocks.add(pageOf(largeCell));
+  dirtyBytes += size - known;
+  writeWord(place, size);
+}
+
+export function isRememberedSetFull(): boolean {
+  return rememberedSlots.size + (dirtyBytes >> SCANNING_SHIFT) > MOST_REMEMBERED;
+}
+
+export function forgetRemembered(): void {
+  discardStack(rememberedSlots);
+  dirtyBytes = 0;
 }
 
 /**
@@ -49,7 +65,7 @@ function makeRoom(): void {
     const slot = readWord(at);
     if (!isYoung(readWord(slot))) continue;
     writeWord(slot, readWord(slot) - 1);
-    list.push(slot);
+    list.add(slot);
   }
   for (let at = list.start; at < list.top; at += WORD) {
     writeWord(readWord(at), readWord(readWord(at)) + 1);

@@ -1,76 +1,97 @@
 /**
- * Finds room in the old generation. Sweeping is lazy: a cursor moves through the gaps of the pages
- * that the last major collection left, and then through new pages.
+ * Sweeping, a few pages at a time. It goes down the lists of blocks and pages, so it never meets
+ * those that have been added since marking ended.
  */
-import { type int, min } from "../../system.ts";
-import { Cell } from "../cell.ts";
-import { PAGE_SIZE } from "../memory.ts";
-import { readWord, WORD, WordStack } from "../words.ts";
-import { addPage, FIRST_CELL, findMark, PAGE_CAPACITY, Page, pages } from "./pages.ts";
+import { addressOf, type int, popCount, quotient, staticBytes } from "../../system.ts";
+import { clearBytes, PAGE_SIZE } from "../memory.ts";
+import { readWord, WORD, writeWord } from "../words.ts";
+import { BITMAP_SIZE, findMarked, largeBlocks, PAGE_CAPACITY, Page, pages } from "./pages.ts";
+import { forgetRoom, offerRoom } from "./room.ts";
+import { discardSpareBlocks, retireBlock, retirePage } from "./spares.ts";
 
-/** A larger cell that does not fit goes elsewhere, so as not to waste the gaps that it passes. */
-const LARGEST_SMALL_CELL = 256;
-const SMALLEST_GAP = 32;
-/** A page with less room than this is not worth the search. */
-const LEAST_ROOM = PAGE_SIZE >> 4;
+/** In the units of cycle.ts. */
+const PAGE_WORK = 2048;
+const EIGHTHS = 8;
+export const EIGHTH_OF_PAGE = PAGE_SIZE >> 3;
 
-class Gap extends Cell {
-  start: int = 0;
-  end: int = 0;
+/** The live bytes of the pages that are up to one eighth full, up to two, and so on; and a count. */
+const census = staticBytes(2 * EIGHTHS * WORD);
+/** The pages that have live cells, and those cells. */
+export let sweptBytes: int = 0;
+export let pagedLiveBytes: int = 0;
+export let largeLiveBytes: int = 0;
+/** Offsets in the lists, below which all is still to be swept. */
+let blockCursor: int = 0;
+let pageCursor: int = 0;
+
+export function startSweep(): void {
+  forgetRoom();
+  // A whole cycle has not reused them.
+  discardSpareBlocks(0);
+  clearBytes(addressOf(census), 2 * EIGHTHS * WORD);
+  sweptBytes = 0;
+  pagedLiveBytes = 0;
+  largeLiveBytes = 0;
+  blockCursor = largeBlocks.size;
+  pageCursor = pages.size;
 }
 
-export const gap = new Gap();
-const overflow = new Gap();
-const unsweptPages = new WordStack();
-/** The end of the page that `gap` is in. */
-let sweptPageEnd: int = 0;
-
-/** @noinline */
-export function takeOldRoom(size: int): int {
-  const source = size > LARGEST_SMALL_CELL && !unsweptPages.isEmpty ? overflow : gap;
-  while (source.start + size > source.end) {
-    if (source === overflow || !moveToNextGap()) {
-      source.start = addPage() + FIRST_CELL;
-      source.end = source.start + PAGE_CAPACITY;
-    }
+/** Returns what is left of the budget, which is something only if the sweep is over. */
+export function sweepSome(budget: int): int {
+  let rest = budget;
+  for (; rest > 0 && pageCursor + blockCursor > 0; rest -= PAGE_WORK) {
+    if (pageCursor > 0) sweepPage();
+    else sweepBlock();
   }
-  source.start += size;
-  return source.start - size;
+  return rest;
 }
 
-/** Takes up to `size` more bytes after room that was just taken, and returns where it then ends. */
-export function extendOldRoom(end: int, size: int): int {
-  if (end !== gap.start) return end;
-  gap.start = min(end + size, gap.end);
-  return gap.start;
+/** The live bytes in the pages of one eighth's fullness, counted from 0. */
+export function liveBytesAt(eighth: int): int {
+  return readWord(addressOf(census) + 2 * eighth * WORD);
 }
 
-function moveToNextGap(): boolean {
-  while (true) {
-    if (gap.end >= sweptPageEnd) {
-      sweptPageEnd = 0;
-      if (unsweptPages.isEmpty) return false;
-      const page = unsweptPages.pop();
-      sweptPageEnd = page + PAGE_SIZE;
-      gap.end = page + FIRST_CELL;
-    }
-    gap.start = findMark(gap.end, sweptPageEnd, false);
-    gap.end = findMark(gap.start, sweptPageEnd, true);
-    if (gap.end - gap.start >= SMALLEST_GAP) return true;
+export function pageCountAt(eighth: int): int {
+  return readWord(addressOf(census) + (2 * eighth + 1) * WORD);
+}
+
+function sweepPage(): void {
+  pageCursor -= WORD;
+  const page = readWord(pages.start + pageCursor);
+  let words = 0;
+  for (let at = page + Page.Marks; at < page + Page.Marks + BITMAP_SIZE; at += WORD) {
+    const marks = readWord(at);
+    writeWord(at, 0);
+    writeWord(at + BITMAP_SIZE, marks);
+    words += marks === -1 ? 64 : popCount(marks);
   }
+  const live = readWord(page + Page.LiveBytes) === 0 ? 0 : words * WORD;
+  writeWord(page + Page.LiveBytes, live);
+  writeWord(page + Page.SlotCount, 0);
+  writeWord(page + Page.Waiters, 0);
+  if (live === 0) {
+    pages.remove(pageCursor);
+    retirePage(page);
+    return;
+  }
+  sweptBytes += PAGE_CAPACITY;
+  pagedLiveBytes += live;
+  const row = addressOf(census) + 2 * quotient(live - 1, EIGHTH_OF_PAGE) * WORD;
+  writeWord(row, readWord(row) + live);
+  writeWord(row + WORD, readWord(row + WORD) + 1);
+  offerRoom(page, live);
 }
 
-/** Starts over after marking, with the pages that have more than this many live bytes. */
-export function startSweep(leastLiveBytes: int): void {
-  gap.start = 0;
-  gap.end = 0;
-  overflow.start = 0;
-  overflow.end = 0;
-  sweptPageEnd = 0;
-  unsweptPages.reset();
-  for (let at = pages.top - WORD; at >= pages.start; at -= WORD) {
-    const page = readWord(at);
-    const live = readWord(page + Page.LiveBytes);
-    if (live > leastLiveBytes && live <= PAGE_CAPACITY - LEAST_ROOM) unsweptPages.push(page);
+/** A block with any mark counts whole. */
+function sweepBlock(): void {
+  blockCursor -= WORD;
+  const block = readWord(largeBlocks.start + blockCursor);
+  if (findMarked(block, block + PAGE_SIZE) === block + PAGE_SIZE) {
+    largeBlocks.remove(blockCursor);
+    retireBlock(block);
+    return;
   }
+  clearBytes(block + Page.Marks, BITMAP_SIZE);
+  writeWord(block + Page.IsScanned, 0);
+  largeLiveBytes += readWord(block + Page.BlockSize);
 }

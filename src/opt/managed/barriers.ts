@@ -1,9 +1,11 @@
 /**
- * Write barriers. A store of a young cell into anything that is not young tells the collector where
- * it went. None is needed for a value that cannot be on the heap, nor for a store into the cell
- * that was allocated last, if nothing can have collected since.
+ * Write barriers. A store into anything that is not young tells the collector, if the value lies in
+ * the range that it watches: the young cells, and all cells while it marks. None is needed for a
+ * value that cannot be on the heap, nor for a store into the start of the cell that was allocated
+ * last, if nothing can have collected since.
  */
 import type { Builder } from "../../ir/builder.ts";
+import type { Func } from "../../ir/function.ts";
 import { ENTRY, NO_EDGE, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { CELL_SECTION, CELL_TAG } from "../../ir/managed.ts";
 import { BranchHint, Op } from "../../ir/ops.ts";
@@ -12,6 +14,9 @@ import { objectOf, staticAddressOf } from "../analysis/alias.ts";
 import type { FunctionContext } from "../context.ts";
 import { findDerivedPointers, findMovableReferences, isSafepoint } from "./references.ts";
 import type { Collector } from "./runtime.ts";
+
+/** A cell may be too large to be young, and the collector then scans only this much of it unasked. */
+const UNWATCHED_START = 4096;
 
 /** The stores that need a barrier, with those of one block in order. */
 export function findBarriers({ module, fn, graph }: FunctionContext): Value[] {
@@ -30,7 +35,8 @@ export function findBarriers({ module, fn, graph }: FunctionContext): Value[] {
       if (isSafepoint(module, fn, inst)) fresh = fn.op(inst) === Op.Allocate ? inst : NO_VALUE;
       if (fn.op(inst) !== Op.Store || isMovable[fn.second(inst)] === 0) continue;
       const object = objectOf(fn, fn.first(inst));
-      if (fn.op(object) === Op.CellAddress && fn.first(object) === fresh) continue;
+      const isFresh = fn.op(object) === Op.CellAddress && fn.first(object) === fresh;
+      if (isFresh && isNearStart(fn, inst, fresh)) continue;
       const isStaticCell =
         fn.op(object) === Op.GlobalAddress &&
         module.globals[fn.immediate(object)].section === CELL_SECTION;
@@ -41,34 +47,41 @@ export function findBarriers({ module, fn, graph }: FunctionContext): Value[] {
   return stores;
 }
 
+function isNearStart(fn: Func, store: Value, allocation: Value): boolean {
+  const size = fn.second(allocation);
+  if (fn.isSmallInteger(size) && fn.low(size) <= UNWATCHED_START) return true;
+  let offset = fn.immediate(store);
+  for (let pointer = fn.first(store); fn.op(pointer) === Op.PtrAdd; pointer = fn.first(pointer)) {
+    if (!fn.isSmallInteger(fn.second(pointer))) return false;
+    offset += fn.low(fn.second(pointer));
+  }
+  return offset < UNWATCHED_START;
+}
+
 /** The barrier comes first, so that the collector can see what the store replaces. */
 export function insertBarrier(builder: Builder, collector: Collector, store: Value): void {
   const { fn } = builder;
   const head = builder.at(store).block;
   const rest = fn.splitBefore(store);
-  const holdsYoung = fn.addBlock();
-  const isYoung = (address: Value): Value => {
-    const distance = builder.binary(Op.Sub, address, collector.youngStart.load(builder));
-    return builder.binary(Op.ULt, distance, collector.youngSize.load(builder));
-  };
+  const holdsWatched = fn.addBlock();
 
   const bits = builder.atEnd(head).convert(Op.Bitcast, Type.I64, fn.second(store));
-  let isYoungCell = isYoung(bits);
-  // With 64-bit addresses, hardly any number looks like a young cell; the routine sorts those out.
+  let isWatched = collector.watched.includes(builder, bits);
+  // With 64-bit addresses, hardly any number looks like a cell; the routine sorts those out.
   if (builder.word !== Type.I64) {
     const isOdd = builder.withConstant(Op.Ne, builder.withConstant(Op.And, bits, CELL_TAG), 0);
-    isYoungCell = builder.binary(Op.And, isYoungCell, isOdd);
+    isWatched = builder.binary(Op.And, isWatched, isOdd);
   }
-  builder.branch(isYoungCell, holdsYoung, rest);
+  builder.branch(isWatched, holdsWatched, rest);
 
-  const slot = builder.atEnd(holdsYoung).offset(fn.first(store), fn.immediate(store));
+  const slot = builder.atEnd(holdsWatched).offset(fn.first(store), fn.immediate(store));
   if (!fn.isConstant(staticAddressOf(fn, objectOf(fn, slot)))) {
     const address = builder.convert(Op.Bitcast, builder.word, slot);
     const remember = fn.addBlock();
-    const isInYoung = isYoung(builder.resize(Type.I64, address, false));
+    const isInYoung = collector.young.includes(builder, builder.resize(Type.I64, address, false));
     builder.branch(isInYoung, rest, remember, BranchHint.Likely);
     builder.atEnd(remember);
   }
-  collector.rememberSlot.call(builder, slot);
+  collector.noteStore.call(builder, slot, bits);
   builder.jump(rest);
 }

@@ -4,6 +4,7 @@ import type { Builder } from "../../ir/builder.ts";
 import type { Value } from "../../ir/ids.ts";
 import { runtimeSymbol } from "../../ir/managed.ts";
 import { Attribute, GlobalKind, type Module } from "../../ir/module.ts";
+import { Op } from "../../ir/ops.ts";
 import { type Signature, scalarSignature } from "../../ir/signature.ts";
 import { Type } from "../../ir/types.ts";
 
@@ -33,6 +34,22 @@ class Variable {
   }
 }
 
+/** The addresses that two of the collector's variables span. */
+class Range {
+  private readonly start: Variable;
+  private readonly size: Variable;
+
+  constructor(module: Module, name: string) {
+    this.start = new Variable(module, `${name}Start`);
+    this.size = new Variable(module, `${name}Size`);
+  }
+
+  includes(builder: Builder, address: Value): Value {
+    const distance = builder.binary(Op.Sub, address, this.start.load(builder));
+    return builder.binary(Op.ULt, distance, this.size.load(builder));
+  }
+}
+
 class Routine {
   private readonly global: number;
 
@@ -47,31 +64,31 @@ class Routine {
     this.global = global.id;
   }
 
-  call(builder: Builder, argument: Value): Value {
-    return builder.call(builder.fn.globalAddress(this.global), this.signature, [argument]);
+  call(builder: Builder, ...values: Value[]): Value {
+    return builder.call(builder.fn.globalAddress(this.global), this.signature, values);
   }
 }
 
 export class Collector {
   readonly allocationTop: Variable;
   readonly allocationLimit: Variable;
-  readonly youngStart: Variable;
-  readonly youngSize: Variable;
+  readonly young: Range;
+  readonly watched: Range;
   readonly shadowTop: Variable;
   readonly allocateSlowly: Routine;
-  readonly rememberSlot: Routine;
+  readonly noteStore: Routine;
 
   constructor(module: Module) {
     this.allocationTop = new Variable(module, "allocationTop");
     this.allocationLimit = new Variable(module, "allocationLimit");
-    this.youngStart = new Variable(module, "youngStart");
-    this.youngSize = new Variable(module, "youngSize");
+    this.young = new Range(module, "young");
+    this.watched = new Range(module, "watched");
     this.shadowTop = new Variable(module, "shadowTop", Type.Ptr);
     const allocation = scalarSignature([Type.I64], Type.I64);
     this.allocateSlowly = new Routine(module, "allocateSlowly", allocation, Attribute.Cold);
     // What it writes, only the collector reads.
     const quiet = Attribute.Cold | Attribute.NeverCollects | Attribute.WritesNothing;
-    const barrier = scalarSignature([Type.Ptr], Type.Void);
-    this.rememberSlot = new Routine(module, "rememberSlot", barrier, quiet);
+    const barrier = scalarSignature([Type.Ptr, Type.I64], Type.Void);
+    this.noteStore = new Routine(module, "noteStore", barrier, quiet);
   }
 }

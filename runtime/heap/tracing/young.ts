@@ -1,0 +1,95 @@
+/**
+ * Runs minor collections, and sizes the nursery so that they stay short. A small nursery stays in the
+ * cache, and a large one gives its cells time to die.
+ *
+ * Where most young cells survive, copying them is wasted work, so for a while new cells are made
+ * straight in the old generation. Then the nursery has another turn, to see if that still holds.
+ */
+import { type int, isLinked, linkedWith, max, min, type Pointer, quotient } from "../../system.ts";
+import { Clock, readClock } from "../clock.ts";
+import { KILOBYTE, MEGABYTE } from "../memory.ts";
+import { findRoots } from "../roots.ts";
+import { isStressed } from "../settings.ts";
+import { heapTotals } from "../statistics.ts";
+import { countOldBytes } from "./cycle.ts";
+import { isDecided } from "./mark.ts";
+import { promoteSurvivors } from "./minor.ts";
+import {
+  CLEARED_AHEAD,
+  emptyNursery,
+  lendOldRoom,
+  poisonNursery,
+  usedYoungBytes,
+  youngCapacity,
+} from "./nursery.ts";
+import { adoptExternal, sweepYoungOwners } from "./owners.ts";
+import { tracingTotals } from "./report.ts";
+import { extendOldRoom, takeOldRoom } from "./room.ts";
+
+export const FIRST_NURSERY = MEGABYTE;
+const SMALLEST_NURSERY = 512 * KILOBYTE;
+const LARGEST_NURSERY = 8 * MEGABYTE;
+/** The nursery is sized for a collection of about this many nanoseconds. */
+const AIMED_PAUSE = 500_000;
+/** A deep stack makes each collection long whatever the nursery's size, so they are kept rare. */
+const NURSERY_FOR_FRAME = 512;
+const LONGEST_BYPASS = 32 * MEGABYTE;
+
+/** How much of the nursery last survived, in sixteenths. */
+export let survival: int = 0;
+export let isBypassing: boolean = false;
+/** How many more bytes are to bypass the nursery, and how many did the last time. */
+export let bypassLeft: int = 0;
+let lastBypass: int = 0;
+
+/** Returns how much memory outside the heap the survivors own. @noinline */
+export function collectYoung(frame: Pointer): int {
+  const frameCount = findRoots(frame);
+  const used = usedYoungBytes();
+  const start = readClock(Clock.Monotonic);
+  const promoted = promoteSurvivors();
+  const time = readClock(Clock.Monotonic) - start;
+  const owned = isLinked(adoptExternal) ? linkedWith(adoptExternal, sweepYoungOwners)() : 0;
+  countOldBytes(promoted + owned);
+  heapTotals.allocated += used;
+  tracingTotals.young += used;
+  tracingTotals.promoted += promoted;
+  if (isStressed) {
+    poisonNursery();
+    return owned;
+  }
+  let capacity = youngCapacity;
+  if (used > CLEARED_AHEAD) survival = quotient(16 * promoted, used);
+  if (used > capacity >> 1 || time > AIMED_PAUSE) {
+    const least = min(max(SMALLEST_NURSERY, frameCount * NURSERY_FOR_FRAME), LARGEST_NURSERY);
+    capacity = max(nextCapacity(promoted, time), least) & -CLEARED_AHEAD;
+    const isWasted = survival >= 12 && (lastBypass > 0 || capacity < youngCapacity * 2);
+    lastBypass = isWasted ? min(max(2 * lastBypass, capacity), LONGEST_BYPASS) : 0;
+    bypassLeft = lastBypass;
+  }
+  emptyNursery(capacity, false);
+  return owned;
+}
+
+/** The clock may also have counted another process's turn, so one collection has only so much say. */
+function nextCapacity(promoted: int, time: int): int {
+  const capacity = youngCapacity;
+  if (time <= AIMED_PAUSE && promoted <= capacity >> 5) return capacity;
+  const fitting = quotient(capacity * AIMED_PAUSE, time + 1);
+  const least = time > AIMED_PAUSE && promoted > capacity >> 1 ? 0 : capacity >> 1;
+  return min(max(fitting, least), min(2 * capacity, LARGEST_NURSERY));
+}
+
+/** The nursery must be empty. A cell that bypassed it is white, which will come to mean dead. */
+export function chooseWhetherToBypass(): void {
+  isBypassing = bypassLeft > 0 && !isDecided;
+}
+
+/** Room for a cell, and for some more after it. Returns how much in all. */
+export function bypassNursery(size: int): int {
+  const start = takeOldRoom(size);
+  const end = extendOldRoom(start + size, CLEARED_AHEAD);
+  lendOldRoom(start, size, end);
+  bypassLeft -= end - start;
+  return end - start;
+}
