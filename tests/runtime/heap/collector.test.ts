@@ -54,7 +54,7 @@ test("pages that a spike has left sparse are compacted", () => {
     console.log(all.reduce((sum, { at }) => sum + at, recent.length));`;
   const { stdout, stderr } = runText(text, { QUERN_GC: "stats" });
   expect(stdout).toBe(`${(50 * 29999 * 30000) / 2 + 2}\n`);
-  expect(statistic(stderr, /(\d+) compactions/)).toBeGreaterThan(0);
+  expect(statistic(stderr, /(\d+) pages compacted/)).toBeGreaterThan(0);
 });
 
 test("an uncaught error prints its stack and exits with status 1", () => {
