@@ -1,0 +1,60 @@
+// Draws docs/warm-up.svg: how fast each round of a program ran, against when it ended.
+
+export interface Curve {
+  name: string;
+  /** The milliseconds of each round in the VM, and of the best one compiled ahead of time. */
+  rounds: number[];
+  aheadOfTime: number;
+}
+
+/** Colours that the colour-blind can tell apart. */
+const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#555555"];
+const [LEFT, TOP, WIDTH, HEIGHT] = [55, 40, 480, 240];
+const SECONDS = 3;
+const SPEED_STEP = 0.25;
+
+function text(x: number, y: number, anchor: string, words: string, colour = "black"): string {
+  return `<text x="${x}" y="${y}" text-anchor="${anchor}" fill="${colour}">${words}</text>`;
+}
+
+export function plotWarmUp(curves: Curve[]): string {
+  const fastest = Math.max(...curves.map((curve) => curve.aheadOfTime / Math.min(...curve.rounds)));
+  const most = Math.max(Math.ceil(fastest / SPEED_STEP) * SPEED_STEP, 1);
+  const xOf = (seconds: number): number => Math.round(LEFT + (seconds / SECONDS) * WIDTH);
+  const yOf = (speed: number): number => Math.round(TOP + (1 - speed / most) * HEIGHT);
+  const title = "Speed in the VM, over that of WebAssembly compiled ahead of time";
+  const parts = [
+    text(LEFT + WIDTH / 2, 20, "middle", title),
+    text(LEFT + WIDTH / 2, TOP + HEIGHT + 35, "middle", "Seconds since the first round began"),
+  ];
+  for (let speed = 0; speed <= most; speed += SPEED_STEP) {
+    const stroke = speed === 1 ? "black" : "#ccc";
+    parts.push(
+      `<path d="M${LEFT} ${yOf(speed)}h${WIDTH}" stroke="${stroke}"/>`,
+      text(LEFT - 6, yOf(speed) + 4, "end", `${speed}×`),
+    );
+  }
+  for (let seconds = 0; seconds <= SECONDS; seconds += 0.5) {
+    parts.push(text(xOf(seconds), TOP + HEIGHT + 16, "middle", String(seconds)));
+  }
+  for (const [index, { name, rounds, aheadOfTime }] of curves.entries()) {
+    const colour = COLOURS[index % COLOURS.length];
+    let path = `M${LEFT} ${yOf(aheadOfTime / rounds[0])}`;
+    let seconds = 0;
+    for (const round of rounds) {
+      if (seconds >= SECONDS) break;
+      seconds = Math.min(seconds + round / 1000, SECONDS);
+      path += `V${yOf(aheadOfTime / round)}H${xOf(seconds)}`;
+    }
+    parts.push(
+      `<path d="${path}" fill="none" stroke="${colour}" stroke-width="1.5"/>`,
+      text(LEFT + WIDTH + 12, TOP + 12 + index * 18, "start", name, colour),
+    );
+  }
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="${LEFT + WIDTH + 90}" height="${TOP + HEIGHT + 45}" font-family="sans-serif" font-size="12">
+<title>How programs warm up in the VM</title>
+<rect width="100%" height="100%" fill="white"/>
+${parts.join("\n")}
+</svg>
+`;
+}
