@@ -14,7 +14,6 @@ import { programs } from "./sections/programs.ts";
 import { scaling } from "./sections/scaling.ts";
 import { scriptHello } from "./sections/script-hello.ts";
 import { profiles, typed, untyped } from "./sections/scripts.ts";
-import { typed, untyped } from "./sections/scripts.ts";
 import { tiers } from "./sections/tiers.ts";
 import { CROSS_TARGETS, QUERN } from "./targets.ts";
 
