@@ -11,6 +11,8 @@ export interface Setting {
   outputFile?: string;
   /** A limit in CPU seconds, so that a busy machine does not cause false timeouts. */
   cpuLimit?: number;
+  /** Added to this process's environment. */
+  env?: Record<string, string | undefined>;
 }
 
 export interface Outcome {
@@ -42,7 +44,7 @@ export function execute(command: string[], setting: Setting): Promise<Outcome> {
     cwd,
     stdio: ["ignore", output, "pipe"],
     // Loading extra certificates would add tens of milliseconds to every start of Node.
-    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...setting.env },
     timeout: cpuLimit && cpuLimit * WALL_SECONDS_PER_CPU_SECOND * 1000,
     killSignal: "SIGKILL",
   });

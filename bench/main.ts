@@ -1,6 +1,7 @@
 // `npm run bench`: measures Quern beside its peers in one run. See docs/testing.md.
 
 import { Command, InvalidArgumentError, Option } from "commander";
+import { MEMORY_MODES } from "../src/ir/managed.ts";
 import { PEERS } from "./builds.ts";
 import { words } from "./execute.ts";
 import type { Contender, Options, Section } from "./section.ts";
@@ -13,7 +14,7 @@ import { malloc } from "./sections/malloc.ts";
 import { programs } from "./sections/programs.ts";
 import { scaling } from "./sections/scaling.ts";
 import { scriptHello } from "./sections/script-hello.ts";
-import { profiles, typed, untyped } from "./sections/scripts.ts";
+import { counting, profiles, typed, untyped } from "./sections/scripts.ts";
 import { tiers } from "./sections/tiers.ts";
 import { CROSS_TARGETS, QUERN } from "./targets.ts";
 
@@ -27,6 +28,7 @@ const SECTIONS: Record<string, Section> = {
   "script-hello": scriptHello,
   typed,
   untyped,
+  counting,
   profiles,
   tiers,
   lsp,
@@ -39,6 +41,7 @@ interface Flags {
   peers: string[];
   cc?: string;
   flags: string;
+  memory?: string;
   runs: number;
   cached?: boolean;
   cpu?: boolean;
@@ -55,7 +58,7 @@ function count(text: string): number {
 }
 
 function optionsFrom(given: Flags): Options {
-  const flags = words(given.flags);
+  const flags = [...words(given.flags), ...(given.memory ? [`--memory=${given.memory}`] : [])];
   const command = [...(given.cc ? words(given.cc) : [QUERN, "cc", "-O2"]), ...flags];
   const contenders: Contender[] = given.peers.map((name) => ({
     name,
@@ -92,6 +95,7 @@ const commandLine = new Command("npm run bench --")
   )
   .option("--cc <command>", "measure this compiler in Quern's place")
   .option("--flags <flags>", "extra flags for the compiler under test", "")
+  .addOption(new Option("--memory <mode>", "how scripts free memory").choices(MEMORY_MODES))
   .option("--runs <count>", "repeats of each timing; 0 only builds", count, 3)
   .option("--cached", "reuse the peers' executables and their build figures")
   .option("--cpu", "time workloads by CPU use instead of the clock")

@@ -1,7 +1,8 @@
 /**
- * Builds `dist/`. Arguments name the steps to run, and the targets whose runtime to compile; where
- * none is named, all are meant.
+ * Builds `dist/`. Arguments name the steps to run, and the targets and memory modes whose runtime to
+ * compile; where none is named, all are meant.
  */
+import { MEMORY_MODES, type MemoryMode } from "../src/ir/managed.ts";
 import { TARGETS, type Target } from "../src/ir/target.ts";
 import { bundle } from "./build/bundle.ts";
 import { cache, types } from "./build/package.ts";
@@ -10,7 +11,7 @@ import { libc, loader, support } from "./build/runtime.ts";
 import { scripts, scriptsQuickly } from "./build/scripts.ts";
 import { unicode } from "./build/unicode.ts";
 
-type Step = (targets: readonly Target[]) => void | Promise<void>;
+type Step = (targets: readonly Target[], modes: readonly MemoryMode[]) => void | Promise<void>;
 
 const WHOLE_BUILD: Record<string, Step> = {
   bundle: () => bundle().then(recordCompiler),
@@ -26,14 +27,16 @@ const STEPS: Record<string, Step> = { ...WHOLE_BUILD, "scripts-quickly": scripts
 
 const words = process.argv.slice(2);
 const targets = TARGETS.filter(({ name }) => words.includes(name));
-const steps = words.filter((word) => !targets.some(({ name }) => name === word));
+const modes = MEMORY_MODES.filter((mode) => words.includes(mode));
+const choices = [...TARGETS.map(({ name }) => name), ...MEMORY_MODES];
+const steps = words.filter((word) => !choices.includes(word));
 for (const step of steps) {
   if (Object.hasOwn(STEPS, step)) continue;
-  const known = [...Object.keys(STEPS), ...TARGETS.map(({ name }) => name)];
-  throw new Error(`no step or target '${step}'; use ${known.join(", ")}`);
+  const known = [...Object.keys(STEPS), ...choices];
+  throw new Error(`no step, target or mode '${step}'; use ${known.join(", ")}`);
 }
 // Both the bundle and the runtime of scripts import the tables.
 await unicode();
 for (const step of steps.length > 0 ? steps : Object.keys(WHOLE_BUILD)) {
-  await STEPS[step](targets.length > 0 ? targets : TARGETS);
+  await STEPS[step](targets.length > 0 ? targets : TARGETS, modes.length > 0 ? modes : MEMORY_MODES);
 }

@@ -28,6 +28,8 @@ export interface BuildOptions {
   readonly optimize?: 0 | 1 | 2 | "s";
   readonly target?: string;
   readonly libc?: "bundled" | "system";
+  /** How a script frees memory: by a tracing collector, which is the default, or by counts. */
+  readonly memory?: "gc" | "rc";
   readonly includeFolders?: readonly string[];
   readonly defines?: Readonly<Record<string, string | number>>;
   readonly libraries?: readonly string[];
@@ -163,6 +165,7 @@ function sourceFlags(options: CheckOptions): string[] {
   return [
     ...each("--target", [options.target]),
     ...each("--libc", [options.libc]),
+    ...each("--memory", [options.memory]),
     ...each("-I", options.includeFolders),
     ...each("-D", defines),
   ];

@@ -4,6 +4,7 @@ import { cpSync, mkdirSync } from "node:fs";
 import { extname, join } from "node:path";
 import { buildSync } from "esbuild";
 import { requireInput } from "../../scripts/inputs/catalogue.ts";
+import { MEMORY_MODES } from "../../src/ir/managed.ts";
 import { cachedFolder } from "../cache.ts";
 import { type Cost, inScratchFolder, measure, mustExecute } from "../execute.ts";
 import { type Script, type TrainableScript, TYPED_SCRIPTS, UNTYPED_SCRIPTS } from "../scripts.ts";
@@ -86,10 +87,12 @@ async function compare(script: Script, engines: Engine[], runs: number): Promise
   });
 }
 
+/** The ratios of each table are over its first engine; `timed` picks those whose time is shown. */
 async function printTables<One extends Script>(
   scripts: One[],
   enginesFor: (script: One) => Engine[],
   options: Options,
+  timed = <Item>(items: Item[]): Item[] => items,
 ): Promise<void> {
   const times: Row[] = [];
   const memories: Row[] = [];
@@ -97,13 +100,13 @@ async function printTables<One extends Script>(
     const costs = await compare(script, enginesFor(script), options.runs);
     times.push({
       name: script.name,
-      figures: costs.map((cost) => (options.useCpuTime ? cost.cpuSeconds : cost.wallSeconds)),
+      figures: timed(costs).map((cost) => (options.useCpuTime ? cost.cpuSeconds : cost.wallSeconds)),
     });
     memories.push({ name: script.name, figures: costs.map((cost) => cost.peakMegabytes) });
   }
   if (times.length === 0) return;
   const names = enginesFor(scripts[0]).map(({ name }) => name);
-  printRatios(options.useCpuTime ? "Run, CPU s" : "Run, wall s", names, times);
+  printRatios(options.useCpuTime ? "Run, CPU s" : "Run, wall s", timed(names), times);
   printRatios("Peak MB", names, memories);
 }
 
@@ -113,6 +116,15 @@ export function typed(options: Options): Promise<void> {
 
 export function untyped(options: Options): Promise<void> {
   return printTables(UNTYPED_SCRIPTS, () => [QUICKJS, NODE, quern(options.subject.flags)], options);
+}
+
+/** Reference counting: its time over the tracing collector's, and its memory over Node's. */
+export function counting(options: Options): Promise<void> {
+  const modes = MEMORY_MODES.map((name) => ({
+    ...quern([...options.subject.flags, `--memory=${name}`]),
+    name,
+  }));
+  return printTables(TYPED_SCRIPTS, () => [NODE, ...modes], options, (items) => items.slice(1));
 }
 
 export function profiles(options: Options): Promise<void> {

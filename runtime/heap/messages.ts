@@ -42,7 +42,7 @@ export function reportExhaustion(): never {
   reportFatalError(cString("JavaScript heap out of memory\n"));
 }
 
-/** @cold */
+/** @cold @neverDrops */
 export function reportFatalError(text: Pointer): never {
   flushOutput();
   reportText(cString("FATAL ERROR: "));

@@ -20,6 +20,7 @@ import { type CompiledRuntime, compileRuntime } from "../../src/front/ts/system/
 import { decodeFunction, encodeFunction } from "../../src/ir/binary/function.ts";
 import type { Func } from "../../src/ir/function.ts";
 import { ENTRY, NO_VALUE } from "../../src/ir/ids.ts";
+import type { MemoryMode } from "../../src/ir/managed.ts";
 import { Attribute, type Global, GlobalKind, Linkage, Module } from "../../src/ir/module.ts";
 import type { Target } from "../../src/ir/target.ts";
 import { instructionSize } from "../../src/opt/analysis/cost.ts";
@@ -35,6 +36,7 @@ import { readRuntimeSources } from "./script-sources.ts";
 export interface RuntimeRequest {
   readonly root: string;
   readonly target: Target;
+  readonly memory: MemoryMode;
   /** A manifest that the same optimiser and back end made, whose code may be reused. */
   readonly earlier: Uint8Array | undefined;
   readonly verify: boolean;
@@ -53,15 +55,17 @@ const LARGEST_SHIPPED = 24;
 export function buildScriptRuntime({
   root,
   target,
+  memory,
   earlier,
   verify,
 }: RuntimeRequest): BuiltRuntime {
   const previous = earlier === undefined ? undefined : new Manifest(earlier);
   const module = previous?.createModule(target) ?? new Module(target);
   module.isManaged = true;
+  module.countsReferences = memory === "rc";
   for (const global of module.globals) global.attributes = 0;
 
-  const runtime = compileRuntime(module, readRuntimeSources(root));
+  const runtime = compileRuntime(module, readRuntimeSources(root, memory));
   const attributes = module.globals.map((global) => global.attributes);
   const data = module.globals.map((global) => global.data ?? undefined);
   const compiled = new RuntimeBuild(module, runtime, previous, verify).run();
@@ -79,9 +83,10 @@ export function buildScriptRuntime({
   const table = <Item, Stored>(items: Iterable<[string, Item]>, store: (item: Item) => Stored) =>
     Object.fromEntries([...items].map(([name, item]) => [name, store(item)]));
   const index = {
+    memory,
     names: module.globals.map(({ name }) => name),
     kinds: module.globals.map(({ kind }) => kind),
-    attributes: module.globals.map((global) => attributes[global.id] ?? global.attributes),
+    attributes: module.globals.map((global) => (attributes[global.id] ?? global.attributes) | (global.attributes & Attribute.NeverDrops)),
     functions: table(runtime.functions, ({ id }) => id),
     classes: table(new Map(runtime.classes.map((kind) => [kind.name, kind])), stringify),
     constants: table(runtime.constants, stringify),

@@ -2,9 +2,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { MANIFEST_FILE } from "../../src/driver/script/manifest.ts";
+import { MANIFEST_FILES } from "../../src/driver/script/manifest.ts";
 import { runtimeFolder } from "../../src/driver/toolchain.ts";
 import { tuneEngine } from "../../src/host/launch.ts";
+import type { MemoryMode } from "../../src/ir/managed.ts";
 import type { Target } from "../../src/ir/target.ts";
 import { bundleTool, ROOT } from "./bundle.ts";
 import { digestOf, filesUnder, recall, remember } from "./remember.ts";
@@ -19,29 +20,32 @@ const BACK_ENDS = {
 const CODE_GENERATOR = /^(ir|opt|back|driver\/script\/manifest)/;
 
 /** As the package ships it: from nothing, and refusing any error. */
-export function scripts(targets: readonly Target[]): Promise<void> {
-  return compile(targets, false);
+export function scripts(targets: readonly Target[], modes: readonly MemoryMode[]): Promise<void> {
+  return compile(targets, modes, false);
 }
 
 /** For work on the runtime: only what changed is compiled, and a function with an error traps. */
-export function scriptsQuickly(targets: readonly Target[]): Promise<void> {
-  return compile(targets, true);
+export function scriptsQuickly(targets: readonly Target[], modes: readonly MemoryMode[]): Promise<void> {
+  return compile(targets, modes, true);
 }
 
-async function compile(targets: readonly Target[], reuses: boolean): Promise<void> {
+async function compile(targets: readonly Target[], modes: readonly MemoryMode[], reuses: boolean): Promise<void> {
   tuneEngine();
   const tool = join(ROOT, await bundleTool("scripts/build/script-runtime.ts"));
   const { buildScriptRuntime }: typeof ScriptRuntime = createRequire(import.meta.url)(tool);
   const verify = process.env.QUERN_VERIFY !== undefined;
-  for (const target of targets) {
+  for (const [target, memory] of targets.flatMap((one) => modes.map((mode) => [one, mode] as const))) {
     const generator = generatorDigest(target);
-    const earlier = reuses && !verify ? recall(generator) : undefined;
-    const { manifest, errors } = buildScriptRuntime({ root: ROOT, target, earlier, verify });
+    // With counts, a function's code depends on what is inferred of all that it calls.
+    const isReusable = memory === "gc";
+    const earlier = reuses && isReusable && !verify ? recall(generator) : undefined;
+    const { manifest, errors } = buildScriptRuntime({ root: ROOT, target, memory, earlier, verify });
     if (errors.length > 0) console.error(errors.join("\n"));
     if (errors.length > 0 && !reuses) throw new Error("the runtime is not within its subset");
     const folder = runtimeFolder(ROOT, target);
     mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, MANIFEST_FILE), remember(generator, manifest));
+    if (isReusable) remember(generator, manifest);
+    writeFileSync(join(folder, MANIFEST_FILES[memory]), manifest);
   }
 }
 

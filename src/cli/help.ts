@@ -19,6 +19,7 @@ const COMMON_OPTIONS = `  -O0, -O1, -O2, -Os      How much to optimise
   -std=STANDARD           c89, c99, c11, c17, c23, or a gnu form (default gnu17)
   -Wall, -Werror, -w      More warnings; warnings as errors; none
   --libc bundled|system   Which C library to use
+  --memory gc|rc          Free a script's memory by tracing (the default) or by counts
   --target TARGET         x86_64-linux, aarch64-linux, riscv64-linux or wasm32-wasi
   --write-profile FILE    Make the program add a profile of each run to FILE
   --profile FILE          Optimise for the runs in FILE

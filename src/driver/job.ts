@@ -10,6 +10,7 @@ import type { CheckOptions } from "../front/c/check/checker.ts";
 import { DEFAULT_DIALECT, type Dialect } from "../front/c/dialect.ts";
 import { DEFAULT_LOWER_OPTIONS, type LowerOptions } from "../front/c/lower/options.ts";
 import type { PrintOptions } from "../front/c/preprocess/print.ts";
+import type { MemoryMode } from "../ir/managed.ts";
 import { findTarget, type Target, X86_64_LINUX } from "../ir/target.ts";
 import { WarningOptions } from "../source/diagnostics.ts";
 import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
@@ -86,6 +87,7 @@ export class Job {
   target: Target;
   readonly cpuFeatures = new Set(BASELINE_FEATURES);
   libc: LibcChoice | undefined = undefined;
+  memory: MemoryMode = "gc";
   sysroot = "";
   /** `-B`: searched first for start files and libraries. */
   readonly prefixes: string[] = [];

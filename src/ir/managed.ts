@@ -4,6 +4,10 @@
  */
 import type { Target } from "./target.ts";
 
+/** How a script's memory is managed: by a tracing collector, or by reference counts. */
+export const MEMORY_MODES = ["gc", "rc"] as const;
+export type MemoryMode = (typeof MEMORY_MODES)[number];
+
 /** The low two bits of a `ref` that names a cell. Cells are aligned to eight bytes. */
 export const CELL_TAG = 1;
 export const REF_SIZE = 8;

@@ -66,6 +66,8 @@ export enum Attribute {
   Unescaped = 1 << 15,
   /** A function during which no cell moves or dies, so that a call of it is no safepoint. */
   NeverCollects = 1 << 16,
+  /** A function that frees no cell which its caller has borrowed; see src/opt/managed/counting. */
+  NeverDrops = 1 << 17,
 }
 
 export const NO_GLOBAL = -1;
@@ -162,6 +164,8 @@ export class Module {
   locate: (position: number) => SourceLocation | null = () => null;
   /** Its code has `ref`s, which src/opt/managed must lower before a back end sees it. */
   isManaged = false;
+  /** Those are to be counted, and not traced. */
+  countsReferences = false;
   /** Position `~n` of a managed module is the first of pair `n`, inlined at the second. */
   readonly inlinedPositions: (readonly [number, number])[] = [];
   private readonly byName = new Map<string, Global>();

@@ -73,7 +73,7 @@ export function lowerManaged(module: Module, options: OptimizeOptions): void {
     }
   };
   for (const context of contexts()) runSteps(context, MANAGED_STEPS);
-  const lowering = new ManagedLowering(module);
+  const lowering = new ManagedLowering(module, contexts());
   const steps = [step(LOWER_MANAGED, 0, (context) => lowering.run(context), AFTER_MANAGED_STEPS)];
   for (const context of contexts()) runSteps(context, steps);
   lowering.finish();

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { Argument, Command, Option } from "commander";
 import { inScratchFolder, words } from "../../bench/execute.ts";
 import { HOST, TEST_TARGETS } from "../../bench/targets.ts";
+import { MEMORY_MODES } from "../../src/ir/managed.ts";
 import { abi } from "./abi/suite.ts";
 import { FEATURES } from "./abi/types.ts";
 import { asm } from "./asm.ts";
@@ -44,6 +45,7 @@ const commandLine = new Command("npm run suite --")
       TEST_TARGETS.map(({ name }) => name),
     ),
   )
+  .addOption(new Option("--memory <mode>", "how scripts free memory").choices(MEMORY_MODES))
   .option("--levels <levels>", "optimisation levels, separated by commas (default: 0,2)")
   .option("--seeds <first-last>", "the seeds of a generated suite")
   .option("--without <features>", "features for the abi suite to leave out", "")
@@ -94,7 +96,7 @@ async function runSuite(scratch: string): Promise<void> {
     const plan = {
       compilers,
       levels,
-      flags: words(options.flags),
+      flags: [...words(options.flags), ...(options.memory ? [`--memory=${options.memory}`] : [])],
       target,
       folder,
       askPeer: options.opinion && target === HOST,

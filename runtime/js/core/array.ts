@@ -231,7 +231,7 @@ export function isFastArray(value: Value): value is JSArray {
   return isCell(value) && value.layout === ARRAY_SHAPE && arraysAreOrdinary;
 }
 
-/** An empty array with room for some items. */
+/** An empty array with room for some items. @neverDrops */
 export function makeArray(capacity: int = 0): JSArray {
   if (capacity === 0) return new JSArray(ARRAY_SHAPE);
   const items = new ValueList(capacity);
@@ -252,7 +252,7 @@ export function makePair(first: Value, second: Value): JSArray {
   return arrayOfList(items);
 }
 
-/** An array of a copy of some of a list's items. */
+/** An array of a copy of some of a list's items. @neverDrops */
 export function arrayOfRange(list: ValueList, start: int, count: int): JSArray {
   const items = new ValueList(count);
   copyValues(items, 0, list, start, count);

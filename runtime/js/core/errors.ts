@@ -16,7 +16,7 @@ import { JSSymbol } from "./symbol.ts";
 
 let pendingException: Value;
 
-/** What `throw` does before it returns a status of 1. @cold */
+/** What `throw` does before it returns a status of 1. @cold @neverDrops */
 export function raise(exception: Value): void {
   pendingException = exception;
 }
@@ -28,17 +28,17 @@ export function takeException(): Value {
   return exception;
 }
 
-/** @cold */
+/** @cold @neverDrops */
 export function throwTypeError(message: string): never {
   throw makeError(TypeErrorPrototype, message);
 }
 
-/** @cold */
+/** @cold @neverDrops */
 export function throwRangeError(message: string): never {
   throw makeError(RangeErrorPrototype, message);
 }
 
-/** @cold */
+/** @cold @neverDrops */
 export function throwReferenceError(message: string): never {
   throw makeError(ReferenceErrorPrototype, message);
 }
@@ -48,12 +48,12 @@ export function throwSyntaxError(message: string): never {
   throw makeError(SyntaxErrorPrototype, message);
 }
 
-/** @cold */
+/** @cold @neverDrops */
 export function throwIncompatibleReceiver(method: string, receiver: Value): never {
   throwTypeError(`Method ${method} called on incompatible receiver ${describeValue(receiver)}`);
 }
 
-/** A value as V8 writes it in messages. It runs none of the program's code. */
+/** A value as V8 writes it in messages. It runs none of the program's code. @neverDrops */
 export function describeValue(value: Value): string {
   if (value instanceof JSSymbol) return value.describe();
   if (!(value instanceof JSObject)) return primitiveToString(value);

@@ -41,7 +41,7 @@ export class List<Item extends Value = Value> extends Cell {
   }
 }
 
-/** A new list that starts with the first `kept` items of another. The rest are zero. */
+/** A new list that starts with the first `kept` items of another. The rest are zero. @neverDrops */
 export function resizedList(list: ValueList, kept: int, length: int): ValueList {
   const resized = new ValueList(length);
   copyValues(resized, 0, list, 0, kept);

@@ -110,7 +110,7 @@ export function codeUnitAt(text: string, index: int): int {
     : otherCodeUnitAt(text, index);
 }
 
-/** @noinline */
+/** @noinline @neverDrops */
 function otherCodeUnitAt(text: string, index: int): int {
   const cell = cellOfString(text);
   if (cell instanceof WideString) return cell[index];
@@ -203,6 +203,7 @@ function isRope(text: string): boolean {
   return cell instanceof IndirectString && cell.right !== undefined;
 }
 
+/** @neverDrops */
 export function concatenate(left: string, right: string): string {
   const start = cellOfString(left);
   const end = cellOfString(right);
@@ -264,7 +265,7 @@ function extendRope(start: IndirectString, piece: string, hasFilledBuffer: boole
   return rope;
 }
 
-/** The units from `start` up to `end`, both within the text. */
+/** The units from `start` up to `end`, both within the text. @neverDrops */
 export function substring(text: string, start: int, end: int): string {
   const length = end - start;
   if (length <= 0) return "";
@@ -303,7 +304,7 @@ export function stringOfUnit(unit: int): string {
   return makeStringOfUnit(unit);
 }
 
-/** @noinline */
+/** @noinline @neverDrops */
 function makeStringOfUnit(unit: int): string {
   if (unit >= 256) {
     const wide = new WideString(1);
@@ -335,7 +336,7 @@ export function stringsEqual(left: string, right: string): boolean {
   return one.length === 0 || load<int>(itemsOf(one), 0) === load<int>(itemsOf(other), 0);
 }
 
-/** The two have one length. @noinline */
+/** The two have one length. @noinline @neverDrops */
 function haveSameUnits(left: string, right: string): boolean {
   const one = cellOfString(left);
   const other = cellOfString(right);
@@ -348,7 +349,7 @@ function haveSameUnits(left: string, right: string): boolean {
   return true;
 }
 
-/** Negative, zero or positive, by code units. */
+/** Negative, zero or positive, by code units. @neverDrops */
 export function compareStrings(left: string, right: string): int {
   const one = baseOf(left);
   const other = baseOf(right);
@@ -384,7 +385,7 @@ export function mixHash(state: int, word: int): int {
 
 const HASH_MULTIPLIER = (0x2d358dcc << 32) | 0xaa6c78a5;
 
-/** Takes four units at a time, so that narrow and wide forms of one text agree. @noinline */
+/** Takes four units at a time, so that narrow and wide forms of one text agree. @noinline @neverDrops */
 function computeStringHash(text: string): int {
   const base = baseOf(text);
   const end = startOf(text) + text.length;

@@ -25,6 +25,7 @@ const LARGEST_STACK_SIZE = 256 * MEGABYTE;
 const SHADOW_DEPTH = isWasm ? 672 * KILOBYTE : SHADOW_STACK_SIZE - MEGABYTE;
 
 export let stackLimit: int = 0;
+let stackRoom: int = 0;
 
 /** `base` is in the frame of the caller, which must keep no reference across a call. */
 export function startStack(base: Pointer): void {
@@ -34,7 +35,8 @@ export function startStack(base: Pointer): void {
     const given = getrlimit(STACK_RESOURCE, limits) === 0 ? load<int>(limits, 0) : -1;
     const size = given < 0 ? USUAL_STACK_SIZE : min(given, LARGEST_STACK_SIZE);
     // Arguments and the environment may take a quarter, and code that does not check needs some.
-    stackLimit = addressOf(base) - (size >> 1) - (size >> 3);
+    stackRoom = (size >> 1) + (size >> 3);
+    stackLimit = addressOf(base) - stackRoom;
   }
 }
 
@@ -44,6 +46,14 @@ export function checkStack(): void {
   if (!hasStackMaps && unlikely(addressOf(shadowTop) > addressOf(shadowStack) + SHADOW_DEPTH)) {
     throwStackOverflow();
   }
+}
+
+/** Whether more than so many quarters of what recursion may take are in use. @inline */
+export function isStackUsedPast(quarters: int): boolean {
+  const mark = stackLimit + (stackRoom >> 2) * (4 - quarters);
+  if (!isWasm && addressOf(stackAddress()) < mark) return true;
+  const shadowMark = addressOf(shadowStack) + (SHADOW_DEPTH >> 2) * quarters;
+  return !hasStackMaps && addressOf(shadowTop) > shadowMark;
 }
 
 /** @cold */

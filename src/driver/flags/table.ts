@@ -1,5 +1,6 @@
 /** The flags of `quern cc`, `build` and `run` that do something, by how they take a value. */
 import { Placement, StackGuard } from "../../back/options.ts";
+import { MEMORY_MODES } from "../../ir/managed.ts";
 import { TlsModel } from "../../ir/module.ts";
 import { QuernError } from "../../source/error.ts";
 import { TIER_NAMES, type TierOptions } from "../../vm/optimise/options.ts";
@@ -181,6 +182,7 @@ export const WITH_VALUE: Record<string, Setter> = {
     Object.assign(job, { libc: oneOf("--libc", name, ["bundled", "system"]) }),
   "--write-profile": (job, profileOutput) => Object.assign(job, { profileOutput }),
   "--profile": (job, path) => job.profileInputs.push(path),
+  "--memory": (job, name) => Object.assign(job, { memory: oneOf("--memory", name, MEMORY_MODES) }),
   "--dir": (job, folder) => job.runFolders.push(folder),
   "--max-tier": (job, name) =>
     setTiers(job, { maxTier: TIER_NAMES.indexOf(oneOf("--max-tier", name, TIER_NAMES)) }),

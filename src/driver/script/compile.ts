@@ -18,7 +18,7 @@ import { reportOn } from "../report.ts";
 import type { Session } from "../session.ts";
 import type { CompiledUnit } from "../unit.ts";
 import { lowerScripts } from "./lower.ts";
-import { MANIFEST_FILE, Manifest } from "./manifest.ts";
+import { MANIFEST_FILES, Manifest } from "./manifest.ts";
 import { addReachableRuntime, offerInlineBodies } from "./runtime.ts";
 
 const PRODUCTS: readonly Product[] = ["nothing", "lowered", "ir", "asm", "object", "linked"];
@@ -34,8 +34,8 @@ export function compileScripts(session: Session): CompiledUnit {
   return { output, dependencies, functions: [], report };
 }
 
-export function readManifest({ host, toolchain }: Session): Manifest {
-  return new Manifest(readRequiredFile(host, toolchain.runtimeFile(MANIFEST_FILE)));
+export function readManifest({ host, toolchain, job }: Session): Manifest {
+  return new Manifest(readRequiredFile(host, toolchain.runtimeFile(MANIFEST_FILES[job.memory])));
 }
 
 /** From a lowered program to an object, or to the text that the job asks for. */

@@ -9,11 +9,15 @@ import type { RuntimeClass } from "../../front/ts/image/storage.ts";
 import { readSignature, writeSignature } from "../../ir/binary/details.ts";
 import { readData, writeData } from "../../ir/binary/module.ts";
 import { Reader, Writer } from "../../ir/binary/stream.ts";
+import type { MemoryMode } from "../../ir/managed.ts";
 import { type Data, type GlobalKind, Module } from "../../ir/module.ts";
 import type { Target } from "../../ir/target.ts";
 import { decodeText, encodeText } from "../../source/text.ts";
 
-export const MANIFEST_FILE = "scripts.bin";
+export const MANIFEST_FILES: Readonly<Record<MemoryMode, string>> = {
+  gc: "scripts.bin",
+  rc: "scripts-rc.bin",
+};
 
 export interface CompiledFunction {
   /** Stands for all that went into its code, so that the next build of the runtime can reuse it. */
@@ -33,6 +37,7 @@ export interface GlobalRecord {
 }
 
 export interface Index {
+  readonly memory: MemoryMode;
   /** By the numbers of globals, as are `kinds` and `attributes`. */
   readonly names: readonly string[];
   readonly kinds: readonly GlobalKind[];
@@ -81,6 +86,7 @@ export class Manifest implements Runtime {
       module.declare(names[id], kinds[id]).attributes = attributes[id];
     }
     module.isManaged = true;
+    module.countsReferences = this.index.memory === "rc";
     return module;
   }
 

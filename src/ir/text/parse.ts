@@ -39,11 +39,12 @@ function declareGlobals(scanner: Scanner, module: Module): void {
   scanner.index = start;
 }
 
-// item = "managed" | "interposable" | "assembly" string | ("constructor" | "destructor") name priority
+// item = "managed" "counted"? | "interposable" | "assembly" string | ("constructor" | "destructor") name priority
 //      | kind name property* ("=" data | body)?
 function parseItem(scanner: Scanner, module: Module): void {
   if (scanner.accept("managed")) {
     module.isManaged = true;
+    module.countsReferences = scanner.accept("counted");
   } else if (scanner.accept("interposable")) {
     module.allowsInterposition = true;
   } else if (scanner.accept("assembly")) {

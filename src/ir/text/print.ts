@@ -23,7 +23,7 @@ import {
 
 export function printModule(module: Module): string {
   const lines = [`target ${JSON.stringify(module.target.name)}`];
-  if (module.isManaged) lines.push("managed");
+  if (module.isManaged) lines.push(module.countsReferences ? "managed counted" : "managed");
   if (module.allowsInterposition) lines.push("interposable");
   for (const { text } of module.assembly) lines.push(`assembly ${JSON.stringify(text)}`);
   const texts = module.globals.map((global) =>

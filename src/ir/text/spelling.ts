@@ -31,6 +31,7 @@ export const ATTRIBUTE_WORDS = [
   "library",
   "unescaped",
   "never_collects",
+  "never_drops",
 ];
 
 /** An instruction has the flag when its flags, under the mask, equal the bits. */

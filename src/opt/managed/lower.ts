@@ -13,23 +13,29 @@ import { removeDeadCode } from "../dead-code.ts";
 import { markTailCalls } from "../tail-calls.ts";
 import { expandAllocation } from "./allocation.ts";
 import { findBarriers, insertBarrier } from "./barriers.ts";
+import { countReferences } from "./counting/count.ts";
+import { inferNeverDrops } from "./counting/drops.ts";
+import { Counter } from "./counting/runtime.ts";
 import { recomputeDerivedPointers } from "./derived.ts";
 import { eraseReferences } from "./erase.ts";
 import { MappedFrame, ShadowFrame } from "./frames.ts";
 import { hostFrameSize } from "./host-stack.ts";
 import { LiveRanges } from "./live-ranges.ts";
 import { keepOwnersAlive } from "./owners.ts";
-import { isSafepoint } from "./references.ts";
+import { instructionsOf, isSafepoint } from "./references.ts";
 import { RootPlacer } from "./roots.ts";
 import { Collector } from "./runtime.ts";
 import { Sites } from "./sites.ts";
 
 export class ManagedLowering {
   private readonly collector: Collector;
+  private readonly counter: Counter | null;
   private readonly sites: Sites;
 
-  constructor(private readonly module: Module) {
+  constructor(private readonly module: Module, functions: Iterable<FunctionContext>) {
     this.collector = new Collector(module);
+    this.counter = module.countsReferences ? new Counter(module) : null;
+    if (this.counter !== null) inferNeverDrops(module, functions, this.counter.releaseSlowly.global);
     this.sites = new Sites(module);
     for (const global of module.globals) {
       if (global.kind === GlobalKind.Data) {
@@ -45,17 +51,19 @@ export class ManagedLowering {
   run(context: FunctionContext): boolean {
     const { fn, builder } = context;
     removeUnreachableBlocks(context);
-    const barriers = findBarriers(context);
+    for (const inst of instructionsOf(context, Op.StackSave)) fn.setFlags(inst, ROUGH_STACK_TOP);
+    const changes = this.counter && countReferences(context, this.counter);
+    const barriers = changes === null ? findBarriers(context) : [];
     // Here and below, the last goes first, so that splitting a block moves each instruction once.
     for (const inst of instructionsOf(context, Op.Allocate).reverse()) {
       expandAllocation(builder, this.collector, inst);
     }
-    for (const inst of instructionsOf(context, Op.StackSave)) fn.setFlags(inst, ROUGH_STACK_TOP);
     const calls = instructionsOf(context, Op.Call);
     this.settleTailCalls(context, calls);
     const safepoints = calls.filter((call) => isSafepoint(this.module, fn, call));
     if (safepoints.length > 0) this.exposeRoots(context, safepoints);
     for (const store of barriers.reverse()) insertBarrier(builder, this.collector, store);
+    changes?.expand();
     removeDeadCode(context);
     eraseReferences(context);
     return true;
@@ -105,14 +113,4 @@ export class ManagedLowering {
       frame.describe(call, mask, this.sites.siteAt(fn.position(call), mask));
     }
   }
-}
-
-function instructionsOf({ fn, graph }: FunctionContext, op: Op): Value[] {
-  const found: Value[] = [];
-  for (const block of graph.blocks()) {
-    for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
-      if (fn.op(inst) === op) found.push(inst);
-    }
-  }
-  return found;
 }

@@ -10,11 +10,30 @@ import { objectOf } from "../analysis/alias.ts";
 import type { FunctionContext } from "../context.ts";
 import { flagByFlow } from "./references.ts";
 
-/** Derived pointers must be in their normal form. */
-export function keepOwnersAlive(
-  { fn, graph, builder }: FunctionContext,
-  safepoints: Int32Array,
-): void {
+export function keepOwnersAlive(context: FunctionContext, safepoints: Int32Array): void {
+  const { fn, graph, builder } = context;
+  const owners = findOwners(context);
+  if (owners === null) return;
+  const keepAliveFor = (user: Value): void => {
+    const block = fn.blockOf(user);
+    const after = safepoints[block] === user ? fn.successor(block, 0) : block;
+    // What a call goes to is code.
+    for (let index = fn.op(user) === Op.Call ? 1 : 0; index < fn.operandCount(user); index++) {
+      const owner = owners[fn.operand(user, index)] as Value;
+      if (!owner || fn.blockOf(owner) === after) continue;
+      builder.at(fn.firstInstruction(after)).convert(Op.Bitcast, Type.I64, owner);
+    }
+  };
+  for (const block of graph.blocks()) {
+    for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
+      const op = fn.op(inst);
+      if (op === Op.Call || (op >= Op.Load && op <= Op.AtomicCompareExchange)) keepAliveFor(inst);
+    }
+  }
+}
+
+/** By pointer: its owner; null if none has one. Derived pointers must be in their normal form. */
+export function findOwners({ fn, graph, builder }: FunctionContext): Int32Array | null {
   const blocks = graph.blocks();
   const holderOf = (load: Value): Value => objectOf(fn, fn.first(load));
   const isOwned = flagByFlow(
@@ -23,7 +42,7 @@ export function keepOwnersAlive(
     Type.Ptr,
     (value) => fn.op(value) === Op.Load && fn.op(holderOf(value)) === Op.CellAddress,
   );
-  if (!isOwned.includes(1)) return;
+  if (!isOwned.includes(1)) return null;
   const owners = fn.sideTable(isOwned.length);
   const ownerOf = (pointer: Value): Value => (owners[pointer] as Value) || fn.zero(Type.Ref);
   const parameters: Value[] = [];
@@ -35,16 +54,6 @@ export function keepOwnersAlive(
       .at(inst)
       .select(fn.first(inst), ownerOf(fn.second(inst)), ownerOf(fn.third(inst)));
   };
-  const keepAliveFor = (user: Value): void => {
-    const block = fn.blockOf(user);
-    const after = safepoints[block] === user ? fn.successor(block, 0) : block;
-    // What a call goes to is code.
-    for (let index = fn.op(user) === Op.Call ? 1 : 0; index < fn.operandCount(user); index++) {
-      const owner = owners[fn.operand(user, index)] as Value;
-      if (!owner || fn.blockOf(owner) === after) continue;
-      builder.at(fn.firstInstruction(after)).convert(Op.Bitcast, Type.I64, owner);
-    }
-  };
 
   for (const block of blocks) {
     for (const parameter of fn.parameters(block)) {
@@ -54,8 +63,6 @@ export function keepOwnersAlive(
     }
     for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
       if (isOwned[inst] === 1) owners[inst] = inherit(inst);
-      const op = fn.op(inst);
-      if (op === Op.Call || (op >= Op.Load && op <= Op.AtomicCompareExchange)) keepAliveFor(inst);
     }
   }
   for (const parameter of parameters) {
@@ -64,4 +71,5 @@ export function keepOwnersAlive(
       fn.addEdgeArgument(edge, ownerOf(fn.edgeArgument(edge, fn.immediate(parameter))));
     }
   }
+  return owners;
 }

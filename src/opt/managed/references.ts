@@ -5,6 +5,7 @@ import { Attribute, type Module } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import { callAttributes } from "../analysis/effects.ts";
+import type { FunctionContext } from "../context.ts";
 import { Chains, END } from "../transform/chains.ts";
 
 export function isSafepoint(module: Module, fn: Func, inst: Value): boolean {
@@ -75,4 +76,14 @@ export function flagByFlow(
     }
   }
   return flags;
+}
+
+export function instructionsOf({ fn, graph }: FunctionContext, op: Op): Value[] {
+  const found: Value[] = [];
+  for (const block of graph.blocks()) {
+    for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
+      if (fn.op(inst) === op) found.push(inst);
+    }
+  }
+  return found;
 }

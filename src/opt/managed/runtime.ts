@@ -50,8 +50,8 @@ class Range {
   }
 }
 
-class Routine {
-  private readonly global: number;
+export class Routine {
+  readonly global: number;
 
   constructor(
     module: Module,

@@ -11,6 +11,7 @@ import { HOST, TEST_TARGETS } from "../../../bench/targets.ts";
 import { bundleTool, ROOT } from "../../../scripts/build/bundle.ts";
 import { requireInput } from "../../../scripts/inputs/catalogue.ts";
 import { tuneEngine } from "../../../src/host/launch.ts";
+import { MEMORY_MODES } from "../../../src/ir/managed.ts";
 import { findTests, NEEDS_EVAL, readTest, reasonToLeaveOut } from "./tests.ts";
 import type { Result, Setting } from "./worker.ts";
 
@@ -30,6 +31,7 @@ const commandLine = new Command("npm run test262 --")
   .option("--quick", "compile at -O0, and leave out the second, strict run of each test")
   .option("--plain", "build each test on its own, as 'quern build' does")
   .option("--stress", "run in the collector's stress mode")
+  .addOption(new Option("--memory <mode>", "as the compiler's flag").choices(MEMORY_MODES).default("gc"))
   .option("--sample <count>", "only so many tests, chosen by the seed")
   .option("--seed <seed>", "the seed of the sample", "1")
   .option("--failed", "run only the tests that failed when last run")
@@ -40,7 +42,10 @@ const commandLine = new Command("npm run test262 --")
 const options = commandLine.opts();
 const target = TEST_TARGETS.find(({ name }) => name === options.target) ?? HOST;
 const suite = requireInput("test262");
-const failureFile = join(ROOT, `.cache/failures/test262-${target.name}.txt`);
+const isCounted = options.memory === "rc";
+const failureFile = join(ROOT, `.cache/failures/test262-${target.name}${isCounted ? "-rc" : ""}.txt`);
+/** Counts are always checked, since a leak shows in no test's result. */
+const heapMode = options.stress ? "stress" : isCounted ? "verify" : undefined;
 
 function readFailures(): Map<string, string> {
   const lines = existsSync(failureFile) ? words(readFileSync(failureFile, "utf8"), /\n/) : [];
@@ -97,11 +102,12 @@ async function work(
     suite,
     executable,
     command: [
-      ...(options.stress ? ["env", "QUERN_GC=stress"] : []),
+      ...(heapMode === undefined ? [] : ["env", `QUERN_GC=${heapMode}`]),
       ...target.launch([executable]),
     ],
     flags: [
       `--target=${target.name}`,
+      `--memory=${options.memory}`,
       ...(options.quick ? ["-O0"] : []),
       ...(options.keep ? ["-g"] : []),
       ...words(options.flags),

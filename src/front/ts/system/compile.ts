@@ -139,12 +139,14 @@ function finishRoutine(module: Module, routine: Routine, body: Body | undefined)
   return { id: global.id, signature, throws, alwaysThrows: throws && neverReturns };
 }
 
-function attributesOf({ effects, tags, role, header }: Routine): number {
+function attributesOf({ effects, tags, role, header, node }: Routine): number {
   let attributes = effects.has(Effect.Collects) ? 0 : Attribute.NeverCollects;
   if (!effects.has(Effect.Writes | Effect.Throws) && header.result.kind !== Kind.Never) {
     attributes |= Attribute.WritesNothing | Attribute.AlwaysReturns;
     if (!effects.has(Effect.Reads)) attributes |= Attribute.ReadsNothing;
   }
+  const isC = node?.type === "TSDeclareFunction" && !effects.has(Effect.Collects);
+  if (isC || tags.has("neverDrops")) attributes |= Attribute.NeverDrops;
   if (tags.has("inline")) attributes |= Attribute.AlwaysInline;
   if (tags.has("noinline") || tags.has("cold")) attributes |= Attribute.NeverInline;
   if (tags.has("cold")) attributes |= Attribute.Cold;
