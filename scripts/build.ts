@@ -38,5 +38,8 @@ for (const step of steps) {
 // Both the bundle and the runtime of scripts import the tables.
 await unicode();
 for (const step of steps.length > 0 ? steps : Object.keys(WHOLE_BUILD)) {
-  await STEPS[step](targets.length > 0 ? targets : TARGETS, modes.length > 0 ? modes : MEMORY_MODES);
+  await STEPS[step](
+    targets.length > 0 ? targets : TARGETS,
+    modes.length > 0 ? modes : MEMORY_MODES,
+  );
 }

@@ -107,7 +107,10 @@ export function build(options: BuildOptions): BuildResult {
 }
 
 export interface CheckOptions
-  extends Pick<BuildOptions, "files" | "target" | "libc" | "includeFolders" | "defines" | "flags"> {
+  extends Pick<
+    BuildOptions,
+    "files" | "target" | "libc" | "memory" | "includeFolders" | "defines" | "flags"
+  > {
   /** Paths of sources. With none, those that `compile_commands.json` lists are checked. */
   readonly inputs: readonly string[];
   /** That file or its folder, if it is not in the current folder or in `build`. */

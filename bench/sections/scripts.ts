@@ -100,7 +100,9 @@ async function printTables<One extends Script>(
     const costs = await compare(script, enginesFor(script), options.runs);
     times.push({
       name: script.name,
-      figures: timed(costs).map((cost) => (options.useCpuTime ? cost.cpuSeconds : cost.wallSeconds)),
+      figures: timed(costs).map((cost) =>
+        options.useCpuTime ? cost.cpuSeconds : cost.wallSeconds,
+      ),
     });
     memories.push({ name: script.name, figures: costs.map((cost) => cost.peakMegabytes) });
   }
@@ -124,7 +126,12 @@ export function counting(options: Options): Promise<void> {
     ...quern([...options.subject.flags, `--memory=${name}`]),
     name,
   }));
-  return printTables(TYPED_SCRIPTS, () => [NODE, ...modes], options, (items) => items.slice(1));
+  return printTables(
+    TYPED_SCRIPTS,
+    () => [NODE, ...modes],
+    options,
+    (items) => items.slice(1),
+  );
 }
 
 export function profiles(options: Options): Promise<void> {

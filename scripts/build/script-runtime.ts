@@ -86,7 +86,10 @@ export function buildScriptRuntime({
     memory,
     names: module.globals.map(({ name }) => name),
     kinds: module.globals.map(({ kind }) => kind),
-    attributes: module.globals.map((global) => (attributes[global.id] ?? global.attributes) | (global.attributes & Attribute.NeverDrops)),
+    attributes: module.globals.map(
+      (global) =>
+        (attributes[global.id] ?? global.attributes) | (global.attributes & Attribute.NeverDrops),
+    ),
     functions: table(runtime.functions, ({ id }) => id),
     classes: table(new Map(runtime.classes.map((kind) => [kind.name, kind])), stringify),
     constants: table(runtime.constants, stringify),

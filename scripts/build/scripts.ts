@@ -25,21 +25,36 @@ export function scripts(targets: readonly Target[], modes: readonly MemoryMode[]
 }
 
 /** For work on the runtime: only what changed is compiled, and a function with an error traps. */
-export function scriptsQuickly(targets: readonly Target[], modes: readonly MemoryMode[]): Promise<void> {
+export function scriptsQuickly(
+  targets: readonly Target[],
+  modes: readonly MemoryMode[],
+): Promise<void> {
   return compile(targets, modes, true);
 }
 
-async function compile(targets: readonly Target[], modes: readonly MemoryMode[], reuses: boolean): Promise<void> {
+async function compile(
+  targets: readonly Target[],
+  modes: readonly MemoryMode[],
+  reuses: boolean,
+): Promise<void> {
   tuneEngine();
   const tool = join(ROOT, await bundleTool("scripts/build/script-runtime.ts"));
   const { buildScriptRuntime }: typeof ScriptRuntime = createRequire(import.meta.url)(tool);
   const verify = process.env.QUERN_VERIFY !== undefined;
-  for (const [target, memory] of targets.flatMap((one) => modes.map((mode) => [one, mode] as const))) {
+  for (const [target, memory] of targets.flatMap((one) =>
+    modes.map((mode) => [one, mode] as const),
+  )) {
     const generator = generatorDigest(target);
     // With counts, a function's code depends on what is inferred of all that it calls.
     const isReusable = memory === "gc";
     const earlier = reuses && isReusable && !verify ? recall(generator) : undefined;
-    const { manifest, errors } = buildScriptRuntime({ root: ROOT, target, memory, earlier, verify });
+    const { manifest, errors } = buildScriptRuntime({
+      root: ROOT,
+      target,
+      memory,
+      earlier,
+      verify,
+    });
     if (errors.length > 0) console.error(errors.join("\n"));
     if (errors.length > 0 && !reuses) throw new Error("the runtime is not within its subset");
     const folder = runtimeFolder(ROOT, target);

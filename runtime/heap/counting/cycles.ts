@@ -15,7 +15,6 @@ import {
   COUNT_MASK,
   cellIn,
   childSlotBefore,
-  readCount,
   FLAG_MASK,
   HAS_ATTACHMENT,
   IS_GREY,
@@ -23,10 +22,11 @@ import {
   isGrey,
   lastChildSlot,
   layoutAt,
+  readCount,
   readMarks,
+  UNSUSPECTED,
   writeCount,
   writeMarks,
-  UNSUSPECTED,
 } from "./header.ts";
 import { firstLinkTo, isLink, linkAt, takeLinkValue } from "./links.ts";
 import { detach, releaseWord } from "./release.ts";
@@ -98,7 +98,11 @@ function putOnTrial(cell: int): void {
 /** @inline */
 function discountChildren(cell: int): void {
   const layout = layoutAt(cell);
-  for (let slot = lastChildSlot(cell, layout); slot !== 0; slot = childSlotBefore(slot, cell, layout)) {
+  for (
+    let slot = lastChildSlot(cell, layout);
+    slot !== 0;
+    slot = childSlotBefore(slot, cell, layout)
+  ) {
     const child = cellIn(slot);
     if (!isGrey(child)) {
       checkUnfreed(child);
@@ -131,7 +135,11 @@ function acquit(cell: int): void {
 function recountChildren(cell: int): void {
   const layout = layoutAt(cell);
   acquittedBytes += sizeOfCell(cell, layout);
-  for (let slot = lastChildSlot(cell, layout); slot !== 0; slot = childSlotBefore(slot, cell, layout)) {
+  for (
+    let slot = lastChildSlot(cell, layout);
+    slot !== 0;
+    slot = childSlotBefore(slot, cell, layout)
+  ) {
     const child = cellIn(slot);
     if (!isGrey(child) && !mayBeInCycle(child)) continue;
     writeCount(child, readCount(child) + 1);
@@ -146,7 +154,11 @@ function freeConvicted(): void {
     const cell = readWord(at);
     if (!isGrey(cell)) continue;
     const layout = layoutAt(cell);
-    for (let slot = lastChildSlot(cell, layout); slot !== 0; slot = childSlotBefore(slot, cell, layout)) {
+    for (
+      let slot = lastChildSlot(cell, layout);
+      slot !== 0;
+      slot = childSlotBefore(slot, cell, layout)
+    ) {
       if (!isGrey(cellIn(slot)) && !mayBeInCycle(cellIn(slot))) releaseWord(readWord(slot));
     }
     if (isLink(cell)) takeLinkValue(cell);

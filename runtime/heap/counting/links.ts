@@ -192,7 +192,11 @@ function entryFor(target: int): int {
 function removeEntry(entry: int): void {
   const mask = tableSize - WORD;
   let gap = entry - table;
-  for (let place = (gap + WORD) & mask; readWord(table + place) !== 0; place = (place + WORD) & mask) {
+  for (
+    let place = (gap + WORD) & mask;
+    readWord(table + place) !== 0;
+    place = (place + WORD) & mask
+  ) {
     const link = readWord(table + place);
     if (((place - homeOf(linkAt(link).target)) & mask) < ((place - gap) & mask)) continue;
     writeWord(table + gap, link);
@@ -200,7 +204,8 @@ function removeEntry(entry: int): void {
   }
   writeWord(table + gap, 0);
   targetCount--;
-  if (tableSize > LEAST_TABLE_SIZE && targetCount * 16 * WORD < tableSize) resizeTable(tableSize >> 1);
+  if (tableSize > LEAST_TABLE_SIZE && targetCount * 16 * WORD < tableSize)
+    resizeTable(tableSize >> 1);
 }
 
 /** @noinline */

@@ -18,7 +18,7 @@ import type { ValueList } from "../cell.ts";
 import { CELL_TAG } from "../values.ts";
 import { readWord, WORD, writeWord } from "../words.ts";
 import { clearSuspicion, suspect } from "./cycles.ts";
-import { COUNT_MASK, readCount, FLAG_MASK, isCounted, readMarks, writeCount } from "./header.ts";
+import { COUNT_MASK, FLAG_MASK, isCounted, readCount, readMarks, writeCount } from "./header.ts";
 import { releaseWord, retainWord } from "./release.ts";
 
 /** A longer list is too large for a spare, so the block that it starts in is looked for. */

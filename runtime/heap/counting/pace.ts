@@ -109,7 +109,11 @@ export function holdTrial(comingBytes: int): void {
     scannedBytes += acquittedBytes;
     // A program whose trials find little can wait longer for the next.
     const isFruitful = convictedBytes > acquittedBytes >> 3;
-    allowance += isStressed ? acquittedBytes >> 5 : isFruitful ? acquittedBytes >> 1 : 2 * acquittedBytes;
+    allowance += isStressed
+      ? acquittedBytes >> 5
+      : isFruitful
+        ? acquittedBytes >> 1
+        : 2 * acquittedBytes;
   }
   const heapLimit = findHeapLimit();
   const needed = heapBytes - spareBytes() + comingBytes;

@@ -21,12 +21,12 @@ import { recycle } from "./blocks.ts";
 import { clearSuspicion, suspect } from "./cycles.ts";
 import {
   COUNT_MASK,
-  readCount,
   FLAG_MASK,
   HAS_ATTACHMENT,
   IS_WEAK_TARGET,
   isCounted,
   layoutAt,
+  readCount,
   readMarks,
   writeCount,
   writeMarks,
@@ -55,7 +55,8 @@ export function releaseWord(word: int): void {
 
 /** @noinline @collector */
 export function releaseWords(words: Pointer, count: int): void {
-  for (let index = 0; index < count; index++) releaseWord(readWord(addressOf(words) + index * WORD));
+  for (let index = 0; index < count; index++)
+    releaseWord(readWord(addressOf(words) + index * WORD));
 }
 
 /** For a cell whose count is 1, or has its sign. @noinline @collector */
@@ -98,7 +99,8 @@ function freeCells(first: int): void {
     do {
       offset -= WORD;
       const word = readWord(cell + offset);
-      if (isCounted(word) && isTaggedAt(offset, layout)) condemned = drop(word - CELL_TAG, condemned);
+      if (isCounted(word) && isTaggedAt(offset, layout))
+        condemned = drop(word - CELL_TAG, condemned);
     } while (offset !== 0);
     recycle(cell, size);
     freed += size;

@@ -24,16 +24,16 @@ import {
   COUNT_MASK,
   cellIn,
   childSlotBefore,
-  readCount,
   IS_GREY,
   isCounted,
   isGrey,
   lastChildSlot,
   layoutAt,
+  readCount,
   readMarks,
+  UNSUSPECTED,
   writeCount,
   writeMarks,
-  UNSUSPECTED,
 } from "./header.ts";
 import { noteTurnEnd, releaseExtraArguments } from "./kept.ts";
 import { holdTrial } from "./pace.ts";
@@ -74,7 +74,8 @@ export function quarantine(block: int, size: int): void {
 }
 
 function checkUntouched(block: int): void {
-  if (block !== 0 && readWord(block) !== 0) reportFatalError(cString("a freed cell was retained\n"));
+  if (block !== 0 && readWord(block) !== 0)
+    reportFatalError(cString("a freed cell was retained\n"));
 }
 
 /** Unless the program `hasReturned`, its frames hold counts that a trace cannot see. */
@@ -109,7 +110,11 @@ function verifyHeap(hasReturned: boolean): void {
 
 function listSlotsOf(cell: int): void {
   const layout = layoutAt(cell);
-  for (let slot = lastChildSlot(cell, layout); slot !== 0; slot = childSlotBefore(slot, cell, layout)) {
+  for (
+    let slot = lastChildSlot(cell, layout);
+    slot !== 0;
+    slot = childSlotBefore(slot, cell, layout)
+  ) {
     slots.push(slot);
   }
 }

@@ -3,7 +3,7 @@
  * Afterwards a reference before a safepoint and the same one after it are two unrelated values, so
  * no later pass needs to know of the collector.
  */
-import { NO_VALUE, type Value } from "../../ir/ids.ts";
+import type { Value } from "../../ir/ids.ts";
 import { hasStackMaps } from "../../ir/managed.ts";
 import { Attribute, GlobalKind, type Module, Visibility } from "../../ir/module.ts";
 import { Op, ROUGH_STACK_TOP, TailCall } from "../../ir/ops.ts";
@@ -32,10 +32,14 @@ export class ManagedLowering {
   private readonly counter: Counter | null;
   private readonly sites: Sites;
 
-  constructor(private readonly module: Module, functions: Iterable<FunctionContext>) {
+  constructor(
+    private readonly module: Module,
+    functions: Iterable<FunctionContext>,
+  ) {
     this.collector = new Collector(module);
     this.counter = module.countsReferences ? new Counter(module) : null;
-    if (this.counter !== null) inferNeverDrops(module, functions, this.counter.releaseSlowly.global);
+    if (this.counter !== null)
+      inferNeverDrops(module, functions, this.counter.releaseSlowly.global);
     this.sites = new Sites(module);
     for (const global of module.globals) {
       if (global.kind === GlobalKind.Data) {

@@ -49,8 +49,8 @@ function prepare(trial: Trial, seed: number): (...flags: string[]) => Promise<vo
   return async (...flags) => {
     await trial.compile([...flags, "test.ts", "-o", "test"], "build");
     // A leak shows in no output, so counts are always checked.
-  const env = trial.flags.includes("--memory=rc") ? { QUERN_GC: "verify" } : {};
-  const actual = await trial.run(["./test"], { env });
+    const env = trial.flags.includes("--memory=rc") ? { QUERN_GC: "verify" } : {};
+    const actual = await trial.run(["./test"], { env });
     if (actual === expected) return;
     const [ours, nodes] = [actual.split("\n"), expected.split("\n")];
     const line = ours.findIndex((text, index) => text !== nodes[index]);

@@ -31,7 +31,9 @@ const commandLine = new Command("npm run test262 --")
   .option("--quick", "compile at -O0, and leave out the second, strict run of each test")
   .option("--plain", "build each test on its own, as 'quern build' does")
   .option("--stress", "run in the collector's stress mode")
-  .addOption(new Option("--memory <mode>", "as the compiler's flag").choices(MEMORY_MODES).default("gc"))
+  .addOption(
+    new Option("--memory <mode>", "as the compiler's flag").choices(MEMORY_MODES).default("gc"),
+  )
   .option("--sample <count>", "only so many tests, chosen by the seed")
   .option("--seed <seed>", "the seed of the sample", "1")
   .option("--failed", "run only the tests that failed when last run")
@@ -43,7 +45,10 @@ const options = commandLine.opts();
 const target = TEST_TARGETS.find(({ name }) => name === options.target) ?? HOST;
 const suite = requireInput("test262");
 const isCounted = options.memory === "rc";
-const failureFile = join(ROOT, `.cache/failures/test262-${target.name}${isCounted ? "-rc" : ""}.txt`);
+const failureFile = join(
+  ROOT,
+  `.cache/failures/test262-${target.name}${isCounted ? "-rc" : ""}.txt`,
+);
 /** Counts are always checked, since a leak shows in no test's result. */
 const heapMode = options.stress ? "stress" : isCounted ? "verify" : undefined;
 

@@ -14,7 +14,11 @@ import {
   LARGEST_LISTED_CELL,
 } from "./runtime.ts";
 
-export function expandCountedAllocation(builder: Builder, counter: Counter, allocation: Value): void {
+export function expandCountedAllocation(
+  builder: Builder,
+  counter: Counter,
+  allocation: Value,
+): void {
   const { fn } = builder;
   const size = fn.second(allocation);
   const head = builder.at(allocation).block;

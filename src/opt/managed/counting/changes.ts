@@ -45,13 +45,33 @@ export class CountChanges {
   /** Adds a count at the builder's cursor, unless `held` shows that the reference has one. */
   retain(value: Value, held: Value, isRare: boolean): void {
     if (held === value) return;
-    const call = this.counter.retainUnlessHeld.call(this.builder, this.bits(value), this.bits(held));
-    this.changes.push({ call, adds: true, value, held, isRare, isOnHeap: false, isSeldomHeld: false });
+    const call = this.counter.retainUnlessHeld.call(
+      this.builder,
+      this.bits(value),
+      this.bits(held),
+    );
+    this.changes.push({
+      call,
+      adds: true,
+      value,
+      held,
+      isRare,
+      isOnHeap: false,
+      isSeldomHeld: false,
+    });
   }
 
   release(value: Value, isRare: boolean): void {
     const call = this.counter.release.call(this.builder, this.bits(value));
-    this.changes.push({ call, adds: false, value, held: value, isRare, isOnHeap: false, isSeldomHeld: false });
+    this.changes.push({
+      call,
+      adds: false,
+      value,
+      held: value,
+      isRare,
+      isOnHeap: false,
+      isSeldomHeld: false,
+    });
   }
 
   releaseAll(words: Value, count: number): void {
@@ -118,7 +138,11 @@ export class CountChanges {
     if (!isOnHeap) {
       const untagged = builder.withConstant(Op.Sub, bits, CELL_TAG);
       proceedIf(builder.withConstant(Op.Eq, builder.withConstant(Op.And, untagged, TAG_MASK), 0));
-      const staticEnd = builder.convert(Op.Bitcast, builder.word, fn.globalAddress(counter.staticEnd));
+      const staticEnd = builder.convert(
+        Op.Bitcast,
+        builder.word,
+        fn.globalAddress(counter.staticEnd),
+      );
       proceedIf(builder.binary(Op.UGt, word, staticEnd));
     }
     const address = builder.convert(Op.Bitcast, Type.Ptr, word);

@@ -35,7 +35,9 @@ export function countReferences(context: FunctionContext, counter: Counter): Cou
   isolateEdges(context);
   const ownerOf = (pointer: Value): Value => {
     const object = objectOf(fn, pointer);
-    return fn.op(object) === Op.CellAddress ? fn.first(object) : ((owners?.[pointer] ?? 0) as Value);
+    return fn.op(object) === Op.CellAddress
+      ? fn.first(object)
+      : ((owners?.[pointer] ?? 0) as Value);
   };
   const frequencies = new Frequencies(context);
   const replacingStores = findReplacingStores(context);
@@ -79,7 +81,8 @@ function isolateEdges({ fn, graph }: FunctionContext): void {
         if (isUnset) fn.setEdgeArgument(edge, index, fn.zero(Type.Ref));
       }
       if (fn.op(fn.terminator(block)) === Op.Jump) continue;
-      const matters = (value: Value): boolean => mayBeCell[value] === 1 || fn.type(value) === Type.Ptr;
+      const matters = (value: Value): boolean =>
+        mayBeCell[value] === 1 || fn.type(value) === Type.Ptr;
       if (fn.edgeArguments(edge).some(matters)) fn.splitEdge(edge);
     }
   }

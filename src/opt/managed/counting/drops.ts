@@ -57,7 +57,11 @@ export function findReplacingStores({ fn, graph }: FunctionContext): Set<Value> 
  * Gives `NeverDrops` to each function that deserves it, even within a cycle of calls. `byHand` is
  * the runtime's routine that drops references with no store to show for it.
  */
-export function inferNeverDrops(module: Module, contexts: Iterable<FunctionContext>, byHand: number): void {
+export function inferNeverDrops(
+  module: Module,
+  contexts: Iterable<FunctionContext>,
+  byHand: number,
+): void {
   const callers = new Map<number, number[]>();
   const dropping = new Set([byHand]);
   const surveyed: number[] = [];

@@ -83,7 +83,8 @@ export function findCountedReferences({ fn, graph }: FunctionContext): Uint8Arra
     fn,
     graph.blocks(),
     Type.Ref,
-    (value) => comesCounted(fn, value) || fn.op(value) === Op.Load || recast(fn, value) !== NO_VALUE,
+    (value) =>
+      comesCounted(fn, value) || fn.op(value) === Op.Load || recast(fn, value) !== NO_VALUE,
   );
 }
 
@@ -193,7 +194,11 @@ export class Ownership {
     for (let index = 0; index < range.length && need < enough; index++) {
       const { block, last } = range[index];
       const isAfterValue = index === 0 && fn.op(value) !== Op.Parameter;
-      const drop = this.firstDrop(reference, isAfterValue ? value : fn.firstInstruction(block), last);
+      const drop = this.firstDrop(
+        reference,
+        isAfterValue ? value : fn.firstInstruction(block),
+        last,
+      );
       if (drop === NO_VALUE) continue;
       reference.drops.push(drop);
       reference.hold = Hold.Sometimes;
@@ -220,7 +225,8 @@ export class Ownership {
       for (const source of this.sourcesOf(value)) {
         const known = this.references.get(source);
         // An edge hands such a count on.
-        if (known === undefined || (fn.op(value) === Op.Parameter && comesCounted(fn, source))) continue;
+        if (known === undefined || (fn.op(value) === Op.Parameter && comesCounted(fn, source)))
+          continue;
         if (!isParameter || this.outlasts(known, block)) lenders.add(known);
         else if (!comesCounted(fn, source)) surveyed.add(source);
       }
@@ -312,7 +318,10 @@ export class Ownership {
     const inOrder = [...this.references.values()];
     const reliesOnCount = new Set<Reference>();
     for (const reference of inOrder) {
-      if (reference.hold !== Hold.Borrowed || reference.lenders.some((one) => reliesOnCount.has(one))) {
+      if (
+        reference.hold !== Hold.Borrowed ||
+        reference.lenders.some((one) => reliesOnCount.has(one))
+      ) {
         reliesOnCount.add(reference);
       }
     }
@@ -325,7 +334,8 @@ export class Ownership {
         for (const user of new Set(users)) lender.users.push(user);
         extended.add(lender);
       }
-      if (hold === Hold.Borrowed || (reference.range.length > 0 && !extended.has(reference))) continue;
+      if (hold === Hold.Borrowed || (reference.range.length > 0 && !extended.has(reference)))
+        continue;
       const range = this.tracer.trace(value, users);
       if (range === null) reference.hold = Hold.Pinned;
       else reference.range = range;

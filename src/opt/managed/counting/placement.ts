@@ -17,7 +17,14 @@ import { findMovableReferences } from "../references.ts";
 import { COLLECTOR_ACCESS } from "../runtime.ts";
 import type { CountChanges } from "./changes.ts";
 import { isReferenceStore } from "./drops.ts";
-import { comesCounted, Hold, Ownership, Passing, type Reference, type Survey } from "./ownership.ts";
+import {
+  comesCounted,
+  Hold,
+  Ownership,
+  Passing,
+  type Reference,
+  type Survey,
+} from "./ownership.ts";
 
 /** Below this many runs for each of the function's, a change is a call, and exits share code. */
 const RARE = 0.02;
@@ -103,7 +110,8 @@ export class CountPlacer {
     const home = fn.blockOf(value);
     const initial = this.companions.get(value) ?? this.nothing;
     const counting = new Set(drops.map((drop) => fn.blockOf(drop)));
-    const heldAtStart = (block: Block): Value => (block === home ? initial : ssa.valueAtEntry(block));
+    const heldAtStart = (block: Block): Value =>
+      block === home ? initial : ssa.valueAtEntry(block);
     ssa.begin(Type.Ref);
     ssa.define(home, initial);
     for (const block of counting) ssa.define(block, value);
@@ -244,7 +252,8 @@ export class CountPlacer {
   /** The first instruction that can use the value. */
   private after(value: Value): Value {
     const { fn } = this;
-    let next = fn.op(value) === Op.Parameter ? fn.firstInstruction(fn.blockOf(value)) : fn.next(value);
+    let next =
+      fn.op(value) === Op.Parameter ? fn.firstInstruction(fn.blockOf(value)) : fn.next(value);
     while (fn.op(next) === Op.Result) next = fn.next(next);
     return next;
   }

@@ -16,7 +16,9 @@ import type { Counter } from "./runtime.ts";
 export function splitTailCalls(context: FunctionContext, counter: Counter): Set<Value> {
   const { fn, builder } = context;
   const jumps = new Set<Value>();
-  const asked = instructionsOf(context, Op.Call).filter((call) => fn.flags(call) === TailCall.Allowed);
+  const asked = instructionsOf(context, Op.Call).filter(
+    (call) => fn.flags(call) === TailCall.Allowed,
+  );
   const wanted = new Set(
     asked.filter((call) => fn.callSignature(call).results.length === fn.signature.results.length),
   );
@@ -29,7 +31,12 @@ export function splitTailCalls(context: FunctionContext, counter: Counter): Set<
     if (fn.flags(call) === TailCall.No || counted.length === 0) continue;
     const head = builder.at(call).block;
     const [shallow, deep] = [fn.splitBefore(call), fn.addBlock()];
-    builder.branch(counter.needsTailCall.call(builder.atEnd(head)), deep, shallow, BranchHint.Unlikely);
+    builder.branch(
+      counter.needsTailCall.call(builder.atEnd(head)),
+      deep,
+      shallow,
+      BranchHint.Unlikely,
+    );
 
     builder.atEnd(deep);
     for (const value of counted) {
