@@ -1,22 +1,40 @@
 /** The analyses of C. Units are added one by one, so that each tree can be dropped before the next. */
-import type { TranslationUnit } from "../front/c/tree/declarations.ts";
-import type { SourceMap } from "../source/source-map.ts";
+import type { Global, TranslationUnit } from "../front/c/tree/declarations.ts";
+import { NO_POSITION, type SourceMap } from "../source/source-map.ts";
+import { Program } from "./infer/program.ts";
+import { createLibrary } from "./library.ts";
 import type { Finding } from "./report/finding.ts";
 
 export class Analysis {
-  private readonly findings: Finding[] = [];
+  private readonly library = createLibrary();
+  private readonly program = new Program(this.library);
 
-  /** The unit must have no errors. */
-  add(_unit: TranslationUnit, _sources: SourceMap): void {}
+  /** The unit must have no errors, and have been parsed with `readsContracts`. */
+  add(unit: TranslationUnit, sources: SourceMap): void {
+    this.program.add(functionsOf(unit, sources), new Set(), sources);
+  }
 
   finish(): Finding[] {
-    return this.findings;
+    return this.program.analyse();
   }
 }
 
-/** The findings of one unit that has no errors, none of them silenced yet. */
+/** The findings of one such unit, none of them silenced yet. */
 export function analyseUnit(unit: TranslationUnit, sources: SourceMap): Finding[] {
   const analysis = new Analysis();
   analysis.add(unit, sources);
   return analysis.finish();
+}
+
+/** Those of the source file itself, and those of headers that they lead to. */
+function functionsOf({ definitions }: TranslationUnit, sources: SourceMap): Global[] {
+  const isOwn = ({ isNeeded, position }: Global): boolean =>
+    isNeeded || sources.fileAt(position).includedAt === NO_POSITION;
+  const functions = new Set(
+    definitions.filter((global) => global.definition !== null && isOwn(global)),
+  );
+  for (const { uses } of functions) {
+    for (const used of uses ?? []) if (used.definition !== null) functions.add(used);
+  }
+  return [...functions];
 }

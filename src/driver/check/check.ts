@@ -63,6 +63,8 @@ export function createJob(
     }
   }
   applyFlags(job, args);
+  // The analysis finds all that this warning does.
+  job.warnings.enabled.set("return-local-addr", false);
   job.product = "nothing";
   return job;
 }

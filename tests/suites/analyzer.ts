@@ -1,0 +1,85 @@
+// GCC's tests of its own analyser, as a measure of how many known faults `quern check` finds.
+
+import { readdirSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { requireInput } from "../../scripts/inputs/catalogue.ts";
+
+/** Every C file that is named for allocating, freeing, leaking or files, less those about tainted input. */
+const SELECTED = /^(?!taint).*(alloc|free|leak|file).*\.c$/;
+/** The kinds of fault that a test may expect, by their wording, and the rules that count as finding each. */
+const KINDS: [RegExp, string[]][] = [
+  [/double/, ["double-free"]],
+  [/leak/, ["leak"]],
+  [/use after/, ["use-after-free"]],
+  [/NULL/, ["null-dereference", "unchecked-allocation"]],
+  [/should have been deallocated/, ["mismatched-free"]],
+  [/on the stack|not on the heap/, ["invalid-free"]],
+];
+const RULES = new Set([
+  ...KINDS.flatMap(([, rules]) => rules),
+  "dangling-pointer",
+  "compile-error",
+]);
+const DIRECTIVE = /\{ dg-warning "((?:\\.|[^"\\])*)"(.*)/g;
+const LEAST_SHARE = 0.8;
+
+interface Expectation {
+  place: string;
+  rules: string[];
+  /** GCC's authors know of the fault, but GCC does not find it. It counts neither way. */
+  isMissedByGcc: boolean;
+}
+
+function expectationsOf(folder: string, name: string): Expectation[] {
+  const lines = readFileSync(join(folder, name), "utf8").split("\n");
+  return lines.flatMap((text, index) =>
+    [...text.matchAll(DIRECTIVE)].flatMap(([, wording, rest]) => {
+      const rules = KINDS.find(([pattern]) => pattern.test(wording))?.[1];
+      const relative = /\} \.([-+]\d+) \}/.exec(rest)?.[1];
+      const label = /\} (\w+) \}/.exec(rest)?.[1];
+      const labelled = label && lines.findIndex((line) => line.includes(`dg-line ${label} `));
+      const line = typeof labelled === "number" ? labelled + 1 : index + 1 + Number(relative ?? 0);
+      return rules === undefined
+        ? []
+        : [{ place: `${name}:${line}`, rules, isMissedByGcc: rest.includes("xfail") }];
+    }),
+  );
+}
+
+const { check } = createRequire(import.meta.url)("../../dist/quern.cjs");
+const folder = join(requireInput("torture"), "gcc.dg/analyzer");
+const names = readdirSync(folder).filter((name) => SELECTED.test(name));
+const counts = { expected: 0, found: 0, unexpected: 0 };
+// The files of one link-time test end in -a.c, -b.c and so on.
+const testOf = (name: string): string => name.replace(/(?<=lto.*)-[a-z]\.c$/, "");
+for (const test of new Set(names.map(testOf))) {
+  const files = names.filter((name) => testOf(name) === test);
+  const expectations = files.flatMap((name) => expectationsOf(folder, name));
+  const inputs = files.map((name) => join(folder, name));
+  const reports = check({ inputs, flags: ["-w"] })
+    .filter(({ rule }) => RULES.has(rule))
+    .map(({ rule, message, location }) => ({
+      rule,
+      message,
+      place: `${location.file.replace(`${folder}/`, "")}:${location.line}`,
+    }));
+  const meets = (report, { place, rules }: Expectation): boolean =>
+    report.place === place && rules.includes(report.rule);
+  for (const expectation of expectations.filter(({ isMissedByGcc }) => !isMissedByGcc)) {
+    counts.expected++;
+    if (reports.some((report) => meets(report, expectation))) counts.found++;
+    else console.log(`missed      ${expectation.place} ${expectation.rules[0]}`);
+  }
+  for (const report of reports) {
+    if (expectations.some((expectation) => meets(report, expectation))) continue;
+    counts.unexpected++;
+    console.log(`unexpected  ${report.place} ${report.message}`);
+  }
+}
+const { expected, found, unexpected } = counts;
+console.log(
+  `${names.length} files: ${found} of ${expected} faults found (${((100 * found) / expected).toFixed(1)}%),` +
+    ` and ${unexpected} reports on lines where none is expected`,
+);
+if (found < expected * LEAST_SHARE) process.exitCode = 1;
