@@ -11,7 +11,7 @@ import {
   staticBytes,
 } from "../system.ts";
 import { Cell } from "./cell.ts";
-import { Clock, readClock } from "./clock.ts";
+import { readWorkClock } from "./clock.ts";
 import { reportManagerStatistics } from "./manager.ts";
 import { KILOBYTE } from "./memory.ts";
 import { reportNumber, reportText } from "./messages.ts";
@@ -25,7 +25,7 @@ const histogram = staticBytes(ROWS * WORD);
 
 /** In microseconds; 0 unless statistics are wanted. @noinline */
 export function readCollectorClock(): int {
-  return wantsStatistics ? quotient(readClock(Clock.Monotonic), 1000) : 0;
+  return wantsStatistics ? quotient(readWorkClock(), 1000) : 0;
 }
 
 /** The times that one kind of work has stopped the program. */

@@ -6,7 +6,7 @@
  * straight in the old generation. Then the nursery has another turn, to see if that still holds.
  */
 import { type int, isLinked, linkedWith, max, min, type Pointer, quotient } from "../../system.ts";
-import { Clock, readClock } from "../clock.ts";
+import { readWorkClock } from "../clock.ts";
 import { KILOBYTE, MEGABYTE } from "../memory.ts";
 import { findRoots } from "../roots.ts";
 import { isStressed } from "../settings.ts";
@@ -46,9 +46,9 @@ let lastBypass: int = 0;
 export function collectYoung(frame: Pointer): int {
   const frameCount = findRoots(frame);
   const used = usedYoungBytes();
-  const start = readClock(Clock.Monotonic);
+  const start = isStressed ? 0 : readWorkClock();
   const promoted = promoteSurvivors();
-  const time = readClock(Clock.Monotonic) - start;
+  const time = isStressed ? 0 : readWorkClock() - start;
   const owned = isLinked(adoptExternal) ? linkedWith(adoptExternal, sweepYoungOwners)() : 0;
   countOldBytes(promoted + owned);
   heapTotals.allocated += used;
@@ -71,7 +71,7 @@ export function collectYoung(frame: Pointer): int {
   return owned;
 }
 
-/** The clock may also have counted another process's turn, so one collection has only so much say. */
+/** A burst of survivors may not come again, so it does no more than halve the nursery. */
 function nextCapacity(promoted: int, time: int): int {
   const capacity = youngCapacity;
   if (time <= AIMED_PAUSE && promoted <= capacity >> 5) return capacity;

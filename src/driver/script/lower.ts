@@ -1,6 +1,7 @@
 /** Reads and lowers the scripts that a job names. */
 import type { Image } from "../../front/ts/image/image.ts";
 import { lowerProgram } from "../../front/ts/lower/lower.ts";
+import { withBuiltInModules } from "../../front/ts/modules/built-in.ts";
 import { Goal } from "../../front/ts/parse.ts";
 import type { ScriptProgram } from "../../front/ts/program.ts";
 import type { Evaluating } from "../../front/ts/scopes/model.ts";
@@ -26,7 +27,8 @@ export function lowerScripts(
     readFile: (name) =>
       scripts.find((file) => file.path === name)?.contents ?? session.readFile(name),
   };
+  const allFiles = withBuiltInModules(reader, session.host.packageFolder);
   const lower = (): ScriptProgram =>
-    lowerProgram(entries, reader, image, diagnostics, { evaluating });
+    lowerProgram(entries, allFiles, image, diagnostics, { evaluating });
   return { ...session.timed("lower", lower), isOpenWorld };
 }

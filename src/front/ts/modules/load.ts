@@ -200,7 +200,7 @@ class Loader {
     if (path !== undefined) return this.find(path, this.importGoal);
     const message = isPathSpecifier(specifier)
       ? `Cannot find module '${specifier}'`
-      : `Cannot import '${specifier}': packages and Node's modules are not supported`;
+      : `Cannot import '${specifier}': packages and most of Node's modules are not supported`;
     return new MissingModuleError(message, source.positionOf(node));
   }
 

@@ -3,6 +3,7 @@ import type { FileReader } from "../../../host/host.ts";
 import { directoryOf, extensionOf, isAbsolute, withExtension } from "../../../source/path.ts";
 import { decodeText } from "../../../source/text.ts";
 import { Goal } from "../parse.ts";
+import { builtInPath, isBuiltInPath } from "./built-in.ts";
 
 /** `./a.js` names `a.ts` too, since that is what tsc would turn it into. */
 const SOURCE_EXTENSIONS: Readonly<Record<string, string>> = {
@@ -37,7 +38,10 @@ export class Resolver {
 
   /** The path of the file that a specifier names, if there is one. */
   resolve(specifier: string, importer: string): string | undefined {
-    if (!isPathSpecifier(specifier)) return undefined;
+    if (!isPathSpecifier(specifier)) {
+      const builtIn = builtInPath(specifier);
+      return builtIn !== undefined && this.files.status(builtIn) ? builtIn : undefined;
+    }
     const path = normalisePath(
       isAbsolute(specifier) ? specifier : directoryOf(importer) + specifier,
     );
@@ -51,7 +55,7 @@ export class Resolver {
 
   /** What the extension or the nearest package.json says a file is, if either does. */
   goalOf(path: string): Goal | undefined {
-    if (/\.m[jt]s$/.test(path)) return Goal.Module;
+    if (/\.m[jt]s$/.test(path) || isBuiltInPath(path)) return Goal.Module;
     if (/\.cjs$/.test(path)) return Goal.CommonJs;
     const goal = declaredGoal(this.readNearest(directoryOf(path), "package.json") ?? "{}");
     // TypeScript is written with `import` even where it is to run as CommonJS.

@@ -1,0 +1,43 @@
+/**
+ * What the sources of Node's modules, in runtime/node, call in the runtime. There, a free name that
+ * starts with `native` means the constant of that name, from this file or any other.
+ */
+import {
+  addressOf,
+  cString,
+  type int,
+  type int32,
+  itemsOf,
+  load,
+  type Pointer,
+  type Value,
+} from "../../system.ts";
+import { defineFunction } from "../core/declare.ts";
+import { encodeUtf8 } from "../core/utf8.ts";
+import { writeSnapshot } from "../snapshot/write.ts";
+
+declare function fopen(path: Pointer, mode: Pointer): Pointer;
+declare function ferror(file: Pointer): int32;
+declare function fclose(file: Pointer): int32;
+declare function getpid(): int32;
+declare function __errno_location(): Pointer;
+
+export const nativeProcessId = defineFunction("processId", processId);
+export const nativeWriteHeapSnapshot = defineFunction("writeHeapSnapshot", writeHeapSnapshot);
+
+function processId(): int {
+  return getpid();
+}
+
+/** Gives 0, or the system's error number: negated if the file could not even be opened. */
+function writeHeapSnapshot(path: Value): int {
+  const file = fopen(itemsOf(encodeUtf8(path as string, 1)), cString("w"));
+  if (addressOf(file) === 0) return -lastError();
+  writeSnapshot(file);
+  const error = ferror(file) === 0 ? 0 : lastError();
+  return fclose(file) === 0 ? error : lastError();
+}
+
+function lastError(): int {
+  return load<int32>(__errno_location(), 0);
+}
