@@ -11,6 +11,7 @@ import { hello } from "./sections/hello.ts";
 import { link } from "./sections/link.ts";
 import { lsp } from "./sections/lsp.ts";
 import { malloc } from "./sections/malloc.ts";
+import { pauses } from "./sections/pauses.ts";
 import { programs } from "./sections/programs.ts";
 import { scaling } from "./sections/scaling.ts";
 import { scriptHello } from "./sections/script-hello.ts";
@@ -28,6 +29,7 @@ const SECTIONS: Record<string, Section> = {
   "script-hello": scriptHello,
   typed,
   untyped,
+  pauses,
   counting,
   profiles,
   tiers,

@@ -47,7 +47,12 @@ export function formatFigure(value: number): string {
 }
 
 /** Prints each figure with its ratio to the first column, then each column's mean ratio. */
-export function printRatios(title: string, columns: string[], rows: Row[]): void {
+export function printRatios(
+  title: string,
+  columns: string[],
+  rows: Row[],
+  { hasMean = rows.length > 1 } = {},
+): void {
   const ratio = (row: Row, column: number): number => row.figures[column] / row.figures[0];
   const times = (value: number): string => `${value.toFixed(2)}x`.padStart(7);
   const body = rows.map((row) => [
@@ -57,7 +62,7 @@ export function printRatios(title: string, columns: string[], rows: Row[]): void
   const means = columns.map((_, column) =>
     times(geometricMean(rows.map((row) => ratio(row, column)))),
   );
-  const footer = rows.length > 1 ? [["geometric mean", ...means]] : [];
+  const footer = hasMean ? [["geometric mean", ...means]] : [];
   printTable([[title, ...columns], ...body, ...footer]);
 }
 

@@ -9,7 +9,8 @@ rows = [];
 
 let ticks = 0;
 const timer = setInterval(() => {
-  if (++ticks < seconds * 10) return;
-  clearInterval(timer);
-  console.log(kept.length);
+  ticks++;
+  if (ticks === seconds * 10) console.log(kept.length);
+  // It stays a little longer, so that its memory can be looked at.
+  if (ticks === seconds * 10 + 5) clearInterval(timer);
 }, 100);

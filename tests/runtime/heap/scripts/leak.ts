@@ -1,5 +1,6 @@
 // Holds objects in each way that a snapshot must see through, and writes one to the given path.
 import v8, { writeHeapSnapshot } from "node:v8";
+// biome-ignore lint/style/useNodejsImportProtocol: both names must work
 import * as bare from "v8";
 
 class Session {
