@@ -69,7 +69,7 @@ export function loader(targets: readonly Target[]): void {
 function libcFlags(target: Target): string[] {
   const folder = join(ROOT, "runtime/libc");
   const folders = ["-I", folder, "-I", join(folder, "cpu", target.cpu)];
-  return ["-D_GNU_SOURCE", "-fno-asynchronous-unwind-tables", "-fno-math-errno", ...folders];
+  return ["-D_GNU_SOURCE", "-fno-math-errno", ...folders];
 }
 
 function partition(members: readonly ArchiveMember[], pattern: RegExp): ArchiveMember[][] {

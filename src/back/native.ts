@@ -2,11 +2,13 @@
 import type { Func } from "../ir/function.ts";
 import { GlobalKind, type Module } from "../ir/module.ts";
 import type { ObjectFile } from "../object/model.ts";
+import { addDebugSections } from "./debug/dwarf.ts";
+import { Marks } from "./debug/marks.ts";
 import { type LegalityRules, legalise } from "./legalise/legalise.ts";
 import { declareRoutines } from "./legalise/routines.ts";
 import type { Allocation } from "./machine/allocation.ts";
 import { MachineFunction } from "./machine/function.ts";
-import type { RegisterFile } from "./machine/registers.ts";
+import type { Register, RegisterFile } from "./machine/registers.ts";
 import { type CodeOptions, Goal } from "./options.ts";
 import type { FunctionCode } from "./output/function-code.ts";
 import { writeModule } from "./output/module-writer.ts";
@@ -14,12 +16,14 @@ import { type ObjectRules, ObjectWriter } from "./output/object-writer.ts";
 import { TextWriter } from "./output/text-writer.ts";
 import { RegisterAllocator } from "./regalloc/allocator.ts";
 import { checkAllocation } from "./regalloc/checker.ts";
+import type { FunctionPlan } from "./select/plan.ts";
 
 export const GUARD_ROUTINE = "__stack_chk_fail";
 
 export interface CpuRules extends ObjectRules {
   readonly functionAlignment: { readonly least: number; readonly fastest: number };
   readonly legality: LegalityRules;
+  readonly dwarfNumber: (register: Register) => number;
   /** What the CPU's code may refer to, beside the routines that every CPU has. */
   readonly globals: readonly (readonly [string, GlobalKind])[];
 }
@@ -31,7 +35,7 @@ export abstract class NativeBackEnd {
   constructor(
     protected readonly module: Module,
     protected readonly options: CodeOptions,
-    private readonly rules: CpuRules,
+    protected readonly rules: CpuRules,
   ) {}
 
   abstract emitFunction(fn: Func): FunctionCode;
@@ -58,16 +62,24 @@ export abstract class NativeBackEnd {
 
   buildObject(functions: readonly FunctionCode[]): ObjectFile {
     const { module, options } = this;
+    const compiled = addDebugSections(
+      module,
+      functions.filter((code) => "bytes" in code),
+      false,
+    );
     const writer = new ObjectWriter(module, options, this.rules);
-    const compiled = functions.filter((code) => "bytes" in code);
     writeModule(module, options, compiled, writer, this.functionAlignment);
     return writer.finish();
   }
 
   printAssembly(functions: readonly FunctionCode[]): string {
     const { module, options } = this;
+    const printed = addDebugSections(
+      module,
+      functions.filter((code) => "text" in code),
+      true,
+    );
     const writer = new TextWriter(module, options);
-    const printed = functions.filter((code) => "text" in code);
     writeModule(module, options, printed, writer, this.functionAlignment);
     return writer.finish();
   }
@@ -75,6 +87,17 @@ export abstract class NativeBackEnd {
   private get functionAlignment(): number {
     const { least, fastest } = this.rules.functionAlignment;
     return this.options.goal === Goal.Size ? least : fastest;
+  }
+
+  /** For the function that was just allocated; null if it needs none, or has no source. */
+  protected createMarks(plan: FunctionPlan, allocation: Allocation): Marks | null {
+    if (!this.options.marksCode) return null;
+    const { code } = this;
+    let { position } = this.module.globals[plan.fn.global];
+    // A function that the compiler made may still hold the user's code.
+    for (let next = 0; position === 0 && next < code.instructionCount; next++)
+      position = code.position(next);
+    return position === 0 ? null : new Marks(plan, code, allocation, this.allocator, position);
   }
 
   protected allocate(file: RegisterFile): Allocation {

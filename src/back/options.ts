@@ -33,6 +33,8 @@ export interface CodeOptions {
   readonly framePointer: boolean;
   readonly redZone: boolean;
   readonly unwindTables: boolean;
+  /** Functions say where their lines and variables are. */
+  readonly marksCode: boolean;
   /** Functions are emitted as assembly text, for `printAssembly`, and not as bytes. */
   readonly asText: boolean;
   /** Checks every register allocation symbolically. */
@@ -49,6 +51,7 @@ export const DEFAULT_CODE_OPTIONS: CodeOptions = {
   framePointer: false,
   redZone: true,
   unwindTables: true,
+  marksCode: false,
   asText: false,
   verify: false,
 };

@@ -13,6 +13,7 @@ export const MAIN_HELP = `Usage: quern COMMAND [ARGUMENTS]
 `;
 
 const COMMON_OPTIONS = `  -O0, -O1, -O2, -Os      How much to optimise
+  -g                      Write debugging information
   -I FOLDER               Search FOLDER for headers
   -D NAME[=VALUE], -U NAME  Define or undefine a macro
   -l NAME, -L FOLDER      Link a library; search FOLDER for libraries
@@ -39,7 +40,6 @@ Builds an executable, at -O2 unless told otherwise. It takes every flag of 'quer
 
   -o OUT                  The output (default: the first file's name without its extension)
   -x script|module        The files that follow are global scripts, or modules
-  -g                      Keep the symbols in the executable of a script
   --typecheck             Run the project's tsc first, and write nothing if it finds an error
   --library               For wasm32-wasi: write OUT.js, OUT.wasm and OUT.d.ts for JavaScript
 ${COMMON_OPTIONS}`;

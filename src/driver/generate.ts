@@ -6,6 +6,7 @@ import type { Global, Module } from "../ir/module.ts";
 import { printModule } from "../ir/text/print.ts";
 import type { ObjectFile } from "../object/model.ts";
 import { lowerManaged, optimizeFunction, optimizeModule } from "../opt/optimize.ts";
+import { QuernError } from "../source/error.ts";
 import type { Session } from "./session.ts";
 
 /** With less packed IR than this, a worker would still be warming up when the work is done. */
@@ -57,8 +58,15 @@ export function compileFunction(
   backEnd: BackEnd,
   global: Global,
 ): FunctionCode {
-  const body = finishBody(session, module, backEnd, global);
-  return session.timed("emit", () => backEnd.emitFunction(body));
+  try {
+    const body = finishBody(session, module, backEnd, global);
+    return session.timed("emit", () => backEnd.emitFunction(body));
+  } catch (error) {
+    const isInlined = error instanceof QuernError && error.position < 0;
+    throw isInlined
+      ? new QuernError(error.message, module.innermostPosition(error.position))
+      : error;
+  }
 }
 
 function finishBody(session: Session, module: Module, backEnd: BackEnd, global: Global): Func {

@@ -121,6 +121,8 @@ export class Job {
   readonly dependencies = new DependencyRequest();
 
   optimization: "0" | "1" | "2" | "s" = "0";
+  /** `-Og`: the code of `-O0`, from headers that are told it is optimised. */
+  isForDebugger = false;
   /** Undefined leaves it to the optimisation level, as gcc does. */
   strictAliasing: boolean | undefined = undefined;
   readonly lowering: Mutable<LowerOptions> = { ...DEFAULT_LOWER_OPTIONS };
@@ -147,8 +149,9 @@ export class Job {
   isPie: boolean | undefined = undefined;
   /** `--open-world`: assume nothing of a script that code from elsewhere could make untrue. */
   isOpenWorld = false;
-  /** `-g`: a script's executable keeps its symbols. */
-  keepsSymbols = false;
+  /** `-g1` gives lines and functions, and `-g` variables and types too. */
+  debugLevel: 0 | 1 | 2 = 0;
+  readonly debugPrefixMap: [string, string][] = [];
   usesStartFiles = true;
   usesLibc = true;
   usesSupport = true;
@@ -186,6 +189,10 @@ export class Job {
 
   get hasScript(): boolean {
     return this.files.some(isScript);
+  }
+
+  get writesDwarf(): boolean {
+    return this.debugLevel > 0 && this.target.cpu !== "wasm32";
   }
 
   get effectiveTarget(): Target {
@@ -236,7 +243,14 @@ export class Job {
         this.stackGuard ?? (this.target.cpu === "wasm32" ? StackGuard.None : code.stackGuard),
       asText: this.product === "asm",
       ...(this.hasScript ? SCRIPT_CODE : {}),
+      ...(this.writesDwarf ? this.debuggingCode : {}),
     };
+  }
+
+  /** Stepping into a function, gdb knows only a prologue that sets the frame pointer. */
+  private get debuggingCode(): Partial<CodeOptions> {
+    const framePointer = this.code.framePointer || (this.optimization === "0" && !this.hasScript);
+    return { marksCode: true, unwindTables: true, framePointer };
   }
 
   get files(): InputFile[] {

@@ -59,7 +59,8 @@ function flagMacros(job: Job): string[] {
   const macros = [`__STDC_HOSTED__ ${Number(isHosted)}`];
   if (!job.hasPredefinedMacros) return macros;
   if (job.target.cpu === "x86_64") macros.push(...Array.from(job.cpuFeatures, featureMacro));
-  macros.push(optimization === "0" ? "__NO_INLINE__ 1" : "__OPTIMIZE__ 1");
+  if (optimization === "0") macros.push("__NO_INLINE__ 1");
+  if (optimization !== "0" || job.isForDebugger) macros.push("__OPTIMIZE__ 1");
   macros.push(usesGnu89Inline ? "__GNUC_GNU_INLINE__ 1" : "__GNUC_STDC_INLINE__ 1");
   if (optimization === "s") macros.push("__OPTIMIZE_SIZE__ 1");
   const placement = job.target.cpu === "wasm32" ? Placement.FixedAddress : code.placement;

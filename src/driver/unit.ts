@@ -3,6 +3,7 @@ import { assemble } from "../asm/assemble.ts";
 import { Placement } from "../back/options.ts";
 import { declaredFunctions, definedFunctions, type FunctionShape } from "../front/c/interface.ts";
 import type { TokenList } from "../front/c/lex/tokens.ts";
+import { Describer } from "../front/c/lower/debug/describe.ts";
 import { lower } from "../front/c/lower/lower.ts";
 import { parse } from "../front/c/parse/parse.ts";
 import { preprocess } from "../front/c/preprocess/preprocess.ts";
@@ -17,6 +18,7 @@ import { profileModule } from "../profile/machine-level.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { encodeText } from "../source/text.ts";
+import { createDebugUnit } from "./debug.ts";
 import { generateCode } from "./generate.ts";
 import { type InputFile, isScript, type Job } from "./job.ts";
 import { createPreprocessor } from "./preprocess.ts";
@@ -93,7 +95,12 @@ class UnitCompiler {
   private preprocessToText(source: Uint8Array): Uint8Array {
     const { session, input, diagnostics } = this;
     const preprocessor = createPreprocessor(session, input.language, diagnostics);
-    const text = preprocessToText(preprocessor, this.path, source, session.job.printing);
+    const folder =
+      session.job.writesDwarf && input.language === "c" ? session.host.currentFolder : undefined;
+    const text = preprocessToText(preprocessor, this.path, source, {
+      ...session.job.printing,
+      folder,
+    });
     this.dependencies = [...preprocessor.dependencies.values()];
     return text;
   }
@@ -139,7 +146,17 @@ class UnitCompiler {
     // Headers are checked, but never precompiled: the file only satisfies the build system.
     if (this.input.language === "c-header" && job.makesCode) return new Uint8Array(0);
 
-    const module = session.timed("lower", () => lower(unit, target, job.lowerOptions));
+    const debug = createDebugUnit(
+      session,
+      this.path,
+      this.input.language === "preprocessed" ? source : undefined,
+    );
+    const describer = debug && new Describer(debug, job.debugLevel > 1);
+    const module = session.timed("lower", () => lower(unit, target, job.lowerOptions, describer));
+    describer?.finish(
+      unit.declarations.filter(({ position }) => !diagnostics.sources.isInSystemHeader(position)),
+    );
+    module.debug = debug;
     module.sourceName = this.path;
     module.allowsInterposition =
       job.allowsInterposition && job.codeOptions.placement === Placement.SharedLibrary;

@@ -88,6 +88,7 @@ export interface Host extends FileReader {
   /** The CPU and the operating system, spelled as in the name of a target. */
   readonly system: string;
   readonly processorCount: number;
+  readonly currentFolder: string;
   /** Undefined where there are no threads to be had. */
   startWorkers(count: number): Workers | undefined;
   /** Does a task's first item on a thread with a very large stack. Undefined if that fails. */

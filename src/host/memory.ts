@@ -44,6 +44,10 @@ export class MemoryHost implements Host {
     return this.base.system;
   }
 
+  get currentFolder(): string {
+    return this.base.currentFolder;
+  }
+
   get processorCount(): number {
     return this.base.processorCount;
   }

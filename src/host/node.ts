@@ -56,6 +56,10 @@ class NodeHost implements Host {
 
   readonly system = `${CPU_NAMES[process.arch] ?? process.arch}-${process.platform}`;
 
+  get currentFolder(): string {
+    return process.cwd();
+  }
+
   get processorCount(): number {
     return (require("node:os") as typeof import("node:os")).availableParallelism();
   }

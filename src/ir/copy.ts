@@ -29,6 +29,13 @@ export class Copier {
     return constant;
   }
 
+  /** Whether a value from another function has a copy, or is a constant that needs no slot. */
+  knows(original: Value): boolean {
+    const { source } = this;
+    if (source.op(original) === Op.SlotAddress) return this.slots[source.immediate(original)] !== 0;
+    return source.isConstant(original) || this.values[original] !== 0;
+  }
+
   setValue(original: Value, copy: Value): void {
     this.values[original] = copy;
   }

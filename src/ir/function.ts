@@ -15,6 +15,7 @@ import { argumentTypes, type Signature } from "./signature.ts";
 import type { Target } from "./target.ts";
 import { Type } from "./types.ts";
 import { ValueField, ValueTable } from "./values.ts";
+import type { VariableNote } from "./variable-notes.ts";
 
 enum BlockField {
   First,
@@ -74,6 +75,8 @@ export class Func extends ValueTable {
    * counted. Null if the profile did not know the function.
    */
   heat: Map<Value, number> | null = null;
+  /** Empty unless debugging information is wanted. */
+  notes: VariableNote[] = [];
   /** Set by the last pass, for the back end. */
   layout: Layout | null = null;
   /** One more than the highest id, as for values. Removed blocks keep their ids, and are empty. */

@@ -1,4 +1,5 @@
 /** A module is one translation unit: its functions and data, by dense number and by name. */
+import type { DebugUnit } from "./debug.ts";
 import type { Func } from "./function.ts";
 import type { Signature } from "./signature.ts";
 import type { Target } from "./target.ts";
@@ -166,8 +167,12 @@ export class Module {
   isManaged = false;
   /** Those are to be counted, and not traced. */
   countsReferences = false;
-  /** Position `~n` of a managed module is the first of pair `n`, inlined at the second. */
-  readonly inlinedPositions: (readonly [number, number])[] = [];
+  debug: DebugUnit | null = null;
+  /**
+   * In a managed module or one with `debug`, position `~n` stands for entry `n`: a position, that of
+   * the call which it was inlined at, and the number of the function called.
+   */
+  readonly inlinedPositions: (readonly [number, number, number])[] = [];
   private readonly byName = new Map<string, Global>();
 
   constructor(target: Target) {

@@ -7,7 +7,7 @@
 import { Visibility } from "../object/elf.ts";
 import { gnuHash } from "../object/symbol-hashes.ts";
 import type { Context } from "./context.ts";
-import type { InputObject } from "./input/files.ts";
+import type { InputObject, InputSection } from "./input/files.ts";
 import type { SearchedArchive } from "./input/resolver.ts";
 import type { LinkSymbol } from "./symbol.ts";
 
@@ -48,6 +48,17 @@ export class CarriedLibc {
   /** Whether the dynamic linker should do likewise, for libraries that only other libraries name. */
   isReplaceable(context: Context, symbol: LinkSymbol): boolean {
     return this.holds(symbol.file) && context.globalsByName.has(OWN_NAME_PREFIX + symbol.name);
+  }
+
+  /** Only a debugger needs its unwind tables, so only a program with debugging information has them. */
+  dropUnwindTables({ objects, options }: Context): void {
+    const find = (file: InputObject, name: string): InputSection | undefined =>
+      file.sections.find((section, index) => index > 0 && section.name === name);
+    const isDebugged =
+      options.strip === "none" &&
+      objects.some((file) => !this.holds(file) && find(file, ".debug_info"));
+    for (const file of isDebugged ? [] : objects)
+      if (this.holds(file)) find(file, ".eh_frame")?.discard();
   }
 
   isWantedWhole(context: Context): boolean {

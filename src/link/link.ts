@@ -53,6 +53,7 @@ function linkImage(context: Context): Uint8Array {
 
   // Settle what each symbol is, and who may see it.
   const wantsExecutableStack = discardDirectives(context);
+  context.carriedLibc?.dropUnwindTables(context);
   allocateCommonSymbols(context);
   const landmarks = new Landmarks(context);
   landmarks.defineWanted();

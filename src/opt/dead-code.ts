@@ -5,6 +5,7 @@
 import type { Func } from "../ir/function.ts";
 import { type Block, ENTRY, NO_EDGE, NO_VALUE, type Value } from "../ir/ids.ts";
 import { Op } from "../ir/ops.ts";
+import { settleNotes } from "../ir/variable-notes.ts";
 import { objectOf } from "./analysis/alias.ts";
 import { hasEffect, isVolatile } from "./analysis/effects.ts";
 import { removeUnreachableBlocks } from "./clean-graph.ts";
@@ -13,6 +14,7 @@ import { Chains, END } from "./transform/chains.ts";
 
 export function removeDeadCode(context: FunctionContext): boolean {
   removeUnreachableBlocks(context);
+  if (context.fn.notes.length > 0) settleNotes(context.fn);
   const blocks = context.graph.blocks();
   return sweep(context.fn, blocks, new Marker(context).markLive(blocks));
 }

@@ -14,6 +14,7 @@ import { removeUnreachableBlocks } from "./clean-graph.ts";
 import type { FunctionContext } from "./context.ts";
 import { Chains, END } from "./transform/chains.ts";
 import { extractPiece, insertPiece, isPieceOf, repeatByte } from "./transform/pieces.ts";
+import { PromotedNotes } from "./transform/promoted-notes.ts";
 import { SsaBuilder } from "./transform/ssa.ts";
 
 /** Copying more than this piece by piece costs more than memory does. */
@@ -63,10 +64,29 @@ class Promoter {
         piece.variable = this.variableTypes.push(piece.type) - 1;
     }
     if (this.variableTypes.length === 0) return false;
+    const finishNotes = this.fn.notes.length > 0 ? this.surveyNotes(blocks) : undefined;
     const variables = new Variables(this.fn, this.variableTypes);
     for (let rank = 0; rank < blocks.length; rank++) this.rewrite(blocks[rank], variables);
-    variables.connect(new SsaBuilder(this.fn, this.context.graph.dominators()));
+    variables.connect(new SsaBuilder(this.fn, this.context.graph.dominators()), finishNotes);
     return true;
+  }
+
+  /** Gives what is to be called as each variable reaches SSA form. */
+  private surveyNotes(blocks: readonly Block[]): (variable: number, firstJoin: number) => void {
+    const { fn, pieces } = this;
+    const isWhole = (slot: number): boolean =>
+      pieces[slot]?.length === 1 && pieces[slot][0].size === fn.slots[slot].size;
+    const notes = new PromotedNotes(fn, (slot) => pieces[slot] !== null, isWhole);
+    for (const block of blocks) {
+      for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
+        if (fn.op(inst) !== Op.Store) continue;
+        const piece = this.piecesAt(fn.first(inst))?.at(0);
+        if (piece !== undefined)
+          notes.surveyStore(inst, sizeOf(accessedType(fn, inst), fn.target) === piece.size);
+      }
+    }
+    const slots = pieces.flatMap((shapes, slot) => shapes?.map(() => slot) ?? []);
+    return (variable, firstJoin) => notes.finish(slots[variable], firstJoin);
   }
 
   private survey(block: Block): void {
@@ -303,19 +323,25 @@ class Variables {
     return this.fn.resolve(load);
   }
 
-  connect(ssa: SsaBuilder): void {
-    const { fn, writes, entryLoads } = this;
+  connect(ssa: SsaBuilder, afterEach?: (variable: number, firstJoin: number) => void): void {
+    const { fn, entryLoads } = this;
     for (let variable = 0; variable < this.types.length; variable++) {
-      if (entryLoads.first(variable) === END) continue;
-      ssa.begin(this.types[variable]);
-      for (let link = writes.first(variable); link !== END; link = writes.next(link)) {
-        ssa.define(writes.item(link) as Block, writes.detail(link) as Value);
-      }
-      for (let link = entryLoads.first(variable); link !== END; link = entryLoads.next(link)) {
-        const load = entryLoads.item(link) as Value;
-        fn.replace(load, ssa.valueAtEntry(fn.blockOf(load)));
-      }
-      ssa.finish();
+      const firstJoin = fn.valueCount;
+      if (entryLoads.first(variable) !== END) this.connectOne(ssa, variable);
+      afterEach?.(variable, firstJoin);
     }
+  }
+
+  private connectOne(ssa: SsaBuilder, variable: number): void {
+    const { fn, writes, entryLoads } = this;
+    ssa.begin(this.types[variable]);
+    for (let link = writes.first(variable); link !== END; link = writes.next(link)) {
+      ssa.define(writes.item(link) as Block, writes.detail(link) as Value);
+    }
+    for (let link = entryLoads.first(variable); link !== END; link = entryLoads.next(link)) {
+      const load = entryLoads.item(link) as Value;
+      fn.replace(load, ssa.valueAtEntry(fn.blockOf(load)));
+    }
+    ssa.finish();
   }
 }

@@ -34,3 +34,11 @@ export function joinPath(directory: string, path: string): string {
   if (directory === "" || isAbsolute(path)) return path;
   return baseNameOf(directory) === "" ? directory + path : `${directory}/${path}`;
 }
+
+/** Pairs of a prefix and its replacement; the last that matches wins. */
+export type PrefixMap = readonly (readonly [string, string])[];
+
+export function mapPrefix(map: PrefixMap, path: string): string {
+  const pair = map.findLast(([prefix]) => path.startsWith(prefix));
+  return pair === undefined ? path : pair[1] + path.slice(pair[0].length);
+}

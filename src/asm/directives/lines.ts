@@ -1,7 +1,8 @@
 /** `.file` and `.loc`, from which `.debug_line` is made. */
+
+import { type LineFile, LineFlag, LineRow, LineTable } from "../../back/debug/line-table.ts";
 import { decodeText } from "../../source/text.ts";
 import type { Assembly, DirectiveTable } from "../assembly.ts";
-import { type LineFile, LineFlag, LineRow, LineTable } from "../line-table.ts";
 import { Char, isDigit, type Scanner } from "../scanner.ts";
 import type { Subsection } from "../sections.ts";
 import { AsmSymbol } from "../symbols.ts";

@@ -9,7 +9,7 @@ import { GUARD_VALUE } from "../recipes/calls.ts";
 import type { RecipePlan } from "../recipes/cursor.ts";
 import { selectFunction } from "../select/walk.ts";
 import { Emitter } from "./emit/emitter.ts";
-import { Frame } from "./emit/frame.ts";
+import { dwarfNumber, Frame } from "./emit/frame.ts";
 import { InstructionBytes, InstructionText } from "./emit/sinks.ts";
 import { ARM64_CODE, ARM64_UNWIND } from "./instructions/rules.ts";
 import { ARM64_LEGALITY } from "./legality.ts";
@@ -23,6 +23,7 @@ const RULES: CpuRules = {
   code: ARM64_CODE,
   unwind: ARM64_UNWIND,
   legality: ARM64_LEGALITY,
+  dwarfNumber,
   globals: [[GUARD_VALUE, GlobalKind.Data]],
 };
 

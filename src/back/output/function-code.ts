@@ -1,5 +1,6 @@
 /** A compiled function. Plain data, so that it can come back from a worker. */
 import type { CodeRelocation } from "../code-buffer.ts";
+import type { FunctionDebug } from "../debug/marks.ts";
 
 /** As the symbol of a relocation: a label four bytes before it. */
 export const PREVIOUS_WORD = -1;
@@ -13,6 +14,7 @@ export interface FunctionBytes {
   readonly frameProgram: Uint8Array;
   /** Each label global, with its offset. */
   readonly labels: readonly (readonly [number, number])[];
+  readonly debug?: FunctionDebug;
 }
 
 export interface FunctionText {
@@ -20,6 +22,7 @@ export interface FunctionText {
   readonly text: string;
   /** The largest alignment within it, which its start must have for padding to come out the same. */
   readonly alignment: number;
+  readonly debug?: FunctionDebug;
 }
 
 export type FunctionCode = FunctionBytes | FunctionText;

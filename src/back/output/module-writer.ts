@@ -11,7 +11,7 @@ import {
   type Module,
   NO_GLOBAL,
 } from "../../ir/module.ts";
-import { SectionFlag, SectionType } from "../../object/elf.ts";
+import { isDebugSection, SectionFlag, SectionType } from "../../object/elf.ts";
 import type { CodeOptions } from "../options.ts";
 import type { FunctionCode } from "./function-code.ts";
 
@@ -122,6 +122,8 @@ function dataSection(global: Global, data: Data, options: CodeOptions): SectionC
     : isConstant && !isRelocated
       ? READ_ONLY
       : WRITABLE;
+  if (isDebugSection(global.section))
+    return { name: global.section, type: SectionType.ProgBits, flags: 0 };
   if (global.section !== "") {
     const plain =
       isZero && /^\.t?bss(\.|$)/.test(global.section) ? SectionType.NoBits : SectionType.ProgBits;

@@ -48,7 +48,7 @@ export function withAddend(name: string, addend: number): string {
   return addend === 0 ? name : addend > 0 ? `${name}+${addend}` : `${name}${addend}`;
 }
 
-function quoted(text: string): string {
+export function quoted(text: string): string {
   return `"${text.replace(/["\\]/g, "\\$&").replace(/\n/g, "\\n")}"`;
 }
 
@@ -97,7 +97,7 @@ export class TextWriter implements ModuleWriter<FunctionText> {
   writeFunction(global: Global, { text, alignment }: FunctionText): void {
     this.align(alignment);
     const name = symbolText(global.name);
-    const body = text.replace(new RegExp(`^${POSITION_MARK}(\\d+)$`, "gm"), (_, position) =>
+    const body = text.replace(new RegExp(`^${POSITION_MARK}(-?\\d+)$`, "gm"), (_, position) =>
       this.marker(Number(position)),
     );
     this.declare(global);
@@ -166,7 +166,8 @@ export class TextWriter implements ModuleWriter<FunctionText> {
 
   /** Makes the assembler report faults at a place in the source, or again in its own input. */
   private marker(position: number): string {
-    const location = position === 0 ? null : this.module.locate(position);
+    const location =
+      position === 0 ? null : this.module.locate(this.module.innermostPosition(position));
     return location === null ? '# 0 ""' : `# ${location.line} ${quoted(location.file)}`;
   }
 

@@ -6,6 +6,7 @@ import { declaredGlobal } from "../legalise/routines.ts";
 import type { Allocation } from "../machine/allocation.ts";
 import type { RegisterFile } from "../machine/registers.ts";
 import { GUARD_ROUTINE, NativeBackEnd } from "../native.ts";
+import { Goal } from "../options.ts";
 import type { FunctionCode } from "../output/function-code.ts";
 import { Cursor, RecipePlan } from "./cursor.ts";
 import type { RecipeEmitter } from "./emitter.ts";
@@ -42,13 +43,31 @@ export abstract class RecipeBackEnd<Out extends RecipeEmitter> extends NativeBac
         throw new QuernError(`inline assembly cannot name ${this.registerConflict}`, position);
     }
     const allocation = this.allocate(file);
+    const marks = this.createMarks(plan, allocation);
+    const bindMark = (): Label => {
+      const label = out.newLabel();
+      // A true label keeps the emitter from joining instructions, which only stepping is worth.
+      if (this.options.goal === Goal.Debugging) out.bind(label);
+      else out.mark(label);
+      return label;
+    };
     let labelPlaces = new Map<number, Label>();
     out.writeFunction(fn.global, () => {
       const frame = this.createFrame(out, plan, allocation, position);
-      const cursor = new Cursor(out, code, allocation, plan, frame);
+      const cursor = new Cursor(out, code, allocation, plan, frame, marks);
+      marks?.start(bindMark);
       cursor.run(declaredGlobal(module, GUARD_ROUTINE));
       labelPlaces = cursor.labelPlaces;
+      // This label also writes out what the emitter holds back.
+      if (marks !== null) out.bind(out.newLabel());
+      marks?.end();
     });
-    return out.sink.finish(labelPlaces);
+    const compiled = out.sink.finish(labelPlaces);
+    if (marks === null) return compiled;
+    const frame = this.createFrame(out, plan, allocation, position);
+    return {
+      ...compiled,
+      debug: marks.finish((label) => out.sink.placeOf(label), frame, this.rules.dwarfNumber),
+    };
   }
 }

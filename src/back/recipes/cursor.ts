@@ -1,6 +1,7 @@
 /** Walks an allocated function, and runs the recipe of each instruction. */
 import { Type } from "../../ir/types.ts";
 import type { Label } from "../code-buffer.ts";
+import type { Marks } from "../debug/marks.ts";
 import { type Allocation, type FinalBlock, type Step, StepKind } from "../machine/allocation.ts";
 import type { MachineFunction, MachineInstruction } from "../machine/function.ts";
 import {
@@ -47,6 +48,7 @@ export class Cursor<Out extends RecipeEmitter> {
     private readonly allocation: Allocation,
     private readonly plan: RecipePlan<Out>,
     readonly frame: StackFrame,
+    private readonly marks: Marks | null,
   ) {}
 
   run(guardRoutine: number): void {
@@ -57,6 +59,7 @@ export class Cursor<Out extends RecipeEmitter> {
       const startsFrame = allocation.startsFrame(block);
       frame.continueWith(!startsFrame && allocation.hasFrame(block));
       out.bind(this.labels[block]);
+      if (block > 0) this.marks?.reach(allocation.stepStart(block));
       if (startsFrame) frame.emitPrologue();
       const end = allocation.stepEnd(block);
       for (let step = allocation.stepStart(block); step < end; step++) this.step(step);
@@ -109,6 +112,7 @@ export class Cursor<Out extends RecipeEmitter> {
   private step(step: Step): void {
     const { allocation } = this;
     const kind = allocation.kind(step);
+    this.marks?.reach(step);
     if (kind === StepKind.Jump) {
       this.goTo(this.labels[allocation.jumpTarget(step)]);
     } else if (kind === StepKind.Move) {

@@ -18,6 +18,8 @@ export interface RecipeEmitter {
   skip(count: number): void;
   newLabel(): Label;
   bind(label: Label): void;
+  /** Binds a label that nothing jumps to, and that must not change the code. */
+  mark(label: Label): void;
   unwind(op: FrameOp, dwarfRegister?: number, offset?: number): void;
 
   jump(label: Label): void;

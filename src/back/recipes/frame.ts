@@ -71,6 +71,18 @@ export abstract class StackFrame<Out extends RecipeEmitter = RecipeEmitter> {
     return area === Area.Incoming && this.isPresent ? this.incomingOffset : 0;
   }
 
+  get localBase(): Register {
+    return this.baseOf(Area.Slot);
+  }
+
+  slotFromBase(slot: number): number {
+    return this.offsetOf(Area.Slot, slot);
+  }
+
+  get spillFromBase(): number {
+    return this.spillOffset;
+  }
+
   /** Tells the unwinder about the next block, which may be entered from anywhere. */
   continueWith(isSetUp: boolean): void {
     if (isSetUp === this.isSetUp) return;

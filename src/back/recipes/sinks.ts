@@ -13,6 +13,8 @@ export interface Sink {
   frame(op: FrameOp, dwarfRegister: number, offset: number): void;
   /** `places` says where each label global is. */
   finish(places: ReadonlyMap<number, Label>): FunctionCode;
+  /** After `finish`: a label's offset in the bytes, or its name in the text. */
+  placeOf(label: Label): number | string;
 }
 
 export class ByteSink implements Sink {
@@ -52,6 +54,10 @@ export class ByteSink implements Sink {
     const labels = Array.from(places, ([label, place]) => [label, code.offsetOf(place)] as const);
     const frameProgram = this.frameProgram.finish(code, 0);
     return { global, bytes, alignment, relocations, frameProgram, labels };
+  }
+
+  placeOf(label: Label): number {
+    return this.code.offsetOf(label);
   }
 }
 
@@ -94,6 +100,10 @@ export class TextSink implements Sink {
     for (const [label, place] of places)
       this.lines.push(`\t.set\t${this.nameOf(label)},${this.labelName(place)}`);
     return { global: this.global, alignment: this.alignment, text: `${this.lines.join("\n")}\n` };
+  }
+
+  placeOf(label: Label): string {
+    return this.labelName(label);
   }
 
   protected nameOf(global: number): string {

@@ -1,7 +1,7 @@
 /** The register allocator, as a list of its stages. docs/register-allocation.md has the design. */
 
 import { Allocation } from "../machine/allocation.ts";
-import type { MachineFunction } from "../machine/function.ts";
+import type { MachineFunction, VirtualRegister } from "../machine/function.ts";
 import { RegisterClass, type RegisterFile } from "../machine/registers.ts";
 import { Analyses } from "./analysis/analyses.ts";
 import { Assignment } from "./assign/assignment.ts";
@@ -16,6 +16,7 @@ import { ShrinkWrapper } from "./rewrite/shrink-wrap.ts";
 import { SpillSlots } from "./rewrite/spill-slots.ts";
 import { Stitcher } from "./rewrite/stitch.ts";
 import { NONE } from "./scratch.ts";
+import { visitWhereabouts, type WhereaboutsVisitor } from "./whereabouts.ts";
 
 /** Prologues move off the entry only if this share of calls then skips them. */
 const SHRINK_WRAP_SHARE = 0.02;
@@ -52,6 +53,11 @@ export class RegisterAllocator {
     this.shrinkWrapper,
     this.frameNeeds,
   );
+
+  /** Of the function that was allocated last. */
+  visitWhereabouts(register: VirtualRegister, visit: WhereaboutsVisitor): void {
+    visitWhereabouts(this.analyses, register, visit);
+  }
 
   /** The result is valid until the next call. */
   allocate(fn: MachineFunction, file: RegisterFile): Allocation {

@@ -31,6 +31,7 @@ const RULES: CpuRules = {
   unwind: RISCV64_UNWIND,
   functionAlignment: { least: 2, fastest: 2 },
   legality: RISCV64_LEGALITY,
+  dwarfNumber: (register) => register,
   globals: [
     [GUARD_VALUE, GlobalKind.Data],
     [THREAD_LOCAL_ROUTINE, GlobalKind.Function],

@@ -1,5 +1,6 @@
 /** What selection learns of a function that its frame and its emission need. */
 import type { Func } from "../../ir/function.ts";
+import type { Value } from "../../ir/ids.ts";
 import { alignUp } from "../../object/elf.ts";
 import { QuernError } from "../../source/error.ts";
 
@@ -19,8 +20,17 @@ export class FunctionPlan {
   needsFramePointer = false;
   guardSlot = NO_SLOT;
 
+  /** By value: its virtual register plus one. */
+  readonly registers: Int32Array;
+
   constructor(fn: Func) {
     this.fn = fn;
+    this.registers = fn.sideTable(fn.valueCount);
+  }
+
+  /** -1 if selection never met the value. */
+  registerOf(value: Value): number {
+    return value < this.registers.length ? this.registers[value] - 1 : -1;
   }
 
   useSlot(slot: number): number {

@@ -34,7 +34,7 @@ export abstract class Selection<Plan extends FunctionPlan = FunctionPlan> {
   block: Block = ENTRY;
   /** The last instruction of the block so far that may have written memory. */
   lastWrite = NO_VALUE;
-  /** By value: its virtual register plus one. */
+
   private readonly registers: Int32Array;
 
   constructor(module: Module, options: CodeOptions, code: MachineFunction, plan: Plan) {
@@ -44,7 +44,7 @@ export abstract class Selection<Plan extends FunctionPlan = FunctionPlan> {
     this.fn = plan.fn;
     this.plan = plan;
     this.survey = new Survey(plan.fn);
-    this.registers = plan.fn.sideTable(plan.fn.valueCount);
+    this.registers = plan.registers;
   }
 
   /** Returns false if the definition holds only from here on, so that the next use needs its own. */

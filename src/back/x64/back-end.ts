@@ -15,12 +15,14 @@ import { Frame } from "./emit/frame.ts";
 import type { Emitter } from "./instructions/emitter.ts";
 import { CodeEmitter } from "./instructions/encode.ts";
 import { TextEmitter } from "./instructions/print.ts";
-import { X64_CODE, X64_UNWIND } from "./instructions/rules.ts";
+import { DWARF_REGISTERS, X64_CODE, X64_UNWIND } from "./instructions/rules.ts";
 import { X64_LEGALITY } from "./legality.ts";
 import { X64Plan } from "./plan.ts";
-import { REGISTER_FILES } from "./registers.ts";
+import { REGISTER_FILES, Reg } from "./registers.ts";
 import { X64_SELECTION } from "./select/select.ts";
 import { Selector } from "./select/selector.ts";
+
+const DWARF_FIRST_VECTOR = 17;
 
 const RULES: CpuRules = {
   machine: Machine.X86_64,
@@ -28,6 +30,8 @@ const RULES: CpuRules = {
   code: X64_CODE,
   unwind: X64_UNWIND,
   legality: X64_LEGALITY,
+  dwarfNumber: (register) =>
+    register < Reg.Xmm0 ? DWARF_REGISTERS[register] : DWARF_FIRST_VECTOR + register - Reg.Xmm0,
   globals: [[THREAD_LOCAL_ROUTINE, GlobalKind.Function]],
 };
 
@@ -45,19 +49,25 @@ export class X64BackEnd extends NativeBackEnd {
       const nameOf = (id: number): string => symbolText(module.globals[id].name);
       const out = new TextEmitter(nameOf);
       out.beginFunction(`.L${global}_`);
-      const { labelPlaces } = this.compile(fn, out, (word) => out.verbatim(`\t.long\t${word}`));
+      const { labelPlaces, marks, frame } = this.compile(fn, out, (word) =>
+        out.verbatim(`\t.long\t${word}`),
+      );
       for (const [label, place] of labelPlaces)
         out.verbatim(`\t.set\t${nameOf(label)},${out.labelName(place)}`);
-      return { global, text: out.finishFunction(), alignment: out.alignment };
+      const debug = marks?.finish((label) => out.labelName(label), frame, RULES.dwarfNumber);
+      return { global, text: out.finishFunction(), alignment: out.alignment, debug };
     }
     encoder.beginFunction();
-    const { labelPlaces } = this.compile(fn, encoder, (word) => encoder.code.integer(word, 4));
+    const { labelPlaces, marks, frame } = this.compile(fn, encoder, (word) =>
+      encoder.code.integer(word, 4),
+    );
     const { bytes, alignment, relocations, frameProgram } = encoder.finishFunction();
     const labels = Array.from(
       labelPlaces,
       ([label, place]) => [label, encoder.code.offsetOf(place)] as const,
     );
-    return { global, bytes, alignment, relocations, frameProgram, labels };
+    const debug = marks?.finish((label) => encoder.code.offsetOf(label), frame, RULES.dwarfNumber);
+    return { global, bytes, alignment, relocations, frameProgram, labels, debug };
   }
 
   private compile(fn: Func, out: Emitter, emitWord: (word: number) => void): FunctionEmitter {
@@ -71,6 +81,7 @@ export class X64BackEnd extends NativeBackEnd {
       module,
       new Cursor(out, code, allocation, plan, frame, options),
       emitWord,
+      this.createMarks(plan, allocation),
     );
     emitter.run();
     return emitter;

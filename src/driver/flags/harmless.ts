@@ -18,8 +18,8 @@ const EITHER_WAY = `align-.* associative-math branch-count-reg caller-saves cros
   unsafe-math-optimizations unswitch-loops use-linker-plugin var-tracking.* vect-cost-model.*
   vectorize web working-directory zero-initialized-in-bss`;
 
-const ONE_WAY = `-pipe -g -g[0-3] -ggdb[0-3]? -gdwarf(-[2-5])? -gz(=.*)? -g(no-)?column-info
-  -g(no-)?record-gcc-switches -g(no-)?strict-dwarf -gline-tables-only -fdebug-prefix-map=.*
+const ONE_WAY = `-pipe -gz(=.*)? -g(no-)?column-info
+  -g(no-)?record-gcc-switches -g(no-)?strict-dwarf
   -static-libgcc -shared-libgcc -no-canonical-prefixes -pass-exit-codes -Qunused-arguments
   --param=.* -fmessage-length=.* -frandom-seed=.* -ftrack-macro-expansion.* -fexcess-precision=.*
   -ffp-contract=.* -f(input|exec)-charset=(UTF|utf)-8 -fdollars-in-identifiers -fasm

@@ -5,6 +5,7 @@ import { applyFeatureFlag } from "./cpu-features.ts";
 import { isHarmless } from "./harmless.ts";
 import { SWITCHES, TOGGLES, WITH_JOINED_VALUE, WITH_NEXT_VALUE, WITH_VALUE } from "./table.ts";
 
+const DEBUG_FLAG = /^-g((gdb)?[0-3]?|dwarf(-[2-5])?|line-tables-only)$/;
 const QUERY = /^(--help|--version|--?print-.+|-dump(machine|version|fullversion))$/;
 
 export function applyFlags(job: Job, args: readonly string[]): void {
@@ -29,7 +30,7 @@ function applyFlag(job: Job, flag: string, remaining: string[]): boolean {
     return value;
   };
   const toggle = /^-f(no-)?(.+)/.exec(flag);
-  if (/^-g(gdb)?[1-3]?$/.test(flag)) job.keepsSymbols = true;
+  if (DEBUG_FLAG.test(flag)) job.debugLevel = debugLevelOf(flag);
   else if (flag in SWITCHES) SWITCHES[flag](job);
   else if (toggle && Object.hasOwn(TOGGLES, toggle[2])) TOGGLES[toggle[2]](job, !toggle[1]);
   else if (flag in WITH_VALUE) WITH_VALUE[flag](job, nextValue());
@@ -38,6 +39,10 @@ function applyFlag(job: Job, flag: string, remaining: string[]): boolean {
   else if (flag.startsWith("-Wp,")) applyFlags(job, preprocessorFlags(flag));
   else return applyFeatureFlag(job.cpuFeatures, flag) || applyJoinedFlag(job, flag);
   return true;
+}
+
+function debugLevelOf(flag: string): Job["debugLevel"] {
+  return flag.endsWith("0") ? 0 : /(1|only)$/.test(flag) ? 1 : 2;
 }
 
 function applyJoinedFlag(job: Job, flag: string): boolean {

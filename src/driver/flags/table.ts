@@ -211,7 +211,8 @@ export const WITH_NEXT_VALUE: Record<string, Setter> = {
 
 /** Flags whose value, which may be empty, is always joined to them. The first that fits wins. */
 export const WITH_JOINED_VALUE: Record<string, Setter> = {
-  "-O": (job, level) => Object.assign(job, { optimization: parseLevel(level) }),
+  "-O": (job, level) =>
+    Object.assign(job, { optimization: parseLevel(level), isForDebugger: level === "g" }),
   "-std=": WITH_VALUE["--std"],
   "-Wl,": (job, list) => job.inputs.push(...list.split(",").filter((part) => part !== "")),
   "-Wa,": (job, list) => {
@@ -240,8 +241,12 @@ export const WITH_JOINED_VALUE: Record<string, Setter> = {
   "-fprofile-use=": WITH_VALUE["--profile"],
   "-fmax-errors=": (job, count) =>
     Object.assign(job.warnings, { errorLimit: parseCount("-fmax-errors", count) }),
-  "-ffile-prefix-map=": (job, pair) =>
-    job.prefixMap.push(parsePrefixPair("-ffile-prefix-map", pair)),
+  "-ffile-prefix-map=": (job, pair) => {
+    for (const map of [job.prefixMap, job.debugPrefixMap])
+      map.push(parsePrefixPair("-ffile-prefix-map", pair));
+  },
+  "-fdebug-prefix-map=": (job, pair) =>
+    job.debugPrefixMap.push(parsePrefixPair("-fdebug-prefix-map", pair)),
   "-fmacro-prefix-map=": (job, pair) =>
     job.prefixMap.push(parsePrefixPair("-fmacro-prefix-map", pair)),
 };

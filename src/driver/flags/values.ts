@@ -63,7 +63,8 @@ export function parseStandard(name: string): Dialect {
 }
 
 export function parseLevel(level: string): Job["optimization"] {
-  if (level === "" || level === "g") return "1";
+  if (level === "") return "1";
+  if (level === "g") return "0";
   if (level === "s" || level === "z") return "s";
   if (level === "fast" || parseCount("-O", level) >= 2) return "2";
   return Number(level) === 0 ? "0" : "1";

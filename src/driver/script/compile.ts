@@ -12,6 +12,7 @@ import { writeObject } from "../../object/write.ts";
 import type { Diagnostics } from "../../source/diagnostics.ts";
 import { QuernError } from "../../source/error.ts";
 import { encodeText } from "../../source/text.ts";
+import { createDebugUnit } from "../debug.ts";
 import { generateCode } from "../generate.ts";
 import { isScript, type Product } from "../job.ts";
 import { reportOn } from "../report.ts";
@@ -68,6 +69,7 @@ function compile(session: Session, diagnostics: Diagnostics): Uint8Array | undef
   const manifest = session.timed("read runtime", () => readManifest(session));
   const image = new Image(manifest.createModule(target), manifest);
   image.module.sourceName = path;
+  image.module.debug = createDebugUnit(session, path);
   const program = lowerScripts(session, image, diagnostics, Evaluating.Early);
   if (!diagnostics.hasErrors && product === "nothing") explain(program, image, diagnostics);
   if (diagnostics.hasErrors || product === "nothing") return undefined;

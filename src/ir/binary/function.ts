@@ -11,6 +11,7 @@ import { fixedOperandCount, hasTrait, Immediate, isConstantOp, OPS, Op, Trait } 
 import type { Signature } from "../signature.ts";
 import type { Target } from "../target.ts";
 import { Type } from "../types.ts";
+import { settleNotes } from "../variable-notes.ts";
 import {
   readAssembly,
   readSignature,
@@ -67,6 +68,22 @@ class Encoder {
       }
     }
     for (const block of blocks) this.block(block);
+    if (fn.notes.length > 0) this.notes();
+  }
+
+  /** They come last, and only in a build with debugging information. */
+  private notes(): void {
+    const { fn, out } = this;
+    const isWritten = (value: Value): boolean =>
+      fn.op(value) === Op.SlotAddress
+        ? this.slotNumbers.has(fn.immediate(value))
+        : fn.isConstant(value) || this.numbers[value] !== 0;
+    const notes = settleNotes(fn).filter(({ value }) => isWritten(value));
+    out.list(notes, ({ value, variable, holding }) => {
+      this.value(value);
+      out.signed(variable);
+      out.unsigned(holding);
+    });
   }
 
   private block(block: Block): void {
@@ -182,6 +199,12 @@ class Decoder {
         fn.addEdge(block, target, this.valueList(fn.parameterCount(target)));
       }
     }
+    if (!input.isAtEnd)
+      fn.notes = input.list(() => ({
+        value: this.value(),
+        variable: input.signed(),
+        holding: input.unsigned(),
+      }));
     return fn;
   }
 

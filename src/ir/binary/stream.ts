@@ -71,6 +71,10 @@ export class Reader {
     this.buffer = buffer;
   }
 
+  get isAtEnd(): boolean {
+    return this.offset === this.buffer.length;
+  }
+
   /** The 32 bits of the number, as a signed one. */
   unsigned(): number {
     let number = 0;

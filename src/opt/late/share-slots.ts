@@ -31,7 +31,10 @@ export function shareSlots({ fn, graph }: FunctionContext): boolean {
     else hosts.set(slot, group[0]);
     group?.push(slot);
   }
-  for (const address of addresses) {
+  // A note may name an address that no instruction does.
+  const noted = fn.notes.map(({ value }) => value);
+  for (const address of [...addresses, ...noted]) {
+    if (fn.op(address) !== Op.SlotAddress) continue;
     const host = hosts.get(fn.immediate(address));
     if (host !== undefined) fn.redefine(address, fn.slotAddress(host, fn.addressOffset(address)));
   }

@@ -9,7 +9,8 @@ import type { FunctionContext } from "../context.ts";
 
 export function eraseReferences({ module, fn, graph, builder }: FunctionContext): void {
   for (let value = 1 as Value, end = fn.valueCount; value < end; value++) {
-    if (fn.position(value) < 0) fn.setPosition(value, module.innermostPosition(fn.position(value)));
+    if (fn.position(value) < 0 && module.debug === null)
+      fn.setPosition(value, module.innermostPosition(fn.position(value)));
     if (fn.type(value) !== Type.Ref) continue;
     if (fn.op(value) === Op.Integer) {
       fn.redefine(value, fn.fromWords(Type.I64, fn.low(value), fn.high(value)));

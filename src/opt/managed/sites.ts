@@ -33,7 +33,7 @@ export class Sites {
     let site = NO_SITE;
     const pending = [position];
     for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
-      if (next < 0) pending.push(...this.module.inlinedPositions[~next]);
+      if (next < 0) pending.push(...this.module.inlinedPositions[~next].slice(0, 2));
       else if (next > 0) site = this.record(next, site, pending.length === 0 ? mask : 0);
     }
     return site;

@@ -6,6 +6,7 @@
 import { Copier } from "../../ir/copy.ts";
 import type { Func } from "../../ir/function.ts";
 import { type Block, type Edge, NO_VALUE, type Value } from "../../ir/ids.ts";
+import { noteJoins, settleNotes, type VariableNote } from "../../ir/variable-notes.ts";
 import { removeUnreachableBlocks } from "../clean-graph.ts";
 import type { FunctionContext } from "../context.ts";
 import { Chains, END } from "./chains.ts";
@@ -69,8 +70,10 @@ export class Duplicator {
     const order = graph.order();
     const uses = this.findUses(order.reversePostorder);
     const ssa = new SsaBuilder(fn, graph.dominators());
+    const notes = this.noteCopies();
     for (const original of this.originals) {
       if (uses.first(original) === END) continue;
+      const firstJoin = fn.valueCount;
       ssa.begin(fn.type(original));
       if (order.isReachable(fn.blockOf(original))) ssa.define(fn.blockOf(original), original);
       for (let link = copies.first(original); link !== END; link = copies.next(link)) {
@@ -88,7 +91,23 @@ export class Duplicator {
         }
       }
       ssa.finish();
+      for (const { variable, holding } of notes.get(original) ?? [])
+        noteJoins(fn, firstJoin, variable, holding);
     }
+  }
+
+  /** Gives the copies their originals' variables. Returns the notes on each original. */
+  private noteCopies(): Map<Value, VariableNote[]> {
+    const { fn, copies } = this;
+    const byValue = new Map<Value, VariableNote[]>();
+    for (const note of fn.notes.length === 0 ? [] : [...settleNotes(fn)]) {
+      const { value } = note;
+      if (value >= this.valueCount || copies.first(value) === END) continue;
+      if (!byValue.get(value)?.push(note)) byValue.set(value, [note]);
+      for (let link = copies.first(value); link !== END; link = copies.next(link))
+        fn.notes.push({ ...note, value: copies.item(link) as Value });
+    }
+    return byValue;
   }
 
   private record(original: Value): void {

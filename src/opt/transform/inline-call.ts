@@ -3,6 +3,7 @@ import type { Builder } from "../../ir/builder.ts";
 import { Copier } from "../../ir/copy.ts";
 import { type Func, WHOLE_SCOPE } from "../../ir/function.ts";
 import { type Block, ENTRY, type Value } from "../../ir/ids.ts";
+import type { Module } from "../../ir/module.ts";
 import { Op, TailCall } from "../../ir/ops.ts";
 import {
   NOT_VARIADIC,
@@ -12,6 +13,7 @@ import {
   type Signature,
 } from "../../ir/signature.ts";
 import { Type } from "../../ir/types.ts";
+import { settleNotes } from "../../ir/variable-notes.ts";
 import type { FunctionContext } from "../context.ts";
 
 /** `blocks` are the callee's, with dominators first. `number` tells this call's slots from others'. */
@@ -28,7 +30,15 @@ export function inlineCall(
   const copier = new Copier(body, fn);
   for (const block of blocks) copier.declareBlock(block);
   for (const block of blocks) copier.fillBlock(block);
-  if (context.module.isManaged) adoptCalls(context, call, firstNewValue);
+  const { module } = context;
+  if (module.isManaged || module.debug !== null) {
+    const place = inlinedPlaces(module, fn.position(call), body.global);
+    adoptInstructions(context, call, firstNewValue, place);
+    for (const { value, variable, holding } of settleNotes(body)) {
+      if (copier.knows(value))
+        fn.notes.push({ value: copier.value(value), variable: place(variable), holding });
+    }
+  }
 
   const caller = fn.blockOf(call);
   const values = passArguments(builder.at(call), call, body.signature);
@@ -58,14 +68,31 @@ export function inlineCall(
   }
 }
 
-/** Lets the copied calls show the inlined one in stack traces, and be tail calls only if it was. */
-function adoptCalls({ module, fn }: FunctionContext, call: Value, firstCopy: Value): void {
-  const outer = fn.position(call);
+/** Turns the callee's positions into ones that tell of the call at `outer` too. */
+function inlinedPlaces(module: Module, outer: number, callee: number): (inner: number) => number {
+  const places = new Map([[0, outer]]);
+  return (inner) => {
+    const place =
+      places.get(inner) ??
+      (outer === 0 ? inner : ~(module.inlinedPositions.push([inner, outer, callee]) - 1));
+    places.set(inner, place);
+    return place;
+  };
+}
+
+/** Lets the copies show the inlined call in stack traces, and be tail calls only if it was. */
+function adoptInstructions(
+  { module, fn }: FunctionContext,
+  call: Value,
+  firstCopy: Value,
+  place: (inner: number) => number,
+): void {
   for (let inst = firstCopy; inst < fn.valueCount; inst++) {
-    if (fn.op(inst) !== Op.Call) continue;
+    const isCall = fn.op(inst) === Op.Call;
     const inner = fn.position(inst);
-    if (inner === 0) fn.setPosition(inst, outer);
-    else if (outer !== 0) fn.setPosition(inst, ~(module.inlinedPositions.push([inner, outer]) - 1));
+    if (isCall || (module.debug !== null && !fn.isConstant(inst)))
+      fn.setPosition(inst, place(inner));
+    if (!isCall || !module.isManaged) continue;
     if (fn.flags(call) === TailCall.No) fn.setFlags(inst, TailCall.No);
     else if (inner === 0) fn.setFlags(inst, TailCall.Allowed);
   }

@@ -39,6 +39,8 @@ export class Emitter implements RecipeEmitter {
   private readonly farBranches = new Set<number>();
   /** A load or store that waits to see whether the next can join it. */
   private held: Access | null = null;
+  /** The marks that come after it. */
+  private readonly heldMarks: Label[] = [];
   /** The `cmp` whose flags still hold, or `NO_FIT`, and its operands. */
   private comparison = NO_FIT;
   private compared: readonly number[] = [];
@@ -106,6 +108,11 @@ export class Emitter implements RecipeEmitter {
     this.comparison = NO_FIT;
     this.labelOffsets[label] = this.size;
     this.sink.bind(label);
+  }
+
+  mark(label: Label): void {
+    if (this.held === null) this.sink.bind(label);
+    else this.heldMarks.push(label);
   }
 
   unwind(op: FrameOp, dwarfRegister = 0, offset = 0): void {
@@ -243,6 +250,7 @@ export class Emitter implements RecipeEmitter {
       if (this.fits(name, shape, held.register, base, step)) {
         this.held = null;
         this.emit(name, shape, held.register, base, step);
+        this.releaseMarks();
         return;
       }
     }
@@ -261,6 +269,12 @@ export class Emitter implements RecipeEmitter {
       this.constant(SCRATCH, offset | 0, Math.floor(offset / 2 ** 32));
       this.emit(name, `${bank},[x,x]`, register, base, SCRATCH);
     }
+    this.releaseMarks();
+  }
+
+  private releaseMarks(): void {
+    if (this.heldMarks.length > 0)
+      for (const label of this.heldMarks.splice(0)) this.sink.bind(label);
   }
 
   /** Selects on one condition each make its comparison, but the flags last from one to the next. */
@@ -288,6 +302,7 @@ export class Emitter implements RecipeEmitter {
     if (high.offset - low.offset !== bytes || !this.fits(paired, shape, ...values)) return false;
     this.held = null;
     this.emit(paired, shape, ...values);
+    this.releaseMarks();
     return true;
   }
 

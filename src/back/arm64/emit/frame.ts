@@ -16,6 +16,10 @@ import { FRAME_POINTER, LINK, SPECIAL_REGISTERS, V0 } from "../registers.ts";
 import { LOADS, STORES, type Transfer } from "../shapes.ts";
 import type { Emitter } from "./emitter.ts";
 
+export function dwarfNumber(register: Register): number {
+  return register < V0 ? register : DWARF_FIRST_VECTOR + register - V0;
+}
+
 export class Frame extends StackFrame<Emitter> {
   /** From the lowest address up, starting with the frame record. Empty if there is no frame. */
   private readonly saved: Register[];
@@ -31,6 +35,11 @@ export class Frame extends StackFrame<Emitter> {
       this.size > 0 || changed.length > 0 || plan.makesCalls || plan.needsFramePointer;
     this.saved = isNeeded ? [FRAME_POINTER, LINK, ...changed] : [];
     this.incomingOffset = alignUp(this.saved.length * 8, 16);
+  }
+
+  /** The operand that means the stack pointer has the number of a vector register. */
+  override get localBase(): Register {
+    return super.localBase === STACK_POINTER ? DWARF_STACK_POINTER : super.localBase;
   }
 
   protected get isEmpty(): boolean {
@@ -70,7 +79,7 @@ export class Frame extends StackFrame<Emitter> {
     if (isSetUp) out.unwind(FrameOp.DefCfa, FRAME_POINTER, incomingOffset);
     else out.unwind(FrameOp.DefCfa, DWARF_STACK_POINTER, 0);
     this.saved.forEach((register, index) => {
-      const number = register < V0 ? register : DWARF_FIRST_VECTOR + register - V0;
+      const number = dwarfNumber(register);
       out.unwind(isSetUp ? FrameOp.Offset : FrameOp.Restore, number, index * 8 - incomingOffset);
     });
   }

@@ -98,6 +98,10 @@ export class Emitter implements RecipeEmitter {
     this.sink.bind(label);
   }
 
+  mark(label: Label): void {
+    this.bind(label);
+  }
+
   unwind(op: FrameOp, dwarfRegister = 0, offset = 0): void {
     this.sink.frame(op, dwarfRegister, offset);
   }

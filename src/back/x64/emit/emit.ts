@@ -3,6 +3,7 @@
 import type { Module } from "../../../ir/module.ts";
 import { sizeOf } from "../../../ir/types.ts";
 import type { Label } from "../../code-buffer.ts";
+import type { Marks } from "../../debug/marks.ts";
 import { declaredGlobal } from "../../legalise/routines.ts";
 import { type FinalBlock, type Step, StepKind } from "../../machine/allocation.ts";
 import { isRegister, type Location } from "../../machine/registers.ts";
@@ -47,6 +48,7 @@ import { GUARD_OFFSET } from "../select/calls.ts";
 import { MOVZX } from "../select/integers.ts";
 import { emitAssembly } from "./assembly.ts";
 import type { Cursor } from "./cursor.ts";
+import type { Frame } from "./frame.ts";
 import { emitFrameMap } from "./frame-map.ts";
 import { compareX87, emitByteLane, emitX87, popX87, pushX87 } from "./scratch.ts";
 
@@ -97,12 +99,23 @@ export class FunctionEmitter {
     private readonly module: Module,
     private readonly cursor: Cursor,
     private readonly emitWord: (word: number) => void,
+    readonly marks: Marks | null,
   ) {}
+
+  get frame(): Frame {
+    return this.cursor.frame;
+  }
 
   run(): void {
     const { out, allocation, frame } = this.cursor;
     for (let block = 0; block < allocation.blockCount; block++) this.labels.push(out.newLabel());
     const loopTops = this.findLoopTops();
+    const { marks } = this;
+    marks?.start(() => {
+      const label = out.newLabel();
+      out.bind(label);
+      return label;
+    });
     for (let block = 0; block < allocation.blockCount; block++) {
       this.block = block;
       this.flags = NO_FLAGS;
@@ -111,11 +124,13 @@ export class FunctionEmitter {
       if (loopTops[block] === LoopSize.Small) out.align(32, 31);
       else if (loopTops[block] === LoopSize.Large) out.align(16, 10);
       out.bind(this.labels[block]);
+      if (block > 0) marks?.reach(allocation.stepStart(block));
       if (startsFrame) frame.emitPrologue();
       const end = allocation.stepEnd(block);
       for (let step = allocation.stepStart(block); step < end; step++) this.step(step);
     }
     this.emitTail();
+    marks?.end();
   }
 
   private findLoopTops(): Uint8Array {
@@ -156,6 +171,7 @@ export class FunctionEmitter {
     const { cursor } = this;
     const { allocation } = cursor;
     const kind = allocation.kind(step);
+    this.marks?.reach(step);
     if (kind === StepKind.Jump) {
       this.jump(allocation.jumpTarget(step));
     } else if (kind === StepKind.Move) {

@@ -67,8 +67,19 @@ export class Frame {
   }
 
   slot(slot: number, displacement: number, index: Register, scale: number): Operand {
-    const offset = this.bias + (this.slotOffsets.get(slot) ?? 0) + displacement;
-    return this.out.memory(this.base, offset, index, scale);
+    return this.out.memory(this.base, this.slotFromBase(slot) + displacement, index, scale);
+  }
+
+  get localBase(): Register {
+    return this.base;
+  }
+
+  slotFromBase(slot: number): number {
+    return this.bias + this.offsetOfSlot(slot);
+  }
+
+  get spillFromBase(): number {
+    return this.bias + this.spillOffset;
   }
 
   /** From the stack pointer, in a frame whose size is fixed. */
@@ -82,7 +93,7 @@ export class Frame {
   }
 
   spill(offset: number): Operand {
-    return this.out.memory(this.base, this.bias + this.spillOffset + offset);
+    return this.out.memory(this.base, this.spillFromBase + offset);
   }
 
   incoming(offset: number): Operand {

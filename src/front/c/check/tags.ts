@@ -191,6 +191,7 @@ export function declareEnumerator(
     position,
     type,
     value,
+    tag,
     mayBeUnused: false,
   };
   if (tag.original === null) checkRedeclaration(checker, name, position);

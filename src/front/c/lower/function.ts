@@ -43,17 +43,21 @@ export function lowerFunction(
   }
   emitDispatch(context);
   context.flow.finish();
+  if (unit.describer?.hasVariables) context.frame.noteVariables(definition.locals);
   return fn;
 }
 
 function receiveParameters(context: Context, parameters: readonly Local[]): void {
-  const { fn, frame } = context;
+  const { fn, frame, unit } = context;
   let index = 0;
   if (returnsAggregate(fn.signature)) context.resultAddress = fn.parameter(ENTRY, index++);
   for (const local of parameters) {
     const { type } = local;
     const value = fn.parameter(ENTRY, index++);
-    const mayBreakUp = !local.isAddressTaken && type.size <= LARGEST_COPIED_PARAMETER;
+    // A debugger can find a slot at any time, but the caller's memory only while its address is live.
+    const isWatched = unit.describer !== null && !unit.options.optimizes;
+    const mayBreakUp =
+      isWatched || (!local.isAddressTaken && type.size <= LARGEST_COPIED_PARAMETER);
     if (isInMemory(type) && !mayBreakUp && local.align <= type.plain.align) {
       frame.bind(local, value);
     } else {

@@ -9,12 +9,23 @@ import { Attribute, type Data, type Module, NO_GLOBAL } from "../../../ir/module
 import type { Target } from "../../../ir/target.ts";
 import { type Global, Label, type StaticData, type TranslationUnit } from "../tree/declarations.ts";
 import { isComplete, TypeKind } from "../types/type.ts";
+import type { Describer } from "./debug/describe.ts";
 import { lowerFunction } from "./function.ts";
 import type { LowerOptions } from "./options.ts";
 import { UnitContext } from "./unit-context.ts";
 
-export function lower(unit: TranslationUnit, target: Target, options: LowerOptions): Module {
-  const context = new UnitContext(unit, target, { ...options, ...unit.requestedOptions });
+export function lower(
+  unit: TranslationUnit,
+  target: Target,
+  options: LowerOptions,
+  describer: Describer | null = null,
+): Module {
+  const context = new UnitContext(
+    unit,
+    target,
+    { ...options, ...unit.requestedOptions },
+    describer,
+  );
   const { module } = context;
   for (const global of unit.globals) requireIfRoot(context, global);
   for (let global = context.nextRequired(); global !== undefined; global = context.nextRequired()) {
@@ -45,6 +56,9 @@ function requireIfRoot(context: UnitContext, global: Global): void {
 
 function define(context: UnitContext, global: Global): void {
   const symbol = context.symbolOf(global);
+  if (global.definition !== null)
+    context.describer?.describeFunction(global, symbol.id, global.definition);
+  else if (global.data !== null) context.describer?.describeData(global, symbol.id);
   if (global.definition !== null) symbol.body = lowerFunction(context, global, global.definition);
   else if (global.data !== null) symbol.data = lowerData(context, global.data);
   else if (global.aliasOf !== null) symbol.aliasOf = context.require(global.aliasOf);

@@ -3,6 +3,7 @@ import { GlobalKind, type Global as IrGlobal, Module } from "../../../ir/module.
 import type { Target } from "../../../ir/target.ts";
 import type { Global, Label, TranslationUnit } from "../tree/declarations.ts";
 import { Signatures } from "./calls/signatures.ts";
+import type { Describer } from "./debug/describe.ts";
 import { AliasRules } from "./memory/aliasing.ts";
 import type { LowerOptions } from "./options.ts";
 import { declareSymbol } from "./symbols.ts";
@@ -19,7 +20,12 @@ export class UnitContext {
   private readonly pending: Global[] = [];
   private readonly labelSymbols = new Map<Label, number>();
 
-  constructor(unit: TranslationUnit, target: Target, options: LowerOptions) {
+  constructor(
+    unit: TranslationUnit,
+    target: Target,
+    options: LowerOptions,
+    readonly describer: Describer | null,
+  ) {
     this.module = new Module(target);
     this.options = options;
     this.aliasing = new AliasRules(options.strictAliasing);

@@ -1,5 +1,5 @@
 /** The macros whose values are computed: `__LINE__`, `__has_include`, `_Pragma` and their kin. */
-import { baseNameOf } from "../../../source/path.ts";
+import { baseNameOf, mapPrefix } from "../../../source/path.ts";
 import type { Position } from "../../../source/source-map.ts";
 import { TokenKind } from "../lex/token-kind.ts";
 import type { Preprocessor } from "./preprocessor.ts";
@@ -27,17 +27,15 @@ export function defineBuiltinMacros(preprocessor: Preprocessor): void {
       return true;
     });
   };
-  const mapPrefix = (path: string): string => {
-    const pair = options.prefixMap.findLast(([prefix]) => path.startsWith(prefix));
-    return pair === undefined ? path : pair[1] + path.slice(pair[0].length);
-  };
 
   let counter = 0;
   define("__COUNTER__", () => counter++);
   define("__LINE__", (position) => sources.locate(position).line);
-  define("__FILE__", (position) => mapPrefix(sources.locate(position).file));
+  define("__FILE__", (position) => mapPrefix(options.prefixMap, sources.locate(position).file));
   define("__FILE_NAME__", (position) => baseNameOf(sources.locate(position).file));
-  define("__BASE_FILE__", () => mapPrefix(preprocessor.openFiles[0].source.path));
+  define("__BASE_FILE__", () =>
+    mapPrefix(options.prefixMap, preprocessor.openFiles[0].source.path),
+  );
   define("__INCLUDE_LEVEL__", () => preprocessor.openFiles.length - 1);
   define("__TIME__", () => dateParts(options.now()).time);
   define("__DATE__", () => {

@@ -1,4 +1,5 @@
 import type { Target } from "../../../ir/target.ts";
+import type { PrefixMap } from "../../../source/path.ts";
 import type { Dialect } from "../dialect.ts";
 import type { IncludeDirectory } from "./headers.ts";
 
@@ -21,8 +22,8 @@ export interface PreprocessOptions {
   readonly features: LanguageFeatures;
   /** What `__DATE__` and `__TIME__` show, read as UTC. */
   readonly now: () => Date;
-  /** Pairs of a prefix of `__FILE__` and its replacement; the last that matches wins. */
-  readonly prefixMap: readonly (readonly [string, string])[];
+  /** For `__FILE__`. */
+  readonly prefixMap: PrefixMap;
   /** False under `-undef`, which leaves only those that the standard requires. */
   readonly hasPredefinedMacros: boolean;
   readonly hasTrigraphs: boolean;

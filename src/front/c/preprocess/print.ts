@@ -15,6 +15,8 @@ export interface PrintOptions {
   readonly hasLineMarkers: boolean;
   /** `-dD` keeps definitions in place; `-dM` prints only those that hold at the end. */
   readonly definitions: "none" | "in place" | "only";
+  /** Under `-g`: the current folder, for whichever machine compiles the text. */
+  readonly folder?: string;
 }
 
 /** Up to this many blank lines are written rather than a line marker. */
@@ -97,7 +99,10 @@ class Printer implements PreprocessListener {
     this.line = line;
     if (!this.options.hasLineMarkers) return;
     const system = this.sources.isInSystemHeader(this.sources.filePosition(position)) ? " 3" : "";
+    const isFirst = this.length === 0;
     this.writeText(`# ${line} ${quoteString(file)}${MARKER_FLAGS[change]}${system}\n`);
+    const { folder } = this.options;
+    if (isFirst && folder !== undefined) this.writeText(`# 1 ${quoteString(`${folder}//`)}\n`);
     this.isAtLineStart = true;
   }
 

@@ -2,7 +2,7 @@
  * What names refer to, and the translation unit that holds them. All declarations of one entity
  * share one object, which ends up with their composite type and all of their attributes.
  */
-import type { BitField, Type } from "../types/type.ts";
+import type { BitField, Tag, Type } from "../types/type.ts";
 import { type Contract, NO_CONTRACT } from "./contract.ts";
 import type { Expr, Integer } from "./expressions.ts";
 import type { BlockStatement } from "./statements.ts";
@@ -183,6 +183,7 @@ export interface Constant {
   readonly position: number;
   type: Type;
   readonly value: Integer;
+  readonly tag: Tag;
   mayBeUnused: boolean;
 }
 

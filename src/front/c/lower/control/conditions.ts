@@ -35,6 +35,7 @@ export function lowerBranch(
 ): void {
   const { flow, fn } = context;
   if (!flow.isReachable) return;
+  context.builder.position = condition.position;
   let expr = condition;
   let whenTrue = onTrue;
   let whenFalse = onFalse;

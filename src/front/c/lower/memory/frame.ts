@@ -4,6 +4,7 @@
  */
 import type { Func, Slot } from "../../../../ir/function.ts";
 import { NO_VALUE, type Value } from "../../../../ir/ids.ts";
+import { Holding } from "../../../../ir/variable-notes.ts";
 import type { Local } from "../../tree/declarations.ts";
 import { type Type as CType, membersOf, TypeKind, UNKNOWN } from "../../types/type.ts";
 import { variableAlignment } from "../types.ts";
@@ -52,6 +53,14 @@ export class Frame {
     slot.scopeStart = this.blockStarts[this.blockStarts.length - 1];
     this.variables.push(slot);
     return address;
+  }
+
+  noteVariables(locals: readonly Local[]): void {
+    for (const { name, index, position } of locals) {
+      const value = this.addresses[index];
+      if (name !== "" && value !== NO_VALUE)
+        this.fn.notes.push({ value, variable: position, holding: Holding.Address });
+    }
   }
 
   /** Memory that lasts until the end of the current statement. */

@@ -1,7 +1,8 @@
 /** Encodes `.debug_line`, which maps addresses to places in the source (DWARF 5, section 6.2). */
-import { ByteWriter, storeInteger } from "../back/byte-writer.ts";
-import { Relocations } from "../object/model.ts";
-import { encodeText } from "../source/text.ts";
+
+import { Relocations } from "../../object/model.ts";
+import { encodeText } from "../../source/text.ts";
+import { ByteWriter, storeInteger } from "../byte-writer.ts";
 
 export interface LineFile {
   /** Empty for the folder of the compilation. */
