@@ -34,6 +34,7 @@ declare function malloc_trim(padding: word): int32;
 
 const BLOCK_ALIGNMENT = 16;
 const LARGEST_LISTED_BLOCK = 256;
+export const LARGEST_LISTED_CELL = LARGEST_LISTED_BLOCK - WORD;
 const LARGEST_BLOCK = isWasm ? 0x7fffffff : 1 << 47;
 const LONGEST_LIST = 512 * KILOBYTE;
 /** An empty list gets this many bytes at once. */

@@ -13,6 +13,8 @@ import { readWord, sizeOfCell, WORD, WordStack, writeWord } from "../words.ts";
 import { recycle } from "./blocks.ts";
 import {
   COUNT_MASK,
+  MASKED_SIZE,
+  taggedFieldsOf,
   cellIn,
   childSlotBefore,
   FLAG_MASK,
@@ -62,9 +64,8 @@ export function clearSuspicion(marks: int): void {
 /** Strings only lead to strings, and numbers and raw data to nothing. @inline */
 function mayBeInCycle(cell: int): boolean {
   const layout = layoutAt(cell);
-  if (layout.itemsAreValues || layout.size >= 64 * WORD) return true;
-  const taggedWords = ~layout.rawWords & ((1 << (layout.size >> 3)) - 2);
-  return taggedWords !== 0 && !(valueFromBits(cell + CELL_TAG) instanceof StringCell);
+  if (valueFromBits(cell + CELL_TAG) instanceof StringCell) return false;
+  return layout.itemsAreValues || layout.size > MASKED_SIZE || taggedFieldsOf(layout) !== 1;
 }
 
 /** @noinline */

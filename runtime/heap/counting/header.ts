@@ -38,6 +38,9 @@ export const HAS_ATTACHMENT = 2;
 export const IS_GREY = 4;
 export const FLAG_MASK = 7;
 
+/** Every word of a cell past this is a tagged one, up to its items. */
+export const MASKED_SIZE = 64 * WORD;
+
 /** Whether it names a cell that has a count. `malloc` gives nothing below the executable. @inline */
 export function isCounted(word: int): boolean {
   if (isWasm) return namesCell(word) && word > addressOf(symbolAddress("__heap_base"));
@@ -72,6 +75,12 @@ export function isGrey(cell: int): boolean {
 /** @inline */
 export function layoutAt(cell: int): Layout {
   return layoutNamedBy(readWord(cell));
+}
+
+/** A bit for each tagged word before a cell's items, within `MASKED_SIZE`. The first is its layout. @inline */
+export function taggedFieldsOf(layout: Layout): int {
+  const all = layout.size < MASKED_SIZE ? (1 << (layout.size >> 3)) - 1 : -1;
+  return all & ~layout.rawWords;
 }
 
 /** The last slot of a cell that names a counted cell, or 0. @inline */

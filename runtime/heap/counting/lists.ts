@@ -46,7 +46,14 @@ export function copyValues(
 
 /** @noinline */
 export function fillValues(list: ValueList, from: int, to: int, value: Value): void {
-  for (let index = from; index < to; index++) list[index] = value;
+  const items = addressOf(itemsOf(list));
+  const word = bitsOf(value);
+  if (isCounted(word) && to > from) writeCount(word - CELL_TAG, readCount(word - CELL_TAG) + to - from);
+  for (let slot = items + from * WORD; slot < items + to * WORD; slot += WORD) {
+    const old = readWord(slot);
+    writeWord(slot, word);
+    releaseWord(old);
+  }
 }
 
 /** Moves a dense array's items down by one, in constant time on average. @noinline */

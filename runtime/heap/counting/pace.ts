@@ -56,14 +56,18 @@ export function noteShrinking(bytes: int): void {
   if (unlikely(2 * heapBytes < recentPeak)) noteHalving();
 }
 
-/** A cell may be freed in the middle of a change to others, so the trial is left to an allocation. @inline */
+/** @inline */
 export function noteFreed(bytes: int): void {
   freedBytes += bytes;
-  if (unlikely(freedBytes > overdueAt)) noteOverdue();
 }
 
-/** @cold */
-function noteOverdue(): void {
+/** @inline */
+export function isTrialOverdue(): boolean {
+  return unlikely(freedBytes > overdueAt);
+}
+
+/** A cell may be freed in the middle of a change to others, so the trial is left to an allocation. @cold */
+export function hastenTrial(): void {
   overdueAt = freedBytes + (heapBytes + MEGABYTE) * LONGEST_WAIT;
   nextTrialAt = 0;
   freeSpares();

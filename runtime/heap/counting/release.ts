@@ -8,6 +8,8 @@ import {
   type int,
   layoutOf,
   likely,
+  min,
+  trailingZeros,
   type Pointer,
   reinterpret,
   unlikely,
@@ -16,11 +18,14 @@ import {
 import { ExternalMemory } from "../external.ts";
 import { free } from "../memory.ts";
 import { CELL_TAG } from "../values.ts";
-import { isTaggedAt, readWord, scannedSize, sizeOfCell, WORD, writeWord } from "../words.ts";
-import { recycle } from "./blocks.ts";
+import { readWord, scannedSize, sizeOfCell, WORD, writeWord } from "../words.ts";
+import { LARGEST_LISTED_CELL, recycle } from "./blocks.ts";
 import { clearSuspicion, suspect } from "./cycles.ts";
 import {
   COUNT_MASK,
+  cellIn,
+  MASKED_SIZE,
+  taggedFieldsOf,
   FLAG_MASK,
   HAS_ATTACHMENT,
   IS_WEAK_TARGET,
@@ -32,7 +37,7 @@ import {
   writeMarks,
 } from "./header.ts";
 import { clearLinksTo, detachLink } from "./links.ts";
-import { noteFreed, noteGrowth, noteShrinking, prepareForGrowth } from "./pace.ts";
+import { hastenTrial, isTrialOverdue, noteFreed, noteGrowth, noteShrinking, prepareForGrowth } from "./pace.ts";
 import { checkUnfreed } from "./verify.ts";
 
 /** @collector */
@@ -59,12 +64,29 @@ export function releaseWords(words: Pointer, count: int): void {
     releaseWord(readWord(addressOf(words) + index * WORD));
 }
 
-/** For a cell whose count is 1, or has its sign. @noinline @collector */
+/**
+ * For a cell whose count is 1, or has its sign. Most that die take no other with them, and are freed
+ * here with no registers to save.
+ * @noinline @collector
+ */
 export function releaseSlowly(word: int): void {
-  const first = word - CELL_TAG;
-  const count = readCount(first) & COUNT_MASK;
-  if (count > 1) suspect(first, count - 1);
-  else freeCells(condemn(first, 0));
+  const cell = word - CELL_TAG;
+  const count = readCount(cell) & COUNT_MASK;
+  if (count > 1) return suspect(cell, count - 1);
+  const layout = layoutAt(cell);
+  if (readMarks(cell) !== 0 || isCounted(readWord(cell)) || layout.itemsAreValues) return freeCells(cell);
+  const size = sizeOfCell(cell, layout);
+  if (size > LARGEST_LISTED_CELL || isTrialOverdue()) return freeCells(cell);
+  for (let fields = taggedFieldsOf(layout) - 1; fields !== 0; fields &= fields - 1) {
+    const slot = cell + trailingZeros(fields) * WORD;
+    if (!isCounted(readWord(slot))) continue;
+    const childCount = readCount(cellIn(slot));
+    if (childCount <= 1) return freeCells(cell);
+    writeCount(cellIn(slot), childCount - 1);
+    writeWord(slot, 0);
+  }
+  noteFreed(size);
+  recycle(cell, size);
 }
 
 /** Takes a reference from a cell. Gives the list of those to free, which it may have joined. @inline */
@@ -85,27 +107,29 @@ function condemn(cell: int, condemned: int): int {
   return cell;
 }
 
-/** @inline */
+/** @noinline */
 function freeCells(first: int): void {
   let freed = 0;
-  let condemned = first;
+  let condemned = condemn(first, 0);
   do {
     const cell = condemned;
     condemned = readWord(cell - WORD);
     if (unlikely((condemned & FLAG_MASK) !== 0)) condemned = detach(cell, condemned & ~FLAG_MASK);
     const layout = layoutAt(cell);
+    for (let fields = taggedFieldsOf(layout); fields !== 0; fields &= fields - 1) {
+      const word = readWord(cell + trailingZeros(fields) * WORD);
+      if (isCounted(word)) condemned = drop(word - CELL_TAG, condemned);
+    }
     const size = sizeOfCell(cell, layout);
-    let offset = scannedSize(size, layout);
-    do {
-      offset -= WORD;
-      const word = readWord(cell + offset);
-      if (isCounted(word) && isTaggedAt(offset, layout))
-        condemned = drop(word - CELL_TAG, condemned);
-    } while (offset !== 0);
+    const end = cell + scannedSize(size, layout);
+    for (let slot = cell + min(layout.size, MASKED_SIZE); slot < end; slot += WORD) {
+      if (isCounted(readWord(slot))) condemned = drop(cellIn(slot), condemned);
+    }
     recycle(cell, size);
     freed += size;
   } while (condemned !== 0);
   noteFreed(freed);
+  if (isTrialOverdue()) hastenTrial();
 }
 
 /** Undoes what a dead cell's flags stand for. Gives the list of cells to free. @noinline */

@@ -24,6 +24,7 @@ import {
   COUNT_MASK,
   cellIn,
   childSlotBefore,
+  HAS_ATTACHMENT,
   IS_GREY,
   isCounted,
   isGrey,
@@ -43,6 +44,8 @@ import { releaseWord } from "./release.ts";
 const POISON = 0xdd;
 /** In place of a freed cell's layout. */
 const FREED = 0x7ffffffd << 1;
+/** No count, and a flag that sends a release the long way, where that is looked for. */
+const FREED_HEADER = HAS_ATTACHMENT;
 const QUARANTINE_SIZE = 256 * KILOBYTE;
 const LARGEST_QUARANTINED = 2 * KILOBYTE;
 
@@ -64,7 +67,7 @@ export function quarantine(block: int, size: int): void {
     return;
   }
   memset(pointerTo(block), POISON, size);
-  writeWord(block, 0);
+  writeWord(block, FREED_HEADER);
   writeWord(block + WORD, FREED);
   const place = addressOf(quarantined) + nextPlace;
   nextPlace = (nextPlace + WORD) & (QUARANTINE_SIZE - 1);
@@ -74,7 +77,7 @@ export function quarantine(block: int, size: int): void {
 }
 
 function checkUntouched(block: int): void {
-  if (block !== 0 && readWord(block) !== 0)
+  if (block !== 0 && readWord(block) !== FREED_HEADER)
     reportFatalError(cString("a freed cell was retained\n"));
 }
 

@@ -208,7 +208,7 @@ function hashOfBits(bits: int): int {
   return mixHash(randomSeed(), bits) >>> 33;
 }
 
-/** @noinline */
+/** @noinline @neverDrops */
 function hashOfCell(key: Value): int {
   if (key instanceof JSObject) return key.identityHash();
   if (key instanceof JSSymbol) return key.identityHash();

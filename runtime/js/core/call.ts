@@ -40,7 +40,7 @@ export function extraArgument(count: int, index: int): Value {
   return load<Value>(extraArguments, (index - DIRECT_ARGUMENTS) * 8);
 }
 
-/** The arguments from number `start` on, given what the entry was passed. */
+/** The arguments from number `start` on, given what the entry was passed. @neverDrops */
 export function collectArguments(
   count: int,
   first: Value,

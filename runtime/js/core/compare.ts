@@ -12,6 +12,7 @@ import { JSObject } from "./object.ts";
 import { compareStrings, isString, stringsEqual } from "./string.ts";
 import { JSSymbol } from "./symbol.ts";
 
+/** @neverDrops */
 export function strictEquals(left: Value, right: Value): boolean {
   if (areIntegers(left, right)) return left === right;
   if (isString(left)) return isString(right) && stringsEqual(left, right);
@@ -20,10 +21,12 @@ export function strictEquals(left: Value, right: Value): boolean {
   return left instanceof Numeric && right instanceof Numeric && left.compare(right) === Order.Equal;
 }
 
+/** @neverDrops */
 export function sameValueZero(left: Value, right: Value): boolean {
   return strictEquals(left, right) || (isNotANumber(left) && isNotANumber(right));
 }
 
+/** @neverDrops */
 export function sameValue(left: Value, right: Value): boolean {
   if (!isNumber(left) || !isNumber(right)) return strictEquals(left, right);
   if (isNotANumber(left)) return isNotANumber(right);

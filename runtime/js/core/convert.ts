@@ -53,7 +53,7 @@ export const INFINITY: double = 1.0 / 0.0;
 export const STRING_WRAPPER_SHAPE = defineShape(StringWrapper, StringPrototype);
 export const NUMBER_WRAPPER_SHAPE = defineShape(JSWrapper, NumberPrototype);
 
-/** @inline */
+/** @inline @neverDrops */
 export function toBoolean(value: Value): boolean {
   if (value === true) return true;
   if (value === false || isNullish(value)) return false;
@@ -187,6 +187,7 @@ function otherToText(value: Value): string {
   return primitiveToString(toPrimitive(value, "string"));
 }
 
+/** @neverDrops */
 export function primitiveToString(value: Value): string {
   if (isInteger(value)) return integerToString(integerOf(value));
   if (isString(value)) return value;

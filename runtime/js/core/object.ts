@@ -452,6 +452,7 @@ export class JSObject extends Cell {
     if (isArrayAncestor && (flags & ShapeFlag.Unchanged) !== 0) distrustArrays();
   }
 
+  /** @neverDrops */
   identityHash(): int {
     const extra = this.extra;
     if (extra instanceof Overflow) {

@@ -74,6 +74,7 @@ export class PropertyTable extends Sequence {
     return table;
   }
 
+  /** @neverDrops */
   private buildIndex(): Uint32List {
     let size = 32;
     while (size < this.length) size *= 2;

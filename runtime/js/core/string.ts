@@ -87,8 +87,13 @@ export function isWide(text: string): boolean {
 export function baseOf(text: string): StringCell {
   const cell = cellOfString(text);
   if (!(cell instanceof IndirectString)) return cell;
-  if (cell.right !== undefined) linkedWith(IndirectString, flattenRope)(cell, 0);
+  if (cell.right !== undefined) flatten(cell);
   return cellOfString(cell.left);
+}
+
+/** @noinline @neverDrops */
+function flatten(rope: IndirectString): void {
+  linkedWith(IndirectString, flattenRope)(rope, 0);
 }
 
 /** @inline */
@@ -110,7 +115,7 @@ export function codeUnitAt(text: string, index: int): int {
     : otherCodeUnitAt(text, index);
 }
 
-/** @noinline @neverDrops */
+/** @noinline */
 function otherCodeUnitAt(text: string, index: int): int {
   const cell = cellOfString(text);
   if (cell instanceof WideString) return cell[index];
@@ -165,7 +170,11 @@ export function copyText(to: StringCell, at: int, text: string): void {
   copyUnits(to, at, baseOf(text), startOf(text), text.length);
 }
 
-/** Fills from the end, so that the usual rope, which leans left, needs no stack. @noinline */
+/**
+ * Fills from the end, so that the usual rope, which leans left, needs no stack. No caller still
+ * uses the pieces that it lets go of.
+ * @noinline @neverDrops
+ */
 function flattenRope(rope: IndirectString, room: int): void {
   const flat = makeFlatString(rope.length + room, rope.isWide);
   let pending: List<string> | undefined;
@@ -203,7 +212,6 @@ function isRope(text: string): boolean {
   return cell instanceof IndirectString && cell.right !== undefined;
 }
 
-/** @neverDrops */
 export function concatenate(left: string, right: string): string {
   const start = cellOfString(left);
   const end = cellOfString(right);
@@ -265,7 +273,7 @@ function extendRope(start: IndirectString, piece: string, hasFilledBuffer: boole
   return rope;
 }
 
-/** The units from `start` up to `end`, both within the text. @neverDrops */
+/** The units from `start` up to `end`, both within the text. */
 export function substring(text: string, start: int, end: int): string {
   const length = end - start;
   if (length <= 0) return "";
@@ -336,7 +344,7 @@ export function stringsEqual(left: string, right: string): boolean {
   return one.length === 0 || load<int>(itemsOf(one), 0) === load<int>(itemsOf(other), 0);
 }
 
-/** The two have one length. @noinline @neverDrops */
+/** The two have one length. @noinline */
 function haveSameUnits(left: string, right: string): boolean {
   const one = cellOfString(left);
   const other = cellOfString(right);
@@ -349,7 +357,7 @@ function haveSameUnits(left: string, right: string): boolean {
   return true;
 }
 
-/** Negative, zero or positive, by code units. @neverDrops */
+/** Negative, zero or positive, by code units. */
 export function compareStrings(left: string, right: string): int {
   const one = baseOf(left);
   const other = baseOf(right);
@@ -385,7 +393,7 @@ export function mixHash(state: int, word: int): int {
 
 const HASH_MULTIPLIER = (0x2d358dcc << 32) | 0xaa6c78a5;
 
-/** Takes four units at a time, so that narrow and wide forms of one text agree. @noinline @neverDrops */
+/** Takes four units at a time, so that narrow and wide forms of one text agree. @noinline */
 function computeStringHash(text: string): int {
   const base = baseOf(text);
   const end = startOf(text) + text.length;

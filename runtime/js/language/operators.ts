@@ -170,7 +170,7 @@ export function complementValue(value: Value): Value {
   return boxInteger(~doubleToInt32(numberOf(numeric)));
 }
 
-/** `++` or `--` on a number or a BigInt. */
+/** `++` or `--` on a number or a BigInt. @neverDrops */
 export function stepValue(value: Value, step: int): Value {
   return value instanceof Numeric ? value.stepped(step) : boxNumber(numberOf(value) + step);
 }
