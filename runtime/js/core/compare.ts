@@ -84,11 +84,7 @@ export function instanceOf(value: Value, target: Value): boolean {
   if (!(target instanceof JSObject)) {
     throwTypeError("Right-hand side of 'instanceof' is not an object");
   }
-  return instanceOfBy(target.get(Symbol.hasInstance, target), value, target);
-}
-
-/** The rest of it, given the target's `Symbol.hasInstance`. */
-export function instanceOfBy(test: Value, value: Value, target: JSObject): boolean {
+  const test = target.get(Symbol.hasInstance, target);
   if (!isNullish(test)) return toBoolean(call1(test, target, value));
   if (!isCallable(target)) throwTypeError("Right-hand side of 'instanceof' is not callable");
   return ordinaryHasInstance(target, value);
@@ -105,7 +101,7 @@ export function ordinaryHasInstance(target: Value, value: Value): boolean {
   return inheritsFrom(value, requireInstancePrototype(target.get("prototype", target)));
 }
 
-export function requireInstancePrototype(prototype: Value): JSObject {
+function requireInstancePrototype(prototype: Value): JSObject {
   if (!(prototype instanceof JSObject)) {
     throwTypeError(
       `Function has non-object prototype '${describeValue(prototype)}' in instanceof check`,

@@ -1,5 +1,6 @@
 /** Making ordinary objects. */
-import { type int, likely, min, reinterpret, type Value } from "../../system.ts";
+import { type int, isLinked, likely, min, reinterpret, type Value } from "../../system.ts";
+import { installGuesses } from "../profile/guesses.ts";
 import { Attributes } from "./descriptor.ts";
 import { JSFunction } from "./function.ts";
 import { JSObject } from "./object.ts";
@@ -14,7 +15,17 @@ export function makeObject(): JSObject {
 
 export function makeObjectWith(prototype: JSObject | null): JSObject {
   if (prototype === ObjectPrototype) return makeObject();
-  return new JSObject(rootShape(OBJECT_SHAPE, prototype, OBJECT_SHAPE.inlineCount));
+  const slots = OBJECT_SHAPE.inlineCount;
+  if (isLinked(installGuesses) && prototype !== null)
+    return new JSObject(roomyRoot(prototype, slots));
+  return new JSObject(rootShape(OBJECT_SHAPE, prototype, slots));
+}
+
+/** With at least so many slots, and more if its objects are known to need them. */
+function roomyRoot(prototype: JSObject, slots: int): Shape {
+  let shape = rootShape(OBJECT_SHAPE, prototype, slots);
+  while (shape.wantedSlots !== 0) shape = rootShape(OBJECT_SHAPE, prototype, shape.wantedSlots);
+  return shape;
 }
 
 /**
@@ -48,8 +59,7 @@ function findInstanceShape(newTarget: JSFunction): Shape {
   const given = newTarget.get("prototype", newTarget);
   const prototype = given instanceof JSObject ? given : ObjectPrototype;
   const expected = expectedFieldCount(newTarget);
-  let shape = rootShape(OBJECT_SHAPE, prototype, expected > 0 ? expected : 2);
-  while (shape.wantedSlots !== 0) shape = rootShape(OBJECT_SHAPE, prototype, shape.wantedSlots);
+  const shape = roomyRoot(prototype, expected > 0 ? expected : 2);
   if (!newTarget.isOrdinary("prototype")) return shape;
   const slot = newTarget.findSlot("prototype");
   if (slot !== NOT_FOUND && (newTarget.attributesAt(slot) & Attributes.Accessor) === 0) {

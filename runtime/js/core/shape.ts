@@ -9,12 +9,15 @@ import { readWeak, writeWeak } from "../../heap/manager.ts";
 import {
   hole,
   type int,
+  isLinked,
+  linkedWith,
   min,
   reinterpret,
   type uint8,
   type uint16,
   type uint32,
 } from "../../system.ts";
+import { foretellSlots, installGuesses } from "../profile/guesses.ts";
 import { nextIdentityHash } from "./identity.ts";
 import type { Key } from "./key.ts";
 import type { JSObject } from "./object.ts";
@@ -170,6 +173,7 @@ export function rootShape(model: Shape, prototype: JSObject | null, inlineCount:
   root.parent = first;
   if (prototype === null) rootsWithoutPrototype = root;
   else prototype.shape.roots = root;
+  if (isLinked(installGuesses)) linkedWith(installGuesses, foretellSlots)(root);
   return root;
 }
 

@@ -17,25 +17,22 @@ import { JSTypedArray } from "../buffers/typed-array.ts";
 import { JSArray } from "../core/array.ts";
 import { Assumption, epoch } from "../core/assumptions.ts";
 import { call0, call1 } from "../core/call.ts";
-import {
-  inheritsFrom,
-  instanceOf,
-  instanceOfBy,
-  requireInstancePrototype,
-} from "../core/compare.ts";
+import { inheritsFrom, instanceOf, ordinaryHasInstance } from "../core/compare.ts";
+import { methodOf } from "../core/declare.ts";
 import { Attributes } from "../core/descriptor.ts";
 import { throwReferenceError } from "../core/errors.ts";
-import { JSFunction } from "../core/function.ts";
+import { isCallable, JSFunction } from "../core/function.ts";
 import { describeKey, type Key, keyHash } from "../core/key.ts";
 import { JSObject } from "../core/object.ts";
 import { getProperty } from "../core/properties.ts";
 import { NOT_FOUND } from "../core/property-table.ts";
-import { GlobalObject } from "../core/prototypes.ts";
+import { FunctionPrototype, GlobalObject } from "../core/prototypes.ts";
 import { type Shape, ShapeFlag } from "../core/shape.ts";
 import { isString } from "../core/string.ts";
 import { getPrivateMember, writeByMode } from "./access.ts";
 import { AccessMode, type Lookup, lookUp, Outcome } from "./lookups.ts";
 
+const ORDINARY_INSTANCE_TEST = methodOf(FunctionPrototype, Symbol.hasInstance);
 const SHARED_LOOKUPS = 2048;
 /** A place that has been refilled this often sees many layouts, and keeps what it has. */
 const MOST_REFILLS = 12;
@@ -94,8 +91,7 @@ function isCurrent(entry: Value, receiver: Cell, cache: PropertyCache): boolean 
   return isSame && lookup.mode === cache.mode && lookup.epoch === epoch;
 }
 
-/** @noinline */
-function refill(receiver: Cell, cache: PropertyCache): Lookup {
+function sharedLookup(receiver: Cell, cache: PropertyCache): Lookup {
   const table = sharedLookups ?? new ValueList(SHARED_LOOKUPS);
   sharedLookups = table;
   if (cache.hash === 0) cache.hash = (keyHash(cache.key) + cache.mode * 97) | 0x8000;
@@ -106,7 +102,12 @@ function refill(receiver: Cell, cache: PropertyCache): Lookup {
     const found = lookUp(receiver, cache.key, cache.mode);
     table[bucket] = found;
   }
-  const lookup = reinterpret<Lookup>(table[bucket]);
+  return reinterpret<Lookup>(table[bucket]);
+}
+
+/** @noinline */
+function refill(receiver: Cell, cache: PropertyCache): Lookup {
+  const lookup = sharedLookup(receiver, cache);
   if (cache.refills < MOST_REFILLS) {
     cache.refills++;
     remember(cache, lookup, receiver);
@@ -217,25 +218,42 @@ function getUncached(receiver: Value, cache: PropertyCache): Value {
   return getProperty(receiver, cache.key);
 }
 
-/** `instanceof`. The caches are for the target's `Symbol.hasInstance` and its `prototype`. */
-export function instanceOfCached(
-  value: Value,
-  target: Value,
-  testCache: PropertyCache,
-  prototypeCache: PropertyCache,
-): boolean {
-  if (!(target instanceof JSFunction) || target.info.source === undefined)
-    return instanceOf(value, target);
-  const test = getMethodInline(target, testCache);
-  if (
-    !(test instanceof JSFunction) ||
-    test.info.source !== undefined ||
-    test.info.name !== "[Symbol.hasInstance]"
-  ) {
-    return instanceOfBy(test, value, target);
-  }
+/** `instanceof`. The cache holds the layout of one ordinary constructor, and its prototype. @inline */
+export function instanceOfInline(value: Value, target: Value, cache: PropertyCache): boolean {
+  if (!likely(hasLayout(target, cache.heldLayout))) return instanceOfCached(value, target, cache);
   if (!(value instanceof JSObject)) return false;
-  return inheritsFrom(value, requireInstancePrototype(getCached(target, prototypeCache)));
+  const prototype = reinterpret<JSObject>(cache.value);
+  return value.shape.prototype === prototype || inheritsFrom(value, prototype);
+}
+
+/** @noinline */
+export function instanceOfCached(value: Value, target: Value, cache: PropertyCache): boolean {
+  if (!hasLayout(target, cache.heldLayout)) {
+    if (!(target instanceof JSFunction) || !hasOrdinaryInstanceTest(target, cache))
+      return instanceOf(value, target);
+    if (cache.refills < MOST_REFILLS) rememberConstructor(target, cache);
+    if (target.layout !== cache.heldLayout) return ordinaryHasInstance(target, value);
+  }
+  return value instanceof JSObject && inheritsFrom(value, reinterpret<JSObject>(cache.value));
+}
+
+/** The cache's key is `Symbol.hasInstance`. */
+function hasOrdinaryInstanceTest(target: JSFunction, cache: PropertyCache): boolean {
+  const lookup = sharedLookup(target, cache);
+  return lookup.outcome === Outcome.Constant && lookup.value === ORDINARY_INSTANCE_TEST;
+}
+
+function rememberConstructor(target: JSFunction, cache: PropertyCache): void {
+  cache.refills++;
+  if (target.boundTarget() !== undefined || !isCallable(target)) return;
+  if (!target.isOrdinary("prototype")) return;
+  const slot = target.findSlot("prototype");
+  if (slot === NOT_FOUND || !(target.slotAt(slot) instanceof JSObject)) return;
+  // Watching may give it another shape, which the test must then be looked up for too.
+  if (!target.watchValue(slot) || !hasOrdinaryInstanceTest(target, cache)) return;
+  cache.heldLayout = target.layout;
+  cache.value = target.slotAt(slot);
+  cache.hold();
 }
 
 /** The cache holds the variable's value while `heldLayout` is not zero. @inline */

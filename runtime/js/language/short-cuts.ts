@@ -1,6 +1,6 @@
 /** The usual cases of some built-in functions, which the compiler inlines where it sees a call. */
 
-import { integerOf, isInteger } from "../../heap/values.ts";
+import { integerOf, isCell, isInteger } from "../../heap/values.ts";
 import {
   type double,
   doubleToBits,
@@ -13,7 +13,17 @@ import {
   type Value,
 } from "../../system.ts";
 import { isFastArray, type JSArray } from "../core/array.ts";
-import { isString, stringOfUnit } from "../core/string.ts";
+import { Attributes } from "../core/descriptor.ts";
+import type { Key } from "../core/key.ts";
+import type { JSObject } from "../core/object.ts";
+import { OBJECT_SHAPE } from "../core/prototypes.ts";
+import {
+  cellOfString,
+  flatUnitAt,
+  IndirectString,
+  isString,
+  stringOfUnit,
+} from "../core/string.ts";
 import { getElement } from "./access.ts";
 
 /** Whether each way of rounding gives an integer, and so neither -0 nor anything too large. @inline */
@@ -78,6 +88,29 @@ export function canReadUnit(receiver: Value, index: Value): boolean {
 /** @inline */
 export function doReadUnit(text: string, index: Value): int {
   return text.charCodeAt(integerOf(index));
+}
+
+/** Whether a plain object, of whatever shape, has an ordinary property in that slot. @inline */
+export function hasFieldInSlot(receiver: Value, key: Key, slot: int): boolean {
+  if (!likely(isCell(receiver) && receiver.layout.classId === OBJECT_SHAPE.classId)) return false;
+  const shape = reinterpret<JSObject>(receiver).shape;
+  if (!likely(slot < shape.count && slot < shape.inlineCount && shape.rawWords === 0)) return false;
+  return (
+    likely(shape.table.keyAt(slot) === key) && shape.table.attributesAt(slot) === Attributes.Plain
+  );
+}
+
+/** As `canReadUnit`, but not of a rope, so that reading needs no call. @inline */
+export function canReadFlatUnit(receiver: Value, index: Value): boolean {
+  if (!canReadUnit(receiver, index)) return false;
+  return !(receiver instanceof IndirectString) || receiver.right === undefined;
+}
+
+/** @inline */
+export function doReadFlatUnit(text: string, index: Value): int {
+  const cell = cellOfString(text);
+  if (!(cell instanceof IndirectString)) return flatUnitAt(cell, integerOf(index));
+  return flatUnitAt(cellOfString(cell.left), cell.start + integerOf(index));
 }
 
 /** `receiver[key]`, for what is expected to be a string. @inline */

@@ -76,16 +76,19 @@ export function placeOf(way: Way, lookup: Lookup, receiver: Cell): int {
 export function nameOfLayout(cell: Cell): string {
   if (!(cell instanceof JSObject)) return isString(cell) ? "string" : "";
   const shape = cell.shape;
+  if (!shape.has(ShapeFlag.Unique)) return nameOfShape(shape);
+  // A built-in object has only the properties that its program can reach.
+  if (!(cell instanceof JSFunction)) return shape.inlineCount === 0 ? "" : nameOfShape(shape);
+  if (cell.info.source === undefined) return "";
+  const name = new StringBuilder();
+  appendFunction(name, cell);
+  return `${name.finish()}:${nameOfShape(shape)}`;
+}
+
+/** A semicolon stands before the first key that is in the overflow. */
+export function nameOfShape(shape: Shape): string {
   const name = new StringBuilder();
   const isUnique = shape.has(ShapeFlag.Unique);
-  if (isUnique && cell instanceof JSFunction) {
-    if (cell.info.source === undefined) return "";
-    appendFunction(name, cell);
-    name.append(":");
-  } else if (isUnique && shape.inlineCount === 0) {
-    // A built-in object has only the properties that its program can reach.
-    return "";
-  }
   const prototype = shape.prototype;
   if (prototype !== null) appendOwner(name, prototype);
   name.append("{");

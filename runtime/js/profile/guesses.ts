@@ -9,16 +9,17 @@ import { isCell } from "../../heap/values.ts";
 import { min, reinterpret, type uint8, type uint32, type Value } from "../../system.ts";
 import { Assumption } from "../core/assumptions.ts";
 import type { Key } from "../core/key.ts";
+import type { Shape } from "../core/shape.ts";
 import { compareStrings } from "../core/string.ts";
-import { getCached, getLength, PropertyCache, setCached } from "../language/caches.ts";
+import { getCached, getLength, type PropertyCache, setCached } from "../language/caches.ts";
 import { otherSloppyReceiver } from "../language/invocation.ts";
 import { lookUp } from "../language/lookups.ts";
-import { nameOfLayout, placeOf, Way, wayOf } from "./descriptions.ts";
+import { nameOfLayout, nameOfShape, placeOf, Way, wayOf } from "./descriptions.ts";
 
 /** The most slow accesses that a layout is left to before it is looked at again. */
 const LONGEST_WAIT = 20000;
 
-/** The compiler makes these, and the two classes below. */
+/** The compiler makes these, and guesses. */
 export class Claim extends Cell {
   declare key: Key;
   /** The constant, the accessor or the new shape. It is filled in, unless the claim names it. */
@@ -36,6 +37,8 @@ export class Guess extends Assumption {
   declare layouts: ValueList;
   declare number: uint32;
   declare setbacks: uint32;
+  /** For a root, how many slots its objects come to need. */
+  declare slots: uint8;
 
   override forget(): void {
     for (let index = 0; index < this.layouts.length; index++) {
@@ -83,53 +86,69 @@ export class Guess extends Assumption {
   }
 }
 
-/** For the slow path of an access that has guesses. */
-export class GuessingCache extends PropertyCache {
-  /** All of the program's, in order of name. */
-  declare guesses: ValueList<Guess>;
+/** In order of name. */
+let guesses: ValueList<Guess> | undefined;
+
+/** A program that is built from a profile calls this first. @noinline */
+export function installGuesses(given: ValueList<Guess>): void {
+  guesses = given;
+}
+
+function guessNamed(name: string): Guess | undefined {
+  const all = guesses;
+  if (all === undefined) return undefined;
+  let low = 0;
+  let high = all.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (compareStrings(all[middle].name, name) < 0) low = middle + 1;
+    else high = middle;
+  }
+  return low < all.length && all[low].name === name ? all[low] : undefined;
+}
+
+/** Gives even the first object of a new root the room that the profile saw its kind come to need. */
+export function foretellSlots(root: Shape): void {
+  const guess = guessNamed(nameOfShape(root));
+  if (guess !== undefined && guess.slots > root.inlineCount) root.wantedSlots = guess.slots;
 }
 
 /** @inline */
-function noteMiss(receiver: Value, cache: GuessingCache): void {
+function noteMiss(receiver: Value): void {
   if (!isCell(receiver) || receiver.layout.guess > 0) return;
   if (receiver.layout.guess < 0) receiver.layout.guess++;
-  else findGuess(receiver, cache.guesses);
+  else findGuess(receiver);
 }
 
 /** @noinline */
-function findGuess(receiver: Cell, guesses: ValueList<Guess>): void {
-  const name = nameOfLayout(receiver);
-  let low = 0;
-  let high = guesses.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (compareStrings(guesses[middle].name, name) < 0) low = middle + 1;
-    else high = middle;
-  }
-  if (low < guesses.length && guesses[low].name === name) guesses[low].consider(receiver);
+function findGuess(receiver: Cell): void {
+  const guess = guessNamed(nameOfLayout(receiver));
+  if (guess !== undefined) guess.consider(receiver);
   else receiver.layout.guess = -LONGEST_WAIT;
 }
 
+// The slow paths of code that tests for guesses.
+
 /** @noinline */
-export function getUnguessed(receiver: Value, cache: GuessingCache): Value {
-  noteMiss(receiver, cache);
+export function getUnguessed(receiver: Value, cache: PropertyCache): Value {
+  noteMiss(receiver);
   return getCached(receiver, cache);
 }
 
 /** @noinline */
-export function getUnguessedLength(receiver: Value, cache: GuessingCache): Value {
-  noteMiss(receiver, cache);
+export function getUnguessedLength(receiver: Value, cache: PropertyCache): Value {
+  noteMiss(receiver);
   return getLength(receiver, cache);
 }
 
 /** @noinline */
-export function setUnguessed(receiver: Value, value: Value, cache: GuessingCache): void {
-  noteMiss(receiver, cache);
+export function setUnguessed(receiver: Value, value: Value, cache: PropertyCache): void {
+  noteMiss(receiver);
   setCached(receiver, value, cache);
 }
 
 /** @noinline */
-export function unguessedSloppyReceiver(receiver: Value, cache: GuessingCache): Value {
-  noteMiss(receiver, cache);
+export function unguessedSloppyReceiver(receiver: Value): Value {
+  noteMiss(receiver);
   return otherSloppyReceiver(receiver);
 }

@@ -34,13 +34,17 @@ import { malloc } from "../core/libc.ts";
 import { makeObjectWith } from "../core/make.ts";
 import { JSObject } from "../core/object.ts";
 import { NOT_FOUND } from "../core/property-table.ts";
-import { FunctionPrototype } from "../core/prototypes.ts";
-import { isString } from "../core/string.ts";
+import { FunctionPrototype, OBJECT_SHAPE, ObjectPrototype } from "../core/prototypes.ts";
+import { MOST_INLINE_SLOTS, rootShape } from "../core/shape.ts";
+import { isString, isWide, stringHash } from "../core/string.ts";
 import { StringBuilder } from "../core/string-builder.ts";
 import { itemOrHole } from "../language/access.ts";
 import type { PropertyCache } from "../language/caches.ts";
 import { AccessMode, lookUp } from "../language/lookups.ts";
-import { canPop, canReadUnit } from "../language/short-cuts.ts";
+import { canPop, canReadFlatUnit } from "../language/short-cuts.ts";
+import { FLAG_LETTERS } from "../regexp/pattern/program.ts";
+import { JSRegExp } from "../regexp/regexp.ts";
+import type { Pattern } from "../regexp/search.ts";
 import { appendPrintable, nameOfLayout, placeOf, Way, wayOf } from "./descriptions.ts";
 
 /** @symbol __quern_profile_see */
@@ -48,6 +52,7 @@ declare function countSighting(site: Pointer, label: Pointer): void;
 
 const CALL = methodOf(FunctionPrototype, "call");
 const KIND_BITS = 3;
+const RECENT_PATTERNS = 1 << 12;
 const OBSERVATIONS = 1 << 14;
 /** Objects that are used as dictionaries could otherwise give no end of labels. */
 const MOST_LABELS = 200000;
@@ -74,7 +79,7 @@ class Label extends Cell {
 /** Saves describing the same access again and again. */
 class Observation extends Cell {
   constructor(
-    readonly receiverLayout: Layout,
+    public receiverLayout: Layout,
     readonly key: Key,
     readonly mode: int,
     readonly epoch: int,
@@ -175,6 +180,10 @@ export function recordCall(
     see(site, `call ${identityOf(receiver)}`);
   } else if (!(callee instanceof JSFunction) || callee.info.source !== undefined) {
     recordCallee(site, callee);
+  } else if (receiver instanceof JSRegExp && isString(first)) {
+    countSighting(site, patternLabel(receiver.pattern, isWide(first)).bytes);
+  } else if (first instanceof JSRegExp && isString(receiver)) {
+    countSighting(site, patternLabel(first.pattern, isWide(receiver)).bytes);
   } else if (isUsualCall(callee.info.name, receiver, first)) {
     seeKinds(site, labelOf(callee.info.name), first, second, undefined);
   } else {
@@ -186,12 +195,45 @@ export function recordCall(
 function isUsualCall(name: string, receiver: Value, first: Value): boolean {
   if (name === "push") return isFastArray(receiver);
   if (name === "pop") return canPop(receiver);
-  if (name === "charCodeAt") return canReadUnit(receiver, first);
+  if (name === "charCodeAt") return canReadFlatUnit(receiver, first);
   // A bound function, say, may have any name.
   for (let index = 0; index < name.length; index++) {
     if (!unsignedLess(name.charCodeAt(index) - 0x30, 0x4b)) return false;
   }
   return name !== "";
+}
+
+/** Triples of a pattern, and its labels for Latin-1 and for wide input. */
+let recentPatterns: ValueList | undefined;
+
+function patternLabel(pattern: Pattern, isForWide: boolean): Label {
+  const recent = recentPatterns ?? new ValueList(3 * RECENT_PATTERNS);
+  recentPatterns = recent;
+  const entry = 3 * ((stringHash(pattern.source) + pattern.flags) & (RECENT_PATTERNS - 1));
+  if (recent[entry] !== pattern) {
+    const text = describePattern(pattern);
+    const narrow = labelOf(`pattern latin1 ${text}`);
+    const wide = labelOf(`pattern wide ${text}`);
+    recent[entry] = pattern;
+    recent[entry + 1] = narrow;
+    recent[entry + 2] = wide;
+  }
+  return reinterpret<Label>(recent[entry + (isForWide ? 2 : 1)]);
+}
+
+/** Its flags after a slash, and its source with `%N;` for code unit N if that is not printable. */
+function describePattern(pattern: Pattern): string {
+  const text = new StringBuilder();
+  text.append("/");
+  for (let bit = 0; bit < FLAG_LETTERS.length; bit++)
+    if (pattern.has(1 << bit)) text.appendUnit(FLAG_LETTERS.charCodeAt(bit));
+  text.append(" ");
+  for (let index = 0; index < pattern.source.length; index++) {
+    const unit = pattern.source.charCodeAt(index);
+    if (unit > 0x20 && unit < 0x7f && unit !== 0x25) text.appendUnit(unit);
+    else text.append(`%${unit};`);
+  }
+  return text.finish();
 }
 
 // Properties
@@ -244,9 +286,29 @@ function observe(receiver: Cell, key: Key, mode: int): Observation {
   if (known instanceof Observation && known.receiverLayout === receiver.layout) {
     if (known.key === key && known.mode === mode && known.epoch === epoch) return known;
   }
-  const observation = describeAccess(receiver, key, mode);
+  const observation = describeAccess(withRoom(receiver), key, mode);
+  observation.receiverLayout = receiver.layout;
   table[bucket] = observation;
   return observation;
+}
+
+/**
+ * A stand-in for an instance, with its properties in slots of its own. That is how the program will
+ * lay it out when it is built from the profile, which then knows how many it needs.
+ */
+function withRoom(receiver: Cell): Cell {
+  if (!(receiver instanceof JSObject)) return receiver;
+  const shape = receiver.shape;
+  const prototype = shape.prototype;
+  if (prototype === null || prototype === ObjectPrototype || shape.flags !== 0) return receiver;
+  if (shape.classId !== OBJECT_SHAPE.classId) return receiver;
+  let roomy = rootShape(OBJECT_SHAPE, prototype, MOST_INLINE_SLOTS);
+  for (let slot = 0; slot < shape.count; slot++) {
+    const next = roomy.transition(shape.table.keyAt(slot), shape.table.attributesAt(slot));
+    if (next === undefined || slot === MOST_INLINE_SLOTS) return receiver;
+    roomy = next;
+  }
+  return new JSObject(roomy);
 }
 
 function describeAccess(receiver: Cell, key: Key, mode: int): Observation {

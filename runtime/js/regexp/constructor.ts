@@ -44,10 +44,23 @@ export function providePropertyTables(): void {
   host.propertyData = PROPERTY_DATA;
 }
 
+/** The patterns that a profile saw, which the compiler has given machine code. */
+let foretoldPatterns: ValueList<Pattern> | undefined;
+
+export function installPatterns(patterns: ValueList<Pattern>): void {
+  foretoldPatterns = patterns;
+}
+
 function patternWithFlags(source: string, flags: int, letters: string): Pattern {
   const bucket = (stringHash(source) + flags) & (recentPatterns.length - 1);
   const known = recentPatterns[bucket];
   if (known instanceof Pattern && known.flags === flags && known.source === source) return known;
+  const foretold = foretoldPatterns;
+  for (let index = 0; foretold !== undefined && index < foretold.length; index++) {
+    if (foretold[index].flags !== flags || foretold[index].source !== source) continue;
+    recentPatterns[bucket] = foretold[index];
+    return foretold[index];
+  }
   if (isLinked(providePropertyTables)) linkedWith(providePropertyTables, providePropertyTables)();
   try {
     const words = compilePattern(source, flags, host).words;

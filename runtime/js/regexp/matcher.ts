@@ -129,7 +129,7 @@ function isInRanges(ranges: Pointer, code: int): boolean {
 }
 
 /** The position after at most `most` members in wide input, or -1 if there are fewer than `least`. */
-function passWideMembers(
+export function passWideMembers(
   program: Pointer,
   step: Pointer,
   input: Pointer,

@@ -44,6 +44,8 @@ export class Pattern extends Cell {
   names: ValueList | undefined = undefined;
   /** For Latin-1 input. A literal may have one that Quern has compiled for it. */
   readonly matcher: Matcher = attemptLatin1;
+  /** For other input, which only a profile gets one compiled for. */
+  readonly wideMatcher: Matcher = attemptWide;
 
   /** `program` is flat, and holds the bytes that pattern/program.ts describes. */
   constructor(
@@ -180,7 +182,7 @@ export function findMatch(pattern: Pattern, text: string, from: int, isSticky: b
           false,
         )
       : searchUnits(
-          attemptWide,
+          pattern.wideMatcher,
           program,
           advance(itemsOf(base), 2 * startOf(text)),
           text.length,

@@ -84,7 +84,10 @@ export function simplifyShift(builder: Builder, inst: Value): Value {
   const x = fn.first(inst);
   const amount = fn.second(inst);
   if (fn.isInteger(amount, 0)) return x;
-  if (op === Op.RotateLeft) return NO_VALUE;
+  if (op === Op.RotateLeft) {
+    const turns = smallRight(fn, inst, op) + smallRight(fn, fn.first(inst), op);
+    return turns === bitWidth(fn.type(inst)) ? fn.first(fn.first(inst)) : NO_VALUE;
+  }
   if (op === Op.AShr && isNonNegative(fn, x)) return become(fn, inst, Op.LShr, x, amount);
   const width = bitWidth(type);
   const count = fn.isSmallInteger(amount) ? fn.low(amount) : -1;

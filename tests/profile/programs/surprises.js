@@ -50,8 +50,10 @@ const useTyped = (list, index, value) => {
 };
 const useStack = (stack, value) => [stack.push(value), stack.pop()];
 const useText = (text, index) => [text.charCodeAt(index), text[index], text.length];
+const isMade = (value, Maker) => value instanceof Maker;
 const make = (Maker, value) => ({ ...new Maker(value, 2) });
 
+const sample = new Point(0, 0);
 const cases = [
   [operators, (round) => [round + 1, 3]],
   [doubles, (round) => [round + 0.5, round % 2 ? 2 : -2.5]],
@@ -63,6 +65,7 @@ const cases = [
   [useTyped, (round) => [new Float64Array(2), round % 2, round + 0.5]],
   [useStack, (round) => [[], round]],
   [useText, (round) => ["text", round % 4]],
+  [isMade, (round) => [round % 2 ? sample : round, Point]],
   [make, (round) => [round % 2 ? Point : Wrapped, round]],
 ];
 
@@ -127,6 +130,7 @@ if (isSurprising) {
     () => Object.defineProperty(Point.prototype, "y", { set() {}, get: () => 9 }),
     () => Object.defineProperty(Box.prototype, "held", { value: "fixed", writable: true }),
     () => Object.assign(Point, { prototype: { size: () => 0 }, call() {} }),
+    () => Object.defineProperty(Point, Symbol.hasInstance, { value: (value) => value === 8 }),
     () => Object.assign(Wrapped.prototype, { start() {} }),
     () => Object.assign(Math, { floor: () => "floor" }),
     () => Object.assign(String.prototype, { charCodeAt: () => -1 }),

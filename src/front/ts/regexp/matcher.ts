@@ -1,5 +1,5 @@
 /**
- * Turns a literal's steps into a function that matches Latin-1 input, in place of the runtime's
+ * Turns a pattern's steps into a function that matches input of one width, in place of the runtime's
  * interpreter (runtime/js/regexp/matcher.ts), whose stack, registers and rarer tests it shares.
  *
  * Each step is a block that takes the position and the height of the stack of choices. A choice
@@ -30,14 +30,18 @@ export const MATCHER_SIGNATURE = managedSignature(
   false,
 );
 
-export function writeMatcher(builder: ManagedBuilder, pattern: CompiledPattern): void {
-  new MatcherWriter(builder, pattern).write();
+export function writeMatcher(
+  builder: ManagedBuilder,
+  pattern: CompiledPattern,
+  isWide: boolean,
+): void {
+  new MatcherWriter(builder, pattern, isWide).write();
 }
 
-/** The Latin-1 characters at which membership changes. */
-function boundariesOf(guard: Guard): number[] {
+/** The table entries below `end` at which membership changes. */
+function boundariesOf(guard: Guard, end: number): number[] {
   const boundaries: number[] = [];
-  for (let unit = 0; unit < WIDE_ENTRY; unit++) {
+  for (let unit = 0; unit < end; unit++) {
     if (guard.has(unit) !== (boundaries.length % 2 === 1)) boundaries.push(unit);
   }
   return boundaries;
@@ -51,13 +55,17 @@ class MatcherWriter {
   private readonly resumable: Step[] = [];
   private readonly failure: Block;
   private readonly exhaustion: Block;
+  /** How many of a table's entries a character can have. */
+  private readonly entryCount: number;
   private position: Value;
   private top: Value;
 
   constructor(
     private readonly builder: ManagedBuilder,
     private readonly pattern: CompiledPattern,
+    private readonly isWide: boolean,
   ) {
+    this.entryCount = isWide ? WIDE_ENTRY + 1 : WIDE_ENTRY;
     [this.program, this.input, this.length, this.position] = builder.fn.parameters(ENTRY);
     this.top = builder.int(0);
     this.failure = this.addBlock(1);
@@ -96,6 +104,7 @@ class MatcherWriter {
       case StepKind.Member: {
         this.require(builder.binary(Op.SLt, position, length));
         const unit = this.unitAt(position);
+        if (this.isWide && step.kind === StepKind.Member) this.leaveIfWide(step, unit);
         this.require(
           step.kind === StepKind.Unit
             ? builder.binary(Op.Eq, unit, operand)
@@ -138,10 +147,10 @@ class MatcherWriter {
         );
         break;
       case StepKind.LineStart:
-        this.require(this.call("isAtLineStart", input, position, builder.flag(false)));
+        this.require(this.call("isAtLineStart", input, position, builder.flag(this.isWide)));
         break;
       case StepKind.LineEnd:
-        this.require(this.call("isAtLineEnd", input, position, length, builder.flag(false)));
+        this.require(this.call("isAtLineEnd", input, position, length, builder.flag(this.isWide)));
         break;
       case StepKind.Boundary: {
         const isBoundary = this.call(
@@ -150,7 +159,7 @@ class MatcherWriter {
           input,
           position,
           length,
-          builder.flag(false),
+          builder.flag(this.isWide),
         );
         this.require(builder.withConstant(Op.Eq, isBoundary, step.operand));
         break;
@@ -167,7 +176,7 @@ class MatcherWriter {
           input,
           position,
           length,
-          builder.flag(false),
+          builder.flag(this.isWide),
         );
         this.require(builder.withConstant(Op.SGe, this.position, 0));
         break;
@@ -190,6 +199,34 @@ class MatcherWriter {
     this.goTo(step.next);
   }
 
+  private leaveIfWide(member: Step, unit: Value): void {
+    const { builder } = this;
+    this.unless(
+      builder.withConstant(Op.ULt, unit, WIDE_ENTRY),
+      () => {
+        this.position = this.passWideMembers(member, this.position, 1, builder.int(1));
+        this.require(builder.withConstant(Op.SGe, this.position, 0));
+        this.goTo(member.next);
+      },
+      BranchHint.Likely,
+    );
+  }
+
+  private passWideMembers(step: Step, start: Value, least: number, most: Value): Value {
+    const { builder, program, input, length } = this;
+    const fields = builder.offset(program, step.place);
+    return this.call(
+      "passWideMembers",
+      program,
+      fields,
+      input,
+      start,
+      length,
+      builder.int(least),
+      most,
+    );
+  }
+
   private writeFork(step: Step): void {
     const { builder, position } = this;
     const [preferred, other] = [step.next.guard, step.other.guard];
@@ -201,11 +238,11 @@ class MatcherWriter {
       if (preferred.has(END_ENTRY) && other.has(END_ENTRY)) tryBoth();
       else this.goTo(preferred.has(END_ENTRY) ? step.next : step.other);
     });
-    const unit = this.unitAt(position);
+    const unit = this.entryAt(position);
     this.unless(this.isIn(step, unit), () => this.goTo(step.other));
     const shared = new Guard();
     shared.addShared(preferred, other);
-    if (boundariesOf(shared).length === 0) {
+    if (boundariesOf(shared, this.entryCount).length === 0) {
       this.goTo(step.next);
       return;
     }
@@ -224,16 +261,30 @@ class MatcherWriter {
       const most = this.plus(first, step.maximum);
       end = builder.select(builder.binary(Op.SLt, most, length), most, length);
     }
-    const [loop, done] = [this.addBlock(1), this.addBlock(1)];
+    const [loop, done] = [this.addBlock(1), this.addBlock(2)];
     builder.jump(loop, [first]);
     const position = this.enter(loop);
-    this.unless(builder.binary(Op.SLt, position, end), () => builder.jump(done, [position]));
-    this.unless(this.isIn(step, this.unitAt(position)), () => builder.jump(done, [position]));
+    const stop = (): void => builder.jump(done, [position, limit]);
+    this.unless(builder.binary(Op.SLt, position, end), stop);
+    const unit = this.unitAt(position);
+    if (this.isWide) {
+      // The runtime takes over at the first character beyond Latin-1, which may be a pair of units.
+      const finish = (): void => {
+        const most = builder.binary(Op.Sub, this.plus(first, step.maximum), position);
+        const least = this.passWideMembers(step, first, step.minimum, builder.int(step.minimum));
+        this.require(builder.withConstant(Op.SGe, least, 0));
+        builder.jump(done, [this.passWideMembers(step, position, 0, most), least]);
+      };
+      const isNarrow = builder.withConstant(Op.ULt, unit, WIDE_ENTRY);
+      this.unless(isNarrow, step.kind === StepKind.Skip ? stop : finish, BranchHint.Likely);
+    }
+    this.unless(this.isIn(step, unit), stop);
     builder.jump(loop, [this.plus(position, 1)]);
 
     this.position = this.enter(done);
-    if (step.minimum > 0) this.require(builder.binary(Op.SGe, this.position, limit));
-    if (step.kind === StepKind.Run) this.keepRetreat(step.other, limit);
+    const least = builder.fn.parameter(done, 1);
+    if (step.minimum > 0) this.require(builder.binary(Op.SGe, this.position, least));
+    if (step.kind === StepKind.Run) this.keepRetreat(step.other, least);
   }
 
   private writeRetreat(step: Step): void {
@@ -241,10 +292,18 @@ class MatcherWriter {
     const limit = this.call("choiceField", this.top, builder.int(EntryField.Limit));
     const loop = this.addBlock(1);
     builder.jump(loop, [this.position]);
-    const position = this.plus(this.enter(loop), -1);
+    let position = this.plus(this.enter(loop), -1);
+    if (this.isWide && step.operand !== 0) {
+      const isInPair = builder.binary(
+        Op.And,
+        builder.binary(Op.SGt, position, limit),
+        this.call("isInsidePair", this.input, position, this.length),
+      );
+      position = builder.select(isInPair, this.plus(position, -1), position);
+    }
     this.position = position;
     this.unless(builder.binary(Op.SGt, position, limit), () => this.goTo(step.next));
-    this.unless(this.isIn(step, this.unitAt(position)), () => builder.jump(loop, [position]));
+    this.unless(this.isIn(step, this.entryAt(position)), () => builder.jump(loop, [position]));
     this.pushChoice(step, limit);
   }
 
@@ -289,7 +348,9 @@ class MatcherWriter {
   private isInGuard(guard: Guard, fieldPlace: number, unit: Value): Value {
     const { builder } = this;
     const isInverted = guard.has(0);
-    const [first = 0, end = WIDE_ENTRY, ...more] = boundariesOf(guard).slice(isInverted ? 1 : 0);
+    const [first = 0, end = this.entryCount, ...more] = boundariesOf(guard, this.entryCount).slice(
+      isInverted ? 1 : 0,
+    );
     if (more.length > 0) {
       const set = this.pattern.words.items[fieldPlace >> 2];
       const entry = builder.load(Type.I8, builder.advance(this.program, unit), set >> 8);
@@ -302,12 +363,11 @@ class MatcherWriter {
   }
 
   private unitAt(position: Value): Value {
-    const { builder } = this;
-    return builder.resize(
-      Type.I64,
-      builder.load(Type.I8, builder.advance(this.input, position)),
-      false,
-    );
+    return this.call("inputUnit", this.input, position, this.builder.flag(this.isWide));
+  }
+
+  private entryAt(position: Value): Value {
+    return this.call("entryOfUnit", this.unitAt(position), this.builder.flag(this.isWide));
   }
 
   private register(index: number): Value {
@@ -336,10 +396,10 @@ class MatcherWriter {
   }
 
   /** Continues where a condition holds. `leave` must end the block where it does not. */
-  private unless(condition: Value, leave: () => void): void {
+  private unless(condition: Value, leave: () => void, hint = BranchHint.None): void {
     const { builder, position, top } = this;
     const [next, otherwise] = [this.addBlock(0), this.addBlock(0)];
-    builder.branch(condition, next, otherwise);
+    builder.branch(condition, next, otherwise, hint);
     builder.atEnd(otherwise);
     leave();
     builder.atEnd(next);

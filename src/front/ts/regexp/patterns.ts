@@ -13,6 +13,22 @@ import { MATCHER_SIGNATURE, writeMatcher } from "./matcher.ts";
 const MOST_STEPS_EACH = 200;
 const MOST_STEPS_IN_ALL = 1000;
 
+/** With a profile, what it saw used gets this much more. */
+const MOST_SEEN_STEPS_EACH = 2000;
+const MOST_SEEN_STEPS_IN_ALL = 6000;
+
+/** A pattern that a profile saw being matched against input of one width. */
+export interface SeenPattern {
+  readonly source: string;
+  readonly flags: string;
+  readonly isWide: boolean;
+}
+
+interface KnownPattern {
+  readonly cell: PlainCell;
+  readonly compiled: CompiledPattern;
+}
+
 /** From a literal, these keys lead to compiling a pattern with `u` or `v` as the program runs. */
 const KEYS_TO_UNICODE_MODE = ["constructor", "flags", "unicode", "unicodeSets"];
 
@@ -33,18 +49,41 @@ function stepCountOf({ steps }: CompiledPattern): number {
 }
 
 export class Patterns {
-  private readonly known = new Map<string, { cell: PlainCell; compiled: CompiledPattern }>();
+  private readonly known = new Map<string, KnownPattern>();
+  private readonly seen: [KnownPattern, boolean][] = [];
   private readonly literals = new Map<StaticCell, { source: string; flags: string }>();
 
   constructor(private readonly image: Image) {}
 
   /** Parsing has refused any literal that does not compile. */
   cellOf(source: string, flags: string): PlainCell {
+    return (this.find(source, flags) as KnownPattern).cell;
+  }
+
+  /** Given the commonest first. Gives the cells of those that are to have machine code. */
+  foretell(patterns: readonly SeenPattern[]): PlainCell[] {
+    let total = 0;
+    // A single character can make another input wide, so the other width gets what room is left.
+    const others = patterns.map((pattern) => ({ ...pattern, isWide: !pattern.isWide }));
+    for (const { source, flags, isWide } of [...patterns, ...others]) {
+      const pattern = this.find(source, flags);
+      const size = pattern === undefined ? Infinity : stepCountOf(pattern.compiled);
+      if (pattern === undefined || size > MOST_SEEN_STEPS_EACH) continue;
+      if (this.seen.some(([{ cell }, wide]) => cell === pattern.cell && wide === isWide)) continue;
+      total += size;
+      if (total > MOST_SEEN_STEPS_IN_ALL) break;
+      this.seen.push([pattern, isWide]);
+    }
+    return [...new Set(this.seen.map(([{ cell }]) => cell))];
+  }
+
+  private find(source: string, flags: string): KnownPattern | undefined {
     const { image } = this;
-    const literal = `${source}/${flags}`;
+    const literal = `${source}/${[...flags].sort().join("")}`;
     const known = this.known.get(literal);
-    if (known !== undefined) return known.cell;
-    const compiled = compileLiteral(source, flags) as CompiledPattern;
+    if (known !== undefined) return known;
+    const compiled = compileLiteral(source, flags);
+    if (typeof compiled === "string") return undefined;
     const cell = image.cell("Pattern", {
       source: image.text(source),
       program: image.text(programText(compiled)),
@@ -52,10 +91,11 @@ export class Patterns {
       groupCount: compiled.words.items[ProgramField.GroupCount >> 2],
       names: undefined,
       matcher: { id: image.runtimeFunction("attemptLatin1").id },
+      wideMatcher: { id: image.runtimeFunction("attemptWide").id },
     });
     this.known.set(literal, { cell, compiled });
     this.literals.set(cell, { source, flags });
-    return cell;
+    return { cell, compiled };
   }
 
   literalOf(cell: StaticCell): { readonly source: string; readonly flags: string } | undefined {
@@ -73,22 +113,28 @@ export class Patterns {
       Attribute.Used;
   }
 
-  /** Gives patterns machine code of their own, the shortest first. */
+  /** Gives patterns machine code of their own: those that were seen, and then the shortest first. */
   compileMatchers(): void {
-    const { image } = this;
-    const { module } = image;
+    for (const [pattern, isWide] of this.seen) this.compileMatcher(pattern, isWide);
+    const done = new Set(this.seen.flatMap(([{ cell }, isWide]) => (isWide ? [] : [cell])));
     const candidates = [...this.known.values()]
+      .filter(({ cell }) => !done.has(cell))
       .map((pattern) => ({ ...pattern, size: stepCountOf(pattern.compiled) }))
       .sort((one, other) => one.size - other.size);
     let total = 0;
-    for (const { cell, compiled, size } of candidates) {
-      total += size;
-      if (size > MOST_STEPS_EACH || total > MOST_STEPS_IN_ALL) break;
-      const matcher = module.declareUnique("matcher", GlobalKind.Function);
-      matcher.attributes |= Attribute.NeverCollects;
-      matcher.body = new Func(module.target, matcher.id, MATCHER_SIGNATURE);
-      writeMatcher(new ManagedBuilder(image, matcher.body), compiled);
-      cell.fields.matcher = matcher;
+    for (const pattern of candidates) {
+      total += pattern.size;
+      if (pattern.size > MOST_STEPS_EACH || total > MOST_STEPS_IN_ALL) break;
+      this.compileMatcher(pattern, false);
     }
+  }
+
+  private compileMatcher({ cell, compiled }: KnownPattern, isWide: boolean): void {
+    const { image } = this;
+    const matcher = image.module.declareUnique("matcher", GlobalKind.Function);
+    matcher.attributes |= Attribute.NeverCollects;
+    matcher.body = new Func(image.module.target, matcher.id, MATCHER_SIGNATURE);
+    writeMatcher(new ManagedBuilder(image, matcher.body), compiled, isWide);
+    cell.fields[isWide ? "wideMatcher" : "matcher"] = matcher;
   }
 }

@@ -52,7 +52,7 @@ export class BodyWriter {
   /** The flags that a profile gives the branches on some values. */
   private readonly testFlags = new Map<Value, number>();
   private tailCount = NO_VALUE;
-  /** The entry holds only a jump to this, so that a check of the stack can go between. */
+  /** The entry holds only a jump to this, so that other code can go between. */
   private readonly start: Block;
   /** The blocks that lead to handlers, each to be filled once its operation is done. */
   private pendingHandlers: [Block, Edge][] = [];
@@ -114,12 +114,12 @@ export class BodyWriter {
     return fn;
   }
 
-  /** For a function that can come back to itself without passing through an entry. */
-  checkStackFirst(): void {
+  /** Puts code before the body, such as a check of the stack. It can be done only once. */
+  startWith(emit: (emitter: Emitter) => void): void {
     const { emitter } = this;
     emitter.fn.removeTerminator(ENTRY);
     emitter.position = this.analysis.image.module.globals[this.source.global].position;
-    emitter.atEnd(ENTRY).callRuntime("checkStack");
+    emit(emitter.atEnd(ENTRY));
     emitter.jump(this.start);
   }
 

@@ -130,6 +130,11 @@ function calling(routine: string): Intrinsic {
   return ofDoubles(({ emitter }, doubles) => emitter.callRuntime(routine, doubles));
 }
 
+const readUnit: Intrinsic = (site, values, general) => {
+  const name = site.require === undefined ? "ReadUnit" : "ReadFlatUnit";
+  return shortCut(`can${name}`, `do${name}`)(site, values, general);
+};
+
 /** A path, the least and the most arguments that its short cut is for, and that. */
 type Row = [string | undefined, readonly [number, number, Intrinsic]];
 
@@ -170,7 +175,7 @@ const INTRINSICS = new Map<Row[0], Row[1]>([
   ["Math.imul", [2, 2, multiplyInt32]],
   ["Array.prototype.push", [1, 1, shortCut("canPush", "doPush")]],
   ["Array.prototype.pop", [0, 0, shortCut("canPop", "doPop")]],
-  ["String.prototype.charCodeAt", [1, 1, shortCut("canReadUnit", "doReadUnit")]],
+  ["String.prototype.charCodeAt", [1, 1, readUnit]],
 ]);
 
 /** A call of console.log with primitives and no format needs no inspector. */

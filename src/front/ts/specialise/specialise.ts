@@ -54,10 +54,13 @@ export function specialise(
     if (flow.script !== undefined && flow.script.kind < FunctionKind.Generator)
       global.attributes |= Attribute.InlineHint;
   }
-  for (const flow of findRecursion(statics.directCalls)) writers.get(flow)?.checkStackFirst();
+  for (const flow of findRecursion(statics.directCalls))
+    writers.get(flow)?.startWith((emitter) => emitter.callRuntime("checkStack"));
   for (const [flow, functionStatics] of statics.functions)
     makeEntries(statics, flow, functionStatics);
-  statics.profile?.guesses.finish();
+  const main = [...writers].find(([flow]) => flow.script === undefined)?.[1];
+  if (profiling !== undefined)
+    main?.startWith((emitter) => statics.profile?.install(emitter, program.patterns));
   for (const { body } of globalsOf(program)) {
     if (body === null) continue;
     const context = new FunctionContext(module, body, { level: 2 });

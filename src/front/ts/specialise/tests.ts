@@ -197,11 +197,12 @@ function emitInstanceOf(site: Site, left: Operand, right: Operand): Value {
   const value = emitter.boxed(left);
   const maker = emitter.boxed(right);
   const general = (): Value => {
-    const keys = [emitter.image.runtimeCell("Symbol.hasInstance"), "prototype"];
-    const caches = keys.map((key) =>
-      emitter.tagged(statics.cacheFor(`${site.flow.fn.global} ${site.inst}`, key, "Get")),
+    const key = emitter.image.runtimeCell("Symbol.hasInstance");
+    const cache = emitter.tagged(
+      statics.cacheFor(`${site.flow.fn.global} ${site.inst}`, key, "Get"),
     );
-    return emitter.callRuntime("instanceOfCached", [value, maker, ...caches]);
+    const name = emitter.isBetting ? "instanceOfInline" : "instanceOfCached";
+    return emitter.callRuntime(name, [value, maker, cache]);
   };
   const shaped = left.type.things.filter(
     (thing) =>

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -6,7 +6,7 @@ import { compileLiteral } from "../../../../src/front/ts/regexp/literal.ts";
 import { pick } from "../../../runtime/js/text/support/cases.js";
 import { disjunction } from "../../../runtime/js/text/support/patterns.js";
 import { scratchFolder } from "../../../support/oracles.ts";
-import { expectSameAsNode } from "../../../support/scripts.ts";
+import { expectSameAsNode, runScript } from "../../../support/scripts.ts";
 
 const { build } = createRequire(import.meta.url)("../../../../dist/quern.cjs");
 const CASES = join(import.meta.dirname, "../../../runtime/js/text/support/cases.js");
@@ -32,6 +32,28 @@ test("literals with machine code of their own match as in Node", () => {
   );
   expectSameAsNode(path, { levels: ["2"] });
 });
+
+test("patterns that a profile saw match as in Node, on input of either width", () => {
+  const patterns = Array.from({ length: 90 }, (_, index) => [
+    (disjunction(2) || "a").replace("b", index % 2 === 0 ? "b" : pick(["ő", "😀", "[^ő]"])),
+    pick(["", "g", "i", "gm", "u", "u"]),
+  ]).filter(([source, flags]) => typeof compileLiteral(source, flags) !== "string");
+  const [path, profile] = ["seen.mjs", "p"].map((name) => join(scratchFolder(), name));
+  writeFileSync(
+    path,
+    `import { show, textOf } from ${JSON.stringify(CASES)};
+    ${patterns.map((parts) => `use(new RegExp(...${JSON.stringify(parts)}), (p, t) => p.exec(t));`).join("\n")}
+    function use(pattern, exec) {
+      for (let round = 0; round < 60; round++) {
+        const text = textOf(round % 4 === 0 ? "aaabbcA1 \\né" : [..."aaabcA1 \\nőŐ😀😀"], 10);
+        show([pattern.source, text], () => exec(pattern, text));
+      }
+    }`,
+  );
+  runScript(path, { flags: ["--write-profile", profile] });
+  expect(readFileSync(profile, "utf8")).toContain("pattern wide");
+  expectSameAsNode(path, { levels: ["2"], flags: ["--profile", profile] });
+}, 120_000);
 
 test.each([
   ["(", "", "Unterminated group"],

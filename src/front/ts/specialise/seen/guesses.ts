@@ -7,6 +7,8 @@ import type { Image } from "../../image/image.ts";
 
 /** How many layouts can bear one guess's number at a time. */
 const LAYOUTS_PER_GUESS = 4;
+/** That of a shared shape with no overflow. Those of literals have `Object` for their owner. */
+const INSTANCE_NAME = /^(?!Object\{)([^{]+)\{([^;.]*)\}$/;
 
 export interface Claim {
   readonly key: StaticKey;
@@ -27,9 +29,6 @@ interface Guess {
 
 export class Guesses {
   private readonly byName = new Map<string, Guess>();
-  private readonly cells: Constant[] = [];
-  private readonly caches = new Map<string, Reference>();
-  private list: Reference | undefined;
 
   constructor(private readonly image: Image) {}
 
@@ -43,7 +42,7 @@ export class Guesses {
     const { image } = this;
     const { claims, claimCells } = this.guessFor(name);
     const { key, mode, way, place, value } = claim;
-    const identity = `${mode} ${spell(key)}`;
+    const identity = `${mode} ${typeof key === "string" ? `.${key}` : key.id}`;
     const known = claims.get(identity);
     if (known !== undefined) {
       const [other, cell] = known;
@@ -63,25 +62,18 @@ export class Guesses {
     return cell;
   }
 
-  /** For the slow paths of one function's accesses to a property. */
-  cacheFor(scope: string, key: StaticKey, mode: string): Reference {
-    const { image } = this;
-    const identity = `${scope} ${mode} ${spell(key)}`;
-    this.list ??= image.list(this.cells);
-    const cache =
-      this.caches.get(identity) ??
-      image.cell("GuessingCache", {
-        key,
-        mode: image.runtimeNumber(`AccessMode.${mode}`),
-        guesses: this.list,
-      });
-    this.caches.set(identity, cache);
-    return cache;
-  }
-
-  /** Fills in the list that the runtime searches. */
-  finish(): void {
-    for (const name of [...this.byName.keys()].sort()) this.cells.push(this.guessFor(name).cell);
+  /** Gives the list that the runtime searches. */
+  finish(): Reference {
+    const mostSlots = this.image.runtimeNumber("MOST_INLINE_SLOTS");
+    for (const [name, { claims }] of [...this.byName]) {
+      const [, owner, keys] = INSTANCE_NAME.exec(name) ?? [];
+      if (owner === undefined) continue;
+      const grows = [...claims.values()].some(([{ way }]) => way === "Add");
+      const slots = (keys === "" ? 0 : keys.split(",").length) + Number(grows);
+      const { fields } = this.guessFor(`${owner}{}`).cell;
+      fields.slots = Math.min(Math.max(Number(fields.slots ?? 0), slots), mostSlots);
+    }
+    return this.image.list([...this.byName.keys()].sort().map((name) => this.guessFor(name).cell));
   }
 
   private guessFor(name: string): Guess {
@@ -100,8 +92,4 @@ export class Guesses {
     this.byName.set(name, guess);
     return guess;
   }
-}
-
-function spell(key: StaticKey): string {
-  return typeof key === "string" ? `.${key}` : `${key.id}`;
 }

@@ -10,10 +10,14 @@ import { type FunctionSites, numberFunctions } from "../../../../profile/sites.t
 import type { Image } from "../../image/image.ts";
 import type { Analysis } from "../../infer/analysis.ts";
 import type { Flow } from "../../infer/flow.ts";
+import type { Patterns, SeenPattern } from "../../regexp/patterns.ts";
+import type { Emitter } from "../emitter.ts";
 import { Guesses } from "./guesses.ts";
 
 /** A function with less of the run than this gets no short cuts from what was seen. */
 const LEAST_HOT_SHARE = 2e-5;
+const PATTERN_LABEL = /^pattern (latin1|wide) \/[a-z]* \S{1,20000}$/;
+const FEWEST_MATCHES = 20;
 
 export class ScriptProfile {
   readonly recording: Recording | undefined;
@@ -54,6 +58,35 @@ export class ScriptProfile {
   measurementsOf(flow: Flow): Measurements | undefined {
     const { profile } = this.profiling;
     return profile === undefined ? undefined : Measurements.find(profile, this.sitesOf(flow));
+  }
+
+  /** Hands the runtime what was foretold, as the program starts. */
+  install(emitter: Emitter, patterns: Patterns | undefined): void {
+    const { image } = emitter;
+    if (this.profiling.profile === undefined) return;
+    emitter.callRuntime("installGuesses", [emitter.tagged(this.guesses.finish())]);
+    const cells = patterns?.foretell(this.seenPatterns()) ?? [];
+    if (cells.length > 0)
+      emitter.callRuntime("installPatterns", [emitter.tagged(image.list(cells))]);
+  }
+
+  /** The commonest first. */
+  private seenPatterns(): SeenPattern[] {
+    const counts = new Map<string, number>();
+    for (const { identity } of this.sites.values()) {
+      const sites = this.profiling.profile?.functions.get(identity)?.seen.values() ?? [];
+      for (const [label, count] of [...sites].flatMap((labels) => [...labels])) {
+        if (PATTERN_LABEL.test(label)) counts.set(label, (counts.get(label) ?? 0) + count);
+      }
+    }
+    return [...counts]
+      .filter(([, count]) => count >= FEWEST_MATCHES)
+      .sort(([, one], [, other]) => other - one)
+      .map(([label]) => {
+        const [, width, flags, text] = label.split(" ");
+        const source = text.replace(/%(\d+);/g, (_, unit) => String.fromCharCode(Number(unit)));
+        return { source, flags: flags.slice(1), isWide: width === "wide" };
+      });
   }
 
   /** The function with this identity, if JavaScript can call it in the program as it now is. */

@@ -13,7 +13,7 @@ import { isClass } from "../../infer/calls.ts";
 import type { Flow } from "../../infer/flow.ts";
 import { isOnly, Kind, LIKELY_INTEGER } from "../../infer/value-type.ts";
 import type { Emitter } from "../emitter.ts";
-import { callAccessor, globalCacheFor, loadSlot, storeSlot } from "../fields.ts";
+import { cacheFor, callAccessor, globalCacheFor, loadSlot, storeSlot } from "../fields.ts";
 import { asResult, type Site } from "../site.ts";
 import type { ScriptProfile } from "./profile.ts";
 import {
@@ -37,6 +37,7 @@ const LENGTH_CLASSES = new Map([
 ]);
 const PLACE = /^\d{1,4}$/;
 const MOST_LAYOUTS = 8;
+const MOST_SLOTS = 3;
 
 /** What an access comes to on the layouts with some guesses' numbers. */
 interface Outcome {
@@ -53,18 +54,14 @@ function profileOf({ emitter }: Site): ScriptProfile {
   return emitter.statics.profile as ScriptProfile;
 }
 
-function cacheFor(site: Site, key: StaticKey, mode: string): Value {
-  const scope = `${site.flow.fn.global} ${site.flow.fn.argument(site.inst, 0)}`;
-  return site.emitter.tagged(profileOf(site).guesses.cacheFor(scope, key, mode));
-}
-
 export function emitSeenAccess(site: Site, key: StaticKey): Value | undefined {
   const { emitter, operation, operands } = site;
   if (site.seen.length === 0 || emitter.fn.type(operands[0].value) !== Type.Ref) return undefined;
   const receiver = operands[0].value;
   const isWrite = operands.length > 2;
   const isLength = key === "length" && operation === Dynamic.Get;
-  const shortCuts = outcomesOf(site, key).map(
+  const bySlot = slotShortCuts(site, key);
+  const shortCuts = outcomesOf(site, key, bySlot.length > 0).map(
     (outcome): ShortCut => ({
       count: outcome.count,
       emit: (tests) => {
@@ -73,9 +70,10 @@ export function emitSeenAccess(site: Site, key: StaticKey): Value | undefined {
       },
     }),
   );
+  shortCuts.push(...bySlot);
   if (isLength) shortCuts.push(...lengths(site));
   return tryShortCuts(site, isWrite ? Type.Void : site.representation, shortCuts, () => {
-    const cache = cacheFor(site, key, Dynamic[operation]);
+    const cache = cacheFor(site, key);
     if (isWrite)
       return emitter.callRuntime("setUnguessed", [receiver, emitter.boxed(operands[2]), cache]);
     const name = isLength ? "getUnguessedLength" : "getUnguessed";
@@ -83,7 +81,31 @@ export function emitSeenAccess(site: Site, key: StaticKey): Value | undefined {
   });
 }
 
-function outcomesOf(site: Site, key: StaticKey): Outcome[] {
+/**
+ * For fields of more layouts than are worth telling apart, as the nodes of a syntax tree have: tests
+ * which key the object keeps in the slot. The layouts that went unrecorded are taken to be alike.
+ */
+function slotShortCuts(site: Site, key: StaticKey): ShortCut[] {
+  const { emitter, operation, operands, seen } = site;
+  const fields = seen.filter(({ label }) => label.startsWith("field "));
+  const unrecorded = totalOf(seen.filter(({ label }) => label === "other"));
+  const isCrowded = seen.length > MOST_LAYOUTS && unrecorded > totalOf(seen) * RARE;
+  if (!isCrowded || operation === Dynamic.DefinePrivate) return [];
+  const slots = groupSightings(fields, ([, place]) => (PLACE.test(place) ? place : undefined));
+  if (slots.length > MOST_SLOTS) return [];
+  const scale = (totalOf(seen) * (1 - 2 * RARE)) / (totalOf(seen) - unrecorded);
+  return slots.map(([place, sightings]) => ({
+    count: totalOf(sightings) * scale,
+    emit: (tests) => {
+      const slot = Number(place);
+      const values = [operands[0].value, emitter.tagged(key), emitter.int(slot)];
+      tests.choose(emitter.callRuntime("hasFieldInSlot", values));
+      return (operands.length > 2 ? storeSlot : loadSlot)(site, slot, false);
+    },
+  }));
+}
+
+function outcomesOf(site: Site, key: StaticKey, skipsFields: boolean): Outcome[] {
   const { emitter, operation, operands, seen } = site;
   const profile = profileOf(site);
   const outcomes = new Map<string, Outcome>();
@@ -91,7 +113,7 @@ function outcomesOf(site: Site, key: StaticKey): Outcome[] {
   for (const { label, count } of common.slice(0, MOST_LAYOUTS)) {
     const [word, detail, name] = label.split(" ");
     const way = (operands.length > 2 ? WRITES : READS).get(word);
-    if (way === undefined || name === undefined) continue;
+    if (way === undefined || name === undefined || (skipsFields && way === "Field")) continue;
     const hasValue = way === "Constant" || way === "Accessor";
     if (!hasValue && !PLACE.test(detail)) continue;
     const place = hasValue ? 0 : Number(detail);
@@ -213,7 +235,7 @@ export function emitSeenReceiver(site: Site): Value | undefined {
     return value;
   };
   return tryShortCuts(site, Type.Ref, [{ count: totalOf(objects), emit }], () =>
-    emitter.callRuntime("unguessedSloppyReceiver", [value, cacheFor(site, "", "Get")]),
+    emitter.callRuntime("unguessedSloppyReceiver", [value]),
   );
 }
 
