@@ -5,6 +5,7 @@
 import { MEMORY_MODES, type MemoryMode } from "../src/ir/managed.ts";
 import { TARGETS, type Target } from "../src/ir/target.ts";
 import { bundle } from "./build/bundle.ts";
+import { interpreter } from "./build/interpreter.ts";
 import { cache, types } from "./build/package.ts";
 import { recordCompiler } from "./build/remember.ts";
 import { libc, loader, support } from "./build/runtime.ts";
@@ -18,6 +19,7 @@ const WHOLE_BUILD: Record<string, Step> = {
   support,
   libc,
   loader,
+  interpreter,
   scripts,
   types,
   cache,

@@ -11,9 +11,10 @@ const ENTRY_POINTS = {
   scripts: "src/script-bundle.ts",
   check: "src/check-bundle.ts",
   lsp: "src/lsp-bundle.ts",
+  vm: "src/vm-bundle.ts",
   launch: "src/host/launch.ts",
   worker: "src/host/worker.ts",
-  "wasi-worker": "src/host/wasi-worker.ts",
+  "sandbox-worker": "src/host/sandbox-worker.ts",
 };
 const TOOLS = ".cache/tools";
 /** The dead code by which `import` learns the names that a CommonJS file exports. */

@@ -11,6 +11,7 @@ export const build: Command = (args, host) => {
   return runCompiler(job, host, BUILD_HELP);
 };
 
-function outputExtension({ linkKind, target }: Job): string {
+function outputExtension({ linkKind, target, isForVm }: Job): string {
+  if (isForVm) return ".qbc";
   return linkKind === "library" ? ".js" : target.cpu === "wasm32" ? ".wasm" : "";
 }

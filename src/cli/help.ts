@@ -21,7 +21,7 @@ const COMMON_OPTIONS = `  -O0, -O1, -O2, -Os      How much to optimise
   -Wall, -Werror, -w      More warnings; warnings as errors; none
   --libc bundled|system   Which C library to use
   --memory gc|rc          Free a script's memory by tracing (the default) or by counts
-  --target TARGET         x86_64-linux, aarch64-linux, riscv64-linux or wasm32-wasi
+  --target TARGET         x86_64-linux, aarch64-linux, riscv64-linux, wasm32-wasi or bytecode
   --write-profile FILE    Make the program add a profile of each run to FILE
   --profile FILE          Optimise for the runs in FILE
   --threads COUNT         The most threads to compile on
@@ -46,10 +46,16 @@ ${COMMON_OPTIONS}`;
 
 export const RUN_HELP = `Usage: quern run FILE... [OPTIONS] [-- ARGUMENTS]
 
-Builds a program as 'quern build' does, runs it, and exits with its status. FILE may also be a
-WebAssembly module. A program for another CPU runs under qemu, if that is installed.
+Builds a program as 'quern build' does, runs it, and exits with its status. FILE may also be
+bytecode or a WebAssembly module. A program for another CPU runs under qemu, if that is installed.
 
-  --dir FOLDER            Let a WebAssembly program use FOLDER, as well as the current one
+  --vm                    Run it in the VM, as is usual where this machine is no target
+
+In the VM, and for WebAssembly:
+  --dir FOLDER            Let the program use FOLDER, as well as the current one
+  --max-memory SIZE       End it when its data and heap pass SIZE, such as 64M
+  --timeout SECONDS       End it after this long
+
 ${COMMON_OPTIONS}`;
 
 export const CHECK_HELP = `Usage: quern check [FILE...] [OPTIONS]

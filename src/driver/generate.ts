@@ -19,13 +19,22 @@ const PARALLEL_IR_BYTES = 400_000;
 export function generateCode(
   session: Session,
   module: Module,
-  complete = (codes: FunctionCode[]): FunctionCode[] => codes,
+  complete?: (codes: FunctionCode[]) => FunctionCode[],
 ): ObjectFile | string {
-  const job = session.job;
   session.timed("optimise module", () => optimizeModule(module, session.optimizeOptions));
   if (module.isManaged) {
     session.timed("lower references", () => lowerManaged(module, session.optimizeOptions));
   }
+  return compileFunctions(session, module, complete);
+}
+
+/** As `generateCode`, for a module that has had the optimiser's first stage. */
+export function compileFunctions(
+  session: Session,
+  module: Module,
+  complete = (codes: FunctionCode[]): FunctionCode[] => codes,
+): ObjectFile | string {
+  const job = session.job;
   const backEnd = createBackEnd(module, job.codeOptions);
   backEnd.prepare();
   // Every function goes through the packed form, so that its code is the same on any thread.

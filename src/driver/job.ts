@@ -11,11 +11,12 @@ import { DEFAULT_DIALECT, type Dialect } from "../front/c/dialect.ts";
 import { DEFAULT_LOWER_OPTIONS, type LowerOptions } from "../front/c/lower/options.ts";
 import type { PrintOptions } from "../front/c/preprocess/print.ts";
 import type { MemoryMode } from "../ir/managed.ts";
-import { findTarget, type Target, X86_64_LINUX } from "../ir/target.ts";
+import { findTarget, type Target, WASM32_WASI, X86_64_LINUX } from "../ir/target.ts";
 import { WarningOptions } from "../source/diagnostics.ts";
 import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
 import { DEFAULT_TIER_OPTIONS, type TierOptions } from "../vm/optimise/options.ts";
 import { BASELINE_FEATURES } from "./flags/cpu-features.ts";
+import { BYTECODE_TARGET, parseTarget } from "./flags/values.ts";
 
 /** The first leaves it to Node's rules whether a file is a module. A "script" is a global one. */
 const SCRIPT_LANGUAGES = ["javascript", "script", "module"] as const;
@@ -85,6 +86,9 @@ export class Job {
   /** `-x`: the language of the files that follow. */
   language: Language | undefined = undefined;
   target: Target;
+  hasChosenTarget = false;
+  /** `--target bytecode`, whose layout is wasm32's. */
+  isForVm = false;
   readonly cpuFeatures = new Set(BASELINE_FEATURES);
   libc: LibcChoice | undefined = undefined;
   memory: MemoryMode = "gc";
@@ -160,6 +164,13 @@ export class Job {
 
   /** `--dir`: the folders, beside the current one, that a WebAssembly program may use when run. */
   readonly runFolders: string[] = [];
+  /** `--vm`, or a flag that sets the tiers. */
+  wantsVm = false;
+  /** `--max-memory` in bytes, and `--timeout` in seconds. */
+  memoryLimit: number | undefined = undefined;
+  timeLimit: number | undefined = undefined;
+  /** What is built is run, and not kept. */
+  isRunAtOnce = false;
   readonly tiers: TierOptions = { ...DEFAULT_TIER_OPTIONS };
 
   /** `build` optimises by default, and leaves out what the program never uses. */
@@ -269,6 +280,10 @@ export class Job {
     return !this.hasScript && (this.isPie ?? !this.isStatic);
   }
 
+  get writesBytecode(): boolean {
+    return this.isForVm && PRODUCTS.indexOf(this.product) >= PRODUCTS.indexOf("object");
+  }
+
   get makesCode(): boolean {
     return PRODUCTS.indexOf(this.product) >= PRODUCTS.indexOf("asm");
   }
@@ -277,6 +292,12 @@ export class Job {
   get programName(): string {
     const first = this.files.at(0)?.path ?? "-";
     return extensionOf(first) === "" ? "a.out" : withExtension(baseNameOf(first), "") || "a.out";
+  }
+
+  chooseTarget(name: string): void {
+    this.hasChosenTarget = true;
+    this.isForVm = name === BYTECODE_TARGET;
+    this.target = this.isForVm ? WASM32_WASI : parseTarget(name);
   }
 
   addFile(path: string): void {

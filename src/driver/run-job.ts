@@ -4,6 +4,7 @@ import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
 import { encodeText } from "../source/text.ts";
+import { compileBytecodeInputs, linkBytecode } from "./bytecode.ts";
 import { dependencyRule } from "./dependencies.ts";
 import { type InputFile, isScript, type Job } from "./job.ts";
 import { checkLibraryRequest, writeLibrary } from "./library/library.ts";
@@ -87,6 +88,8 @@ function checkRequest(session: Session): void {
   if (job.hasScript && job.linkKind !== "executable") {
     throw new QuernError("TypeScript and JavaScript can only be built into an executable");
   }
+  if (job.isForVm && (job.linkKind === "shared" || job.linkKind === "library"))
+    throw new QuernError("bytecode has no libraries but archives; use --target wasm32-wasi");
   if (job.product !== "linked" && sources.length === 0) {
     throw new QuernError("no source files among the inputs; use -x c to name their language");
   }
@@ -162,6 +165,14 @@ function defaultOutput(job: Job, input: InputFile): string {
 function writeProgram(session: Session, inputs: LinkArgument[], diagnostics: Diagnostics): void {
   const job = session.job;
   const output = job.output ?? "a.out";
-  const { bytes } = session.timed("link", () => linkProgram(session, inputs, output, diagnostics));
+  if (job.writesBytecode) {
+    session.write(
+      output,
+      session.timed("link", () => linkBytecode(session, inputs)),
+    );
+    return;
+  }
+  const objects = compileBytecodeInputs(session, inputs);
+  const { bytes } = session.timed("link", () => linkProgram(session, objects, output, diagnostics));
   session.write(output, bytes, job.linkKind !== "relocatable");
 }

@@ -18,6 +18,7 @@ import { profileModule } from "../profile/machine-level.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { encodeText } from "../source/text.ts";
+import { generateBytecode } from "./bytecode.ts";
 import { createDebugUnit } from "./debug.ts";
 import { generateCode } from "./generate.ts";
 import { type InputFile, isScript, type Job } from "./job.ts";
@@ -83,11 +84,16 @@ class UnitCompiler {
     if (language === "assembler") return this.assemble(source);
     if (this.session.job.product === "preprocessed") return this.preprocessToText(source);
     if (language === "assembler-with-cpp") return this.assemble(this.preprocessToText(source));
-    if (source.length >= LARGE_SOURCE_BYTES && this.session.job.makesCode)
+    if (
+      source.length >= LARGE_SOURCE_BYTES &&
+      this.session.job.makesCode &&
+      !this.session.job.writesBytecode
+    )
       this.session.threads.start();
     const result = this.runFrontEnd(source);
     if (result === undefined || result instanceof Uint8Array) return result;
     if (this.session.job.product === "lowered") return encodeText(printModule(result));
+    if (this.session.job.writesBytecode) return generateBytecode(this.session, result);
     const code = generateCode(this.session, result);
     return typeof code === "string" ? this.assemble(encodeText(code)) : writeObject(code);
   }

@@ -4,6 +4,7 @@
  */
 import type { RandomAccessFile } from "../object/lazy-file.ts";
 import { QuernError } from "../source/error.ts";
+import type { Sandbox } from "./system.ts";
 
 export interface FileStatus {
   readonly kind: "file" | "directory" | "other";
@@ -44,12 +45,8 @@ export interface Workers {
   stop(): void;
 }
 
-/** A WebAssembly program's exit status; or why it trapped, and its calls, the innermost first. */
-export type ModuleOutcome =
-  { readonly status: number } | { readonly trap: string; readonly functions: readonly string[] };
-
 /** The bundles that are loaded only by the commands that need them. */
-export const PART_NAMES = ["scripts", "check", "lsp"] as const;
+export const PART_NAMES = ["scripts", "check", "lsp", "vm"] as const;
 export type PartName = (typeof PART_NAMES)[number];
 
 export interface Host extends FileReader {
@@ -79,12 +76,10 @@ export interface Host extends FileReader {
   ): Promise<number>;
   /** Runs a development tool of the user's that is written for Node. Gives all that it printed. */
   runScript(path: string, args: readonly string[]): { status: number; output: string };
-  /** Runs a WASI program, which may use the current folder and those given. `args` starts with its name. */
-  runModule(
-    module: Uint8Array,
-    args: readonly string[],
-    folders: readonly string[],
-  ): Promise<ModuleOutcome>;
+  /** Starts a thread on which a part will run a program. Until then, it keeps no process alive. */
+  startSandbox(part: PartName): Sandbox;
+  /** Has the engine make its best code at once, which a loop that is running would never get. */
+  compileForSpeed(module: Uint8Array): WebAssembly.Module;
   /** The CPU and the operating system, spelled as in the name of a target. */
   readonly system: string;
   readonly processorCount: number;

@@ -1,6 +1,7 @@
 import type { RandomAccessFile } from "../object/lazy-file.ts";
 import { baseNameOf, directoryOf } from "../source/path.ts";
-import type { FileStatus, FolderEntry, Host, ModuleOutcome, PartName, Workers } from "./host.ts";
+import type { FileStatus, FolderEntry, Host, PartName, Workers } from "./host.ts";
+import type { Sandbox } from "./system.ts";
 
 /** One spelling for the relative paths that name the same file. */
 function normalise(path: string): string {
@@ -130,12 +131,12 @@ export class MemoryHost implements Host {
     return this.base.runOnLargeStack(task);
   }
 
-  runModule(
-    module: Uint8Array,
-    args: readonly string[],
-    folders: readonly string[],
-  ): Promise<ModuleOutcome> {
-    return this.base.runModule(module, args, folders);
+  startSandbox(part: PartName): Sandbox {
+    return this.base.startSandbox(part);
+  }
+
+  compileForSpeed(module: Uint8Array): WebAssembly.Module {
+    return this.base.compileForSpeed(module);
   }
 
   runScript(path: string, args: readonly string[]): { status: number; output: string } {

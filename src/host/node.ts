@@ -7,7 +7,6 @@ import {
   type FolderEntry,
   type Host,
   isWindows,
-  type ModuleOutcome,
   type PartName,
   type Workers,
 } from "./host.ts";
@@ -20,8 +19,9 @@ import {
   writeFileAtomically,
 } from "./node-files.ts";
 import { runProgram } from "./node-process.ts";
-import { runModule } from "./node-wasi.ts";
+import { NodeSandbox } from "./node-sandbox.ts";
 import { NodeWorkers } from "./node-workers.ts";
+import type { Sandbox } from "./system.ts";
 
 const STANDARD_OUTPUT = 1;
 const STANDARD_ERROR = 2;
@@ -166,12 +166,18 @@ class NodeHost implements Host {
       : undefined;
   }
 
-  runModule(
-    module: Uint8Array,
-    args: readonly string[],
-    folders: readonly string[],
-  ): Promise<ModuleOutcome> {
-    return runModule(module, args, folders);
+  startSandbox(part: PartName): Sandbox {
+    return new NodeSandbox(`${this.packageFolder}/dist`, part);
+  }
+
+  compileForSpeed(module: Uint8Array): WebAssembly.Module {
+    const { setFlagsFromString } = require("node:v8") as typeof import("node:v8");
+    setFlagsFromString("--no-liftoff --no-wasm-lazy-compilation");
+    try {
+      return new WebAssembly.Module(module);
+    } finally {
+      setFlagsFromString("--liftoff --wasm-lazy-compilation");
+    }
   }
 
   runScript(path: string, args: readonly string[]): { status: number; output: string } {

@@ -168,8 +168,10 @@ export class Module {
   /** Those are to be counted, and not traced. */
   countsReferences = false;
   debug: DebugUnit | null = null;
+  /** Whatever may trap keeps the calls that it was inlined at, for the VM's report. */
+  tracksInlining = false;
   /**
-   * In a managed module or one with `debug`, position `~n` stands for entry `n`: a position, that of
+   * In a managed module, or with either of the above, position `~n` stands for entry `n`: a position, that of
    * the call which it was inlined at, and the number of the function called.
    */
   readonly inlinedPositions: (readonly [number, number, number])[] = [];

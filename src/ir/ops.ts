@@ -421,6 +421,11 @@ export function fixedOperandCount(op: Op): number {
   return OPERAND_COUNTS[op];
 }
 
+/** Whether a program can stop at the op, or in what it calls. */
+export function mayTrap(op: Op): boolean {
+  return op >= Op.Trap || hasTrait(op, Trait.MayTrap | Trait.Reads | Trait.Writes);
+}
+
 export function isConstantOp(op: Op): boolean {
   return op >= Op.Integer && op <= Op.SlotAddress;
 }

@@ -44,6 +44,8 @@ export enum WasmRelocation {
   Tag,
   /** In the two sections below: the function that the names at this offset belong to. */
   HostName,
+  /** Never in an object: the code from here on has the source position in `addend`. */
+  Position,
 }
 
 /** Each entry is a module's name and a function's, each ended by a zero byte. */
@@ -53,6 +55,29 @@ export const EXPORT_SECTION = ".wasm.exports";
 
 /** The call types that pointers are cast to, and so may reach a function of another type. */
 export const CAST_SECTION = ".wasm.casts";
+
+export enum SectionId {
+  Custom,
+  Type,
+  Import,
+  Function,
+  Table,
+  Memory,
+  Global,
+  Export,
+  Element = 9,
+  Code,
+  Data,
+  Tag = 13,
+}
+
+export enum ExternalKind {
+  Function,
+  Table,
+  Memory,
+  Global,
+  Tag,
+}
 
 export const WASM_HEADER: readonly number[] = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 
@@ -119,6 +144,7 @@ export enum Opcode {
   I32Eq,
   I32Ne,
   I32LtU = 0x49,
+  I32GtU = 0x4b,
   I32GeU = 0x4f,
   I64Eqz,
   I64Eq,
@@ -126,9 +152,11 @@ export enum Opcode {
   F64Ge = 0x66,
   I32Add = 0x6a,
   I32Sub,
+  I32DivS = 0x6d,
   I32And = 0x71,
   I32Shl = 0x74,
   I32ShrU = 0x76,
+  I64RemU = 0x82,
   I32WrapI64 = 0xa7,
   I64ExtendI32S = 0xac,
   I64ExtendI32U,

@@ -18,6 +18,15 @@ export class QuernError extends Error {
   }
 }
 
+/** Does some work on a file's contents, and names the file in any fault that it finds. */
+export function aboutFile<Result>(path: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof QuernError ? new QuernError(`${path}: ${error.message}`) : error;
+  }
+}
+
 export function isStackOverflow(error: unknown): boolean {
   return error instanceof RangeError && error.message.includes("call stack");
 }

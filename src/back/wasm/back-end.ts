@@ -33,9 +33,6 @@ import { Selector } from "./select/selector.ts";
 import { Schedule } from "./stackify.ts";
 import { Structure } from "./structure.ts";
 
-/** Offsets in a frame must stay within 31 bits. */
-const LARGEST_FRAME = 2 ** 30;
-
 interface Plan {
   readonly structure: Structure;
   readonly selector: Selector;
@@ -46,15 +43,18 @@ interface Plan {
 export class WasmBackEnd {
   readonly emitsText: boolean;
   private readonly options: CodeOptions;
-  private readonly facts: ModuleFacts;
+  readonly facts: ModuleFacts;
   private readonly legality: LegalityRules;
   private readonly nodes = new Nodes();
-  private readonly records = new Records();
+  private readonly records: Records;
 
+  /** Code that `marksPositions` is for the VM, and cannot go in an object. */
   constructor(
     private readonly module: Module,
     options: CodeOptions,
+    marksPositions = false,
   ) {
+    this.records = new Records(marksPositions);
     this.emitsText = options.asText;
     // Unused code is dropped by the section, and functions have no addresses to align.
     const layout = { functionSections: true, dataSections: true, goal: Goal.Size };
@@ -65,6 +65,12 @@ export class WasmBackEnd {
   }
 
   prepare(): void {
+    this.refuseWhatIsLacking();
+    declareRoutines(this.module);
+  }
+
+  /** Of the module as a whole. */
+  refuseWhatIsLacking(): void {
     const { module } = this;
     const refuse = (feature: string, position: number): never => {
       throw new QuernError(`${feature} is not supported on ${module.target.name}`, position);
@@ -73,7 +79,6 @@ export class WasmBackEnd {
       if (text.trim() !== "") refuse("assembly", position);
     for (const global of module.globals)
       if (global.has(Attribute.Indirect)) refuse("'ifunc'", global.position);
-    declareRoutines(module);
   }
 
   lowerAbi(fn: Func): void {
@@ -114,17 +119,14 @@ export class WasmBackEnd {
     return writer.finish();
   }
 
-  private compile(fn: Func): FunctionBytes {
+  compile(fn: Func): FunctionBytes {
     const { records } = this;
     const reshaper = new Reshaper(fn, this.facts);
     reshaper.run();
     const whole = this.plan(fn, reshaper, false);
     const locals = new Locals(fn.parameterCount(ENTRY));
     locals.placeColours(whole.colouring, whole.selector.frame);
-    if (whole.selector.frame.size > LARGEST_FRAME) {
-      const { name, position } = this.module.globals[fn.global];
-      throw new QuernError(`the variables of '${name}' take more than 1 GB`, position);
-    }
+    whole.selector.frame.checkSize(this.module.globals[fn.global]);
     const steps = new StepEmitter(whole.selector, whole.schedule, whole.colouring, locals, records);
     new ControlEmitter(whole.selector, whole.structure, steps).emitBody(reshaper.jumpValue);
     records.finishRecord(callTypeOf(fn.signature), locals);

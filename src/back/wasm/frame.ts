@@ -1,6 +1,11 @@
 /** The part of the stack in memory that a function takes for what must have an address. */
+import type { Global } from "../../ir/module.ts";
 import { alignUp } from "../../object/elf.ts";
 import { STACK_ALIGNMENT } from "../../object/wasm.ts";
+import { QuernError } from "../../source/error.ts";
+
+/** Offsets in a frame must stay within 31 bits. */
+const LARGEST_FRAME = 2 ** 30;
 
 export class Frame {
   alignment = STACK_ALIGNMENT;
@@ -19,6 +24,11 @@ export class Frame {
 
   get exists(): boolean {
     return this.used > 0 || this.grows;
+  }
+
+  checkSize({ name, position }: Global): void {
+    if (this.size > LARGEST_FRAME)
+      throw new QuernError(`the variables of '${name}' take more than 1 GB`, position);
   }
 
   /** Returns the offset of the room. Even an empty object gets an address of its own. */

@@ -41,12 +41,15 @@ enum Field {
   OperandCount,
   Immediate,
   Extra,
+  Position,
   Count,
 }
 
 export class Nodes {
   /** One more than the highest id. A block's nodes have consecutive ids, with leaves among them. */
   count = 1;
+  /** The source position that new nodes get. */
+  currentPosition = 0;
   private words: Int32Array = new Int32Array(256 * Field.Count);
   private operandWords: Int32Array = new Int32Array(512);
   private operandTotal = 0;
@@ -69,6 +72,7 @@ export class Nodes {
     words[at + Field.OperandCount] = 0;
     words[at + Field.Immediate] = immediate;
     words[at + Field.Extra] = extra;
+    words[at + Field.Position] = this.currentPosition;
     return this.count++ as Node;
   }
 
@@ -111,6 +115,10 @@ export class Nodes {
 
   immediate(node: Node): number {
     return this.words[node * Field.Count + Field.Immediate];
+  }
+
+  position(node: Node): number {
+    return this.words[node * Field.Count + Field.Position];
   }
 
   extra(node: Node): number {

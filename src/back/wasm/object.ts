@@ -4,10 +4,9 @@ import { Machine, SectionFlag, SectionType } from "../../object/elf.ts";
 import { CAST_SECTION, EXPORT_SECTION, IMPORT_SECTION, WasmRelocation } from "../../object/wasm.ts";
 import { encodeText } from "../../source/text.ts";
 import { ByteWriter } from "../byte-writer.ts";
-import { loweredSignature } from "../legalise/signatures.ts";
 import type { CodeOptions } from "../options.ts";
 import { type ObjectRules, ObjectWriter } from "../output/object-writer.ts";
-import { callTypeOf, planSignature } from "./lower/abi.ts";
+import { loweredCallType } from "./lower/abi.ts";
 import { WasmWriter } from "./writer.ts";
 
 const RULES: ObjectRules = {
@@ -59,10 +58,7 @@ export class WasmObjectWriter extends ObjectWriter {
 
   writeCastTypes(): void {
     const types = new WasmWriter();
-    for (const signature of this.source.castSignatures) {
-      const plan = planSignature(signature);
-      types.callType(callTypeOf(plan === null ? signature : loweredSignature(signature, plan)));
-    }
+    for (const signature of this.source.castSignatures) types.callType(loweredCallType(signature));
     if (types.length === 0) return;
     this.enter({ name: CAST_SECTION, type: SectionType.ProgBits, flags: 0 }, 1);
     this.writeBytes(types.toBytes());

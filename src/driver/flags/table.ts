@@ -15,8 +15,9 @@ import {
   parseLanguage,
   parseLevel,
   parsePrefixPair,
+  parseSeconds,
+  parseSize,
   parseStandard,
-  parseTarget,
   parseThreshold,
   valueFrom,
 } from "./values.ts";
@@ -36,6 +37,7 @@ function setCode(changes: Partial<Job["code"]>): Switch {
 
 function setTiers(job: Job, changes: Partial<TierOptions>): void {
   Object.assign(job.tiers, changes);
+  job.wantsVm = true;
 }
 
 function listDependencies(mode: "instead" | "beside", listsSystemHeaders: boolean): Switch {
@@ -113,6 +115,7 @@ export const SWITCHES: Record<string, Switch> = {
     Object.assign(job, { usesStartFiles: false, usesLibc: false, usesSupport: false }),
   "-s": (job) => job.inputs.push("-s"),
   "-rdynamic": (job) => job.inputs.push("--export-dynamic"),
+  "--vm": set("wantsVm", true),
   "--no-osr": (job) => setTiers(job, { replacesOnStack: false }),
   "--trace-tiers": (job) => setTiers(job, { isTraced: true }),
   "-pthread": (job) => {
@@ -177,7 +180,10 @@ export const WITH_VALUE: Record<string, Setter> = {
   "--output": (job, output) => Object.assign(job, { output }),
   "--std": (job, name) => Object.assign(job, { dialect: parseStandard(name) }),
   "--sysroot": (job, sysroot) => Object.assign(job, { sysroot }),
-  "--target": (job, triple) => Object.assign(job, { target: parseTarget(triple) }),
+  "--target": (job, triple) => job.chooseTarget(triple),
+  "--max-memory": (job, size) =>
+    Object.assign(job, { memoryLimit: parseSize("--max-memory", size) }),
+  "--timeout": (job, time) => Object.assign(job, { timeLimit: parseSeconds("--timeout", time) }),
   "--libc": (job, name) =>
     Object.assign(job, { libc: oneOf("--libc", name, ["bundled", "system"]) }),
   "--write-profile": (job, profileOutput) => Object.assign(job, { profileOutput }),

@@ -50,8 +50,26 @@ export function parseThreshold(flag: string, value: string): number {
     : refuse(flag, value, ["a number from 1 to 999999999"]);
 }
 
+/** A size such as `64M`, `1.5GB` or `65536`, in bytes. */
+export function parseSize(flag: string, value: string): number {
+  const match = /^(\d+(?:\.\d+)?)(?:([kmg])(?:i?b)?|b)?$/i.exec(value);
+  if (match === null) refuse(flag, value, ["a number of bytes, or one with K, M or G after it"]);
+  return Math.floor(Number(match[1]) * 1024 ** " kmg".indexOf(match[2]?.toLowerCase() ?? " "));
+}
+
+/** A time such as `2`, `0.5s`, `300ms` or `5m`, in seconds. */
+export function parseSeconds(flag: string, value: string): number {
+  const match = /^(\d+(?:\.\d+)?|\.\d+)(ms|s|m|h)?$/.exec(value);
+  if (match === null || Number(match[1]) === 0)
+    refuse(flag, value, ["a number of seconds above 0, or one with ms, m or h after it"]);
+  const units: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600 };
+  return Number(match[1]) * units[match[2] ?? "s"];
+}
+
+export const BYTECODE_TARGET = "bytecode";
+
 export function parseTarget(triple: string): Target {
-  const names = TARGETS.map((target) => target.name);
+  const names = [...TARGETS.map((target) => target.name), BYTECODE_TARGET];
   return findTarget(triple) ?? refuse("--target", triple, names);
 }
 

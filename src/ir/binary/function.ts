@@ -30,8 +30,16 @@ export function encodeFunction(fn: Func, out = new Writer()): Uint8Array {
   return out.take();
 }
 
-export function decodeFunction(target: Target, bytes: Uint8Array): Func {
-  return new Decoder(target, bytes).run();
+/** `numbering` gives the op that each number stood for when it was written, if that may differ. */
+export function decodeFunction(target: Target, bytes: Uint8Array, numbering?: readonly Op[]): Func {
+  return new Decoder(target, bytes, numbering).run();
+}
+
+/** The signature of a packed function, without unpacking the rest. */
+export function packedSignature(bytes: Uint8Array): Signature {
+  const input = new Reader(bytes);
+  input.unsigned();
+  return readSignature(input);
 }
 
 class Encoder {
@@ -173,7 +181,11 @@ class Decoder {
   private readonly values: Value[] = [];
   private position = 0;
 
-  constructor(target: Target, bytes: Uint8Array) {
+  constructor(
+    target: Target,
+    bytes: Uint8Array,
+    private readonly numbering?: readonly Op[],
+  ) {
     const input = new Reader(bytes);
     this.input = input;
     const expectedValues = 32 + Math.ceil(bytes.length / BYTES_PER_VALUE);
@@ -208,9 +220,15 @@ class Decoder {
     return fn;
   }
 
+  private op(): Op {
+    const { input, numbering } = this;
+    if (numbering === undefined) return input.below(Op.Unreachable + 1);
+    return numbering[input.below(numbering.length)];
+  }
+
   private instruction(): Value {
     const { fn, input } = this;
-    const op: Op = input.below(Op.Unreachable + 1);
+    const op = this.op();
     const typeAndFlags = input.unsigned();
     if (op <= Op.SlotAddress || (typeAndFlags & 31) > Type.F64x2) damaged();
     this.position += input.signed();
@@ -260,7 +278,7 @@ class Decoder {
 
   private constant(): Value {
     const { fn, input } = this;
-    const op: Op = input.unsigned();
+    const op = this.op();
     const type = readType(input);
     if (!isConstantOp(op)) damaged();
     if (op === Op.Undefined) return fn.undefinedValue(type);

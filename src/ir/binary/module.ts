@@ -113,7 +113,9 @@ export function writeData(out: Writer, data: Data): void {
 }
 
 function readGlobal(input: Reader, module: Module): void {
+  const id = module.globals.length;
   const global = module.declare(input.text(), input.unsigned());
+  if (global.id !== id) damaged();
   global.linkage = input.unsigned();
   global.visibility = input.unsigned();
   global.tlsModel = input.unsigned();

@@ -18,11 +18,7 @@ import type { LinkedType, TypeTable } from "./types.ts";
 
 interface Callee {
   readonly type: LinkedType;
-  readonly index: number;
-}
-
-export function writeAdapter(out: WasmWriter, given: CallType, callee: Callee): void {
-  writeAdaptedCall(out, given, callee.type, () => out.indexed(Opcode.Call, callee.index));
+  readonly slot: number;
 }
 
 /** Takes a call's arguments and then its pointer, and tells the callee's type by its slot. */
@@ -40,10 +36,10 @@ export function writeDispatcher(
       out.byte(0);
     });
   const ranges: { type: LinkedType; first: number; count: number }[] = [];
-  for (const [index, { type }] of table.entries()) {
+  for (const { type, slot } of table) {
     const last = ranges.at(-1);
     if (last?.type === type) last.count++;
-    else ranges.push({ type, first: index + 1, count: 1 });
+    else ranges.push({ type, first: slot, count: 1 });
   }
   // The right type is by far the most likely.
   ranges.sort((one, other) => Number(other.type === given) - Number(one.type === given));
@@ -90,7 +86,7 @@ function moveStackPointer(out: WasmWriter, distance: number): void {
   out.indexed(Opcode.GlobalSet, STACK_POINTER);
 }
 
-function writeAdaptedCall(
+export function writeAdaptedCall(
   out: WasmWriter,
   given: CallType,
   wanted: CallType,

@@ -17,7 +17,8 @@ import type { Context } from "../context.ts";
 import type { InputSection } from "../input/files.ts";
 import { type LinkSymbol, Origin, SymbolFlag } from "../symbol.ts";
 import { UndefinedReferences } from "../undefined.ts";
-import { writeAdapter, writeDispatcher } from "./adapters.ts";
+import { writeAdaptedCall, writeDispatcher } from "./adapters.ts";
+import { SLOT_IMPORTS, type Tenancy } from "./tenancy.ts";
 import { type LinkedType, TypeTable } from "./types.ts";
 
 export interface HostName {
@@ -65,7 +66,7 @@ export class Functions {
   readonly types = new TypeTable();
   readonly imports: LinkedFunction[] = [];
   readonly defined: LinkedFunction[] = [];
-  /** The functions whose addresses are taken, from slot 1 on; those of one type are together. */
+  /** The functions whose addresses are taken, in the order of their slots; those of one type are together. */
   readonly table: LinkedFunction[] = [];
   usesTag = false;
   private readonly bySymbol = new Map<LinkSymbol, LinkedFunction>();
@@ -73,11 +74,14 @@ export class Functions {
   private readonly hostNames = new Map<LinkSymbol, HostName>();
   private readonly importsByName = new Map<string, LinkedFunction>();
   /** The types that some object casts pointers to, and the dispatcher of each type. */
-  private readonly castTypes = new Set<LinkedType>();
+  readonly castTypes = new Set<LinkedType>();
   private readonly dispatchers = new Map<LinkedType, LinkedFunction>();
   private readonly undefinedReferences: UndefinedReferences;
 
-  constructor(private readonly context: Context) {
+  constructor(
+    private readonly context: Context,
+    private readonly tenancy?: Tenancy,
+  ) {
     this.undefinedReferences = new UndefinedReferences(context);
     const sections = context.outputSections.flatMap((output) => output.members);
     for (const section of sections) {
@@ -93,9 +97,15 @@ export class Functions {
     for (const section of sections)
       if (section.flags & SectionFlag.Alloc) this.scanAddresses(section);
     this.undefinedReferences.report();
+    // Code that comes later may call any of them.
+    for (const symbol of tenancy === undefined ? [] : context.globals) {
+      const target = this.bySymbol.get(symbol);
+      if (target !== undefined) target.slot ||= this.table.push(target);
+    }
 
     this.table.sort((one, other) => one.type.id - other.type.id);
-    for (const [index, member] of this.table.entries()) member.slot = index + 1;
+    for (const [index, member] of this.table.entries())
+      member.slot = index + (tenancy?.firstSlot ?? 1);
     // The first indexes are the shortest.
     this.defined.sort((one, other) => other.callCount - one.callCount);
     for (const [index, member] of this.imports.concat(this.defined).entries()) member.index = index;
@@ -196,7 +206,7 @@ export class Functions {
 
   private callee(section: InputSection, index: number, type: LinkedType): LinkedFunction {
     const symbol = symbolOf(section, index);
-    let target = this.bySymbol.get(symbol);
+    let target = this.bySymbol.get(symbol) ?? this.resident(symbol);
     if (target === undefined) {
       const offset = section.relocations.offset(index);
       const names = symbol.isDefined ? undefined : this.hostNameOf(symbol);
@@ -216,9 +226,21 @@ export class Functions {
     const real = target;
     const adapter =
       target.adapters.get(type.id) ??
-      this.define(`${real.name}.adapter`, type, (out) => writeAdapter(out, type, real));
+      this.define(`${real.name}.adapter`, type, (out) =>
+        writeAdaptedCall(out, type, real.type, () => out.indexed(Opcode.Call, real.index)),
+      );
     target.adapters.set(type.id, adapter);
     return adapter;
+  }
+
+  /** A function that the machine has already is imported, and keeps its slot. */
+  private resident(symbol: LinkSymbol): LinkedFunction | undefined {
+    const type = symbol.origin === Origin.Absolute ? this.tenancy?.typeAt(symbol.value) : undefined;
+    if (type === undefined) return undefined;
+    const names = { module: SLOT_IMPORTS, name: String(symbol.value) };
+    const imported = this.import(symbol, names, this.types.intern(type));
+    imported.slot = symbol.value;
+    return imported;
   }
 
   private hostNameOf(symbol: LinkSymbol): HostName | undefined {

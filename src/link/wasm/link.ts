@@ -5,13 +5,15 @@ import { stringAt } from "../../object/strings.ts";
 import { EXPORT_SECTION, STACK_POINTER_NAME } from "../../object/wasm.ts";
 import { QuernError } from "../../source/error.ts";
 import type { Context } from "../context.ts";
+import { loadInputs } from "../input/load.ts";
 import { Landmarks } from "../landmarks.ts";
 import { collectUnusedSections } from "../sections/collect.ts";
 import { allocateCommonSymbols, gatherSections } from "../sections/gather.ts";
-import { type LinkSymbol, SymbolFlag } from "../symbol.ts";
+import { type LinkSymbol, Origin, SymbolFlag } from "../symbol.ts";
 import { Functions, symbolOf } from "./functions.ts";
 import { Memory } from "./memory.ts";
 import { type Exported, ModuleWriter } from "./module.ts";
+import type { Tenancy } from "./tenancy.ts";
 
 export function linkModule(context: Context): Uint8Array {
   const { options } = context;
@@ -33,6 +35,31 @@ export function linkModule(context: Context): Uint8Array {
   if (options.hostExports.includes(STACK_POINTER_NAME))
     exports.set(STACK_POINTER_NAME, "stack pointer");
   return new ModuleWriter(functions, memory, exports, options).write();
+}
+
+/** Links a module that joins a running machine. Undefined names are first sought in `residents`. */
+export function linkTenant(
+  context: Context,
+  tenancy: Tenancy,
+  residents: ReadonlyMap<string, number>,
+): { bytes: Uint8Array; functions: Functions; memory: Memory } {
+  for (const [name, value] of residents)
+    Object.assign(context.global(name), {
+      origin: Origin.Absolute,
+      flags: SymbolFlag.Assigned,
+      value,
+    });
+  loadInputs(context);
+  context.stopOnErrors();
+  allocateCommonSymbols(context);
+  const memory = new Memory(context, tenancy);
+  if (context.options.gcSections) collectUnusedSections(context);
+  gatherSections(context);
+  const functions = new Functions(context, tenancy);
+  context.stopOnErrors();
+  memory.layOut();
+  const bytes = new ModuleWriter(functions, memory, new Map(), context.options, true).write();
+  return { bytes, functions, memory };
 }
 
 function chooseExports(context: Context): void {

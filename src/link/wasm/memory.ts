@@ -10,6 +10,7 @@ import { placeSymbols } from "../relocate.ts";
 import type { OutputSection } from "../sections/output-section.ts";
 import { type LinkSymbol, Origin } from "../symbol.ts";
 import { isCode } from "./functions.ts";
+import type { Tenancy } from "./tenancy.ts";
 
 export const PAGE_SIZE = 0x10000;
 const LARGEST_MEMORY = 2 ** 32;
@@ -19,15 +20,20 @@ const ARRAY_BOUND = /^__((?:preinit|init|fini)_array)_(?:start|end)$/;
 
 export class Memory {
   readonly stackTop: number;
+  readonly dataStart: number;
   /** Where the data that is not all zero ends, and where all of it does. */
   imageEnd = 0;
   private dataEnd = 0;
   private readonly landmarks = new Map<LinkSymbol, () => number>();
 
   /** Defines the linker's own symbols, of which only those that something wants exist. */
-  constructor(private readonly context: Context) {
+  constructor(
+    private readonly context: Context,
+    tenancy?: Tenancy,
+  ) {
     const size = alignUp(context.options.stackSize || DEFAULT_STACK_SIZE, STACK_ALIGNMENT);
-    this.stackTop = LOWEST_ADDRESS + size;
+    this.stackTop = tenancy?.stackTop ?? LOWEST_ADDRESS + size;
+    this.dataStart = tenancy?.dataStart ?? this.stackTop;
     const named = new Set(
       context.objects.flatMap(({ sections }) => sections.map(({ name }) => name)),
     );
@@ -55,7 +61,7 @@ export class Memory {
   }
 
   layOut(): void {
-    let address = this.stackTop;
+    let address = this.dataStart;
     const place = (holdsBytes: boolean): number => {
       for (const section of this.sections) {
         if ((section.type !== SectionType.NoBits) !== holdsBytes) continue;
@@ -81,8 +87,9 @@ export class Memory {
       case "__stack_low":
         return () => LOWEST_ADDRESS;
       case "__stack_high":
-      case "__global_base":
         return () => this.stackTop;
+      case "__global_base":
+        return () => this.dataStart;
       case "__data_end":
         return () => this.dataEnd;
       case "__heap_base":
@@ -97,7 +104,7 @@ export class Memory {
     const isStart = name.startsWith("__start_") || (array !== undefined && name.endsWith("_start"));
     return () => {
       const section = this.context.outputSections.find((each) => each.name === bounded);
-      return section === undefined ? this.stackTop : isStart ? section.address : section.end;
+      return section === undefined ? this.dataStart : isStart ? section.address : section.end;
     };
   }
 }

@@ -1,128 +1,90 @@
 // Writes the sections of a module.
 
 import { WasmWriter } from "../../back/wasm/writer.ts";
-import { Opcode, STACK_POINTER, ValueType, WASM_HEADER } from "../../object/wasm.ts";
+import { ExternalKind, Opcode, SectionId, STACK_POINTER, ValueType } from "../../object/wasm.ts";
 import type { LinkOptions } from "../options.ts";
 import type { Functions, LinkedFunction } from "./functions.ts";
 import { type Memory, PAGE_SIZE } from "./memory.ts";
 import { buildImage, writeBody } from "./relocate.ts";
-
-enum SectionId {
-  Custom,
-  Type,
-  Import,
-  Function,
-  Table,
-  Memory,
-  Global,
-  Export,
-  Element = 9,
-  Code,
-  Data,
-  Tag = 13,
-}
-
-enum ExternalKind {
-  Function,
-  Table,
-  Memory,
-  Global,
-}
+import {
+  FUNCTION_REFERENCE,
+  functionImport,
+  type Import,
+  SectionWriter,
+  startSegment,
+  writeLimits,
+} from "./sections.ts";
+import { JUMP_TYPE, sharedImports } from "./tenancy.ts";
 
 /** A function; or the address of a variable, which becomes a global; or the stack pointer. */
 export type Exported = LinkedFunction | number | "stack pointer";
 
-const FUNCTION_REFERENCE = 0x70;
-const FUNCTION_NAMES = 1;
 /** A run of zeros is left out of the data if it is longer than the header of another segment. */
 const SHORTEST_GAP = 10;
 /** Engines accept 100,000, but each one takes time at start-up. */
 const MOST_SEGMENTS = 5000;
 
 export class ModuleWriter {
-  private readonly out = new WasmWriter();
+  private readonly out = new SectionWriter();
 
   constructor(
     private readonly functions: Functions,
     private readonly memory: Memory,
     private readonly exports: ReadonlyMap<string, Exported>,
     private readonly options: LinkOptions,
+    private readonly isTenant = false,
   ) {}
 
   write(): Uint8Array {
     const { out, functions } = this;
     const { types } = functions;
     for (const member of functions.imports.concat(functions.defined)) types.indexOf(member.type);
-    const jump = { parameters: [ValueType.I32], results: [], isVariadic: false };
-    const tags = functions.usesTag ? [types.indexOf(types.intern(jump))] : [];
+    const tags = functions.usesTag || this.isTenant ? [types.indexOf(types.intern(JUMP_TYPE))] : [];
     // The code comes last but is made first, since its calls add to the types.
     const code = this.writeCode();
-    out.append(Uint8Array.from(WASM_HEADER));
-    this.section(SectionId.Type, (section) => {
-      section.unsignedLeb(types.count);
-      section.append(types.section.toBytes());
-    });
-    this.writeFunctionTypes();
-    this.writeTableAndMemory();
-    this.list(SectionId.Tag, tags, (section, type) => section.indexed(0, type));
-    this.writeGlobalsAndExports();
-    this.list(
+    out.types(types);
+    this.writeFunctionTypes(this.isTenant ? sharedImports(tags[0], true) : []);
+    if (!this.isTenant) {
+      this.writeTableAndMemory();
+      out.list(SectionId.Tag, tags, (section, type) => section.indexed(0, type));
+      this.writeGlobalsAndExports();
+    }
+    this.out.list(
       SectionId.Element,
       functions.table.length > 0 ? [functions.table] : [],
       (section, table) => {
-        startSegment(section, 1, table.length);
+        startSegment(section, table[0].slot, table.length);
         for (const { index } of table) section.unsignedLeb(index);
       },
     );
     out.byte(SectionId.Code);
     out.sized(code);
     this.writeData();
-    if (this.options.strip !== "all") this.writeNames();
+    if (this.options.strip !== "all")
+      out.names(functions.imports.concat(functions.defined).map(({ name }) => name));
     return out.toBytes();
   }
 
-  private section(id: SectionId, fill: (section: WasmWriter) => void): void {
-    const section = new WasmWriter();
-    fill(section);
-    this.out.byte(id);
-    this.out.sized(section);
-  }
-
-  private list<Item>(
-    id: SectionId,
-    items: readonly Item[],
-    writeItem: (section: WasmWriter, item: Item) => void,
-  ): void {
-    if (items.length === 0) return;
-    this.section(id, (section) => {
-      section.unsignedLeb(items.length);
-      for (const item of items) writeItem(section, item);
-    });
-  }
-
-  private writeFunctionTypes(): void {
+  private writeFunctionTypes(shared: readonly Import[]): void {
     const { imports, defined, types } = this.functions;
-    this.list(SectionId.Import, imports, (section, { source, type }) => {
-      if (!("module" in source)) return;
-      section.name(source.module);
-      section.name(source.name);
-      section.byte(ExternalKind.Function);
-      section.unsignedLeb(types.indexOf(type));
-    });
-    this.list(SectionId.Function, defined, (section, { type }) =>
+    const called = imports.flatMap(({ source, type }) =>
+      "module" in source ? [functionImport(source.module, source.name, types.indexOf(type))] : [],
+    );
+    this.out.imports([...shared, ...called]);
+    this.out.list(SectionId.Function, defined, (section, { type }) =>
       section.unsignedLeb(types.indexOf(type)),
     );
   }
 
   private writeTableAndMemory(): void {
     const { maximumMemory, exportsTable } = this.options;
-    this.list(SectionId.Table, [this.functions.table.length + 1], (section, size) => {
+    this.out.list(SectionId.Table, [this.functions.table.length + 1], (section, size) => {
       section.byte(FUNCTION_REFERENCE);
       // A table that cannot grow is cheaper to call through.
       writeLimits(section, size, exportsTable ? undefined : size);
     });
     const mostPages = maximumMemory && Math.floor(Math.min(maximumMemory, 2 ** 32) / PAGE_SIZE);
-    this.list(SectionId.Memory, [this.memory.initialPages], (section, pages) =>
+    this.out.list(SectionId.Memory, [this.memory.initialPages], (section, pages) =>
       writeLimits(section, pages, mostPages),
     );
   }
@@ -142,13 +104,13 @@ export class ModuleWriter {
           globals.push({ isMutable: false, value: item }) - 1,
         ]);
     }
-    this.list(SectionId.Global, globals, (section, { isMutable, value }) => {
+    this.out.list(SectionId.Global, globals, (section, { isMutable, value }) => {
       section.byte(ValueType.I32);
       section.byte(Number(isMutable));
       section.constant(value);
       section.byte(Opcode.End);
     });
-    this.list(SectionId.Export, entries, (section, [name, kind, index]) => {
+    this.out.list(SectionId.Export, entries, (section, [name, kind, index]) => {
       section.name(name);
       section.byte(kind);
       section.unsignedLeb(index);
@@ -179,40 +141,11 @@ export class ModuleWriter {
     let segments = findSegments(image, SHORTEST_GAP);
     for (let gap = SHORTEST_GAP * 4; segments.length > MOST_SEGMENTS; gap *= 4)
       segments = findSegments(image, gap);
-    this.list(SectionId.Data, segments, (section, { start, end }) => {
-      startSegment(section, this.memory.stackTop + start, end - start);
+    this.out.list(SectionId.Data, segments, (section, { start, end }) => {
+      startSegment(section, this.memory.dataStart + start, end - start);
       section.append(image, start, end);
     });
   }
-
-  private writeNames(): void {
-    const all = this.functions.imports.concat(this.functions.defined);
-    const names = new WasmWriter();
-    names.unsignedLeb(all.length);
-    for (const { index, name } of all) {
-      names.unsignedLeb(index);
-      names.name(name);
-    }
-    this.section(SectionId.Custom, (section) => {
-      section.name("name");
-      section.byte(FUNCTION_NAMES);
-      section.sized(names);
-    });
-  }
-}
-
-function writeLimits(out: WasmWriter, least: number, most: number | undefined): void {
-  out.byte(most === undefined ? 0 : 1);
-  out.unsignedLeb(least);
-  if (most !== undefined) out.unsignedLeb(most);
-}
-
-/** Starts a segment that the engine copies to the only table, or the only memory, at start-up. */
-function startSegment(out: WasmWriter, offset: number, length: number): void {
-  out.byte(0);
-  out.constant(offset);
-  out.byte(Opcode.End);
-  out.unsignedLeb(length);
 }
 
 function findSegments(image: Uint8Array, gap: number): { start: number; end: number }[] {

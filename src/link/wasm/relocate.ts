@@ -46,13 +46,13 @@ export function writeBody(out: WasmWriter, functions: Functions, body: Body): vo
   out.append(data, copied, body.end);
 }
 
-/** The memory from the top of the stack up to where only zeros follow. */
+/** The memory from the start of the data up to where only zeros follow. */
 export function buildImage(memory: Memory, functions: Functions): Uint8Array {
-  const image = new Uint8Array(memory.imageEnd - memory.stackTop);
+  const image = new Uint8Array(memory.imageEnd - memory.dataStart);
   for (const output of memory.sections) {
     for (const section of output.members) {
       const { relocations, data } = section;
-      const start = section.address - memory.stackTop;
+      const start = section.address - memory.dataStart;
       if (data.length > 0) image.set(data, start);
       for (let index = 0; index < relocations.count; index++) {
         const offset = relocations.offset(index);

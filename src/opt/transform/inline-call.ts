@@ -4,7 +4,7 @@ import { Copier } from "../../ir/copy.ts";
 import { type Func, WHOLE_SCOPE } from "../../ir/function.ts";
 import { type Block, ENTRY, type Value } from "../../ir/ids.ts";
 import type { Module } from "../../ir/module.ts";
-import { Op, TailCall } from "../../ir/ops.ts";
+import { mayTrap, Op, TailCall } from "../../ir/ops.ts";
 import {
   NOT_VARIADIC,
   type Parameter,
@@ -31,7 +31,7 @@ export function inlineCall(
   for (const block of blocks) copier.declareBlock(block);
   for (const block of blocks) copier.fillBlock(block);
   const { module } = context;
-  if (module.isManaged || module.debug !== null) {
+  if (module.isManaged || module.tracksInlining || module.debug !== null) {
     const place = inlinedPlaces(module, fn.position(call), body.global);
     adoptInstructions(context, call, firstNewValue, place);
     for (const { value, variable, holding } of settleNotes(body)) {
@@ -90,7 +90,8 @@ function adoptInstructions(
   for (let inst = firstCopy; inst < fn.valueCount; inst++) {
     const isCall = fn.op(inst) === Op.Call;
     const inner = fn.position(inst);
-    if (isCall || (module.debug !== null && !fn.isConstant(inst)))
+    const isReported = isCall || (module.tracksInlining && mayTrap(fn.op(inst)));
+    if (isReported || (module.debug !== null && !fn.isConstant(inst)))
       fn.setPosition(inst, place(inner));
     if (!isCall || !module.isManaged) continue;
     if (fn.flags(call) === TailCall.No) fn.setFlags(inst, TailCall.No);

@@ -112,7 +112,7 @@ export class ControlEmitter {
     } else if (op === Op.Jump) {
       this.follow(fn.edge(block, 0), true);
     } else if (op !== Op.Return) {
-      out.byte(Opcode.Unreachable);
+      this.steps.trap(block);
     } else if (!endsInTailCall(this.selector, block)) {
       this.steps.leaveFrame();
       out.byte(Opcode.Return);

@@ -1,5 +1,5 @@
 /** Gathers the records of one function: usually one, but see parts.ts. */
-import type { CallType, WasmRelocation } from "../../../object/wasm.ts";
+import { type CallType, WasmRelocation } from "../../../object/wasm.ts";
 import type { CodeRelocation } from "../../code-buffer.ts";
 import type { FunctionBytes } from "../../output/function-code.ts";
 import type { Locals } from "../locals/locals.ts";
@@ -20,7 +20,12 @@ export class Records {
   private global = 0;
   private finishedRelocations = 0;
 
+  private position = 0;
+
+  constructor(readonly marksPositions = false) {}
+
   start(global: number): void {
+    this.position = 0;
     this.global = global;
     this.finished.length = this.finishedRelocations = 0;
     this.relocations = [];
@@ -29,6 +34,11 @@ export class Records {
   /** One that needs no symbol names the function itself. */
   relocate(type: WasmRelocation, symbol = this.global, addend = 0): void {
     this.relocations.push({ offset: this.body.length, type, symbol, addend });
+  }
+
+  markPosition(position: number): void {
+    if (position !== this.position) this.relocate(WasmRelocation.Position, this.global, position);
+    this.position = position;
   }
 
   finishRecord(type: CallType, locals: Locals): void {

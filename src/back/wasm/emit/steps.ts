@@ -26,6 +26,12 @@ const MOST_EARLY_COPIES = 16;
 /** By opcode from `eq` up: the comparison that holds exactly when that one does not. */
 const OPPOSITES = [1, 0, 8, 9, 6, 7, 4, 5, 2, 3];
 
+/** Of pure nodes, only a division does; the range holds some other arithmetic too. */
+function mayTrap(effect: Effect, opcode: number): boolean {
+  if (effect === Effect.Pure) return opcode >= Opcode.I32DivS && opcode <= Opcode.I64RemU;
+  return effect === Effect.Reads || (effect === Effect.Writes && opcode !== Pseudo.Exit);
+}
+
 export class StepEmitter {
   readonly out: WasmWriter;
   /** Holds the stack pointer as it was on entry, if that does not follow from the frame's. */
@@ -105,6 +111,12 @@ export class StepEmitter {
       else if (action === Action.Get) this.get(node);
       else this.set(node, action === Action.Tee);
     }
+  }
+
+  trap(block: Block): void {
+    const { fn } = this.selector;
+    if (this.records.marksPositions) this.records.markPosition(fn.position(fn.terminator(block)));
+    this.out.byte(Opcode.Unreachable);
   }
 
   /** Negates the condition on top of the stack, by changing the test that made it if it can. */
@@ -195,6 +207,8 @@ export class StepEmitter {
     const { out } = this;
     const { nodes } = this.selector;
     const opcode = nodes.opcode(node);
+    if (this.records.marksPositions && mayTrap(nodes.effect(node), opcode))
+      this.records.markPosition(nodes.position(node));
     if (opcode >= Opcode.I32Eqz && opcode < Pseudo.Parameter) {
       out.byte(opcode);
       if (opcode <= Opcode.I64GeU) this.comparisonEnd = out.length;

@@ -21,6 +21,7 @@ import { inPieces, isCompound, wholePiece } from "../../legalise/pieces.ts";
 import {
   BY_REFERENCE,
   DIRECT,
+  loweredSignature,
   type Passing,
   type SignaturePlan,
 } from "../../legalise/signatures.ts";
@@ -43,6 +44,13 @@ export function callTypeOf({ parameters, results, fixedCount }: Signature): Call
     results: results.map(heldAs),
     isVariadic: fixedCount !== NOT_VARIADIC,
   };
+}
+
+/** For the signature of a function or a pointer, as it is before `lowerAbi`. */
+export function loweredCallType(signature: Signature): CallType {
+  const fixed = signature.fixedCount === NOT_VARIADIC ? signature : withBuffer(signature);
+  const plan = planSignature(fixed);
+  return callTypeOf(plan === null ? fixed : loweredSignature(fixed, plan));
 }
 
 function heldAs({ type }: Parameter): ValueType {

@@ -6,6 +6,7 @@ import { Access } from "../../../ir/access.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Func } from "../../../ir/function.ts";
 import { type Block, type Edge, NO_VALUE, type Value } from "../../../ir/ids.ts";
+import type { Global } from "../../../ir/module.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { ModuleFacts } from "../facts.ts";
@@ -26,6 +27,11 @@ const FEW_ENTRIES = 3;
 export interface JumpSite {
   readonly block: Block;
   readonly store: Value;
+}
+
+/** No library defines it: each call is expanded. */
+export function isSetjmp(callee: Global): boolean {
+  return SETJMP.test(callee.name) && !callee.isDefined();
 }
 
 export class Reshaper {
@@ -49,7 +55,7 @@ export class Reshaper {
         const previous = fn.previous(inst);
         const replacement = expandLate(builder, this.facts.instructions, inst);
         if (replacement === NO_VALUE) {
-          if (fn.callsReturnsTwice && this.isSetjmp(inst)) setjmps.push(inst);
+          if (fn.callsReturnsTwice && this.callsSetjmp(inst)) setjmps.push(inst);
           inst = fn.next(inst);
           continue;
         }
@@ -65,11 +71,11 @@ export class Reshaper {
     for (const call of setjmps.reverse()) this.expandSetjmp(call);
   }
 
-  private isSetjmp(inst: Value): boolean {
+  private callsSetjmp(inst: Value): boolean {
     const { fn } = this;
     if (fn.op(inst) !== Op.Call || fn.op(fn.first(inst)) !== Op.GlobalAddress) return false;
     const callee = this.facts.module.globals[fn.immediate(fn.first(inst))];
-    return SETJMP.test(callee.name) && !callee.isDefined() && fn.argumentCount(inst) > 0;
+    return isSetjmp(callee) && fn.argumentCount(inst) > 0;
   }
 
   private expandSetjmp(call: Value): void {

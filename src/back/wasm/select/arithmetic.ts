@@ -16,7 +16,7 @@ export function isSignedOp(op: Op): boolean {
 }
 
 /** Whether the low bits of the result depend on nothing but the low bits of the operands. */
-function ignoresUpperBits(op: Op): boolean {
+export function ignoresUpperBits(op: Op): boolean {
   return (
     op <= Op.Mul || (op >= Op.And && op <= Op.Shl) || op === Op.TrailingZeros || op >= Op.Splat
   );

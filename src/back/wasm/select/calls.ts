@@ -1,15 +1,42 @@
 /** Selects calls. A few reserved names stand for instructions that the IR has no operation for. */
 import type { Value } from "../../../ir/ids.ts";
 import { Op, TailCall } from "../../../ir/ops.ts";
-import { Extension, type Parameter } from "../../../ir/signature.ts";
+import { Extension, type Parameter, type Signature } from "../../../ir/signature.ts";
 import { Opcode, ValueType } from "../../../object/wasm.ts";
 import { NO_OPCODE, typeName } from "../instructions.ts";
-import { valueTypeOf } from "../lower/abi.ts";
+import { loweredCallType, valueTypeOf } from "../lower/abi.ts";
 import { Effect, NO_NODE, NO_SYMBOL, type Node, Pseudo } from "../nodes.ts";
 import type { Selector } from "./selector.ts";
 
 /** `__wasm_memory_grow` is `memory.grow`, and `__wasm_floor` is the `floor` of its type. */
-const INSTRUCTION_NAME = /^__wasm_(throw|memory_\w+|(floor|ceil|trunc|nearest))$/;
+const INSTRUCTION_NAME =
+  /^__wasm_(throw|memory_(?:size|grow|copy|fill)|global_[gs]et|(floor|ceil|trunc|nearest))$/;
+
+/** How many `i32`s each takes and gives. */
+const INSTRUCTION_SHAPES: Readonly<Record<string, readonly number[]>> = {
+  throw: [1, 0],
+  memory_size: [0, 1],
+  memory_grow: [1, 1],
+  memory_copy: [3, 0],
+  memory_fill: [3, 0],
+  global_get: [0, 1],
+  global_set: [1, 0],
+};
+
+export function namesInstruction(name: string): boolean {
+  return INSTRUCTION_NAME.test(name);
+}
+
+/** Whether a call of an instruction's name has that instruction's types. */
+export function fitsInstruction(name: string, signature: Signature): boolean {
+  const { parameters, results, isVariadic } = loweredCallType(signature);
+  const types = [...parameters, ...results];
+  const [, stem, rounding] = INSTRUCTION_NAME.exec(name) ?? [];
+  const shape = rounding === undefined ? INSTRUCTION_SHAPES[stem] : [1, 1];
+  const allowed = rounding === undefined ? [ValueType.I32] : [ValueType.F32, ValueType.F64];
+  const hasShape = !isVariadic && parameters.length === shape[0] && results.length === shape[1];
+  return hasShape && allowed.some((type) => types.every((each) => each === type));
+}
 
 /** An argument or result, extended as its signature says, since the host may look at all bits. */
 export function passed(selector: Selector, value: Value, { extension }: Parameter): Node {

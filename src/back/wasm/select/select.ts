@@ -2,9 +2,8 @@
 import { type Block, NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { OPS, Op, TailCall } from "../../../ir/ops.ts";
 import { Opcode, ValueType } from "../../../object/wasm.ts";
-import { QuernError } from "../../../source/error.ts";
-import { resultsOf, tiedInput } from "../../select/assembly.ts";
 import { valueTypeOf } from "../lower/abi.ts";
+import { barrierResults } from "../lower/barriers.ts";
 import { Effect, NO_NODE, type Node, Pseudo } from "../nodes.ts";
 import { isSignedOp, selectArithmetic, selectCondition } from "./arithmetic.ts";
 import { passed, selectCall } from "./calls.ts";
@@ -29,6 +28,7 @@ export function selectFunction(selector: Selector, order: readonly Block[]): voi
     }
     const terminator = fn.terminator(block);
     for (let inst = fn.firstInstruction(block); inst !== terminator; inst = fn.next(inst)) {
+      nodes.currentPosition = fn.position(inst);
       if (fn.op(inst) !== Op.Result) selector.define(inst, selectInstruction(selector, inst));
     }
     selectExit(selector, block);
@@ -98,22 +98,12 @@ function selectInstruction(selector: Selector, inst: Value): Node {
   }
 }
 
-/** Assembly with no text only keeps the optimiser from looking through it. */
 function selectBarrier(selector: Selector, inst: Value): Node {
   const { fn } = selector;
-  if (fn.assembly(inst).template.trim() !== "")
-    throw new QuernError(
-      `inline assembly is not supported on ${fn.target.name}`,
-      fn.position(inst),
-    );
-  for (const [number, result] of resultsOf(fn, inst)) {
-    const output = fn.assembly(inst).operands.findIndex((operand) => operand.result === number);
-    const input = tiedInput(fn, inst, output) || fn.undefinedValue(fn.type(result));
+  for (const [result, input] of barrierResults(fn, inst)) {
     const [from, to] = [valueTypeOf(fn.type(input)), valueTypeOf(fn.type(result))];
     let node = selector.nodeOf(input);
     if (from !== to) {
-      if (Math.min(from, to) < ValueType.I64)
-        throw new QuernError("these matched operands have different types", fn.position(inst));
       node = selector.pure(
         to === ValueType.I32 ? Opcode.I32WrapI64 : Opcode.I64ExtendI32U,
         to,
@@ -126,7 +116,7 @@ function selectBarrier(selector: Selector, inst: Value): Node {
 }
 
 /** Whether the block's terminator is a return that a tail call has already made. */
-export function endsInTailCall({ fn }: Selector, block: Block): boolean {
+export function endsInTailCall({ fn }: Pick<Selector, "fn">, block: Block): boolean {
   let last = fn.previous(fn.terminator(block));
   while (fn.op(last) === Op.Result) last = fn.previous(last);
   return fn.op(last) === Op.Call && fn.flags(last) === TailCall.Required;
