@@ -4,7 +4,16 @@ import { readEphemeronValue, readWeak } from "../../heap/manager.ts";
 import { nextStaticCell, rootSlots } from "../../heap/roots.ts";
 import { CELL_TAG, integerOf, isCell, isInteger } from "../../heap/values.ts";
 import { isTaggedAt, readWord, scannedSize, sizeOfCell, WORD } from "../../heap/words.ts";
-import { bitsOf, type int, reinterpret, type Value, valueFromBits, wordAt } from "../../system.ts";
+import {
+  bitsOf,
+  type int,
+  load,
+  reinterpret,
+  staticBytes,
+  store,
+  type Value,
+  wordAt,
+} from "../../system.ts";
 import { Collection } from "../collections/collection.ts";
 import { JSArray } from "../core/array.ts";
 import { JSFunction } from "../core/function.ts";
@@ -36,9 +45,17 @@ export type EdgeVisitor = (kind: EdgeKind, name: Value, target: int) => void;
 /** The value is held only while the key is. */
 export type EphemeronVisitor = (key: int, value: int) => void;
 
-/** Out of line, since the compiler takes a reference made of computed bits for no cell. @noinline */
+const parkedWord = staticBytes(WORD);
+
+/** It goes through memory, since a reference made of computed bits would never be counted. */
 export function cellNamedBy(word: int): Cell {
-  return reinterpret<Cell>(valueFromBits(word));
+  park(word);
+  return reinterpret<Cell>(load<Value>(parkedWord, 0));
+}
+
+/** @noinline */
+function park(word: int): void {
+  store<int>(parkedWord, 0, word);
 }
 
 /** A target may be any tagged word. */

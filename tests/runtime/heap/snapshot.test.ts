@@ -33,7 +33,7 @@ async function analyse([module, text]) {
   const node = snapshot.rootNode();
   [node.nodeIndex] = classes.find(({ name }) => name === "Session").idxs;
   const retained = node.retainedSize();
-  let label;
+  let label = "";
   for (const edges = node.edges(); edges.hasNext(); edges.next()) {
     if (edges.item().name() === "label") label = edges.item().node().name();
   }
