@@ -64,7 +64,7 @@ const STRESSED_STEP_WORK = KILOBYTE;
 /** The work owed for a byte that dies young, for one that gets old, and for one of a large block. */
 const YOUNG_PACE = 2;
 const OLD_PACE = 16;
-const LARGE_PACE = 4;
+const LARGE_PACE = 8;
 /** A fuller nursery is emptied in a pause of its own before a standstill. */
 const LARGEST_QUICK_NURSERY = 64 * KILOBYTE;
 /** Stores this near the start of a new cell have no barriers; see src/opt/managed/barriers.ts. */
@@ -94,7 +94,9 @@ export function allocateSlowly(size: int): int {
   }
   if (isLarge) return allocateLarge(size);
   if (isBypassing) {
-    countOldAllocation(bypassNursery(size), OLD_PACE);
+    const taken = bypassNursery(size);
+    countOldAllocation(taken);
+    owe(taken * OLD_PACE);
     return allocationTop - size;
   }
   owe((size + CLEARED_AHEAD) * (YOUNG_PACE + ((survival * (OLD_PACE - YOUNG_PACE)) >> 4)));
@@ -105,14 +107,13 @@ function allocateLarge(size: int): int {
   const cell = addLargeCell(size);
   makeDirty(cell, UNWATCHED_START);
   if (isDecided) shade(cell + CELL_TAG);
-  countOldAllocation(size, 0);
+  countOldAllocation(size);
   return cell;
 }
 
-function countOldAllocation(size: int, pace: int): void {
+function countOldAllocation(size: int): void {
   countOldBytes(size);
   heapTotals.allocated += size;
-  owe(size * pace);
 }
 
 /** @inline */
@@ -129,20 +130,19 @@ function pauseForMinor(frame: Pointer): void {
   if (isCycleDue(0)) startCycle(false);
   owe(owned * LARGE_PACE);
   // A program that makes only large buffers comes here every time.
-  if (debt > mostDebt()) payDebt(frame, 0);
+  if (debt > allowance) payDebt(frame, 0);
 }
 
-/** Large blocks run up more debt than one step pays. Past this, it is paid whatever the pause. */
-function mostDebt(): int {
-  return 2 * allowance;
-}
-
-/** @noinline */
+/**
+ * Large blocks run up more debt than one step pays. What is over the allowance is paid at once, so a
+ * pause can grow with the size of a block, but the heap cannot outrun the cycle.
+ * @noinline
+ */
 function payDebt(frame: Pointer, comingBytes: int): void {
   if (isCycleDue(comingBytes)) startCycle(false);
   owe(comingBytes * LARGE_PACE);
   if (!hasWork()) return;
-  const budget = max(STEP_WORK, debt - mostDebt());
+  const budget = max(STEP_WORK, debt - allowance);
   if (pauseForStep(frame, budget)) debt = max(debt - budget, 0);
 }
 

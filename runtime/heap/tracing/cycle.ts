@@ -33,7 +33,7 @@ import { hasMemoryToReturn, returnSome, trimSpares } from "./spares.ts";
 import { largeLiveBytes, pagedLiveBytes, startSweep, sweepSome, sweptBytes } from "./sweep.ts";
 import { verifyHeap } from "./verify.ts";
 import { clearSomeWeakItems } from "./weak.ts";
-import { isBypassing } from "./young.ts";
+import { bypassLeft } from "./young.ts";
 
 export enum Phase {
   Resting,
@@ -114,8 +114,8 @@ export function doWork(budget: int, isYoungEmpty: boolean): void {
   if (phase === Phase.Sweeping) {
     // Only pages that have had no new cells since their sweep can be chosen as sparse.
     const isWhole = isStressed && (tracingTotals.cycles & 1) === 0;
-    if (sweepSome(isWhole ? ENDLESS_WORK : rest) > 0) finishCycle();
-    if (budget !== ENDLESS_WORK) rest = 1;
+    rest = sweepSome(isWhole ? ENDLESS_WORK : rest);
+    if (rest > 0) finishCycle();
   }
   // Some memory goes back at every step, however busy.
   rest = returnSome(max(rest, 1));
@@ -164,7 +164,7 @@ function finishCycle(): void {
   heapTotals.mostLive = max(heapTotals.mostLive, liveBytes);
 
   // With no nursery to catch any garbage, marking is most of the cost of allocation.
-  const eighths = isBypassing && diedBytes > allowance >> 1 ? 6 : 3;
+  const eighths = bypassLeft > 0 && diedBytes > allowance >> 1 ? 6 : 3;
   const growth = max((liveBytes * eighths) >> 3, youngSize);
   allowance = LEAST_ALLOWANCE + min(growth, max(findHeapLimit() - oldBytes(), 0) >> 1);
   trimSpares(isStressed || isTrimming ? 0 : allowance);

@@ -3,6 +3,7 @@
  * system is slow to supply memory. It is slow to take it too, so the rest goes back in pieces.
  */
 import { type int, isWasm, max, min } from "../../system.ts";
+import { readWorkClock } from "../clock.ts";
 import {
   alignUp,
   BLOCK_UNIT,
@@ -19,6 +20,9 @@ const SPARE_BLOCKS_TO_TRY = 16;
 /** Returning a byte takes an eighth of a unit of work. */
 export const RETURNING_SHIFT = 3;
 
+/** The nanoseconds that the system has taken to supply huge pages. */
+export let faultTime: int = 0;
+
 const sparePages = new WordStack();
 const spareBlocks = new WordStack();
 let spareBlockBytes: int = 0;
@@ -31,6 +35,7 @@ export function addPage(): int {
   if (sparePages.isEmpty) {
     const size = isWasm || bytesOfPages(pages) < HUGE_PAGE_SIZE ? PAGE_SIZE : HUGE_PAGE_SIZE;
     const block = acquireCellBlock(size);
+    if (size === HUGE_PAGE_SIZE) touch(block);
     for (let at = size - PAGE_SIZE; at >= 0; at -= PAGE_SIZE) sparePages.add(block + at);
   }
   const page = sparePages.pop();
@@ -38,6 +43,13 @@ export function addPage(): int {
   pages.add(page);
   writeWord(page + Page.LiveBytes, PAGE_SIZE);
   return page;
+}
+
+/** In a virtual machine, the fault can take milliseconds. */
+function touch(hugePage: int): void {
+  const start = readWorkClock();
+  writeWord(hugePage, 0);
+  faultTime += readWorkClock() - start;
 }
 
 /** Cleared room for a large cell. */

@@ -25,12 +25,14 @@ import {
 import { adoptExternal, sweepYoungOwners } from "./owners.ts";
 import { tracingTotals } from "./report.ts";
 import { extendOldRoom, takeOldRoom } from "./room.ts";
+import { faultTime } from "./spares.ts";
 
 export const FIRST_NURSERY = MEGABYTE;
 const SMALLEST_NURSERY = 512 * KILOBYTE;
 const LARGEST_NURSERY = 8 * MEGABYTE;
-/** The nursery is sized for a collection of about this many nanoseconds. */
+/** In nanoseconds: the nursery grows towards the first, and shrinks to it once past the second. */
 const AIMED_PAUSE = 500_000;
+const LONGEST_PAUSE = 800_000;
 /** A deep stack makes each collection long whatever the nursery's size, so they are kept rare. */
 const NURSERY_FOR_FRAME = 512;
 const LONGEST_BYPASS = 32 * MEGABYTE;
@@ -46,9 +48,9 @@ let lastBypass: int = 0;
 export function collectYoung(frame: Pointer): int {
   const frameCount = findRoots(frame);
   const used = usedYoungBytes();
-  const start = isStressed ? 0 : readWorkClock();
+  const start = readCopyingClock();
   const promoted = promoteSurvivors();
-  const time = isStressed ? 0 : readWorkClock() - start;
+  const time = readCopyingClock() - start;
   const owned = isLinked(adoptExternal) ? linkedWith(adoptExternal, sweepYoungOwners)() : 0;
   countOldBytes(promoted + owned);
   heapTotals.allocated += used;
@@ -60,7 +62,7 @@ export function collectYoung(frame: Pointer): int {
   }
   let capacity = youngCapacity;
   if (used > CLEARED_AHEAD) survival = quotient(16 * promoted, used);
-  if (used > capacity >> 1 || time > AIMED_PAUSE) {
+  if (used > capacity >> 1 || time > LONGEST_PAUSE) {
     const least = min(max(SMALLEST_NURSERY, frameCount * NURSERY_FOR_FRAME), LARGEST_NURSERY);
     capacity = max(nextCapacity(promoted, time), least) & -CLEARED_AHEAD;
     const isWasted = survival >= 12 && (lastBypass > 0 || capacity < youngCapacity * 2);
@@ -71,13 +73,18 @@ export function collectYoung(frame: Pointer): int {
   return owned;
 }
 
-/** A burst of survivors may not come again, so it does no more than halve the nursery. */
+/** It leaves out what a smaller nursery would not shorten. */
+function readCopyingClock(): int {
+  return isStressed ? 0 : readWorkClock() - faultTime;
+}
+
 function nextCapacity(promoted: int, time: int): int {
   const capacity = youngCapacity;
-  if (time <= AIMED_PAUSE && promoted <= capacity >> 5) return capacity;
   const fitting = quotient(capacity * AIMED_PAUSE, time + 1);
-  const least = time > AIMED_PAUSE && promoted > capacity >> 1 ? 0 : capacity >> 1;
-  return min(max(fitting, least), min(2 * capacity, LARGEST_NURSERY));
+  // A burst of survivors may not come again, so unless most survived, it only halves the nursery.
+  if (time > LONGEST_PAUSE) return max(fitting, promoted > capacity >> 1 ? 0 : capacity >> 1);
+  if (promoted <= capacity >> 5) return capacity;
+  return min(max(fitting, capacity), min(2 * capacity, LARGEST_NURSERY));
 }
 
 /** The nursery must be empty. A cell that bypassed it is white, which will come to mean dead. */

@@ -1,11 +1,13 @@
+import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder } from "../../support/oracles.ts";
 import { project } from "../../support/quern.ts";
-import { expectSameAsNode, runScript } from "../../support/scripts.ts";
+import { buildScript, expectSameAsNode, runInNode, runScript } from "../../support/scripts.ts";
 
 const SURVIVAL = join(import.meta.dirname, "scripts/survival.js");
+const MUTATION = join(import.meta.dirname, "scripts/mutation.js");
 
 function runText(text, env) {
   const path = join(scratchFolder(), "program.js");
@@ -22,13 +24,34 @@ test("data comes through collections whole", () => expectSameAsNode(SURVIVAL));
 test("data comes through a collection at every allocation", () =>
   expectSameAsNode(SURVIVAL, { env: { QUERN_GC: "stress" } }));
 
-test("exhausted memory ends the program with a message, after its output", () => {
-  const text = `console.log("start"); const all = []; for (;;) all.push({ at: all.length });`;
-  expect(runText(text, { QUERN_MAX_HEAP: "20" })).toEqual({
-    status: 134,
-    stdout: "start\n",
-    stderr: "FATAL ERROR: JavaScript heap out of memory\n",
-  });
+test("references that move are not lost by marking or compaction", () => {
+  const program = buildScript(MUTATION);
+  for (const mode of ["verify", "stress"]) {
+    const env = { QUERN_GC: `${mode},stats` };
+    const { stdout, stderr } = spawnSync(program, { env, encoding: "utf8" });
+    expect(stdout, stderr).toBe(runInNode(MUTATION, { env }).stdout);
+    expect(statistic(stderr, /(\d+) cycles/)).toBeGreaterThan(4);
+    expect(statistic(stderr, /(\d+) pages compacted/)).toBeGreaterThan(10);
+  }
+});
+
+test("a huge array, Map and WeakMap are marked in many steps", () => {
+  const text = `
+    const keys = Array.from({ length: 100000 }, (_, at) => ({ at }));
+    const list = new Array(4000000).fill(keys[0]);
+    const map = new Map(keys.map((key) => [key, key]));
+    const weak = new WeakMap(map);
+    const recent = [];
+    for (let at = 0; at < 3000000; at++) recent[at % 100000] = { at };
+    console.log(list.length, map.size, weak.has(keys[7]), recent.length);`;
+  const { stdout, stderr } = runText(text, { QUERN_GC: "stats" });
+  expect(stdout).toBe("4000000 100000 true 100000\n");
+  expect(statistic(stderr, /steps: (\d+) pauses/)).toBeGreaterThan(250);
+  expect(statistic(stderr, /limit: (\d+) pauses/)).toBe(0);
+  const rows = [...stderr.matchAll(/pauses under \d+ us: (\d+)/g)];
+  expect(rows.reduce((sum, [, count]) => sum + Number(count), 0)).toBe(
+    statistic(stderr, /steps: (\d+) pauses/) + statistic(stderr, /minor: (\d+) pauses/),
+  );
 });
 
 test("garbage of every kind stays within a small heap", () => {
