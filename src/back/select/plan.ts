@@ -6,6 +6,7 @@ import { QuernError } from "../../source/error.ts";
 
 export const NO_SLOT = -1;
 const LARGEST_FRAME = 1 << 30;
+const NO_REGISTERS = new Int32Array(0);
 
 export class FunctionPlan {
   readonly fn: Func;
@@ -20,12 +21,11 @@ export class FunctionPlan {
   needsFramePointer = false;
   guardSlot = NO_SLOT;
 
-  /** By value: its virtual register plus one. */
-  readonly registers: Int32Array;
+  /** By value: its virtual register plus one. Selection makes it, since values are added until then. */
+  registers: Int32Array = NO_REGISTERS;
 
   constructor(fn: Func) {
     this.fn = fn;
-    this.registers = fn.sideTable(fn.valueCount);
   }
 
   /** -1 if selection never met the value. */

@@ -44,7 +44,8 @@ export abstract class Selection<Plan extends FunctionPlan = FunctionPlan> {
     this.fn = plan.fn;
     this.plan = plan;
     this.survey = new Survey(plan.fn);
-    this.registers = plan.registers;
+    this.registers = plan.fn.sideTable(plan.fn.valueCount);
+    plan.registers = this.registers;
   }
 
   /** Returns false if the definition holds only from here on, so that the next use needs its own. */
