@@ -1,6 +1,9 @@
 /* The properties of the floating types. */
 #ifndef _FLOAT_H___
 #define _FLOAT_H___
+#if __STDC_VERSION__ > 201710L
+#define __STDC_VERSION_FLOAT_H__ 202311L
+#endif
 
 #define FLT_RADIX __FLT_RADIX__
 #define FLT_ROUNDS 1
@@ -53,6 +56,13 @@
 #endif
 
 #if __STDC_VERSION__ > 201710L
+#undef INFINITY
+#define INFINITY (__builtin_inff())
+#undef NAN
+#define NAN (__builtin_nanf(""))
+#define FLT_SNAN (__builtin_nansf(""))
+#define DBL_SNAN (__builtin_nans(""))
+#define LDBL_SNAN (__builtin_nansl(""))
 #define FLT_NORM_MAX __FLT_NORM_MAX__
 #define FLT_IS_IEC_60559 __FLT_IS_IEC_60559__
 #define DBL_NORM_MAX __DBL_NORM_MAX__

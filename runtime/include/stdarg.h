@@ -9,6 +9,9 @@ typedef __builtin_va_list __gnuc_va_list;
 #undef __need___va_list
 #elif !defined _STDARG_H
 #define _STDARG_H
+#if __STDC_VERSION__ > 201710L
+#define __STDC_VERSION_STDARG_H__ 202311L
+#endif
 
 #ifndef _VA_LIST_DEFINED
 #define _VA_LIST_DEFINED

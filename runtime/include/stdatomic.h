@@ -1,6 +1,9 @@
 /* Atomic types and operations. */
 #ifndef _STDATOMIC_H
 #define _STDATOMIC_H
+#if __STDC_VERSION__ > 201710L
+#define __STDC_VERSION_STDATOMIC_H__ 202311L
+#endif
 
 typedef enum {
   memory_order_relaxed = __ATOMIC_RELAXED,

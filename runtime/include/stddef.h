@@ -9,6 +9,9 @@
 
 #ifndef _STDDEF_H
 #define _STDDEF_H
+#if __STDC_VERSION__ > 201710L
+#define __STDC_VERSION_STDDEF_H__ 202311L
+#endif
 
 #define offsetof(type, member) __builtin_offsetof(type, member)
 

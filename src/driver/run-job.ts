@@ -15,7 +15,8 @@ import type { Task } from "./tasks.ts";
 import { checkTypes, describeUnchecked } from "./type-check.ts";
 import { type CompiledUnit, compileUnit } from "./unit.ts";
 
-const OTHER_LANGUAGES = /^\.(cc|cpp|cxx|C|c\+\+|m|mm|[jt]sx|rs|go|f|f90)$/;
+const C_PLUS_PLUS = /^\.(cc|cpp|cxx|C|c\+\+|hpp)$/;
+const OTHER_LANGUAGES = /^\.(m|mm|[jt]sx|rs|go|f|f90)$/;
 /** With less source than this, a worker would still be warming up when the work is done. */
 const PARALLEL_SOURCE_BYTES = 300_000;
 
@@ -78,6 +79,9 @@ function checkRequest(session: Session): void {
   for (const { path, language } of files) {
     if (path !== "-" && session.status(path) === undefined) {
       throw new QuernError(`${path}: no such file`);
+    }
+    if (language === "linker" && C_PLUS_PLUS.test(extensionOf(path))) {
+      throw new QuernError(`${path}: Quern does not compile C++; if this is C, use -x c`);
     }
     if (language === "linker" && OTHER_LANGUAGES.test(extensionOf(path))) {
       throw new QuernError(

@@ -9,6 +9,7 @@ import { QuernError } from "../source/error.ts";
 import { joinPath } from "../source/path.ts";
 import { decodeText } from "../source/text.ts";
 import type { Job, LibcChoice } from "./job.ts";
+import { hintAboutLibrary } from "./known-libraries.ts";
 
 /** Libraries that are part of the bundled libc. */
 const BUNDLED_LIBRARIES = /^-l(c|m|pthread|dl|rt|util|resolv)$/;
@@ -102,13 +103,17 @@ export class Toolchain {
 
   /** Advice for the error about an undefined symbol. */
   hintAboutSymbol(symbol: string): string | undefined {
-    if (this.libc === "system" || symbol === "main") return undefined;
+    if (symbol === "main") return undefined;
+    if (this.libc === "system") return hintAboutLibrary(symbol);
     const { name, system } = this.job.target;
     if (system === "wasi") {
       const cause = this.lacking().get(symbol);
       return cause === undefined ? undefined : `${name} has no ${cause}`;
     }
-    return "if it belongs to the C library, the bundled one lacks it; try --libc system";
+    return (
+      hintAboutLibrary(symbol, true) ??
+      "if it belongs to the C library, the bundled one lacks it; try --libc system"
+    );
   }
 
   hintAboutHeader(name: string): string | undefined {

@@ -18,8 +18,18 @@ import { profileModule } from "../profile/machine-level.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { encodeText } from "../source/text.ts";
+
+<<<<<<< Updated upstream
+
 import { generateBytecode } from "./bytecode.ts";
 import { createDebugUnit } from "./debug.ts";
+
+=======
+
+import { createDebugUnit, originOfPreprocessed } from "./origin.ts";
+
+>>>>>>> Stashed changes
+
 import { generateCode } from "./generate.ts";
 import { type InputFile, isScript, type Job } from "./job.ts";
 import { createPreprocessor } from "./preprocess.ts";
@@ -152,18 +162,16 @@ class UnitCompiler {
     // Headers are checked, but never precompiled: the file only satisfies the build system.
     if (this.input.language === "c-header" && job.makesCode) return new Uint8Array(0);
 
-    const debug = createDebugUnit(
-      session,
-      this.path,
-      this.input.language === "preprocessed" ? source : undefined,
-    );
+    const isPreprocessed = this.input.language === "preprocessed";
+    const origin = isPreprocessed ? originOfPreprocessed(this.path, source) : { path: this.path };
+    const debug = createDebugUnit(session, origin);
     const describer = debug && new Describer(debug, job.debugLevel > 1);
     const module = session.timed("lower", () => lower(unit, target, job.lowerOptions, describer));
     describer?.finish(
       unit.declarations.filter(({ position }) => !diagnostics.sources.isInSystemHeader(position)),
     );
     module.debug = debug;
-    module.sourceName = this.path;
+    module.sourceName = origin.path;
     module.allowsInterposition =
       job.allowsInterposition && job.codeOptions.placement === Placement.SharedLibrary;
     module.locate = diagnostics.sources.locator();

@@ -6,6 +6,12 @@ import { isHarmless } from "./harmless.ts";
 import { SWITCHES, TOGGLES, WITH_JOINED_VALUE, WITH_NEXT_VALUE, WITH_VALUE } from "./table.ts";
 
 const DEBUG_FLAG = /^-g((gdb)?[0-3]?|dwarf(-[2-5])?|line-tables-only)$/;
+const LACKING: readonly (readonly [RegExp, string])[] = [
+  [/^-f(openmp|openacc)/, "OpenMP or OpenACC"],
+  [/^(--?coverage|-fprofile-arcs|-ftest-coverage)$/, "coverage counting for gcov"],
+  [/^-pg?$/, "profiling for gprof; use perf, or --write-profile"],
+  [/^-m(32|x32|16)$/, "32-bit x86"],
+];
 const QUERY = /^(--help|--version|--?print-.+|-dump(machine|version|fullversion))$/;
 
 export function applyFlags(job: Job, args: readonly string[]): void {
@@ -14,7 +20,12 @@ export function applyFlags(job: Job, args: readonly string[]): void {
     if (flag === "-" || !flag.startsWith("-")) job.addFile(flag);
     else if (QUERY.test(flag)) job.queries.push(flag.replace(/^--print/, "-print"));
     else if (!applyFlag(job, flag, remaining) && !isHarmless(flag)) {
-      throw new QuernError(`unknown or unsupported option '${flag}'`);
+      const feature = LACKING.find(([pattern]) => pattern.test(flag))?.[1];
+      throw new QuernError(
+        feature === undefined
+          ? `unknown or unsupported option '${flag}'`
+          : `unsupported option '${flag}': Quern has no ${feature}`,
+      );
     }
   }
   const files = job.files;

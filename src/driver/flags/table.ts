@@ -179,6 +179,7 @@ export const WITH_VALUE: Record<string, Setter> = {
   "-MQ": (job, target) => job.dependencies.targets.push(quoteForMake(target)),
   "--output": (job, output) => Object.assign(job, { output }),
   "--std": (job, name) => Object.assign(job, { dialect: parseStandard(name) }),
+  "--embed-dir": (job, path) => job.directories.after.push(path),
   "--sysroot": (job, sysroot) => Object.assign(job, { sysroot }),
   "--target": (job, triple) => job.chooseTarget(triple),
   "--max-memory": (job, size) =>

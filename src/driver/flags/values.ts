@@ -73,7 +73,12 @@ export function parseTarget(triple: string): Target {
   return findTarget(triple) ?? refuse("--target", triple, names);
 }
 
+function refuseCPlusPlus(flag: string, value: string): void {
+  if (value.includes("++")) throw new QuernError(`${flag}${value}: Quern does not compile C++`);
+}
+
 export function parseStandard(name: string): Dialect {
+  refuseCPlusPlus("-std=", name);
   const match = /^(c|gnu|iso9899:)(.+)$/.exec(name);
   const year = STANDARD_YEARS.get(match?.[2] ?? "");
   if (year === undefined) refuse("-std", name, ["c89, c99, c11, c17, c23 or their gnu forms"]);
@@ -89,6 +94,7 @@ export function parseLevel(level: string): Job["optimization"] {
 }
 
 export function parseLanguage(name: string): Language | undefined {
+  refuseCPlusPlus("-x ", name);
   return valueFrom<Language | undefined>("-x", name, {
     c: "c",
     "c-header": "c-header",

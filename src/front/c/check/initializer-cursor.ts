@@ -3,7 +3,7 @@
  * braces initialises. Where inner braces are left out, or designators lead inward, the cursor
  * holds a stack of the aggregates that it has entered.
  */
-import { globalExpr } from "../tree/build.ts";
+import { globalExpr, integerExpr } from "../tree/build.ts";
 import { type Expr, ExprKind, type Integer } from "../tree/expressions.ts";
 import { compatibleUnqualified } from "../types/compatible.ts";
 import { quoteType } from "../types/spell.ts";
@@ -14,6 +14,7 @@ import type { Checker } from "./checker.ts";
 import { isInvalid } from "./conversions.ts";
 import { convert, isConstant } from "./fold.ts";
 import type { InitializerBuilder } from "./initializer-builder.ts";
+import { stringLiteral } from "./strings.ts";
 
 interface Level {
   readonly type: Type;
@@ -277,6 +278,33 @@ export class InitializerCursor {
       this.focus(expr.position);
     }
     storeValue(this.checker, this.builder, this.type, this.offset, this.bitField, expr);
+    return true;
+  }
+
+  /** Gives each byte to the next part; returns false if there are too few. */
+  storeBytes(bytes: Uint8Array, position: number): boolean {
+    const { checker, builder } = this;
+    for (let done = 0, count = 1; done < bytes.length; done += count) {
+      if (!this.focus(position)) return false;
+      const { type, level } = this;
+      const isBytes =
+        level.type.kind === TypeKind.Array && type.kind === TypeKind.Integer && type.bits === 8;
+      count = isBytes ? Math.min(bytes.length - done, level.count - level.index) : 1;
+      if (isBytes) {
+        const literal = stringLiteral(checker, bytes.subarray(done, done + count), type, position);
+        checker.use(literal);
+        builder.store(
+          this.offset,
+          null,
+          globalExpr(literal, position, checker.types.arrayOf(type, count)),
+        );
+        level.index += count - 1;
+        this.focus(position);
+      } else if (!this.store(integerExpr(checker.types.int, position, bytes[done]))) {
+        return false;
+      }
+      this.advance();
+    }
     return true;
   }
 

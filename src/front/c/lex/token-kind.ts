@@ -10,6 +10,8 @@ export enum TokenKind {
   Character,
   /** One string literal, spelled with prefix and quotes. Neighbours are not yet joined. */
   String,
+  /** Part of an `#embed`, between two commas: its spelling is bytes, each of which is a number. */
+  Bytes,
   /** Opens a pragma meant for the parser. Its tokens follow, up to a `PragmaEnd`. */
   Pragma,
   PragmaEnd,

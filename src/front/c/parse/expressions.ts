@@ -27,7 +27,7 @@ import {
   checkUnary,
 } from "../check/operators.ts";
 import { TokenKind } from "../lex/token-kind.ts";
-import { commaExpr } from "../tree/build.ts";
+import { commaExpr, integerExpr } from "../tree/build.ts";
 import { type ArithmeticKind, type Expr, ExprKind } from "../tree/expressions.ts";
 import type { Type } from "../types/type.ts";
 import { checkNoStorage, parseAbstractType } from "./declarators.ts";
@@ -112,12 +112,21 @@ export function parseArguments(parser: Parser): Expr[] {
   const operands: Expr[] = [];
   parser.enter();
   if (!parser.at(TokenKind.RightParen)) {
-    do operands.push(parseAssignment(parser));
-    while (parser.accept(TokenKind.Comma));
+    do {
+      if (parser.at(TokenKind.Bytes))
+        for (const operand of parseBytes(parser)) operands.push(operand);
+      else operands.push(parseAssignment(parser));
+    } while (parser.accept(TokenKind.Comma));
   }
   parser.leave();
   parser.close(TokenKind.RightParen, opening);
   return operands;
+}
+
+function parseBytes(parser: Parser): Expr[] {
+  const bytes = parser.names.bytes(parser.spelling());
+  const position = parser.advance();
+  return Array.from(bytes, (byte) => integerExpr(parser.checker.types.int, position, byte));
 }
 
 // postfix-expression = primary ("[" expression "]" | arguments | ("." | "->") name | "++" | "--")*
@@ -277,7 +286,7 @@ function parseOperand(parser: Parser): Expr {
 // cast-expression = parenthesized-type cast-expression | unary-expression | postfix-expression
 function parseCast(parser: Parser): Expr {
   const kind = parser.kind();
-  if (kind <= TokenKind.String) return parsePostfix(parser, parsePrimary(parser));
+  if (kind <= TokenKind.Bytes) return parsePostfix(parser, parsePrimary(parser));
   parser.enter();
   let expr: Expr;
   if (startsParenthesizedType(parser)) {

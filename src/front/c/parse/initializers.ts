@@ -127,6 +127,12 @@ function parseList(parser: Parser, builder: InitializerBuilder, type: Type, offs
   let hasExcess = false;
   for (let isFirst = true; !parser.at(TokenKind.RightBrace); isFirst = false) {
     const position = parser.position();
+    if (parser.at(TokenKind.Bytes)) {
+      if (!cursor.storeBytes(parser.names.bytes(parser.spelling()), parser.advance()))
+        cursor.exhaust();
+      parser.expect(TokenKind.Comma);
+      continue;
+    }
     const isDesignated = startsDesignation(parser);
     let isStored = isDesignated
       ? parseDesignation(parser, builder, cursor, ranges)

@@ -198,6 +198,8 @@ export function parsePrimary(parser: Parser): Expr {
       return parseGenericSelection(parser);
     case TokenKind.True:
       return integerExpr(checker.types.bool, parser.advance(), 1);
+    // Outside a list, a comma operator throws embedded bytes away.
+    case TokenKind.Bytes:
     case TokenKind.False:
       return integerExpr(checker.types.bool, parser.advance(), 0);
     case TokenKind.Nullptr:

@@ -2,6 +2,7 @@
 import { baseNameOf, mapPrefix } from "../../../source/path.ts";
 import type { Position } from "../../../source/source-map.ts";
 import { TokenKind } from "../lex/token-kind.ts";
+import { hasEmbed } from "./embed.ts";
 import type { Preprocessor } from "./preprocessor.ts";
 
 /** Spells text as a C string literal. */
@@ -50,6 +51,9 @@ export function defineBuiltinMacros(preprocessor: Preprocessor): void {
   });
   define("__has_include", () => hasInclude(preprocessor, false));
   define("__has_include_next", () => hasInclude(preprocessor, true));
+  define("__has_embed", () =>
+    expect(preprocessor, TokenKind.LeftParen, "'(' after __has_embed") ? hasEmbed(preprocessor) : 0,
+  );
   define("__has_builtin", () => Number(options.features.hasBuiltin(readName(preprocessor))));
   define("__has_attribute", () => attributeVersion(preprocessor, true));
   define("__has_cpp_attribute", () => attributeVersion(preprocessor, true));

@@ -143,6 +143,15 @@ export class ConditionEvaluator {
     return !this.hasFailed && value.number !== 0n;
   }
 
+  /** Reads an expression and the `)` after it, even within a condition. Undefined after an error. */
+  evaluateOperand(): bigint | undefined {
+    const inner = new ConditionEvaluator(this.lexicon, this.macros, this.expander, this.target);
+    inner.advance();
+    const { number } = inner.parseExpression(CONDITIONAL_PRECEDENCE, true);
+    if (inner.kind !== TokenKind.RightParen) inner.fail("expected ')'");
+    return inner.hasFailed ? undefined : number;
+  }
+
   private advance(): void {
     this.kind = this.hasFailed ? TokenKind.End : this.expander.next();
   }

@@ -60,6 +60,8 @@ export class Expander {
   lexer: Lexer;
   /** How many macros' arguments are being expanded. */
   argumentDepth = 0;
+  /** A macro's arguments are being read. */
+  isCollecting = false;
 
   private readonly pending = new TokenStack();
   private readonly work = new TokenStack();
@@ -67,7 +69,7 @@ export class Expander {
   private readonly speller: Speller;
   /** The spacing of a macro's name passes to whichever token comes next. */
   private carriedSpacing = Spacing.None;
-  private isCollecting = false;
+
   private budget = 0;
   private nesting = 0;
 
@@ -97,7 +99,10 @@ export class Expander {
       const lexer = this.lexer;
       const kind = lexer.next();
       if (kind === TokenKind.Hash) {
-        if ((lexer.spacing & Spacing.LineStart) !== 0 && this.source.runDirective()) continue;
+        if ((lexer.spacing & Spacing.LineStart) !== 0 && this.source.runDirective()) {
+          if (this.pending.count > 0) return this.popPending();
+          continue;
+        }
       } else if (kind === TokenKind.End) {
         if (!lexer.inDirective && !this.isCollecting && this.source.leaveFile()) continue;
       }

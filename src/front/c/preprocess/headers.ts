@@ -67,6 +67,17 @@ export class Headers {
     return undefined;
   }
 
+  /** The path of what `#embed` names. It is looked for as a header is, but not read. */
+  findResource(spelling: string, includer: FoundFile): string | undefined {
+    const isQuoted = spelling[0] === '"';
+    const searched = this.directories
+      .filter(({ kind }) => isQuoted || kind !== "quote")
+      .map(({ path }) => path);
+    const folders = isQuoted ? [directoryOf(includer.file.path), ...searched] : searched;
+    const paths = folders.map((folder) => joinPath(folder, spelling.slice(1, -1)));
+    return paths.find((path) => this.files.status(path) !== undefined);
+  }
+
   markOnceOnly(file: LoadedFile): void {
     this.onceOnly.add(this.identify(file));
   }

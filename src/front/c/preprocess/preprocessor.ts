@@ -13,6 +13,7 @@ import type { NameId, NameTable } from "../lex/names.ts";
 import { TokenKind } from "../lex/token-kind.ts";
 import { defineBuiltinMacros } from "./builtin-macros.ts";
 import { ConditionEvaluator } from "./condition.ts";
+import { readEmbed } from "./embed.ts";
 import { Expander, type TokenSource } from "./expander.ts";
 import { type FoundFile, Headers, NO_GUARD, NOT_SEARCHED } from "./headers.ts";
 import { MacroTable } from "./macro.ts";
@@ -73,9 +74,11 @@ export class Preprocessor implements TokenSource {
   /** The text is half typed, so reading goes on after errors that would otherwise end it. */
   isEditing = false;
 
-  private readonly conditions: ConditionEvaluator;
+  readonly conditions: ConditionEvaluator;
   private readonly conditionals: Conditional[] = [];
   private inclusions = 0;
+  /** What takes the place of the directive being run. */
+  private embedded: Token[] = [];
 
   constructor(
     readonly options: PreprocessOptions,
@@ -151,6 +154,10 @@ export class Preprocessor implements TokenSource {
     }
     this.expander.discardPending();
     if (lexer.offset < lexer.text.end) lexer.skipLine();
+    for (let token = this.embedded.pop(); token !== undefined; token = this.embedded.pop()) {
+      const flags = this.embedded.length === 0 ? Spacing.LineStart : token.flags;
+      this.expander.pushToken(token.kind, flags, token.name, token.position);
+    }
     return true;
   }
 
@@ -218,6 +225,9 @@ export class Preprocessor implements TokenSource {
       case "include_next":
       case "import":
         this.include(lexer, directive);
+        return true;
+      case "embed":
+        this.embedded = readEmbed(this);
         return true;
       case "line":
         this.changeLine(lexer);

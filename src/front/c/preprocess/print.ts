@@ -75,7 +75,8 @@ class Printer implements PreprocessListener {
     } else if ((flags & Spacing.Space) !== 0 || this.wouldJoin(kind, name, position)) {
       this.writeRepeated(Byte.Space, 1);
     }
-    this.writeBytes(names.pool, names.start(name), names.end(name));
+    if (kind === TokenKind.Bytes) this.writeText(names.bytes(name).join(","));
+    else this.writeBytes(names.pool, names.start(name), names.end(name));
     this.isAtLineStart = false;
     this.previousKind = kind;
     this.previousName = name;
@@ -124,6 +125,7 @@ class Printer implements PreprocessListener {
   private wouldJoin(kind: TokenKind, name: NameId, position: Position): boolean {
     const previous = this.previousKind;
     if (position === this.previousEnd || isSeparator(kind) || isSeparator(previous)) return false;
+    if (kind === TokenKind.Bytes || previous === TokenKind.Bytes) return false;
     if (previous === TokenKind.Dot && kind === TokenKind.Dot) return true;
     if (previous === TokenKind.Identifier && kind === TokenKind.Number) return true;
     return this.speller.runsOn(this.previousName, name);
