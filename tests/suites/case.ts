@@ -1,5 +1,6 @@
 // What a suite is made of: cases that compile and run something, and the ways they can fail.
 
+import { mkdirSync } from "node:fs";
 import { execute, type Setting } from "../../bench/execute.ts";
 import { HOST, type TestTarget } from "../../bench/targets.ts";
 import type { Compiler } from "./compiler.ts";
@@ -48,14 +49,13 @@ function firstError(messages: string): string {
 
 /** One attempt at one case: a compiler, the flags for this attempt, and a folder to work in. */
 export class Trial {
-  /** The commands so far, to repeat by hand. */
-  readonly transcript: string[] = [];
-
   constructor(
     private readonly compiler: Compiler,
     readonly flags: string[],
     readonly folder: string,
     readonly target: TestTarget = HOST,
+    /** The commands so far, to repeat by hand. */
+    readonly transcript: string[] = [],
   ) {}
 
   async compile(args: string[], subcommand?: string): Promise<void> {
@@ -84,9 +84,11 @@ export class Trial {
     if (status !== 0) throw new Verdict("wrong result", `invalid module: ${firstError(stderr)}`);
   }
 
-  /** The same attempt, for the machine's own target. */
-  onHost(folder: string): Trial {
-    return new Trial(this.compiler, this.flags, folder);
+  /** The same attempt for another target. In another folder, it has a transcript of its own. */
+  on(target: TestTarget, folder = this.folder): Trial {
+    mkdirSync(folder, { recursive: true });
+    const transcript = folder === this.folder ? this.transcript : [];
+    return new Trial(this.compiler, this.flags, folder, target, transcript);
   }
 
   /** Runs a compiled program, which must succeed, and returns what it printed. */

@@ -19,6 +19,7 @@ import { install } from "./install.ts";
 import { makefiles } from "./makefiles.ts";
 import { programs } from "./programs.ts";
 import { report, runCases } from "./runner.ts";
+import { tiers } from "./tiers/suite.ts";
 import { torture } from "./torture.ts";
 
 const SUITES: Record<string, Suite> = {
@@ -32,6 +33,7 @@ const SUITES: Record<string, Suite> = {
   makefiles,
   install,
   chroot,
+  tiers,
 };
 const ROOT = join(import.meta.dirname, "../..");
 

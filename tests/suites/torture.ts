@@ -19,14 +19,18 @@ const CLANG = [
   ...["incompatible-function-pointer-types", "return-mismatch"].map((name) => `-Wno-${name}`),
 ];
 
-async function runTest(trial: Trial, file: string): Promise<void> {
+export async function buildTest(trial: Trial, file: string): Promise<void> {
   const { flags, applies } = readDirectives(readFileSync(file, "latin1"), trial.target);
   if (!applies) throw new Verdict("skipped", "for another target");
   await trial.compile(["-w", ...flags, file, "-o", "test", "-lm"]);
+}
+
+export async function runTest(trial: Trial, file: string): Promise<void> {
+  await buildTest(trial, file);
   await trial.run(["./test"]);
 }
 
-const passes = (run: Promise<void>): Promise<boolean> =>
+export const passes = (run: Promise<void>): Promise<boolean> =>
   run.then(
     () => true,
     (error) => (error instanceof Verdict ? false : Promise.reject(error)),
@@ -47,7 +51,7 @@ async function runOnTarget(trial: Trial, file: string): Promise<void> {
   } catch (error) {
     if (!(error instanceof Verdict) || error.kind === "skipped") throw error;
     const passesOnHost = await inScratchFolder((folder) =>
-      passes(runTest(trial.onHost(folder), file)),
+      passes(runTest(trial.on(HOST, folder), file)),
     );
     const isCrash = error.kind === "crashed compiler";
     throw passesOnHost || isCrash ? error : new Verdict("skipped", "fails on x86-64 too");
@@ -66,14 +70,17 @@ async function clangOpinion(file: string): Promise<string> {
   return readFileSync(join(folder, "opinion"), "utf8");
 }
 
+export function tortureFiles(): string[] {
+  const folder = join(requireInput("torture"), "gcc.c-torture/execute");
+  const files = readdirSync(folder).filter((file) => file.endsWith(".c"));
+  return files.sort().map((file) => join(folder, file));
+}
+
 export const torture: Suite = {
-  cases(): Case[] {
-    const folder = join(requireInput("torture"), "gcc.c-torture/execute");
-    const files = readdirSync(folder).filter((file) => file.endsWith(".c"));
-    return files.sort().map((file) => ({
+  cases: (): Case[] =>
+    tortureFiles().map((file) => ({
       name: basename(file, ".c"),
-      run: (trial) => runOnTarget(trial, join(folder, file)),
-      secondOpinion: () => clangOpinion(join(folder, file)),
-    }));
-  },
+      run: (trial) => runOnTarget(trial, file),
+      secondOpinion: () => clangOpinion(file),
+    })),
 };

@@ -37,7 +37,6 @@ export class Compilation {
   readonly inlined: Routine[] = [];
   readonly failures: RandomFailures | null;
   room: number;
-  splices = 0;
   guardCount = 0;
   private readonly counts = new Map<Routine, Counts>();
 
@@ -63,7 +62,8 @@ export class Compilation {
     );
     inlineHotCalls(this, root, 1 / hottest, []);
     if (entrance !== undefined) enterAt(context, entrance, true);
-    if (version.start !== ENTRY || this.splices > 0 || this.exits.length > 0) this.tidy(context);
+    if (version.start !== ENTRY || this.inlined.length > 0 || this.exits.length > 0)
+      this.tidy(context);
     expandExits(context, this.surroundings.hooks);
     return context.fn;
   }

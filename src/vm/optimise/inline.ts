@@ -3,6 +3,7 @@
  * Each callee is first speculated on its own profile, with its own calls inlined, and its exits
  * then gain the caller's frame.
  */
+import { WHOLE_SCOPE } from "../../ir/function.ts";
 import { type Block, ENTRY, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { BranchHint, Op } from "../../ir/ops.ts";
 import { NOT_VARIADIC, type Signature } from "../../ir/signature.ts";
@@ -193,7 +194,9 @@ function splice(
 ): void {
   const { fn } = context;
   const firstCopy = fn.valueCount as Value;
-  inlineCall(context, call, callee.fn, callee.graph.blocks(), ++compilation.splices);
+  // The call may lie within one that was inlined earlier, so its slots can share room with none.
+  for (const slot of callee.fn.slots) [slot.scopeStart, slot.scopeEnd] = [0, WHOLE_SCOPE];
+  inlineCall(context, call, callee.fn, callee.graph.blocks(), 0);
   for (let inst = firstCopy; inst < fn.valueCount; inst++) {
     if (fn.op(inst) !== Op.Machine) continue;
     fn.setArguments(inst, [...fn.arguments(inst), ...frame.values]);
