@@ -36,10 +36,8 @@ function expectationsOf(folder: string, name: string): Expectation[] {
   return lines.flatMap((text, index) =>
     [...text.matchAll(DIRECTIVE)].flatMap(([, wording, rest]) => {
       const rules = KINDS.find(([pattern]) => pattern.test(wording))?.[1];
-      const relative = /\} \.([-+]\d+) \}/.exec(rest)?.[1];
-      const label = /\} (\w+) \}/.exec(rest)?.[1];
-      const labelled = label && lines.findIndex((line) => line.includes(`dg-line ${label} `));
-      const line = typeof labelled === "number" ? labelled + 1 : index + 1 + Number(relative ?? 0);
+      const [, sign, number] = /\} (\.?)([-+]?\d+) \}/.exec(rest) ?? ["", ".", "0"];
+      const line = Number(number) + (sign === "." ? index + 1 : 0);
       return rules === undefined
         ? []
         : [{ place: `${name}:${line}`, rules, isMissedByGcc: rest.includes("xfail") }];
@@ -50,6 +48,7 @@ function expectationsOf(folder: string, name: string): Expectation[] {
 const { check } = createRequire(import.meta.url)("../../dist/quern.cjs");
 const folder = join(requireInput("torture"), "gcc.dg/analyzer");
 const names = readdirSync(folder).filter((name) => SELECTED.test(name));
+const placeOf = ({ file, line }): string => `${file.replace(`${folder}/`, "")}:${line}`;
 const counts = { expected: 0, found: 0, unexpected: 0 };
 // The files of one link-time test end in -a.c, -b.c and so on.
 const testOf = (name: string): string => name.replace(/(?<=lto.*)-[a-z]\.c$/, "");
@@ -59,13 +58,15 @@ for (const test of new Set(names.map(testOf))) {
   const inputs = files.map((name) => join(folder, name));
   const reports = check({ inputs, flags: ["-w"] })
     .filter(({ rule }) => RULES.has(rule))
-    .map(({ rule, message, location }) => ({
+    .map(({ rule, message, location, notes }) => ({
       rule,
       message,
-      place: `${location.file.replace(`${folder}/`, "")}:${location.line}`,
+      place: placeOf(location),
+      // Quern reports a fault in a callee at the call, and GCC at the line that Quern's last note names.
+      innermost: placeOf(notes.at(-1)?.location ?? location),
     }));
   const meets = (report, { place, rules }: Expectation): boolean =>
-    report.place === place && rules.includes(report.rule);
+    [report.place, report.innermost].includes(place) && rules.includes(report.rule);
   for (const expectation of expectations.filter(({ isMissedByGcc }) => !isMissedByGcc)) {
     counts.expected++;
     if (reports.some((report) => meets(report, expectation))) counts.found++;

@@ -66,6 +66,8 @@ export function calculate(state: State, operator: ExprKind, left: Value, right: 
     term.low = 0;
     term.high = known.offset;
   }
+  if (operator === ExprKind.Or && known.term === null && known.offset !== 0)
+    state.assume(term.value, allBut([0]));
   return term.value;
 }
 

@@ -77,7 +77,8 @@ function clear(call: Call, state: State, pointer: Value, size: number): void {
 }
 
 function acquire(call: Call, state: State, releaser: string): void {
-  const result = call.acquire(state, [releaser], releaser !== CLOSE);
+  const releasers = [...new Set([releaser, ...(call.callee?.releasers ?? [])])];
+  const result = call.acquire(state, releasers, releaser !== CLOSE);
   if (releaser === CLOSE) state.assume(result, between(-1, UNBOUNDED));
   if (call.name === "calloc") clear(call, state, result, UNBOUNDED);
   call.finish(state, result);

@@ -96,6 +96,8 @@ export function callUnknown(call: Call, state: State): void {
   const releasers = instruction.isPointer ? (callee?.releasers ?? []) : [];
   call.finish(
     state,
-    releasers.length > 0 ? call.acquire(state, releasers, true) : call.unknownResult(state),
+    releasers.length > 0
+      ? call.acquire(state, releasers, callee?.mayFail !== false)
+      : call.unknownResult(state),
   );
 }

@@ -61,8 +61,13 @@ export class Executor {
     if (op === Op.Null)
       return new Value(null, 0, this.inspector.step(state, "the null pointer comes from here"));
     if (op === Op.Unknown) return terms.fresh(range).value;
-    if (op === Op.Variable) return terms.address(TermKind.Variable, number, instruction.name).value;
-    if (op === Op.Temporary) return terms.address(TermKind.Temporary, terms.now, "").value;
+    if (op === Op.Variable || op === Op.Temporary) {
+      const isNamed = op === Op.Variable;
+      const kind = isNamed ? TermKind.Variable : TermKind.Temporary;
+      const term = terms.address(kind, isNamed ? number : terms.now, instruction.name);
+      term.position = instruction.position;
+      return term.value;
+    }
     if (entity !== null) return terms.global(entity).value;
     const first = this.operand(state, instruction.first);
     switch (op) {
@@ -174,13 +179,20 @@ export class Executor {
     const result = this.operand(state, instruction.first);
     state.registers = [result];
     if (instruction.isPointer) inspector.checkReturned(state, result, instruction.name);
+    const { isMain } = this.routine;
+    const { low, high } = state.bounds(result);
+    // After a failure, a caller does not look at what was being built, and a program is over.
+    const hasFailed = isMain ? low > 0 || high < 0 : high < Number(instruction.isPointer);
     for (const [object, cells] of state.cells) {
       if (object.kind === TermKind.Variable) state.setCells(object, []);
-      if (!object.isInput || this.routine.isMain) continue;
+      if (!object.isInput || isMain || (hasFailed && object.entity === null)) continue;
       const fate = `is left in ${object.entity === null ? "the caller's memory" : quote(object.name, "static storage")}`;
       for (const { value } of cells) inspector.checkOutliving(state, value, fate);
     }
-    inspector.sweep(state);
+    if (!isMain || !hasFailed) {
+      inspector.sweep(state);
+      inspector.confirmLeaks(state);
+    }
     state.collect();
     this.returned.push(state);
   }

@@ -251,6 +251,7 @@ class Explorer {
       else arrivals.push(state);
     } else if (this.loopEnds[to] <= this.repeatUntil) {
       this.hasCutLoop = true;
+      for (const leak of state.leaks) this.faults.push(leak);
     } else {
       const waiting = this.waiting.get(to);
       if (waiting === undefined) this.waiting.set(to, [state]);

@@ -79,9 +79,19 @@ export function intersect(first: Bounds, second: Bounds): Bounds | null {
 export function hull(first: Bounds, second: Bounds): Bounds {
   const low = Math.min(first.low, second.low);
   const high = Math.max(first.high, second.high);
-  const excluded = first.excluded.filter((value) => !allows(second, value));
-  const lacksZero = low < 0 && high > 0 && !allows(first, 0) && !allows(second, 0);
-  if (lacksZero && !excluded.includes(0)) excluded.push(0);
+  const excluded = [
+    ...first.excluded.filter((value) => !allows(second, value)),
+    ...second.excluded.filter((value) => value < first.low || value > first.high),
+  ].slice(0, MOST_EXCLUDED);
+  const gapStart = Math.min(first.high, second.high) + 1;
+  const gapEnd = Math.max(first.low, second.low);
+  if (
+    gapEnd - gapStart <= MOST_EXCLUDED &&
+    Number.isSafeInteger(gapStart) &&
+    Number.isSafeInteger(gapEnd)
+  ) {
+    for (let value = gapStart; value < gapEnd; value++) excluded.push(value);
+  } else if (gapStart <= 0 && gapEnd > 0) excluded.push(0);
   return { low, high, excluded };
 }
 

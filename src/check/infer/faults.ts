@@ -134,7 +134,7 @@ export class Inspector {
       return;
     }
     if (status.life === Life.Acquired && !status.releasers.includes(releaser)) {
-      const wanted = status.releasers.map((name) => `'${name}'`).join(" or ");
+      const wanted = `'${status.releasers[0]}'`;
       report("mismatched-free", `${subject} is released by '${releaser}', but needs ${wanted}`);
     } else if (status.life === Life.Acquired && use.inner === null && isDisplaced(pointer)) {
       report(
@@ -163,9 +163,18 @@ export class Inspector {
       }
       const holder = status.name === "" ? "" : ` that '${status.name}' held`;
       const message = `the ${nounOf(status)}${holder} is never ${pastTense(status.releasers[0])}`;
+      const count = this.faults.length;
       this.report(state, "leak", message, [status.acquired], null, false);
+      // A program that has run out of memory is often about to exit.
+      if (state.failure !== null) state.leaks = [...state.leaks, ...this.faults.splice(count)];
       state.escape(object.value);
     }
+  }
+
+  /** The path has gone on long enough for what it leaked to matter. */
+  confirmLeaks(state: State): void {
+    for (const leak of state.leaks) this.faults.push(leak);
+    state.leaks = [];
   }
 
   checkReturned(state: State, pointer: Value, name: string): void {
@@ -181,7 +190,17 @@ export class Inspector {
   checkOutliving(state: State, { term }: Value, fate: string): void {
     if (term === null || !term.object.isOnStack) return;
     const message = `a pointer to ${describeVariable(term.object)} ${fate}`;
-    this.report(state, "dangling-pointer", message, [], null, false);
+    const { sources } = this;
+    const { position } = term.object;
+    const birth = {
+      sources,
+      position,
+      message: "its life starts here",
+      time: 0,
+      inner: null,
+      isFailure: false,
+    };
+    this.report(state, "dangling-pointer", message, [birth], null, false);
   }
 
   private checkLife(state: State, object: Term, status: Status, use: Use): void {
@@ -204,7 +223,9 @@ export class Inspector {
 
   private reportNull(state: State, cause: Step, use: Use, acquired: Step | null = null): void {
     if (state.lastFallback > cause.time) return;
-    const isGuarded = state.guards !== null && state.guards.time > cause.time;
+    // A callee that gives only null is often a stub, which other tests keep from being called.
+    const isFromCallee = cause.inner !== null && !cause.isFailure;
+    const isGuarded = isFromCallee || (state.guards !== null && state.guards.time > cause.time);
     const message = `${quote(use.name, "a pointer")} is null, and is ${actionOf(use)}`;
     if (cause.isFailure) this.reportUnchecked(state, cause, use, isGuarded);
     else this.report(state, "null-dereference", message, [acquired, cause], use.inner, isGuarded);

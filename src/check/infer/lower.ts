@@ -179,7 +179,11 @@ class Lowering extends FlowBuilder<Instruction, Test> {
       first,
       second,
       isUnsigned: isInteger(left.type) && !left.type.isSigned,
-      doubtsPointer: isNullTest && this.unit.sources.expansionAt(construct) === undefined,
+      doubtsPointer:
+        isNullTest &&
+        [construct, condition.position].every(
+          (position) => this.unit.sources.expansionAt(position) === undefined,
+        ),
       cases: NO_CASES,
       position: condition.position,
       ifTrue: `assuming that ${subject} is ${verdicts[0]}`,

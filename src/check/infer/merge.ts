@@ -105,6 +105,8 @@ class Merger {
     merged.facts = commonFacts(first.facts, second.facts, terms.newMark());
     merged.beliefs = commonFacts(first.beliefs, second.beliefs, terms.newMark());
     merged.failure = second.failure === null ? null : first.failure;
+    if (first.leaks !== second.leaks)
+      merged.leaks = [...new Set([...first.leaks, ...second.leaks])];
     merged.epoch = Math.max(first.epoch, second.epoch);
     merged.lastEffect = Math.max(first.lastEffect, second.lastEffect);
     merged.clobbers ||= second.clobbers;

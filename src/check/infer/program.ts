@@ -17,6 +17,8 @@ import type { Step } from "./steps.ts";
 
 /** A report shows no more of the assumptions on its path than these, the latest. */
 const MOST_ASSUMPTIONS = 12;
+/** Of those, these may come before the event that set the fault up. */
+const MOST_EARLIER_ASSUMPTIONS = 2;
 
 export class Program {
   private readonly externals = new Map<string, Entity>();
@@ -38,7 +40,8 @@ export class Program {
         entities.set(global, entity);
         entity.isFunction = global.type.kind === TypeKind.Function;
         entity.isPure ||= (global.attributes & (Attribute.Pure | Attribute.Const)) !== 0;
-        const { deallocators } = global.contract;
+        const { deallocators, returnsNonNull } = global.contract;
+        entity.mayFail &&= !returnsNonNull;
         if (deallocators.length > 0)
           entity.releasers = [...new Set(deallocators.map(({ name }) => name))];
         for (const { name, argument } of deallocators) {
@@ -132,8 +135,10 @@ function findingOf(
 ): Finding {
   const steps = [...events];
   let count = 0;
+  let earlierCount = 0;
   for (let link = trail; link !== null && count++ < MOST_ASSUMPTIONS; link = link.previous) {
     const { time, position: place } = link;
+    if (time < (events.at(0)?.time ?? 0) && earlierCount++ >= MOST_EARLIER_ASSUMPTIONS) break;
     if (events.some((event) => event.time === time)) continue;
     steps.push({
       sources,

@@ -160,6 +160,7 @@ export class Entity {
   isPure = false;
   /** The functions that may release its result, as its declaration says. */
   releasers: readonly string[] = [];
+  mayFail = true;
   /** The argument that it releases, if some function names it as a deallocator. */
   releasedArgument = -1;
 

@@ -17,6 +17,7 @@ import {
   intersect,
   shifted,
 } from "./facts.ts";
+import type { Fault } from "./faults.ts";
 import { Range } from "./routine.ts";
 import type { Step, Trail } from "./steps.ts";
 import { type Term, TermKind, type Terms, Value } from "./values.ts";
@@ -78,6 +79,7 @@ export interface Guard {
   readonly time: number;
 }
 
+const NO_LEAKS: readonly Fault[] = [];
 const NO_CELLS: readonly Cell[] = [];
 /** An object that would have more is forgotten, as a table that is being filled in may as well be. */
 const MOST_CELLS = 48;
@@ -99,6 +101,8 @@ export class State {
   guards: Guard | null = null;
   /** The last failure of an allocation that the path has seen. */
   failure: Step | null = null;
+  /** Those found since then, which count only if the program goes on. */
+  leaks: readonly Fault[] = NO_LEAKS;
   /** When unknown code last ran. */
   epoch = 0;
   /** When a call last stored anything. */
@@ -134,6 +138,7 @@ export class State {
     copy.trail = this.trail;
     copy.guards = this.guards;
     copy.failure = this.failure;
+    copy.leaks = this.leaks;
     copy.epoch = this.epoch;
     copy.lastEffect = this.lastEffect;
     copy.lastSurprise = this.lastSurprise;

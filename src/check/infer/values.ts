@@ -58,7 +58,9 @@ export class Term {
   size = 0;
   /** Some path has learnt something about it. Otherwise there is no need to look. */
   hasFacts = false;
+  /** Of an object on the stack, or of a global. */
   name = "";
+  position = 0;
   entity: Entity | null = null;
   /** For walks that must not meet a term twice. */
   mark = 0;

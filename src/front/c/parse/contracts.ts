@@ -25,6 +25,7 @@ export function parseContract(
   const added = (part: Partial<Contract>): Contract =>
     combineContracts(old, { ...NO_CONTRACT, ...part });
   if (name === "nonnull") return added({ nonNull: isGiven ? parseArgumentSet(parser) : -1 });
+  if (name === "returns_nonnull") return added({ returnsNonNull: true });
   if (name === "quern_unsafe") return added({ isUnsafe: true });
   if (Object.hasOwn(ANNOTATIONS, name)) return added({ ownership: ANNOTATIONS[name] });
   if (name !== "malloc" || !parser.at(TokenKind.Identifier) || !isGiven) return old;

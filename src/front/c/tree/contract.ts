@@ -21,6 +21,7 @@ export interface Deallocator {
 export interface Contract {
   /** The arguments that must not be null, as a bit each; all bits for every pointer. */
   readonly nonNull: number;
+  readonly returnsNonNull: boolean;
   /** The functions that may release the result. */
   readonly deallocators: readonly Deallocator[];
   /** A set of `Ownership`s that no `*` has taken yet. */
@@ -30,6 +31,7 @@ export interface Contract {
 
 export const NO_CONTRACT: Contract = {
   nonNull: 0,
+  returnsNonNull: false,
   deallocators: [],
   ownership: 0,
   isUnsafe: false,
@@ -41,6 +43,7 @@ export function combineContracts(first: Contract, second: Contract): Contract {
     return first === NO_CONTRACT ? second : first;
   return {
     nonNull: first.nonNull | second.nonNull,
+    returnsNonNull: first.returnsNonNull || second.returnsNonNull,
     deallocators: [...first.deallocators, ...second.deallocators],
     ownership: first.ownership | second.ownership,
     isUnsafe: first.isUnsafe || second.isUnsafe,
