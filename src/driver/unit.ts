@@ -19,19 +19,10 @@ import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { encodeText } from "../source/text.ts";
 
-<<<<<<< Updated upstream
-
 import { generateBytecode } from "./bytecode.ts";
-import { createDebugUnit } from "./debug.ts";
-
-=======
-
-import { createDebugUnit, originOfPreprocessed } from "./origin.ts";
-
->>>>>>> Stashed changes
-
 import { generateCode } from "./generate.ts";
 import { type InputFile, isScript, type Job } from "./job.ts";
+import { createDebugUnit, originOfPreprocessed } from "./origin.ts";
 import { createPreprocessor } from "./preprocess.ts";
 import { type Report, reportOn } from "./report.ts";
 import type { Session } from "./session.ts";
