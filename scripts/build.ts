@@ -8,7 +8,7 @@ import { bundle } from "./build/bundle.ts";
 import { interpreter } from "./build/interpreter.ts";
 import { cache, types } from "./build/package.ts";
 import { recordCompiler } from "./build/remember.ts";
-import { libc, loader, support } from "./build/runtime.ts";
+import { checked, libc, loader, support } from "./build/runtime.ts";
 import { scripts, scriptsQuickly } from "./build/scripts.ts";
 import { unicode } from "./build/unicode.ts";
 
@@ -18,6 +18,7 @@ const WHOLE_BUILD: Record<string, Step> = {
   bundle: () => bundle().then(recordCompiler),
   support,
   libc,
+  checked,
   loader,
   interpreter,
   scripts,

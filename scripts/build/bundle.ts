@@ -10,6 +10,7 @@ const ENTRY_POINTS = {
   quern: "src/bundle.ts",
   scripts: "src/script-bundle.ts",
   check: "src/check-bundle.ts",
+  checked: "src/checked-bundle.ts",
   lsp: "src/lsp-bundle.ts",
   vm: "src/vm-bundle.ts",
   launch: "src/host/launch.ts",

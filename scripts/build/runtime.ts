@@ -59,6 +59,16 @@ export function libc(targets: readonly Target[]): void {
   }
 }
 
+/** What `--checked` programs link with. Checks of arithmetic alone need no heap and no shadow. */
+export function checked(targets: readonly Target[]): void {
+  for (const target of targets) {
+    const flags = [...libcFlags(target), "-fvisibility=hidden", "-fbuiltin"];
+    const [memory, rest] = partition(compileFolder("checked", target, flags), /^memory-/);
+    install(target, "libchecked.a", rest);
+    install(target, "libchecked-memory.a", memory);
+  }
+}
+
 /** The native program behind `quern load`. */
 export function loader(targets: readonly Target[]): void {
   for (const target of targets.filter(({ system }) => system === "linux")) {

@@ -133,6 +133,9 @@ export class Job {
   readonly code: Mutable<CodeOptions> = { ...DEFAULT_CODE_OPTIONS };
   /** Undefined leaves it to the target: WebAssembly keeps return addresses out of reach anyway. */
   stackGuard: StackGuard | undefined = undefined;
+  /** Sets of `Check`, by `--checked` and `-fsanitize=`, and by `-fno-sanitize=`. */
+  wantedChecks = 0;
+  refusedChecks = 0;
   recognisesLoopIdioms = true;
   allowsInterposition = true;
   /** What assembled files say of the stack; undefined leaves it to their text. */

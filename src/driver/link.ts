@@ -6,6 +6,7 @@ import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { NO_POSITION } from "../source/source-map.ts";
 import { encodeText } from "../source/text.ts";
+import { checkedRuntime } from "./checked/options.ts";
 import type { Session } from "./session.ts";
 
 export type LinkArgument = string | LinkFile;
@@ -51,7 +52,15 @@ function linkerArguments(session: Session, inputs: readonly LinkArgument[]): Lin
   if (job.hasScript && job.debugLevel === 0) given.push("-s");
   const [before, after] = startFiles(session);
   const libraries = defaultLibraries(session, job.usesSupport || inputs.includes("-lgcc"));
-  return [...modeArguments(session), ...before, ...given, ...folders, ...libraries, ...after];
+  return [
+    ...modeArguments(session),
+    ...before,
+    ...given,
+    ...folders,
+    ...checkedRuntime(session),
+    ...libraries,
+    ...after,
+  ];
 }
 
 function modeArguments({ job, toolchain }: Session): string[] {

@@ -4,10 +4,11 @@ import { hasAttribute, standardAttributeVersion } from "../front/c/attributes.ts
 import { hasBuiltin } from "../front/c/builtins.ts";
 import type { PreprocessOptions } from "../front/c/preprocess/options.ts";
 import { Preprocessor } from "../front/c/preprocess/preprocessor.ts";
+import { Check } from "../opt/checked/checks.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { featureMacro } from "./flags/cpu-features.ts";
-import type { Job, Language } from "./job.ts";
+import type { Language } from "./job.ts";
 import type { Session } from "./session.ts";
 
 /** Where a C library defines macros such as `__STDC_ISO_10646__`. */
@@ -31,7 +32,7 @@ export function createPreprocessor(
       language === "assembler-with-cpp" ? "assembly" : language === "preprocessed" ? language : "c",
     includeDirectories: session.includeDirectories,
     commandLine: [
-      ...flagMacros(job).map((macro) => `#define ${macro}`),
+      ...flagMacros(session).map((macro) => `#define ${macro}`),
       ...job.macroLines,
       ...(job.isHosted && job.usesStandardIncludes ? LIBC_PREDEFINITIONS : []),
       ...job.forcedIncludes.map(includeLine),
@@ -54,7 +55,7 @@ function includeLine(path: string): string {
 }
 
 /** The macros through which a program sees how it is being compiled. */
-function flagMacros(job: Job): string[] {
+function flagMacros({ job, checks }: Session): string[] {
   const { isHosted, optimization, code, lowering, usesGnu89Inline } = job;
   const macros = [`__STDC_HOSTED__ ${Number(isHosted)}`];
   if (!job.hasPredefinedMacros) return macros;
@@ -69,6 +70,7 @@ function flagMacros(job: Job): string[] {
   if (placement === Placement.IndependentExecutable) macros.push("__PIE__ 2", "__pie__ 2");
   if (stackGuard === StackGuard.Arrays) macros.push("__SSP_STRONG__ 3");
   if (stackGuard === StackGuard.All) macros.push("__SSP_ALL__ 2");
+  if (checks & Check.Address) macros.push("__SANITIZE_ADDRESS__ 1");
   if (!lowering.mathErrno) macros.push("__NO_MATH_ERRNO__ 1");
   return macros;
 }

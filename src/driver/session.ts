@@ -4,6 +4,7 @@ import type { FileReader, FileStatus, Host } from "../host/host.ts";
 import type { OptimizeOptions } from "../opt/optimize.ts";
 import type { Profiling } from "../profile/format.ts";
 import { QuernError } from "../source/error.ts";
+import { checksOf } from "./checked/options.ts";
 import type { Job } from "./job.ts";
 import { readProfiling } from "./profiles.ts";
 import { Threads } from "./threads.ts";
@@ -26,6 +27,8 @@ export class Session implements FileReader {
   /** Reads each header once, however many units include it. */
   readonly headerFiles: FileReader;
   readonly threads: Threads;
+  /** A set of `Check`. */
+  readonly checks: number;
   readonly optimizeOptions: OptimizeOptions;
   private readonly stageTimes = new Map<string, number>();
   private readonly passTimes = new Map<string, number>();
@@ -40,6 +43,7 @@ export class Session implements FileReader {
     this.headerFiles = headerFiles ?? rememberingReader(this);
     this.toolchain = new Toolchain(job, host);
     this.includeDirectories = this.toolchain.includeDirectories();
+    this.checks = checksOf(job, this.toolchain.libc);
     this.threads = new Threads(job, host);
     this.optimizeOptions = {
       level: job.optimization === "0" ? 0 : job.optimization === "1" ? 1 : 2,

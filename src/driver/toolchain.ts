@@ -104,6 +104,7 @@ export class Toolchain {
   /** Advice for the error about an undefined symbol. */
   hintAboutSymbol(symbol: string): string | undefined {
     if (symbol === "main") return undefined;
+    if (symbol.startsWith("__checked_")) return "link with the checks that it was compiled with";
     if (this.libc === "system") return hintAboutLibrary(symbol);
     const { name, system } = this.job.target;
     if (system === "wasi") {

@@ -20,6 +20,7 @@ import { QuernError } from "../source/error.ts";
 import { encodeText } from "../source/text.ts";
 
 import { generateBytecode } from "./bytecode.ts";
+import type { addChecks } from "./checked/instrument.ts";
 import { generateCode } from "./generate.ts";
 import { type InputFile, isScript, type Job } from "./job.ts";
 import { createDebugUnit, originOfPreprocessed } from "./origin.ts";
@@ -157,7 +158,8 @@ class UnitCompiler {
     const origin = isPreprocessed ? originOfPreprocessed(this.path, source) : { path: this.path };
     const debug = createDebugUnit(session, origin);
     const describer = debug && new Describer(debug, job.debugLevel > 1);
-    const module = session.timed("lower", () => lower(unit, target, job.lowerOptions, describer));
+    const options = { ...job.lowerOptions, statesDuties: session.checks !== 0 };
+    const module = session.timed("lower", () => lower(unit, target, options, describer));
     describer?.finish(
       unit.declarations.filter(({ position }) => !diagnostics.sources.isInSystemHeader(position)),
     );
@@ -166,6 +168,10 @@ class UnitCompiler {
     module.allowsInterposition =
       job.allowsInterposition && job.codeOptions.placement === Placement.SharedLibrary;
     module.locate = diagnostics.sources.locator();
+    if (session.checks !== 0) {
+      const part = session.host.loadPart("checked") as { addChecks: typeof addChecks };
+      session.timed("add checks", () => part.addChecks(session, unit, module));
+    }
     if (session.profiling !== undefined) profileModule(module, session.profiling);
     return module;
   }

@@ -6,6 +6,8 @@
 export enum Access {
   Plain = 0,
   Volatile = 1,
+  /** The address must be a multiple of the size. Only on the way to src/opt/checked, which clears it. */
+  Aligned = 1 << 15,
 }
 
 /** Accesses of two different classes never touch the same bytes, unless one is `Any`. */
@@ -26,7 +28,7 @@ export enum AliasClass {
 export const CLASS_SHIFT = 1;
 export const CLASS_MASK = 15;
 export const MEMBER_SHIFT = 5;
-const MEMBER_TAGS = 2047;
+const MEMBER_TAGS = 1023;
 
 /**
  * The flags of an access of the given class. `memberOffset` is its offset in the innermost struct

@@ -37,6 +37,11 @@ enum EdgeField {
   Count,
 }
 
+export interface SlotVariable {
+  readonly name: string;
+  readonly position: number;
+}
+
 /** A piece of the stack frame. One whose address no instruction uses takes no room. */
 export interface Slot {
   readonly size: number;
@@ -48,6 +53,8 @@ export interface Slot {
   scopeEnd: number;
   /** The inlined call that it came from, or 0. Slots of two different calls can share room. */
   inlinedCall: number;
+  /** For the reports of a checked build. It is not stored. */
+  variable: SlotVariable | null;
 }
 
 export const WHOLE_SCOPE = 0x3fffffff;
@@ -118,6 +125,7 @@ export class Func extends ValueTable {
       scopeStart: 0,
       scopeEnd: WHOLE_SCOPE,
       inlinedCall: 0,
+      variable: null,
     };
     return this.slots.push(slot) - 1;
   }

@@ -24,7 +24,7 @@ const ONE_WAY = `-pipe -gz(=.*)? -g(no-)?column-info
   --param=.* -fmessage-length=.* -frandom-seed=.* -ftrack-macro-expansion.* -fexcess-precision=.*
   -ffp-contract=.* -f(input|exec)-charset=(UTF|utf)-8 -fdollars-in-identifiers -fasm
   -fsigned-bitfields -ftoplevel-reorder -fno-short-wchar -fno-trapv
-  -fno-rounding-math -fno-signaling-nans -fno-sanitize.* -fno-openmp -fno-stack-check
+  -fno-rounding-math -fno-signaling-nans -fno-sanitize-.* -static-lib(a|ub|l)?san -fno-openmp -fno-stack-check
   -fno-stack-clash-protection -fcf-protection=none -fno-fast-math -fno-ms-extensions
   -fno-profile-arcs -fno-test-coverage -fno-strict-enums -fno-rtti -fvisibility-inlines-hidden
   -fpch-preprocess -m64 -march=.* -mtune=.* -mfpmath=sse

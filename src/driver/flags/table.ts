@@ -4,6 +4,7 @@ import { MEMORY_MODES } from "../../ir/managed.ts";
 import { TlsModel } from "../../ir/module.ts";
 import { QuernError } from "../../source/error.ts";
 import { TIER_NAMES, type TierOptions } from "../../vm/optimise/options.ts";
+import { refuseChecks, wantChecks } from "../checked/options.ts";
 import { quoteForMake } from "../dependencies.ts";
 import type { Job } from "../job.ts";
 import { DEFAULT_PROFILE } from "../profiles.ts";
@@ -94,6 +95,7 @@ export const SWITCHES: Record<string, Switch> = {
   "-ffast-math": (job) => Object.assign(job.lowering, { mathErrno: false }),
   "--typecheck": set("checksTypes", true),
 
+  "--checked": (job) => wantChecks(job, "address,undefined"),
   "--verify": setCode({ verify: true }),
   "-fprofile-generate": set("profileOutput", DEFAULT_PROFILE),
   "-fprofile-use": (job) => job.profileInputs.push(DEFAULT_PROFILE),
@@ -228,6 +230,8 @@ export const WITH_JOINED_VALUE: Record<string, Setter> = {
   "-W": (job, name) => applyWarningFlag(job.warnings, name),
   "-fno-builtin-": (job, name) =>
     Object.assign(job.lowering, { disabledBuiltins: [...job.lowering.disabledBuiltins, name] }),
+  "-fsanitize=": wantChecks,
+  "-fno-sanitize=": refuseChecks,
   "-fvisibility=": (job, name) => {
     const choices = ["default", "hidden", "protected", "internal"] as const;
     job.lowering.visibility = oneOf("-fvisibility", name, choices);

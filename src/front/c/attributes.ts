@@ -32,6 +32,8 @@ export interface Attributes {
   readonly destructorPriority: number | null;
   readonly cleanup: Global | null;
   readonly format: FormatAttribute | null;
+  /** The sanitizers named by `no_sanitize` and its kin. */
+  readonly sparedChecks: readonly string[];
   readonly contract: Contract;
 }
 
@@ -53,6 +55,7 @@ export const NO_ATTRIBUTES: Attributes = {
   destructorPriority: null,
   cleanup: null,
   format: null,
+  sparedChecks: [],
   contract: NO_CONTRACT,
 };
 
@@ -93,14 +96,15 @@ const FLAGS: Readonly<Record<string, number>> = {
 
 const WITH_ARGUMENTS =
   " alias aligned cleanup constructor copy destructor export_name format ifunc import_module" +
-  " import_name mode optimize section symver tls_model vector_size visibility weakref ";
+  " import_name mode no_address_safety_analysis no_sanitize no_sanitize_address no_sanitize_memory" +
+  " no_sanitize_undefined optimize section symver tls_model vector_size visibility weakref ";
 
 /** Hints and requests for analysis: a program means the same without them. */
 const HINTS =
   " access alloc_align alloc_size artificial assume_aligned cdecl cf_check designated_init error" +
-  " externally_visible fastcall flatten format_arg gcc_struct hot indirect_return leaf no_address_safety_analysis" +
-  " no_icf no_instrument_function no_profile_instrument_function no_reorder no_sanitize" +
-  " no_sanitize_address no_sanitize_coverage no_sanitize_thread no_sanitize_undefined" +
+  " externally_visible fastcall flatten format_arg gcc_struct hot indirect_return leaf" +
+  " no_icf no_instrument_function no_profile_instrument_function no_reorder" +
+  " no_sanitize_coverage no_sanitize_thread" +
   " no_split_stack no_stack_limit nocf_check noclone nonnull nonstring noplt nothrow regparm" +
   " quern_borrowed quern_empties quern_fills quern_nullable quern_owned quern_unsafe" +
   " reproducible returns_nonnull sentinel simd stack_protect stdcall sysv_abi tainted_args target" +

@@ -111,5 +111,6 @@ export function readSlot(input: Reader): Slot {
     scopeStart: input.unsigned(),
     scopeEnd: input.unsigned(),
     inlinedCall: input.unsigned(),
+    variable: null,
   };
 }

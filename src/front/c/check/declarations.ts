@@ -87,6 +87,9 @@ export function declareLocal(checker: Checker, declarer: Declarer): Local {
 function applyAttributes(checker: Checker, global: Global, declarer: Declarer): void {
   const { attributes, asmLabel, position } = declarer;
   global.attributes |= attributes.flags;
+  if (attributes.sparedChecks.length > 0) {
+    global.sparedChecks = [...global.sparedChecks, ...attributes.sparedChecks];
+  }
   global.align = Math.max(global.align, attributes.align);
   global.visibility ??= attributes.visibility;
   global.tlsModel = attributes.tlsModel ?? global.tlsModel;

@@ -14,6 +14,8 @@ export interface LowerOptions {
   readonly mathErrno: boolean;
   /** `-fcommon`: tentative definitions are common symbols. */
   readonly common: boolean;
+  /** For `--checked`: the IR says which accesses must be aligned, and which shifts must fit. */
+  readonly statesDuties: boolean;
   /** `-fvisibility`, for definitions that state none. */
   readonly visibility: "default" | "hidden" | "protected" | "internal";
 }
@@ -26,5 +28,6 @@ export const DEFAULT_LOWER_OPTIONS: LowerOptions = {
   disabledBuiltins: [],
   mathErrno: true,
   common: false,
+  statesDuties: false,
   visibility: "default",
 };

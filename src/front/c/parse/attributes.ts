@@ -124,6 +124,17 @@ function parseOptimize(parser: Parser): void {
   } while (parser.accept(TokenKind.Comma));
 }
 
+function parseSanitizers(parser: Parser): string[] {
+  const names: string[] = [];
+  do names.push(...parseText(parser).split(","));
+  while (parser.accept(TokenKind.Comma));
+  return names;
+}
+
+function sparing(old: Attributes, sanitizers: readonly string[]): Attributes {
+  return { ...old, sparedChecks: [...old.sparedChecks, ...sanitizers] };
+}
+
 function parseCopy(parser: Parser, old: Attributes): Attributes {
   const expr = parseUnevaluated(parser, parseAssignment);
   if (expr.kind !== ExprKind.Global) {
@@ -192,6 +203,14 @@ function parseArguments(
       return parseCopy(parser, old);
     case "format":
       return { ...old, format: parseFormat(parser) };
+    case "no_sanitize":
+      return sparing(old, parseSanitizers(parser));
+    case "no_address_safety_analysis":
+      return sparing(old, ["address"]);
+    case "no_sanitize_address":
+    case "no_sanitize_memory":
+    case "no_sanitize_undefined":
+      return sparing(old, [name.slice("no_sanitize_".length)]);
     default:
       parseOptimize(parser);
       return old;
@@ -221,7 +240,8 @@ function parseAttribute(parser: Parser, isStandard: boolean, old: Attributes): A
   } else if (found === "unsupported") {
     checker.error(position, `attribute '${name}' is not supported`);
   } else if (found === "arguments") {
-    const isComplete = isGiven || OPTIONAL_ARGUMENTS.includes(name);
+    const isComplete =
+      isGiven || OPTIONAL_ARGUMENTS.includes(name) || /^no_(address|sanitize)_/.test(name);
     if (isComplete) attributes = parseArguments(parser, name, isGiven, old);
     else checker.error(position, `attribute '${name}' needs an argument`);
   }

@@ -110,6 +110,8 @@ export enum Declared {
 /** The priority of a constructor or destructor that states none. */
 export const DEFAULT_PRIORITY = 65536;
 
+const NO_NAMES: readonly string[] = [];
+
 /** A function, or an object of static or thread storage: static locals and literals too. */
 export class Global {
   readonly kind = DeclarationKind.Global;
@@ -156,6 +158,8 @@ export class Global {
   /** The globals that its body or initialiser mentions. */
   uses: Global[] | null = null;
   format: FormatAttribute | null = null;
+  /** The sanitizers named by `no_sanitize` and its kin. */
+  sparedChecks: readonly string[] = NO_NAMES;
   contract: Contract = NO_CONTRACT;
   /** A set of `Declared`. */
   declared = 0;

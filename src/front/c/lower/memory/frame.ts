@@ -36,6 +36,7 @@ export class Frame {
       type.size === UNKNOWN
         ? fn.addSlot(pointerSize, pointerSize)
         : fn.addSlot(type.size, alignment, local.isAddressTaken && holdsArray(type));
+    fn.slots[slot].variable = { name: local.name, position: local.position };
     const address = fn.slotAddress(slot);
     this.addresses[local.index] = address;
     return address;

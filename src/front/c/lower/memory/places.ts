@@ -51,7 +51,28 @@ export function localPlace(context: Context, local: Local): Place {
 export function lowerPlace(context: Context, expr: Expr): Place {
   const place = locate(context, expr);
   if (expr.kind !== ExprKind.Local) place.access = context.unit.aliasing.accessOf(expr);
+  if (context.unit.options.statesDuties && mustBeAligned(expr)) place.access |= Access.Aligned;
   return place;
+}
+
+/** Whether an lvalue is a scalar that no `packed` or `aligned` on the way to it lets lie anywhere. */
+function mustBeAligned(lvalue: Expr): boolean {
+  const { size } = lvalue.type;
+  if (isInMemory(lvalue.type)) return false;
+  for (let expr = lvalue; expr.type.align >= size; ) {
+    if (expr.kind === ExprKind.Member) {
+      if (expr.member.bitField !== null || expr.member.align < size) return false;
+      expr = expr.operand;
+      continue;
+    }
+    if (expr.kind !== ExprKind.Dereference) return false;
+    const { operand } = expr;
+    const pointer = operand.kind === ExprKind.PointerAdd ? operand.left : operand;
+    if (pointer.kind !== ExprKind.AddressOf || pointer.operand.kind !== ExprKind.Member)
+      return true;
+    expr = pointer.operand;
+  }
+  return false;
 }
 
 export function lowerAddress(context: Context, expr: Expr): Value {

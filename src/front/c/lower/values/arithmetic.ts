@@ -92,9 +92,23 @@ export function scalarBinary(
   const op = OPERATORS[kind - ExprKind.Add][column];
   if (isComparison(kind)) return builder.binary(op, left, right);
   const isCount = isShift(kind) && !isVector(fn.type(right));
-  const operand = isCount ? builder.resize(Type.I32, right, false) : right;
-  const flags = kind <= ExprKind.Multiply ? overflow : Arithmetic.Wraps;
+  const operand = isCount ? shiftCount(context, right) : right;
+  const mustFit = kind === ExprKind.ShiftLeft && context.unit.options.statesDuties;
+  const flags = kind <= ExprKind.Multiply || mustFit ? overflow : Arithmetic.Wraps;
   return wrapToWidth(context, builder.binary(op, left, operand, flags), type);
+}
+
+/** In a checked build, a count that is out of range must still be so as an `i32`. */
+function shiftCount({ builder, fn, unit }: Context, count: Value): Value {
+  const narrow = builder.resize(Type.I32, count, false);
+  if (!unit.options.statesDuties || fn.type(count) <= Type.I32) return narrow;
+  const whole = builder.resize(fn.type(count), narrow, true);
+  if (whole === count) return narrow;
+  return builder.select(
+    builder.binary(Op.Eq, whole, count),
+    narrow,
+    fn.integer(Type.I32, 2 ** 31 - 1),
+  );
 }
 
 /** `-` or `~`. */
