@@ -4,7 +4,7 @@ import { createNodeHost } from "./host/node.ts";
 import { serveBatches } from "./host/node-workers.ts";
 import { build } from "./index.ts";
 
-export { BuildError, build, check, main, version } from "./index.ts";
+export { BuildError, build, check, listBytecode, main, run, version } from "./index.ts";
 
 export function serveWorker(): void {
   serveBatches((task) => openTask(task as Task, createNodeHost()));

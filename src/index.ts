@@ -2,6 +2,7 @@
  * Quern's API: the compiler as functions that take and return bytes. Only this file's declarations
  * ship, so its exported types name nothing from other files.
  */
+import { listBytecode as list } from "./bytecode/listing.ts";
 import { runCommandLine } from "./cli/main.ts";
 import type { FileChecker } from "./driver/check/check.ts";
 import { applyFlags } from "./driver/flags/parse.ts";
@@ -9,6 +10,7 @@ import { Job } from "./driver/job.ts";
 import { libraryPaths } from "./driver/library/library.ts";
 import { type Report, reportOn } from "./driver/report.ts";
 import { runJob } from "./driver/run-job.ts";
+import { describeEnding, partThatRuns, sandboxRequest, statusOf } from "./driver/sandbox.ts";
 import { Session } from "./driver/session.ts";
 import { MemoryHost } from "./host/memory.ts";
 import { createNodeHost } from "./host/node.ts";
@@ -147,6 +149,62 @@ export function check(options: CheckOptions): CheckFinding[] {
   return findings;
 }
 
+export interface RunOptions {
+  /** What `build` made for the target `bytecode` or `wasm32-wasi`. */
+  readonly program: Uint8Array;
+  /** What it sees as its name, and messages call it. */
+  readonly name?: string;
+  readonly args?: readonly string[];
+  /** Its standard input. */
+  readonly input?: string | Uint8Array;
+  /** By default it has no variables, and may use no folder. It starts in the first folder. */
+  readonly environment?: Readonly<Record<string, string>>;
+  readonly folders?: readonly string[];
+  /** In bytes, and in seconds. */
+  readonly maxMemory?: number;
+  readonly timeout?: number;
+  readonly maxTier?: "interpreter" | "baseline" | "optimizing";
+  /** Any other flags of `quern run` that set the tiers. */
+  readonly flags?: readonly string[];
+}
+
+export interface RunResult {
+  /** As the command's. */
+  readonly status: number;
+  readonly ending: "exit" | "trap" | "memory" | "time";
+  /** What the command would say of any ending but an exit, with the calls that led to a trap. */
+  readonly message: string;
+  readonly stdout: Uint8Array;
+  readonly stderr: Uint8Array;
+}
+
+/** Runs a program in the sandbox, on a thread of its own. Rejects one that is damaged. */
+export async function run(options: RunOptions): Promise<RunResult> {
+  const { program, args = [], input = "", environment = {}, folders = [] } = options;
+  const host = createNodeHost();
+  const job = new Job("build", host.system);
+  job.addFile(options.name ?? "program.qbc");
+  applyFlags(job, [
+    ...withFlag("--max-memory", [options.maxMemory]),
+    ...withFlag("--timeout", [options.timeout]),
+    ...withFlag("--max-tier", [options.maxTier]),
+    ...(options.flags ?? []),
+  ]);
+  const request = sandboxRequest(job, host, program, args, folders);
+  const { ending, output, errors } = await host.startSandbox(partThatRuns(job, program)).run({
+    ...request,
+    environment,
+    input: typeof input === "string" ? encodeText(input) : input,
+  });
+  const message = describeEnding(job, ending).trimEnd();
+  return { status: statusOf(ending), ending: ending.kind, message, stdout: output, stderr: errors };
+}
+
+/** What `quern objdump` prints of bytecode. Throws if it is damaged. */
+export function listBytecode(program: Uint8Array): string {
+  return list(program, { showsSections: true, showsSymbols: false, showsCode: true });
+}
+
 /** Runs a command line such as `["cc", "-c", "a.c"]` in this process, and gives its status. */
 export function main(args: readonly string[]): number | Promise<number> {
   return runCommandLine(args, createNodeHost());
@@ -166,11 +224,11 @@ function memoryFiles({ files = {} }: CheckOptions): Map<string, Uint8Array> {
 function sourceFlags(options: CheckOptions): string[] {
   const defines = Object.entries(options.defines ?? {}).map(([name, value]) => `${name}=${value}`);
   return [
-    ...each("--target", [options.target]),
-    ...each("--libc", [options.libc]),
-    ...each("--memory", [options.memory]),
-    ...each("-I", options.includeFolders),
-    ...each("-D", defines),
+    ...withFlag("--target", [options.target]),
+    ...withFlag("--libc", [options.libc]),
+    ...withFlag("--memory", [options.memory]),
+    ...withFlag("-I", options.includeFolders),
+    ...withFlag("-D", defines),
   ];
 }
 
@@ -181,12 +239,16 @@ function createJob(options: BuildOptions, system: string): Job {
   applyFlags(job, [
     `-O${options.optimize ?? 2}`,
     ...sourceFlags(options),
-    ...each("-L", options.libraryFolders),
-    ...each("-l", options.libraries),
+    ...withFlag("-L", options.libraryFolders),
+    ...withFlag("-l", options.libraries),
     ...(options.flags ?? []),
   ]);
   if (options.emit !== undefined) job.stopAt(options.emit);
   if (options.library !== undefined) job.linkKind = "library";
   job.output = options.library ?? MemoryHost.OUTPUT;
   return job;
+}
+
+function withFlag(flag: string, values: readonly (string | number | undefined)[] = []): string[] {
+  return values.flatMap((value) => (value === undefined ? [] : [flag, String(value)]));
 }

@@ -2,7 +2,7 @@
  * The `.qbc` file: a header, and named sections that may repeat. docs/bytecode.md has the layout.
  * A reader refuses a section that it does not know, so a new kind needs no new version.
  */
-import { Reader, Writer } from "../ir/binary/stream.ts";
+import { damaged, Reader, Writer } from "../ir/binary/stream.ts";
 import { QuernError } from "../source/error.ts";
 
 const MAGIC: readonly number[] = [0, 0x71, 0x62, 0x63];
@@ -43,20 +43,24 @@ export function seal(file: Uint8Array): void {
   headerOf(file).setUint32(Header.Checksum, crc32(file.subarray(Header.Size)), true);
 }
 
+export function formatOf(file: Uint8Array): number {
+  return headerOf(file).getUint32(Header.Version, true);
+}
+
 export function readContainer(file: Uint8Array): Section[] {
   if (!isBytecode(file)) throw new QuernError("is not Quern bytecode");
   if (file.length < Header.Size) throw new QuernError("the bytecode is cut short");
-  const header = headerOf(file);
-  const version = header.getUint32(Header.Version, true);
+  const version = formatOf(file);
   if (version > FORMAT_VERSION) {
     const problem = `the bytecode has format ${version}, and this Quern reads up to ${FORMAT_VERSION}`;
     throw new QuernError(`${problem}; run it with a newer Quern`);
   }
   const contents = file.subarray(Header.Size);
-  if (version === 0 || header.getUint32(Header.Checksum, true) !== crc32(contents))
+  if (version === 0 || headerOf(file).getUint32(Header.Checksum, true) !== crc32(contents))
     throw new QuernError("the bytecode is damaged or cut short: its checksum is wrong");
   const input = new Reader(contents);
-  return input.list(() => ({ name: input.text(), bytes: input.bytes() }));
+  const sections = input.list(() => ({ name: input.text(), bytes: input.bytes() }));
+  return input.isAtEnd ? sections : damaged();
 }
 
 function headerOf(file: Uint8Array): DataView {

@@ -6,7 +6,7 @@ import { hasTrait, mayTrap, Trait } from "../ir/ops.ts";
 
 /** The positions of definitions, of what may trap, and of branches, which profiles name. */
 function positionsOf(module: Module): Int32Array {
-  const positions = new Set(module.inlinedPositions.flatMap(([inner, outer]) => [inner, outer]));
+  const positions = new Set(module.inlinedPositions.flatMap((entry) => entry.slice(0, 2)));
   for (const { body: fn, position } of module.globals) {
     positions.add(position);
     for (let block = ENTRY; fn !== null && block < fn.blockCount; block++) {

@@ -138,6 +138,7 @@ export function verifyBody(module: Module, global: Global, fn: Func): void {
   const subject = `in '${global.name}'`;
   const isSound =
     fn.global === global.id &&
+    fn.notes.length === 0 &&
     isSoundSignature(fn.signature) &&
     fn.signatures.every(isSoundSignature) &&
     fn.slots.every(({ size, alignment }) => size >= 0 && isAlignment(alignment)) &&

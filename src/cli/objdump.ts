@@ -3,17 +3,19 @@ import type { Disassembler } from "../asm/dump/disassembler.ts";
 import { DumpedFile } from "../asm/dump/dumped-file.ts";
 import { Listing } from "../asm/dump/listing.ts";
 import { relocationTable, sectionContents, sectionTable, symbolTable } from "../asm/dump/tables.ts";
+import { isBytecode } from "../bytecode/container.ts";
+import { listBytecode } from "../bytecode/listing.ts";
 import { type Host, readRequiredFile } from "../host/host.ts";
 import { isArchive } from "../object/archive.ts";
 import { SectionFlag } from "../object/elf.ts";
 import { ElfFile } from "../object/elf-file.ts";
-import { QuernError } from "../source/error.ts";
+import { aboutFile, QuernError } from "../source/error.ts";
 import { openArchive, versionLine } from "./binary-utility.ts";
 import type { Command } from "./command.ts";
 import { getOptions } from "./getopt.ts";
 
 const HELP = `Usage: quern objdump OPTION... [FILE]...
-Shows what is in objects, archives, libraries and programs (default a.out).
+Shows what is in objects, archives, libraries and programs (default a.out). Bytecode needs no option.
   -d, --disassemble         Disassemble the sections of code
   -D, --disassemble-all     Disassemble all sections
   -h, --section-headers     List the sections
@@ -49,18 +51,31 @@ export const objdump: Command = (args, host) => {
   }
   const { showsSections, showsRelocations, showsSymbols, showsContents } = settings;
   const showsTable = showsSections || showsRelocations || showsSymbols || showsContents;
-  if (!showsTable && settings.disassembles === "nothing") {
-    throw new QuernError("at least one of -d, -D, -h, -r, -s and -t is needed");
-  }
+  const disassembles = settings.disassembles !== "nothing";
+  const needOption = (): void => {
+    if (!showsTable && !disassembles)
+      throw new QuernError("at least one of -d, -D, -h, -r, -s and -t is needed");
+  };
+  const show = (bytes: Uint8Array, path: string, name: string): void => {
+    if (isBytecode(bytes)) {
+      const showsCode = disassembles || showsRelocations || showsContents || !showsTable;
+      const choices = { showsSections: showsSections || !showsTable, showsSymbols, showsCode };
+      host.writeOutput(`\n${name}:     ${aboutFile(path, () => listBytecode(bytes, choices))}`);
+    } else {
+      needOption();
+      dump(host, settings, new ElfFile(bytes, path), name);
+    }
+  };
+  if (paths.length === 0) needOption();
   for (const path of paths.length > 0 ? paths : ["a.out"]) {
     const bytes = readRequiredFile(host, path);
     if (!isArchive(bytes)) {
-      dump(host, settings, new ElfFile(bytes, path), path);
+      show(bytes, path, path);
       continue;
     }
     host.writeOutput(`In archive ${path}:\n`);
     for (const { name, contents } of openArchive(host, path, bytes).members()) {
-      dump(host, settings, new ElfFile(contents, `${path}(${name})`), name);
+      show(contents, `${path}(${name})`, name);
     }
   }
   return 0;

@@ -77,9 +77,9 @@ export class Batch {
   private callThroughPointer(type: CallType): CallWriter {
     const { fragment } = this;
     const { slots } = this.linkage;
-    const check = slots.isAdapted(type)
-      ? (this.typeCheck ??= defineTypeCheck(fragment))
-      : undefined;
+    const isAdapted = slots.isAdapted(type);
+    if (isAdapted) this.typeCheck ??= defineTypeCheck(fragment);
+    const check = isAdapted ? this.typeCheck : undefined;
     return (out, isTail) => {
       if (check !== undefined) {
         out.constant(slots.typeNumber(type));

@@ -36,8 +36,7 @@ interface Process {
 export function runProgram(task: SandboxTask, system: System, platform: Platform): Ending {
   const { program } = task;
   const { path } = task.settings as RunSettings;
-  if (isWasmModule(program))
-    return supervise(task, system, (imports) => aboutFile(path, () => loadModule(task, imports)));
+  if (isWasmModule(program)) return supervise(task, system, (imports) => loadModule(task, imports));
   const units = aboutFile(path, () => readModules(readContainer(program)));
   return runInMachine(task, system, platform, linkImage({ units }, platform), { units });
 }
@@ -70,7 +69,8 @@ export function runInMachine(
 
 type Imports = NonNullable<MachineOptions["imports"]>;
 
-function loadModule({ program, memoryLimit }: SandboxTask, imports: Imports): Process {
+function loadModule({ program, args, memoryLimit }: SandboxTask, imports: Imports): Process {
+  const refusal = (cause: string): QuernError => new QuernError(`cannot run ${args[0]}: ${cause}`);
   let exports: Record<string, unknown>;
   try {
     let module = new WebAssembly.Module(program);
@@ -79,13 +79,11 @@ function loadModule({ program, memoryLimit }: SandboxTask, imports: Imports): Pr
     exports = new WebAssembly.Instance(module, imports).exports;
   } catch (error) {
     if (!(error instanceof Error)) throw error;
-    throw new QuernError(`cannot be run: ${error.message.replace(/^WebAssembly\.\w+\(\): /, "")}`);
+    throw refusal(error.message.replace(/^WebAssembly\.\w+\(\): /, ""));
   }
   const { memory, _start: start } = exports;
-  if (typeof start !== "function")
-    throw new QuernError("cannot be run: it has no _start, so it is no program");
-  if (!(memory instanceof WebAssembly.Memory))
-    throw new QuernError("cannot be run: it exports no memory");
+  if (typeof start !== "function") throw refusal("it has no _start, so it is no program");
+  if (!(memory instanceof WebAssembly.Memory)) throw refusal("it exports no memory");
   const callsOf = (error: Error): SourceCall[] =>
     engineCalls(error).map(({ name }) => ({ name, place: "" }));
   return { memory, memoryLimit, start: () => start(), callsOf };
