@@ -13,6 +13,7 @@ const ENTRY_POINTS = {
   checked: "src/checked-bundle.ts",
   lsp: "src/lsp-bundle.ts",
   vm: "src/vm-bundle.ts",
+  live: "src/live-bundle.ts",
   launch: "src/host/launch.ts",
   worker: "src/host/worker.ts",
   "sandbox-worker": "src/host/sandbox-worker.ts",

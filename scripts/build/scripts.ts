@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { IMAGE_FILE } from "../../src/driver/script/live/runtime.ts";
 import { MANIFEST_FILES } from "../../src/driver/script/manifest.ts";
 import { runtimeFolder } from "../../src/driver/toolchain.ts";
 import { tuneEngine } from "../../src/host/launch.ts";
@@ -9,6 +10,7 @@ import type { MemoryMode } from "../../src/ir/managed.ts";
 import type { Target } from "../../src/ir/target.ts";
 import { bundleTool, ROOT } from "./bundle.ts";
 import { digestOf, filesUnder, recall, remember } from "./remember.ts";
+import type * as ScriptImage from "./script-image.ts";
 import type * as ScriptRuntime from "./script-runtime.ts";
 
 const BACK_ENDS = {
@@ -61,7 +63,14 @@ async function compile(
     mkdirSync(folder, { recursive: true });
     if (isReusable) remember(generator, manifest);
     writeFileSync(join(folder, MANIFEST_FILES[memory]), manifest);
+    if (target.cpu === "wasm32" && memory === "gc") await linkImage(target);
   }
+}
+
+async function linkImage(target: Target): Promise<void> {
+  const tool = join(ROOT, await bundleTool("scripts/build/script-image.ts"));
+  const { buildScriptImage }: typeof ScriptImage = createRequire(import.meta.url)(tool);
+  writeFileSync(join(runtimeFolder(ROOT, target), IMAGE_FILE), buildScriptImage(ROOT, target));
 }
 
 /** Stands for all that has a say in the machine code for given IR. */

@@ -2,6 +2,7 @@ export const MAIN_HELP = `Usage: quern COMMAND [ARGUMENTS]
 
   build FILE... [-o OUT]     Build an optimised executable from C, TypeScript or JavaScript
   run FILE... [-- ARGS]      Build a program and run it
+  repl [--lang c]            Try TypeScript or C, a line at a time
   check FILE...              Find leaks, use after free, null dereferences and type errors
   lsp                        A language server for C, which an editor starts
   cc                         A C compiler that takes gcc's flags
@@ -22,6 +23,7 @@ const COMMON_OPTIONS = `  -O0, -O1, -O2, -Os      How much to optimise
   --libc bundled|system   Which C library to use
   --memory gc|rc          Free a script's memory by tracing (the default) or by counts
   --target TARGET         x86_64-linux, aarch64-linux, riscv64-linux, wasm32-wasi or bytecode
+  --open-world            Assume nothing of a script that evaluated code could change
   --write-profile FILE    Make the program add a profile of each run to FILE
   --profile FILE          Optimise for the runs in FILE
   --threads COUNT         The most threads to compile on
@@ -57,6 +59,17 @@ In the VM, and for WebAssembly:
   --timeout SECONDS       End it after this long
 
 ${COMMON_OPTIONS}`;
+
+export const REPL_HELP = `Usage: quern repl [--lang ts|c] [OPTIONS]
+
+Runs each entry as it is typed or piped in, in the VM, and prints its value. A function that is
+entered again replaces the old one for all its callers.
+
+  --lang ts|c             TypeScript, which is the default and takes JavaScript too, or C
+  --dir FOLDER            Let the code use FOLDER, as well as the current one
+  -I FOLDER, -D NAME[=VALUE], -std=STANDARD   For C, as in 'quern build'
+  --max-tier, --trace-tiers, --max-memory     As in 'quern run'
+`;
 
 export const CHECK_HELP = `Usage: quern check [FILE...] [OPTIONS]
 

@@ -13,6 +13,7 @@ import { load } from "./load.ts";
 import { nm } from "./nm.ts";
 import { objdump } from "./objdump.ts";
 import { ranlib } from "./ranlib.ts";
+import { repl } from "./repl.ts";
 import { expandResponseFiles } from "./response-files.ts";
 import { run } from "./run.ts";
 import { strip } from "./strip.ts";
@@ -20,6 +21,7 @@ import { strip } from "./strip.ts";
 const COMMANDS: Record<string, Command> = {
   build,
   run,
+  repl,
   check: (args, host) => (host.loadPart("check") as { check: Command }).check(args, host),
   lsp: (args, host) => (host.loadPart("lsp") as { lsp: Command }).lsp(args, host),
   cc,

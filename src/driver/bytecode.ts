@@ -3,6 +3,7 @@ import { WasmBackEnd } from "../back/wasm/back-end.ts";
 import { barrierResults } from "../back/wasm/lower/barriers.ts";
 import { isBytecode, readContainer, type Section, writeContainer } from "../bytecode/container.ts";
 import { joinModules, type LoadedModule, readModules, writeModules } from "../bytecode/program.ts";
+import { holdsScript } from "../bytecode/script.ts";
 import { readRequiredFile } from "../host/host.ts";
 import { ENTRY, NO_VALUE } from "../ir/ids.ts";
 import { Linkage, type Module } from "../ir/module.ts";
@@ -55,6 +56,22 @@ function refuseAssembly(session: Session, module: Module): void {
   }
 }
 
+/** A script's bytecode is no linker's input: it is compiled from there on, as its source would be. */
+export function findStoredScripts(session: Session): void {
+  const { inputs } = session.job;
+  for (const [index, input] of inputs.entries()) {
+    if (
+      typeof input === "string" ||
+      input.language !== "linker" ||
+      extensionOf(input.path) !== ".qbc"
+    )
+      continue;
+    const contents = session.readFile(input.path);
+    if (contents !== undefined && holdsScript(contents))
+      inputs[index] = { path: input.path, language: "stored-script", contents };
+  }
+}
+
 /** Joins files of bytecode. A program that is about to be run is linked then, and need not be now. */
 export function linkBytecode(session: Session, inputs: readonly LinkArgument[]): Uint8Array {
   const { job, host, toolchain } = session;
@@ -65,6 +82,10 @@ export function linkBytecode(session: Session, inputs: readonly LinkArgument[]):
     const path = input.startsWith("-") ? findLibrary(session, inputs, input) : input;
     return piecesOf(session, path, readRequiredFile(session, path));
   });
+  if (job.hasScript) {
+    if (pieces.length === 1) return writeContainer(pieces[0].sections);
+    throw new QuernError("bytecode holds either scripts or C, and not both");
+  }
   const isChecked = job.linkKind === "executable" && !job.isRunAtOnce;
   const modules = new Map<Piece, LoadedModule[]>();
   if (isChecked || pieces.some(({ isOptional }) => isOptional))

@@ -18,8 +18,11 @@ import { DEFAULT_TIER_OPTIONS, type TierOptions } from "../vm/optimise/options.t
 import { BASELINE_FEATURES } from "./flags/cpu-features.ts";
 import { BYTECODE_TARGET, parseTarget } from "./flags/values.ts";
 
-/** The first leaves it to Node's rules whether a file is a module. A "script" is a global one. */
-const SCRIPT_LANGUAGES = ["javascript", "script", "module"] as const;
+/**
+ * The first leaves it to Node's rules whether a file is a module. A "script" is a global one,
+ * and the last is bytecode.
+ */
+const SCRIPT_LANGUAGES = ["javascript", "script", "module", "stored-script"] as const;
 type ScriptLanguage = (typeof SCRIPT_LANGUAGES)[number];
 
 export type Language =

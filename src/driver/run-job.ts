@@ -4,7 +4,7 @@ import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
 import { encodeText } from "../source/text.ts";
-import { compileBytecodeInputs, linkBytecode } from "./bytecode.ts";
+import { compileBytecodeInputs, findStoredScripts, linkBytecode } from "./bytecode.ts";
 import { dependencyRule } from "./dependencies.ts";
 import { type InputFile, isScript, type Job } from "./job.ts";
 import { checkLibraryRequest, writeLibrary } from "./library/library.ts";
@@ -30,6 +30,7 @@ export function runJob(session: Session, show: (report: Report) => void): boolea
   };
   accept(
     reportOn((diagnostics) => {
+      findStoredScripts(session);
       checkRequest(session);
       readStreams(session);
       const unchecked = job.checksTypes ? checkTypes(job, session.host, diagnostics) : [];
@@ -107,6 +108,7 @@ function checkRequest(session: Session): void {
 
 function readStreams({ job, host }: Session): void {
   for (const input of job.files.filter(({ language }) => language !== "linker")) {
+    if (input.contents !== undefined) continue;
     if (input.path === "-") input.contents = host.readStandardInput();
     else if (host.status(input.path)?.kind === "other") input.contents = host.readFile(input.path);
   }

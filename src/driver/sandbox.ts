@@ -1,4 +1,5 @@
 /** Runs a built program in the sandbox, and puts the way that it ended into words. */
+import { holdsScript } from "../bytecode/script.ts";
 import type { Host, PartName } from "../host/host.ts";
 import type { Ending, SandboxRequest, SourceCall } from "../host/system.ts";
 import { QuernError } from "../source/error.ts";
@@ -7,11 +8,14 @@ import type { Job } from "./job.ts";
 
 /** As for a native program that aborts, that the kernel kills for its memory, or that `timeout` ends. */
 const STATUSES = { trap: 134, memory: 137, time: 124 };
+export const NO_COUNTING =
+  "the VM has only the tracing collector; --memory rc needs a compiled program";
 const MOST_LINES = 30;
 
 /** The bundle that runs what a job builds, or the program that it names. */
-export function partThatRuns(_job: Job, _program?: Uint8Array): PartName {
-  return "vm";
+export function partThatRuns(job: Job, program?: Uint8Array): PartName {
+  const isScript = program === undefined ? job.isForVm && job.hasScript : holdsScript(program);
+  return isScript ? "live" : "vm";
 }
 
 export function sandboxRequest(
@@ -25,8 +29,15 @@ export function sandboxRequest(
     if (host.status(folder)?.kind !== "directory")
       throw new QuernError(`--dir ${folder}: no such folder`);
   }
-  const { memoryLimit, timeLimit, programName, tiers } = job;
-  const settings: RunSettings = { path: job.files[0].path, tiers, verifies: job.code.verify };
+  if (job.memory !== "gc" && partThatRuns(job, program) === "live")
+    throw new QuernError(NO_COUNTING);
+  const { memoryLimit, timeLimit, programName, tiers, isOpenWorld, profileOutput } = job;
+  const settings: RunSettings = {
+    path: job.files[0].path,
+    tiers,
+    verifies: job.code.verify,
+    script: { isOpenWorld, infers: job.optimization !== "0", profileOutput },
+  };
   return { program, args: [programName, ...args], folders, memoryLimit, timeLimit, settings };
 }
 
@@ -53,7 +64,7 @@ export function describeEnding(
   }
 }
 
-function describeCalls(calls: readonly SourceCall[]): string {
+export function describeCalls(calls: readonly SourceCall[]): string {
   const texts = calls.map(({ name, place }) => (place === "" ? name : `${name} at ${place}`));
   const lines: string[] = [];
   for (let index = 0; index < texts.length && lines.length < MOST_LINES; ) {

@@ -46,7 +46,7 @@ export interface Workers {
 }
 
 /** The bundles that are loaded only by the commands that need them. */
-export const PART_NAMES = ["scripts", "check", "checked", "lsp", "vm"] as const;
+export const PART_NAMES = ["scripts", "check", "checked", "lsp", "vm", "live"] as const;
 export type PartName = (typeof PART_NAMES)[number];
 
 export interface Host extends FileReader {

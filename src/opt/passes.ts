@@ -100,6 +100,13 @@ export const ISOLATE_BETS = step("isolate-bets", 1, isolateBets, [
   LOCAL_CELLS,
 ]);
 
+/** In the VM, before a script's function is profiled: each of its tests becomes one branch. */
+export const PROFILING_STEPS: readonly Step[] = [
+  CLEAN_GRAPH,
+  ...TIDY,
+  step("thread-jumps", 1, threadJumps, [CLEAN_GRAPH, PARAMETERS, ...TIDY]),
+];
+
 /** While a reference is still one value on both sides of a safepoint, and allocation no call. */
 export const MANAGED_STEPS: readonly Step[] = [
   step("thread-jumps", 1, threadJumps, [CLEAN_GRAPH, PARAMETERS, ...TIDY, LOCAL_CELLS]),

@@ -32,6 +32,8 @@ export const UNPLACED = -1;
 const ENTER_SYMBOL = "vm.enter";
 /** The passes may bring in calls of these at any time. */
 const IMPLIED_FUNCTIONS = ["memcpy", "memset"];
+/** The libc's objects hold functions that need what WASI lacks, beside those wanted. They trap. */
+const KEEP_ALL = ["--no-gc-sections", "--unresolved-symbols=ignore-all"];
 
 export interface ImageRequest {
   readonly units: readonly LoadedModule[];
@@ -80,7 +82,7 @@ export function linkImage(request: ImageRequest, platform: Platform, residence?:
   const { units, objects = [], startFile = "crt1.o", wanted = IMPLIED_FUNCTIONS } = request;
   const shadows = units.map((unit) => new Shadow(unit));
   const options = parseLinkArguments([
-    ...["-m", "wasm32", request.keepsAll ? "--no-gc-sections" : "--gc-sections"],
+    ...["-m", "wasm32", ...(request.keepsAll ? KEEP_ALL : ["--gc-sections"])],
     ...wanted.flatMap((name) => ["-u", name]),
     ...(startFile === null ? [] : [`${runtimeFolder}/${startFile}`]),
     ...shadows.map(({ file }) => file),

@@ -15,6 +15,8 @@ export interface Unit {
   readonly module: Module;
   /** Gives a global an address or a slot, ahead of the machine's own rules; or leaves it to them. */
   resolve?(global: Global): number | undefined;
+  /** What a trace calls a function, if not its symbol. */
+  nameOf?(global: Global): string;
   /** For a managed module: takes the references out of a body that is about to run. */
   lowerManaged?(fn: Func, level: CodeLevel): void;
 }

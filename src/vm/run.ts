@@ -22,6 +22,12 @@ export interface RunSettings {
   readonly path: string;
   readonly tiers: TierOptions;
   readonly verifies: boolean;
+  /** For a script, which is specialised as it is loaded. */
+  readonly script?: {
+    readonly isOpenWorld: boolean;
+    readonly infers: boolean;
+    readonly profileOutput: string | undefined;
+  };
 }
 
 /** A program that is ready to start. */

@@ -28,8 +28,6 @@ import { reportUncaught } from "./main.ts";
 declare function waitForHost(milliseconds: int32, wantsEntry: int32): Pointer;
 /** Stays true from Ctrl-C until the next wait. @symbol host.isInterrupted */
 declare function isInterrupted(): int32;
-/** @symbol host.noteFailure */
-declare function noteFailure(): void;
 
 export enum SessionEvent {
   TimeIsUp,
@@ -87,7 +85,6 @@ function abandonEntry(reason: string): void {
   if (awaited === undefined) return;
   awaited = undefined;
   printErrorLine(reason);
-  noteFailure();
 }
 
 /** Returns whether there may be more to do. */
@@ -112,7 +109,6 @@ export function runSession(): void {
     } catch (exception) {
       if (isInterrupted() !== 0) printErrorLine("Interrupted");
       else reportUncaught(exception as Value);
-      noteFailure();
     }
   }
 }

@@ -16,11 +16,13 @@ import { generateCode } from "../generate.ts";
 import { isScript, type Product } from "../job.ts";
 import { createDebugUnit } from "../origin.ts";
 import { reportOn } from "../report.ts";
+import { NO_COUNTING } from "../sandbox.ts";
 import type { Session } from "../session.ts";
 import type { CompiledUnit } from "../unit.ts";
 import { lowerScripts } from "./lower.ts";
 import { MANIFEST_FILES, Manifest } from "./manifest.ts";
 import { addReachableRuntime, offerInlineBodies } from "./runtime.ts";
+import { loadScripts, storedInputOf, storeScripts } from "./stored.ts";
 
 const PRODUCTS: readonly Product[] = ["nothing", "lowered", "ir", "asm", "object", "linked"];
 
@@ -62,15 +64,22 @@ export function finishProgram(
 }
 
 function compile(session: Session, diagnostics: Diagnostics): Uint8Array | undefined {
-  const { product, target, files } = session.job;
+  const { product, target, files, memory, isForVm, writesBytecode } = session.job;
   const [{ path }] = files.filter(isScript);
   if (!PRODUCTS.includes(product))
     throw new QuernError(`${path}: a script has no '${product}' form`);
+  if (isForVm && memory !== "gc") throw new QuernError(NO_COUNTING);
   const manifest = session.timed("read runtime", () => readManifest(session));
+  const stored = storedInputOf(session);
+  if (writesBytecode && stored === undefined) return storeScripts(session, manifest, diagnostics);
   const image = new Image(manifest.createModule(target), manifest);
   image.module.sourceName = path;
   image.module.debug = createDebugUnit(session, { path });
-  const program = lowerScripts(session, image, diagnostics, Evaluating.Early);
+  const program =
+    stored === undefined
+      ? lowerScripts(session, image, diagnostics, isForVm ? Evaluating.Both : Evaluating.Early)
+      : loadScripts(session, stored, image);
+  if (writesBytecode) return stored?.contents;
   if (!diagnostics.hasErrors && product === "nothing") explain(program, image, diagnostics);
   if (diagnostics.hasErrors || product === "nothing") return undefined;
   if (product === "lowered") return encodeText(printModule(image.module));

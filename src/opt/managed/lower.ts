@@ -30,17 +30,16 @@ import { Sites } from "./sites.ts";
 export class ManagedLowering {
   private readonly collector: Collector;
   private readonly counter: Counter | null;
-  private readonly sites: Sites;
 
   constructor(
     private readonly module: Module,
     functions: Iterable<FunctionContext>,
+    private readonly sites = new Sites(module),
   ) {
     this.collector = new Collector(module);
     this.counter = module.countsReferences ? new Counter(module) : null;
     if (this.counter !== null)
       inferNeverDrops(module, functions, this.counter.releaseSlowly.global);
-    this.sites = new Sites(module);
     for (const global of module.globals) {
       if (global.kind === GlobalKind.Data) {
         // The runtime is always in the same executable, so its data needs no indirection.

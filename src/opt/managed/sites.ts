@@ -14,13 +14,30 @@ import { Attribute, GlobalKind, Linkage, type Module } from "../../ir/module.ts"
 
 const NO_SITE = 0;
 
+/** Where the VM keeps a table that grows: its distance from the runtime's own, and its room. */
+export interface SitesPlace {
+  readonly origin: number;
+  readonly room: number;
+}
+
+export interface SitesPiece {
+  readonly offset: number;
+  readonly bytes: Uint8Array;
+}
+
 export class Sites {
   private readonly out = new Writer();
   private readonly files = new Map<string, number>();
   private readonly functions = new Map<string, number>();
   private readonly sites = new Map<string, number>();
 
-  constructor(private readonly module: Module) {
+  /** How many bytes `takeNew` has given away. */
+  private taken = 0;
+
+  constructor(
+    private readonly module: Module,
+    private readonly place: SitesPlace = { origin: 0, room: Number.POSITIVE_INFINITY },
+  ) {
     this.out.unsigned(NO_SITE);
   }
 
@@ -36,7 +53,14 @@ export class Sites {
       if (next < 0) pending.push(...this.module.inlinedPositions[~next].slice(0, 2));
       else if (next > 0) site = this.record(next, site, pending.length === 0 ? mask : 0);
     }
-    return site;
+    const isStored = site !== NO_SITE && this.taken + this.out.length <= this.place.room;
+    return isStored ? this.place.origin + site : NO_SITE;
+  }
+
+  takeNew(): SitesPiece {
+    const offset = Math.min(this.taken, this.place.room);
+    this.taken += this.out.length;
+    return { offset, bytes: this.out.take().subarray(0, this.place.room - offset) };
   }
 
   /** The runtime has no sites, and its empty table gives way to the program's. */
@@ -67,7 +91,7 @@ export class Sites {
   private once(known: Map<string, number>, key: string, write: (start: number) => void): number {
     let start = known.get(key);
     if (start === undefined) {
-      start = this.out.length;
+      start = this.taken + this.out.length;
       write(start);
       known.set(key, start);
     }

@@ -50,7 +50,8 @@ export class Routine {
   }
 
   get name(): string {
-    return this.target.global.name;
+    const { unit, global } = this.target;
+    return unit.nameOf?.(global) ?? global.name;
   }
 
   get tier(): Tier {

@@ -33,7 +33,7 @@ const SMALLEST_CELL = 4;
 export function valueTypeOf(type: Type): ValueType {
   if (type === Type.Void) return ValueType.None;
   if (type <= Type.I32 || type === Type.Ptr) return ValueType.I32;
-  if (type === Type.I64) return ValueType.I64;
+  if (type === Type.I64 || type === Type.Ref) return ValueType.I64;
   return type === Type.F32 ? ValueType.F32 : type === Type.F64 ? ValueType.F64 : ValueType.V128;
 }
 

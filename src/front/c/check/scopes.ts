@@ -8,7 +8,7 @@ export interface Binding<Value> {
   readonly name: NameId;
   readonly value: Value;
   /** The depth of its scope; file scope is 0. */
-  readonly depth: number;
+  depth: number;
   readonly hidden: Binding<Value> | null;
 }
 
@@ -43,6 +43,11 @@ export class Scopes<Value> {
     let start = this.open.length;
     while (start > 0 && this.open[start - 1].depth === depth) start--;
     return this.open.slice(start);
+  }
+
+  /** Puts some of the bindings of file scope outside it, so that their names may be declared again. */
+  moveOutside(isMoved: (value: Value) => boolean): void {
+    for (const binding of this.open) if (isMoved(binding.value)) binding.depth = -1;
   }
 
   /** Closes every scope deeper than `depth`. */

@@ -112,6 +112,7 @@ function defineAutomatic(parser: Parser, declarer: Declarer, given: Expr | null)
 function defineStatic(parser: Parser, declarer: Declarer, given: Expr | null): void {
   const { checker } = parser;
   const { storage, position } = declarer;
+  if (checker.depth === 0 && parser.listener?.initialize(declarer, given)) return;
   const isLocal = checker.depth > 0 && storage !== Storage.Extern;
   const global = isLocal
     ? declareStaticLocal(checker, declarer)
@@ -236,6 +237,11 @@ export function parseDeclaration(
         ? declaredType(checker, specifiers.type, declarator)
         : qualified(given.type.plain, specifiers.type.qualifiers);
     const declarer = declarerOf(specifiers, declarator, type);
+    if (checker.depth === 0 && parser.listener !== null) {
+      const hasNoValue =
+        given === null && (parser.at(TokenKind.Semicolon) || parser.at(TokenKind.Comma));
+      parser.listener.prepare(declarer, !hasNoValue);
+    }
     const list = declarator.steps.at(0)?.list ?? null;
     const isOldStyle = list !== null && list.names.length > 0;
     if (

@@ -17,7 +17,7 @@ import { salvage } from "./salvage.ts";
 import { startsDeclaration } from "./specifiers.ts";
 
 // external-declaration = function-definition | declaration | asm-definition | pragma | ";"
-function parseExternalDeclaration(parser: Parser): void {
+export function parseExternalDeclaration(parser: Parser): void {
   const { checker } = parser;
   checker.uses = [];
   checker.locals = [];

@@ -5,10 +5,12 @@
 import { QuernError } from "../../../source/error.ts";
 import type { BuiltinFunction } from "../builtins.ts";
 import type { Checker } from "../check/checker.ts";
+import type { Declarer } from "../check/declarations.ts";
 import type { NameId, NameTable } from "../lex/names.ts";
 import { spellKind, TokenKind } from "../lex/token-kind.ts";
 import type { TokenList } from "../lex/tokens.ts";
 import type { Global } from "../tree/declarations.ts";
+import type { Expr } from "../tree/expressions.ts";
 
 /** How deeply expressions, statements, declarators and initialisers may nest, all told. */
 const NESTING_LIMIT = 10000;
@@ -16,9 +18,18 @@ const NESTING_LIMIT = 10000;
 /** Unwinds to a point of recovery. The error has already been reported. */
 class SyntaxFailure extends Error {}
 
+/** How the REPL has its say in declarations at file scope. */
+export interface FileScopeListener {
+  /** Comes before the name is declared. */
+  prepare(declarer: Declarer, isDefinition: boolean): void;
+  /** Returns whether it has declared the variable, and read its initialiser. */
+  initialize(declarer: Declarer, given: Expr | null): boolean;
+}
+
 export class Parser {
   index = 0;
   nesting = 0;
+  listener: FileScopeListener | null = null;
   readonly names: NameTable;
   /** `_BitInt` is the one keyword that arrives as an identifier. */
   readonly bitIntName: NameId;

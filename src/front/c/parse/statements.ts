@@ -383,7 +383,7 @@ function parseBlockDeclaration(
 }
 
 // block-item = labels [declaration | local-labels | unlabeled-statement]
-function parseBlockItem(parser: Parser, statements: Statement[]): void {
+export function parseBlockItem(parser: Parser, statements: Statement[]): void {
   const body = currentBody(parser);
   const attributes = parseLabels(parser, body, statements);
   if (parser.at(TokenKind.RightBrace) || parser.accept(TokenKind.Semicolon)) return;

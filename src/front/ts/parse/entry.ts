@@ -4,14 +4,44 @@
  * was entered earlier then sees the new value. An import becomes an `await import()`.
  */
 import type * as t from "@babel/types";
+import { QuernError } from "../../../source/error.ts";
+import { SourceMap } from "../../../source/source-map.ts";
+import { encodeText } from "../../../source/text.ts";
 import { parseInteractive } from "../parse.ts";
 import { boundIdentifiers, NodeMaker, nameOf } from "./nodes.ts";
-import type { SourceText } from "./source-text.ts";
+import { SourceText } from "./source-text.ts";
 
 export interface ParsedEntry {
   readonly program: t.Program;
   /** Refuses an assignment to a global name, if that is a constant's. */
   checkWrite(node: t.Node, name: string): void;
+}
+
+/** An entry that is the start of one is not complete; one with any other error is. */
+export function isCompleteScript(text: string): boolean {
+  const error = syntaxErrorIn(asExpressionIfObject(text));
+  if (error === undefined) return true;
+  const isAtEnd = error.position > encodeText(text).length;
+  return (
+    !isAtEnd && !/^Unterminated (template|comment)/.test(error.message) && !text.endsWith("\\")
+  );
+}
+
+/** Braces around a whole entry make an object if they can, and else a block. */
+export function asExpressionIfObject(text: string): string {
+  const wrapped = `(${text})`;
+  return /^\s*\{[\s\S]*\}\s*$/.test(text) && syntaxErrorIn(wrapped) === undefined ? wrapped : text;
+}
+
+/** Its position is one more than its offset in bytes. */
+function syntaxErrorIn(text: string): QuernError | undefined {
+  try {
+    parseInteractive(SourceText.ofString(new SourceMap(), "", text, true));
+    return undefined;
+  } catch (error) {
+    if (error instanceof QuernError) return error;
+    throw error;
+  }
 }
 
 /** `constants` gains the names that the entry declares with `const`, and loses its other names. */

@@ -2,10 +2,9 @@
 import type { Node } from "@babel/types";
 import { QuernError } from "../../../source/error.ts";
 import type { Position, SourceMap } from "../../../source/source-map.ts";
-import { decodeText } from "../../../source/text.ts";
+import { decodeText, encodeText } from "../../../source/text.ts";
 
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
-const QUESTION_MARK = 0x3f;
 
 export class SourceText {
   private byteOffsets: Int32Array | null = null;
@@ -26,24 +25,20 @@ export class SourceText {
     return new SourceText(path, decodeText(bytes), /\.[cm]?ts$/.test(path), start, bytes.length);
   }
 
-  /** Text that has no file, and may hold what UTF-8 cannot. Its columns count UTF-16 units. */
+  /** Text that has no file, and may hold what UTF-8 cannot. */
   static ofString(
     sources: SourceMap,
     name: string,
     text: string,
     isTypeScript: boolean,
   ): SourceText {
-    const outline = new Uint8Array(text.length);
-    for (let index = 0; index < text.length; index++) {
-      const unit = text.charCodeAt(index);
-      outline[index] = unit < 0x80 ? unit : QUESTION_MARK;
-    }
+    const bytes = encodeText(text);
     return new SourceText(
       name,
       text,
       isTypeScript,
-      sources.addFile(name, outline).start,
-      text.length,
+      sources.addFile(name, bytes).start,
+      bytes.length,
     );
   }
 

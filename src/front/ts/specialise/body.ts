@@ -27,6 +27,7 @@ import { emitSeenOperation } from "./seen/operations.ts";
 import { isApplication, isHot } from "./seen/profile.ts";
 import { recordOperation } from "./seen/record.ts";
 import type { Site } from "./site.ts";
+import { emitSpeculation } from "./speculative.ts";
 import type { Statics } from "./statics.ts";
 
 /** How much code to spend on speed. */
@@ -35,6 +36,8 @@ export enum Spending {
   /** Outside loops, unknown objects are left to calls, which are a third of the size. */
   Sparing,
   Free,
+  /** For the VM, whose optimising tier drops the ways that are never taken: try more of them. */
+  Speculative,
 }
 
 export class BodyWriter {
@@ -245,7 +248,7 @@ export class BodyWriter {
         given === NO_VALUE ? resultType : this.convention.usage.representationOf(given),
       isWarm: this.isWarm(inst, operation, operands),
       seen: emitter.isBetting && !flow.isOnce(inst) ? (this.measured?.seenAt(inst) ?? []) : [],
-      isInLoop: flow.isInLoop(block),
+      isInLoop: this.spending === Spending.Speculative || flow.isInLoop(block),
       isTruncated: this.convention.usage.isOnlyTruncated(given),
       tailCount: this.tailCount,
       operandOf: (value: Value): Operand => this.operand(value, block),
@@ -265,7 +268,11 @@ export class BodyWriter {
     const { profile } = emitter.statics;
     const address = profile?.recording?.siteAddress(emitter, profile.sitesOf(flow), site.inst);
     if (source.op(site.inst) === Op.Call) return emitApplication(site, address);
-    const emit = (): Value => emitSeenOperation(site, isCallee) ?? emitOperation(site, isCallee);
+    const ordinary = (given: Site): Value => emitOperation(given, isCallee);
+    const emit = (): Value =>
+      emitSeenOperation(site, isCallee) ??
+      (this.spending === Spending.Speculative ? emitSpeculation(site, ordinary) : undefined) ??
+      ordinary(site);
     return address === undefined ? emit() : recordOperation(site, address, emit);
   }
 
@@ -274,7 +281,7 @@ export class BodyWriter {
     if (spending === Spending.None || flow.isOnce(inst)) return false;
     if (emitter.isBetting || flow.isInLoop(flow.fn.blockOf(inst))) return true;
     if (emitter.heat === 0) return false;
-    if (spending === Spending.Free) return true;
+    if (spending >= Spending.Free) return true;
     return operation <= Dynamic.In || !mayBe(operands[0]?.type ?? NOTHING, Kind.Foreign);
   }
 

@@ -32,6 +32,7 @@ export function specialise(
   image: Image,
   level: number,
   profiling?: Profiling,
+  isForMachine = false,
 ): void {
   const { module } = program;
   buildSsa(program);
@@ -44,7 +45,8 @@ export function specialise(
   chooseConventions(analysis, statics.conventions);
   const size = [...statics.conventions.keys()].reduce((total, { fn }) => total + fn.blockCount, 0);
   const isLarge = size > LARGEST_FREE_SPENDER || level === 1;
-  const spending = level === 0 ? Spending.None : isLarge ? Spending.Sparing : Spending.Free;
+  const usual = isLarge ? Spending.Sparing : Spending.Free;
+  const spending = level === 0 ? Spending.None : isForMachine ? Spending.Speculative : usual;
   const writers = new Map<Flow, BodyWriter>();
   for (const flow of analysis.flows.values()) {
     const writer = analysis.isReached(flow) ? new BodyWriter(statics, flow, spending) : undefined;

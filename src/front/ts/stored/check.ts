@@ -22,7 +22,7 @@ import { removeRedundantParameters } from "../../../opt/redundant-parameters.ts"
 import type { Image } from "../image/image.ts";
 import { resultOf } from "../infer/flow.ts";
 import { Pause, SUSPEND } from "../lower/suspension.ts";
-import { FunctionKind, type ScriptFunction, type ScriptProgram } from "../program.ts";
+import { FunctionKind, globalsOf, type ScriptFunction, type ScriptProgram } from "../program.ts";
 
 /**
  * A letter for each operand: a value, a name, a boolean, a function, or a constant index. Those in
@@ -102,7 +102,7 @@ class Checker {
     const { module, main } = this.program;
     const { parameters, results } = (main.body as Func).signature;
     require(parameters.length === 0 && results.length === 1);
-    for (const { body } of module.globals) {
+    for (const { body } of globalsOf(this.program)) {
       if (body === null) continue;
       // The reader has left out the ways to handlers from calls that cannot throw.
       const context = new FunctionContext(module, body, { level: 2 });

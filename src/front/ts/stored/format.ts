@@ -8,7 +8,6 @@ import { Type } from "../../../ir/types.ts";
 import type { Runtime, RuntimeFunction } from "../image/runtime.ts";
 import { managedSignature } from "../managed.ts";
 
-export const SCRIPT_SECTION = "script";
 export const SCRIPT_VERSION = 1;
 
 export enum Step {

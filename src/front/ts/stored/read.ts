@@ -25,7 +25,12 @@ import { readBody } from "./read-body.ts";
 /** The parser takes no more. */
 const MOST_PARAMETERS = 0xffff;
 
-export function readProgram(bytes: Uint8Array, image: Image, mainName = "js.main"): ScriptProgram {
+export interface StoredProgram extends ScriptProgram {
+  /** Its positions are below this. */
+  readonly positionCount: number;
+}
+
+export function readProgram(bytes: Uint8Array, image: Image, mainName = "js.main"): StoredProgram {
   const input = new Reader(bytes);
   const version = input.unsigned();
   if (version > SCRIPT_VERSION) {
@@ -36,8 +41,9 @@ export function readProgram(bytes: Uint8Array, image: Image, mainName = "js.main
   const strings = input.list(() => input.text());
   const places = readPlaces(new Reader(input.bytes()), strings);
   image.module.locate = (position) => places[position - 1] ?? null;
-  const reader = new ProgramReader(new Reader(input.bytes()), image, strings, places.length + 1);
-  const program = { ...reader.read(mainName), isOpenWorld };
+  const positionCount = places.length + 1;
+  const reader = new ProgramReader(new Reader(input.bytes()), image, strings, positionCount);
+  const program = { ...reader.read(mainName), isOpenWorld, positionCount };
   checkProgram(program, image);
   return program;
 }

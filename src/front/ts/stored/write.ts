@@ -3,7 +3,7 @@ import { DepthFirstOrder } from "../../../ir/analysis/order.ts";
 import { Writer } from "../../../ir/binary/stream.ts";
 import { dynamicName } from "../../../ir/dynamic.ts";
 import type { Func } from "../../../ir/function.ts";
-import { type Block, ENTRY, NO_VALUE, type Value } from "../../../ir/ids.ts";
+import { type Block, NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { runtimeSymbol } from "../../../ir/managed.ts";
 import { type Global, GlobalKind } from "../../../ir/module.ts";
 import { OPS, Op } from "../../../ir/ops.ts";
