@@ -89,4 +89,5 @@ console.log(
   attempt(() => eval(text("1 +"))),
   attempt(() => eval(text("return"))),
 );
+// biome-ignore lint/suspicious/noShadowRestrictedNames: only the built-in evaluates
 console.log(((eval) => eval(text("outer")))((code) => `not ${code}`));
