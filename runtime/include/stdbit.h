@@ -73,9 +73,12 @@ __STDC_OPERATION(__stdc_bits, bit_ceil) {
 #define stdc_bit_floor(value) ((__typeof__(value))__STDC_APPLY(bit_floor, value))
 #define stdc_bit_ceil(value) ((__typeof__(value))__STDC_APPLY(bit_ceil, value))
 
-#define __STDC_FUNCTION(result, name, suffix, type)                                           \
-  static __inline__ __attribute__((__unused__)) result stdc_##name##_##suffix(type __value) { \
-    return __stdc_##name(__value, sizeof(type) * 8);                                          \
+#ifndef __STDC_LINKAGE
+#define __STDC_LINKAGE static __inline__ __attribute__((__unused__))
+#endif
+#define __STDC_FUNCTION(result, name, suffix, type)            \
+  __STDC_LINKAGE result stdc_##name##_##suffix(type __value) { \
+    return __stdc_##name(__value, sizeof(type) * 8);           \
   }
 #define __STDC_FUNCTIONS(suffix, type)                         \
   __STDC_FUNCTION(unsigned, leading_zeros, suffix, type)       \
