@@ -15,6 +15,7 @@ export let isStressed: boolean = false;
 export let wantsStatistics: boolean = false;
 export let wantsVerifying: boolean = false;
 
+/** @noinline */
 export function readSettings(): void {
   const modes = getenv(cString("QUERN_GC"));
   if (addressOf(modes) === 0) return;

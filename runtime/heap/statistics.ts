@@ -4,6 +4,7 @@ import {
   cString,
   type int,
   leadingZeros,
+  linkedWith,
   max,
   min,
   type Pointer,
@@ -15,7 +16,7 @@ import { readWorkClock } from "./clock.ts";
 import { reportManagerStatistics } from "./manager.ts";
 import { KILOBYTE } from "./memory.ts";
 import { reportNumber, reportText } from "./messages.ts";
-import { wantsStatistics } from "./settings.ts";
+import { readSettings, wantsStatistics } from "./settings.ts";
 import { readWord, WORD, writeWord } from "./words.ts";
 
 /** Row `n` of the histogram counts the pauses of under `SHORTEST_ROW << n` microseconds. */
@@ -62,7 +63,10 @@ class Totals extends Cell {
 export const heapTotals = new Totals();
 
 export function reportHeapStatistics(): void {
-  if (!wantsStatistics) return;
+  if (wantsStatistics) linkedWith(readSettings, reportEverything)();
+}
+
+function reportEverything(): void {
   reportManagerStatistics();
   for (let row = 0; row < ROWS; row++) {
     const count = readWord(addressOf(histogram) + row * WORD);

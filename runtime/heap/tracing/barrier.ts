@@ -3,9 +3,19 @@
  * range into a slot outside the nursery. The range is the nursery, and during marking the whole
  * heap, so that marking needs no test of its own: every old cell that is stored then turns grey.
  */
-import { addressOf, type int, likely, max, min, type Pointer, unlikely } from "../../system.ts";
+import {
+  addressOf,
+  type int,
+  likely,
+  linkedWith,
+  max,
+  min,
+  type Pointer,
+  unlikely,
+} from "../../system.ts";
 import { acquireBlock } from "../memory.ts";
 import { readWord, WORD } from "../words.ts";
+import { allocateSlowly } from "./collect.ts";
 import { isMarking, isOld, traceWord } from "./mark.ts";
 import { closeNursery, isYoung, youngSize, youngStart } from "./nursery.ts";
 import { listSlot } from "./remembered.ts";
@@ -25,7 +35,7 @@ export function noteStore(slot: Pointer, word: int): void {
   if (likely(isYoung(word))) {
     if (!isYoung(readWord(addressOf(slot)))) listSlot(addressOf(slot));
   } else if (isMarking) {
-    traceStore(addressOf(slot), word);
+    linkedWith(allocateSlowly, traceStore)(addressOf(slot), word);
   }
 }
 
