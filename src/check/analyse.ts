@@ -3,19 +3,24 @@ import type { Global, TranslationUnit } from "../front/c/tree/declarations.ts";
 import { NO_POSITION, type SourceMap } from "../source/source-map.ts";
 import { Program } from "./infer/program.ts";
 import { createLibrary } from "./library.ts";
+import { proveOwnership } from "./own/prove.ts";
 import type { Finding } from "./report/finding.ts";
 
 export class Analysis {
   private readonly library = createLibrary();
   private readonly program = new Program(this.library);
+  private readonly findings: Finding[][] = [];
 
   /** The unit must have no errors, and have been parsed with `readsContracts`. */
   add(unit: TranslationUnit, sources: SourceMap): void {
-    this.program.add(functionsOf(unit, sources), new Set(), sources);
+    const functions = functionsOf(unit, sources);
+    const refuted = proveOwnership(unit, functions, sources, this.library);
+    for (const findings of refuted.values()) this.findings.push(findings);
+    this.program.add(functions, new Set(refuted.keys()), sources);
   }
 
   finish(): Finding[] {
-    return this.program.analyse();
+    return [...this.findings.flat(), ...this.program.analyse()];
   }
 }
 

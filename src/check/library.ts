@@ -2,10 +2,13 @@
  * What the C library does with the pointers and descriptors that it is given. A function that is
  * not listed here may keep them, as any other unknown function may.
  */
+import { BUILTIN_PREFIX } from "../front/c/builtins.ts";
 
 export enum Role {
   /** Uses its arguments during the call, and no longer. */
   Borrows,
+  /** Likewise, and its result is null or points at memory of the library's. */
+  LooksUp,
   /** Likewise, and its result is its first argument. */
   ReturnsFirst,
   /** Likewise, and its result is null or points into its first argument. */
@@ -67,6 +70,7 @@ const ROWS: readonly Row[] = [
   [Role.AcquiresThrough, CLOSE, 0b1000, "socketpair", 3],
   [Role.Releases, CLOSE, 0, "close"],
 
+  [Role.LooksUp, "", 0b1, "getenv readdir readdir64"],
   [Role.ReturnsFirst, "", 0b11, "strcpy strcat strncpy strncat wcscpy wcscat wcsncpy"],
   [Role.ReturnsFirst, "", 0b11, "memcpy memmove wmemcpy wmemmove"],
   [Role.ReturnsFirst, "", 0b1, "memset wmemset"],
@@ -78,9 +82,9 @@ const ROWS: readonly Row[] = [
     "",
     0b1,
     `strlen strnlen wcslen atoi atol atoll atof strtol strtoul strtoll strtoull strtod strtof
-    strtold strtoimax strtoumax puts printf vprintf getenv bzero explicit_bzero fgetc getc feof
+    strtold strtoimax strtoumax puts printf vprintf bzero explicit_bzero fgetc getc feof
     ferror clearerr fileno fseek fseeko fseeko64 ftell ftello ftello64 rewind getc_unlocked
-    flockfile funlockfile fgetpos fsetpos readdir readdir64 rewinddir dirfd scanf`,
+    flockfile funlockfile fgetpos fsetpos rewinddir dirfd scanf`,
   ],
   [
     Role.Borrows,
@@ -108,6 +112,11 @@ const ROWS: readonly Row[] = [
 
 /** By name. */
 export type Library = ReadonlyMap<string, LibraryFunction>;
+
+/** `__builtin_free` is `free`. */
+export function libraryName(name: string): string {
+  return name.startsWith(BUILTIN_PREFIX) ? name.slice(BUILTIN_PREFIX.length) : name;
+}
 
 export function createLibrary(): Library {
   return new Map(

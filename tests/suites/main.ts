@@ -9,6 +9,7 @@ import { HOST, TEST_TARGETS } from "../../bench/targets.ts";
 import { MEMORY_MODES } from "../../src/ir/managed.ts";
 import { abi } from "./abi/suite.ts";
 import { FEATURES } from "./abi/types.ts";
+import { analyzer } from "./analyzer.ts";
 import { asm } from "./asm.ts";
 import type { Case, Suite } from "./case.ts";
 import { chroot } from "./chroot/suite.ts";
@@ -17,6 +18,7 @@ import { csmith } from "./csmith.ts";
 import { generated, profiled } from "./generated/suite.ts";
 import { install } from "./install.ts";
 import { makefiles } from "./makefiles.ts";
+import { owners } from "./owners/suite.ts";
 import { programs } from "./programs.ts";
 import { report, runCases } from "./runner.ts";
 import { tiers } from "./tiers/suite.ts";
@@ -33,6 +35,8 @@ const SUITES: Record<string, Suite> = {
   makefiles,
   install,
   chroot,
+  analyzer,
+  owners,
   tiers,
 };
 const ROOT = join(import.meta.dirname, "../..");

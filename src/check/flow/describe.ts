@@ -29,6 +29,10 @@ export function withoutConversions(expr: Expr): Expr {
   return inner;
 }
 
+export function isNullPointer(expr: Expr): boolean {
+  return expr.kind === ExprKind.Integer && expr.value === 0 && expr.type.kind === TypeKind.Pointer;
+}
+
 export function describe(written: Expr, depth = 0): string {
   if (depth > DEEPEST) return "";
   const expr = withoutConversions(written);
@@ -38,7 +42,7 @@ export function describe(written: Expr, depth = 0): string {
     case ExprKind.Global:
       return expr.global.name;
     case ExprKind.Integer:
-      return expr.value === 0 && expr.type.kind === TypeKind.Pointer ? "NULL" : String(expr.value);
+      return isNullPointer(expr) ? "NULL" : String(expr.value);
     case ExprKind.Assign:
       return describe(expr.left, depth + 1);
     case ExprKind.Update:

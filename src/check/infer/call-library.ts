@@ -18,6 +18,7 @@ export function callLibrary(call: Call, known: LibraryFunction, state: State): v
   if (!releases) touchArguments(call, known, state);
   switch (role) {
     case Role.Borrows:
+    case Role.LooksUp:
       call.finish(state, call.unknownResult(state));
       break;
     case Role.ReturnsFirst: {

@@ -32,7 +32,13 @@ import {
 import { isConst, isInteger, isVolatile, type Type, TypeKind } from "../../front/c/types/type.ts";
 import type { SourceMap } from "../../source/source-map.ts";
 import { FlowBuilder, isTruthValue } from "../flow/builder.ts";
-import { describe, describePointer, quote, withoutConversions } from "../flow/describe.ts";
+import {
+  describe,
+  describePointer,
+  isNullPointer,
+  quote,
+  withoutConversions,
+} from "../flow/describe.ts";
 import { Block } from "../flow/graph.ts";
 import { isAggregate, rangeOf, scalarsOf } from "./layout.ts";
 import {
@@ -156,11 +162,13 @@ class Lowering extends FlowBuilder<Instruction, Test> {
       condition.kind >= ExprKind.Equal && condition.kind <= ExprKind.GreaterEqual;
     const compares = isComparison && "left" in condition;
     const written = compares ? [condition.left, condition.right] : [condition];
-    const isReversed = compares && condition.kind <= ExprKind.NotEqual && isNull(condition.left);
+    const isReversed =
+      compares && condition.kind <= ExprKind.NotEqual && isNullPointer(condition.left);
     const [left, right = null] = isReversed ? written.reverse() : written;
     const operator = compares ? condition.kind : ExprKind.NotEqual;
     const { height } = this;
-    const isNullTest = left.type.kind === TypeKind.Pointer && (right === null || isNull(right));
+    const isNullTest =
+      left.type.kind === TypeKind.Pointer && (right === null || isNullPointer(right));
     const operands = [
       this.value(left),
       right === null || isNullTest ? this.constant(0) : this.value(right),
@@ -435,7 +443,7 @@ class Lowering extends FlowBuilder<Instruction, Test> {
     if (isTruthValue(expr)) return this.truthValue(expr);
     switch (expr.kind) {
       case ExprKind.Integer:
-        return isNull(expr)
+        return isNullPointer(expr)
           ? this.compute(Op.Null, expr).result
           : this.constant(Number(expr.value));
       case ExprKind.Local:
@@ -654,10 +662,6 @@ class Lowering extends FlowBuilder<Instruction, Test> {
 
 function isInRegister({ type, isAddressTaken }: Local): boolean {
   return !isAddressTaken && !isAggregate(type) && !isVolatile(type);
-}
-
-function isNull(expr: Expr): boolean {
-  return expr.kind === ExprKind.Integer && expr.value === 0 && expr.type.kind === TypeKind.Pointer;
 }
 
 function testKindOf(operator: ExprKind): TestKind {

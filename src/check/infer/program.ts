@@ -3,11 +3,10 @@
  * all the units, so that each call can be run by a summary. A recursive call has none yet, and is
  * treated as a call of an unknown function.
  */
-import { BUILTIN_PREFIX } from "../../front/c/builtins.ts";
 import { Attribute, type Global } from "../../front/c/tree/declarations.ts";
 import { TypeKind } from "../../front/c/types/type.ts";
 import type { SourceMap } from "../../source/source-map.ts";
-import type { Library } from "../library.ts";
+import { type Library, libraryName } from "../library.ts";
 import type { Finding, Note } from "../report/finding.ts";
 import { explore } from "./explore.ts";
 import type { Fault } from "./faults.ts";
@@ -78,9 +77,7 @@ export class Program {
   }
 
   private external(written: string): Entity {
-    const name = written.startsWith(BUILTIN_PREFIX)
-      ? written.slice(BUILTIN_PREFIX.length)
-      : written;
+    const name = libraryName(written);
     let entity = this.externals.get(name);
     if (entity === undefined) {
       entity = this.newEntity(name);

@@ -18,7 +18,7 @@ import {
   TypeKind,
   UNKNOWN,
 } from "../types/type.ts";
-import { qualified, unqualified } from "../types/variants.ts";
+import { annotated, qualified, unqualified } from "../types/variants.ts";
 import type { Checker } from "./checker.ts";
 import {
   checkCondition,
@@ -303,7 +303,7 @@ function mergedPointer(checker: Checker, left: Expr, right: Expr, position: numb
   const qualifiers = first.qualifiers | second.qualifiers;
   if (compatibleUnqualified(first, second)) {
     const base = composite(unqualified(first), unqualified(second));
-    return types.pointerTo(qualified(base, qualifiers));
+    return types.pointerTo(qualified(annotated(base, first.ownership), qualifiers));
   }
   if (first.kind === TypeKind.Void || second.kind === TypeKind.Void) {
     return types.pointerTo(qualified(types.void, qualifiers & ~Qualifier.Atomic));
