@@ -13,7 +13,7 @@ export interface Hook {
 export interface Hooks {
   /** (routine): its calls have run out. */
   readonly hotFunction: Hook;
-  /** (routine, header, running tier): gives the slot of the version to go on in, or 0 to stay. */
+  /** (routine, header): gives the slot of the version to go on in, or 0 to stay. */
   readonly hotLoop: Hook;
   /** (guard): gives the slot of the version to go on in. */
   readonly failedGuard: Hook;

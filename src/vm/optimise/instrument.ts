@@ -9,7 +9,6 @@ import { Type } from "../../ir/types.ts";
 import { absorbSuccessors } from "../../opt/clean-graph.ts";
 import type { FunctionContext } from "../../opt/context.ts";
 import { callHook, type Hooks } from "./hooks.ts";
-import type { Tier } from "./options.ts";
 import type { Probe } from "./probes.ts";
 import { Seen, uncountedWay } from "./profile.ts";
 import type { Routine } from "./routine.ts";
@@ -17,7 +16,6 @@ import { type Entrance, enterAt, handOver, pointersToKeep, storeValues } from ".
 
 export interface Instrumentation {
   readonly hooks: Hooks;
-  readonly tier: Tier;
   readonly countsCalls: boolean;
   readonly leavesLoops: boolean;
   readonly profiles: boolean;
@@ -39,7 +37,7 @@ export function instrument(routine: Routine, request: Instrumentation): Function
   }
   for (const [header, { address }] of profile.trips) {
     const live = request.leavesLoops ? template.liveAt(header) : null;
-    if (live !== null) watchLoop(context, routine, request, header, live, address);
+    if (live !== null) watchLoop(context, routine, request.hooks, header, live, address);
     else if (request.profiles) increment(builder.at(fn.firstInstruction(header)), address);
   }
   if (request.entrance !== undefined) {
@@ -87,14 +85,14 @@ function whenRunOut(builder: Builder, block: Block, address: number): Block {
 function watchLoop(
   context: FunctionContext,
   routine: Routine,
-  { hooks, tier }: Instrumentation,
+  hooks: Hooks,
   header: Block,
   live: readonly Value[],
   address: number,
 ): void {
   const { fn, builder } = context;
   const rest = whenRunOut(builder, header, address);
-  const slot = callHook(builder, hooks.hotLoop, [routine.id, header, tier]);
+  const slot = callHook(builder, hooks.hotLoop, [routine.id, header]);
   const leave = fn.addBlock();
   builder.branch(builder.withConstant(Op.Eq, slot, 0), rest, leave);
   storeValues(builder.atEnd(leave), hooks.buffer, live);

@@ -7,6 +7,7 @@
 import { type Block, type Edge, ENTRY, NO_BLOCK, NO_EDGE, NO_VALUE } from "../../ir/ids.ts";
 import { Op } from "../../ir/ops.ts";
 import { hasEffect } from "../../opt/analysis/effects.ts";
+import { enteringEdges } from "../../opt/loops/shape.ts";
 import type { Counts } from "./profile.ts";
 import type { Template } from "./template.ts";
 
@@ -68,7 +69,7 @@ export class Pruning {
       for (let way = 0; way < fn.successorCount(block); way++) {
         const edge = fn.edge(block, way);
         const target = fn.edgeTarget(edge);
-        if (mayPrune && this.counts.ofEdge[edge] === 0 && this.isWorthPruning(target)) {
+        if (mayPrune && this.counts.ofEdge[edge] === 0 && this.isWorthPruning(edge)) {
           this.isPruned[edge] = 1;
           this.edges.push(edge);
         } else if (this.isReached[target] === 0) {
@@ -91,12 +92,24 @@ export class Pruning {
    * In a script, a slow path that rejoins the code hides what its guard has shown, so nearly all
    * go. In C there is less to gain, and short ones are better as selects.
    */
-  private isWorthPruning(target: Block): boolean {
+  private isWorthPruning(edge: Edge): boolean {
     const { template } = this;
+    const target = template.fn.edgeTarget(edge);
     if (this.endsSoon(target)) return false;
     const live = template.liveAt(target);
     if (live === null) return false;
-    return template.context.module.isManaged || this.coldSize(target) > live.length;
+    if (template.context.module.isManaged) return true;
+    return this.coldSize(target) > live.length && !this.endsYoungLoop(edge);
+  }
+
+  /** Whether the edge leaves a loop that has seldom been entered, so that its ends are not known. */
+  private endsYoungLoop(edge: Edge): boolean {
+    const { fn, graph } = this.template.context;
+    const loops = graph.loops();
+    const loop = loops.innermost(fn.edgeSource(edge));
+    if (loop === null || loops.contains(loop, fn.edgeTarget(edge))) return false;
+    const entries = enteringEdges(fn, loops, loop);
+    return entries.reduce((sum, entry) => sum + this.counts.ofEdge[entry], 0) < this.evidence;
   }
 
   private endsSoon(start: Block): boolean {

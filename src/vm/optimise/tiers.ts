@@ -17,8 +17,9 @@ import { MOST_LIVE_VALUES } from "./template.ts";
 import { LARGEST_CELL } from "./transfer.ts";
 import { type Built, Versions } from "./versions.ts";
 
-/** So many trips of a loop are as hot as one call. */
+/** So many trips of a loop are as hot as one call; more in a function that is dear to compile. */
 const TRIPS_PER_CALL = 10;
+const SIZE_PER_TRIP = 100;
 /** A hot loop in a function that has been called this often will soon be entered again. */
 const SEVERAL_CALLS = 4;
 /** After its first drop a routine is profiled for this share of the threshold, then for twice as long. */
@@ -64,8 +65,8 @@ class Tiers {
     this.failures = seed === null ? null : new RandomFailures(machine, seed);
     const hooks = {
       hotFunction: makeHook(machine, Type.Void, (id) => this.onCalls(this.routines[id])),
-      hotLoop: makeHook(machine, Type.Ptr, (id, header, running) =>
-        this.onTrips(this.routines[id], header as Block, running),
+      hotLoop: makeHook(machine, Type.Ptr, (id, header) =>
+        this.onTrips(this.routines[id], header as Block),
       ),
       failedGuard: makeHook(machine, Type.Ptr, (guard) => this.onFailure(this.guards[guard])),
       returned: makeHook(machine, Type.Void, (id) => this.onReturn(this.routines[id])),
@@ -87,7 +88,7 @@ class Tiers {
     const routine = new Routine(this.machine, this.routines.length, target);
     this.routines.push(routine);
     this.byGlobal.set(target.global, routine);
-    for (const trips of routine.profile.trips.values()) this.awaitTrips(trips, Tier.Interpreter);
+    for (const trips of routine.profile.trips.values()) trips.wait(this.hotTrips(routine));
     const tier = this.tierFor(1);
     if (tier === Tier.Interpreter) this.versions.interpret(routine);
     else this.promote(routine, tier, "1 call");
@@ -114,40 +115,28 @@ class Tiers {
     this.awaitCalls(routine);
   }
 
-  private onTrips(routine: Routine, header: Block, running: Tier): number {
+  /** A loop goes straight to the highest tier, since one that is this hot would soon leave any other. */
+  private onTrips(routine: Routine, header: Block): number {
     const { profile, template } = routine;
+    const tier = this.options.maxTier;
     const trips = profile.trips.get(header) as Countdown;
-    const isProvedHot = routine.drops > 0 || routine.tier === Tier.Optimizing;
-    const tier = isProvedHot ? Tier.Optimizing : this.tierFor(trips.count / TRIPS_PER_CALL);
-    if (tier <= running) {
-      this.awaitTrips(trips, running);
-      return 0;
-    }
-    const count = `${trips.count} trips`;
-    const loop = (): string => `the loop${template.placeOf(template.fn.firstInstruction(header))}`;
+    const count = (): string =>
+      `${trips.count} trips of the loop${template.placeOf(template.fn.firstInstruction(header))}`;
     let version = routine.loopVersions.get(header);
-    if (version === undefined || version.tier < tier) {
+    if (version === undefined) {
       if (routine.tier < tier && profile.calls.count >= SEVERAL_CALLS && !routine.isRetired) {
         // This call may well end before a version of its own has paid.
-        this.promote(routine, tier, `${count} of ${loop()}`);
-        trips.wait(this.threshold(tier) * TRIPS_PER_CALL);
+        this.promote(routine, tier, count());
+        trips.wait(this.hotTrips(routine));
         return 0;
       }
       const built = this.versions.build(routine, tier, header);
-      this.trace(
-        "osr",
-        routine,
-        [`to ${TIER_NAMES[tier]}`, ...built.notes],
-        `${count} of ${loop()}`,
-      );
+      this.trace("osr", routine, [`to ${TIER_NAMES[tier]}`, ...built.notes], count());
       this.install([built]);
       version = built.version;
     }
-    if (++version.transfers >= SEVERAL_CALLS && routine.tier < version.tier) {
-      this.promote(routine, version.tier, `${count} of ${loop()}`);
-    }
-    if (version.tier < this.options.maxTier) this.awaitTrips(trips, version.tier);
-    else trips.wait(this.threshold(version.tier));
+    if (++version.transfers >= SEVERAL_CALLS) this.promote(routine, tier, count());
+    trips.wait(this.threshold(tier));
     return version.slot;
   }
 
@@ -195,9 +184,9 @@ class Tiers {
       this.versions.interpret(routine);
     }
     const doublings = Math.min(routine.drops++, Math.log2(1 / FIRST_REPROFILING));
-    const wait = this.options.optimizingThreshold * FIRST_REPROFILING * 2 ** doublings;
-    calls.wait(wait);
-    for (const countdown of trips.values()) countdown.wait(wait * TRIPS_PER_CALL);
+    const share = FIRST_REPROFILING * 2 ** doublings;
+    calls.wait(this.options.optimizingThreshold * share);
+    for (const countdown of trips.values()) countdown.wait(this.hotTrips(routine) * share);
   }
 
   private promote(routine: Routine, tier: Tier, count: string): void {
@@ -247,8 +236,9 @@ class Tiers {
     profile.calls.wait((count * 2 < goal ? goal / 2 : goal) - count);
   }
 
-  private awaitTrips(trips: Countdown, running: Tier): void {
-    trips.wait(this.nextThreshold(running) * TRIPS_PER_CALL - trips.count);
+  private hotTrips({ template }: Routine): number {
+    const perCall = Math.max(TRIPS_PER_CALL, template.size / SIZE_PER_TRIP);
+    return this.threshold(this.options.maxTier) * perCall;
   }
 
   private trace(event: string, routine: Routine, notes: readonly string[], count?: string): void {

@@ -10,8 +10,8 @@ import { Tier, type TierOptions } from "./options.ts";
 import { type Routine, Version } from "./routine.ts";
 import { bufferSize, type Entrance, resumingSignature } from "./transfer.ts";
 
-/** A bet needs this many runs of its place, unless the threshold itself is about that low. */
-const EVIDENCE = 100;
+/** A bet needs its place to have run for this share of the threshold. */
+const EVIDENCE = 0.25;
 /** A script's guards nearly always go as they first did. */
 const MANAGED_EVIDENCE = 1;
 
@@ -19,6 +19,8 @@ const MANAGED_EVIDENCE = 1;
 const MOST_DROPS = 12;
 const MOST_DROPPED_SIZE = 500;
 const MOST_MANAGED_DROPPED_SIZE = 8000;
+/** C gains little by its bets, and a large function is all but sure to lose one. */
+const LARGEST_BETTING_FUNCTION = 1000;
 
 /** A version that is ready to be put in the machine. */
 export interface Built {
@@ -93,22 +95,22 @@ export class Versions {
     return slot;
   }
 
-  mayBet({ drops, droppedSize, target }: Routine): boolean {
-    const most = target.unit.module.isManaged ? MOST_MANAGED_DROPPED_SIZE : MOST_DROPPED_SIZE;
-    return drops < MOST_DROPS && droppedSize < most;
+  mayBet({ drops, droppedSize, target, template }: Routine): boolean {
+    if (drops >= MOST_DROPS) return false;
+    if (target.unit.module.isManaged) return droppedSize < MOST_MANAGED_DROPPED_SIZE;
+    return droppedSize < MOST_DROPPED_SIZE && template.size <= LARGEST_BETTING_FUNCTION;
   }
 
   private evidenceFor(routine: Routine): number {
     if (!this.mayBet(routine)) return Number.POSITIVE_INFINITY;
     if (routine.target.unit.module.isManaged) return MANAGED_EVIDENCE;
-    return Math.min(EVIDENCE, Math.ceil(this.options.optimizingThreshold / 4));
+    return this.options.optimizingThreshold * EVIDENCE;
   }
 
   private instrumentation(tier: Tier): Instrumentation {
     const { maxTier, replacesOnStack } = this.options;
     return {
       hooks: this.surroundings.hooks,
-      tier,
       countsCalls: tier < maxTier,
       leavesLoops: tier < maxTier && replacesOnStack,
       profiles: maxTier === Tier.Optimizing,
