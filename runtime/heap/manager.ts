@@ -4,6 +4,7 @@ export { adoptExternal } from "./tracing/owners.ts";
 export {
   dropFirstItem,
   finishManager,
+  moveItemsTo,
   noteExtraArgument,
   noteTurnEnd,
   peekWeak,

@@ -1,7 +1,7 @@
 /** The few references that outlast their last use, and when each is let go. */
 import { extraArguments } from "../../js/core/call.ts";
 import { isStackUsedPast } from "../../js/start/stack.ts";
-import { addressOf, type int, min, unlikely, type Value } from "../../system.ts";
+import { addressOf, bitsOf, type int, min, unlikely, type Value } from "../../system.ts";
 import { ValueList } from "../cell.ts";
 import { clearBytes } from "../memory.ts";
 import { WORD, WordStack } from "../words.ts";
@@ -41,9 +41,9 @@ export function needsTailCall(): boolean {
 }
 
 /** @noinline @neverDrops */
-export function handOver(word: int): void {
-  retainWord(word);
-  handedOver.push(word);
+export function handOver(value: Value): void {
+  retainWord(bitsOf(value));
+  handedOver.push(bitsOf(value));
 }
 
 /** @noinline */

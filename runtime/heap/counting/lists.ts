@@ -1,6 +1,6 @@
 /** Changing many items of a list at once. Counts go up before any goes down. */
 import type { JSArray } from "../../js/core/array.ts";
-import { memmove } from "../../js/core/libc.ts";
+import { memmove, memset } from "../../js/core/libc.ts";
 import { resizedList } from "../../js/core/list.ts";
 import {
   addressOf,
@@ -54,6 +54,17 @@ export function fillValues(list: ValueList, from: int, to: int, value: Value): v
     writeWord(slot, word);
     releaseWord(old);
   }
+}
+
+/** Gives a dense array another list. If the old one is about to die, the counts go along. @noinline */
+export function moveItemsTo(array: JSArray, list: ValueList): void {
+  if (hasOneReference(bitsOf(array.items))) {
+    memmove(itemsOf(list), itemsOf(array.items), array.length * WORD);
+    memset(itemsOf(array.items), 0, array.length * WORD);
+  } else {
+    copyValues(list, 0, array.items, 0, array.length);
+  }
+  array.items = list;
 }
 
 /** Moves a dense array's items down by one, in constant time on average. @noinline */

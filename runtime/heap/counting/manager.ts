@@ -8,7 +8,7 @@ export {
   writeEphemeron,
   writeWeak,
 } from "./links.ts";
-export { copyValues, dropFirstItem, fillValues } from "./lists.ts";
+export { copyValues, dropFirstItem, fillValues, moveItemsTo } from "./lists.ts";
 export { reportManagerStatistics, useIdleTime } from "./pace.ts";
 export { adoptExternal } from "./release.ts";
 export { finishManager } from "./verify.ts";

@@ -1,8 +1,8 @@
 /** The parts of manager.ts that take work to count, and none to trace. */
 import type { JSArray } from "../../js/core/array.ts";
 import { type int, reinterpret, type Value } from "../../system.ts";
-import type { EphemeronList, WeakList } from "../cell.ts";
-import { dropFirstValue } from "./lists.ts";
+import type { EphemeronList, ValueList, WeakList } from "../cell.ts";
+import { copyValues, dropFirstValue } from "./lists.ts";
 
 /** As `readWeak`, for a value that is only compared. @inline */
 export function peekWeak(list: WeakList | EphemeronList, index: int): Value {
@@ -28,6 +28,12 @@ export function writeEphemeron(list: EphemeronList, place: int, key: Value, valu
 /** Moves a dense array's items down by one, in constant time on average. @inline */
 export function dropFirstItem(array: JSArray): void {
   array.items = dropFirstValue(array.items);
+}
+
+/** Gives a dense array another list, whose first items are still zero. @inline */
+export function moveItemsTo(array: JSArray, list: ValueList): void {
+  copyValues(list, 0, array.items, 0, array.length);
+  array.items = list;
 }
 
 /** That word of `extraArguments` is about to be written. @inline */

@@ -4,7 +4,7 @@
  * *sparse*: its list is then empty, and its items are ordinary properties.
  */
 import { ValueList } from "../../heap/cell.ts";
-import { copyValues, fillValues } from "../../heap/manager.ts";
+import { copyValues, fillValues, moveItemsTo } from "../../heap/manager.ts";
 import { integerOf, isCell, isInteger } from "../../heap/values.ts";
 import { hole, type int, likely, max, min, unlikely, type Value } from "../../system.ts";
 import { arraysAreOrdinary } from "./assumptions.ts";
@@ -12,7 +12,7 @@ import { toDouble, toUint32 } from "./convert.ts";
 import { Attributes, Descriptor, dataDescriptor, Fields } from "./descriptor.ts";
 import { throwRangeError } from "./errors.ts";
 import type { Key } from "./key.ts";
-import { List, NO_VALUES, resizedList } from "./list.ts";
+import { List, NO_VALUES } from "./list.ts";
 import { JSObject } from "./object.ts";
 import { appendIndexKeys, appendNamedKeys } from "./own-keys.ts";
 import { ARRAY_SHAPE, ArrayPrototype } from "./prototypes.ts";
@@ -68,9 +68,9 @@ export class JSArray extends JSObject {
   }
 
   private setCapacity(capacity: int): void {
-    const items = resizedList(this.items, this.length, capacity);
+    const items = new ValueList(capacity);
     fillValues(items, this.length, capacity, hole);
-    this.items = items;
+    moveItemsTo(this, items);
   }
 
   makeSparse(): void {

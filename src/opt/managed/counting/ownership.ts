@@ -25,7 +25,10 @@ export enum Hold {
   /** It has a count on some paths only: once it has met a drop, or if an edge brought one. */
   Sometimes,
   Owned,
-  /** Its range is too costly to trace, so a slot of the frame owns it until the function ends. */
+  /**
+   * A slot of the frame owns it, and is emptied when the function returns, if not before. This is for
+   * a range that is too costly to trace, or that overlaps too many others to release at every exit.
+   */
   Pinned,
 }
 
@@ -45,6 +48,7 @@ const MOST_LINKS = 12;
 const MOST_SURVEYED = 32;
 const MOST_STORES_TRIED = 32;
 const MOST_ROUNDS = 8;
+const MOST_OVERLAPPING = 24;
 
 export class Reference {
   hold = Hold.Borrowed;
@@ -132,6 +136,7 @@ export class Ownership {
     for (const reference of this.references.values()) this.decide(reference);
     this.settleParameters();
     this.traceCounts();
+    this.pinCrowded();
   }
 
   passing(parameter: Reference, edge: Edge): Passing {
@@ -338,7 +343,19 @@ export class Ownership {
         continue;
       const range = this.tracer.trace(value, users);
       if (range === null) reference.hold = Hold.Pinned;
-      else reference.range = range;
+      reference.range = range ?? [];
+    }
+  }
+
+  /** Short ranges choose first, which leaves the long ones to be pinned. */
+  private pinCrowded(): void {
+    const counted = [...this.references.values()].filter(({ hold }) => hold !== Hold.Borrowed);
+    if (counted.length <= MOST_OVERLAPPING) return;
+    const crowds = this.fn.sideTable(this.fn.blockCount);
+    for (const reference of counted.sort((one, other) => one.range.length - other.range.length)) {
+      const passed = reference.range.filter(({ last }) => last === NO_VALUE);
+      if (passed.some(({ block }) => crowds[block] === MOST_OVERLAPPING)) reference.hold = Hold.Pinned;
+      else for (const { block } of passed) crowds[block]++;
     }
   }
 }

@@ -29,6 +29,9 @@ import {
 /** Below this many runs for each of the function's, a change is a call, and exits share code. */
 const RARE = 0.02;
 
+/** A pinned reference is released on at most this many edges. */
+const MOST_PINNED_EXITS = 8;
+
 interface Holding {
   readonly value: Value;
   readonly held: Value;
@@ -49,6 +52,8 @@ export class CountPlacer {
   private readonly ending = new Map<Value, Holding[]>();
   /** By edge: what is held of the references that end there, the oldest first. */
   private readonly leaving = new Map<Edge, Value[]>();
+  /** By pinned reference: the address of its slot. */
+  private readonly slots = new Map<Value, Value>();
   /** By block: the last reference that was found to be live into it. */
   private readonly entered: Int32Array;
 
@@ -75,8 +80,10 @@ export class CountPlacer {
     for (const { value, hold } of references) {
       if (hold === Hold.Sometimes && fn.op(value) === Op.Parameter) this.addCompanion(value);
     }
+    const pinned = references.filter(({ hold }) => hold === Hold.Pinned);
+    const frame = this.addSlots(pinned);
     for (const reference of references) {
-      if (reference.hold === Hold.Owned) this.findEnds(reference, () => reference.value);
+      if (reference.isOwned) this.findEnds(reference, () => reference.value);
       else if (reference.hold === Hold.Sometimes) this.followHolding(reference);
     }
     for (const block of this.blocks) {
@@ -87,9 +94,9 @@ export class CountPlacer {
     for (const [inst, holdings] of [...this.ending, ...this.movable]) {
       const isRare = this.isRare(fn.blockOf(inst));
       this.builder.at(hasTrait(fn.op(inst), Trait.Terminator) ? inst : this.after(inst));
-      for (const { held } of holdings) this.changes.release(held, isRare);
+      for (const { held } of holdings) this.release(held, isRare);
     }
-    this.pin(references.filter(({ hold }) => hold === Hold.Pinned));
+    if (pinned.length > 0) this.fillAndEmptySlots(frame);
     for (const { value, isOwned } of references) {
       if (!isOwned || comesCounted(fn, value) || fn.op(value) === Op.Parameter) continue;
       this.retainBefore(fn.next(value), value, this.nothing);
@@ -120,19 +127,24 @@ export class CountPlacer {
     ssa.finish();
   }
 
-  private findEnds({ value, range }: Reference, heldAtEnd: (block: Block) => Value): void {
+  private findEnds({ value, range, hold }: Reference, heldAtEnd: (block: Block) => Value): void {
     const { fn, entered } = this;
+    const { frequencies } = this.survey;
+    const isPinned = hold === Hold.Pinned;
+    let exits = 0;
     for (let index = 1; index < range.length; index++) entered[range[index].block] = value;
     for (const { block, last, isShared } of range) {
       if (last !== NO_VALUE) {
         // A cell that moved into what only it keeps alive would make a cycle that nothing suspects.
-        const ends = isShared || last === value ? this.ending : this.movable;
+        const ends = isShared || isPinned || last === value ? this.ending : this.movable;
         append(ends, last, { value, held: heldAtEnd(block) });
         continue;
       }
       for (let way = 0; way < fn.successorCount(block); way++) {
         const edge = fn.edge(block, way);
         if (entered[fn.edgeTarget(edge)] === value || this.isTakenOnThrow(edge, value)) continue;
+        if (isPinned && frequencies.ofEdge(edge) < RARE * frequencies.ofBlock[range[0].block]) continue;
+        if (isPinned && ++exits > MOST_PINNED_EXITS) continue;
         append(this.leaving, edge, heldAtEnd(block));
       }
     }
@@ -197,28 +209,42 @@ export class CountPlacer {
     this.changes.retain(value, held, this.isRare(this.builder.block));
   }
 
-  private pin(references: readonly Reference[]): void {
-    const { fn, builder, changes } = this;
-    if (references.length === 0) return;
-    const size = references.length * REF_SIZE;
-    const slots = fn.slotAddress(fn.addSlot(size, REF_SIZE));
-    for (const [index, { value }] of references.entries()) {
-      builder.at(this.after(value));
-      const old = builder.load(Type.Ref, slots, index * REF_SIZE, COLLECTOR_ACCESS);
-      builder.store(slots, value, index * REF_SIZE, COLLECTOR_ACCESS);
+  private release(held: Value, isRare: boolean): void {
+    const slot = this.slots.get(held);
+    if (slot !== undefined) this.builder.store(slot, this.nothing, 0, COLLECTOR_ACCESS);
+    this.changes.release(held, isRare);
+  }
+
+  /** Gives the address of the first. */
+  private addSlots(pinned: readonly Reference[]): Value {
+    const { fn } = this;
+    if (pinned.length === 0) return NO_VALUE;
+    const slot = fn.addSlot(pinned.length * REF_SIZE, REF_SIZE);
+    for (const [index, { value }] of pinned.entries()) {
+      this.slots.set(value, fn.slotAddress(slot, index * REF_SIZE));
+    }
+    return fn.slotAddress(slot);
+  }
+
+  private fillAndEmptySlots(first: Value): void {
+    const { fn, builder, changes, slots } = this;
+    for (const [value, slot] of slots) {
+      // It may still hold what an earlier trip round a loop put there.
+      const old = builder.at(this.after(value)).load(Type.Ref, slot, 0, COLLECTOR_ACCESS);
+      builder.store(slot, value, 0, COLLECTOR_ACCESS);
       changes.release(old, true);
     }
-    builder.at(fn.firstInstruction(ENTRY)).fill(slots, 0, size);
+    builder.at(fn.firstInstruction(ENTRY)).fill(first, 0, slots.size * REF_SIZE);
     for (const block of this.blocks) {
       if (fn.op(fn.terminator(block)) !== Op.Return) continue;
       builder.at(fn.terminator(block));
-      changes.releaseAll(slots, references.length);
+      changes.releaseAll(first, slots.size);
     }
   }
 
   /** Rare edges to one place, such as those of exceptions, share a tree of blocks. */
   private releaseOnEdges(): void {
-    const { fn, builder, changes } = this;
+    const { fn, builder } = this;
     const rare = new Set(
       [...this.leaving.keys()].filter((edge) => this.survey.frequencies.ofEdge(edge) < RARE),
     );
@@ -229,7 +255,7 @@ export class CountPlacer {
       let target = fn.edgeTarget(edge);
       if (!rare.has(edge) || fn.incomingCount(target) === 1) {
         builder.at(fn.terminator(fn.splitEdge(edge)));
-        for (const value of held.reverse()) changes.release(value, rare.has(edge));
+        for (const value of held.reverse()) this.release(value, rare.has(edge));
         continue;
       }
       let values = fn.edgeArguments(edge);
@@ -240,7 +266,7 @@ export class CountPlacer {
           block = fn.addBlock();
           shared.set(key, block);
           builder.atEnd(block).position = 0;
-          changes.release(value, true);
+          this.release(value, true);
           builder.jump(target, values);
         }
         [target, values] = [block, []];

@@ -41,6 +41,6 @@ export class Counter {
     this.releaseSlowly = routine("releaseSlowly", [Type.I64]);
     this.releaseAll = routine("releaseWords", [Type.Ptr, Type.I64]);
     this.needsTailCall = routine("needsTailCall", [], Type.I32);
-    this.handOver = routine("handOver", [Type.I64]);
+    this.handOver = routine("handOver", [Type.Ref]);
   }
 }

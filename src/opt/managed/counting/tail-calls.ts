@@ -5,7 +5,6 @@
  */
 import { NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { BranchHint, Op, TailCall } from "../../../ir/ops.ts";
-import { Type } from "../../../ir/types.ts";
 import type { FunctionContext } from "../../context.ts";
 import { markTailCalls } from "../../tail-calls.ts";
 import { instructionsOf } from "../references.ts";
@@ -39,9 +38,7 @@ export function splitTailCalls(context: FunctionContext, counter: Counter): Set<
     );
 
     builder.atEnd(deep);
-    for (const value of counted) {
-      counter.handOver.call(builder, builder.convert(Op.Bitcast, Type.I64, value));
-    }
+    for (const value of counted) counter.handOver.call(builder, value);
     const signature = fn.callSignature(call);
     const jump = builder.call(fn.first(call), signature, fn.arguments(call));
     fn.setFlags(jump, TailCall.Allowed);
