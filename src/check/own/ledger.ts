@@ -82,7 +82,7 @@ export class Ledger {
   /** The same place by the path that its entries are kept under: not through a borrow, if possible. */
   resolve(place: Place): Place {
     const origin = place.steps[0] === THROUGH ? this.loans.get(place.root)?.origin : null;
-    return origin ? origin.displaced(place.steps[1]).then(...place.steps.slice(2)) : place;
+    return origin ? origin.displaced(place.steps[1]).followedBy(...place.steps.slice(2)) : place;
   }
 
   holds(place: Place, declared: number): number {

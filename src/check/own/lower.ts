@@ -344,7 +344,7 @@ export class Lowering extends FlowBuilder<Step, Test> {
       const { operand } = expr;
       const decays = operand.type.kind === TypeKind.Array && type.base.plain !== operand.type.plain;
       const object = this.place(operand);
-      const place = decays ? object.then(FIRST_ELEMENT) : object;
+      const place = decays ? object.followedBy(FIRST_ELEMENT) : object;
       this.add(position, (rules) => rules.lend(result, place, type.base));
     } else if (isBinaryOperator(expr)) {
       const { left, right } = expr;
@@ -456,12 +456,12 @@ export class Lowering extends FlowBuilder<Step, Test> {
       case ExprKind.String:
         for (const problem of this.unit.mention(expr.global, this.isUnsafe))
           this.refuse(position, problem);
-        return this.unit.statics.then(`.${expr.global.symbol}`);
+        return this.unit.statics.followedBy(`.${expr.global.symbol}`);
       case ExprKind.Dereference:
         return this.dereference(expr.operand, position);
       case ExprKind.Member: {
         const union = findUnion(expr.operand.type, expr.member.name);
-        const place = this.place(expr.operand).then(`.${expr.member.name}`);
+        const place = this.place(expr.operand).followedBy(`.${expr.member.name}`);
         if (union === null || !this.unit.shapes.holdsPointers(union)) return place;
         this.refuse(position, "it is not known which member of this union is in use");
         this.add(position, (rules) => rules.trust(place, type));

@@ -55,7 +55,7 @@ export class Place {
 
   /** What the pointer here points at. */
   get pointee(): Place {
-    return this.then(THROUGH, FIRST_ELEMENT);
+    return this.followedBy(THROUGH, FIRST_ELEMENT);
   }
 
   /** It lies in the variable itself. */
@@ -79,7 +79,7 @@ export class Place {
     return root.kind === RootKind.Static ? text.replace(".", "") : text;
   }
 
-  then(...steps: readonly string[]): Place {
+  followedBy(...steps: readonly string[]): Place {
     return steps.length === 0 ? this : new Place(this.root, [...this.steps, ...steps]);
   }
 
@@ -94,14 +94,14 @@ export class Place {
 
   /** This place, with its start `from` replaced by `to`. */
   rebased(from: Place, to: Place): Place {
-    return to.then(...this.steps.slice(from.steps.length));
+    return to.followedBy(...this.steps.slice(from.steps.length));
   }
 
   /** Another element of the array that this is an element of, `step` further on. */
   displaced(step: string): Place {
     const last = this.steps.at(-1) ?? "";
     if (step === FIRST_ELEMENT || !isElement(last)) return this;
-    return this.prefix(-1).then(last === FIRST_ELEMENT ? step : SOME_ELEMENT);
+    return this.prefix(-1).followedBy(last === FIRST_ELEMENT ? step : SOME_ELEMENT);
   }
 
   /** Whether the two paths may agree for as long as both go on. */

@@ -48,7 +48,7 @@ const USABLE = Holds.Value | Holds.Null;
 
 export function slotOf(object: Place, { steps, type }: Field): Slot {
   const role = has(type, Ownership.Owned) ? Role.Owner : Role.Stored;
-  return { place: object.then(...steps), type, role };
+  return { place: object.followedBy(...steps), type, role };
 }
 
 export function declaredHolds(type: Type): number {
@@ -172,7 +172,7 @@ export class Rules {
       this.forgetFacts(
         (entry) => ledger.mayBeSame(old.place, entry.place) || (!old.isOwner && isShared(entry)),
       );
-      this.takeEntries(old.place.then(THROUGH));
+      this.takeEntries(old.place.followedBy(THROUGH));
     }
     const entry = { ...old, holds, cause, resized: null };
     ledger.set(entry);
@@ -239,7 +239,7 @@ export class Rules {
     const { ledger } = this;
     if (entry.holds === Holds.Null) return [];
     this.checkWritable(slot.place);
-    const carried = this.takeEntries(entry.place.then(THROUGH));
+    const carried = this.takeEntries(entry.place.followedBy(THROUGH));
     this.requireWhole(entry.place.pointee, "is moved");
     this.invalidate(entry.place, cause);
     this.forgetFacts(

@@ -88,13 +88,15 @@ static void drop_box(Box *EMPTIES box) {
   destroy(box->slots[1]);
 }
 
-static void renew_kept(void) {
-  destroy(kept);
+static void drop_kept(void) {
+  Node *OWNED NULLABLE old = kept;
   kept = NULL;
-  kept = make(2);
+  destroy(old);
 }
 
-static void drop_kept(void) {
-  destroy(kept);
-  kept = NULL;
+static void renew_kept(void) {
+  Node *OWNED fresh = make(2);
+  Node *OWNED NULLABLE old = kept;
+  kept = fresh;
+  destroy(old);
 }
