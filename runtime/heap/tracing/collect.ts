@@ -87,8 +87,9 @@ export function allocateSlowly(size: int): int {
   const comingBytes = isLarge ? size : 0;
   if (unlikely(isStressed)) stress(frame, size);
   else if (isFull || isUnderPressure() || isRememberedSetFull()) pauseForMinor(frame);
-  else if (isLarge || debt >= STEP_WORK || isBarrierBusy()) payDebt(frame, comingBytes);
-  else if (isBypassing && isCycleDue(0)) startCycle(false);
+  else if (!isLarge && (debt >= STEP_WORK || isBarrierBusy())) payDebt(frame, STEP_WORK);
+  if ((isLarge || isBypassing) && isCycleDue(comingBytes)) startCycle(false);
+  if (isLarge) payForBlock(frame, size);
   if (unlikely(oldBytes() + comingBytes > heapLimit + LEAST_ALLOWANCE)) {
     enforceLimit(frame, comingBytes);
   }
@@ -124,26 +125,30 @@ function owe(work: int): void {
 /** @noinline */
 function pauseForMinor(frame: Pointer): void {
   const start = readCollectorClock();
+  const isForBuffers = isUnderPressure();
   const owned = collectYoung(frame);
   chooseWhetherToBypass();
   minorPauses.add(start);
   if (isCycleDue(0)) startCycle(false);
-  owe(owned * LARGE_PACE);
-  // A program that makes only large buffers comes here every time.
-  if (debt > allowance) payDebt(frame, 0);
+  // A program that makes only large buffers comes nowhere else.
+  if (isForBuffers) payForBlock(frame, owned);
 }
 
 /**
- * Large blocks run up more debt than one step pays. What is over the allowance is paid at once, so a
- * pause can grow with the size of a block, but the heap cannot outrun the cycle.
+ * A large block runs up more debt than one step pays, and small cells will pay that off. If another
+ * block comes first, what is over the allowance is paid at once, or the heap could outrun the cycle.
+ * Each block also pays about what clearing it costs, which in a small heap is a whole cycle.
  * @noinline
  */
-function payDebt(frame: Pointer, comingBytes: int): void {
-  if (isCycleDue(comingBytes)) startCycle(false);
-  owe(comingBytes * LARGE_PACE);
-  if (!hasWork()) return;
-  const budget = max(STEP_WORK, debt - allowance);
-  if (pauseForStep(frame, budget)) debt = max(debt - budget, 0);
+function payForBlock(frame: Pointer, size: int): void {
+  const budget = max(max(debt - allowance, size >> 1), STEP_WORK);
+  owe(size * LARGE_PACE);
+  payDebt(frame, budget);
+}
+
+/** @noinline */
+function payDebt(frame: Pointer, budget: int): void {
+  if (hasWork() && pauseForStep(frame, budget)) debt = max(debt - budget, 0);
 }
 
 /** Returns false if it has only made ready for the step. @noinline */
