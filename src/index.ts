@@ -202,7 +202,11 @@ export async function run(options: RunOptions): Promise<RunResult> {
 
 /** What `quern objdump` prints of bytecode. Throws if it is damaged. */
 export function listBytecode(program: Uint8Array): string {
-  return list(program, { showsSections: true, showsSymbols: false, showsCode: true });
+  return list(
+    program,
+    { showsSections: true, showsSymbols: false, showsCode: true },
+    createNodeHost(),
+  );
 }
 
 /** Runs a command line such as `["cc", "-c", "a.c"]` in this process, and gives its status. */

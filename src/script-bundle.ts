@@ -9,6 +9,8 @@ import { createNodeHost } from "./host/node.ts";
 export const compile: ScriptCompiler = (job, host) =>
   compileScripts(new Session(Job.copyOf(job), host));
 
+export { listScript } from "./driver/script/stored.ts";
+
 /** Does a typical build, since a code cache holds only the functions that have run. */
 export function rehearse(): void {
   const host = createNodeHost();

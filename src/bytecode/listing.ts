@@ -1,9 +1,11 @@
 /** Bytecode as text, for `quern objdump`. It is verified first, like any that is to be used. */
+import type { Host } from "../host/host.ts";
 import { unpackBody } from "../ir/binary/module.ts";
 import { GlobalKind, Linkage, type Module } from "../ir/module.ts";
 import { printModule } from "../ir/text/print.ts";
 import { formatOf, readContainer } from "./container.ts";
 import { readModules } from "./program.ts";
+import { holdsScript } from "./script.ts";
 
 export interface ListingChoices {
   readonly showsSections: boolean;
@@ -11,7 +13,12 @@ export interface ListingChoices {
   readonly showsCode: boolean;
 }
 
-export function listBytecode(file: Uint8Array, choices: ListingChoices): string {
+/** What the part for scripts exports, since only it can read their section. */
+export interface ScriptLister {
+  listScript(file: Uint8Array, choices: ListingChoices, host: Host): string;
+}
+
+export function listBytecode(file: Uint8Array, choices: ListingChoices, host: Host): string {
   const sections = readContainer(file);
   const parts = [`file format qbc-${formatOf(file)}\n`];
   if (choices.showsSections) {
@@ -20,6 +27,11 @@ export function listBytecode(file: Uint8Array, choices: ListingChoices): string 
     );
     parts.push(`Sections:\n${rows.join("")}`);
   }
+  if (holdsScript(file))
+    return [
+      ...parts,
+      (host.loadPart("scripts") as ScriptLister).listScript(file, choices, host),
+    ].join("\n");
   for (const { module } of readModules(sections)) {
     if (choices.showsSymbols)
       parts.push(`Symbols of ${module.sourceName}:\n${listSymbols(module)}`);

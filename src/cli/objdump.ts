@@ -60,7 +60,9 @@ export const objdump: Command = (args, host) => {
     if (isBytecode(bytes)) {
       const showsCode = disassembles || showsRelocations || showsContents || !showsTable;
       const choices = { showsSections: showsSections || !showsTable, showsSymbols, showsCode };
-      host.writeOutput(`\n${name}:     ${aboutFile(path, () => listBytecode(bytes, choices))}`);
+      host.writeOutput(
+        `\n${name}:     ${aboutFile(path, () => listBytecode(bytes, choices, host))}`,
+      );
     } else {
       needOption();
       dump(host, settings, new ElfFile(bytes, path), name);

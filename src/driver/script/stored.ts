@@ -1,20 +1,23 @@
 /** Scripts to and from their section of a bytecode file. */
+import type { ScriptLister } from "../../bytecode/listing.ts";
 import { unwrapScript, wrapScript } from "../../bytecode/script.ts";
 import { Image } from "../../front/ts/image/image.ts";
 import type { ScriptProgram } from "../../front/ts/program.ts";
 import { Evaluating } from "../../front/ts/scopes/model.ts";
 import { buildSsa } from "../../front/ts/specialise/specialise.ts";
 import { asIfAllThrow } from "../../front/ts/stored/format.ts";
-import { listProgram } from "../../front/ts/stored/list.ts";
+import { listFunctions, listProgram } from "../../front/ts/stored/list.ts";
 import { readProgram } from "../../front/ts/stored/read.ts";
 import { writeProgram } from "../../front/ts/stored/write.ts";
+import { readRequiredFile } from "../../host/host.ts";
 import { WASM32_WASI } from "../../ir/target.ts";
 import type { Diagnostics } from "../../source/diagnostics.ts";
 import { aboutFile, QuernError } from "../../source/error.ts";
 import { type InputFile, isScript } from "../job.ts";
 import type { Session } from "../session.ts";
+import { runtimeFolder } from "../toolchain.ts";
 import { lowerScripts } from "./lower.ts";
-import type { Manifest } from "./manifest.ts";
+import { MANIFEST_FILES, Manifest } from "./manifest.ts";
 
 export function storeScripts(
   session: Session,
@@ -46,9 +49,11 @@ export function loadScripts(
   return { ...program, isOpenWorld: program.isOpenWorld || job.isOpenWorld };
 }
 
-/** Its functions as IR, and before them the cells that they name. */
-export function listScripts(file: Uint8Array, manifest: Manifest): string {
+export const listScript: ScriptLister["listScript"] = (file, { showsSymbols, showsCode }, host) => {
+  const folder = runtimeFolder(host.packageFolder, WASM32_WASI);
+  const manifest = new Manifest(readRequiredFile(host, `${folder}/${MANIFEST_FILES.gc}`));
   const image = new Image(manifest.createModule(WASM32_WASI), manifest);
   const program = readProgram(unwrapScript(file), image);
-  return listProgram(program, image);
-}
+  const symbols = showsSymbols ? [`Functions:\n${listFunctions(program)}`] : [];
+  return [...symbols, ...(showsCode ? [listProgram(program, image)] : [])].join("\n");
+};

@@ -12,6 +12,7 @@ import { bundleTool, ROOT } from "../../../scripts/build/bundle.ts";
 import { requireInput } from "../../../scripts/inputs/catalogue.ts";
 import { tuneEngine } from "../../../src/host/launch.ts";
 import { MEMORY_MODES } from "../../../src/ir/managed.ts";
+import { TIER_MODES } from "../tiers/modes.ts";
 import { findTests, NEEDS_EVAL, readTest, reasonToLeaveOut } from "./tests.ts";
 import type { Result, Setting } from "./worker.ts";
 
@@ -28,8 +29,13 @@ const commandLine = new Command("npm run test262 --")
     ),
   )
   .option("--flags <flags>", "extra flags for the compiler", "")
-  .option("--quick", "compile at -O0, and leave out the second, strict run of each test")
+  .option(
+    "--quick",
+    "compile at -O0 (but for the VM), and leave out the second, strict run of each test",
+  )
   .option("--plain", "build each test on its own, as 'quern build' does")
+  .option("--vm", "run as bytecode, in every mode of the tiers, which must all agree")
+  .option("--tiers <modes>", "with --vm, only these modes, with commas between")
   .option("--stress", "run in the collector's stress mode")
   .addOption(
     new Option("--memory <mode>", "as the compiler's flag").choices(MEMORY_MODES).default("gc"),
@@ -43,14 +49,22 @@ const commandLine = new Command("npm run test262 --")
   .parse();
 const options = commandLine.opts();
 const target = TEST_TARGETS.find(({ name }) => name === options.target) ?? HOST;
+const targetName = options.vm ? "bytecode" : target.name;
 const suite = requireInput("test262");
 const isCounted = options.memory === "rc";
 const failureFile = join(
   ROOT,
-  `.cache/failures/test262-${target.name}${isCounted ? "-rc" : ""}.txt`,
+  `.cache/failures/test262-${targetName}${isCounted ? "-rc" : ""}.txt`,
 );
 /** Counts are always checked, since a leak shows in no test's result. */
 const heapMode = options.stress ? "stress" : isCounted ? "verify" : undefined;
+
+function chooseTierModes(): Record<string, string[]> {
+  const names: string[] = options.tiers?.split(",") ?? Object.keys(TIER_MODES);
+  const unknown = names.find((name) => !Object.hasOwn(TIER_MODES, name));
+  if (unknown !== undefined) throw new Error(`the modes are ${Object.keys(TIER_MODES).join(", ")}`);
+  return Object.fromEntries(names.map((name) => [name, TIER_MODES[name]]));
+}
 
 function readFailures(): Map<string, string> {
   const lines = existsSync(failureFile) ? words(readFileSync(failureFile, "utf8"), /\n/) : [];
@@ -111,12 +125,14 @@ async function work(
       ...target.launch([executable]),
     ],
     flags: [
-      `--target=${target.name}`,
+      `--target=${targetName}`,
       `--memory=${options.memory}`,
-      ...(options.quick ? ["-O0"] : []),
+      ...(options.quick && !options.vm ? ["-O0"] : []),
       ...(options.keep ? ["-g"] : []),
       ...words(options.flags),
     ],
+    tierModes: options.vm ? chooseTierModes() : undefined,
+    heapMode,
     isPlain: options.plain === true,
     hasOneMode: options.quick === true,
     cpuSeconds: CPU_SECONDS * (target === HOST && !options.stress ? 1 : 4),
@@ -184,6 +200,9 @@ function report(
     const passed = total - (failedCounts.get(part) ?? 0);
     console.log(`${part}: ${passed} of ${total} passed (${((100 * passed) / total).toFixed(2)}%)`);
   }
+  const differing = results.filter(({ tiersDiffer }) => tiersDiffer).length;
+  if (options.vm) console.log(`the tiers differ on ${differing} of ${results.length} tests`);
+  if (differing > 0) process.exitCode = 1;
   return 100 - (100 * failed.length) / Math.max(counted.length, 1);
 }
 

@@ -8,8 +8,10 @@ import { parentPort, workerData } from "node:worker_threads";
 import type { Host } from "../../../src/host/host.ts";
 import { createNodeHost } from "../../../src/host/node.ts";
 import type * as Quern from "../../../src/index.ts";
+import { QuernError } from "../../../src/source/error.ts";
 import { Batch, type Compiled } from "./batch.ts";
 import { ASYNC_FINISHED, FINISHED, Harness, type Script } from "./harness.ts";
+import { Machines } from "./machine.ts";
 import { modesOf, readTest, type Test } from "./tests.ts";
 
 export interface Setting {
@@ -21,6 +23,9 @@ export interface Setting {
   flags: string[];
   /** Each run is built on its own, as `quern build` builds it. */
   isPlain: boolean;
+  /** For the VM: the flags of each mode of the tiers, by its name. */
+  tierModes?: Record<string, string[]>;
+  heapMode?: string;
   hasOneMode: boolean;
   cpuSeconds: number;
 }
@@ -30,11 +35,13 @@ export interface Result {
   name: string;
   message?: string;
   needsEval?: boolean;
+  tiersDiffer?: boolean;
 }
 
 interface Run extends Compiled {
   test: Test;
   isStrict: boolean;
+  tierMode?: string;
   status?: number;
   output?: string;
 }
@@ -42,6 +49,10 @@ interface Run extends Compiled {
 const setting: Setting = workerData;
 const harness = new Harness(setting.suite);
 const host: Host = Object.create(createNodeHost(), { packageFolder: { value: setting.root } });
+const { tierModes, heapMode } = setting;
+const machines =
+  tierModes &&
+  new Machines(host, setting.flags, heapMode === undefined ? {} : { QUERN_GC: heapMode });
 
 /** One shell starts them all, since a process as large as this one is slow to fork. */
 function execute(runs: readonly Run[], numbers: readonly number[]): void {
@@ -96,6 +107,22 @@ function runAlone(run: Run): void {
   }
 }
 
+/** Gives a run for each mode of the tiers. */
+function runInMachines(run: Run, all: Machines): Run[] {
+  let program: Uint8Array;
+  try {
+    program = all.store(harness.scriptsOf(run.test, run.isStrict));
+  } catch (error) {
+    if (!(error instanceof QuernError)) throw error;
+    return [{ ...run, refusal: error.message }];
+  }
+  return Object.entries(tierModes ?? {}).map(([tierMode, flags]) => ({
+    ...run,
+    ...all.run(program, flags),
+    tierMode,
+  }));
+}
+
 /** What went wrong, if anything did. A rejection that nothing handles is no fault in test262. */
 function faultOf({ test, refusal, status = 0, output = "" }: Run): string | undefined {
   const { negative, flags } = test;
@@ -117,13 +144,27 @@ function faultOf({ test, refusal, status = 0, output = "" }: Run): string | unde
 
 function judge(test: Test, runs: readonly Run[]): Result {
   const { name } = test;
-  for (const run of runs.filter((one) => one.test === test)) {
+  const own = runs.filter((one) => one.test === test);
+  // Stack traces may differ, in the frames that tail calls leave out.
+  const outcomeOf = (run: Run): string => `${run.status} ${run.output?.replace(/\n +at .*/g, "")}`;
+  const differs = (run: Run): boolean =>
+    own.some((other) => other.isStrict === run.isStrict && outcomeOf(other) !== outcomeOf(run));
+  if (own.some(differs)) {
+    const outcomes = own.map((run) => `${run.tierMode}: ${outcomeOf(run).slice(0, 80)}`);
+    return {
+      name,
+      message: `the tiers differ: ${outcomes.join("; ").replace(/\s+/g, " ")}`,
+      tiersDiffer: true,
+    };
+  }
+  for (const run of own) {
     const fault = faultOf(run);
     if (fault === undefined) continue;
     const isRefusedCode = fault.includes("EvalError") && !test.source.includes("EvalError");
     const message =
       (run.isStrict ? "(strict) " : "") + fault.replace(/\s+/g, " ").trim().slice(0, 240);
-    return { name, message, needsEval: isRefusedCode || (run.warnsOfEval && run.status === 1) };
+    const needsEval = isRefusedCode || (run.warnsOfEval && run.status === 1);
+    return { name, message, needsEval: needsEval && machines === undefined };
   }
   return { name };
 }
@@ -135,6 +176,10 @@ function runTests(names: readonly string[]): Result[] {
       .slice(0, setting.hasOneMode ? 1 : 2)
       .map((isStrict): Run => ({ test, isStrict, warnsOfEval: false })),
   );
+  if (machines !== undefined) {
+    const all = runs.flatMap((run) => runInMachines(run, machines));
+    return tests.map((test) => judge(test, all));
+  }
   if (setting.isPlain) runs.forEach(runAlone);
   else runTogether(runs);
   return tests.map((test) => judge(test, runs));

@@ -23,7 +23,7 @@ import { startsDeclaration } from "../parse/specifiers.ts";
 import { parseBlockItem } from "../parse/statements.ts";
 import { assignExpr, globalExpr, integerExpr, localExpr } from "../tree/build.ts";
 import { Declared, Global, type Local, type TranslationUnit } from "../tree/declarations.ts";
-import type { Expr } from "../tree/expressions.ts";
+import { type Expr, ExprKind } from "../tree/expressions.ts";
 import { type Statement, StatementKind } from "../tree/statements.ts";
 import { compatible } from "../types/compatible.ts";
 import { isComplete, isConst, type Type, TypeKind } from "../types/type.ts";
@@ -208,8 +208,10 @@ class EntryReader implements FileScopeListener {
     checker.use(holder);
     this.statements.pop();
     this.evaluate(assignExpr(globalExpr(holder, expr.position), value, expr.position));
-    const type = expr.type.kind === TypeKind.Array ? expr.type : value.type;
-    this.result = { symbol: holder.symbol, type };
+    // The parser has turned an array into a pointer to its first element.
+    const whole = expr.kind === ExprKind.AddressOf ? expr.operand.type : value.type;
+    const isArray = whole.kind === TypeKind.Array && whole !== value.type.base;
+    this.result = { symbol: holder.symbol, type: isArray ? whole : value.type };
   }
 
   prepare(declarer: Declarer, isDefinition: boolean): void {

@@ -2,7 +2,17 @@
 import { printFunction } from "../../../ir/text/print.ts";
 import { CellForm, type Constant, HOLE, type StaticCell } from "../image/cells.ts";
 import type { Image } from "../image/image.ts";
-import { FunctionKind, globalsOf, type ScriptProgram } from "../program.ts";
+import { FunctionKind, globalsOf, type ScriptFunction, type ScriptProgram } from "../program.ts";
+
+function describeFunction({ module }: ScriptProgram, { kind, name, body }: ScriptFunction): string {
+  const place = module.locate(body.position);
+  const where = place === null ? "" : ` at ${place.file}:${place.line}:${place.column}`;
+  return `${FunctionKind[kind]} ${JSON.stringify(name)}${where}`;
+}
+
+export function listFunctions(program: ScriptProgram): string {
+  return program.functions.map((script) => `  ${describeFunction(program, script)}\n`).join("");
+}
 
 export function listProgram(program: ScriptProgram, image: Image): string {
   const { module } = program;
@@ -27,9 +37,10 @@ export function listProgram(program: ScriptProgram, image: Image): string {
   const functions = globalsOf(program).flatMap((global) => {
     if (global.body === null) return [];
     const script = scripts.get(global);
-    const place = module.locate(global.position);
-    const where = place === null ? "" : ` at ${place.file}:${place.line}:${place.column}`;
-    const heading = script && `; ${FunctionKind[script.kind]} ${spell(script.name)}${where}\n`;
+    const heading =
+      script &&
+      `; ${describeFunction(program, script)}
+`;
     return `\n${heading ?? ""}${printFunction(module, global.body)}`;
   });
   return `${[`script${program.isOpenWorld ? " open-world" : ""}`, ...cells, ...functions].join("\n")}\n`;
