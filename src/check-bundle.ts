@@ -9,5 +9,5 @@ export { check, checkFiles };
 /** Does a typical check, since a code cache holds only the functions that have run. */
 export function rehearse(): void {
   const host = new MemoryHost(createNodeHost());
-  check([`${host.packageFolder}/examples/word-count.c`, "-o", MemoryHost.OUTPUT], host);
+  check([`${host.packageFolder}/examples/owners.c`, "-o", MemoryHost.OUTPUT], host);
 }

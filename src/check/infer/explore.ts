@@ -7,21 +7,24 @@ import { ExprKind } from "../../front/c/tree/expressions.ts";
 import { findLoopEnds, findMeetingPoints, findOuterLoopEnds } from "../flow/graph.ts";
 import { assumeDifference } from "./arithmetic.ts";
 import { Executor } from "./execute.ts";
-import { allBut, type Bounds, between } from "./facts.ts";
+import { allBut, type Bounds, between, intersect, shifted } from "./facts.ts";
 import { type Fault, Inspector } from "./faults.ts";
 import { reduce } from "./merge.ts";
 import {
+  type Entity,
   type Instruction,
   type Routine,
   type RoutineBlock,
   type Test,
   TestKind,
 } from "./routine.ts";
-import { isOwned, State } from "./state.ts";
-import { type Summary, summarise } from "./summary.ts";
+import { isOwned, Life, State } from "./state.ts";
+import { type Outcome, type Summary, summarise } from "./summary.ts";
 import { Terms, type Value, ZERO } from "./values.ts";
 
 const MOST_PATHS = 8;
+/** Enough for null pointers, in a function that calls nothing that acquires or releases. */
+const FEW_PATHS = 3;
 /** Past this much work for each instruction, only two paths are kept; past twice that, none. */
 const WORK_PER_INSTRUCTION = 64;
 const REGISTERS_PER_UNIT_OF_WORK = 16;
@@ -62,6 +65,7 @@ class Explorer {
   private readonly waiting = new Map<number, State[]>();
   private readonly faults: Fault[] = [];
   private readonly guardedFaults = new Map<Instruction, Fault>();
+  private readonly mostPaths: number;
   private repeatUntil = -1;
   private hasCutLoop = false;
   private budget = 0;
@@ -71,6 +75,7 @@ class Explorer {
     const { blocks } = routine;
     this.inspector = new Inspector(routine.sources);
     this.executor = new Executor(routine, this.inspector);
+    this.mostPaths = routine.callees.some(dealsInResources) ? MOST_PATHS : FEW_PATHS;
     this.loopEnds = findLoopEnds(blocks);
     this.outerLoopEnds = findOuterLoopEnds(this.loopEnds);
     this.meetings = findMeetingPoints(blocks);
@@ -123,7 +128,7 @@ class Explorer {
   }
 
   private get limit(): number {
-    return this.work > this.budget ? 2 : MOST_PATHS;
+    return this.work > this.budget ? 2 : this.mostPaths;
   }
 
   private visit(block: RoutineBlock): void {
@@ -200,16 +205,22 @@ class Explorer {
     const meeting = this.meetings[index];
     const rejoins = meeting < this.meetings.length;
     const ways = test.kind === TestKind.Switch ? waysOfSwitch(test) : DIFFERENCES[test.kind];
-    const taken: [number, State][] = [];
-    let trial = state.copy();
-    for (const [way, bounds] of ways.entries()) {
-      if (!assumeDifference(trial, first, second, bounds, rejoins)) continue;
-      taken.push([way, trial]);
-      if (way < ways.length - 1) trial = way === ways.length - 2 ? state : state.copy();
+    const known = second.term === null ? shifted(state.bounds(first), -second.offset) : null;
+    const open: number[] = [];
+    for (let way = 0; way < ways.length; way++) {
+      if (known === null || intersect(known, ways[way]) !== null) open.push(way);
     }
-    for (const [way, next] of taken) {
-      if (taken.length > 1) this.noteAssumption(next, block, test, way, first);
-      this.send(next, index, successors[way]);
+    const taken: number[] = [];
+    const states: State[] = [];
+    for (const way of open) {
+      const trial = way === open[open.length - 1] ? state : state.copy();
+      if (!assumeDifference(trial, first, second, ways[way], rejoins)) continue;
+      taken.push(way);
+      states.push(trial);
+    }
+    for (let at = 0; at < taken.length; at++) {
+      if (taken.length > 1) this.noteAssumption(states[at], block, test, taken[at], first);
+      this.send(states[at], index, successors[taken[at]]);
     }
   }
 
@@ -258,6 +269,15 @@ class Explorer {
       else waiting.push(state);
     }
   }
+}
+
+function dealsInResources({ library, releasers, releasedArgument, summary }: Entity): boolean {
+  if (library !== null) return library.releaser !== "";
+  const isEventful = ({ statuses }: Outcome): boolean =>
+    statuses.some(([, { life }]) => life !== Life.Foreign);
+  return (
+    releasers.length > 0 || releasedArgument >= 0 || summary?.outcomes.some(isEventful) === true
+  );
 }
 
 /** The values of each case, and then of the default. */

@@ -79,10 +79,10 @@ export function intersect(first: Bounds, second: Bounds): Bounds | null {
 export function hull(first: Bounds, second: Bounds): Bounds {
   const low = Math.min(first.low, second.low);
   const high = Math.max(first.high, second.high);
-  const excluded = [
-    ...first.excluded.filter((value) => !allows(second, value)),
-    ...second.excluded.filter((value) => value < first.low || value > first.high),
-  ].slice(0, MOST_EXCLUDED);
+  const excluded: number[] = [];
+  for (const value of first.excluded) if (!allows(second, value)) excluded.push(value);
+  for (const value of second.excluded)
+    if (value < first.low || value > first.high) excluded.push(value);
   const gapStart = Math.min(first.high, second.high) + 1;
   const gapEnd = Math.max(first.low, second.low);
   if (
@@ -92,7 +92,11 @@ export function hull(first: Bounds, second: Bounds): Bounds {
   ) {
     for (let value = gapStart; value < gapEnd; value++) excluded.push(value);
   } else if (gapStart <= 0 && gapEnd > 0) excluded.push(0);
-  return { low, high, excluded };
+  return {
+    low,
+    high,
+    excluded: excluded.length === 0 ? NONE_EXCLUDED : excluded.slice(0, MOST_EXCLUDED),
+  };
 }
 
 export function areSame(first: Bounds, second: Bounds): boolean {

@@ -115,7 +115,8 @@ class Merger {
     }
     const count = Math.max(first.registers.length, second.registers.length);
     for (let index = 0; index < count; index++) {
-      const [mine, theirs] = [first.registers[index], second.registers[index]];
+      const mine = first.registers[index];
+      const theirs = second.registers[index];
       // A variable that one path has not set is not one that it will read.
       merged.registers[index] = mine && theirs ? this.mergeValues(mine, theirs) : (mine ?? theirs);
     }
@@ -130,7 +131,11 @@ class Merger {
     const { first, second, merged } = this;
     const mine = first.statusOf(object);
     const theirs = second.statusOf(object);
-    if (mine === theirs) return;
+    if (mine === theirs || covers(mine, theirs)) return;
+    if (covers(theirs, mine)) {
+      merged.setStatus(object, theirs);
+      return;
+    }
     // To release null does nothing, so a path on which it is null agrees with any other.
     const isMineMoot = mine.life === Life.Failed || first.isZero(object.value);
     const isTheirsMoot = theirs.life === Life.Failed || second.isZero(object.value);
@@ -163,7 +168,8 @@ class Merger {
       value = merged.invent(hull(first.bounds(mine), second.bounds(theirs)), merged.terms.unique());
       const status = this.commonResource(mine, theirs);
       if (status !== null && value.term !== null) merged.setStatus(value.term, status);
-      this.lost.push(mine, theirs);
+      if (mine.term !== null) this.lost.push(mine);
+      if (theirs.term !== null) this.lost.push(theirs);
     }
     this.pairs.push({ first: mine, second: theirs, merged: value });
     return value;
@@ -195,28 +201,47 @@ class Merger {
     const mine = first.cellsOf(object);
     const theirs = second.cellsOf(object);
     if (mine === theirs) return;
-    const isSamePlace = (a: Cell, b: Cell): boolean =>
-      a.size === b.size && a.isFill === b.isFill && a.address.equals(b.address);
-    const places = [
-      ...mine,
-      ...theirs.filter((cell) => !mine.some((own) => isSamePlace(own, cell))),
-    ];
-    const hasOwnFill = (own: readonly Cell[], other: readonly Cell[]): boolean =>
-      own.some((cell) => cell.isFill && !other.some((each) => isSamePlace(each, cell)));
-    const isElement = ({ address }: Cell): boolean => address.term !== object;
-    if (hasOwnFill(mine, theirs) || hasOwnFill(theirs, mine) || places.some(isElement)) {
-      for (const { value } of [...mine, ...theirs]) this.lost.push(value);
-      merged.blur(object.value);
-      return;
+    const cells: Cell[] = [];
+    const fills: Cell[] = [];
+    for (let index = 0; index < mine.length + theirs.length; index++) {
+      const isMine = index < mine.length;
+      const cell = isMine ? mine[index] : theirs[index - mine.length];
+      const twin = findTwin(isMine ? theirs : mine, cell);
+      if (twin !== null && !isMine) continue;
+      const { address, size, isFill, value } = cell;
+      if (address.term !== object || (isFill && twin === null)) {
+        for (const each of mine.concat(theirs)) this.lost.push(each.value);
+        merged.blur(object.value);
+        return;
+      }
+      if (isFill) fills.push(cell);
+      else if (twin === cell) cells.push(cell);
+      else {
+        const other = twin?.value ?? (isMine ? second : first).load(address, size, Range.Signed);
+        const both = isMine ? this.mergeValues(value, other) : this.mergeValues(other, value);
+        cells.push({ address, size, value: both, isFill });
+      }
     }
-    const cells = places
-      .filter(({ isFill }) => !isFill)
-      .map(({ address, size }) => {
-        const values = [first, second].map((state) => state.load(address, size, Range.Signed));
-        return { address, size, value: this.mergeValues(values[0], values[1]), isFill: false };
-      });
-    merged.setCells(object, [...cells, ...places.filter(({ isFill }) => isFill)]);
+    merged.setCells(object, cells.concat(fills));
   }
+}
+
+function findTwin(cells: readonly Cell[], { address, size, isFill }: Cell): Cell | null {
+  for (const cell of cells) {
+    if (cell.address.equals(address) && cell.size === size && cell.isFill === isFill) return cell;
+  }
+  return null;
+}
+
+/** Whether the first claims nothing that the second does not, and leaves nothing more to escape. */
+function covers(first: Status, second: Status): boolean {
+  return (
+    first.life === second.life &&
+    first.version === second.version &&
+    first.isUnchecked === second.isUnchecked &&
+    first.isEscaped === second.isEscaped &&
+    (first.isShared || !second.isShared)
+  );
 }
 
 function keysOfEither(

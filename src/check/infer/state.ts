@@ -63,6 +63,8 @@ export const UNTOUCHED: Status = {
   version: 0,
 };
 
+const ESCAPED: Status = { ...UNTOUCHED, isEscaped: true };
+
 /** Something stored. Those of an object are listed latest first. */
 export interface Cell {
   readonly address: Value;
@@ -83,8 +85,6 @@ const NO_LEAKS: readonly Fault[] = [];
 const NO_CELLS: readonly Cell[] = [];
 /** An object that would have more is forgotten, as a table that is being filled in may as well be. */
 const MOST_CELLS = 48;
-/** Smaller values cannot be pointers or descriptors. */
-export const SMALLEST_HANDLE = 4;
 /** The standard streams are not the function's to close. */
 const LAST_STANDARD_DESCRIPTOR = 2;
 
@@ -255,7 +255,7 @@ export class State {
     const loaded = this.terms.loaded(address, size, latest, range);
     // It may be any element, or lie deeper than callers are told of.
     const isUntracked = term !== object || (latest === 0 && object.isInput && !loaded.isInput);
-    if (isUntracked && size >= SMALLEST_HANDLE) this.share(address);
+    if (isUntracked && loaded.isHandle) this.share(address);
     return loaded.value;
   }
 
@@ -282,16 +282,26 @@ export class State {
   }
 
   escape({ term }: Value): void {
-    if (term === null) return;
+    if (term === null || !this.markEscaped(term.object)) return;
     const pending = [term.object];
     for (let object = pending.pop(); object !== undefined; object = pending.pop()) {
-      const status = this.statusOf(object);
-      if (status.isEscaped || object.kind === TermKind.Global) continue;
-      const isTracked = object.isOnStack || status.acquired !== null;
-      if (!isTracked && (!object.isInput || object.kind === TermKind.Derived)) continue;
-      this.setStatus(object, { ...status, isEscaped: true });
-      for (const { value } of this.cellsOf(object)) if (value.term) pending.push(value.term.object);
+      for (const { value } of this.cellsOf(object)) {
+        if (value.term !== null && this.markEscaped(value.term.object))
+          pending.push(value.term.object);
+      }
     }
+  }
+
+  /** Returns false if that changes nothing. */
+  private markEscaped(object: Term): boolean {
+    const { kind, isInput } = object;
+    if (kind === TermKind.Global || kind === TermKind.Derived) return false;
+    if (kind === TermKind.Loaded && (!isInput || !object.isHandle)) return false;
+    const status = this.statusOf(object);
+    if (status.isEscaped || !(isInput || object.isOnStack || status.acquired !== null))
+      return false;
+    this.setStatus(object, status === UNTOUCHED ? ESCAPED : { ...status, isEscaped: true });
+    return true;
   }
 
   /** Lets the pointers in an object escape, but not the object. */

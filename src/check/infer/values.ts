@@ -43,6 +43,7 @@ export class Value {
 export const ZERO = new Value(null, 0);
 /** Longer chains of loads from a parameter are not passed on to callers. */
 const DEEPEST_INPUT = 3;
+const SMALLEST_HANDLE = 4;
 
 export class Term {
   readonly value: Value = new Value(this, 0);
@@ -78,6 +79,11 @@ export class Term {
   /** Whether a caller can tell what it is. */
   get isInput(): boolean {
     return this.inputDepth >= 0;
+  }
+
+  /** For a load: whether it is large enough to be a pointer or a descriptor. */
+  get isHandle(): boolean {
+    return this.size >= SMALLEST_HANDLE && Number.isInteger(this.size);
   }
 
   get isOnStack(): boolean {

@@ -3,7 +3,15 @@
  * hold, and where each borrow may point. A pointer beyond a variable that has no entry is as its
  * declaration says.
  */
-import { FIRST_ELEMENT, Place, type Root, SOME_ELEMENT, THROUGH } from "./places.ts";
+import {
+  extendKey,
+  FIRST_ELEMENT,
+  Place,
+  type Root,
+  RootKind,
+  SOME_ELEMENT,
+  THROUGH,
+} from "./places.ts";
 
 export enum Holds {
   Value = 1,
@@ -158,7 +166,8 @@ export class Ledger {
       for (const [key, entry] of own.entries) {
         if (joined.entries.has(key)) continue;
         const twin = other.entries.get(key);
-        if (twin === undefined && other.isUnreachable(entry.place)) joined.set(entry);
+        if (twin === entry) joined.set(entry);
+        else if (twin === undefined && other.isUnreachable(entry.place)) joined.set(entry);
         else joined.set(joinEntries(entry, twin, other.holds(entry.place, entry.declared)));
       }
     }
@@ -170,11 +179,17 @@ export class Ledger {
   }
 
   /** Whether some pointer on the way to a place surely has no value. */
-  isUnreachable(place: Place): boolean {
-    return place.steps.some(
-      (step, index) =>
-        step === THROUGH && (this.holds(place.prefix(index), Holds.Value) & Holds.Value) === 0,
-    );
+  isUnreachable({ root, steps }: Place): boolean {
+    let key = new Place(root).key;
+    let unlisted = root.kind === RootKind.Local ? Holds.Nothing : Holds.Value;
+    for (const step of steps) {
+      if (step === THROUGH) {
+        if (((this.entries.get(key)?.holds ?? unlisted) & Holds.Value) === 0) return true;
+        unlisted = Holds.Value;
+      }
+      key = extendKey(key, [step]);
+    }
+    return false;
   }
 
   /** It is reached through a borrow, which could point anywhere in its regions. */

@@ -339,7 +339,9 @@ export class Lowering extends FlowBuilder<Step, Test> {
       expr.kind === ExprKind.LabelAddress
     )
       return this.unknown(expr);
-    const result = this.temporary(type, describe(expr), Role.Borrow);
+    const isElement = expr.kind === ExprKind.PointerAdd;
+    const name = isElement ? `&${describe(expr.left, 1)}[${describe(expr.right)}]` : describe(expr);
+    const result = this.temporary(type, name, Role.Borrow);
     if (expr.kind === ExprKind.AddressOf) {
       const { operand } = expr;
       const decays = operand.type.kind === TypeKind.Array && type.base.plain !== operand.type.plain;

@@ -38,15 +38,17 @@ function mayBeSameStep(first: string, second: string): boolean {
   return isElement(first) && isElement(second) && !(isConstant(first) && isConstant(second));
 }
 
-export class Place {
-  readonly key: string;
+export function extendKey(key: string, steps: readonly string[]): string {
+  return steps.length === 0 ? key : `${key}${steps.join(" ")} `;
+}
 
+export class Place {
   constructor(
     readonly root: Root,
     readonly steps: readonly string[] = [],
-  ) {
-    this.key = `${root.id} ${steps.map((step) => `${step} `).join("")}`;
-  }
+    /** Starts with the key of each place that leads to this one. */
+    readonly key = extendKey(`${root.id} `, steps),
+  ) {}
 
   /** How many pointers the path follows. */
   get depth(): number {
@@ -70,7 +72,10 @@ export class Place {
     for (let index = 0; index < steps.length; index++) {
       const step = steps[index];
       if (step !== THROUGH) text += step.replace(/#\d+/, "");
-      else if (steps[index + 1] === FIRST_ELEMENT) {
+      else if (steps[index + 1] === FIRST_ELEMENT && text.startsWith("&")) {
+        text = text.slice(1);
+        index++;
+      } else if (steps[index + 1] === FIRST_ELEMENT) {
         const member = steps.at(++index + 1);
         if (member?.startsWith(".")) text += `->${steps[++index].slice(1)}`;
         else text = member === undefined ? `*${text}` : `(*${text})`;
@@ -80,7 +85,9 @@ export class Place {
   }
 
   followedBy(...steps: readonly string[]): Place {
-    return steps.length === 0 ? this : new Place(this.root, [...this.steps, ...steps]);
+    return steps.length === 0
+      ? this
+      : new Place(this.root, this.steps.concat(steps), extendKey(this.key, steps));
   }
 
   prefix(length: number): Place {

@@ -16,6 +16,7 @@ import { AnnotatedUnit } from "./unit.ts";
 const MARKER = "__quern_owner";
 /** Loops settle in a few rounds, and a few more for each level of nesting. */
 const MOST_ROUNDS = 64;
+const ROUNDS_AFTER_MISTAKE = 8;
 
 /** The findings of each function that breaks a rule. */
 export function proveOwnership(
@@ -58,7 +59,9 @@ function settle(blocks: readonly Block<Step, Test>[], unit: AnnotatedUnit): Viol
         hasChanged ||= table === returning && before?.signature !== after.signature;
       }
     }
-    if (!hasChanged) return rules.violations;
+    // What a mistake leaves behind may never settle.
+    const isRefuted = round >= ROUNDS_AFTER_MISTAKE && rules.violations.length > 0;
+    if (!hasChanged || isRefuted) return rules.violations;
   }
   return null;
 }

@@ -36,7 +36,7 @@ const IDIOMS = [
   "while (*link && more()) link = flip() ? &(*link)->left : &(*link)->right;",
   "look(*link);",
   "i = !i;",
-  "destroy(X.slots[i]);|i = flip() ? i : 0;|X.slots[i] = NULL;",
+  "destroy(X.slots[i]);|X.slots[i] = NULL;|i = flip();",
   "{|Box moved = X;|look(moved.root);|X = moved;|}",
   "drop_box(&X);|fill_box(&X);",
   "{|__attribute__((cleanup(drop))) Node *OWNED NULLABLE brief = make(1);|P = brief;|look(P);|P = NULL;|}",
