@@ -21,6 +21,7 @@ import { type Probe, placeProbes } from "./probes.ts";
 
 /** A block with more live values than this is no place to change versions. */
 export const MOST_LIVE_VALUES = 1000;
+const FURTHEST_PLACE = 50;
 
 export class Template {
   /** Its entry holds only a jump, so that a version can start in its own way. */
@@ -88,12 +89,16 @@ export class Template {
     return fn.op(inst) === Op.Call && fn.flags(inst) !== TailCall.Required ? inst : NO_VALUE;
   }
 
-  /** The file and line of an instruction or the next that has them, or the empty string. */
+  /** The file and line of an instruction, or else of one soon after it; or the empty string. */
   placeOf(start: Value): string {
     const { fn, module } = this.context;
-    for (let inst = start; inst !== NO_VALUE; inst = fn.next(inst)) {
+    let inst = start;
+    for (let step = 0; step < FURTHEST_PLACE && inst !== NO_VALUE; step++) {
       const location = module.locate(module.innermostPosition(fn.position(inst)));
       if (location !== null) return ` at ${location.file}:${location.line}`;
+      const block = fn.blockOf(inst);
+      const goesOn = inst === fn.terminator(block) && fn.successorCount(block) > 0;
+      inst = goesOn ? fn.firstInstruction(fn.successor(block, 0)) : fn.next(inst);
     }
     return "";
   }

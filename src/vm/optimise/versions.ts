@@ -16,7 +16,7 @@ const EVIDENCE = 0.25;
 const MANAGED_EVIDENCE = 1;
 
 /** A routine makes no more bets once it has lost so many versions, or so much code. */
-const MOST_DROPS = 12;
+const MOST_DROPS = 32;
 const MOST_DROPPED_SIZE = 500;
 const MOST_MANAGED_DROPPED_SIZE = 8000;
 /** C gains little by its bets, and a large function is all but sure to lose one. */
@@ -97,7 +97,7 @@ export class Versions {
 
   mayBet({ drops, droppedSize, target, template }: Routine): boolean {
     if (drops >= MOST_DROPS) return false;
-    if (target.unit.module.isManaged) return droppedSize < MOST_MANAGED_DROPPED_SIZE;
+    if (target.unit.module.isManaged) return droppedSize < MOST_MANAGED_DROPPED_SIZE + template.size;
     return droppedSize < MOST_DROPPED_SIZE && template.size <= LARGEST_BETTING_FUNCTION;
   }
 

@@ -144,7 +144,7 @@ struct pair {
 };
 
 static struct pair innermost(struct pair pair) {
-  if (pair.first == RARE) note("innermost", pair.second), note("again", pair.first);
+  if (pair.first == RARE) note("innermost", pair.second), note("again", pair.first), note("", 0);
   return (struct pair){pair.second, pair.first + 1};
 }
 
@@ -169,6 +169,29 @@ APART void inlined_frames(void) {
   note("frames", sum);
 }
 
+APART void set_to(int *place, int value) { *place = value; }
+
+static int with_slot(int i) {
+  int own;
+  set_to(&own, i * 2);
+  return own;
+}
+
+static int (*volatile nested)(int) = with_slot;
+
+static inline int around(int i) {
+  int own;
+  set_to(&own, i);
+  int inside = nested(i);
+  return inside + own;
+}
+
+APART void nested_slots(void) {
+  int sum = 0;
+  for (int i = 0; i < trips; i++) sum += around(i);
+  note("nested slots", sum);
+}
+
 int main(void) {
   every_type();
   slots();
@@ -180,5 +203,6 @@ int main(void) {
   nested_loops();
   seen_values();
   inlined_frames();
+  nested_slots();
   return 0;
 }
