@@ -170,6 +170,8 @@ export class Module {
   debug: DebugUnit | null = null;
   /** Whatever may trap keeps the calls that it was inlined at, for the VM's report. */
   tracksInlining = false;
+  /** Set while src/opt/checked inlines. */
+  isBeingChecked = false;
   /**
    * In a managed module, or with either of the above, position `~n` stands for entry `n`: a position, that of
    * the call which it was inlined at, and the number of the function called.
@@ -179,6 +181,11 @@ export class Module {
 
   constructor(target: Target) {
     this.target = target;
+  }
+
+  /** Whether every instruction, and not only one that can stop the program, tells where it was inlined. */
+  get tracksAllInlining(): boolean {
+    return this.debug !== null || this.isBeingChecked;
   }
 
   find(name: string): Global | undefined {

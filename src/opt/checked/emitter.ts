@@ -43,7 +43,8 @@ export class Emitter {
 
   moveTo(position: number): void {
     this.position = position;
-    this.builder.position = this.sites.innermost(position);
+    const { module } = this;
+    this.builder.position = module.debug === null ? module.innermostPosition(position) : position;
   }
 
   site(size = 0, flags = SiteFlag.None): Value {

@@ -131,6 +131,11 @@ export class Frame {
       placeholders.set(slot, placeholder);
       return this.emitter.builder.at(user).offset(placeholder, fn.addressOffset(operand));
     });
+    fn.notes = fn.notes.map((note) => {
+      const isStart = fn.op(note.value) === Op.SlotAddress && fn.addressOffset(note.value) === 0;
+      const value = isStart ? placeholders.get(fn.immediate(note.value)) : undefined;
+      return value === undefined ? note : { ...note, value };
+    });
     this.isNeeded = this.variables.size > 0 || fn.callsReturnsTwice;
     forEachInstruction(fn, (inst) => {
       this.isNeeded ||= movesStack(fn, inst);

@@ -3,10 +3,7 @@
  * can remove a fault; after it, every check is ordinary code, which the optimiser improves like any
  * other. See docs/checked.md.
  */
-import type { Func } from "../../ir/function.ts";
-import type { Value } from "../../ir/ids.ts";
 import type { Module } from "../../ir/module.ts";
-import { Op } from "../../ir/ops.ts";
 import { FunctionContext, type OptimizeOptions } from "../context.ts";
 import { CallGraph } from "../module/call-graph.ts";
 import { Inliner } from "../module/inline.ts";
@@ -22,7 +19,7 @@ import { SiteTable } from "./sites.ts";
 export function instrument(module: Module, request: CheckRequest, options: OptimizeOptions): void {
   const sites = new SiteTable(module);
   const callees = new Callees(module, request);
-  inlineSimpleFunctions(module, request, options, sites, callees);
+  inlineSimpleFunctions(module, request, options, callees);
   removeUnusedGlobals(module);
   const statics = new StaticVariables(module, sites);
   for (const { body } of module.globals.slice()) {
@@ -42,15 +39,11 @@ function inlineSimpleFunctions(
   module: Module,
   request: CheckRequest,
   options: OptimizeOptions,
-  sites: SiteTable,
   callees: Callees,
 ): void {
   const calls = new CallGraph(module);
   const inliner = new Inliner(calls);
-  inliner.onInlined = (fn, call, firstCopy, callee) =>
-    adoptPositions(fn, firstCopy, (inner) =>
-      inner === call ? inner : sites.inlinedPosition(inner, call, module.globals[callee].name),
-    );
+  module.isBeingChecked = true;
   for (const global of calls.calleesFirst) {
     if (global.body === null) continue;
     const context = new FunctionContext(module, global.body, options);
@@ -61,14 +54,5 @@ function inlineSimpleFunctions(
     if (inliner.run(context)) promoteSafely(context);
     if (!hasVariablesInMemory(global.body)) inliner.offer(context);
   }
-}
-
-function adoptPositions(fn: Func, firstCopy: Value, adopt: (position: number) => number): void {
-  const adopted = new Map<number, number>();
-  for (let inst = firstCopy; inst < fn.valueCount; inst++) {
-    if (fn.isConstant(inst) || fn.op(inst) === Op.Parameter) continue;
-    const position = adopted.get(fn.position(inst)) ?? adopt(fn.position(inst));
-    adopted.set(fn.position(inst), position);
-    fn.setPosition(inst, position);
-  }
+  module.isBeingChecked = false;
 }

@@ -11,12 +11,6 @@ const LARGEST_COLUMN = 0xffff;
 /** The table starts with a spare word, so that no record has this offset. */
 const NONE = 0;
 
-interface InlinedPosition {
-  readonly inner: number;
-  readonly call: number;
-  readonly callee: string;
-}
-
 export interface PlacedVariable {
   readonly offset: number;
   readonly size: number;
@@ -28,24 +22,11 @@ export class SiteTable {
   readonly global: Global;
   private readonly words = [0];
   private readonly texts = new Map<string, number>();
-  /** Position `~n` is the code of entry `n`. */
-  private readonly inlined: InlinedPosition[] = [];
   private owner = "";
   private readonly ownSites = new Map<number, number>();
 
   constructor(private readonly module: Module) {
     this.global = module.declareUnique("checked.sites", GlobalKind.Data);
-  }
-
-  /** A position for code that has been inlined at a call. */
-  inlinedPosition(inner: number, call: number, callee: string): number {
-    return ~(this.inlined.push({ inner, call, callee }) - 1);
-  }
-
-  innermost(position: number): number {
-    let inner = position;
-    while (inner < 0) inner = this.inlined[~inner].inner;
-    return inner;
   }
 
   /** Positions are within this function from now on. */
@@ -58,7 +39,7 @@ export class SiteTable {
     const key = position * 128 + size * 4 + flags;
     let site = this.ownSites.get(key);
     if (site === undefined) {
-      site = this.addInlined(position, size, flags);
+      site = this.addInlined(this.owner, position, NONE, size, flags);
       this.ownSites.set(key, site);
     }
     return site;
@@ -91,14 +72,12 @@ export class SiteTable {
     this.global.attributes = Attribute.Constant;
   }
 
-  private addInlined(position: number, size: number, flags: SiteFlag): number {
-    let [inner, owner, caller] = [position, this.owner, NONE];
-    while (inner < 0) {
-      const entry = this.inlined[~inner];
-      caller = caller === NONE ? this.at(entry.call) : this.add(owner, entry.call, caller);
-      [inner, owner] = [entry.inner, entry.callee];
-    }
-    return this.add(owner, inner, caller, size, flags);
+  /** `caller` is the site that the code of `owner` was itself inlined at. */
+  private addInlined(owner: string, position: number, caller: number, size = 0, flags = 0): number {
+    if (position >= 0) return this.add(owner, position, caller, size, flags);
+    const [inner, call, callee] = this.module.inlinedPositions[~position];
+    const site = caller === NONE ? this.at(call) : this.addInlined(owner, call, caller);
+    return this.addInlined(this.module.globals[callee].name, inner, site, size, flags);
   }
 
   private add(name: string, position: number, caller: number, size = 0, flags = 0): number {

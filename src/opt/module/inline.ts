@@ -51,8 +51,6 @@ interface Summary {
 }
 
 export class Inliner {
-  /** Told of each call that is inlined, by its position; the callee's copy starts at `firstCopy`. */
-  onInlined: ((fn: Func, call: number, firstCopy: Value, callee: number) => void) | null = null;
   private readonly calls: CallGraph;
   private readonly summaries = new Map<number, Summary>();
   private inlinedCalls = 0;
@@ -189,11 +187,7 @@ export class Inliner {
   }
 
   private inline(context: FunctionContext, call: Value, { body, blocks }: Summary): void {
-    const { fn } = context;
-    const position = fn.position(call);
-    const firstCopy = fn.valueCount as Value;
     inlineCall(context, call, body, blocks, ++this.inlinedCalls);
-    this.onInlined?.(fn, position, firstCopy, body.global);
   }
 }
 

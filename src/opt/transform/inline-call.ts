@@ -31,7 +31,7 @@ export function inlineCall(
   for (const block of blocks) copier.declareBlock(block);
   for (const block of blocks) copier.fillBlock(block);
   const { module } = context;
-  if (module.isManaged || module.tracksInlining || module.debug !== null) {
+  if (module.isManaged || module.tracksInlining || module.tracksAllInlining) {
     const place = inlinedPlaces(module, fn.position(call), body.global);
     adoptInstructions(context, call, firstNewValue, place);
     for (const { value, variable, holding } of settleNotes(body)) {
@@ -91,7 +91,7 @@ function adoptInstructions(
     const isCall = fn.op(inst) === Op.Call;
     const inner = fn.position(inst);
     const isReported = isCall || (module.tracksInlining && mayTrap(fn.op(inst)));
-    if (isReported || (module.debug !== null && !fn.isConstant(inst)))
+    if (isReported || (module.tracksAllInlining && !fn.isConstant(inst)))
       fn.setPosition(inst, place(inner));
     if (!isCall || !module.isManaged) continue;
     if (fn.flags(call) === TailCall.No) fn.setFlags(inst, TailCall.No);
