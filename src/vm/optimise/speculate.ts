@@ -3,6 +3,7 @@
  * and operands that have had one value become constants behind guards.
  */
 import { type Block, type Edge, ENTRY, NO_BLOCK, NO_VALUE, type Value } from "../../ir/ids.ts";
+import { measuredFlags } from "../../ir/odds.ts";
 import { BranchHint, Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import type { FunctionContext } from "../../opt/context.ts";
@@ -14,8 +15,6 @@ import type { Counts } from "./profile.ts";
 import { Pruning } from "./prune.ts";
 import type { Routine } from "./routine.ts";
 
-/** Odds beyond these make a branch as good as one with a hint. */
-const LOPSIDED = 30;
 /** When guards fail at random, one in this many branches that have no guard gets one too. */
 const BRANCHES_PER_RANDOM_GUARD = 4;
 
@@ -70,9 +69,7 @@ export class Speculation {
     const branch = fn.terminator(block);
     if (fn.op(branch) !== Op.Branch) return;
     const [first, second] = [0, 1].map((way) => this.counts.ofEdge[fn.edge(block, way)]);
-    if (first > (second + 1) * LOPSIDED) fn.setFlags(branch, BranchHint.Likely);
-    else if (second > (first + 1) * LOPSIDED) fn.setFlags(branch, BranchHint.Unlikely);
-    else if (first > 0 && second > 0) fn.setFlags(branch, BranchHint.None);
+    if (first + second > 0) fn.setFlags(branch, measuredFlags(first, second));
   }
 
   private prune(edge: Edge): void {

@@ -15,7 +15,7 @@ import type { Countdown } from "./profile.ts";
 import { Routine, type Version } from "./routine.ts";
 import { MOST_LIVE_VALUES } from "./template.ts";
 import { LARGEST_CELL } from "./transfer.ts";
-import { type Built, Versions } from "./versions.ts";
+import { type Built, counted, Versions } from "./versions.ts";
 
 /** So many trips of a loop are as hot as one call; more in a function that is dear to compile. */
 const TRIPS_PER_CALL = 10;
@@ -91,7 +91,7 @@ class Tiers {
     for (const trips of routine.profile.trips.values()) trips.wait(this.hotTrips(routine));
     const tier = this.tierFor(1);
     if (tier === Tier.Interpreter) this.versions.interpret(routine);
-    else this.promote(routine, tier, "1 call");
+    else this.promote(routine, tier, counted(1, "call"));
     this.awaitCalls(routine);
   }
 
@@ -110,7 +110,7 @@ class Tiers {
   private onCalls(routine: Routine): void {
     const { count } = routine.profile.calls;
     const tier = routine.drops > 0 ? Tier.Optimizing : this.tierFor(count);
-    if (tier > routine.tier) this.promote(routine, tier, `${count} calls`);
+    if (tier > routine.tier) this.promote(routine, tier, counted(count, "call"));
     else this.warm[this.tierFor(count * 2)].add(routine);
     this.awaitCalls(routine);
   }
@@ -163,7 +163,7 @@ class Tiers {
   private onReturn(routine: Routine): void {
     if (!routine.awaitsReturn) return;
     const { count } = routine.profile.calls;
-    this.promote(routine, Tier.Optimizing, `${count} calls`);
+    this.promote(routine, Tier.Optimizing, counted(count, "call"));
   }
 
   /** Drops a version whose bet was lost. */
@@ -243,7 +243,7 @@ class Tiers {
 
   private trace(event: string, routine: Routine, notes: readonly string[], count?: string): void {
     if (!this.options.isTraced) return;
-    const start = `${event} ${routine.name} ${count ?? `${routine.profile.calls.count} calls`}`;
+    const start = `${event} ${routine.name} ${count ?? counted(routine.profile.calls.count, "call")}`;
     this.print(notes.length === 0 ? start : `${start}: ${notes.join("; ")}`);
   }
 }

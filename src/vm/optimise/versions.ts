@@ -30,6 +30,10 @@ export interface Built {
   readonly notes: readonly string[];
 }
 
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 export class Versions {
   constructor(
     private readonly machine: CodeSpace,
@@ -55,7 +59,7 @@ export class Versions {
     const compilation = new Compilation(this.surroundings, version, this.evidenceFor(routine));
     const fn = compilation.build(entrance);
     const { guardCount, inlined } = compilation;
-    const notes = guardCount === 0 ? [] : [`${guardCount} guard${guardCount === 1 ? "" : "s"}`];
+    const notes = guardCount === 0 ? [] : [counted(guardCount, "guard")];
     const names = new Set(inlined.map(({ name }) => name));
     if (names.size > 0) notes.push(`inlines ${[...names].join(", ")}`);
     return { version, placement: { unit, fn, slot }, notes };
@@ -97,7 +101,8 @@ export class Versions {
 
   mayBet({ drops, droppedSize, target, template }: Routine): boolean {
     if (drops >= MOST_DROPS) return false;
-    if (target.unit.module.isManaged) return droppedSize < MOST_MANAGED_DROPPED_SIZE + template.size;
+    if (target.unit.module.isManaged)
+      return droppedSize < MOST_MANAGED_DROPPED_SIZE + template.size;
     return droppedSize < MOST_DROPPED_SIZE && template.size <= LARGEST_BETTING_FUNCTION;
   }
 

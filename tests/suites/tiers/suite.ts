@@ -29,7 +29,7 @@ class Threads {
 
   constructor(private readonly script: string) {}
 
-  run(request: Request): Promise<Answer> {
+  run(request: Request): Promise<Answer[]> {
     const worker = this.idle.pop() ?? this.start();
     return new Promise((resolve, reject) => {
       const fail = (verdict: Verdict): void => {
@@ -42,10 +42,10 @@ class Threads {
       worker.on("error", (error) =>
         fail(new Verdict("crashed compiler", `${error}`.split("\n")[0])),
       );
-      worker.on("message", (answer: Answer) => {
+      worker.on("message", (answers: Answer[]) => {
         clearTimeout(timer);
         this.idle.push(worker);
-        resolve(answer);
+        resolve(answers);
       });
       worker.unref();
       worker.postMessage(request);
@@ -58,21 +58,17 @@ class Threads {
   }
 }
 
-async function inEveryMode(work: (flags: string[]) => Promise<void>): Promise<void> {
-  for (const [mode, flags] of Object.entries(TIER_MODES)) {
-    try {
-      await work(flags);
-    } catch (error) {
-      throw error instanceof Verdict ? new Verdict(error.kind, `${mode}: ${error.message}`) : error;
-    }
-  }
-}
-
 function realProgram(name: string): Case {
   const run = async (trial: Trial): Promise<void> => {
     const program = await PROGRAMS[name]();
     for (const step of buildSteps(program)) await trial.on(bytecode()).compile(step);
-    await inEveryMode((flags) => runWorkloads(trial.on(bytecode(flags)), program));
+    for (const [mode, flags] of Object.entries(TIER_MODES)) {
+      await runWorkloads(trial.on(bytecode(flags)), program).catch((error) => {
+        throw error instanceof Verdict
+          ? new Verdict(error.kind, `${mode}: ${error.message}`)
+          : error;
+      });
+    }
   };
   return { name, run };
 }
@@ -81,20 +77,16 @@ async function runInThreads(trial: Trial, file: string, threads: Threads): Promi
   await buildTest(trial.on(bytecode()), file);
   const folder = realpathSync(trial.folder);
   const program = readFileSync(join(folder, "test"));
-  let expected: string | undefined;
-  await inEveryMode(async (flags) => {
-    trial.transcript.push(`quern run test ${flags.join(" ")}`);
-    const { ending, output } = await threads.run({
-      program,
-      flags: [...trial.flags, ...flags],
-      folder,
-    });
-    expected ??= output;
-    if (ending.kind === "trap") throw new Verdict("wrong result", ending.cause);
-    if (ending.kind !== "exit" || ending.status !== 0)
-      throw new Verdict("wrong result", "it failed");
-    if (output !== expected) throw new Verdict("wrong result", "its output differs");
-  });
+  const modes = Object.values(TIER_MODES).map((flags) => [...trial.flags, ...flags]);
+  trial.transcript.push(...modes.map((flags) => `quern run test ${flags.join(" ")}`));
+  const answers = await threads.run({ program, modes, folder });
+  for (const [index, mode] of Object.keys(TIER_MODES).entries()) {
+    const { ending, output } = answers[index];
+    const wrong = (detail: string): Verdict => new Verdict("wrong result", `${mode}: ${detail}`);
+    if (ending.kind === "trap") throw wrong(ending.cause);
+    if (ending.kind !== "exit" || ending.status !== 0) throw wrong("it failed");
+    if (output !== answers[0].output) throw wrong("its output differs");
+  }
 }
 
 function tortureTest(file: string, threads: Threads): Case {
