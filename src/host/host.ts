@@ -78,8 +78,11 @@ export interface Host extends FileReader {
   runScript(path: string, args: readonly string[]): { status: number; output: string };
   /** Starts a thread on which a part will run a program. Until then, it keeps no process alive. */
   startSandbox(part: PartName): Sandbox;
-  /** Has the engine make its best code at once, which a loop that is running would never get. */
-  compileForSpeed(module: Uint8Array): WebAssembly.Module;
+  /**
+   * Has the engine make its best code, however large a function: at once, which a loop that is
+   * running would never get otherwise, or else for each function that turns out to be hot.
+   */
+  compileForSpeed(module: Uint8Array, isAtOnce: boolean): WebAssembly.Module;
   /** The CPU and the operating system, spelled as in the name of a target. */
   readonly system: string;
   readonly processorCount: number;

@@ -135,8 +135,8 @@ export class MemoryHost implements Host {
     return this.base.startSandbox(part);
   }
 
-  compileForSpeed(module: Uint8Array): WebAssembly.Module {
-    return this.base.compileForSpeed(module);
+  compileForSpeed(module: Uint8Array, isAtOnce: boolean): WebAssembly.Module {
+    return this.base.compileForSpeed(module, isAtOnce);
   }
 
   runScript(path: string, args: readonly string[]): { status: number; output: string } {

@@ -170,8 +170,12 @@ class NodeHost implements Host {
     return new NodeSandbox(`${this.packageFolder}/dist`, part);
   }
 
-  compileForSpeed(module: Uint8Array): WebAssembly.Module {
+  compileForSpeed(module: Uint8Array, isAtOnce: boolean): WebAssembly.Module {
     const { setFlagsFromString } = require("node:v8") as typeof import("node:v8");
+    // Its V8 gives large functions a register allocator whose code takes twice the time.
+    if (process.versions.node.startsWith("20."))
+      setFlagsFromString("--no-turbo-use-mid-tier-regalloc-for-huge-functions");
+    if (!isAtOnce) return new WebAssembly.Module(module);
     setFlagsFromString("--no-liftoff --no-wasm-lazy-compilation");
     try {
       return new WebAssembly.Module(module);

@@ -276,7 +276,7 @@ export class Machine implements CodeSpace {
   private instantiate(batch: Batch, level: CodeLevel): Record<string, unknown> {
     const bytes = this.guarded(batch.write());
     const module =
-      level === 2 ? this.platform.host.compileForSpeed(bytes) : new WebAssembly.Module(bytes);
+      level === 2 ? this.platform.host.compileForSpeed(bytes, true) : new WebAssembly.Module(bytes);
     return this.space.instantiate(module, this.slotImports(batch.importedSlots));
   }
 

@@ -26,7 +26,7 @@ export class Platform {
 
   get interpreter(): WebAssembly.Module {
     const path = `${this.runtimeFolder}/${INTERPRETER_FILE}`;
-    this.knownInterpreter ??= new WebAssembly.Module(readRequiredFile(this.host, path));
+    this.knownInterpreter ??= this.host.compileForSpeed(readRequiredFile(this.host, path), false);
     return this.knownInterpreter;
   }
 }

@@ -8,6 +8,18 @@
  */
 import { Op } from "../../ir/ops.ts";
 import { bitWidth, Type } from "../../ir/types.ts";
+import {
+  areSame,
+  arithmetic,
+  compare,
+  constant,
+  load,
+  type Pattern,
+  register,
+  signExtend,
+  store,
+  typed,
+} from "./patterns.ts";
 
 export enum Action {
   /** Puts the tree's value in a register. */
@@ -53,18 +65,6 @@ export enum CallField {
 }
 
 export const WORD_SIZE = 4;
-
-/**
- * A leaf is a `Parameter`, for a register, or an `Integer`, for a constant of any type. A load or
- * store has one more word after its operands, which is its offset.
- */
-export interface Pattern {
-  readonly op: Op;
-  readonly type: Type;
-  /** The type of the first operand; for a store, of what it writes. */
-  readonly source: Type;
-  readonly operands: readonly Pattern[];
-}
 
 export class Form {
   /** A table's last field stands for all its entries. */
@@ -127,44 +127,6 @@ function actionFields(action: Action): Field[] {
 }
 
 const { I8, I16, I32, I64, F32, F64, I8x16: V128, Void } = Type;
-
-function register(type: Type): Pattern {
-  return { op: Op.Parameter, type, source: Void, operands: [] };
-}
-
-function constant(type: Type): Pattern {
-  return { op: Op.Integer, type, source: Void, operands: [] };
-}
-
-function typed(op: Op, type: Type, ...operands: Pattern[]): Pattern {
-  return {
-    op,
-    type,
-    source: operands.length > 0 ? Math.max(operands[0].type, I32) : Void,
-    operands,
-  };
-}
-
-function arithmetic(op: Op, ...operands: Pattern[]): Pattern {
-  return typed(op, Math.max(operands[0].type, I32), ...operands);
-}
-
-function compare(op: Op, left: Pattern, right: Pattern): Pattern {
-  return typed(op, I32, left, right);
-}
-
-/** Floats go to and from memory as integers, and a narrow load extends by zeros. */
-function load(type: Type, address: Pattern): Pattern {
-  return typed(Op.Load, type, address);
-}
-
-function store(type: Type, address: Pattern, value: Pattern): Pattern {
-  return { op: Op.Store, type: Void, source: type, operands: [address, value] };
-}
-
-function signExtend(source: Type, operand: Pattern): Pattern {
-  return { op: Op.SignExtend, type: source === I32 ? I64 : I32, source, operands: [operand] };
-}
 
 function opsFrom(first: Op, last: Op): Op[] {
   return Array.from({ length: last - first + 1 }, (_, index) => first + index);
@@ -353,24 +315,55 @@ export class InstructionSet {
     for (const index of [r, arithmetic(Op.Add, r, k), load(I8, r)]) this.offer(Action.Table, index);
   }
 
+  /** Going from one handler to the next costs more than most do, so the commonest come in pairs. */
   private addPairs(): void {
     const [r, k] = [register(I32), constant(I32)];
-    const form = (action: Action, tree: Pattern): Form => {
-      const text = JSON.stringify([tree]);
-      const key = formKey(action, tree.op, tree.source);
-      return this.find(key).filter(({ trees }) => JSON.stringify(trees) === text)[0];
-    };
-    const moves = [this.copies[1], this.constants[1]];
-    const count = form(Action.Effect, store(I32, k, arithmetic(Op.Add, load(I32, k), k)));
-    const increment = form(Action.Set, arithmetic(Op.Add, r, k));
-    const read = form(Action.Set, load(I32, r));
-    const loopTests = [Op.Eq, Op.SLt, Op.ULt].flatMap((op) =>
-      [r, k].map((right) => form(Action.Branch, compare(op, r, right))),
+    const offered = (action: Action, ...trees: Pattern[]): Form[] =>
+      trees.flatMap((tree) =>
+        this.find(formKey(action, tree.op, tree.source)).filter((form) =>
+          areSame(form.trees[0], tree),
+        ),
+      );
+    const element = arithmetic(Op.Add, r, arithmetic(Op.Mul, r, k));
+    const commonest = [
+      this.copies[1],
+      this.constants[1],
+      ...offered(Action.Set, arithmetic(Op.Add, r, k), arithmetic(Op.Add, r, r), element),
+      ...offered(Action.Set, arithmetic(Op.And, r, k), load(I32, r), load(I8, r)),
+      ...offered(Action.Effect, store(I32, r, r)),
+    ];
+    const common = [
+      ...offered(
+        Action.Set,
+        arithmetic(Op.Sub, r, r),
+        arithmetic(Op.And, r, r),
+        arithmetic(Op.LShr, r, k),
+      ),
+      ...offered(Action.Set, load(I16, r), load(I64, r), load(I16, element), load(I32, element)),
+      ...offered(
+        Action.Set,
+        load(I32, arithmetic(Op.Mul, r, k)),
+        load(I8, arithmetic(Op.Add, r, r)),
+      ),
+      ...offered(
+        Action.Set,
+        arithmetic(Op.Add, r, arithmetic(Op.And, arithmetic(Op.LShr, r, k), k)),
+      ),
+      ...offered(Action.Set, arithmetic(Op.Or, r, arithmetic(Op.Mul, r, k))),
+      ...offered(Action.Effect, store(I64, r, register(I64)), store(I8, r, k)),
+    ];
+    const tests = offered(
+      Action.Branch,
+      ...[Op.Eq, Op.SLt, Op.ULt].flatMap((op) => [compare(op, r, r), compare(op, r, k)]),
+      compare(Op.Eq, load(I8, r), k),
+      compare(Op.Eq, r, load(I8, r)),
     );
-    this.pair(moves, [...moves, this.jump, this.call]);
-    this.pair([count], [this.jump]);
-    this.pair([increment], [increment, this.jump, ...loopTests]);
-    this.pair([read], [read, loopTests[1]]);
+    const [count] = offered(Action.Effect, store(I32, k, arithmetic(Op.Add, load(I32, k), k)));
+    const tables = offered(Action.Table, r);
+    this.pair(commonest, [...commonest, ...common, ...tests, ...tables, this.jump, this.call]);
+    this.pair(common, [...commonest, ...tests, this.jump]);
+    this.pair(common.slice(-2), common.slice(-2));
+    this.pair([count], [...commonest, ...tests, this.jump]);
   }
 
   private pair(firsts: readonly Form[], seconds: readonly Form[]): void {

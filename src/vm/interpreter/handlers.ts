@@ -30,10 +30,10 @@ import {
   type Form,
   type InstructionSet,
   isCall,
-  type Pattern,
   WORD_SIZE,
   wordCount,
 } from "./forms.ts";
+import type { Pattern } from "./patterns.ts";
 
 /** Gives a slot code, or a thunk. */
 export const PREPARE = "prepare";

@@ -11,14 +11,8 @@ import { Type } from "../../ir/types.ts";
 import { cellOffsets } from "../bridges.ts";
 import { FrameField } from "../layout.ts";
 import { type Flattener, movedType, type Surroundings } from "./flatten.ts";
-import {
-  Action,
-  type Form,
-  formKey,
-  type InstructionSet,
-  type Pattern,
-  wordCount,
-} from "./forms.ts";
+import { Action, type Form, formKey, type InstructionSet, wordCount } from "./forms.ts";
+import type { Pattern } from "./patterns.ts";
 
 /**
  * One instruction. Until registers are allocated, a register is a value or a fixed place, and a
@@ -183,7 +177,7 @@ export class Selection {
     const { fn } = this;
     const op = fn.op(condition);
     const isOpposite = op === Op.FNe || (op >= Op.Eq && op <= Op.ULe && (op - Op.Eq) % 2 === 1);
-    if (!isOpposite || this.uses[condition] !== 1) return false;
+    if (!isOpposite || !this.mayMoveToRoot(condition)) return false;
     const source = fn.flags(condition);
     const [left, right] = [fn.first(condition), fn.second(condition)];
     const opposite = op === Op.FNe ? Op.FEq : negateComparison(op);

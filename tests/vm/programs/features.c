@@ -104,6 +104,15 @@ APART static int rotates(int a, int b, int c, int trips) {
   return a * 100 + b * 10 + c;
 }
 
+/* The comparison is made in another block than its branch. */
+APART static int tested_early(int value, int trips) {
+  int is_other = value != 3, total = 0;
+  while (trips-- > 0) {
+    if (is_other) total += one;
+  }
+  return total;
+}
+
 APART static int doubled(int value) { return value * 2; }
 
 APART static int mismatched(int value) {
@@ -146,6 +155,7 @@ int main(void) {
     printf(" %d,%d,%d,%d %llx", lanes[0], lanes[1], lanes[2], lanes[3],
            (unsigned long long)(wide((unsigned __int128)round << 60, round) >> 60));
     printf(" %lld %d %d %d", triple.a, triple.name[1], rotates(1, 2, 3, round), mismatched(round));
+    printf(" %d", tested_early(round, 5));
     printf(" %d %d %d\n", even(100000 + round, 0), chosen(round * round - 6), absent ? absent() : 0);
   }
   return 3;
