@@ -4,6 +4,9 @@ import { measuredFlags } from "../ir/odds.ts";
 import type { FunctionRecord, Profile } from "./format.ts";
 import { CALL_COUNTER, type FunctionSites, testsStatus } from "./sites.ts";
 
+/** Each run may add labels of its own to a site. */
+const MOST_SIGHTINGS = 32;
+
 export interface Sighting {
   readonly label: string;
   readonly count: number;
@@ -68,9 +71,11 @@ export class Measurements {
   /** The commonest first. */
   seenAt(inst: Value): Sighting[] {
     const labels = this.record.seen.get(this.sites.sites.get(inst) ?? -1) ?? [];
-    return Array.from(labels, ([label, count]) => ({ label, count }))
+    const all = Array.from(labels, ([label, count]) => ({ label, count }))
       .filter(({ count }) => count > 0)
       .sort((one, other) => other.count - one.count);
+    const rest = all.splice(MOST_SIGHTINGS);
+    return rest.length === 0 ? all : [...all, { label: "other", count: totalOf(rest) }];
   }
 }
 

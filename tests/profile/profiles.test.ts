@@ -86,8 +86,8 @@ describe("in C", () => {
     ).toEqual([1000, 1000, 1, 2]);
   });
 
-  test("WebAssembly records the same", () => {
-    expect(record(" --target=wasm32-wasi").text()).toBe(record().text());
+  test.each(["--target=wasm32-wasi", "--vm"])("%s records the same", (flag) => {
+    expect(record(` ${flag}`).text()).toBe(record().text());
   });
 
   describeWith(["qemu-aarch64", "qemu-riscv64"], "other CPUs", () => {
@@ -142,7 +142,7 @@ describe("in a script", () => {
     }
   }, 120_000);
 
-  test("a seen method is inlined behind one test of the layout, on another target too", () => {
+  test("a seen method is inlined behind one test of the layout, from a run in the VM too", () => {
     const source = `
       function Pair(a, b) { this.a = a; this.b = b; }
       Pair.prototype.sum = function () { return this.a + this.b; };
@@ -152,12 +152,13 @@ describe("in a script", () => {
       console.log(sum);`;
     const { quern, text } = recorded(
       { "main.cjs": source },
-      "run main.cjs --target=wasm32-wasi --write-profile p.qprof",
+      "run main.cjs --vm --write-profile p.qprof",
     );
     expect(text()).toMatch(/^seen \d+ 1000 field 0 Pair\{a,b\} a$/m);
     const ir = succeeding(quern("build main.cjs --profile p.qprof --emit ir"));
     const [body] = ir.match(/^function @total\.\d+\.entry.*?^\}/ms);
-    expect(body).not.toContain("@Pair.sum");
-    expect(body.match(/= eq %\d+, i32 \d+\n.*second_general/g)).toHaveLength(1);
+    const [hotPart] = body.split("return");
+    expect(hotPart).not.toContain("call");
+    expect(hotPart.match(/= eq %\d+, i32 \d+\n.*second_general/g)).toHaveLength(1);
   }, 60_000);
 });

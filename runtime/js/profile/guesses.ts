@@ -7,7 +7,7 @@
 import { Cell, type Layout, type ValueList } from "../../heap/cell.ts";
 import { isCell } from "../../heap/values.ts";
 import { min, reinterpret, type uint8, type uint32, type Value } from "../../system.ts";
-import { Assumption } from "../core/assumptions.ts";
+import { Assumption, epoch } from "../core/assumptions.ts";
 import type { Key } from "../core/key.ts";
 import type { Shape } from "../core/shape.ts";
 import { compareStrings } from "../core/string.ts";
@@ -70,6 +70,7 @@ export class Guess extends Assumption {
 
   private checkClaims(receiver: Cell): boolean {
     const layout = receiver.layout;
+    const firstEpoch = epoch;
     for (const claim of this.claims) {
       const lookup = lookUp(receiver, claim.key, claim.mode);
       const way = wayOf(lookup, receiver);
@@ -81,8 +82,8 @@ export class Guess extends Assumption {
       this.forget();
       claim.value = lookup.value;
     }
-    // Looking a property up can give an object another shape.
-    return receiver.layout === layout;
+    // Looking a property up can give an object another shape, or a prototype more keys.
+    return receiver.layout === layout && epoch === firstEpoch;
   }
 }
 

@@ -237,6 +237,7 @@ export class BodyWriter {
     emitter.makeHandler = throws ? () => this.handlerFor(source.edge(block, 0)) : undefined;
     const given = resultType === Type.Void ? NO_VALUE : givenValue(source, inst);
     const result: ValueType = given === NO_VALUE ? UNKNOWN : analysis.unnarrowedType(flow, given);
+    const { profile } = emitter.statics;
     const site = {
       emitter,
       flow,
@@ -249,6 +250,7 @@ export class BodyWriter {
       isWarm: this.isWarm(inst, operation, operands),
       seen: emitter.isBetting && !flow.isOnce(inst) ? (this.measured?.seenAt(inst) ?? []) : [],
       isInLoop: this.spending === Spending.Speculative || flow.isInLoop(block),
+      recordAt: profile?.recording?.siteAddress(emitter, profile.sitesOf(flow), inst),
       isTruncated: this.convention.usage.isOnlyTruncated(given),
       tailCount: this.tailCount,
       operandOf: (value: Value): Operand => this.operand(value, block),
@@ -264,16 +266,13 @@ export class BodyWriter {
   }
 
   private writeSite(site: Site, isCallee: boolean): Value {
-    const { emitter, flow, source } = this;
-    const { profile } = emitter.statics;
-    const address = profile?.recording?.siteAddress(emitter, profile.sitesOf(flow), site.inst);
-    if (source.op(site.inst) === Op.Call) return emitApplication(site, address);
+    if (this.source.op(site.inst) === Op.Call) return emitApplication(site);
     const ordinary = (given: Site): Value => emitOperation(given, isCallee);
     const emit = (): Value =>
       emitSeenOperation(site, isCallee) ??
       (this.spending === Spending.Speculative ? emitSpeculation(site, ordinary) : undefined) ??
       ordinary(site);
-    return address === undefined ? emit() : recordOperation(site, address, emit);
+    return site.recordAt === undefined ? emit() : recordOperation(site, emit);
   }
 
   private isWarm(inst: Value, operation: Dynamic, operands: readonly Operand[]): boolean {

@@ -76,7 +76,7 @@ function itemsAround({ emitter, operands }: Site, index: Value, otherwise: Block
 }
 
 /** Whether the key is a number, so that a typed array has nothing else to say to it. */
-export function isSureOfTypedArray(site: Site): boolean {
+function isSureOfTypedArray(site: Site): boolean {
   const [receiver, key] = site.operands;
   return (
     isOnly(key.type, Kind.Integer) &&

@@ -24,6 +24,8 @@ export interface Site {
   readonly isInLoop: boolean;
   /** What a profile saw here, the commonest first; empty unless the function is hot. */
   readonly seen: readonly Sighting[];
+  /** In a program that records a profile: the address at which to count what is seen here. */
+  readonly recordAt: Value | undefined;
   /** In a short cut that a profile suggested: goes on only where a condition holds. */
   readonly require?: (condition: Value) => void;
   /** Any value of the flow's function that is defined by now. */

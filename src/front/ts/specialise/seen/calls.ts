@@ -19,6 +19,7 @@ import type { Emitter, Operand } from "../emitter.ts";
 import { intrinsicAt, pathOfIntrinsic } from "../intrinsics.ts";
 import type { Site } from "../site.ts";
 import { asSeenNumber, onNumbers } from "./kinds.ts";
+import { record } from "./record.ts";
 import { groupSightings, type ShortCut, type Tests, tryShortCuts } from "./short-cuts.ts";
 
 const MOST_TARGETS = 6;
@@ -110,14 +111,11 @@ function builtInShortCut(site: Site, path: string, sightings: Sighting[]): Short
   return { count: totalOf(seen), emit };
 }
 
-/**
- * `target.apply(receiver, arguments)`, whose operands are the runtime's routine, those two and the
- * bare list. `address` is where to record the target, if the program does.
- */
-export function emitApplication(site: Site, address: Value | undefined): Value {
+/** `target.apply(receiver, arguments)`: its operands are the runtime's routine, those two and a list. */
+export function emitApplication(site: Site): Value {
   const { emitter, flow, operands } = site;
   const [, callee, receiver, list] = operands;
-  if (address !== undefined) emitter.callRuntime("recordCallee", [address, emitter.boxed(callee)]);
+  record(site, "recordCallee", () => [emitter.boxed(callee)]);
   const general = (): Value =>
     emitter.callRuntime(
       "applyToList",

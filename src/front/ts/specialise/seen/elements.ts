@@ -4,10 +4,9 @@ import { NO_VALUE, type Value } from "../../../../ir/ids.ts";
 import { Op } from "../../../../ir/ops.ts";
 import { Type } from "../../../../ir/types.ts";
 import { totalOf } from "../../../../profile/measurements.ts";
-import { Form } from "../../infer/things.ts";
 import { TYPED_ARRAYS } from "../../infer/typed-arrays.ts";
-import { FRACTION, isOnly, Kind, ofKinds } from "../../infer/value-type.ts";
-import { isSureOfTypedArray, itemField, storedForm } from "../elements.ts";
+import { FRACTION, isOnly, Kind, mayBe, ofKinds } from "../../infer/value-type.ts";
+import { itemField, storedForm } from "../elements.ts";
 import type { Operand } from "../emitter.ts";
 import { asResult, type Site } from "../site.ts";
 import { chooseInstance, groupSightings, type Tests, tryShortCuts } from "./short-cuts.ts";
@@ -16,14 +15,7 @@ export function emitSeenElement(site: Site, general: () => Value): Value | undef
   const { emitter, operation, operands, seen } = site;
   const [receiver] = operands;
   const isRead = operation === Dynamic.Get;
-  if (!isRead && operation !== Dynamic.Set && operation !== Dynamic.SetSloppy) return undefined;
-  if (emitter.fn.type(receiver.value) !== Type.Ref) return undefined;
-  const { things } = receiver.type;
-  const isTyped = things.every(
-    ({ form, variety }) => form === Form.TypedArray && variety === things[0].variety,
-  );
-  if (isTyped && isSureOfTypedArray(site)) return undefined;
-
+  if (!mayBe(receiver.type, Kind.Foreign)) return undefined;
   const ways = isRead ? ["item", "unit"] : ["item", "hole", "end"];
   const shortCuts = groupSightings(seen, ([word]) =>
     ways.includes(word) || Object.hasOwn(TYPED_ARRAYS, word) ? word : undefined,
@@ -46,9 +38,8 @@ function indexOf({ emitter, operands }: Site, tests: Tests): Value {
 /** The list and the item, for an index that is within an array and no hole. */
 function findItem(site: Site, tests: Tests, index: Value): [Value, Value] {
   const { emitter, operands } = site;
-  const [{ type, value }] = operands;
-  if (type.kinds !== 0 || type.things.some(({ form }) => form !== Form.Array))
-    chooseInstance(emitter, tests, value, "JSArray");
+  const [{ value }] = operands;
+  chooseInstance(emitter, tests, value, "JSArray");
   const items = emitter.loadField(value, "JSArray", "items");
   tests.choose(emitter.binary(Op.ULt, index, emitter.loadField(items, "ValueList", "length")));
   const item = emitter.loadItem(items, "ValueList", index);

@@ -99,6 +99,16 @@ function isProvedNumeric({ emitter, operation, operands, result }: Site): boolea
   return isOnly(result, Kind.Integer) || mayBe(result, Kind.Double);
 }
 
+/** Whether it is an operator or a test that could gain from knowing its operands' kinds. */
+export function wantsKinds(site: Site): boolean {
+  const { operation, operands } = site;
+  const isTest = operation >= Dynamic.Less && operation <= Dynamic.IsTruthy;
+  if ((!isTest && operation > Dynamic.ToNumeric) || isProvedNumeric(site)) return false;
+  if (operation === Dynamic.IsTruthy) return mayBe(operands[0].type, Kind.Number | Kind.String);
+  if (operation >= Dynamic.LooseEquals) return !isEqualityProved(site);
+  return operands.every(({ type }) => mayBe(type, Kind.Number));
+}
+
 // Operators
 
 const CHECKED_OPS = new Map([
@@ -110,7 +120,6 @@ const CHECKED_OPS = new Map([
 /** Gives the result in any representation that its type allows. */
 export function emitSeenOperator(site: Site, general: () => Value): Value | undefined {
   const { emitter, operation, operands, result } = site;
-  if (isProvedNumeric(site)) return undefined;
   const seen = onNumbers(site.seen, operands.length).filter(
     (sighting) => kindAt(sighting, RESULT) !== "other",
   );
@@ -195,9 +204,7 @@ function checkedOperation(
 
 export function emitSeenTest(site: Site, general: () => Value): Value | undefined {
   const { operation } = site;
-  if (isProvedNumeric(site)) return undefined;
   const isEquality = operation === Dynamic.LooseEquals || operation === Dynamic.StrictEquals;
-  if (isEquality && isEqualityProved(site)) return undefined;
   let shortCuts: ShortCut[];
   if (operation === Dynamic.IsTruthy) shortCuts = truthTests(site);
   else shortCuts = [numericComparison(site), ...(isEquality ? otherEqualities(site) : [])];
@@ -273,8 +280,7 @@ function otherEqualities({ emitter, operation, operands, seen }: Site): ShortCut
 }
 
 function truthTests({ emitter, operands, seen }: Site): ShortCut[] {
-  const [{ type, value }] = operands;
-  if (!mayBe(type, Kind.Number | Kind.String)) return [];
+  const [{ value }] = operands;
   const truthOf = (kind: string): Value => {
     if (kind === "object" || kind === "nullish") return emitter.flag(kind === "object");
     if (kind === "boolean") return emitter.binary(Op.Eq, value, emitter.tagged(true));

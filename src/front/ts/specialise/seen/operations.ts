@@ -7,7 +7,7 @@ import { emitOperation } from "../operations.ts";
 import type { Site } from "../site.ts";
 import { emitSeenCall, emitSeenConstruction } from "./calls.ts";
 import { emitSeenElement } from "./elements.ts";
-import { emitSeenOperator, emitSeenTest } from "./kinds.ts";
+import { emitSeenOperator, emitSeenTest, wantsKinds } from "./kinds.ts";
 import { emitSeenReceiver } from "./properties.ts";
 
 /**
@@ -18,9 +18,8 @@ export function emitSeenOperation(site: Site, isCallee: boolean): Value | undefi
   const { operation, operands, seen } = site;
   if (seen.length === 0) return undefined;
   const general = (): Value => emitOperation({ ...site, seen: [], isWarm: false }, isCallee);
-  if (operation <= Dynamic.ToNumeric) return emitSeenOperator(site, general);
-  if (operation >= Dynamic.Less && operation <= Dynamic.IsTruthy)
-    return emitSeenTest(site, general);
+  if (wantsKinds(site))
+    return (operation <= Dynamic.ToNumeric ? emitSeenOperator : emitSeenTest)(site, general);
   switch (operation) {
     case Dynamic.Get:
     case Dynamic.Set:

@@ -16,6 +16,7 @@ import type { Emitter } from "../emitter.ts";
 import { cacheFor, callAccessor, globalCacheFor, loadSlot, storeSlot } from "../fields.ts";
 import { asResult, type Site } from "../site.ts";
 import type { ScriptProfile } from "./profile.ts";
+import { record, recordAccess } from "./record.ts";
 import {
   chooseInstance,
   groupSightings,
@@ -56,6 +57,7 @@ function profileOf({ emitter }: Site): ScriptProfile {
 
 export function emitSeenAccess(site: Site, key: StaticKey): Value | undefined {
   const { emitter, operation, operands } = site;
+  if (key !== "") recordAccess(site, key, Dynamic[operation]);
   if (site.seen.length === 0 || emitter.fn.type(operands[0].value) !== Type.Ref) return undefined;
   const receiver = operands[0].value;
   const isWrite = operands.length > 2;
@@ -241,6 +243,7 @@ export function emitSeenReceiver(site: Site): Value | undefined {
 
 export function emitSeenGlobal(site: Site, general: () => Value): Value | undefined {
   const { emitter, seen } = site;
+  record(site, "recordGlobal", () => [globalCacheFor(site)]);
   const emit = (tests: Tests): Value => {
     const cache = globalCacheFor(site);
     const held = emitter.loadField(cache, "PropertyCache", "heldLayout");
