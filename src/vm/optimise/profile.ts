@@ -3,12 +3,16 @@
  * updates it with plain loads and stores; instrument.ts writes that code.
  */
 import type { Func } from "../../ir/function.ts";
-import { type Block, type Edge, ENTRY, NO_EDGE } from "../../ir/ids.ts";
+import { type Block, type Edge, ENTRY, NO_EDGE, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { BranchHint, Op } from "../../ir/ops.ts";
+import { Type } from "../../ir/types.ts";
+import { staticAddressOf } from "../../opt/analysis/alias.ts";
 import type { CodeSpace } from "../program.ts";
 import type { Template } from "./template.ts";
 
 const WORD = 4;
+/** A cache is emptied when a prototype changes, as they do while a program starts. */
+const MOST_FILLINGS = 2;
 const LONGEST_WAIT = 2 ** 30;
 /** What a probe's record starts with, since zero is a value that programs have. */
 const UNLIKELY_VALUE = 0x7ffffffd;
@@ -66,6 +70,27 @@ export function uncountedWay(fn: Func, block: Block): number {
   if (fn.op(terminator) === Op.Jump) return 0;
   const hint = fn.op(terminator) === Op.Branch ? fn.flags(terminator) : BranchHint.None;
   return hint === BranchHint.Likely ? 0 : hint === BranchHint.Unlikely ? 1 : -1;
+}
+
+/** Whether the block branches on a word of a static cell, as the test of an inline cache does. */
+function testsCache(fn: Func, block: Block): boolean {
+  const branch = fn.terminator(block);
+  const test = fn.op(branch) === Op.Branch ? fn.first(branch) : NO_VALUE;
+  const isCached = (value: Value): boolean =>
+    fn.op(value) === Op.Load && fn.type(value) === Type.Ref && fn.isConstant(staticAddressOf(fn, fn.first(value)));
+  const compares = fn.op(test) === Op.Eq || fn.op(test) === Op.Ne;
+  return compares && (isCached(fn.first(test)) || isCached(fn.second(test)));
+}
+
+/**
+ * A cache misses until it is filled, which says nothing of what is to come. Without those misses, a
+ * place that has met one shape keeps only the code for that shape.
+ */
+function forgiveFilling(fn: Func, block: Block, hitWay: number, ofEdge: Float64Array): void {
+  const [hit, miss] = [fn.edge(block, hitWay), fn.edge(block, 1 - hitWay)];
+  if (ofEdge[miss] === 0 || ofEdge[miss] > MOST_FILLINGS) return;
+  if (ofEdge[hit] > ofEdge[miss]) ofEdge[miss] = 0;
+  else ofEdge[hit] ||= 1;
 }
 
 export class Profile {
@@ -126,6 +151,7 @@ export class Profile {
       }
       if (uncounted >= 0) ofEdge[fn.edge(block, uncounted)] = Math.max(count - counted, 0);
       ofBlock[block] = Math.max(count, counted);
+      if (uncounted >= 0 && testsCache(fn, block)) forgiveFilling(fn, block, uncounted, ofEdge);
       for (let way = 0; this.lostEdges.size > 0 && way < fn.successorCount(block); way++) {
         const edge = fn.edge(block, way);
         if (this.lostEdges.has(edge)) ofEdge[edge] ||= 1;
