@@ -16,7 +16,12 @@ export function callSummary(call: Call, summary: Summary, state: State): void {
   const possible = outcomes
     .map(
       (outcome, index) =>
-        new Application(call, outcome, index === outcomes.length - 1 ? state : state.copy()),
+        new Application(
+          call,
+          outcome,
+          index === outcomes.length - 1 ? state : state.copy(),
+          summary.consumed,
+        ),
     )
     .filter((application) => application.assumeConditions());
   // The callee may know better than to take the way that would go wrong.
@@ -33,11 +38,14 @@ export function callSummary(call: Call, summary: Summary, state: State): void {
 class Application {
   private readonly translations = new Map<Term, Value>();
   private isCertain = false;
+  /** That a callee allows for a null pointer is no sign that this caller passes one. */
+  private assumesNullArgument = false;
 
   constructor(
     private readonly call: Call,
     private readonly outcome: Outcome,
     private readonly state: State,
+    private readonly consumed: Summary["consumed"],
   ) {}
 
   /** Returns false if the outcome cannot happen here. */
@@ -48,6 +56,10 @@ class Application {
       if (!term.isInput || fact.isTakenOnTrust) return true;
       const isDifference = term.kind === TermKind.Derived && term.number === ExprKind.Subtract;
       const left = this.translate(isDifference ? term.left : term.value);
+      if (term.kind === TermKind.Parameter && fact.high === 0 && left.term !== null) {
+        const isPointer = (this.call.args.at(term.number)?.passing ?? 0) !== 0;
+        this.assumesNullArgument ||= isPointer && state.statusOf(left.term).acquired === null;
+      }
       return assumeDifference(
         state,
         left,
@@ -90,8 +102,9 @@ class Application {
     for (const [index, { size, isFill }] of outcome.cells.entries())
       state.store(addresses[index], size, values[index], isFill);
     for (const [index, [object, { life, releasers, ended }]] of outcome.statuses.entries()) {
-      if (life === Life.Released)
-        inspector.release(state, objects[index], releasers[0], this.useOf(object, ended));
+      if (life !== Life.Released) continue;
+      if (!isCertain) state.share(objects[index]);
+      inspector.release(state, objects[index], releasers[0], this.useOf(object, ended));
     }
     this.finish(result);
   }
@@ -103,6 +116,10 @@ class Application {
     if (hasEffects) state.lastEffect = now;
     if (outcome.failure !== null) state.failure = this.within(outcome.failure, "fails");
     if (!isCertain) {
+      // Only an error tells a caller that an argument is still its own.
+      const isError = result.term === null || !call.instruction.isPointer;
+      for (const index of isError ? [] : this.consumed) state.escape(call.value(index));
+      if (this.assumesNullArgument) state.lastSurprise = now;
       state.lastFallback = now;
       if (result.term === null && call.instruction.number !== 0) {
         const spelling = call.instruction.isPointer && result.offset === 0 ? "null" : result.offset;

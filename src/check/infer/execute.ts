@@ -185,7 +185,9 @@ export class Executor {
     const hasFailed = isMain ? low > 0 || high < 0 : high < Number(instruction.isPointer);
     for (const [object, cells] of state.cells) {
       if (object.kind === TermKind.Variable) state.setCells(object, []);
-      if (!object.isInput || isMain || (hasFailed && object.entity === null)) continue;
+      // A struct often lends a function's variables to its callees, and keeps them unused after.
+      const isHarmless = object.entity === null && (hasFailed || state.lastEffect > 0);
+      if (!object.isInput || isMain || isHarmless) continue;
       const fate = `is left in ${object.entity === null ? "the caller's memory" : quote(object.name, "static storage")}`;
       for (const { value } of cells) inspector.checkOutliving(state, value, fate);
     }

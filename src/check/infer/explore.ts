@@ -248,7 +248,7 @@ class Explorer {
         : ifTrue;
     state.trail = { previous: state.trail, position, message, time };
     state.guards = { outer: state.guards, meeting: this.meetings[block.index], time };
-    if (block.successors[way].isFallback) state.lastFallback = time;
+    if (test.isInMacro || block.successors[way].isFallback) state.lastFallback = time;
     const { facts } = state;
     if (!test.doubtsPointer || facts?.term !== tested.term || facts.high !== 0) return;
     this.inspector.position = position;

@@ -52,7 +52,7 @@ function pastTense(releaser: string): string {
 
 function nounOf({ releasers: [releaser] }: Status): string {
   if (releaser === CLOSE) return "descriptor";
-  return releaser === FREE ? "memory" : releaser.includes(CLOSE) ? "stream" : "resource";
+  return releaser === FREE ? "memory" : /^[fp]close$/.test(releaser) ? "stream" : "resource";
 }
 
 export class Inspector {
@@ -225,7 +225,10 @@ export class Inspector {
     if (state.lastFallback > cause.time) return;
     // A callee that gives only null is often a stub, which other tests keep from being called.
     const isFromCallee = cause.inner !== null && !cause.isFailure;
-    const isGuarded = isFromCallee || (state.guards !== null && state.guards.time > cause.time);
+    // A loop that stops at null is often known to find what it looks for first.
+    const isEndOfLoop = state.lastFallback === cause.time && cause.inner === null;
+    const isGuarded =
+      isFromCallee || isEndOfLoop || (state.guards !== null && state.guards.time > cause.time);
     const message = `${quote(use.name, "a pointer")} is null, and is ${actionOf(use)}`;
     if (cause.isFailure) this.reportUnchecked(state, cause, use, isGuarded);
     else this.report(state, "null-dereference", message, [acquired, cause], use.inner, isGuarded);

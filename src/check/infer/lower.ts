@@ -188,10 +188,8 @@ class Lowering extends FlowBuilder<Instruction, Test> {
       second,
       isUnsigned: isInteger(left.type) && !left.type.isSigned,
       doubtsPointer:
-        isNullTest &&
-        [construct, condition.position].every(
-          (position) => this.unit.sources.expansionAt(position) === undefined,
-        ),
+        isNullTest && !this.isInMacro(construct) && !this.isInMacro(condition.position),
+      isInMacro: this.isInMacro(construct),
       cases: NO_CASES,
       position: condition.position,
       ifTrue: `assuming that ${subject} is ${verdicts[0]}`,
@@ -210,6 +208,7 @@ class Lowering extends FlowBuilder<Instruction, Test> {
       second: this.constant(0),
       isUnsigned: false,
       doubtsPointer: false,
+      isInMacro: this.isInMacro(position),
       cases: cases.map(({ low, high }) => [Number(low), Number(high)]),
       position,
       ifTrue: `assuming that ${subject} is `,
@@ -256,6 +255,10 @@ class Lowering extends FlowBuilder<Instruction, Test> {
     const instruction = this.add(Op.Return, position, result);
     instruction.isPointer = value?.type.kind === TypeKind.Pointer;
     if (value !== null && instruction.isPointer) instruction.name = describePointer(value);
+  }
+
+  private isInMacro(position: number): boolean {
+    return this.unit.sources.expansionAt(position) !== undefined;
   }
 
   private add(op: Op, position: number, first: Operand = 0, second: Operand = 0): Instruction {

@@ -50,7 +50,7 @@ function shapeOfValue(state: State, { term, offset }: Value, likeness: Likeness)
 
 /** Sums are used where the order of a table must not matter. */
 function shapeOf(state: State, likeness: Likeness): number {
-  let shape = 0;
+  let shape = likeness === Likeness.Close ? state.zeroParameters : 0;
   for (const [object, status] of state.statuses) {
     if (isOwned(status) || status.life >= Life.Released) shape += mix(object.id, status.life) >> 4;
   }
@@ -107,6 +107,7 @@ class Merger {
     merged.failure = second.failure === null ? null : first.failure;
     if (first.leaks !== second.leaks)
       merged.leaks = [...new Set([...first.leaks, ...second.leaks])];
+    merged.zeroParameters &= second.zeroParameters;
     merged.epoch = Math.max(first.epoch, second.epoch);
     merged.lastEffect = Math.max(first.lastEffect, second.lastEffect);
     merged.clobbers ||= second.clobbers;
@@ -147,7 +148,8 @@ class Merger {
       life: agree ? kept.life : Life.Foreign,
       isUnchecked: mine.isUnchecked && theirs.isUnchecked,
       isEscaped: false,
-      isShared: mine.isShared || theirs.isShared,
+      // A list that was null here on one path may go on beyond what the other saw of it.
+      isShared: mine.isShared || theirs.isShared || (isMoot && object.kind === TermKind.Loaded),
       version: mine.version === theirs.version ? mine.version : merged.terms.now,
     });
     if (!agree || mine.isEscaped || theirs.isEscaped) this.lost.push(object.value);

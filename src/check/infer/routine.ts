@@ -118,6 +118,8 @@ export interface Test {
   readonly isUnsigned: boolean;
   /** The function's own text, and not a macro, asks whether a pointer is null. */
   readonly doubtsPointer: boolean;
+  /** A macro makes the choice, and may allow for more than can happen where it is used. */
+  readonly isInMacro: boolean;
   /** The bounds of each case. */
   readonly cases: readonly (readonly [number, number])[];
   readonly position: number;

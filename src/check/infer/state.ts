@@ -103,6 +103,8 @@ export class State {
   failure: Step | null = null;
   /** Those found since then, which count only if the program goes on. */
   leaks: readonly Fault[] = NO_LEAKS;
+  /** The parameters that it has found to be zero, as a bit each. */
+  zeroParameters = 0;
   /** When unknown code last ran. */
   epoch = 0;
   /** When a call last stored anything. */
@@ -139,6 +141,7 @@ export class State {
     copy.guards = this.guards;
     copy.failure = this.failure;
     copy.leaks = this.leaks;
+    copy.zeroParameters = this.zeroParameters;
     copy.epoch = this.epoch;
     copy.lastEffect = this.lastEffect;
     copy.lastSurprise = this.lastSurprise;
@@ -198,9 +201,14 @@ export class State {
     if (bounds === null) return false;
     if (areSame(bounds, before)) return true;
     this.learn(term, bounds);
+    if (term.kind === TermKind.Parameter && bounds.low === 0 && bounds.high === 0)
+      this.zeroParameters |= 1 << term.number;
     const status = this.statusOf(term);
     if (status.life === Life.Foreign || status.life === Life.Expired) return true;
-    const hasFailed = bounds.high <= (status.releasers[0] === CLOSE ? LAST_STANDARD_DESCRIPTOR : 0);
+    // Some functions fail with a constant other than null, as `iconv_open` does.
+    const hasFailed =
+      bounds.low === bounds.high ||
+      bounds.high <= (status.releasers[0] === CLOSE ? LAST_STANDARD_DESCRIPTOR : 0);
     if (hasFailed && status.acquired !== null) this.failure = status.acquired;
     if (hasFailed) this.update(term, { life: Life.Failed, isUnchecked: false });
     else if (status.isUnchecked) this.update(term, { isUnchecked: false });

@@ -33,6 +33,8 @@ export interface Summary {
   readonly outcomes: readonly Outcome[];
   /** For a caller that ignores the result. */
   readonly blindOutcomes: readonly Outcome[];
+  /** The parameters that some outcome stores or lets escape. */
+  readonly consumed: readonly number[];
 }
 
 /** `returned` has each path's result in its only register. Null if they say too much. */
@@ -57,7 +59,15 @@ export function summarise(returned: readonly State[]): Summary | null {
     statuses.length + cells.length > MOST_EFFECTS;
   return outcomes.some(isTooMuch) || blindOutcomes.some(isTooMuch)
     ? null
-    : { outcomes, blindOutcomes };
+    : { outcomes, blindOutcomes, consumed: [...new Set(outcomes.flatMap(consumedBy))] };
+}
+
+function consumedBy({ cells, statuses }: Outcome): number[] {
+  const stored = cells.map(({ value }) => value.term?.object);
+  const escaped = statuses.map(([object, { isEscaped }]) => (isEscaped ? object : undefined));
+  return [...stored, ...escaped].flatMap((term) =>
+    term?.kind === TermKind.Parameter ? [term.number] : [],
+  );
 }
 
 function signOfResult(state: State): number {
@@ -72,13 +82,8 @@ function kindOfResult(state: State): number {
   return signOfResult(state) + (isOwned(state.statusOf(term.object)) ? 4 : 0);
 }
 
-/** Which arguments the path's own tests found to be zero. */
-function kindOfArguments(state: State): number {
-  let kind = 0;
-  for (const { term, low, high } of latestFacts(state.facts, null, state.terms.newMark())) {
-    if (term.kind === TermKind.Parameter && low === 0 && high === 0) kind |= 1 << term.number;
-  }
-  return kind;
+function kindOfArguments({ zeroParameters }: State): number {
+  return zeroParameters;
 }
 
 function outcomeOf(state: State): Outcome {

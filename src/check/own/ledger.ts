@@ -52,6 +52,9 @@ export interface Loan {
   readonly isReadOnly: boolean;
 }
 
+/** Where paths meet, what is known further along a list is let go, or a loop would never settle. */
+const DEEPEST_FACT = 3;
+
 export const STATIC_LOAN: Loan = { origin: null, regions: [], mirrors: false, isReadOnly: false };
 
 /** Whether it holds something that other code must not come upon. */
@@ -172,7 +175,8 @@ export class Ledger {
       }
     }
     for (const entry of joined.entries.values()) {
-      if (!entry.place.isDirect && entry.holds === entry.declared)
+      const isTooDeep = entry.place.depth > DEEPEST_FACT && !isBroken(entry);
+      if (isTooDeep || (!entry.place.isDirect && entry.holds === entry.declared))
         joined.entries.delete(entry.place.key);
     }
     return joined;

@@ -205,6 +205,8 @@ export class Rules {
     const entry = this.read(source);
     const { holds, cause } = entry;
     if (target.role === Role.Borrow) {
+      // The source may have been found by way of the target's old value.
+      this.retire(target.place.root);
       this.borrow(target, holds, this.loanFrom(source, entry), cause);
     } else if (target.role === Role.Owner && source.role === Role.Owner) {
       this.move(target, source, entry);

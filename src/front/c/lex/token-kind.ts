@@ -130,6 +130,7 @@ export enum TokenKind {
   False,
   Nullptr,
   Constexpr,
+  Defer,
 }
 
 /** Whether a token is an identifier or a keyword, as the name of an attribute may be. */
@@ -208,6 +209,7 @@ export const KEYWORDS: readonly (readonly [TokenKind, string])[] = [
   [TokenKind.False, "false"],
   [TokenKind.Nullptr, "nullptr"],
   [TokenKind.Constexpr, "constexpr"],
+  [TokenKind.Defer, "_Defer"],
 ];
 
 /** Whether a spelling from `KEYWORDS` is reserved in a dialect, or is an ordinary identifier. */

@@ -16,6 +16,7 @@ import { qualified } from "../types/variants.ts";
 import { parseAsmStatement } from "./asm.ts";
 import { parseAttributes, startsAttributes } from "./attributes.ts";
 import { parseDeclaration, parseStaticAssert } from "./declarations.ts";
+import { parseDefer } from "./defer.ts";
 import { parseConditional, parseExpression } from "./expressions.ts";
 import type { Parser } from "./parser.ts";
 import { parsePragma } from "./pragmas.ts";
@@ -338,6 +339,8 @@ function parseUnlabeled(parser: Parser, body: FunctionBody, attributes: Attribut
       return parseAsmStatement(parser, body);
     case TokenKind.Semicolon:
       return block(parser.advance(), []);
+    case TokenKind.Defer:
+      return parser.fail("a deferred statement must stand directly in a block");
     case TokenKind.Else:
       return parser.fail("'else' without a previous 'if'");
     default:
@@ -382,13 +385,15 @@ function parseBlockDeclaration(
   return true;
 }
 
-// block-item = labels [declaration | local-labels | unlabeled-statement]
+// block-item = labels [declaration | local-labels | defer-statement | unlabeled-statement]
 export function parseBlockItem(parser: Parser, statements: Statement[]): void {
   const body = currentBody(parser);
   const attributes = parseLabels(parser, body, statements);
   if (parser.at(TokenKind.RightBrace) || parser.accept(TokenKind.Semicolon)) return;
   if (parser.at(TokenKind.Label)) parseLocalLabels(parser, body);
-  else if (!parseBlockDeclaration(parser, statements, attributes)) {
+  else if (parser.at(TokenKind.Defer)) {
+    statements.push(parseDefer(parser, body, () => parseStatement(parser, body)));
+  } else if (!parseBlockDeclaration(parser, statements, attributes)) {
     statements.push(parseUnlabeled(parser, body, attributes));
   }
 }

@@ -51,7 +51,8 @@ export class Frame {
   declare(local: Local): Value {
     const address = this.addressOf(local);
     const slot = this.fn.slots[this.fn.immediate(address)];
-    slot.scopeStart = this.blockStarts[this.blockStarts.length - 1];
+    // A deferred statement is lowered several times, and its variables' scopes span them all.
+    if (slot.scopeStart === 0) slot.scopeStart = this.blockStarts[this.blockStarts.length - 1];
     this.variables.push(slot);
     return address;
   }
