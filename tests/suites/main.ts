@@ -14,6 +14,7 @@ import { asm } from "./asm.ts";
 import type { Case, Suite } from "./case.ts";
 import { chroot } from "./chroot/suite.ts";
 import { spawnedCompiler, WarmQuern } from "./compiler.ts";
+import { counting } from "./counting/suite.ts";
 import { csmith } from "./csmith.ts";
 import { generated, profiled } from "./generated/suite.ts";
 import { install } from "./install.ts";
@@ -28,6 +29,7 @@ const SUITES: Record<string, Suite> = {
   torture,
   csmith,
   generated,
+  counting,
   profiled,
   abi,
   programs,

@@ -2,8 +2,10 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { HOST, TEST_TARGETS } from "../../../bench/targets.ts";
+import { BOUNDED, mostKilobytesHeld, SMALL_STACK } from "../../suites/counting/suite.ts";
 import { scratchFolder } from "../../support/oracles.ts";
-import { buildScript, runScript, testScriptsIn } from "../../support/scripts.ts";
+import { buildScript, runInNode, runScript, testScriptsIn } from "../../support/scripts.ts";
 
 const flags = ["--memory=rc"];
 const VERIFY = { QUERN_GC: "verify" };
@@ -14,12 +16,34 @@ function save(text) {
   return path;
 }
 
+function run([program, ...args], env) {
+  const options = { env: { ...process.env, ...env }, encoding: "utf8" };
+  const { status, stdout, stderr } = spawnSync(program, args, options);
+  return { status, stdout, stderr };
+}
+
 const runText = (text, env) => runScript(save(text), { flags, env });
 const statistic = (stderr, pattern) => Number(pattern.exec(stderr)[1]);
 const success = (stdout) => ({ status: 0, stdout, stderr: "" });
 
 describe("with counts checked, and a trial whenever the heap grows", () => {
   testScriptsIn(join(import.meta.dirname, "counted"), { flags, env: { QUERN_GC: "stress" } });
+});
+
+test.each(TEST_TARGETS.filter((target) => target !== HOST))("counts hold on $name", (target) => {
+  const path = join(import.meta.dirname, "counted/borrowing.js");
+  const executable = buildScript(path, [...flags, `--target=${target.name}`, "-O1"]);
+  const { stdout, stderr } = run(target.launch([executable]), { QUERN_GC: "stress,stats" });
+  expect(stdout).toBe(runInNode(path).stdout);
+  expect(stderr).toMatch(/verified the counts of [1-9]/);
+});
+
+test.each(BOUNDED)("$name runs in bounded memory and stack", ({ path, mostKilobytes }) => {
+  const count = 500_000;
+  const command = [...SMALL_STACK, buildScript(path, flags), `${count}`];
+  const { stdout, stderr } = run(command, { QUERN_GC: "stats" });
+  expect(stdout).toBe(`${count}\n`);
+  expect(mostKilobytesHeld(stderr)).toBeLessThan(mostKilobytes(count));
 });
 
 test("an object is freed when its last reference goes, with no trial", () => {
@@ -59,7 +83,7 @@ test("trials do work in proportion to allocation, though each suspect leads to a
   const allocated = statistic(stderr, /(\d+) KB allocated/);
   expect(statistic(stderr, /(\d+) KB in cycles/)).toBeGreaterThan(allocated / 2);
   expect(statistic(stderr, /scanned (\d+) KB/)).toBeLessThan(2 * allocated);
-  expect(statistic(stderr, /at most (\d+) KB/)).toBeLessThan(30_000);
+  expect(mostKilobytesHeld(stderr)).toBeLessThan(30_000);
 });
 
 test("a long chain of tail calls passes new objects, in bounded stack", () => {
@@ -99,12 +123,8 @@ test("the heap's limit counts what lives, in cells and in buffers, and not dead 
     console.log(kept.length);`),
     flags,
   );
-  const run = (kept) => {
-    const env = { QUERN_MAX_HEAP: "10" };
-    const { status, stdout, stderr } = spawnSync(executable, [kept], { env, encoding: "utf8" });
-    return { status, stdout, stderr };
-  };
+  const keeping = (kept) => run([executable, kept], { QUERN_MAX_HEAP: "10" });
   const stderr = "FATAL ERROR: JavaScript heap out of memory\n";
-  expect(run("nothing")).toEqual(success("0\n"));
-  for (const kept of ["bytes", "list"]) expect(run(kept)).toEqual({ status: 134, stdout: "", stderr });
+  expect(keeping("nothing")).toEqual(success("0\n"));
+  for (const kept of ["bytes", "list"]) expect(keeping(kept)).toEqual({ status: 134, stdout: "", stderr });
 });
