@@ -148,7 +148,7 @@ export function verifyBody(module: Module, global: Global, fn: Func): void {
     refuse(subject, "a block cannot be reached");
   for (let value = 1 as Value; value < fn.valueCount; value++) {
     if (!isSoundValue(module, fn, value))
-      refuse(subject, `an '${OPS[fn.op(value)].name}' is unsound`);
+      refuse(subject, `one '${OPS[fn.op(value)].name}' is unsound`);
   }
   try {
     verifyFunction(module, fn);

@@ -11,7 +11,7 @@ import { Op } from "../ir/ops.ts";
 import { Archive, isArchive } from "../object/archive.ts";
 import { LazyFile } from "../object/lazy-file.ts";
 import type { ObjectFile } from "../object/model.ts";
-import { optimizeBytecode, optimizeModule } from "../opt/optimize.ts";
+import { optimizeModule } from "../opt/optimize.ts";
 import { aboutFile, QuernError } from "../source/error.ts";
 import { extensionOf } from "../source/path.ts";
 import type { ImageRequest } from "../vm/image.ts";
@@ -34,7 +34,6 @@ interface Piece {
 export function generateBytecode(session: Session, module: Module): Uint8Array {
   module.tracksInlining = true;
   session.timed("optimise module", () => optimizeModule(module, session.optimizeOptions));
-  session.timed("optimise functions", () => optimizeBytecode(module, session.optimizeOptions));
   refuseAssembly(session, module);
   return session.timed("pack", () => writeContainer(writeModules([module])));
 }

@@ -14,9 +14,10 @@ import type {
   SandboxTask,
 } from "./system.ts";
 
-/** What the thread sends: output that is kept, and at last how the program ended, or why it never ran. */
+/** What the thread sends: output that is kept, and how the program ended or why it never ran. */
 export type SandboxMessage =
   | { readonly stream: number; readonly bytes: Uint8Array }
+  | { readonly hasStarted: true }
   | { readonly ending: Ending }
   | { readonly refusal: string };
 
@@ -48,22 +49,25 @@ export class NodeSandbox implements Sandbox {
     let timer: NodeJS.Timeout | undefined;
     try {
       const ending = await new Promise<Ending>((resolve, reject) => {
+        const startTimer = (): void => {
+          if (timeLimit === undefined) return;
+          timer = setTimeout(
+            () => resolve({ kind: "time" }),
+            Math.min(timeLimit * 1000, LONGEST_WAIT),
+          );
+        };
         worker.on("error", reject).on("message", (message: SandboxMessage) => {
           if ("stream" in message) kept[message.stream].push(message.bytes);
+          else if ("hasStarted" in message) startTimer();
           else if ("ending" in message) resolve(message.ending);
           else reject(new QuernError(message.refusal));
         });
-        worker.ref();
-        worker.postMessage(taskOf(request));
-        if (timeLimit === undefined) return;
         // A thread that waits in a system call cannot be stopped. Once Node has opened a stream,
         // a call on it that would wait fails instead, and the program's host tries again.
-        if (input === undefined)
+        if (timeLimit !== undefined && input === undefined)
           for (const stream of [process.stdin, process.stdout]) stream.pause();
-        timer = setTimeout(
-          () => resolve({ kind: "time" }),
-          Math.min(timeLimit * 1000, LONGEST_WAIT),
-        );
+        worker.ref();
+        worker.postMessage(taskOf(request));
       });
       const [, output, errors] = kept.map((chunks) => new Uint8Array(Buffer.concat(chunks)));
       return { ending, output, errors };

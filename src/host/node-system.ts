@@ -81,6 +81,7 @@ export class NodeSystem implements System {
 
   constructor(
     readonly streams: readonly OpenFile[] = [0, 1, 2].map((each) => new NodeFile(each)),
+    readonly noteStart = (): void => {},
   ) {}
 
   isPlainName(name: string): boolean {

@@ -27,7 +27,9 @@ parentPort?.once("message", (task: SandboxTask) => {
   Error.stackTraceLimit = MOST_FRAMES;
   const streams = input && keptStreams(input, (stream, bytes) => send({ stream, bytes }));
   try {
-    send({ ending: runner.runProgram(task, new NodeSystem(streams)) });
+    send({
+      ending: runner.runProgram(task, new NodeSystem(streams, () => send({ hasStarted: true }))),
+    });
   } catch (error) {
     if (!(error instanceof QuernError)) throw error;
     send({ refusal: error.message });

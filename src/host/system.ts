@@ -56,6 +56,8 @@ export interface System {
   link(existing: string, path: string): void;
   symbolicLink(target: string, path: string): void;
   setTimes(path: string, accessed: bigint, modified: bigint): void;
+  /** The program is loaded, and its time starts to count. */
+  readonly noteStart: () => void;
   /** In nanoseconds. */
   now(clock: "real" | "steady" | "processor"): bigint;
   sleep(milliseconds: number): void;

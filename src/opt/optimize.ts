@@ -18,7 +18,6 @@ import { Inliner } from "./module/inline.ts";
 import { removeUnusedGlobals } from "./module/remove-unused.ts";
 import {
   AFTER_MANAGED_STEPS,
-  BYTECODE_STEPS,
   EARLY_STEPS,
   FIRST_STEPS,
   ISOLATE_BETS,
@@ -78,13 +77,6 @@ export function lowerManaged(module: Module, options: OptimizeOptions): void {
   const steps = [step(LOWER_MANAGED, 0, (context) => lowering.run(context), AFTER_MANAGED_STEPS)];
   for (const context of contexts()) runSteps(context, steps);
   lowering.finish();
-}
-
-/** After the first stage, for a module that is to be stored. */
-export function optimizeBytecode(module: Module, options: OptimizeOptions): void {
-  for (const { body } of module.globals) {
-    if (body !== null) runSteps(new FunctionContext(module, body, options), BYTECODE_STEPS);
-  }
 }
 
 /** Leaves the function with a layout, and with no `Switch`, `Copy`, `Fill` or `Forget`. */

@@ -114,14 +114,6 @@ export const MANAGED_STEPS: readonly Step[] = [
   HOIST,
 ];
 
-/** Before a function is stored as bytecode: the few that save an interpreter the most steps. */
-export const BYTECODE_STEPS: readonly Step[] = [
-  step("thread-jumps", 1, threadJumps, [CLEAN_GRAPH, PARAMETERS, ...TIDY]),
-  ROTATE_LOOPS,
-  HOIST,
-  step("sink", 1, sinkInstructions),
-];
-
 export const AFTER_MANAGED_STEPS: readonly Step[] = [CLEAN_GRAPH];
 
 /** After inlining, and after the back end has lowered calls. */

@@ -103,6 +103,7 @@ function supervise(task: SandboxTask, system: System, load: (imports: Imports) =
   try {
     running = load({ [WASI_IMPORTS]: wasi.imports });
     if (isTooLarge()) return { kind: "memory" };
+    system.noteStart();
     running.start();
     return { kind: "exit", status: 0 };
   } catch (error) {

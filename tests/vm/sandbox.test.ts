@@ -143,7 +143,7 @@ describe.each(["bytecode", "wasm32-wasi"])("a program for %s", (target) => {
       '#include <unistd.h>\nint main(void) { write(1, "begun", 5); for (;;); }',
       { target },
     );
-    const { stdout, ...result } = await quern.run({ program, timeout: 1 });
+    const { stdout, ...result } = await quern.run({ program, timeout: 0.5 });
     expect(result).toMatchObject({
       status: 124,
       ending: "time",
