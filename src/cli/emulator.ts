@@ -14,7 +14,7 @@ export function findEmulator(target: Target, host: Host): string | undefined {
     .flatMap((folder) => [joinPath(folder, name), joinPath(folder, `${name}-static`)])
     .find((path) => host.status(path)?.isExecutable);
   if (found !== undefined) return found;
-  const advice = isLinux ? `install ${name}` : "use --target wasm32-wasi";
+  const advice = isLinux ? `install ${name}` : "use --vm in place of --target";
   throw new QuernError(
     `programs for ${target.name} cannot run on ${host.system}; ${advice}, or use 'quern build'`,
   );

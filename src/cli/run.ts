@@ -1,4 +1,5 @@
 import { isBytecode } from "../bytecode/container.ts";
+import { holdsScript } from "../bytecode/script.ts";
 import { applyFlags } from "../driver/flags/parse.ts";
 import { BYTECODE_TARGET } from "../driver/flags/values.ts";
 import { Job } from "../driver/job.ts";
@@ -44,18 +45,27 @@ export const run: Command = (args, host) => {
   job.isRunAtOnce = true;
   const status = runCompiler(job, capturing, RUN_HELP);
   const executable = capturing.output;
-  if (executable === undefined) return status;
+  if (executable === undefined) {
+    sandbox?.cancel();
+    return status;
+  }
   if (sandbox !== undefined) return runIn(sandbox, executable);
   return host.runProgram(executable, job.programName, programArguments, emulator);
 };
 
 /** The only input, if that is a WebAssembly module or bytecode already. */
-function readyProgram({ files, inputs }: Job, host: Host): Uint8Array | undefined {
+function readyProgram(job: Job, host: Host): Uint8Array | undefined {
+  const { files, inputs } = job;
   const hasLibrary = inputs.some((input) => typeof input === "string" && input.startsWith("-l"));
   if (files.length !== 1 || files[0].language !== "linker" || hasLibrary) return undefined;
   const { path } = files[0];
   const bytes = readRequiredFile(host, path);
-  if (isWasmModule(bytes) || isBytecode(bytes)) return bytes;
+  if (isWasmModule(bytes) || isBytecode(bytes)) {
+    if (job.profileOutput !== undefined && !holdsScript(bytes))
+      throw new QuernError(`${path}: is compiled already; give --write-profile when it is built`);
+    // For any other target, bytecode is compiled first.
+    return isBytecode(bytes) && job.hasChosenTarget && !job.isForVm ? undefined : bytes;
+  }
   if (extensionOf(path) === ".wasm") throw new QuernError(`${path}: is not a WebAssembly module`);
   if (extensionOf(path) === ".qbc") throw new QuernError(`${path}: is not Quern bytecode`);
   return undefined;

@@ -93,6 +93,8 @@ function checkRequest(session: Session): void {
   if (job.hasScript && job.linkKind !== "executable") {
     throw new QuernError("TypeScript and JavaScript can only be built into an executable");
   }
+  if (job.isForVm && !(job.usesStartFiles && job.usesLibc))
+    throw new QuernError("bytecode always runs on the bundled libc and its start-up code");
   if (job.isForVm && (job.linkKind === "shared" || job.linkKind === "library"))
     throw new QuernError("bytecode has no libraries but archives; use --target wasm32-wasi");
   if (job.product !== "linked" && sources.length === 0) {

@@ -42,6 +42,10 @@ export class NodeSandbox implements Sandbox {
     this.worker.unref();
   }
 
+  cancel(): void {
+    this.worker.terminate();
+  }
+
   async run(request: SandboxRequest): Promise<SandboxResult> {
     const { worker } = this;
     const { timeLimit, input } = request;
@@ -73,7 +77,7 @@ export class NodeSandbox implements Sandbox {
       return { ending, output, errors };
     } finally {
       clearTimeout(timer);
-      worker.terminate();
+      this.cancel();
     }
   }
 }

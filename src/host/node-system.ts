@@ -12,7 +12,7 @@ function kindOf(status: fs.BigIntStats): NodeKind {
   if (status.isFile()) return "file";
   if (status.isDirectory()) return "folder";
   if (status.isSymbolicLink()) return "link";
-  if (status.isCharacterDevice()) return "terminal";
+  if (status.isCharacterDevice()) return "device";
   return status.isBlockDevice()
     ? "block"
     : status.isSocket() || status.isFIFO()
@@ -55,7 +55,11 @@ class NodeFile implements OpenFile {
   }
 
   status(): NodeStatus {
-    return describe(fs.fstatSync(this.descriptor, { bigint: true }));
+    const status = describe(fs.fstatSync(this.descriptor, { bigint: true }));
+    const isTerminal =
+      status.kind === "device" &&
+      (require("node:tty") as typeof import("node:tty")).isatty(this.descriptor);
+    return isTerminal ? { ...status, kind: "terminal" } : status;
   }
 
   resize(size: number): void {

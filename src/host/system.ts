@@ -4,7 +4,8 @@
  * name of an `errno` value.
  */
 
-export type NodeKind = "file" | "folder" | "link" | "terminal" | "block" | "socket" | "other";
+export type NodeKind =
+  "file" | "folder" | "link" | "terminal" | "device" | "block" | "socket" | "other";
 
 /** Times are nanoseconds since 1970. */
 export interface NodeStatus {
@@ -119,6 +120,8 @@ export interface SandboxResult {
 /** A thread that is getting ready for one program. */
 export interface Sandbox {
   run(request: SandboxRequest): Promise<SandboxResult>;
+  /** For when there turns out to be none. */
+  cancel(): void;
 }
 
 /** What a part that runs programs exports. A `QuernError` says why it cannot. */

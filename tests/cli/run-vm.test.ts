@@ -24,7 +24,7 @@ test("sources run in the VM, and so does the bytecode of objects and archives", 
   expect(quern("build --target bytecode main.o -L. -lparts -lm").stderr).toBe("");
   expect(quern("run main.qbc -- héllo", { input: "x" })).toEqual(expected);
   const listing = quern("objdump main.qbc").stdout;
-  expect(listing).toMatch(/file format qbc-1[^]*function @main[^]*function @twice/);
+  expect(listing).toMatch(/file format qbc-1.*function @main.*function @twice/s);
   expect(listing).not.toContain("split");
 });
 

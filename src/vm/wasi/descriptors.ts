@@ -149,6 +149,7 @@ export const FILE_TYPES: Readonly<Record<NodeStatus["kind"], number>> = {
   other: 0,
   block: 1,
   terminal: 2,
+  device: 2,
   folder: 3,
   file: 4,
   socket: 6,

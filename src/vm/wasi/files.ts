@@ -274,7 +274,8 @@ export class Files {
     const { own, inherited } = descriptor.rights;
     const type = FILE_TYPES[isFile ? descriptor.kind : "folder"];
     // A device that cannot seek is what a C library takes for a terminal.
-    const rights = isFile && !descriptor.isSeekable ? own & ~MAY_SEEK : own;
+    const rights =
+      isFile && !descriptor.isSeekable && descriptor.kind !== "device" ? own & ~MAY_SEEK : own;
     this.memory.setWides(result, type + descriptor.flags * 0x10000, rights, inherited);
   }
 
