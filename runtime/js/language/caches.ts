@@ -292,8 +292,7 @@ export function setCached(receiver: Value, value: Value, cache: PropertyCache): 
   } else if (receiver.layout === cache.ownLayout) {
     setWordAt(receiver, cache.ownOffset, value);
   } else if (receiver.layout === cache.heldLayout) {
-    receiver.layout = reinterpret<Shape>(cache.value);
-    setWordAt(receiver, cache.heldOffset, value);
+    addHeld(receiver, value, cache);
   } else {
     setMissed(receiver, value, cache);
   }
@@ -306,6 +305,23 @@ export function setFieldInline(receiver: Value, value: Value, cache: PropertyCac
   } else {
     setCached(receiver, value, cache);
   }
+}
+
+/** For the VM, which keeps only the way that has been taken. @inline */
+export function setOrAddInline(receiver: Value, value: Value, cache: PropertyCache): void {
+  if (hasLayout(receiver, cache.ownLayout)) {
+    setWordAt(reinterpret<Cell>(receiver), cache.ownOffset, value);
+  } else if (likely(hasLayout(receiver, cache.heldLayout))) {
+    addHeld(reinterpret<Cell>(receiver), value, cache);
+  } else {
+    setCached(receiver, value, cache);
+  }
+}
+
+/** @inline */
+function addHeld(receiver: Cell, value: Value, cache: PropertyCache): void {
+  receiver.layout = reinterpret<Shape>(cache.value);
+  setWordAt(receiver, cache.heldOffset, value);
 }
 
 /** @noinline */

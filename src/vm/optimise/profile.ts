@@ -72,21 +72,27 @@ export function uncountedWay(fn: Func, block: Block): number {
   return hint === BranchHint.Likely ? 0 : hint === BranchHint.Unlikely ? 1 : -1;
 }
 
-/** Whether the block branches on a word of a static cell, as the test of an inline cache does. */
-function testsCache(fn: Func, block: Block): boolean {
+/** If the block tests an inline cache, which is a word of a static cell: the way of a hit; else -1. */
+function hitWayOf(fn: Func, block: Block): number {
   const branch = fn.terminator(block);
   const test = fn.op(branch) === Op.Branch ? fn.first(branch) : NO_VALUE;
-  const isCached = (value: Value): boolean =>
-    fn.op(value) === Op.Load && fn.type(value) === Type.Ref && fn.isConstant(staticAddressOf(fn, fn.first(value)));
-  const compares = fn.op(test) === Op.Eq || fn.op(test) === Op.Ne;
-  return compares && (isCached(fn.first(test)) || isCached(fn.second(test)));
+  if (fn.op(test) !== Op.Eq && fn.op(test) !== Op.Ne) return -1;
+  const loads = [fn.first(test), fn.second(test)].filter(
+    (value) => fn.op(value) === Op.Load && fn.type(value) === Type.Ref,
+  );
+  if (!loads.some((load) => fn.isConstant(staticAddressOf(fn, fn.first(load))))) return -1;
+  const comparesLayouts = loads.length === 2 && loads.some((load) => fn.immediate(load) === 0);
+  if (!comparesLayouts) return uncountedWay(fn, block);
+  return fn.op(test) === Op.Eq ? 0 : 1;
 }
 
 /**
  * A cache misses until it is filled, which says nothing of what is to come. Without those misses, a
  * place that has met one shape keeps only the code for that shape.
  */
-function forgiveFilling(fn: Func, block: Block, hitWay: number, ofEdge: Float64Array): void {
+function forgiveFilling(fn: Func, block: Block, ofEdge: Float64Array): void {
+  const hitWay = hitWayOf(fn, block);
+  if (hitWay < 0) return;
   const [hit, miss] = [fn.edge(block, hitWay), fn.edge(block, 1 - hitWay)];
   if (ofEdge[miss] === 0 || ofEdge[miss] > MOST_FILLINGS) return;
   if (ofEdge[hit] > ofEdge[miss]) ofEdge[miss] = 0;
@@ -151,7 +157,7 @@ export class Profile {
       }
       if (uncounted >= 0) ofEdge[fn.edge(block, uncounted)] = Math.max(count - counted, 0);
       ofBlock[block] = Math.max(count, counted);
-      if (uncounted >= 0 && testsCache(fn, block)) forgiveFilling(fn, block, uncounted, ofEdge);
+      forgiveFilling(fn, block, ofEdge);
       for (let way = 0; this.lostEdges.size > 0 && way < fn.successorCount(block); way++) {
         const edge = fn.edge(block, way);
         if (this.lostEdges.has(edge)) ofEdge[edge] ||= 1;

@@ -250,6 +250,7 @@ export class BodyWriter {
       isWarm: this.isWarm(inst, operation, operands),
       seen: emitter.isBetting && !flow.isOnce(inst) ? (this.measured?.seenAt(inst) ?? []) : [],
       isInLoop: this.spending === Spending.Speculative || flow.isInLoop(block),
+      isSpeculative: this.spending === Spending.Speculative,
       recordAt: profile?.recording?.siteAddress(emitter, profile.sitesOf(flow), inst),
       isTruncated: this.convention.usage.isOnlyTruncated(given),
       tailCount: this.tailCount,
@@ -270,7 +271,7 @@ export class BodyWriter {
     const ordinary = (given: Site): Value => emitOperation(given, isCallee);
     const emit = (): Value =>
       emitSeenOperation(site, isCallee) ??
-      (this.spending === Spending.Speculative ? emitSpeculation(site, ordinary) : undefined) ??
+      (site.isSpeculative ? emitSpeculation(site, ordinary) : undefined) ??
       ordinary(site);
     return site.recordAt === undefined ? emit() : recordOperation(site, emit);
   }

@@ -137,7 +137,7 @@ function emitCases(
     merge.arrive(one.emit());
     emitter.atEnd(next);
   }
-  merge.arrive(general(true));
+  merge.arrive(general(!site.isSpeculative));
   return merge.finish();
 }
 
@@ -251,9 +251,10 @@ export function emitNamedWrite(site: Site, key: StaticKey): void {
   const { emitter, flow, inst, operation, operands } = site;
 
   const general = (isRare: boolean): Value => {
-    // A constructor mostly adds properties, which the inline form does not.
-    const isInline = site.isWarm && !isRare && !(flow.script !== undefined && isClass(flow.script));
-    emitter.callRuntime(isInline ? "setFieldInline" : "setCached", [
+    // A constructor mostly adds properties, which the short inline form does not.
+    const adds = flow.script !== undefined && isClass(flow.script);
+    const inline = site.isSpeculative ? "setOrAddInline" : adds ? "setCached" : "setFieldInline";
+    emitter.callRuntime(site.isWarm && !isRare ? inline : "setCached", [
       emitter.boxed(operands[0]),
       emitter.boxed(operands[2]),
       cacheFor(site, key),

@@ -22,6 +22,8 @@ export interface Site {
   /** Whether it may run often enough to deserve code beyond a call. */
   readonly isWarm: boolean;
   readonly isInLoop: boolean;
+  /** For the VM, whose optimising tier leaves out whatever code has not run. */
+  readonly isSpeculative: boolean;
   /** What a profile saw here, the commonest first; empty unless the function is hot. */
   readonly seen: readonly Sighting[];
   /** In a program that records a profile: the address at which to count what is seen here. */
