@@ -1,5 +1,6 @@
-// Compiles many runs of tests into one executable, whose argument says which of them to do. Each is
-// lowered as a program of its own, onto one image; the harness's files are lowered once.
+// Compiles many runs of tests into one executable, whose argument says which of them to do, or into
+// one file of bytecode. Each is lowered as a program of its own, onto one image; the harness's files
+// are lowered once.
 
 import { applyFlags } from "../../../src/driver/flags/parse.ts";
 import { Job } from "../../../src/driver/job.ts";
@@ -11,10 +12,17 @@ import { Image } from "../../../src/front/ts/image/image.ts";
 import { lowerProgram } from "../../../src/front/ts/lower/lower.ts";
 import { ManagedBuilder, managedSignature } from "../../../src/front/ts/managed.ts";
 import { Goal } from "../../../src/front/ts/parse.ts";
-import type { ScriptFunction } from "../../../src/front/ts/program.ts";
+import type { ScriptFunction, ScriptProgram } from "../../../src/front/ts/program.ts";
+import type { Patterns } from "../../../src/front/ts/regexp/patterns.ts";
+import { Evaluating } from "../../../src/front/ts/scopes/model.ts";
+import { buildSsa } from "../../../src/front/ts/specialise/specialise.ts";
+import { asIfAllThrow } from "../../../src/front/ts/stored/format.ts";
+import { writeProgram } from "../../../src/front/ts/stored/write.ts";
 import type { Host } from "../../../src/host/host.ts";
 import { MemoryHost } from "../../../src/host/memory.ts";
+import { Dynamic, emitDynamic } from "../../../src/ir/dynamic.ts";
 import { Func } from "../../../src/ir/function.ts";
+import type { Value } from "../../../src/ir/ids.ts";
 import { runtimeSymbol } from "../../../src/ir/managed.ts";
 import { Attribute, type Global, GlobalKind, type Module } from "../../../src/ir/module.ts";
 import { Op } from "../../../src/ir/ops.ts";
@@ -33,6 +41,7 @@ export interface Compiled {
   warnsOfEval: boolean;
 }
 
+export const CHOICE = -0x262;
 const MAIN_SIGNATURE = managedSignature([], Type.Void, true);
 /** Such a file's names are known only to the scripts that are compiled with it. */
 const HAS_LEXICAL_NAMES = /^(const|let|class) /m;
@@ -43,6 +52,7 @@ export class Batch {
   private readonly image: Image;
   private readonly diagnostics = new Diagnostics(new SourceMap());
   private readonly functions: ScriptFunction[] = [];
+  private readonly patterns: (Patterns | undefined)[] = [];
   private readonly shared = new Map<string, Global>();
   /** For each run, the programs that it calls. */
   private readonly runs: Global[][] = [];
@@ -57,7 +67,8 @@ export class Batch {
     applyFlags(job, [...flags, "--threads=1"]);
     this.session = new Session(job, host);
     this.manifest = readManifest(this.session);
-    this.image = new Image(this.manifest.createModule(job.target), this.manifest);
+    const runtime = job.isForVm ? asIfAllThrow(this.manifest) : this.manifest;
+    this.image = new Image(this.manifest.createModule(job.target), runtime);
   }
 
   /** Runs are numbered from 0 in the order added, the refused ones too. */
@@ -83,18 +94,18 @@ export class Batch {
     }
   }
 
+  /** The run to do is the number in the box that holds `CHOICE` at first. */
+  store(): Uint8Array {
+    const { image, patterns } = this;
+    const literalOf = (cell) => patterns.map((one) => one?.literalOf(cell)).find(Boolean);
+    const program = { ...this.join(chooseByBox), patterns: { literalOf } as Patterns };
+    buildSsa(program);
+    return writeProgram(program, image);
+  }
+
   link(): Uint8Array {
-    const { session, image, manifest, functions, locators } = this;
-    const { module } = image;
-    const main = this.writeMain();
-    module.locate = (position) =>
-      locators.findLast(([start]) => start <= position)?.[1](position) ?? null;
-    const contents = finishProgram(
-      session,
-      { module, main, functions, isOpenWorld: true },
-      image,
-      manifest,
-    );
+    const { session, image, manifest } = this;
+    const contents = finishProgram(session, this.join(chooseByArgument), image, manifest);
     return linkProgram(
       session,
       ["--gc-sections", { name: "batch.o", contents }],
@@ -122,9 +133,14 @@ export class Batch {
     }));
     const main = module.declareUnique("program", GlobalKind.Function);
     const { start } = diagnostics.sources.addFile("", new Uint8Array(0));
+    const evaluating = this.session.job.isForVm ? Evaluating.Both : Evaluating.Early;
     try {
-      const program = lowerProgram(entries, files, image, diagnostics, { mainName: main.name });
+      const program = lowerProgram(entries, files, image, diagnostics, {
+        mainName: main.name,
+        evaluating,
+      });
       for (const one of program.functions) this.functions.push(one);
+      this.patterns.push(program.patterns);
     } catch (error) {
       for (const global of module.globals.slice(main.id)) global.body = null;
       throw error;
@@ -133,32 +149,47 @@ export class Batch {
     return main;
   }
 
-  private writeMain(): Global {
-    const { image } = this;
+  private join(choose: (builder: ManagedBuilder) => (index: number) => Value): ScriptProgram {
+    const { image, functions, locators } = this;
     const { module } = image;
     const main = module.declare(runtimeSymbol("main"), GlobalKind.Function);
     const fn = new Func(module.target, main.id, MAIN_SIGNATURE);
     main.body = fn;
     const builder = new ManagedBuilder(image, fn);
-    const list = builder.load(
-      Type.Ptr,
-      builder.addressOf(module.declare(runtimeSymbol("programArguments"), GlobalKind.Data)),
-    );
-    const atoi = module.declare("atoi", GlobalKind.Function);
-    atoi.attributes |= Attribute.NeverCollects;
-    const argument = builder.load(Type.Ptr, list, module.target.pointerSize);
-    const chosen = builder.call(builder.addressOf(atoi), scalarSignature([Type.Ptr], Type.I32), [
-      argument,
-    ]);
+    const isChosen = choose(builder);
     for (const [index, programs] of this.runs.entries()) {
       const next = fn.addBlock();
-      builder.guard(builder.withConstant(Op.Eq, chosen, index), next);
+      builder.guard(isChosen(index), next);
       for (const program of programs)
         builder.check(builder.call(builder.addressOf(program), MAIN_SIGNATURE, []));
       builder.returnNormally();
       builder.atEnd(next);
     }
     builder.returnNormally();
-    return main;
+    module.locate = (position) =>
+      locators.findLast(([start]) => start <= position)?.[1](position) ?? null;
+    return { module, main, functions, isOpenWorld: true };
   }
+}
+
+function chooseByBox(builder: ManagedBuilder): (index: number) => Value {
+  const { value } = emitDynamic(builder, Dynamic.ReadBox, [
+    builder.tagged(builder.image.box(CHOICE)),
+  ]);
+  return (index) => builder.binary(Op.Eq, value, builder.tagged(index));
+}
+
+function chooseByArgument(builder: ManagedBuilder): (index: number) => Value {
+  const { module } = builder.image;
+  const list = builder.load(
+    Type.Ptr,
+    builder.addressOf(module.declare(runtimeSymbol("programArguments"), GlobalKind.Data)),
+  );
+  const atoi = module.declare("atoi", GlobalKind.Function);
+  atoi.attributes |= Attribute.NeverCollects;
+  const argument = builder.load(Type.Ptr, list, module.target.pointerSize);
+  const chosen = builder.call(builder.addressOf(atoi), scalarSignature([Type.Ptr], Type.I32), [
+    argument,
+  ]);
+  return (index) => builder.withConstant(Op.Eq, chosen, index);
 }

@@ -69,16 +69,28 @@ function execute(runs: readonly Run[], numbers: readonly number[]): void {
   }
 }
 
-function runTogether(runs: readonly Run[]): void {
+/** Gives them back; in the VM, once for each mode of the tiers. */
+function runTogether(runs: readonly Run[]): readonly Run[] {
   const batch = new Batch(host, setting.flags);
   for (const run of runs) Object.assign(run, batch.add(harness.scriptsOf(run.test, run.isStrict)));
   const numbers = [...runs.keys()].filter((number) => runs[number].refusal === undefined);
-  if (numbers.length === 0) return;
+  if (numbers.length === 0) return runs;
+  if (machines !== undefined) {
+    const section = batch.store();
+    const done = Object.entries(tierModes).flatMap(([tierMode, flags]) =>
+      machines
+        .runBatch(section, numbers, flags)
+        .map((outcome, index) => ({ ...runs[numbers[index]], ...outcome, tierMode })),
+    );
+    return [...runs.filter(({ refusal }) => refusal !== undefined), ...done];
+  }
   writeFileSync(setting.executable, batch.link(), { mode: 0o755 });
   execute(runs, numbers);
+  return runs;
 }
 
-function runAlone(run: Run): void {
+function runAlone(run: Run): Run[] {
+  if (machines !== undefined) return runInMachines(run, machines);
   const quern: typeof Quern = createRequire(`${setting.root}/`)(
     join(setting.root, "dist/quern.cjs"),
   );
@@ -105,6 +117,7 @@ function runAlone(run: Run): void {
     if (location === null) throw error;
     run.refusal = message;
   }
+  return [run];
 }
 
 /** Gives a run for each mode of the tiers. */
@@ -176,13 +189,8 @@ function runTests(names: readonly string[]): Result[] {
       .slice(0, setting.hasOneMode ? 1 : 2)
       .map((isStrict): Run => ({ test, isStrict, warnsOfEval: false })),
   );
-  if (machines !== undefined) {
-    const all = runs.flatMap((run) => runInMachines(run, machines));
-    return tests.map((test) => judge(test, all));
-  }
-  if (setting.isPlain) runs.forEach(runAlone);
-  else runTogether(runs);
-  return tests.map((test) => judge(test, runs));
+  const done = setting.isPlain ? runs.flatMap(runAlone) : runTogether(runs);
+  return tests.map((test) => judge(test, done));
 }
 
 // A string in place of the results says that the compiler itself failed.

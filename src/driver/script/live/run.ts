@@ -45,12 +45,13 @@ export function runScript(task: SandboxTask, system: System, runtime: LinkedRunt
   });
 }
 
-/** `load` adds the program to a new machine. */
+/** `load` adds the program to a new machine, and `start` runs it. */
 export function runGuest(
   task: SandboxTask,
   system: System,
   { platform, image, manifest }: LinkedRuntime,
   load: (additions: Additions) => Guest,
+  start = (machine: Machine): unknown => machine.call(machine.symbol("_start")),
 ): Ending {
   const { verifies } = task.settings as RunSettings;
   let machine: Machine;
@@ -76,7 +77,7 @@ export function runGuest(
     (started) => {
       machine = started;
       guest = load(new Additions(machine, manifest, { level: 2, verify: verifies }));
-      machine.call(machine.symbol("_start"));
+      start(machine);
     },
   );
 }
