@@ -3,7 +3,7 @@
  * updates it with plain loads and stores; instrument.ts writes that code.
  */
 import type { Func } from "../../ir/function.ts";
-import { type Block, type Edge, ENTRY, NO_EDGE, NO_VALUE, type Value } from "../../ir/ids.ts";
+import { type Block, type Edge, ENTRY, NO_EDGE, NO_VALUE } from "../../ir/ids.ts";
 import { BranchHint, Op } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import { staticAddressOf } from "../../opt/analysis/alias.ts";

@@ -10,7 +10,12 @@ const own = (name) => join(import.meta.dirname, "programs", name);
 
 /** Runs a program that must succeed, and gives its output and the lines of its trace. */
 function traced(args, files = {}) {
-  const { status, stdout, stderr } = project(files).quern(["run", "--vm", "--trace-tiers", ...args]);
+  const { status, stdout, stderr } = project(files).quern([
+    "run",
+    "--vm",
+    "--trace-tiers",
+    ...args,
+  ]);
   expect(status, stderr).toBe(0);
   return { stdout, lines: stderr.split("\n").filter((line) => line !== "") };
 }
