@@ -32,7 +32,8 @@ export function callSummary(call: Call, summary: Summary, state: State): void {
     application.run(possible.length === 1);
     isAlwaysFaulty &&= faults.length > before;
   }
-  if (!isAlwaysFaulty) faults.length = faultCount;
+  // What follows the first fault of a call comes of it.
+  faults.length = Math.min(faults.length, faultCount + Number(isAlwaysFaulty));
 }
 
 class Application {

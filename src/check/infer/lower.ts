@@ -1,8 +1,4 @@
-/**
- * Lowers a function to a routine. Scalars whose address is never taken live in registers, which
- * are handed out as a stack: a scope's variables, and above them a statement's temporaries. A
- * struct value is its address, and is copied a scalar at a time.
- */
+/** Lowers a function's expressions to a routine. A struct value is its address. */
 import { directCallee } from "../../front/c/check/calls.ts";
 import { Builtin } from "../../front/c/tree/builtin.ts";
 import {
@@ -22,16 +18,14 @@ import {
   type UnaryExpr,
   type UpdateExpr,
 } from "../../front/c/tree/expressions.ts";
-import {
-  type AsmStatement,
-  type DeclareStatement,
-  type Statement,
-  StatementKind,
-  type SwitchStatement,
+import type {
+  AsmStatement,
+  DeclareStatement,
+  SwitchStatement,
 } from "../../front/c/tree/statements.ts";
-import { isConst, isInteger, isVolatile, type Type, TypeKind } from "../../front/c/types/type.ts";
+import { isConst, isInteger, type Type, TypeKind } from "../../front/c/types/type.ts";
 import type { SourceMap } from "../../source/source-map.ts";
-import { FlowBuilder, isTruthValue } from "../flow/builder.ts";
+import { isTruthValue } from "../flow/builder.ts";
 import {
   describe,
   describePointer,
@@ -40,12 +34,12 @@ import {
   withoutConversions,
 } from "../flow/describe.ts";
 import { Block } from "../flow/graph.ts";
-import { isAggregate, rangeOf, scalarsOf } from "./layout.ts";
+import { Emitter, isInRegister, type Place } from "./emitter.ts";
+import { isAggregate, rangeOf } from "./layout.ts";
 import {
   type Argument,
-  type Binding,
   type Entity,
-  Instruction,
+  type Instruction,
   NO_REGISTER,
   Op,
   type Operand,
@@ -56,19 +50,10 @@ import {
   type Test,
   TestKind,
 } from "./routine.ts";
-import { Value } from "./values.ts";
 
 export interface UnitContext {
   readonly sources: SourceMap;
   entityOf(global: Global): Entity;
-}
-
-/** A place in memory. `name` is that of the pointer by which it is reached. */
-interface Place {
-  readonly base: Operand;
-  readonly offset: number;
-  readonly size: number;
-  readonly name: string;
 }
 
 const NO_CASES: Test["cases"] = [];
@@ -81,18 +66,10 @@ export function lowerRoutine(
   return new Lowering(definition, unit).lower(global);
 }
 
-class Lowering extends FlowBuilder<Instruction, Test> {
-  private readonly heights: number[] = [];
-  private readonly bindings: (Binding | null)[] = [];
-  private readonly constants: Value[] = [];
-  private readonly constantOperands = new Map<number, Operand>();
+class Lowering extends Emitter {
   private readonly callees = new Set<Entity>();
-  private readonly variables = new Map<Local, Binding>();
-  private binding: Binding | null = null;
-  private height = 0;
   /** The register that points at where a struct is to be returned. */
   private resultPlace = NO_REGISTER;
-  private isReturning = false;
 
   constructor(
     definition: FunctionDefinition,
@@ -132,20 +109,6 @@ class Lowering extends FlowBuilder<Instruction, Test> {
       constants,
       callees,
     };
-  }
-
-  protected override start(block: RoutineBlock): void {
-    super.start(block);
-    this.heights.push(this.height);
-    this.bindings.push(this.binding);
-  }
-
-  protected override statement(statement: Statement): void {
-    const { height, binding } = this;
-    super.statement(statement);
-    if (statement.kind === StatementKind.Declare) return;
-    this.height = height;
-    this.binding = binding;
   }
 
   protected discard(expr: Expr): void {
@@ -226,13 +189,6 @@ class Lowering extends FlowBuilder<Instruction, Test> {
     this.height = height;
   }
 
-  protected endLife(local: Local, position: number): void {
-    if (this.isReturning || local.name === "") return;
-    const register = this.variables.get(local)?.register;
-    if (register === undefined) this.markLife(Op.Expire, local, position);
-    this.sweep(register ?? this.height, position);
-  }
-
   protected assembly({ inputs, outputs, position }: AsmStatement): void {
     for (const { expr } of inputs) this.add(Op.Escape, position, this.value(expr));
     for (const { expr } of outputs) {
@@ -259,74 +215,6 @@ class Lowering extends FlowBuilder<Instruction, Test> {
 
   private isInMacro(position: number): boolean {
     return this.unit.sources.expansionAt(position) !== undefined;
-  }
-
-  private add(op: Op, position: number, first: Operand = 0, second: Operand = 0): Instruction {
-    const instruction = new Instruction(op, position);
-    instruction.first = first;
-    instruction.second = second;
-    this.emit(instruction);
-    return instruction;
-  }
-
-  /** Adds an instruction that gives a value of the type of `expr`, in a new register. */
-  private compute(
-    op: Op,
-    expr: Pick<Expr, "type" | "position">,
-    first = 0,
-    second = 0,
-  ): Instruction {
-    const { type, position } = expr;
-    const instruction = this.add(op, position, first, second);
-    instruction.result = this.height++;
-    instruction.size = type.size;
-    instruction.range = rangeOf(type);
-    instruction.isPointer = type.kind === TypeKind.Pointer;
-    return instruction;
-  }
-
-  private markLife(op: Op, { index, name }: Local, position: number): void {
-    const instruction = this.add(op, position);
-    instruction.number = index;
-    instruction.name = name;
-  }
-
-  private sweep(height: number, position: number): void {
-    this.add(Op.Sweep, position).number = height;
-  }
-
-  private constant(number: number): Operand {
-    let operand = this.constantOperands.get(number);
-    if (operand === undefined) {
-      operand = ~(this.constants.push(new Value(null, number)) - 1);
-      this.constantOperands.set(number, operand);
-    }
-    return operand;
-  }
-
-  private bind(local: Local): void {
-    const block = this.blocks.length - 1;
-    this.binding = { outer: this.binding, register: this.height++, lastBlock: block };
-    this.variables.set(local, this.binding);
-  }
-
-  /** `NO_REGISTER` for a variable in memory. That of a struct parameter holds its address. */
-  private registerOf(local: Local): number {
-    const binding = this.variables.get(local);
-    if (binding === undefined) return NO_REGISTER;
-    binding.lastBlock = this.blocks.length - 1;
-    return binding.register;
-  }
-
-  private placeOfLocal(local: Local): Place {
-    let base = this.registerOf(local);
-    if (base === NO_REGISTER) {
-      const instruction = this.compute(Op.Variable, local);
-      instruction.number = local.index;
-      instruction.name = local.name;
-      base = instruction.result;
-    }
-    return { base, offset: 0, size: local.type.size, name: "" };
   }
 
   private place(expr: Expr): Place {
@@ -370,54 +258,10 @@ class Lowering extends FlowBuilder<Instruction, Test> {
     }
   }
 
-  private addressOf({ base, offset }: Place, expr: Expr): Operand {
-    if (offset === 0) return base;
-    const instruction = this.compute(Op.Index, expr, base, this.constant(offset));
-    instruction.number = 1;
-    return instruction.result;
-  }
-
-  private access(instruction: Instruction, { offset, size, name }: Place, type: Type): Instruction {
-    instruction.number = offset;
-    instruction.size = size;
-    instruction.name = name;
-    instruction.isUnsteady = isVolatile(type);
-    return instruction;
-  }
-
-  private load(place: Place, type: Type, position: number): Operand {
-    return this.access(this.compute(Op.Load, { type, position }, place.base), place, type).result;
-  }
-
-  private store(place: Place, type: Type, value: Operand, position: number, target: string): void {
-    if (!isAggregate(type)) {
-      this.access(this.add(Op.Store, position, place.base, value), place, type).target = target;
-      return;
-    }
-    const scalars = scalarsOf(type);
-    if (scalars === null) {
-      this.add(Op.Share, position, value);
-      this.add(Op.Blur, position, place.base).name = place.name;
-      return;
-    }
-    const { height } = this;
-    for (const { offset, size, type: scalar } of scalars) {
-      const part = this.load({ base: value, offset, size, name: "" }, scalar, position);
-      this.store({ ...place, offset: place.offset + offset, size }, scalar, part, position, "");
-      this.height = height;
-    }
-  }
-
   private assign(target: Expr, value: Operand, position: number): void {
     if (target.kind === ExprKind.Local && isInRegister(target.local))
       this.copyTo(target.local, value, position);
     else this.store(this.place(target), target.type, value, position, describe(target));
-  }
-
-  private copyTo(local: Local, value: Operand, position: number): void {
-    const instruction = this.add(Op.Copy, position, value);
-    instruction.result = this.registerOf(local);
-    instruction.target = local.name;
   }
 
   private initialize(local: Local, { zeroFill, entries }: Initializer, position: number): void {
@@ -661,10 +505,6 @@ class Lowering extends FlowBuilder<Instruction, Test> {
     }
     return this.compute(Op.Unknown, expr).result;
   }
-}
-
-function isInRegister({ type, isAddressTaken }: Local): boolean {
-  return !isAddressTaken && !isAggregate(type) && !isVolatile(type);
 }
 
 function testKindOf(operator: ExprKind): TestKind {

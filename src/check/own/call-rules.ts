@@ -23,6 +23,7 @@ interface Lent {
 /** Hands an owner or a struct over to other code. */
 function handOver(rules: Rules, { place, type }: Operand, deed: string): void {
   if (isPointer(type)) requireFit(rules, { place, type, role: Role.Owner }, deed);
+  else rules.admit(place, type);
   rules.requireWhole(place, deed);
   rules.takeEntries(place);
 }
@@ -54,11 +55,12 @@ export function callFunction(
     requireFit(rules, argument, deed);
     if (rules.peek(argument).holds === Holds.Null) continue;
     const { type, place } = argument;
+    if (has(type, Ownership.Fills | Ownership.Empties)) rules.follow(argument, deed);
     const holdsOwners =
       shapes.holdsOwners(type.base) ||
       (has(type, Ownership.Fills) && shapes.holdsPointers(type.base));
     const isChanged = holdsOwners && !isConst(type.base);
-    if (isChanged && rules.isReadOnly(place.pointee))
+    if (!isConst(type.base) && shapes.holdsPointers(type.base) && rules.isReadOnly(place.pointee))
       rules.complain(
         "owner-borrow",
         `'${place.name}' is reached through a pointer to const, and ${name} may change it`,

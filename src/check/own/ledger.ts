@@ -118,7 +118,11 @@ export class Ledger {
   }
 
   regionsOf(place: Place): readonly Place[] {
-    return this.isInexact(place) ? (this.loans.get(place.root)?.regions ?? []) : [place];
+    if (!this.isInexact(place)) return [place];
+    const regions = this.loans.get(place.root)?.regions ?? [];
+    return place.steps[1] === FIRST_ELEMENT
+      ? regions
+      : regions.map((region) => region.displaced(SOME_ELEMENT));
   }
 
   /** Whether `inner` may lie at or in `outer`, or with `isBeyond`, past a pointer that is there. */

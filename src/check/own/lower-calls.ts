@@ -89,7 +89,9 @@ class LibraryCall {
 
   lower(known: LibraryFunction): Operand | null {
     const { role, releaser } = known;
-    if (releaser === CLOSE || role < LibraryRole.Acquires) return this.borrow(known);
+    const lacksArgument = role >= LibraryRole.Releases && this.call.operands.length === 0;
+    if (releaser === CLOSE || lacksArgument || role < LibraryRole.Acquires)
+      return this.borrow(known);
     if (role === LibraryRole.Releases) this.release(releaser);
     else if (role === LibraryRole.Resizes) return this.resize();
     else if (role === LibraryRole.Acquires || role === LibraryRole.Adopts)

@@ -5,12 +5,7 @@
  */
 import { Builtin } from "../../front/c/tree/builtin.ts";
 import { Ownership } from "../../front/c/tree/contract.ts";
-import type {
-  FunctionDefinition,
-  Global,
-  Initializer,
-  Local,
-} from "../../front/c/tree/declarations.ts";
+import type { FunctionDefinition, Global, Local } from "../../front/c/tree/declarations.ts";
 import {
   type BinaryExpr,
   type Expr,
@@ -35,8 +30,9 @@ import { Block } from "../flow/graph.ts";
 import { enterWith, giveBack, giveResult, lenderOf, type Operand } from "./call-rules.ts";
 import { Holds, STATIC_LOAN } from "./ledger.ts";
 import { lowerCall } from "./lower-calls.ts";
+import { begin } from "./lower-initializers.ts";
 import { elementStep, FIRST_ELEMENT, Place, RootKind, SOME_ELEMENT } from "./places.ts";
-import { declaredHolds, Role, type Rules, type Slot, slotOf } from "./rules.ts";
+import { Role, type Rules, type Slot, slotOf } from "./rules.ts";
 import { findUnion, has, isPointer, promiseSame } from "./shapes.ts";
 import type { AnnotatedUnit } from "./unit.ts";
 
@@ -169,7 +165,7 @@ export class Lowering extends FlowBuilder<Step, Test> {
 
   protected declare({ local, initializer, position }: DeclareStatement): void {
     const count = this.temporaries.length;
-    this.begin(this.variable(local), initializer, position);
+    begin(this, this.variable(local), initializer, position);
     for (const step of this.endTemporaries(count, position)) this.emit(step);
   }
 
@@ -478,7 +474,7 @@ export class Lowering extends FlowBuilder<Step, Test> {
           "",
           has(type, Ownership.Owned) ? Role.Owner : Role.Stored,
         );
-        this.begin(literal, expr.initializer, position);
+        begin(this, literal, expr.initializer, position);
         return literal.place;
       }
       case ExprKind.Convert:
@@ -502,53 +498,6 @@ export class Lowering extends FlowBuilder<Step, Test> {
   private copyFields(target: Place, source: Place, type: Type, position: number): void {
     for (const field of this.unit.shapes.fields(type))
       this.add(position, (rules) => rules.transfer(slotOf(target, field), slotOf(source, field)));
-  }
-
-  /** Starts the life of a variable or a compound literal. */
-  private begin(variable: Operand, initializer: Initializer | null, position: number): void {
-    const { place, type } = variable;
-    const { shapes } = this.unit;
-    const fields = shapes.fields(type);
-    const slots = isPointer(type) ? [variable] : fields.map((field) => slotOf(place, field));
-    const cause = {
-      position,
-      message: initializer?.zeroFill ? "it is left null here" : "it is declared here",
-    };
-    const fill = (holdsOf: (slot: Slot) => number): void =>
-      this.add(position, (rules) => {
-        for (const slot of slots) rules.write(slot, holdsOf(slot), cause);
-      });
-    this.add(position, (rules) => rules.reindex(place.root));
-    fill(() => (initializer?.zeroFill ? Holds.Null : Holds.Nothing));
-    for (const { offset, value } of initializer?.entries ?? []) {
-      const parts = shapes.fields(value.type);
-      if (parts.length === 0) this.evaluate(value);
-      else if (value.kind === ExprKind.Global && value.global.name === "") {
-        // The constants of a large initializer.
-        const addresses = new Set(
-          value.global.data?.relocations.map((relocation) => relocation.offset),
-        );
-        fill((slot) =>
-          addresses.has(fields[slots.indexOf(slot)].offset) ? declaredHolds(slot.type) : Holds.Null,
-        );
-      } else {
-        const targets = parts.map((part) =>
-          slots.at(fields.findIndex((field) => field.offset === offset + part.offset) >>> 0),
-        );
-        const held = this.temporary(
-          isPointer(value.type) ? (targets[0]?.type ?? value.type) : value.type,
-          describe(value),
-        );
-        this.into(held, value);
-        for (const [index, part] of parts.entries()) {
-          const target = targets[index];
-          const source = isPointer(value.type) ? held : slotOf(held.place, part);
-          if (target === undefined)
-            this.refuse(value.position, "a pointer in a union or a long array is not tracked");
-          else this.add(value.position, (rules) => rules.transfer(target, source));
-        }
-      }
-    }
   }
 
   private target(expr: Expr): Operand {

@@ -173,6 +173,10 @@ export class Rules {
         (entry) => ledger.mayBeSame(old.place, entry.place) || (!old.isOwner && isShared(entry)),
       );
       this.takeEntries(old.place.followedBy(THROUGH));
+      for (const [root, loan] of ledger.loans) {
+        if (loan.mirrors && loan.origin !== null && ledger.mayReach(old.place, loan.origin, true))
+          ledger.loans.set(root, { ...loan, mirrors: false });
+      }
     }
     const entry = { ...old, holds, cause, resized: null };
     ledger.set(entry);
@@ -287,9 +291,11 @@ export class Rules {
   /** A place was worked out earlier. No pointer on the way to it may have been taken since. */
   requireReachable(place: Place): void {
     for (const [index, step] of place.steps.entries()) {
+      if (step !== THROUGH) continue;
       const pointer = place.prefix(index);
-      const entry =
-        step === THROUGH ? this.ledger.entries.get(this.ledger.resolve(pointer).key) : undefined;
+      const resolved = this.ledger.resolve(pointer);
+      const entry = this.ledger.entries.get(resolved.key);
+      this.checkAliases(resolved);
       if (entry === undefined || (entry.holds & ~USABLE) === 0) continue;
       this.complainOfBroken({ ...entry, place: pointer }, "is dereferenced");
       this.ledger.set({ ...entry, holds: Holds.Value });

@@ -3,13 +3,13 @@
  * those to which such a function hands a pointer, or from which it takes one.
  */
 import { Ownership } from "../../front/c/tree/contract.ts";
-import { Attribute, type Global } from "../../front/c/tree/declarations.ts";
+import { Attribute, Global } from "../../front/c/tree/declarations.ts";
 import { isExpr, walk } from "../../front/c/tree/walk.ts";
 import { isConst, type Type, TypeKind } from "../../front/c/types/type.ts";
 import type { SourceMap } from "../../source/source-map.ts";
 import { type Library, type LibraryFunction, libraryName, Role } from "../library.ts";
 import { EVERY_ELEMENT, Place, RootKind } from "./places.ts";
-import { has, isPointer, Shapes } from "./shapes.ts";
+import { type Field, has, isPointer, Shapes } from "./shapes.ts";
 
 const ONLY_BORROWS: LibraryFunction = { role: Role.Borrows, releaser: "", nonNull: 0, buffer: -1 };
 
@@ -18,6 +18,7 @@ export class AnnotatedUnit {
   readonly statics = new Place({ id: 0, kind: RootKind.Static, name: "" });
   /** It grows as they are lowered. */
   readonly functions: Set<Global>;
+  private readonly problems = new Map<Global, string[]>();
 
   constructor(
     definitions: readonly Global[],
@@ -51,7 +52,7 @@ export class AnnotatedUnit {
   /** Annotated code names a global. Gives the reasons why it cannot rely on the declaration. */
   mention(global: Global, isUnsafe: boolean): string[] {
     const { type, name, definition, contract } = global;
-    if (type.kind !== TypeKind.Function) return this.problemsOfData(global);
+    if (type.kind !== TypeKind.Function) return isUnsafe ? [] : this.problemsOfData(global);
     const dealsInPointers = [type.base, ...type.parameters].some((each) =>
       this.shapes.holdsPointers(each),
     );
@@ -63,7 +64,36 @@ export class AnnotatedUnit {
     return [];
   }
 
-  private problemsOfData({ data, type, name }: Global): string[] {
+  /** The problems of a static object's first value, and of all that it leads to. */
+  private problemsOfData(first: Global): string[] {
+    const known = this.problems.get(first);
+    if (known !== undefined) return known;
+    const reached = new Set([first]);
+    const problems: string[] = [];
+    for (const global of reached) {
+      problems.push(...this.problemsOfNulls(global).slice(0, 1));
+      const fields = this.shapes.fields(global.type);
+      for (const { target, offset } of global.data?.relocations ?? []) {
+        if (!(target instanceof Global)) continue;
+        if (target.type.kind !== TypeKind.Function) {
+          reached.add(target);
+          continue;
+        }
+        const fits = (field: Field): boolean =>
+          (field.offset === offset || field.steps.includes(EVERY_ELEMENT)) &&
+          this.shapes.mayConvert(target.type, field.type.base);
+        if (!fields.some(fits))
+          problems.push(
+            `'${target.name}' is stored in '${global.name}' as another type, or with other annotations`,
+          );
+        problems.push(...this.mention(target, false));
+      }
+    }
+    this.problems.set(first, problems.slice(0, 1));
+    return problems.slice(0, 1);
+  }
+
+  private problemsOfNulls({ data, type, name }: Global): string[] {
     if (data === null || name === "") return [];
     const addresses = new Set(data.relocations.map(({ offset }) => offset));
     return this.shapes.fields(type).flatMap(({ type: pointer, offset, steps }) => {

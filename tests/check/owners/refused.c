@@ -90,3 +90,20 @@ void calls_a_helper(Node *node) { hides_a_free(node->name); }
 
 static const char *label;
 void reads_an_unset_global(List *list) { list->label = label; } // owner-unproved
+
+static int (*const handlers[])(Node *) = {destroy};
+void hides_a_move_in_a_table(Node *node) { handlers[0](node); } // owner-unproved
+
+void fill(Node *OWNED *NULLABLE FILLS place);
+void may_not_fill(int wanted) {
+  Node *OWNED node;
+  fill(wanted ? &node : NULL); // owner-null
+  destroy(node);
+}
+
+void trusts_an_old_borrow(List *list, Node *OWNED NULLABLE spare) {
+  Node *first = list->head;
+  if (list->head) return (void)destroy(spare);
+  list->head = spare;
+  if (!first) list->head = NULL; // owner-leak
+}
