@@ -21,7 +21,7 @@ module.exports = {
     ),
     forbid(
       "stages-are-libraries",
-      { path: "^src/(source|ir|front|opt|back|asm|object|link|bytecode|vm)/" },
+      { path: "^src/(source|ir|front|check|opt|back|asm|object|link|bytecode|vm)/" },
       { path: "^src/(driver|cli|host)/", pathNot: "^src/host/(host|system)\\.ts$" },
     ),
     forbid("driver-knows-no-cli", { path: "^src/driver/" }, { path: "^src/cli/" }),

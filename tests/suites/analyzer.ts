@@ -27,13 +27,18 @@ interface Expectation {
   isMissedByGcc: boolean;
 }
 
+/** A directive may name another line: by its number, its distance, or a `dg-line` label. */
+function lineMeant(name: string, own: number, lines: string[]): number {
+  if (name.startsWith(".")) return own + Number(name.slice(1));
+  return Number(name) || lines.findIndex((line) => line.includes(`dg-line ${name} `)) + 1 || own;
+}
+
 function expectationsOf(folder: string, name: string): Expectation[] {
   const lines = readFileSync(join(folder, name), "utf8").split("\n");
   return lines.flatMap((text, index) =>
     [...text.matchAll(DIRECTIVE)].flatMap(([, wording, rest]) => {
       const rules = KINDS.find(([pattern]) => pattern.test(wording))?.[1];
-      const [, sign, number] = /\} (\.?)([-+]?\d+) \}/.exec(rest) ?? ["", ".", "0"];
-      const line = Number(number) + (sign === "." ? index + 1 : 0);
+      const line = lineMeant(/\} (\S+) \}/.exec(rest)?.[1] ?? ".+0", index + 1, lines);
       return rules === undefined
         ? []
         : [{ place: `${name}:${line}`, rules, isMissedByGcc: rest.includes("xfail") }];
