@@ -37,12 +37,10 @@ export interface Outcome {
 }
 
 const LEVEL = 2;
-const HEAP_ROOM = 3 << 20;
 
-function runToEnd(machine: Machine): Ending {
+function runToEnd(machine: Machine, start: string): Ending {
   try {
-    machine.call(machine.symbol("_start"));
-    return { kind: "exit", status: 0 };
+    return { kind: "exit", status: Number(machine.call(machine.symbol(start), 0, 0)) };
   } catch (error) {
     if (error instanceof Exit) return { kind: "exit", status: error.status };
     const cause = trapCause(error);
@@ -110,8 +108,9 @@ export class Machines {
     };
     runGuest(task, system, this.runtime, load, (machine) => {
       const memory = (): Uint8Array => new Uint8Array(machine.view().buffer);
-      // Each growth of the memory costs the engine a full collection, so the heap gets room once.
-      machine.call(machine.symbol("free"), machine.call(machine.symbol("malloc"), HEAP_ROOM));
+      // The libc's start grows the memory, which costs the engine a full collection. So that is done
+      // once, with no run chosen, and the runs start at `main`.
+      runToEnd(machine, "_start");
       const cells = memory().slice(guest.program, machine.space.arenaTop);
       const data = memory().slice(DATA_START);
       for (const number of numbers) {
@@ -119,7 +118,7 @@ export class Machines {
         memory().set(data, DATA_START);
         machine.unwind();
         choose(machine, number);
-        outcomes.push(outcomeOf(runToEnd(machine)));
+        outcomes.push(outcomeOf(runToEnd(machine, "main")));
       }
     });
     return outcomes;
