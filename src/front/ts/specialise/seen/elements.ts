@@ -12,7 +12,7 @@ import { asResult, type Site } from "../site.ts";
 import { chooseInstance, groupSightings, type Tests, tryShortCuts } from "./short-cuts.ts";
 
 export function emitSeenElement(site: Site, general: () => Value): Value | undefined {
-  const { emitter, operation, operands, seen } = site;
+  const { operation, operands, seen } = site;
   const [receiver] = operands;
   const isRead = operation === Dynamic.Get;
   if (!mayBe(receiver.type, Kind.Foreign)) return undefined;
