@@ -52,6 +52,11 @@ Builds a program as 'quern build' does, runs it, and exits with its status. FILE
 bytecode or a WebAssembly module. A program for another CPU runs under qemu, if that is installed.
 
   --vm                    Run it in the VM, as is usual where this machine is no target
+  --max-tier TIER         interpreter, baseline or optimizing
+  --baseline-threshold N, --optimizing-threshold N
+                          The call that compiles a function for that tier (1000 and 10000)
+  --no-osr                Leave a running loop in its tier
+  --trace-tiers           Print each compilation and deoptimisation
 
 In the VM, and for WebAssembly:
   --dir FOLDER            Let the program use FOLDER, as well as the current one

@@ -137,6 +137,8 @@ function addCalls(calls: SourceCall[], origins: readonly CodeOrigin[], address: 
     }
     const location = module.locate(position);
     const place = location === null ? "" : `${location.file}:${location.line}:${location.column}`;
-    calls.push({ name: location?.owner || module.globals[global].name, place });
+    const name = location?.owner || module.globals[global].name;
+    // A call that has moved to another tier leaves its first frame behind, at no position.
+    if (position !== 0 || calls.at(-1)?.name !== name) calls.push({ name, place });
   }
 }

@@ -10,7 +10,7 @@ import { type Case, type Suite, type Trial, Verdict } from "../case.ts";
 import { runWorkloads } from "../programs.ts";
 import { buildTest, passes, runTest, tortureFiles } from "../torture.ts";
 import { TIER_MODES } from "./modes.ts";
-import type { Answer, Request } from "./worker.ts";
+import type { Answer, Request } from "./thread.ts";
 
 const RUN_SECONDS = 300;
 
@@ -107,7 +107,7 @@ function tortureTest(file: string, threads: Threads): Case {
 export const tiers: Suite = {
   defaultLevels: "2",
   async cases(): Promise<Case[]> {
-    const threads = new Threads(join(ROOT, await bundleTool("tests/suites/tiers/worker.ts")));
+    const threads = new Threads(join(ROOT, await bundleTool("tests/suites/tiers/thread.ts")));
     const small = tortureFiles().map((file) => tortureTest(file, threads));
     return [...small, realProgram("lua"), realProgram("sqlite")];
   },

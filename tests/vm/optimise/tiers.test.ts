@@ -105,6 +105,21 @@ test("a function that keeps taking new branches is compiled only a few times", (
   expect(events.at(-1)).toMatch(/^optimizing/);
 });
 
+test("a trap after a call has changed tiers names each call once", () => {
+  const source = `static int share(int total, int parts) {
+      if (parts == 1) for (int time = 0; time < total; time++) __builtin_printf("%d", time);
+      return total / parts;
+    }
+    int (*volatile callee)(int, int) = share;
+    int main(void) {
+      for (int parts = 500; ; parts--) callee(7, parts);
+    }`;
+  const { stderr } = project({ "main.c": source }).quern(["run", "main.c", "--trace-tiers", ...LOW]);
+  expect(stderr).toMatch(/^deopt main .*, in share$/m);
+  expect(stderr).toMatch(/divide by zero\n {2}in share at main.c:3.*\n {2}in main at main.c:7.*\n/);
+  expect(stderr.match(/in main\b[^.]/g)).toHaveLength(1);
+});
+
 describe.each([
   ["transfers.c", [], (path) => buildAndRun({ inputs: [path] })],
   ["transfers.js", [], (path) => runInNode(path).stdout],
