@@ -19,6 +19,8 @@ export enum Role {
   AcquiresUnlessGiven,
   /** Stores new resources through the argument at `buffer`, unless its result says that it failed. */
   AcquiresThrough,
+  /** Likewise, but only if a null pointer is there, and whatever its result. */
+  Supplies,
   /** Acquires, and takes over the descriptor that is its first argument. */
   Adopts,
   Releases,
@@ -46,6 +48,7 @@ const ROWS: readonly Row[] = [
   [Role.AcquiresUnlessGiven, FREE, 0, "getcwd", 0],
   [Role.AcquiresUnlessGiven, FREE, 0b1, "realpath", 1],
   [Role.AcquiresThrough, FREE, 0b1, "asprintf vasprintf posix_memalign", 0],
+  [Role.Supplies, FREE, 0b11, "getline getdelim", 0],
   [Role.Resizes, FREE, 0, "realloc reallocarray"],
   [Role.Releases, FREE, 0, "free free_sized free_aligned_sized"],
 

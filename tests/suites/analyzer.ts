@@ -14,7 +14,7 @@ const KINDS: [RegExp, string[]][] = [
   [/leak/, ["leak"]],
   [/use after/, ["use-after-free"]],
   [/NULL/, ["null-dereference", "unchecked-allocation"]],
-  [/should have been deallocated/, ["mismatched-free"]],
+  [/should have been deallocated|mismatched allocation/, ["mismatched-free"]],
   [/on the stack|not on the heap/, ["invalid-free"]],
 ];
 const DIRECTIVE = /\{ dg-warning "((?:\\.|[^"\\])*)"(.*)/g;

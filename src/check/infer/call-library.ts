@@ -3,7 +3,7 @@ import { CLOSE, FREE, type LibraryFunction, Role } from "../library.ts";
 import { advance } from "./arithmetic.ts";
 import type { Call } from "./call.ts";
 import { allBut, between } from "./facts.ts";
-import { Passing } from "./routine.ts";
+import { Passing, Range } from "./routine.ts";
 import type { State } from "./state.ts";
 import { Value, ZERO } from "./values.ts";
 
@@ -53,6 +53,9 @@ export function callLibrary(call: Call, known: LibraryFunction, state: State): v
     case Role.AcquiresThrough:
       acquireThrough(call, known, state);
       break;
+    case Role.Supplies:
+      supply(call, state);
+      break;
     case Role.Releases:
       call.inspector.release(state, call.value(0), releaser, call.use(0));
       call.finish(state, state.terms.fresh().value);
@@ -65,7 +68,10 @@ export function callLibrary(call: Call, known: LibraryFunction, state: State): v
 function touchArguments(call: Call, { role, buffer }: LibraryFunction, state: State): void {
   for (const [index, { passing }] of call.args.entries()) {
     const value = call.values[index];
-    if ((passing & Passing.Pointer) === 0 || (role === Role.AcquiresThrough && index === buffer))
+    if (
+      (passing & Passing.Pointer) === 0 ||
+      (role !== Role.AcquiresUnlessGiven && index === buffer)
+    )
       continue;
     if ((passing & Passing.Constant) === 0) state.blur(value);
     else if ((passing & Passing.Untyped) !== 0) state.share(value);
@@ -101,6 +107,20 @@ function acquireThrough(call: Call, { releaser, buffer }: LibraryFunction, state
     failed,
     call.name === "posix_memalign" ? failed.invent(between(1, UNBOUNDED)) : FAILURE,
   );
+}
+
+/** A buffer that is there already may move, but stays its owner's. */
+function supply(call: Call, state: State): void {
+  const place = call.value(0);
+  const size = call.args.at(0)?.size ?? 0;
+  const old = state.load(place, size, Range.Unsigned);
+  if (state.isZero(old)) {
+    const buffer = call.acquire(state, [FREE], false);
+    state.assume(buffer, allBut([0]));
+    state.store(place, size, buffer);
+  } else if (old.term === null || state.statusOf(old.term).acquired === null) state.blur(place);
+  else state.blur(old);
+  call.finish(state, state.invent(between(-1, UNBOUNDED)));
 }
 
 /** On failure the old block is still there, unless the size was zero. */

@@ -77,6 +77,9 @@ export class Executor {
           : state.load(first.plus(number), size, range);
       case Op.Index: {
         const index = this.operand(state, instruction.second);
+        // This turn stands for those that reach the other elements.
+        if (this.isRepeating && (instruction.isUnsteady || instruction.second >= 0))
+          state.share(first);
         const isCounting = instruction.isUnsteady && this.isRepeating;
         return advance(state, first, isCounting ? terms.fresh().value : index, number);
       }

@@ -1,5 +1,5 @@
 /** What lowering needs to know of types. */
-import { isInteger, isScalar, membersOf, type Type, TypeKind } from "../../front/c/types/type.ts";
+import { isInteger, membersOf, type Type, TypeKind } from "../../front/c/types/type.ts";
 import { Range } from "./routine.ts";
 
 /** A larger struct is copied as a whole, and what it holds is forgotten. */
@@ -26,11 +26,11 @@ export function rangeOf(type: Type): Range {
 export function scalarsOf(whole: Type): Scalar[] | null {
   const scalars: Scalar[] = [];
   const add = (type: Type, offset: number): boolean => {
-    if (isScalar(type)) return scalars.push({ offset, size: type.size, type }) <= MOST_SCALARS;
+    if (!isAggregate(type)) return scalars.push({ offset, size: type.size, type }) <= MOST_SCALARS;
     const members = membersOf(type);
     if (type.kind === TypeKind.Union) {
       const filling = members.find(
-        (member) => member.type.size === type.size && isScalar(member.type),
+        (member) => member.type.size === type.size && !isAggregate(member.type),
       );
       return filling !== undefined && add(filling.type, offset);
     }

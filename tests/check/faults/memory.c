@@ -153,3 +153,11 @@ void cleans_up(void) {
   _Defer free(other);
   if (unknown()) return;
 }
+
+void frees_every_element(void) {
+  char *texts[3];
+  for (int index = 0; index < 3; index++) texts[index] = malloc(4);
+  for (int index = 2; index >= 0; index--) free(texts[index]);
+}
+
+_Complex double copies_a_complex_number(_Complex double *number) { return *number; }

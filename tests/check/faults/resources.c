@@ -48,3 +48,9 @@ void follows_attributes(int leaks) {
   close_handle(0, handle);
   describe(handle); // use-after-free
 }
+
+void leaks_a_line(FILE *file) {
+  char *line = NULL;
+  size_t size = 0;
+  while (getline(&line, &size, file) > 0) puts(line);
+} // leak
