@@ -8,6 +8,8 @@ export enum Access {
   Volatile = 1,
   /** The address must be a multiple of the size. Only on the way to src/opt/checked, which clears it. */
   Aligned = 1 << 15,
+  /** From then on, the same bit marks a volatile load of the address's shadow; see `expandShadows`. */
+  Shadow = Aligned,
 }
 
 /** Accesses of two different classes never touch the same bytes, unless one is `Any`. */

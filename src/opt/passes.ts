@@ -1,4 +1,5 @@
 /** The pass table: every function pass, and the order in which each stage runs them. */
+import { expandShadows } from "./checked/shadow.ts";
 import { cleanGraph } from "./clean-graph.ts";
 import type { FunctionContext } from "./context.ts";
 import { removeDeadCode } from "./dead-code.ts";
@@ -140,6 +141,7 @@ export const MAIN_STEPS: readonly Step[] = [
   CLEAN_GRAPH,
   step("merge-stores", 2, mergeStores),
   step("sink", 1, sinkInstructions),
+  step("expand-shadows", 0, expandShadows),
   step("tail-calls", 2, markTailCalls),
   step("share-slots", 1, shareSlots),
   step("lay-out", 0, layOutBlocks),

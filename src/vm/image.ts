@@ -23,6 +23,7 @@ import { type LinkSymbol, Origin } from "../link/symbol.ts";
 import { linkTenant } from "../link/wasm/link.ts";
 import { MACHINE_IMPORTS, type Tenancy } from "../link/wasm/tenancy.ts";
 import { type CallType, Opcode, WasmReader, WasmRelocation } from "../object/wasm.ts";
+import { runtimeArchivesFor } from "../opt/checked/checks.ts";
 import { ENTER, wordCallType, writeStub } from "./bridges.ts";
 import { DATA_START, STACK_TOP } from "./layout.ts";
 import type { Platform } from "./platform.ts";
@@ -87,6 +88,9 @@ export function linkImage(request: ImageRequest, platform: Platform, residence?:
     ...(startFile === null ? [] : [`${runtimeFolder}/${startFile}`]),
     ...shadows.map(({ file }) => file),
     ...objects,
+    ...runtimeArchivesFor(units.map(({ module }) => module)).flatMap((name) => [
+      ...["--whole-archive", `${runtimeFolder}/${name}`, "--no-whole-archive"],
+    ]),
     ...["libsupport.a", "libc.a"].map((name) => `${runtimeFolder}/${name}`),
   ]);
   const context = new Context(options, {

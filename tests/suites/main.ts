@@ -12,6 +12,7 @@ import { FEATURES } from "./abi/types.ts";
 import { analyzer } from "./analyzer.ts";
 import { asm } from "./asm.ts";
 import type { Case, Suite } from "./case.ts";
+import { checked } from "./checked.ts";
 import { chroot } from "./chroot/suite.ts";
 import { spawnedCompiler, WarmQuern } from "./compiler.ts";
 import { counting } from "./counting/suite.ts";
@@ -37,6 +38,7 @@ const SUITES: Record<string, Suite> = {
   makefiles,
   install,
   chroot,
+  checked,
   analyzer,
   owners,
   tiers,

@@ -35,12 +35,15 @@ bool __is_initialised(const void *start, size_t size) {
   return examine(start, size, false, NULL);
 }
 
+/* Whichever fault comes first is the one reported. */
 void __require_initialised(const void *start, size_t size) {
-  if (examine(start, size, false, NULL)) return;
   size_t length = tracked_length(start, size);
-  for (const char *byte = start; byte < (const char *)start + length; byte++) {
+  if (length > 0 && is_clean(shadow_of(start), length)) return;
+  const char *byte = start;
+  for (; byte < (const char *)start + length && *shadow_of(byte) != FORBIDDEN; byte++) {
     if (*shadow_of(byte) && __uninitialised_bits(byte, 1)) __report_uninitialised(byte, NULL, NULL);
   }
+  examine(start, size, false, NULL);
 }
 
 void __shadow_move(const void *target, const void *source, size_t size) {

@@ -1,5 +1,5 @@
 /** Which checks a job's flags ask for, and what a checked program is linked with. */
-import { Check, checksNamed, withoutChecks } from "../../opt/checked/checks.ts";
+import { Check, checksNamed, runtimeArchives, withoutChecks } from "../../opt/checked/checks.ts";
 import { QuernError } from "../../source/error.ts";
 import type { Job, LibcChoice } from "../job.ts";
 import type { Session } from "../session.ts";
@@ -33,7 +33,7 @@ export function checksOf(job: Job, libc: LibcChoice): number {
 /** A shared library counts on the program to hold the runtime. */
 export function checkedRuntime({ job, toolchain, checks }: Session): string[] {
   if (checks === 0 || job.linkKind === "shared" || job.linkKind === "relocatable") return [];
-  const names = checks & Check.Memory ? ["libchecked.a", "libchecked-memory.a"] : ["libchecked.a"];
+  const names = runtimeArchives((checks & Check.Memory) !== 0);
   const archives = names.map((name) => toolchain.runtimeFile(name));
   const whole = ["--whole-archive", ...archives, "--no-whole-archive"];
   if (job.target.system === "wasi" || job.isStatic) return whole;

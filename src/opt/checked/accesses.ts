@@ -10,7 +10,13 @@ import { Attribute, GlobalKind } from "../../ir/module.ts";
 import { Op } from "../../ir/ops.ts";
 import { sizeOf, Type } from "../../ir/types.ts";
 import { accessedType } from "../analysis/effects.ts";
-import { type Address, rootOf, splitAddress, withoutMultiples } from "./addresses.ts";
+import {
+  type Address,
+  overlapPartly,
+  rootOf,
+  splitAddress,
+  withoutMultiples,
+} from "./addresses.ts";
 import { Check } from "./checks.ts";
 import { ALL_BITS, type Demand } from "./demands.ts";
 import type { Emitter } from "./emitter.ts";
@@ -141,7 +147,8 @@ export class AccessChecker {
     if (!emitter.has(Check.Address)) return;
     const examine = (): Value =>
       emitter.call(routine, Routine.Examines, [...pointers, size, emitter.site()]);
-    if (length < 0 || length > LONGEST_INLINE_RANGE) {
+    const overlaps = routine === "copy" && overlapPartly(addresses[0], addresses[1], length);
+    if (length < 0 || length > LONGEST_INLINE_RANGE || overlaps) {
       examine();
     } else {
       const shadows = addresses.map(({ base, offset }) => emitter.readShadow(base, offset, length));

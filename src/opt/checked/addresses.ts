@@ -30,6 +30,11 @@ export function splitAddress(fn: Func, pointer: Value, extra = 0): Address {
   };
 }
 
+export function overlapPartly(one: Address, other: Address, size: number): boolean {
+  const distance = Math.abs(one.offset - other.offset);
+  return one.base === other.base && distance > 0 && distance < size;
+}
+
 /** The pointer that is left without any of its offsets. */
 export function rootOf(fn: Func, pointer: Value): Value {
   let root = pointer;

@@ -66,7 +66,7 @@ export class CallChecker {
     const { fn, emitter } = this;
     const results = this.aggregates.wordsOf(inst) ?? fn.arguments(inst);
     if (emitter.module.globals[fn.global].name !== "main") this.send(results, FIRST_RESULT_CHANNEL);
-    else if (results.length === 1 && !fn.isConstant(results[0])) this.taints.require(results[0]);
+    else if (results.length === 1) this.taints.require(results[0]);
     this.frame.leave();
   }
 

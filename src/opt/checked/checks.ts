@@ -1,4 +1,5 @@
 /** The checks that a build can ask for, and the names that gcc and clang give them. */
+import type { Module } from "../../ir/module.ts";
 
 export enum Check {
   /** Bounds and lifetimes, by the shadow. */
@@ -56,6 +57,21 @@ export function checksNamed(name: string): number | undefined {
 export function withoutChecks(checks: number, unwanted: number): number {
   const left = checks & ~unwanted;
   return left & Check.Address ? left : left & ~Check.Uninitialised;
+}
+
+/** Every checked module declares it. */
+export const THREAD_SYMBOL = "__checked_thread";
+
+/** The files of the runtime, all of whose members a program needs. */
+export function runtimeArchives(checksMemory: boolean): string[] {
+  return checksMemory ? ["libchecked.a", "libchecked-memory.a"] : ["libchecked.a"];
+}
+
+/** The same for modules whose flags are no longer known; none if they are not checked. */
+export function runtimeArchivesFor(modules: readonly Module[]): string[] {
+  const names = (symbol: string): boolean =>
+    modules.some((module) => module.find(symbol) !== undefined);
+  return names(THREAD_SYMBOL) ? runtimeArchives(names("__checked_add_module")) : [];
 }
 
 /** What a function of the C library does through one pointer parameter, as its prototype shows. */

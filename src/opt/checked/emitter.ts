@@ -1,5 +1,4 @@
 /** Adds checks at the end of the open block: a test inline, and what follows a failure out of line. */
-import { Access } from "../../ir/access.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Func } from "../../ir/function.ts";
 import { NO_VALUE, type Value } from "../../ir/ids.ts";
@@ -9,14 +8,8 @@ import { scalarSignature } from "../../ir/signature.ts";
 import { integerOfSize, isInteger, sizeOf, Type } from "../../ir/types.ts";
 import type { FunctionContext } from "../context.ts";
 import type { Check } from "./checks.ts";
-import {
-  declareRoutine,
-  NARROW_WINDOW_MASK,
-  Routine,
-  SHADOW_MARGIN,
-  SiteFlag,
-  shadowBase,
-} from "./runtime.ts";
+import { declareRoutine, Routine, SiteFlag } from "./runtime.ts";
+import { loadShadow, SHADOW_MARGIN } from "./shadow.ts";
 import type { SiteTable } from "./sites.ts";
 
 export class Emitter {
@@ -129,28 +122,17 @@ export class Emitter {
     return this.builder.convert(Op.Bitcast, this.builder.word, pointer);
   }
 
-  shadowAddress(pointer: Value): Value {
-    const { fn, builder } = this;
-    const address = this.addressAsWord(pointer);
-    const index =
-      builder.word === Type.I32
-        ? builder.withConstant(Op.And, address, NARROW_WINDOW_MASK)
-        : builder.resize(Type.I64, builder.resize(Type.I32, address, false), false);
-    return builder.offset(builder.convert(Op.Bitcast, Type.Ptr, index), shadowBase(fn.target));
-  }
-
   /** An integer that is zero exactly if the shadow of the bytes at `pointer + offset` is. */
   readShadow(pointer: Value, offset: number, size: number): Value {
     const { builder } = this;
     if (Math.abs(offset) >= SHADOW_MARGIN) {
       return this.readShadow(builder.offset(pointer, offset), 0, size);
     }
-    const shadow = this.shadowAddress(pointer);
     const width = Math.min(8, 1 << (31 - Math.clz32(size)));
     let bits = NO_VALUE;
     for (let start = 0; start < size; start += width) {
       const at = offset + Math.min(start, size - width);
-      bits = this.or(bits, builder.load(integerOfSize(width), shadow, at, Access.Volatile));
+      bits = this.or(bits, loadShadow(builder, integerOfSize(width), pointer, at));
     }
     return bits;
   }

@@ -10,6 +10,7 @@ import { Check } from "./checks.ts";
 import type { Emitter } from "./emitter.ts";
 import { forEachInstruction, mapOperands } from "./operands.ts";
 import { POISON, Routine, ShadowByte, SiteFlag } from "./runtime.ts";
+import { shadowAddress } from "./shadow.ts";
 import type { PlacedVariable } from "./sites.ts";
 
 const ALIGNMENT = 16;
@@ -82,7 +83,7 @@ export class Frame {
   /** No other memory shares the shadow of a frame, so it can be written without a look. */
   mark(offset: number, size: number, state: ShadowByte): void {
     const { builder } = this.emitter;
-    builder.fill(builder.offset(this.emitter.shadowAddress(this.start), offset), state, size);
+    builder.fill(builder.offset(shadowAddress(builder, this.start), offset), state, size);
   }
 
   leave(): void {

@@ -55,11 +55,11 @@ export class StaticVariables {
     return this.module.isDefinitive(global) ? this.variables.get(global) : undefined;
   }
 
-  pad(): void {
+  /** Has the module introduce itself to the runtime, with its variables if they are to be padded. */
+  register(pads: boolean): void {
     const { module } = this;
     const { pointerSize } = module.target;
-    const padded = [...this.variables].filter(([{ kind }]) => kind === GlobalKind.Data);
-    if (padded.length === 0) return;
+    const padded = [...this.variables].filter(([{ kind }]) => pads && kind === GlobalKind.Data);
     // A link to the next module, the records, and one of zeros.
     const bytes = new Uint8Array((1 + (padded.length + 1) * Field.Count) * pointerSize);
     const view = new DataView(bytes.buffer);

@@ -14,10 +14,12 @@ import { hasVariablesInMemory } from "./frame.ts";
 import { checkFunction } from "./function.ts";
 import { StaticVariables } from "./globals.ts";
 import { holdPointers, promoteSafely } from "./prepare.ts";
+import { declareThread } from "./runtime.ts";
 import { SiteTable } from "./sites.ts";
 
 export function instrument(module: Module, request: CheckRequest, options: OptimizeOptions): void {
   const sites = new SiteTable(module);
+  declareThread(module);
   const callees = new Callees(module, request);
   inlineSimpleFunctions(module, request, options, callees);
   removeUnusedGlobals(module);
@@ -27,7 +29,7 @@ export function instrument(module: Module, request: CheckRequest, options: Optim
     checkFunction(new FunctionContext(module, body, options), { sites, statics, callees });
   }
   callees.defineMarkers(sites.global);
-  if (request.checks & Check.Address) statics.pad();
+  if (request.checks & Check.Memory) statics.register((request.checks & Check.Address) !== 0);
   sites.finish();
 }
 

@@ -14,34 +14,39 @@ import { promoteSlots } from "../promote.ts";
 import { absorbOffset } from "../simplify/addresses.ts";
 import { Available } from "../simplify/available.ts";
 import { MemoryContents } from "../simplify/forward-loads.ts";
-import { splitAddress } from "./addresses.ts";
+import { type Address, overlapPartly, splitAddress } from "./addresses.ts";
 import { addPlainSlot } from "./frame.ts";
 import { forEachInstruction, isRequiredTailCall } from "./operands.ts";
 
 /** With more returns and variables than make this, only the last returns clear their copies. */
 const MOST_CLEARING_STORES = 64;
 
-/** Turns locals into values, but for those with an access out of bounds. */
+/** Turns locals into values, but for those with an access that is plainly a fault. */
 export function promoteSafely(context: FunctionContext): void {
   const { fn } = context;
-  const pinIfOutside = (inst: Value, pointer: Value, extra: number, size: number): void => {
-    const { base, offset } = splitAddress(fn, pointer, extra);
-    if (fn.op(base) !== Op.SlotAddress) return;
-    if (offset >= 0 && offset + size <= fn.slots[fn.immediate(base)].size) return;
-    fn.setFlags(inst, fn.flags(inst) | Access.Volatile);
-  };
   forEachInstruction(fn, (inst) => {
-    const op = fn.op(inst);
-    if (op === Op.Load || op === Op.Store) {
-      const size = sizeOf(accessedType(fn, inst), fn.target);
-      pinIfOutside(inst, fn.first(inst), fn.immediate(inst), size);
-    } else if ((op === Op.Copy || op === Op.Fill) && fn.isSmallInteger(fn.third(inst))) {
-      pinIfOutside(inst, fn.first(inst), 0, fn.low(fn.third(inst)));
-      pinIfOutside(inst, fn.second(inst), 0, fn.low(fn.third(inst)));
-    }
+    if (isFaultInSlot(fn, inst)) fn.setFlags(inst, fn.flags(inst) | Access.Volatile);
   });
   promoteSlots(context);
   cleanGraph(context);
+}
+
+function isFaultInSlot(fn: Func, inst: Value): boolean {
+  const isOutside = ({ base, offset }: Address, size: number): boolean =>
+    fn.op(base) === Op.SlotAddress &&
+    (offset < 0 || offset + size > fn.slots[fn.immediate(base)].size);
+  const op = fn.op(inst);
+  if (op === Op.Load || op === Op.Store) {
+    const size = sizeOf(accessedType(fn, inst), fn.target);
+    const address = splitAddress(fn, fn.first(inst), fn.immediate(inst));
+    const mustAlign =
+      (fn.flags(inst) & Access.Aligned) !== 0 && fn.op(address.base) === Op.SlotAddress;
+    return isOutside(address, size) || (mustAlign && size <= 8 && address.offset % size !== 0);
+  }
+  if ((op !== Op.Copy && op !== Op.Fill) || !fn.isSmallInteger(fn.third(inst))) return false;
+  const size = fn.low(fn.third(inst));
+  const [target, source] = [splitAddress(fn, fn.first(inst)), splitAddress(fn, fn.second(inst))];
+  return isOutside(target, size) || isOutside(source, size) || overlapPartly(target, source, size);
 }
 
 /**
@@ -149,7 +154,8 @@ function armOf(fn: Func, edge: Edge): Block {
 function onlyStoresParameter(fn: Func, join: Block): boolean {
   if (fn.incomingCount(join) !== 2 || fn.parameterCount(join) !== 1) return false;
   let [value, user] = [fn.parameter(join, 0), fn.firstInstruction(join)];
-  if (fn.op(user) === Op.Truncate && fn.first(user) === value)
-    [value, user] = [user, fn.next(user)];
+  for (; hasTrait(fn.op(user), Trait.Pure); user = fn.next(user)) {
+    if (fn.op(user) === Op.Truncate && fn.first(user) === value) value = user;
+  }
   return fn.op(user) === Op.Store && fn.second(user) === value;
 }

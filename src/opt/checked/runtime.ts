@@ -1,8 +1,8 @@
 /** The layouts and numbers that checked code shares with runtime/checked, and its routines. */
 import { Attribute, type Global, GlobalKind, type Module, TlsModel } from "../../ir/module.ts";
-import type { Target } from "../../ir/target.ts";
+import { THREAD_SYMBOL } from "./checks.ts";
 
-export const PREFIX = "__checked_";
+const PREFIX = "__checked_";
 
 export enum ShadowByte {
   Initialised = 0,
@@ -12,16 +12,6 @@ export enum ShadowByte {
 /** The byte that uninitialised memory is filled with. */
 export const POISON = 0xf7;
 export const POISON_BITS = 0xf7f7f7f7f7f7f7f7n;
-
-/** The shadow has this much to spare at each end, so a smaller offset can be added last. */
-export const SHADOW_MARGIN = 1 << 15;
-
-export function shadowBase(target: Target): number {
-  return target.pointerSize === 4 ? 0x20010000 : 0x7ffe0000;
-}
-
-/** On a 64-bit target, the low 32 bits of an address pick its shadow. */
-export const NARROW_WINDOW_MASK = (1 << 29) - 1;
 
 export enum SiteFlag {
   None = 0,
@@ -63,7 +53,7 @@ export function declareRoutine(module: Module, name: string, kind: Routine): Glo
 }
 
 export function declareThread(module: Module): Global {
-  const global = module.declare(`${PREFIX}thread`, GlobalKind.ThreadLocal);
+  const global = module.declare(THREAD_SYMBOL, GlobalKind.ThreadLocal);
   global.tlsModel = TlsModel.InitialExec;
   return global;
 }

@@ -33,6 +33,8 @@ export class Address {
 
 /** Displacements stay below this, so that a few can be added, and a frame offset too. */
 const FURTHEST = 1 << 29;
+/** From a plain register, which adds nothing, they may come close to the encoding's limit. */
+const FURTHEST_FROM_REGISTER = 2 ** 31 - 2 ** 16;
 
 export function prepareAddress(selector: Selector, pointer: Value, offset: number): Source {
   const { fn, survey } = selector;
@@ -46,7 +48,8 @@ export function prepareSum(selector: Selector, base: Value, addend: Value, offse
   const { fn, address } = selector;
   let displacement = offset;
   let index = addend;
-  if (fn.isSmallInteger(index) && Math.abs(fn.low(index)) < FURTHEST) {
+  const furthest = fn.isConstant(base) ? FURTHEST : FURTHEST_FROM_REGISTER - Math.abs(offset);
+  if (fn.isSmallInteger(index) && Math.abs(fn.low(index)) < furthest) {
     displacement += fn.low(index);
     index = NO_VALUE;
   }

@@ -1,0 +1,5 @@
+#include "case.h"
+int table[4]; // declared
+int main(void) {
+  free(PICK(table, NULL)); // fault: invalid free
+}

@@ -1,0 +1,5 @@
+#include "case.h"
+int main(void) {
+  char *name = PICK("name", strdup("name"));
+  free(name); // fault: invalid free
+}

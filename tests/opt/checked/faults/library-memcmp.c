@@ -1,0 +1,5 @@
+#include "case.h"
+int main(void) {
+  char key[4] = "key"; // declared
+  return !memcmp(key, "other", PICK(5, 4)); // fault: stack out of bounds
+}

@@ -1,0 +1,5 @@
+#include "case.h"
+int main(void) {
+  PICK(int, unsigned) number = INT_MAX;
+  number = number + 1; // fault: signed overflow
+}

@@ -1,0 +1,4 @@
+#include "case.h"
+int main(void) {
+  return opaque(INT_MIN) / opaque(PICK(-1, 1)) > 0; // fault: signed overflow
+}

@@ -1,0 +1,5 @@
+#include "case.h"
+int main(void) {
+  int number, *place PICK(, = &number);
+  *place = 1; // fault: uninitialised value
+}
