@@ -25,10 +25,10 @@ interface Heap {
 
 const ENGINES = ["node", "quern"];
 const NODE = [process.execPath, "--max-old-space-size=8192"];
-/** Megabytes live, and enough batches for each engine to collect the whole heap more than once. */
+/** Megabytes live, and enough batches for each engine to collect the whole heap. */
 const HEAPS: Heap[] = [
-  { name: "64MB", megabytes: 64, batches: 60_000 },
-  { name: "1GB", megabytes: 1024, batches: 400_000 },
+  { name: "64MB", megabytes: 64, batches: 30_000 },
+  { name: "1GB", megabytes: 1024, batches: 250_000 },
 ];
 const SPIKE_MEGABYTES = 500;
 /** Node waits eight seconds before it shrinks its heap. */

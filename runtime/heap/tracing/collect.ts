@@ -61,7 +61,9 @@ import {
 /** The budget of a step; see cycle.ts. */
 export const STEP_WORK = 256 * KILOBYTE;
 const STRESSED_STEP_WORK = KILOBYTE;
-/** The work owed for a byte that dies young, for one that gets old, and for one of a large block. */
+/**
+ * The work owed for a byte that dies young, for one that gets old, and for one of a large block.
+ */
 const YOUNG_PACE = 2;
 const OLD_PACE = 16;
 const LARGE_PACE = 8;
@@ -136,8 +138,8 @@ function pauseForMinor(frame: Pointer): void {
 
 /**
  * A large block runs up more debt than one step pays, and small cells will pay that off. If another
- * block comes first, what is over the allowance is paid at once, or the heap could outrun the cycle.
- * Each block also pays about what clearing it costs, which in a small heap is a whole cycle.
+ * block comes first, what is over the allowance is paid at once, or the heap could outrun the
+ * cycle. Each block also pays about what clearing it costs, which in a small heap is a whole cycle.
  * @noinline
  */
 function payForBlock(frame: Pointer, size: int): void {

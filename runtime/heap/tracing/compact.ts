@@ -66,7 +66,10 @@ export function chooseAllPages(): void {
   sparseLimit = PAGE_CAPACITY;
 }
 
-/** For a slot that names an old cell. Returns the word, which changes if the cell has moved. @noinline */
+/**
+ * For a slot that names an old cell. Returns the word, which changes if the cell has moved.
+ * @noinline
+ */
 export function followSlot(slot: int, word: int): int {
   const page = pageOf(word);
   if (!isSparse(page)) return word;
@@ -90,8 +93,8 @@ export function followSlot(slot: int, word: int): int {
 }
 
 /**
- * The nursery must be empty and nothing grey. Returns what is left of the budget, which is something
- * only if all is done.
+ * The nursery must be empty and nothing grey. Returns what is left of the budget, which is
+ * something only if all is done.
  */
 export function compactSome(budget: int): int {
   let rest = budget;

@@ -46,7 +46,9 @@ export enum Phase {
 
 export const ENDLESS_WORK = 1 << 60;
 export const LEAST_ALLOWANCE = 5 * MEGABYTE;
-/** Old cells die even if none are added, so a rest lasts no more than this many heaps of garbage. */
+/**
+ * Old cells die even if none are added, so a rest lasts no more than this many heaps of garbage.
+ */
 const LONGEST_REST = 48;
 
 export let phase: Phase = Phase.Resting;

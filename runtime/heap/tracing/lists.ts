@@ -33,7 +33,9 @@ import { makeDirty, rememberRange } from "./remembered.ts";
 const LONGEST_LOOPED_COPY = 6;
 /** A longer list would take a minor collection too long to scan. */
 const LONGEST_DIRTY = 256 * 1024;
-/** A length may take the place of an item that the collector will still read. This is past its bits. */
+/**
+ * A length may take the place of an item that the collector will still read. This is past its bits.
+ */
 const NO_ADDRESS = 1 << 63;
 
 /** The two ranges may overlap. @noinline */
@@ -92,7 +94,10 @@ export function dropFirstValue(list: ValueList): ValueList {
   return listAt(cell + WORD);
 }
 
-/** Out of line, since the compiler takes a reference made of computed bits for no cell. @noinline */
+/**
+ * Out of line, since the compiler takes a reference made of computed bits for no cell.
+ * @noinline
+ */
 function listAt(address: int): ValueList {
   return reinterpret<ValueList>(valueFromBits(address + CELL_TAG));
 }

@@ -1,8 +1,9 @@
 /**
  * Marks the old cells that can be reached, in steps between which the program runs. A cell is white
- * until its first word is marked, then grey until it has been scanned, and then black. No black cell
- * comes to name a white one: the barrier shades each old cell that is stored, and a minor collection
- * each that it makes. Roots have no barrier, so they are shaded again whenever the work runs out.
+ * until its first word is marked, then grey until it has been scanned, and then black. No black
+ * cell comes to name a white one: the barrier shades each old cell that is stored, and a minor
+ * collection each that it makes. Roots have no barrier, so they are shaded again whenever the work
+ * runs out.
  */
 import {
   addressOf,
@@ -157,7 +158,10 @@ function scanItems(start: int, end: int): int {
   return ((end - start) >> 3) * ITEM_WORK;
 }
 
-/** Cells go from the stack through a short queue, and are fetched while they wait there. @noinline */
+/**
+ * Cells go from the stack through a short queue, and are fetched while they wait there.
+ * @noinline
+ */
 function scanGreyCells(budget: int): int {
   const stack = greyCells;
   let top = stack.top;

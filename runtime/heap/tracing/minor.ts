@@ -1,7 +1,8 @@
 /**
  * A minor collection copies every young cell that can be reached into the old generation. It works
  * from a stack of the slots that name young cells, which at first is the remembered set. Weak
- * references count as strong ones here. While the old generation is being marked, each copy is grey.
+ * references count as strong ones here. While the old generation is being marked, each copy is
+ * grey.
  */
 import {
   type int,

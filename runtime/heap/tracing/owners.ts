@@ -37,7 +37,10 @@ let youngPressure: int = 0;
 /** What counts towards the heap's limit, of all that old cells own. */
 export let ownedBytes: int = 0;
 
-/** The functions below are linked only with this one, so that most programs need no `malloc`. @noinline */
+/**
+ * The functions below are linked only with this one, so that most programs need no `malloc`.
+ * @noinline
+ */
 export function adoptExternal(memory: ExternalMemory): void {
   youngOwners.add(bitsOf(memory));
   freeSome(memory.size >> RETURNING_SHIFT);

@@ -14,7 +14,9 @@ export const BITMAP_SIZE = PAGE_SIZE >> 6;
 
 /** Offsets in a header. */
 export enum Page {
-  /** As last swept; `PAGE_SIZE` if its cells are to stay where they are, and 0 if they have left. */
+  /**
+   * As last swept; `PAGE_SIZE` if its cells are to stay where they are, and 0 if they have left.
+   */
   LiveBytes = 0,
   /** The slots that name its cells, if those are to move; see compact.ts. */
   SlotCount = 8,

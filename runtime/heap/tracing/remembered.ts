@@ -1,6 +1,7 @@
 /**
  * The remembered set: where old cells name young ones. Every such slot is listed, or lies in the
- * *dirty* start of a large cell, so a slot that already names a young cell need not be listed again.
+ * *dirty* start of a large cell, so a slot that already names a young cell need not be listed
+ * again.
  */
 import { type int, unlikely } from "../../system.ts";
 import { KILOBYTE } from "../memory.ts";

@@ -14,7 +14,9 @@ const PAGE_WORK = 2048;
 const EIGHTHS = 8;
 export const EIGHTH_OF_PAGE = PAGE_SIZE >> 3;
 
-/** The live bytes of the pages that are up to one eighth full, up to two, and so on; and a count. */
+/**
+ * The live bytes of the pages that are up to one eighth full, up to two, and so on; and a count.
+ */
 const census = staticBytes(2 * EIGHTHS * WORD);
 /** The pages that have live cells, and those cells. */
 export let sweptBytes: int = 0;

@@ -1,6 +1,7 @@
 /**
  * Checks the heap just before a sweep, for `QUERN_GC=verify`: each root, and each slot of a static
- * or marked cell, names only marked cells that are where it says; and those are marked to their ends.
+ * or marked cell, names only marked cells that are where it says; and those are marked to their
+ * ends.
  */
 import { cString, type int } from "../../system.ts";
 import { PAGE_SIZE } from "../memory.ts";

@@ -1,9 +1,9 @@
 /**
  * Weak lists and ephemerons, during marking and just after it.
  *
- * An ephemeron whose key is white *waits*: it joins a chain in a table that the key's page has, with
- * one chain for each 256 bytes. Scanning the key wakes the values, so a chain of ephemerons takes
- * one pass. Those that are still waiting at the end are cleared.
+ * An ephemeron whose key is white *waits*: it joins a chain in a table that the key's page has,
+ * with one chain for each 256 bytes. Scanning the key wakes the values, so a chain of ephemerons
+ * takes one pass. Those that are still waiting at the end are cleared.
  */
 import {
   bitsOf,

@@ -1,6 +1,6 @@
 /**
- * Runs minor collections, and sizes the nursery so that they stay short. A small nursery stays in the
- * cache, and a large one gives its cells time to die.
+ * Runs minor collections, and sizes the nursery so that they stay short. A small nursery stays in
+ * the cache, and a large one gives its cells time to die.
  *
  * Where most young cells survive, copying them is wasted work, so for a while new cells are made
  * straight in the old generation. Then the nursery has another turn, to see if that still holds.

@@ -33,7 +33,9 @@ export enum EdgeKind {
   Weak,
 }
 
-/** The first nodes stand for no cell. Their words are their numbers, shifted to look like integers. */
+/**
+ * The first nodes stand for no cell. Their words are their numbers, shifted to look like integers.
+ */
 export enum Anchor {
   Root = 0,
   Variables = 4,

@@ -122,7 +122,9 @@ export function sizeOfNode(node: int): int {
   return cell instanceof ExternalMemory ? size + cell.usedSize : size;
 }
 
-/** That of the nearest constructor that has one, found without running any of the program's code. */
+/**
+ * That of the nearest constructor that has one, found without running any of the program's code.
+ */
 function nameOfObject(object: JSObject): string {
   if (object.isProxy()) return "Proxy";
   if (object instanceof JSFunction) return object.info.name;
