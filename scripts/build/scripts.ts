@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { IMAGE_FILE } from "../../src/driver/script/live/runtime.ts";
 import { MANIFEST_FILES } from "../../src/driver/script/manifest.ts";
 import { runtimeFolder } from "../../src/driver/toolchain.ts";
-import { tuneEngine } from "../../src/host/launch.ts";
+import { tuneEngine } from "../../src/host/engine-flags.ts";
 import type { MemoryMode } from "../../src/ir/managed.ts";
 import type { Target } from "../../src/ir/target.ts";
 import { bundleTool, ROOT } from "./bundle.ts";

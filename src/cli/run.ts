@@ -7,7 +7,7 @@ import { describeEnding, partThatRuns, sandboxRequest, statusOf } from "../drive
 import { type Host, readRequiredFile } from "../host/host.ts";
 import { MemoryHost } from "../host/memory.ts";
 import type { Sandbox } from "../host/system.ts";
-import { findTarget } from "../ir/target.ts";
+import { findTarget, WASM32_WASI } from "../ir/target.ts";
 import { isWasmModule } from "../object/wasm.ts";
 import { QuernError } from "../source/error.ts";
 import { extensionOf } from "../source/path.ts";
@@ -71,13 +71,16 @@ function readyProgram(job: Job, host: Host): Uint8Array | undefined {
   return undefined;
 }
 
-/** With no `--target`, the VM is for what asks for it, and for where nothing else would run. */
+/**
+ * With no `--target`, the VM is for what asks for it, and for where nothing else would run.
+ * A checked program, which bytecode cannot hold, is compiled for the same sandbox.
+ */
 function choosePlace(job: Job, host: Host): void {
   const hasLimit = job.memoryLimit !== undefined || job.timeLimit !== undefined;
   const wantsVm = job.wantsVm || job.files.some(({ path }) => extensionOf(path) === ".qbc");
   if (!job.hasChosenTarget) {
     if (wantsVm || hasLimit || findTarget(host.system) === undefined)
-      job.chooseTarget(BYTECODE_TARGET);
+      job.chooseTarget(wantsVm || job.wantedChecks === 0 ? BYTECODE_TARGET : WASM32_WASI.name);
   } else if (job.wantsVm && !job.isForVm) {
     throw new QuernError(`the VM runs bytecode, and not programs for ${job.target.name}`);
   } else if (hasLimit && job.target.cpu !== "wasm32") {

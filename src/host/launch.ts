@@ -1,6 +1,6 @@
 /** What the programs in `bin/` run. */
 import { accessSync, constants, existsSync } from "node:fs";
-import { setFlagsFromString } from "node:v8";
+import { tuneEngine } from "./engine-flags.ts";
 import { PART_NAMES } from "./host.ts";
 import {
   type BundleName,
@@ -10,22 +10,6 @@ import {
   shippedCache,
 } from "./load-bundle.ts";
 import { writeFileAtomically } from "./node-files.ts";
-
-/**
- * A command is over in seconds, and V8 spends as long optimising Quern as Quern spends compiling.
- * These make its optimiser cheaper, so that fast code arrives sooner, and grow the young generation
- * in one step.
- */
-const ENGINE_FLAGS =
-  "--no-turbo-loop-peeling --no-turbo-escape --max-inlined-bytecode-size=80 " +
-  "--semi-space-growth-factor=16";
-/** V8 complains of a flag that it does not know, so they are set only where they were tried. */
-const NEWEST_TUNED_NODE = 24;
-
-export function tuneEngine(): void {
-  if (Number.parseInt(process.versions.node, 10) <= NEWEST_TUNED_NODE)
-    setFlagsFromString(ENGINE_FLAGS);
-}
 
 /** Runs the command line, after `command` if the program stands for one, and exits. */
 export function launch(...command: string[]): void {

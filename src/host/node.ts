@@ -2,6 +2,7 @@
 import * as fs from "node:fs";
 import type { RandomAccessFile } from "../object/lazy-file.ts";
 import { encodeText } from "../source/text.ts";
+import { compileForSpeed } from "./engine-flags.ts";
 import {
   type FileStatus,
   type FolderEntry,
@@ -171,17 +172,7 @@ class NodeHost implements Host {
   }
 
   compileForSpeed(module: Uint8Array, isAtOnce: boolean): WebAssembly.Module {
-    const { setFlagsFromString } = require("node:v8") as typeof import("node:v8");
-    // Its V8 gives large functions a register allocator whose code takes twice the time.
-    if (process.versions.node.startsWith("20."))
-      setFlagsFromString("--no-turbo-use-mid-tier-regalloc-for-huge-functions");
-    if (!isAtOnce) return new WebAssembly.Module(module);
-    setFlagsFromString("--no-liftoff --no-wasm-lazy-compilation");
-    try {
-      return new WebAssembly.Module(module);
-    } finally {
-      setFlagsFromString("--liftoff --wasm-lazy-compilation");
-    }
+    return compileForSpeed(module, isAtOnce);
   }
 
   runScript(path: string, args: readonly string[]): { status: number; output: string } {

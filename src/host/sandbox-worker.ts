@@ -1,8 +1,8 @@
 /** The script of the thread that runs a program. It loads its part while the program is being built. */
-import { setFlagsFromString } from "node:v8";
 import { parentPort, workerData } from "node:worker_threads";
 import { isWasmModule } from "../object/wasm.ts";
 import { QuernError } from "../source/error.ts";
+import { tuneForModule } from "./engine-flags.ts";
 import { keptStreams } from "./kept-streams.ts";
 import { loadPart } from "./load-bundle.ts";
 import type { SandboxMessage } from "./node-sandbox.ts";
@@ -10,20 +10,13 @@ import { NodeSystem } from "./node-system.ts";
 import type { ProgramRunner, SandboxTask } from "./system.ts";
 
 const MOST_FRAMES = 1000;
-/**
- * V8 optimises a function that is often called, but cannot switch to that code in a loop that is
- * running, which leaves an interpreter at half its speed. So in a module up to this size, where that
- * takes a few tenths of a second, each function is optimised when it is first called.
- */
-const SMALL_MODULE_BYTES = 2_000_000;
 
 const runner = loadPart(workerData, import.meta.dirname) as unknown as ProgramRunner;
 const send = (message: SandboxMessage): void => parentPort?.postMessage(message);
 
 parentPort?.once("message", (task: SandboxTask) => {
   const { program, input } = task;
-  if (isWasmModule(program) && program.length < SMALL_MODULE_BYTES)
-    setFlagsFromString("--no-liftoff");
+  if (isWasmModule(program)) tuneForModule(program);
   Error.stackTraceLimit = MOST_FRAMES;
   const streams = input && keptStreams(input, (stream, bytes) => send({ stream, bytes }));
   try {

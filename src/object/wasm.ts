@@ -234,6 +234,19 @@ export class WasmReader {
   }
 }
 
+/** The size of a module's largest function. */
+export function largestBodyOf(bytes: Uint8Array): number {
+  let largest = 0;
+  for (const input = new WasmReader(bytes, WASM_HEADER.length); input.offset < bytes.length; ) {
+    const isCode = input.byte() === SectionId.Code;
+    const section = new WasmReader(input.take(input.unsigned()));
+    section.unsigned();
+    while (isCode && section.offset < section.bytes.length)
+      largest = Math.max(largest, section.take(section.unsigned()).length);
+  }
+  return largest;
+}
+
 /** A module without its custom sections, which hold names and the like. */
 export function stripModule(bytes: Uint8Array, name: string): Uint8Array {
   const kept = bytes.slice();

@@ -10,7 +10,7 @@ import { inScratchFolder, words } from "../../../bench/execute.ts";
 import { HOST, TEST_TARGETS } from "../../../bench/targets.ts";
 import { bundleTool, ROOT } from "../../../scripts/build/bundle.ts";
 import { requireInput } from "../../../scripts/inputs/catalogue.ts";
-import { tuneEngine } from "../../../src/host/launch.ts";
+import { tuneEngine } from "../../../src/host/engine-flags.ts";
 import { MEMORY_MODES } from "../../../src/ir/managed.ts";
 import { TIER_MODES } from "../tiers/modes.ts";
 import { findTests, NEEDS_EVAL, readTest, reasonToLeaveOut } from "./tests.ts";
