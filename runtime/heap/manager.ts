@@ -1,4 +1,7 @@
 /** What the built-ins ask of whichever scheme manages memory. This is the tracing collector's. */
+
+export { clearingCount } from "./tracing/cycle.ts";
+export { useIdleTime } from "./tracing/idle.ts";
 export { copyValues, fillValues, readWeak } from "./tracing/lists.ts";
 export { adoptExternal } from "./tracing/owners.ts";
 export {
@@ -12,6 +15,4 @@ export {
   writeEphemeron,
   writeWeak,
 } from "./tracing/plain.ts";
-export { clearingCount } from "./tracing/cycle.ts";
-export { useIdleTime } from "./tracing/idle.ts";
 export { reportManagerStatistics } from "./tracing/report.ts";
