@@ -18,6 +18,8 @@ export const STACK_TOP = LOWEST_ADDRESS + 16 * MEGABYTE;
 export const CURRENT_FRAME = STACK_TOP + LOWEST_ADDRESS;
 /** The last instruction begun that may trap. */
 export const CURRENT_INSTRUCTION = CURRENT_FRAME + 4;
+/** How many branches the interpreter has taken, until it changes to its faster loop. */
+export const BRANCHES_TAKEN = CURRENT_FRAME + 8;
 /** The code by which compiled code enters the interpreter: a call, and then a way out. */
 export const GATE = CURRENT_FRAME + 64;
 

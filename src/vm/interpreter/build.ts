@@ -16,14 +16,22 @@ import {
   wordCallType,
 } from "../bridges.ts";
 import { Fragment, type Member, type Resolver } from "../fragment.ts";
-import { CURRENT_FRAME, FrameField, GATE } from "../layout.ts";
+import { BRANCHES_TAKEN, CURRENT_FRAME, FrameField, GATE } from "../layout.ts";
 import { InstructionSet } from "./forms.ts";
 import { generateResume, generateRun, generateStep } from "./handlers.ts";
+
+/** About a fifth of a second of work. */
+const BRANCHES_BEFORE_PAIRS = 1 << 24;
 
 export function buildInterpreter(): Uint8Array {
   const module = new Module(WASM32_WASI);
   const set = new InstructionSet();
-  const routines = [generateRun(module, set), generateStep(module, set), generateResume(module)];
+  const routines = [
+    generateRun(module, set, false),
+    generateRun(module, set, true),
+    generateStep(module, set),
+    generateResume(module),
+  ];
   const backEnd = new WasmBackEnd(module, { ...DEFAULT_CODE_OPTIONS, stackGuard: StackGuard.None });
   const fragment = new Fragment();
   const resolver: Resolver = {
@@ -34,12 +42,13 @@ export function buildInterpreter(): Uint8Array {
     },
     indirectCall: (type) => (out) => fragment.callIndirect(out, type),
   };
-  const [run, step, resume] = routines.map((fn) => {
+  const [run, runPairs, step, resume] = routines.map((fn) => {
     // The handlers are as they should be, and passes that merge or move code would only spoil them.
     optimizeFunction(module, fn, { level: 0, verify: true });
     return fragment.defineCompiled(BRIDGE_NAME, backEnd.compile(fn), resolver)[0].member;
   });
-  const write = (out: WasmWriter): void => writeEnter(out, fragment, { run, step, resume });
+  const write = (out: WasmWriter): void =>
+    writeEnter(out, fragment, { run, runPairs, step, resume });
   const locals = [ValueType.I32, ValueType.I32, ValueType.I32];
   fragment.export(ENTER, fragment.define(ENTER_NAME, wordCallType(1, 0), write, locals));
   return fragment.write();
@@ -49,7 +58,7 @@ export function buildInterpreter(): Uint8Array {
 function writeEnter(
   out: WasmWriter,
   fragment: Fragment,
-  { run, step, resume }: Record<"run" | "step" | "resume", Member>,
+  { run, runPairs, step, resume }: Record<"run" | "runPairs" | "step" | "resume", Member>,
 ): void {
   const [slot, base, pc, buffer] = [0, 1, 2, 3];
   const get = (local: number): void => out.indexed(Opcode.LocalGet, local);
@@ -73,8 +82,18 @@ function writeEnter(
 
   out.open(Opcode.Loop);
   out.open(Opcode.Try);
+  out.constant(0);
+  out.access(Opcode.I32Load, BRANCHES_TAKEN);
+  out.constant(BRANCHES_BEFORE_PAIRS);
+  out.byte(Opcode.I32LtU);
+  out.byte(Opcode.If);
+  out.byte(ValueType.I32);
   get(pc);
   fragment.call(out, run);
+  out.byte(Opcode.Else);
+  get(pc);
+  fragment.call(out, runPairs);
+  out.byte(Opcode.End);
   out.indexed(Opcode.LocalTee, pc);
   out.open(Opcode.If);
   get(pc);

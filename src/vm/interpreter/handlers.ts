@@ -15,6 +15,7 @@ import { bitWidth, isInteger, Type } from "../../ir/types.ts";
 import { ADAPT } from "../bridges.ts";
 import {
   ARENA_START,
+  BRANCHES_TAKEN,
   CELL_SIZE,
   CURRENT_FRAME,
   CURRENT_INSTRUCTION,
@@ -112,10 +113,10 @@ class Routine extends Builder {
     return this.moved(this.withConstant(Op.Mul, index, SlotRecord.Size), RECORDS);
   }
 
-  /** One block for each opcode, of which the last serves any that is too high. */
-  dispatchOn(pc: Value, count: number): Block[] {
-    const blocks = Array.from({ length: count }, () => this.fn.addBlock());
-    this.jumpTable(this.read(pc, 0), blocks, [...blocks.keys()]);
+  /** `ways` picks one of the new blocks for each opcode. The last serves any that is too high. */
+  dispatchOn(pc: Value, ways: readonly number[]): Block[] {
+    const blocks = Array.from({ length: Math.max(...ways) + 1 }, () => this.fn.addBlock());
+    this.jumpTable(this.read(pc, 0), blocks, ways);
     return blocks;
   }
 }
@@ -177,8 +178,12 @@ class Operands {
   }
 }
 
-export function generateRun(module: Module, set: InstructionSet): Func {
-  return new RunLoop(module, set).code.fn;
+/**
+ * The engine takes a sixth of a second to optimise a loop that has the pairs, which a short run
+ * would only wait for. So runs start in one that does a pair's halves in turn, and counts its work.
+ */
+export function generateRun(module: Module, set: InstructionSet, hasPairs: boolean): Func {
+  return new RunLoop(module, set, hasPairs).code.fn;
 }
 
 class RunLoop {
@@ -188,8 +193,12 @@ class RunLoop {
   private readonly frame: Value;
   private readonly fuel: Value;
 
-  constructor(module: Module, { forms, pairs }: InstructionSet) {
-    const code = new Routine(module, "run", 1);
+  constructor(
+    module: Module,
+    { forms, pairs }: InstructionSet,
+    private readonly hasPairs: boolean,
+  ) {
+    const code = new Routine(module, hasPairs ? "runPairs" : "run", 1);
     const { fn } = code;
     this.code = code;
     this.dispatch = fn.addBlock();
@@ -203,9 +212,11 @@ class RunLoop {
     ]);
     const sequences = [
       ...forms.map((form) => [form]),
-      ...pairs.map(({ first, second }) => [first, second]),
+      ...(hasPairs ? pairs : []).map(({ first, second }) => [first, second]),
     ];
-    const blocks = code.atEnd(this.dispatch).dispatchOn(this.pc, sequences.length + 1);
+    const halves = hasPairs ? [] : pairs.map(({ first }) => first.opcode);
+    const ways = [...sequences.keys(), ...halves, sequences.length];
+    const blocks = code.atEnd(this.dispatch).dispatchOn(this.pc, ways);
     for (const [opcode, sequence] of sequences.entries()) {
       code.atEnd(blocks[opcode]);
       const operands = new Operands(code, this.pc, this.frame);
@@ -219,10 +230,19 @@ class RunLoop {
     this.code.jump(this.dispatch, [pc, frame, this.fuel]);
   }
 
+  private leave(pc: Value): void {
+    const { code } = this;
+    if (!this.hasPairs) {
+      const used = code.binary(Op.Sub, code.number(FUEL), this.fuel);
+      code.setState(BRANCHES_TAKEN, code.plus(code.state(BRANCHES_TAKEN), used));
+    }
+    code.return([pc]);
+  }
+
   private goTo(target: Value): void {
     const { code } = this;
     const fuel = code.moved(this.fuel, -1);
-    code.when(code.withConstant(Op.Eq, fuel, 0), () => code.return([target]));
+    code.when(code.withConstant(Op.Eq, fuel, 0), () => this.leave(target));
     code.jump(this.dispatch, [target, this.frame, fuel]);
   }
 
@@ -263,7 +283,7 @@ class RunLoop {
         code.emit(Op.Trap, Void);
         break;
       case Action.Exit:
-        code.return([code.number(0)]);
+        this.leave(code.number(0));
         break;
       default:
         this.call(action, value, start, operands.cursor - CallField.Type);
@@ -273,7 +293,7 @@ class RunLoop {
   /** `length` leads from `pc` to the instruction after the call. */
   private call(action: Action, slot: Value, start: Value, length: number): void {
     const { code, pc } = this;
-    const leaveWhen = (condition: Value): void => code.when(condition, () => code.return([start]));
+    const leaveWhen = (condition: Value): void => code.when(condition, () => this.leave(start));
     const record = code.recordOf(slot);
     if (action === Action.CheckedCall || action === Action.CheckedTailCall) {
       const wanted = code.read(pc, length + CallField.Type);
@@ -332,7 +352,7 @@ export function generateStep(module: Module, { forms }: InstructionSet): Func {
   const calls = forms.filter(({ action }) => isCall(action));
   const common = fn.addBlock();
   const [slot, next] = [I32, I32].map((type) => fn.addParameter(common, type));
-  const blocks = code.dispatchOn(pc, calls[calls.length - 1].opcode + 2);
+  const blocks = code.dispatchOn(pc, [...new Array(calls[calls.length - 1].opcode + 2).keys()]);
   for (const [opcode, block] of blocks.entries()) {
     code.atEnd(block);
     const form = calls.find((call) => call.opcode === opcode);
