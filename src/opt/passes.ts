@@ -90,8 +90,8 @@ export const FIRST_STEPS: readonly Step[] = [
   step("lookup-tables", 1, makeLookupTables, [CLEAN_GRAPH]),
 ];
 
-/** After inlining. A test that folds leaves its slow path one way in fewer, so tidying goes twice. */
-export const ISOLATE_BETS = step("isolate-bets", 1, isolateBets, [
+/** A test that folds leaves its slow path one way in fewer, so tidying goes twice. */
+export const AFTER_PRUNING_STEPS: readonly Step[] = [
   CLEAN_GRAPH,
   PARAMETERS,
   ...TIDY,
@@ -99,7 +99,10 @@ export const ISOLATE_BETS = step("isolate-bets", 1, isolateBets, [
   PARAMETERS,
   ...TIDY,
   LOCAL_CELLS,
-]);
+];
+
+/** After inlining. */
+export const ISOLATE_BETS = step("isolate-bets", 1, isolateBets, AFTER_PRUNING_STEPS);
 
 /** In the VM, before a script's function is profiled: each of its tests becomes one branch. */
 export const PROFILING_STEPS: readonly Step[] = [

@@ -1,11 +1,11 @@
 /** Makes the IR of one optimised version: bets, inlining, its entrance, and then its exits. */
 import type { Func } from "../../ir/function.ts";
-import { ENTRY, NO_VALUE } from "../../ir/ids.ts";
+import { type Block, NO_VALUE } from "../../ir/ids.ts";
 import type { Global } from "../../ir/module.ts";
 import type { FunctionContext } from "../../opt/context.ts";
 import { sinkCells } from "../../opt/managed/sink-cells.ts";
 import { runSteps } from "../../opt/optimize.ts";
-import { EARLY_STEPS, MANAGED_STEPS, step } from "../../opt/passes.ts";
+import { AFTER_PRUNING_STEPS, EARLY_STEPS } from "../../opt/passes.ts";
 import { removeRedundantParameters } from "../../opt/redundant-parameters.ts";
 import { type Exit, exitIn, expandExits, type Guard } from "./exits.ts";
 import type { RandomFailures } from "./failures.ts";
@@ -62,8 +62,8 @@ export class Compilation {
     );
     inlineHotCalls(this, root, 1 / hottest, []);
     if (entrance !== undefined) enterAt(context, entrance, true);
-    if (version.start !== ENTRY || this.inlined.length > 0 || this.exits.length > 0)
-      this.tidy(context);
+    if (context.module.isManaged) removeAllocations(context);
+    else removeRedundantParameters(context);
     expandExits(context, this.surroundings.hooks);
     return context.fn;
   }
@@ -105,17 +105,13 @@ export class Compilation {
     this.guardCount++;
     return this.surroundings.guards.push(guard) - 1;
   }
+}
 
-  private tidy(context: FunctionContext): void {
-    const { module, fn } = context;
-    removeRedundantParameters(context);
-    if (!module.isManaged) return;
-    runSteps(context, [...EARLY_STEPS, MANAGED_STEPS[0]]);
-    const sink = (): boolean => sinkCells(context, (block) => exitIn(fn, block) !== NO_VALUE);
-    let steps = EARLY_STEPS.slice(0, 0);
-    for (let round = 0; round < SINKING_ROUNDS; round++) {
-      steps = [step("sink-cells", 1, sink, [...EARLY_STEPS, ...steps])];
-    }
-    runSteps(context, steps);
+/** Simplifies a script's code, and then makes the cells that only exits need in those exits. */
+function removeAllocations(context: FunctionContext): void {
+  const isExit = (block: Block): boolean => exitIn(context.fn, block) !== NO_VALUE;
+  runSteps(context, AFTER_PRUNING_STEPS);
+  for (let round = 0; round < SINKING_ROUNDS && sinkCells(context, isExit); round++) {
+    runSteps(context, EARLY_STEPS);
   }
 }

@@ -6,12 +6,12 @@ import { type Block, ENTRY } from "../../ir/ids.ts";
 import type { Global } from "../../ir/module.ts";
 import { Type } from "../../ir/types.ts";
 import type { CodeSpace, VmFunction } from "../program.ts";
+import { Trap } from "../trace.ts";
 import type { Guard } from "./exits.ts";
 import { RandomFailures } from "./failures.ts";
 import { makeHook } from "./hooks.ts";
 import { DEEPEST_INLINING } from "./inline.ts";
 import { TIER_NAMES, Tier, type TierOptions } from "./options.ts";
-import type { Countdown } from "./profile.ts";
 import { Routine, type Version } from "./routine.ts";
 import { MOST_LIVE_VALUES } from "./template.ts";
 import { LARGEST_CELL } from "./transfer.ts";
@@ -46,6 +46,12 @@ export function attachTiers(
   machine.onRedefinition = (target) => tiers.retire(target);
 }
 
+/** A hook's argument is wrong only if the program has jumped or written where it should not. */
+function known<Item>(item: Item | undefined): Item {
+  if (item === undefined) throw new Trap("the program has called into the VM's own code");
+  return item;
+}
+
 class Tiers {
   private readonly routines: Routine[] = [];
   private readonly byGlobal = new Map<Global, Routine>();
@@ -64,12 +70,14 @@ class Tiers {
     const { guardFailureSeed: seed } = options;
     this.failures = seed === null ? null : new RandomFailures(machine, seed);
     const hooks = {
-      hotFunction: makeHook(machine, Type.Void, (id) => this.onCalls(this.routines[id])),
+      hotFunction: makeHook(machine, Type.Void, (id) => this.onCalls(known(this.routines[id]))),
       hotLoop: makeHook(machine, Type.Ptr, (id, header) =>
-        this.onTrips(this.routines[id], header as Block),
+        this.onTrips(known(this.routines[id]), header as Block),
       ),
-      failedGuard: makeHook(machine, Type.Ptr, (guard) => this.onFailure(this.guards[guard])),
-      returned: makeHook(machine, Type.Void, (id) => this.onReturn(this.routines[id])),
+      failedGuard: makeHook(machine, Type.Ptr, (guard) =>
+        this.onFailure(known(this.guards[guard])),
+      ),
+      returned: makeHook(machine, Type.Void, (id) => this.onReturn(known(this.routines[id]))),
       buffer: machine.allocate((DEEPEST_INLINING + 1) * MOST_LIVE_VALUES * LARGEST_CELL, 16),
     };
     this.versions = new Versions(machine, options, {
@@ -119,7 +127,7 @@ class Tiers {
   private onTrips(routine: Routine, header: Block): number {
     const { profile, template } = routine;
     const tier = this.options.maxTier;
-    const trips = profile.trips.get(header) as Countdown;
+    const trips = known(profile.trips.get(header));
     const count = (): string =>
       `${trips.count} trips of the loop${template.placeOf(template.fn.firstInstruction(header))}`;
     let version = routine.loopVersions.get(header);
