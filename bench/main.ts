@@ -6,6 +6,7 @@ import { PEERS } from "./builds.ts";
 import { words } from "./execute.ts";
 import type { Contender, Options, Section } from "./section.ts";
 import { check } from "./sections/check.ts";
+import { checked } from "./sections/checked.ts";
 import { cross } from "./sections/cross.ts";
 import { hello } from "./sections/hello.ts";
 import { link } from "./sections/link.ts";
@@ -25,6 +26,7 @@ const SECTIONS: Record<string, Section> = {
   hello,
   link,
   malloc,
+  checked,
   cross,
   "script-hello": scriptHello,
   typed,

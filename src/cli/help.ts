@@ -26,6 +26,7 @@ const COMMON_OPTIONS = `  -O0, -O1, -O2, -Os      How much to optimise
   --open-world            Assume nothing of a script that evaluated code could change
   --write-profile FILE    Make the program add a profile of each run to FILE
   --profile FILE          Optimise for the runs in FILE
+  --checked               Stop C at its first fault of memory or arithmetic
   --threads COUNT         The most threads to compile on
 
 Looking inside:

@@ -32,7 +32,7 @@ test.each([
   ["build glibc.c -o out", "file not found; the system has it, so try --libc system"],
   ["cc good.c -labsent -o out", "-labsent"],
   ["cc good.c -fbogus -o out", "unknown or unsupported option '-fbogus'"],
-  ["cc good.c -fsanitize=address -o out", "unknown or unsupported option"],
+  ["cc good.c -fsanitize=thread -o out", "unsupported sanitizer 'thread'"],
   ["cc good.c -std=c++17 -o out", "does not compile C++"],
   ["build good.c --target vax -o out", "use x86_64-linux"],
   ["build good.c --disable-pass bogus -o out", "unknown pass 'bogus'"],

@@ -80,7 +80,10 @@ void __checked_entrusts(const void *start) {
     if (!is_whole && *shadow == FORBIDDEN) return;
     size_t step = is_whole ? 8 : 1;
     bool was_clean = is_whole ? *(uint64_t *)shadow == 0 : *shadow == 0;
-    if (!was_clean) memset(shadow, INITIALISED, step);
+    if (!was_clean && is_whole)
+      *(uint64_t *)shadow = INITIALISED;
+    else if (!was_clean)
+      *shadow = INITIALISED;
     gap = was_clean ? gap + step : 0;
     byte += step;
   }

@@ -2,7 +2,7 @@
  * arena. A frame that has ended rests for a while, so that a pointer into it finds it forbidden. */
 #include "objects.h"
 
-enum { RESTING_BYTES = 8 << 10, LARGEST_FRAME = 1 << 30 };
+enum { RESTING_BYTES = 4 << 10, LARGEST_FRAME = 1 << 30 };
 
 /* One thread's frames. */
 struct pool {
@@ -63,13 +63,20 @@ static inline struct frame *frame_of(char *bytes) {
 }
 
 static inline void retire(struct frame *frame) {
-  memset(shadow_of((char *)frame + frame->offset), FORBIDDEN, frame->size);
+  enum { SHORT = 64 };
+
+  uint8_t *shadow = shadow_of((char *)frame + frame->offset);
+  /* Only the next slot's header lies so close beyond it, and that is forbidden anyway. */
+  if (frame->size <= SHORT)
+    memset(shadow, FORBIDDEN, SHORT);
+  else
+    memset(shadow, FORBIDDEN, frame->size);
   frame->life = ENDED;
   frame->newer = NULL;
   struct queue *queue = &frame->pool->queues[frame->class];
   *(queue->first ? &queue->last->newer : &queue->first) = frame;
   queue->last = frame;
-  queue->bytes += frame->size;
+  queue->bytes += sizeof *frame + frame->size;
 }
 
 static NOINLINE void end_allocations(struct frame *owner, const struct frame *kept) {
@@ -110,7 +117,7 @@ take_frame(struct pool *pool, size_t size, size_t alignment) {
   if (!frame) {
     frame = queue->first;
     queue->first = frame->newer;
-    queue->bytes -= frame->size;
+    queue->bytes -= sizeof *frame + frame->size;
   }
   char *bytes = (char *)align_up((uintptr_t)(frame + 1), alignment);
   frame->offset = ((uint32_t *)bytes)[-1] = bytes - (char *)frame;

@@ -1,9 +1,13 @@
 /**
  * Moves the variables that are still in memory off the machine's stack, into a frame from the
  * runtime. Forbidden bytes lie between them, and all of the frame is forbidden after the return.
+ * A frame costs two calls, so it is taken only on the paths that use it.
  */
+
+import type { Dominators } from "../../ir/analysis/dominators.ts";
+import type { Graph } from "../../ir/analysis/graph.ts";
 import type { Func, SlotVariable } from "../../ir/function.ts";
-import { NO_VALUE, type Value } from "../../ir/ids.ts";
+import { type Block, ENTRY, NO_BLOCK, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { Op, ROUGH_STACK_TOP } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import { Check } from "./checks.ts";
@@ -50,21 +54,37 @@ export class Frame {
   private readonly fn: Func;
   private size = 0;
   private alignment = ALIGNMENT;
-  private isNeeded = false;
+  /** The block that starts by taking the frame, if one is needed. */
+  private home = NO_BLOCK;
+  private block = ENTRY;
+  /** If that is not the entry: a slot that holds the frame, or null before it is taken. */
+  private holder = NO_VALUE;
+  private readonly dominators: Dominators;
   private start = NO_VALUE;
   private readonly addresses: Value[] = [];
 
-  constructor(private readonly emitter: Emitter) {
+  constructor(
+    private readonly emitter: Emitter,
+    graph: Graph,
+  ) {
     this.fn = emitter.fn;
-    if (emitter.has(Check.Address)) this.gatherVariables();
+    this.dominators = graph.dominators();
+    if (emitter.has(Check.Address)) this.gatherVariables(graph);
   }
 
-  enter(): void {
-    if (!this.isNeeded) return;
-    const { emitter } = this;
+  /** At the start of each block. */
+  enter(block: Block): void {
+    const { emitter, fn } = this;
+    this.block = block;
+    if (block === ENTRY && this.home !== ENTRY && this.home !== NO_BLOCK) {
+      this.holder = addPlainSlot(fn, fn.target.pointerSize, fn.target.pointerSize);
+      emitter.builder.store(this.holder, fn.zero(Type.Ptr));
+    }
+    if (block !== this.home) return;
     const size = Math.max(this.size, SMALLEST_GAP);
     const layout = emitter.sites.layout(size, this.alignment, [...this.variables.values()]);
     this.start = emitter.call("enter", Routine.Plain, [emitter.record(layout)], Type.Ptr);
+    if (this.holder !== NO_VALUE) emitter.builder.store(this.holder, this.start);
     for (const variable of this.variables.values()) {
       this.addresses.push(emitter.builder.offset(this.start, variable.offset));
       this.open(variable);
@@ -87,12 +107,19 @@ export class Frame {
   }
 
   leave(): void {
-    if (this.isNeeded) this.emitter.call("leave", Routine.Plain, [this.start]);
+    const { emitter } = this;
+    if (this.home === NO_BLOCK) return;
+    if (this.dominators.dominates(this.home, this.block)) {
+      emitter.call("leave", Routine.Plain, [this.start]);
+      return;
+    }
+    const start = emitter.builder.load(Type.Ptr, this.holder);
+    emitter.rarely(emitter.isNonZero(start), () => emitter.call("leave", Routine.Plain, [start]));
   }
 
   /** After a return from `setjmp` or the like. */
   land(): void {
-    if (this.isNeeded) this.emitter.call("land", Routine.Plain, [this.start]);
+    if (this.home !== NO_BLOCK) this.emitter.call("land", Routine.Plain, [this.start]);
   }
 
   /** Does what an instruction would do to the stack, if it is one of those; then it must go. */
@@ -100,7 +127,7 @@ export class Frame {
     const { emitter, fn, start } = this;
     const op = fn.op(inst);
     let result = NO_VALUE;
-    if (!this.isNeeded || !movesStack(fn, inst)) return false;
+    if (this.home === NO_BLOCK || !movesStack(fn, inst)) return false;
     if (op === Op.StackAllocate) {
       const flags = emitter.has(Check.Uninitialised) ? SiteFlag.GetsUninitialised : SiteFlag.None;
       const alignment = fn.integer(emitter.builder.word, fn.immediate(inst));
@@ -122,11 +149,13 @@ export class Frame {
     }
   }
 
-  private gatherVariables(): void {
-    const { fn } = this;
+  private gatherVariables(graph: Graph): void {
+    const { fn, dominators } = this;
     const placeholders = new Map<number, Value>();
     mapOperands(fn, (operand, user) => {
       if (!needsFrame(fn, operand)) return operand;
+      const block = fn.blockOf(user);
+      this.home = this.home === NO_BLOCK ? block : dominators.commonDominator(this.home, block);
       const slot = fn.immediate(operand);
       const placeholder = placeholders.get(slot) ?? this.place(slot, fn.position(user));
       placeholders.set(slot, placeholder);
@@ -137,10 +166,13 @@ export class Frame {
       const value = isStart ? placeholders.get(fn.immediate(note.value)) : undefined;
       return value === undefined ? note : { ...note, value };
     });
-    this.isNeeded = this.variables.size > 0 || fn.callsReturnsTwice;
+    if (fn.callsReturnsTwice) this.home = ENTRY;
     forEachInstruction(fn, (inst) => {
-      this.isNeeded ||= movesStack(fn, inst);
+      if (movesStack(fn, inst)) this.home = ENTRY;
     });
+    if (this.home === NO_BLOCK) return;
+    const cycles = graph.cycles();
+    while (cycles.innermost(this.home) !== null) this.home = dominators.parent(this.home);
   }
 
   private place(slot: number, firstUse: number): Value {

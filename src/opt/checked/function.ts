@@ -101,7 +101,7 @@ class FunctionChecker {
   ) {
     const { fn, graph } = context;
     this.fn = fn;
-    this.frame = new Frame(emitter);
+    this.frame = new Frame(emitter, graph);
     const { frame } = this;
     const dominators = graph.dominators();
     const useCounts = countUses(fn, graph.blocks());
@@ -121,7 +121,7 @@ class FunctionChecker {
     const holder = fn.addBlock();
     this.postlude = () => {
       this.calls.enter();
-      this.frame.enter();
+      this.frame.enter(ENTRY);
     };
     for (const block of blocks) this.rebuild(block, holder);
     this.frame.finish();
@@ -145,7 +145,10 @@ class FunctionChecker {
     fn.moveTail(terminator, holder);
     fn.removeBlock(block);
     builder.atEnd(block);
-    if (block === ENTRY) emitter.moveTo(emitter.module.globals[fn.global].position);
+    emitter.moveTo(
+      block === ENTRY ? emitter.module.globals[fn.global].position : fn.position(instructions[0]),
+    );
+    if (block !== ENTRY) this.frame.enter(block);
     for (const inst of instructions) {
       const op = fn.op(inst);
       const isRaw = this.aggregates.rawAccesses.has(inst);
