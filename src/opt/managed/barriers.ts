@@ -36,7 +36,7 @@ export function findBarriers({ module, fn, graph }: FunctionContext): Value[] {
       if (fn.op(inst) !== Op.Store || isMovable[fn.second(inst)] === 0) continue;
       const object = objectOf(fn, fn.first(inst));
       const isFresh = fn.op(object) === Op.CellAddress && fn.first(object) === fresh;
-      if (isFresh && isNearStart(fn, inst, fresh)) continue;
+      if (isFresh && isNearStart(fn, inst, fn.first(object))) continue;
       const isStaticCell =
         fn.op(object) === Op.GlobalAddress &&
         module.globals[fn.immediate(object)].section === CELL_SECTION;
