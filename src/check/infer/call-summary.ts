@@ -4,7 +4,7 @@ import { CLOSE } from "../library.ts";
 import { advance, assumeDifference, calculate } from "./arithmetic.ts";
 import type { Call } from "./call.ts";
 import type { Use } from "./faults.ts";
-import { Range } from "./routine.ts";
+import { Passing, Range } from "./routine.ts";
 import { Life, type State, type Status } from "./state.ts";
 import type { Step } from "./steps.ts";
 import type { Outcome, Summary } from "./summary.ts";
@@ -12,6 +12,12 @@ import { type Term, TermKind, Value, ZERO } from "./values.ts";
 
 export function callSummary(call: Call, summary: Summary, state: State): void {
   const { faults } = call.inspector;
+  // A summary says nothing of variable arguments. Strings among them are taken to be only read.
+  for (const [index, { passing }] of call.args.entries()) {
+    if ((passing & Passing.Incidental) === 0) continue;
+    state.escape(call.values[index]);
+    if ((passing & Passing.Constant) === 0) state.blur(call.values[index]);
+  }
   const outcomes = call.instruction.number === 0 ? summary.blindOutcomes : summary.outcomes;
   const possible = outcomes
     .map(

@@ -240,5 +240,5 @@ export function resize(rules: Rules, old: Slot, result: Slot): void {
 }
 
 export function lenderOf(id: number, name: string): Place {
-  return new Place({ id, kind: RootKind.Lender, name });
+  return new Place({ id, kind: RootKind.Lender, name, fields: [] });
 }

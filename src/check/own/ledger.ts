@@ -3,15 +3,7 @@
  * hold, and where each borrow may point. A pointer beyond a variable that has no entry is as its
  * declaration says.
  */
-import {
-  extendKey,
-  FIRST_ELEMENT,
-  Place,
-  type Root,
-  RootKind,
-  SOME_ELEMENT,
-  THROUGH,
-} from "./places.ts";
+import { extendKey, FIRST_ELEMENT, Place, type Root, SOME_ELEMENT, THROUGH } from "./places.ts";
 
 export enum Holds {
   Value = 1,
@@ -189,7 +181,8 @@ export class Ledger {
   /** Whether some pointer on the way to a place surely has no value. */
   isUnreachable({ root, steps }: Place): boolean {
     let key = new Place(root).key;
-    let unlisted = root.kind === RootKind.Local ? Holds.Nothing : Holds.Value;
+    const start = new Place(root, steps.slice(0, Math.max(steps.indexOf(THROUGH), 0)));
+    let unlisted = start.isDirect ? Holds.Nothing : Holds.Value;
     for (const step of steps) {
       if (step === THROUGH) {
         if (((this.entries.get(key)?.holds ?? unlisted) & Holds.Value) === 0) return true;

@@ -209,7 +209,7 @@ export class Lowering extends FlowBuilder<Step, Test> {
     name: string,
     role = has(type, Ownership.Owned) ? Role.Owner : Role.Borrow,
   ): Operand {
-    const place = new Place({ id: ++this.rootCount, kind: RootKind.Local, name });
+    const place = this.newLocal(type, name);
     const operand = { place, type, role };
     this.temporaries.push(operand);
     return operand;
@@ -408,7 +408,7 @@ export class Lowering extends FlowBuilder<Step, Test> {
       const isBorrow = isPointer(type) && !isAddressTaken;
       const role = has(type, Ownership.Owned) ? Role.Owner : isBorrow ? Role.Borrow : Role.Stored;
       operand = {
-        place: new Place({ id: ++this.rootCount, kind: RootKind.Local, name }),
+        place: this.newLocal(type, name),
         type,
         role,
       };
@@ -416,6 +416,11 @@ export class Lowering extends FlowBuilder<Step, Test> {
       this.checkAnnotation(type, position);
     }
     return operand;
+  }
+
+  private newLocal(type: Type, name: string): Place {
+    const fields = this.unit.shapes.fields(type).map(({ steps }) => steps.join(""));
+    return new Place({ id: ++this.rootCount, kind: RootKind.Local, name, fields });
   }
 
   private checkAnnotation(type: Type, position: number): void {

@@ -16,6 +16,8 @@ export interface Root {
   readonly id: number;
   readonly kind: RootKind;
   readonly name: string;
+  /** For a local: the paths of its own pointers, with their steps run together. */
+  readonly fields: readonly string[];
 }
 
 /** Follows a pointer. An element step comes next, since a pointer may be to an array. */
@@ -60,9 +62,9 @@ export class Place {
     return this.followedBy(THROUGH, FIRST_ELEMENT);
   }
 
-  /** It lies in the variable itself. */
+  /** It is one of a local's own pointers, by the path that the ledger lists it under while it lives. */
   get isDirect(): boolean {
-    return this.root.kind === RootKind.Local && !this.steps.includes(THROUGH);
+    return !this.steps.includes(THROUGH) && this.root.fields.includes(this.steps.join(""));
   }
 
   /** As C would write it. */

@@ -15,7 +15,7 @@ const ONLY_BORROWS: LibraryFunction = { role: Role.Borrows, releaser: "", nonNul
 
 export class AnnotatedUnit {
   readonly shapes: Shapes;
-  readonly statics = new Place({ id: 0, kind: RootKind.Static, name: "" });
+  readonly statics = new Place({ id: 0, kind: RootKind.Static, name: "", fields: [] });
   /** It grows as they are lowered. */
   readonly functions: Set<Global>;
   private readonly problems = new Map<Global, string[]>();

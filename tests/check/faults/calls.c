@@ -95,3 +95,13 @@ void returns_by_value(int keeps) {
   struct text text = new_text();
   if (!keeps) free(text.bytes);
 } // leak
+
+static void *setting;
+static void configure(int key, ...) {
+  __builtin_va_list list;
+  __builtin_va_start(list, key);
+  setting = __builtin_va_arg(list, void *);
+  __builtin_va_end(list);
+}
+
+void hands_over_as_a_variable_argument(void) { configure(1, malloc(8)); }

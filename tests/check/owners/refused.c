@@ -107,3 +107,16 @@ void trusts_an_old_borrow(List *list, Node *OWNED NULLABLE spare) {
   list->head = spare;
   if (!first) list->head = NULL; // owner-leak
 }
+
+void overwrites_some_element(int index) {
+  Node *OWNED NULLABLE few[2] = {make(), NULL};
+  few[index] = NULL; // owner-leak
+  destroy(few[0]), destroy(few[1]);
+}
+
+void overwrites_in_a_long_array(void) {
+  Node *OWNED NULLABLE many[100] = {0};
+  if (!many[5]) many[5] = make();
+  many[5] = NULL; // owner-leak
+  UNSAFE return;
+}

@@ -19,6 +19,8 @@ const IDIOMS = [
   'if (!A) {|t = calloc(1, sizeof *t);|if (!t) abort();|t->name = strdup("new");|if (!t->name) abort();|A = t;|}',
   "if (A) {|char *OWNED name = realloc(A->name, 64);|if (name) A->name = name;|}",
   "drop(&A);|grow(&A);",
+  "if (!A) {|A = make(1);|}",
+  "if (!A) {|A = B;|B = NULL;|}",
   "swap(&A, &B);",
   "if (A) prune(A);",
   "look(A);",
@@ -83,7 +85,7 @@ class Writer {
     );
     const lines = idiom.replace(/\b[ABPQX]\b/g, (letter) => names[letter]).split("|");
     const all = guards.length === 0 ? lines : [`if (${guards.join(" && ")}) {`, ...lines, "}"];
-    return random.oneIn(8) ? this.spoil(all) : all;
+    return random.oneIn(5) ? this.spoil(all) : all;
   }
 
   private place(): Place {
@@ -125,7 +127,7 @@ export function generateScenario(random: Random, number: number): string {
     `static Node *NULLABLE callee_${number}(Box *box, Node *NULLABLE p, Node *OWNED NULLABLE *place) {`,
     ...locals,
     "Node *NULLABLE q = box->root, *OWNED NULLABLE *link = place;",
-    ...inner.statements(random.below(3)),
+    ...inner.statements(random.below(2)),
     `done: return ${random.pick(["NULL", "box->root", "*place", "p", "q"])};`,
     "}",
     `static void scenario_${number}(void) {`,
@@ -134,7 +136,7 @@ export function generateScenario(random: Random, number: number): string {
     "fill_box(&x), fill_box(&y);",
     "Node *OWNED NULLABLE a = make(3), *OWNED NULLABLE b = flip() ? make(2) : NULL;",
     "Node *NULLABLE p = a, *NULLABLE q = x.root, *OWNED NULLABLE *link = &y.root;",
-    ...outer.statements(2 + random.below(6)),
+    ...outer.statements(1 + random.below(4)),
     `done: ${lastUse}`,
     "destroy(a), destroy(b), drop_box(&x), drop_box(&y);",
     "}",
