@@ -18,7 +18,7 @@ import { type Entrance, enterAt } from "./transfer.ts";
 
 /** How much inlining may add to one version, in rough machine instructions. */
 const ROOM = 1000;
-const MANAGED_ROOM = 3000;
+const MANAGED_ROOM = 1500;
 /** Each round frees the cells that those of the one before held. */
 const SINKING_ROUNDS = 3;
 

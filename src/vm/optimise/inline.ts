@@ -22,10 +22,12 @@ export const DEEPEST_INLINING = 6;
 /** The largest callee for a call that is barely hot, and for one as hot as any in the version. */
 const SIZES = { least: 30, most: 200 };
 /** A script's code is mostly guards that inlining makes redundant, and its calls cost more. */
-const MANAGED_SIZES = { least: 120, most: 700 };
+const MANAGED_SIZES = { least: 80, most: 500 };
 /** As shares of the runs of the version's hottest block. */
 const BARELY_HOT = 0.005;
 const FULLY_HOT = 0.2;
+/** A callee whose own optimised code has grown past this does much for each call, and is left apart. */
+const LARGEST_OPTIMISED_CALLEE = 700;
 const LARGEST_FRAME = 512;
 /** A call that has had more than two callees must seldom have met a new one. */
 const RUNS_PER_STRANGER = 8;
@@ -130,7 +132,8 @@ function canInline(callee: Routine, call: Signature, path: readonly Routine[]): 
 function choose(compilation: Compilation, callee: Routine, { heat }: Site): Speculation[] {
   const { least, most } = callee.target.unit.module.isManaged ? MANAGED_SIZES : SIZES;
   const limit = Math.min(least + (most - least) * Math.min(heat / FULLY_HOT, 1), compilation.room);
-  if (compilation.sizeThatRan(callee) > limit) return [];
+  const isLarge = (callee.entry?.size ?? 0) > LARGEST_OPTIMISED_CALLEE;
+  if (isLarge || compilation.sizeThatRan(callee) > limit) return [];
   const speculation = new Speculation(compilation, callee, ENTRY);
   if (speculation.size > limit) return [];
   compilation.include(speculation);
