@@ -23,7 +23,7 @@ import { makefiles } from "./makefiles.ts";
 import { owners } from "./owners/suite.ts";
 import { programs } from "./programs.ts";
 import { report, runCases } from "./runner.ts";
-import { tiers } from "./tiers/suite.ts";
+import { bytecode, tiers } from "./tiers/suite.ts";
 import { torture } from "./torture.ts";
 
 const SUITES: Record<string, Suite> = {
@@ -43,6 +43,7 @@ const SUITES: Record<string, Suite> = {
   owners,
   tiers,
 };
+const TARGETS = [...TEST_TARGETS, bytecode()];
 const ROOT = join(import.meta.dirname, "../..");
 
 const commandLine = new Command("npm run suite --")
@@ -51,9 +52,7 @@ const commandLine = new Command("npm run suite --")
   .option("--cc <command>", "spawn this compiler instead of keeping Quern loaded")
   .option("--flags <flags>", "extra flags for the compiler under test", "")
   .addOption(
-    new Option("--target <name>", "build for this target").choices(
-      TEST_TARGETS.map(({ name }) => name),
-    ),
+    new Option("--target <name>", "build for this target").choices(TARGETS.map(({ name }) => name)),
   )
   .addOption(new Option("--memory <mode>", "how scripts free memory").choices(MEMORY_MODES))
   .option("--levels <levels>", "optimisation levels, separated by commas (default: 0,2)")
@@ -64,7 +63,7 @@ const commandLine = new Command("npm run suite --")
   .option("-j, --jobs <count>", "cases to run at once", String(availableParallelism()))
   .parse();
 const options = commandLine.opts();
-const target = TEST_TARGETS.find(({ name }) => name === options.target) ?? HOST;
+const target = TARGETS.find(({ name }) => name === options.target) ?? HOST;
 
 function parseSeeds(range: string): number[] {
   const match = /^(\d+)(?:-(\d+))?$/.exec(range);

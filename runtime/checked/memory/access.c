@@ -4,10 +4,10 @@
 /* In unchecked code's way, this many initialised bytes in a row end what a pointer leads to. */
 enum { LONGEST_GAP = 32 };
 
-static inline bool is_clean(const uint8_t *shadow, size_t size) {
-  enum { SHORT = 64 };
+enum { SHORT_RANGE = 64 };
 
-  if (size > SHORT) return shadow[0] == 0 && memcmp(shadow, shadow + 1, size - 1) == 0;
+static inline __attribute__((always_inline)) bool is_clean(const uint8_t *shadow, size_t size) {
+  if (size > SHORT_RANGE) return shadow[0] == 0 && memcmp(shadow, shadow + 1, size - 1) == 0;
   if (size < 8) return (*(const loose_word *)shadow & ~(UINT64_MAX << size * 8)) == 0;
   uint64_t bits = *(const loose_word *)(shadow + size - 8);
   for (size_t index = 0; index < size - 8; index += 8)
@@ -15,8 +15,8 @@ static inline bool is_clean(const uint8_t *shadow, size_t size) {
   return bits == 0;
 }
 
-/* Returns whether all of it is initialised too. */
-static inline bool examine(const void *start, size_t size, bool writes, const struct site *site) {
+static NOINLINE bool examine_fully(const void *start, size_t size, bool writes,
+                                   const struct site *site) {
   size_t length = tracked_length(start, size);
   if (length == 0 && size > 0 && is_nowhere(start))
     __report_access(start, size, writes, start, site);
@@ -25,6 +25,18 @@ static inline bool examine(const void *start, size_t size, bool writes, const st
   const uint8_t *fault = memchr(shadow, FORBIDDEN, length);
   if (fault) __report_access(start, size, writes, (const char *)start + (fault - shadow), site);
   return false;
+}
+
+/* A shadow of zeros means the same whether the memory is tracked or not. */
+static inline __attribute__((always_inline)) bool is_short_and_clean(const void *start,
+                                                                     size_t size) {
+  return size <= SHORT_RANGE && is_clean(shadow_of(start), size);
+}
+
+/* Requires it to be accessible, and returns whether all of it is initialised too. */
+static inline __attribute__((always_inline)) bool examine(const void *start, size_t size,
+                                                          bool writes, const struct site *site) {
+  return is_short_and_clean(start, size) || examine_fully(start, size, writes, site);
 }
 
 void __require_accessible(const void *start, size_t size, bool writes, const struct site *site) {
@@ -37,6 +49,7 @@ bool __is_initialised(const void *start, size_t size) {
 
 /* Whichever fault comes first is the one reported. */
 void __require_initialised(const void *start, size_t size) {
+  if (is_short_and_clean(start, size)) return;
   size_t length = tracked_length(start, size);
   if (length > 0 && is_clean(shadow_of(start), length)) return;
   const char *byte = start;
@@ -73,6 +86,7 @@ PUBLIC void __checked_span(const void *start, size_t size, const struct site *si
 }
 
 void __checked_entrusts(const void *start) {
+  if (is_short_and_clean(start, LONGEST_GAP)) return;
   const char *byte = start;
   for (size_t gap = 0; gap < LONGEST_GAP && is_tracked(byte);) {
     uint8_t *shadow = shadow_of(byte);

@@ -117,6 +117,7 @@ take_frame(struct pool *pool, size_t size, size_t alignment) {
   if (!frame) {
     frame = queue->first;
     queue->first = frame->newer;
+    __builtin_prefetch(frame->newer);
     queue->bytes -= sizeof *frame + frame->size;
   }
   char *bytes = (char *)align_up((uintptr_t)(frame + 1), alignment);

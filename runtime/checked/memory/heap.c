@@ -30,8 +30,18 @@ static struct {
 static int lock;
 THREAD_LOCAL int __leaks_excused;
 
+/* The bundled C library has the first, and glibc the second. */
+#pragma weak __process
+extern PUBLIC __attribute__((weak)) char __libc_single_threaded;
+
+static inline bool is_only_thread(void) {
+  if (&__process) return !__process.is_threaded;
+  return &__libc_single_threaded && __libc_single_threaded;
+}
+
 void __heap_lock(void) {
-  while (HAS_THREADS && __atomic_exchange_n(&lock, 1, __ATOMIC_ACQUIRE)) KERNEL(sched_yield);
+  if (is_only_thread()) return;
+  while (__atomic_exchange_n(&lock, 1, __ATOMIC_ACQUIRE)) KERNEL(sched_yield);
 }
 
 void __heap_unlock(void) {

@@ -69,13 +69,20 @@ static void start_process(int count, char **arguments) {
 __attribute__((section(".preinit_array"),
                used)) static void (*const start_entry)(int, char **) = start_process;
 
+static bool ignores_leaks;
+
+/* For a module that was compiled with -fno-sanitize=leak. */
+PUBLIC void __checked_ignore_leaks(void) {
+  ignores_leaks = true;
+}
+
 static bool wants_leaks(void) {
   static const char *const variables[] = {"QUERN_CHECKED", "ASAN_OPTIONS", "LSAN_OPTIONS"};
   for (size_t index = 0; index < LENGTH_OF(variables); index++) {
     const char *options = getenv(variables[index]);
     if (options && strstr(options, "detect_leaks=0")) return false;
   }
-  return true;
+  return !ignores_leaks;
 }
 
 /* Another thread could be holding a block in a register, or moving it from place to place. */

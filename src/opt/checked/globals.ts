@@ -12,6 +12,7 @@ import {
 } from "../../ir/module.ts";
 import { scalarSignature } from "../../ir/signature.ts";
 import { Type } from "../../ir/types.ts";
+import { Check } from "./checks.ts";
 import { declareRoutine, Routine } from "./runtime.ts";
 import type { SiteTable } from "./sites.ts";
 
@@ -56,9 +57,10 @@ export class StaticVariables {
   }
 
   /** Has the module introduce itself to the runtime, with its variables if they are to be padded. */
-  register(pads: boolean): void {
+  register(checks: number): void {
     const { module } = this;
     const { pointerSize } = module.target;
+    const pads = (checks & Check.Address) !== 0;
     const padded = [...this.variables].filter(([{ kind }]) => pads && kind === GlobalKind.Data);
     // A link to the next module, the records, and one of zeros.
     const bytes = new Uint8Array((1 + (padded.length + 1) * Field.Count) * pointerSize);
@@ -86,6 +88,9 @@ export class StaticVariables {
     table.alignment = pointerSize;
     module.constructors.push({ global: this.caller("add_module", table), priority: PRIORITY });
     module.destructors.push({ global: this.caller("remove_module", table), priority: PRIORITY });
+    if (checks & Check.Leak) return;
+    const { id } = declareRoutine(module, "ignore_leaks", Routine.Plain);
+    module.constructors.push({ global: id, priority: PRIORITY });
   }
 
   /** A name for this module's own definition, even if another module's takes its place. */

@@ -29,7 +29,7 @@ export function instrument(module: Module, request: CheckRequest, options: Optim
     checkFunction(new FunctionContext(module, body, options), { sites, statics, callees });
   }
   callees.defineMarkers(sites.global);
-  if (request.checks & Check.Memory) statics.register((request.checks & Check.Address) !== 0);
+  if (request.checks & Check.Memory) statics.register(request.checks);
   sites.finish();
 }
 

@@ -15,7 +15,7 @@ import type { Answer, Request } from "./thread.ts";
 const RUN_SECONDS = 300;
 
 /** Its programs run in a process of their own, with these flags. */
-function bytecode(flags: string[] = []): TestTarget {
+export function bytecode(flags: string[] = []): TestTarget {
   const launch = (command: string[]): string[] => {
     const words = WASM.launch(command);
     return words.toSpliced(words.indexOf("--"), 0, ...flags);
