@@ -95,8 +95,6 @@ function checkRequest(session: Session): void {
   }
   if (job.isForVm && !(job.usesStartFiles && job.usesLibc))
     throw new QuernError("bytecode always runs on the bundled libc and its start-up code");
-  if (job.isForVm && session.checks !== 0)
-    throw new QuernError("bytecode cannot hold the checks of --checked; use --target wasm32-wasi");
   if (job.isForVm && (job.linkKind === "shared" || job.linkKind === "library"))
     throw new QuernError("bytecode has no libraries but archives; use --target wasm32-wasi");
   if (job.product !== "linked" && sources.length === 0) {

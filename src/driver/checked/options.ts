@@ -33,6 +33,7 @@ export function checksOf(job: Job, libc: LibcChoice): number {
 /** A shared library counts on the program to hold the runtime. */
 export function checkedRuntime({ job, toolchain, checks }: Session): string[] {
   if (checks === 0 || job.linkKind === "shared" || job.linkKind === "relocatable") return [];
+  if (job.hasScript) throw new QuernError("only C can be checked; scripts have no such faults");
   const names = runtimeArchives((checks & Check.Memory) !== 0);
   const archives = names.map((name) => toolchain.runtimeFile(name));
   const whole = ["--whole-archive", ...archives, "--no-whole-archive"];

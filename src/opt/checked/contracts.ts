@@ -82,7 +82,7 @@ const CONTRACTS: readonly (readonly [names: string, contract: string])[] = [
   ["bsearch", "ignores($0) holds($1,$2*$3)"],
   ["pthread_setspecific", "ignores($1)"],
   ["pthread_create", "ignores($3)"],
-  ["makecontext swapcontext setcontext sigaltstack", "switches_stacks()"],
+  ["makecontext swapcontext setcontext", "switches_stacks()"],
 ];
 
 /** Their blocks start uninitialised. */
