@@ -28,7 +28,7 @@ export function buildBytecode(files, options = {}) {
 }
 
 /** Runs bytecode or a module on this thread. Gives how it ended, and all that it printed. */
-export function runHere(program, tiers = TIERS.interpreter, task = {}) {
+export function runHere(program, tiers = TIERS.interpreter, task = {}, run = runProgram) {
   let output = "";
   const streams = keptStreams(new Uint8Array(0), (_, bytes) => {
     output += Buffer.from(bytes).toString();
@@ -47,5 +47,5 @@ export function runHere(program, tiers = TIERS.interpreter, task = {}) {
     settings,
     ...task,
   };
-  return { ...runProgram(whole, new NodeSystem(streams), platform), output };
+  return { ...run(whole, new NodeSystem(streams), platform), output };
 }

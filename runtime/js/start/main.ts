@@ -24,6 +24,7 @@ import { startStack } from "./stack.ts";
 
 /** The compiled program. @symbol js.main @throws @collects */
 declare function runModules(): void;
+declare function exit(status: int32): never;
 
 /** Node's status when a module still awaits something that can never come. */
 const UNSETTLED_STATUS = 13;
@@ -47,8 +48,14 @@ export function startProgram(_count: int32, values: Pointer): int32 {
   return status;
 }
 
+/** Whatever jobs and timers are left. */
+export function exitProgram(): never {
+  finishProgram(false);
+  exit(exitCode === NO_EXIT_CODE ? 0 : exitCode);
+}
+
 /** `hasReturned` unless the program ends in the middle of a call. */
-export function finishProgram(hasReturned: boolean): void {
+function finishProgram(hasReturned: boolean): void {
   flushOutput();
   reportHeapStatistics();
   finishManager(hasReturned);

@@ -6,7 +6,6 @@ import {
   addressOf,
   advance,
   type double,
-  type int32,
   isWasm,
   load,
   type Pointer,
@@ -37,9 +36,7 @@ import { setTickRunner } from "../timers/loop.ts";
 import { timeSinceStart } from "../timers/performance.ts";
 import { requireCallback, throwInvalidArgument } from "../timers/task.ts";
 import { executablePath } from "./location.ts";
-import { exitCode, finishProgram, NO_EXIT_CODE, programArguments, setExitCode } from "./main.ts";
-
-declare function exit(status: int32): never;
+import { exitCode, exitProgram, NO_EXIT_CODE, programArguments, setExitCode } from "./main.ts";
 
 const EQUALS_SIGN = 0x3d;
 
@@ -83,8 +80,7 @@ defineProperties(
     },
     exit(code: Value): undefined {
       if (!isNullish(code)) setExitCode(toInt32(code) & 0xff);
-      finishProgram(false);
-      exit(exitCode === NO_EXIT_CODE ? 0 : exitCode);
+      return exitProgram();
     },
     nextTick(callback: Value, ...values: Rest): undefined {
       addTick(requireCallback(callback), asList(values));

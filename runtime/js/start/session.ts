@@ -22,7 +22,7 @@ import { JSPromise, Reaction } from "../promise/promise.ts";
 import { finishTurn } from "../timers/loop.ts";
 import { runRound, timeToNextRound } from "../timers/queue.ts";
 import { runAddition } from "./machine.ts";
-import { reportUncaught } from "./main.ts";
+import { exitProgram, reportUncaught } from "./main.ts";
 
 /** An entry's `Addition`, or an `Event`. A negative time has no end. @symbol host.wait */
 declare function waitForHost(milliseconds: int32, wantsEntry: int32): Pointer;
@@ -105,7 +105,7 @@ function takeTurn(): boolean {
 export function runSession(): void {
   for (;;) {
     try {
-      if (!takeTurn()) return;
+      if (!takeTurn()) exitProgram();
     } catch (exception) {
       if (isInterrupted() !== 0) printErrorLine("Interrupted");
       else reportUncaught(exception as Value);

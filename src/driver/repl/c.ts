@@ -13,7 +13,7 @@ import {
 import { showValue } from "../../front/c/interactive/show.ts";
 import { lower } from "../../front/c/lower/lower.ts";
 import { preprocess } from "../../front/c/preprocess/preprocess.ts";
-import type { Ending, SandboxTask, System } from "../../host/system.ts";
+import type { Ending, SandboxTask } from "../../host/system.ts";
 import { Attribute, GlobalKind, Linkage, type Module } from "../../ir/module.ts";
 import { optimizeModule } from "../../opt/optimize.ts";
 import { Diagnostics } from "../../source/diagnostics.ts";
@@ -57,7 +57,6 @@ interface Attempt {
 
 export function runCSession(
   task: SandboxTask,
-  system: System,
   platform: Platform,
   session: Session,
   conversation: Conversation,
@@ -72,12 +71,9 @@ export function runCSession(
     if (conversation.prompter.isInterrupted()) throw new Interruption();
   };
   const imports = { [POLL_IMPORT.module]: { [POLL_IMPORT.name]: poll } };
-  const withInput: System = Object.create(system, {
-    streams: { value: system.streams.with(0, conversation.asInput(system.streams[0])) },
-  });
   return runInMachine(
     task,
-    withInput,
+    conversation.system,
     platform,
     linkImage(request, platform),
     { imports },

@@ -2,7 +2,7 @@
 import { ManagedBuilder, managedSignature } from "../../front/ts/managed.ts";
 import { asExpressionIfObject, isCompleteScript } from "../../front/ts/parse/entry.ts";
 import type { FileReader } from "../../host/host.ts";
-import type { Ending, SandboxTask, System } from "../../host/system.ts";
+import type { Ending, SandboxTask } from "../../host/system.ts";
 import { Func } from "../../ir/function.ts";
 import { GlobalKind } from "../../ir/module.ts";
 import { Type } from "../../ir/types.ts";
@@ -27,11 +27,10 @@ enum SessionEvent {
 
 export function runScriptSession(
   task: SandboxTask,
-  system: System,
   runtime: LinkedRuntime,
   conversation: Conversation,
 ): Ending {
-  return runGuest(task, system, runtime, (additions) => {
+  return runGuest(task, conversation.system, runtime, (additions) => {
     const session = new ScriptSession(additions, runtime.platform.host, conversation);
     return { program: addLoop(additions), evaluator: session.evaluator, session };
   });

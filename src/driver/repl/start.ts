@@ -55,6 +55,6 @@ export function runRepl(task: SandboxTask, system: System, platform: Platform, h
   const { job, language, link } = (task.settings as ReplSettings).repl;
   const conversation = new Conversation(prompterOf(link), system);
   return language === "c"
-    ? runCSession(task, system, platform, new Session(Job.copyOf(job), host), conversation)
-    : runScriptSession(task, system, new LinkedRuntime(platform), conversation);
+    ? runCSession(task, platform, new Session(Job.copyOf(job), host), conversation)
+    : runScriptSession(task, new LinkedRuntime(platform), conversation);
 }

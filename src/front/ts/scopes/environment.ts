@@ -111,19 +111,39 @@ export function describeEnvironment(analysis: Analysis, innermost: Scope): Envir
   return { description: JSON.stringify(description), variables };
 }
 
+function damaged(): never {
+  throw new QuernError("the description of the variables around this text is damaged");
+}
+
 function named<Tag extends number>(tags: Record<string, Tag | string>, name: string): Tag {
   const tag = tags[name];
-  if (typeof tag !== "number") throw new QuernError(`there is no kind of scope '${name}'`);
-  return tag;
+  return typeof tag === "number" ? tag : damaged();
+}
+
+/** To the reader of bytecode a description is a string like any other, so it is checked here. */
+function readDescription(text: string): Description {
+  try {
+    const description: Description = JSON.parse(text);
+    const isSound = description.scopes.every(({ variables }) =>
+      variables.every(({ name, methods }) => typeof name === "string" && methods !== null),
+    );
+    return isSound ? description : damaged();
+  } catch {
+    return damaged();
+  }
 }
 
 /** Leaves the walker in the innermost scope. Gives the variables, in the order of their boxes. */
 export function rebuildEnvironment(walker: Walker, text: string): Binding[] {
-  const { isStrict, scopes }: Description = JSON.parse(text);
+  const { isStrict, scopes } = readDescription(text);
   const variables: Binding[] = [];
   const links: (() => void)[] = [];
   const link = (binding: Binding, { target, methods }: VariableDescription): void => {
-    if (target !== undefined) binding.target = variables[target];
+    if (binding.kind === BindingKind.Import) damaged();
+    if (binding.kind === BindingKind.Member) {
+      binding.target = variables[target ?? -1] ?? damaged();
+      if (binding.target.name !== CONTAINER) damaged();
+    }
     if (methods === undefined) return;
     const rebuilt: PrivateMethods = { isStatic: false };
     for (const role of METHOD_ROLES) rebuilt[role] = variables[methods[role] ?? -1];
