@@ -7,6 +7,7 @@ import type { Random } from "../abi/random.ts";
 /**
  * Statements are separated by `|`. `A` and `B` stand for owning places, `P` and `Q` for borrows,
  * and `X` for a box. `t` is a spare owner, `s` a borrowed string and `link` a borrowed place.
+ * A spoilt idiom may give up as if memory had run out, which is no fault, and so exits with 0.
  */
 const IDIOMS = [
   "destroy(A);|A = NULL;",
@@ -16,7 +17,7 @@ const IDIOMS = [
   "t = A;|if (t) {|A = t->right;|destroy(t->left);|free(t->name);|free(t);|}",
   "t = make(0);|destroy(t->right);|t->right = A;|A = t;",
   "if (A && A->left) {|t = A->left;|A->left = t->right;|t->right = A;|A = t;|}",
-  'if (!A) {|t = calloc(1, sizeof *t);|if (!t) abort();|t->name = strdup("new");|if (!t->name) abort();|A = t;|}',
+  'if (!A) {|t = calloc(1, sizeof *t);|if (!t) _Exit(0);|t->name = strdup("new");|if (!t->name) _Exit(0);|A = t;|}',
   "if (A) {|char *OWNED name = realloc(A->name, 64);|if (name) A->name = name;|}",
   "drop(&A);|grow(&A);",
   "if (!A) {|A = make(1);|}",
@@ -42,7 +43,7 @@ const IDIOMS = [
   "{|Box moved = X;|look(moved.root);|X = moved;|}",
   "drop_box(&X);|fill_box(&X);",
   "{|__attribute__((cleanup(drop))) Node *OWNED NULLABLE brief = make(1);|P = brief;|look(P);|P = NULL;|}",
-  '{|Node local = {.name = strdup("local")};|if (!local.name) abort();|P = &local;|P = Q;|free(local.name);|}',
+  '{|Node local = {.name = strdup("local")};|if (!local.name) _Exit(0);|P = &local;|P = Q;|free(local.name);|}',
   "renew_kept();",
   "if (flip()) goto done;",
 ];
