@@ -17,6 +17,9 @@ void __checked_start(void) {
   static bool has_started;
   if (has_started) return;
   has_started = true;
+  /* Until `start_process`: the C library keeps some early blocks in memory that becomes read-only.
+   */
+  __leaks_excused++;
   __arena_map();
   __shadow_map();
   if (!HAS_THREADS) return;
@@ -62,6 +65,7 @@ static void start_process(int count, char **arguments) {
   stack_top = arguments;
 #endif
   count_thread();
+  __leaks_excused--;
   watch_threads();
   __catch_crashes();
 }

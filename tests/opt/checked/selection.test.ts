@@ -33,6 +33,7 @@ describe("the checks of a build", () => {
     ["-fsanitize=address,undefined --libc=bundled", "aoul"],
     ["-fsanitize=address -fsanitize=undefined --libc=system", "aol"],
     ["-fsanitize=address --libc=bundled -static", "al"],
+    ["-fsanitize=address --libc=system -static", "al"],
     ["-fsanitize=undefined -fno-sanitize-recover=all", "o"],
     ["-fsanitize=leak -no-pie", "l"],
     ["--checked --libc=bundled -fno-sanitize=signed-integer-overflow,vptr,leak", "au"],
