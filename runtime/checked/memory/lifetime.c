@@ -59,8 +59,9 @@ static void watch_threads(void) {
 
 static void start_process(int count, char **arguments) {
 #ifdef __wasi__
-  extern const char __stack_high[];
-  stack_top = __stack_high;
+  /* The data's start, which in the VM is above the interpreter's frames too. */
+  extern const char __global_base[];
+  stack_top = __global_base;
 #else
   stack_top = arguments;
 #endif
