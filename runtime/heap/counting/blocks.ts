@@ -1,7 +1,7 @@
 /**
- * Each cell is a block from `malloc`, after its header. Small ones that are freed wait, cleared, on a
- * list for their size, where compiled code takes them with no call. A spare's first word is the next
- * one, and its count is how many bytes the list holds from it on.
+ * Each cell is a block from `malloc`, after its header. Small ones that are freed wait, cleared, on
+ * a list for their size, where compiled code takes them with no call. A spare's first word is the
+ * next one, and its count is how many bytes the list holds from it on.
  */
 import {
   addressOf,

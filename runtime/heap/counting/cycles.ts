@@ -2,7 +2,8 @@
  * Frees cycles by trial deletion, after Bacon and Rajan. A cycle can only die when one of its cells
  * loses a reference and keeps others, which makes that cell a *suspect*. A trial takes from the
  * counts all references among what the suspects reach. A cell that still has a count is held from
- * outside, so it and all that it reaches are acquitted, and get their counts back. The rest is dead.
+ * outside, so it and all that it reaches are acquitted, and get their counts back. The rest is
+ * dead.
  *
  * It needs no roots, so it can run wherever the counts are right.
  */
@@ -13,8 +14,6 @@ import { readWord, sizeOfCell, WORD, WordStack, writeWord } from "../words.ts";
 import { recycle } from "./blocks.ts";
 import {
   COUNT_MASK,
-  MASKED_SIZE,
-  taggedFieldsOf,
   cellIn,
   childSlotBefore,
   FLAG_MASK,
@@ -24,8 +23,10 @@ import {
   isGrey,
   lastChildSlot,
   layoutAt,
+  MASKED_SIZE,
   readCount,
   readMarks,
+  taggedFieldsOf,
   UNSUSPECTED,
   writeCount,
   writeMarks,

@@ -41,7 +41,10 @@ export const FLAG_MASK = 7;
 /** Every word of a cell past this is a tagged one, up to its items. */
 export const MASKED_SIZE = 64 * WORD;
 
-/** Whether it names a cell that has a count. `malloc` gives nothing below the executable. @inline */
+/**
+ * Whether it names a cell that has a count. `malloc` gives nothing below the executable.
+ * @inline
+ */
 export function isCounted(word: int): boolean {
   if (isWasm) return namesCell(word) && word > addressOf(symbolAddress("__heap_base"));
   else return namesCell(word) && word > addressOf(symbolAddress("_end"));
@@ -77,7 +80,10 @@ export function layoutAt(cell: int): Layout {
   return layoutNamedBy(readWord(cell));
 }
 
-/** A bit for each tagged word before a cell's items, within `MASKED_SIZE`. The first is its layout. @inline */
+/**
+ * A bit for each tagged word before a cell's items, within `MASKED_SIZE`. The first is its layout.
+ * @inline
+ */
 export function taggedFieldsOf(layout: Layout): int {
   const all = layout.size < MASKED_SIZE ? (1 << (layout.size >> 3)) - 1 : -1;
   return all & ~layout.rawWords;

@@ -11,7 +11,10 @@ const RECENT_SHAPES = 256;
 
 /** The words of `extraArguments` have counts, until they are written again or the turn ends. */
 let extraArgumentCount: int = 0;
-/** The arguments of calls that took their callers' frames; see src/opt/managed/counting/tail-calls.ts. */
+/**
+ * The arguments of calls that took their callers' frames; see
+ * src/opt/managed/counting/tail-calls.ts.
+ */
 const handedOver = new WordStack();
 /** Or a loop that builds and drops one object at a time would make each shape anew. */
 const recentShapes = new ValueList(RECENT_SHAPES);
@@ -34,7 +37,10 @@ export function releaseExtraArguments(): void {
   extraArgumentCount = 0;
 }
 
-/** Every call that was handed anything has ended by the time the stack is shallow. @noinline @neverDrops */
+/**
+ * Every call that was handed anything has ended by the time the stack is shallow.
+ * @noinline @neverDrops
+ */
 export function needsTailCall(): boolean {
   if (unlikely(!handedOver.isEmpty) && !isStackUsedPast(1)) releaseHandedOver();
   return isStackUsedPast(2);

@@ -1,7 +1,7 @@
 /**
- * Weak references. An item of a weak list is a *link*, which holds its target's address and no count.
- * A target has a flag, and a table leads from it to the chain of its links, so that its death clears
- * them at once. An ephemeron's value is in the link of its key.
+ * Weak references. An item of a weak list is a *link*, which holds its target's address and no
+ * count. A target has a flag, and a table leads from it to the chain of its links, so that its
+ * death clears them at once. An ephemeron's value is in the link of its key.
  */
 import {
   addressOf,

@@ -15,6 +15,7 @@ import {
   valueFromBits,
 } from "../../system.ts";
 import type { ValueList } from "../cell.ts";
+import { reportExhaustion } from "../messages.ts";
 import { CELL_TAG } from "../values.ts";
 import { readWord, WORD, writeWord } from "../words.ts";
 import { clearSuspicion, suspect } from "./cycles.ts";
@@ -48,7 +49,11 @@ export function copyValues(
 export function fillValues(list: ValueList, from: int, to: int, value: Value): void {
   const items = addressOf(itemsOf(list));
   const word = bitsOf(value);
-  if (isCounted(word) && to > from) writeCount(word - CELL_TAG, readCount(word - CELL_TAG) + to - from);
+  if (isCounted(word) && to > from) {
+    const count = readCount(word - CELL_TAG);
+    if ((count & COUNT_MASK) + to - from > COUNT_MASK) reportExhaustion();
+    writeCount(word - CELL_TAG, count + to - from);
+  }
   for (let slot = items + from * WORD; slot < items + to * WORD; slot += WORD) {
     const old = readWord(slot);
     writeWord(slot, word);
@@ -56,7 +61,10 @@ export function fillValues(list: ValueList, from: int, to: int, value: Value): v
   }
 }
 
-/** Gives a dense array another list. If the old one is about to die, the counts go along. @noinline */
+/**
+ * Gives a dense array another list. If the old one is about to die, the counts go along.
+ * @noinline
+ */
 export function moveItemsTo(array: JSArray, list: ValueList): void {
   if (hasOneReference(bitsOf(array.items))) {
     memmove(itemsOf(list), itemsOf(array.items), array.length * WORD);

@@ -1,7 +1,7 @@
 /**
  * When to look for cycles, and when to give memory back. A trial costs what it frees and what it
- * acquits, so the next one waits until the heap has grown in proportion to the latter: the work stays
- * linear in what the program allocates, however large a live graph the suspects lead to.
+ * acquits, so the next one waits until the heap has grown in proportion to the latter: the work
+ * stays linear in what the program allocates, however large a live graph the suspects lead to.
  */
 import { cString, type int, max, min, unlikely } from "../../system.ts";
 import { Clock, MILLISECOND, readClock } from "../clock.ts";
@@ -15,7 +15,9 @@ import { acquittedBytes, collectCycles, convictedBytes, suspects } from "./cycle
 import { forgetRecentShapes } from "./kept.ts";
 
 const LEAST_ALLOWANCE = 256 * KILOBYTE;
-/** Cycles die even if the heap does not grow, so a trial follows this many heaps of other garbage. */
+/**
+ * Cycles die even if the heap does not grow, so a trial follows this many heaps of other garbage.
+ */
 const LONGEST_WAIT = 64;
 /** A heap that halves gives its pages back at once if that is worth this much. */
 const LEAST_RETURNED = 32 * MEGABYTE;
@@ -66,7 +68,10 @@ export function isTrialOverdue(): boolean {
   return unlikely(freedBytes > overdueAt);
 }
 
-/** A cell may be freed in the middle of a change to others, so the trial is left to an allocation. @cold */
+/**
+ * A cell may be freed in the middle of a change to others, so the trial is left to an allocation.
+ * @cold
+ */
 export function hastenTrial(): void {
   overdueAt = freedBytes + (heapBytes + MEGABYTE) * LONGEST_WAIT;
   nextTrialAt = 0;
@@ -111,19 +116,19 @@ export function holdTrial(comingBytes: int): void {
     trials.add(start);
     cyclicBytes += convictedBytes;
     scannedBytes += acquittedBytes;
-    // A program whose trials find little can wait longer for the next.
-    const isFruitful = convictedBytes > acquittedBytes >> 3;
-    allowance += isStressed
-      ? acquittedBytes >> 5
-      : isFruitful
-        ? acquittedBytes >> 1
-        : 2 * acquittedBytes;
+    allowance += allowanceEarned();
   }
   const heapLimit = findHeapLimit();
   const needed = heapBytes - spareBytes() + comingBytes;
   if (needed > heapLimit) reportExhaustion();
   nextTrialAt = heapBytes + comingBytes + min(allowance, heapLimit - needed + (heapLimit >> 5));
   overdueAt = freedBytes + (heapBytes + MEGABYTE) * LONGEST_WAIT;
+}
+
+/** A program whose trials find little can wait longer for the next. */
+function allowanceEarned(): int {
+  if (isStressed) return acquittedBytes >> 5;
+  return convictedBytes > acquittedBytes >> 3 ? acquittedBytes >> 1 : 2 * acquittedBytes;
 }
 
 /** The program has nothing to do until `due`. A trial may take what it has slept since the last. */

@@ -9,9 +9,9 @@ import {
   layoutOf,
   likely,
   min,
-  trailingZeros,
   type Pointer,
   reinterpret,
+  trailingZeros,
   unlikely,
   valueFromBits,
 } from "../../system.ts";
@@ -24,20 +24,27 @@ import { clearSuspicion, suspect } from "./cycles.ts";
 import {
   COUNT_MASK,
   cellIn,
-  MASKED_SIZE,
-  taggedFieldsOf,
   FLAG_MASK,
   HAS_ATTACHMENT,
   IS_WEAK_TARGET,
   isCounted,
   layoutAt,
+  MASKED_SIZE,
   readCount,
   readMarks,
+  taggedFieldsOf,
   writeCount,
   writeMarks,
 } from "./header.ts";
 import { clearLinksTo, detachLink } from "./links.ts";
-import { hastenTrial, isTrialOverdue, noteFreed, noteGrowth, noteShrinking, prepareForGrowth } from "./pace.ts";
+import {
+  hastenTrial,
+  isTrialOverdue,
+  noteFreed,
+  noteGrowth,
+  noteShrinking,
+  prepareForGrowth,
+} from "./pace.ts";
 import { checkUnfreed } from "./verify.ts";
 
 /** @collector */
@@ -64,32 +71,41 @@ export function releaseWords(words: Pointer, count: int): void {
     releaseWord(readWord(addressOf(words) + index * WORD));
 }
 
-/**
- * For a cell whose count is 1, or has its sign. Most that die take no other with them, and are freed
- * here with no registers to save.
- * @noinline @collector
- */
+/** For a cell whose count is 1, or has its sign. @noinline @collector */
 export function releaseSlowly(word: int): void {
   const cell = word - CELL_TAG;
   const count = readCount(cell) & COUNT_MASK;
-  if (count > 1) return suspect(cell, count - 1);
+  if (count > 1) suspect(cell, count - 1);
+  else if (!freeAlone(cell)) freeCells(cell);
+}
+
+/**
+ * Most cells take no other with them, and can be freed with no registers to save. Gives up at the
+ * first sign that this one will, having only emptied some of its fields.
+ * @inline
+ */
+function freeAlone(cell: int): boolean {
   const layout = layoutAt(cell);
-  if (readMarks(cell) !== 0 || isCounted(readWord(cell)) || layout.itemsAreValues) return freeCells(cell);
+  if (readMarks(cell) !== 0 || isCounted(readWord(cell)) || layout.itemsAreValues) return false;
   const size = sizeOfCell(cell, layout);
-  if (size > LARGEST_LISTED_CELL || isTrialOverdue()) return freeCells(cell);
+  if (size > LARGEST_LISTED_CELL || isTrialOverdue()) return false;
   for (let fields = taggedFieldsOf(layout) - 1; fields !== 0; fields &= fields - 1) {
     const slot = cell + trailingZeros(fields) * WORD;
     if (!isCounted(readWord(slot))) continue;
     const childCount = readCount(cellIn(slot));
-    if (childCount <= 1) return freeCells(cell);
+    if (childCount <= 1) return false;
     writeCount(cellIn(slot), childCount - 1);
     writeWord(slot, 0);
   }
   noteFreed(size);
   recycle(cell, size);
+  return true;
 }
 
-/** Takes a reference from a cell. Gives the list of those to free, which it may have joined. @inline */
+/**
+ * Takes a reference from a cell. Gives the list of those to free, which it may have joined.
+ * @inline
+ */
 export function drop(cell: int, condemned: int): int {
   const count = readCount(cell);
   if ((count & COUNT_MASK) <= 1) return condemn(cell, condemned);
@@ -138,6 +154,7 @@ export function detach(cell: int, condemned: int): int {
   if (readWord(cell) === bitsOf(layoutOf(ExternalMemory))) {
     const memory = reinterpret<ExternalMemory>(valueFromBits(cell + CELL_TAG));
     free(memory.data);
+    noteFreed(memory.usedSize);
     noteShrinking(memory.usedSize);
   } else {
     detachLink(cell);

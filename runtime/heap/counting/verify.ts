@@ -1,7 +1,8 @@
 /**
- * `QUERN_GC=verify`. Freed cells are spoilt and kept out of use for a while, so that a second release
- * or a late use shows. At exit, a trace of the heap must find every cell that has not been freed, and
- * exactly as many references to it as it counts. Then the roots are released, and none may be left.
+ * `QUERN_GC=verify`. Freed cells are spoilt and kept out of use for a while, so that a second
+ * release or a late use shows. At exit, a trace of the heap must find every cell that has not been
+ * freed, and exactly as many references to it as it counts. Then the roots are released, and none
+ * may be left.
  */
 import { memset } from "../../js/core/libc.ts";
 import {
@@ -122,7 +123,9 @@ function listSlotsOf(cell: int): void {
   }
 }
 
-/** Takes each reference that can be reached from its cell's count. Gives how many cells there are. */
+/**
+ * Takes each reference that can be reached from its cell's count. Gives how many cells there are.
+ */
 function discountReferences(isExact: boolean): int {
   // The stack grows, and moves, as it is walked.
   for (let place = 0; slots.start + place < slots.top; place += WORD) {

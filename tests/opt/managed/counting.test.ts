@@ -18,7 +18,9 @@ import { SourceMap } from "../../../src/source/source-map.ts";
 import { scratchFolder } from "../../support/oracles.ts";
 import { ROOT } from "../../support/quern.ts";
 
-/** The calls that are left of a function of two references, in order. At -Os no change is in line. */
+/**
+ * The calls that are left of a function of two references, in order. At -Os no change is in line.
+ */
 function callsIn(body) {
   const module = parseModule(`managed counted
     function @make never_drops
@@ -75,12 +77,20 @@ describe("QUERN_GC=verify", () => {
   afterEach(() => vi.restoreAllMocks());
 
   function run(text) {
-    const [source, executable] = ["program.mjs", "program"].map((name) => join(scratchFolder(), name));
+    const [source, executable] = ["program.mjs", "program"].map((name) =>
+      join(scratchFolder(), name),
+    );
     writeFileSync(source, text);
     const job = new Job("build");
     applyFlags(job, ["--memory=rc", "-O0", source]);
-    const session = new Session(job, Object.create(createNodeHost(), { packageFolder: { value: ROOT } }));
-    const inputs = ["--gc-sections", { name: "program.o", contents: compileScripts(session).output }];
+    const session = new Session(
+      job,
+      Object.create(createNodeHost(), { packageFolder: { value: ROOT } }),
+    );
+    const inputs = [
+      "--gc-sections",
+      { name: "program.o", contents: compileScripts(session).output },
+    ];
     const { bytes } = linkProgram(session, inputs, "program", new Diagnostics(new SourceMap()));
     writeFileSync(executable, bytes, { mode: 0o755 });
     return spawnSync(executable, { env: { QUERN_GC: "verify" }, encoding: "utf8" });

@@ -126,5 +126,6 @@ test("the heap's limit counts what lives, in cells and in buffers, and not dead 
   const keeping = (kept) => run([executable, kept], { QUERN_MAX_HEAP: "10" });
   const stderr = "FATAL ERROR: JavaScript heap out of memory\n";
   expect(keeping("nothing")).toEqual(success("0\n"));
-  for (const kept of ["bytes", "list"]) expect(keeping(kept)).toEqual({ status: 134, stdout: "", stderr });
+  for (const kept of ["bytes", "list"])
+    expect(keeping(kept)).toEqual({ status: 134, stdout: "", stderr });
 });

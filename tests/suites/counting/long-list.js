@@ -1,4 +1,4 @@
-// Drops a long list, then one that is a ring, then another list: each must go before the next is whole.
+// Builds and drops long lists, one of which is a ring.
 const count = Number(process.argv[2]);
 const holder = { list: null };
 
@@ -11,7 +11,8 @@ function build(isRing) {
 
 function measure() {
   let length = 1;
-  for (let node = holder.list.next; node !== null && node !== holder.list; node = node.next) length++;
+  for (let node = holder.list.next; node !== null && node !== holder.list; node = node.next)
+    length++;
   return length;
 }
 

@@ -1,4 +1,6 @@
-/** Allocation takes a cleared cell off the list of spares for its size, or else calls the runtime. */
+/**
+ * Allocation takes a cleared cell off the list of spares for its size, or else calls the runtime.
+ */
 import type { Builder } from "../../../ir/builder.ts";
 import type { Value } from "../../../ir/ids.ts";
 import { REF_SIZE } from "../../../ir/managed.ts";

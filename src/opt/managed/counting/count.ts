@@ -3,8 +3,7 @@
  * tracing collector's allocation and barriers. Frames still show their roots, for stack traces and
  * heap snapshots.
  */
-import type { Block, Value } from "../../../ir/ids.ts";
-import { NO_VALUE } from "../../../ir/ids.ts";
+import { NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { Attribute } from "../../../ir/module.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
@@ -70,7 +69,7 @@ function exposeResult({ module, fn, builder }: FunctionContext, call: Value): vo
 
 /** Gives each edge that passes a cell a block of its own, where its count can change. */
 function isolateEdges({ fn, graph }: FunctionContext): void {
-  const blocks: readonly Block[] = graph.blocks();
+  const blocks = graph.blocks();
   const mayBeCell = findMovableReferences(fn, blocks);
   for (const block of blocks) {
     for (let way = 0; way < fn.successorCount(block); way++) {

@@ -1,11 +1,11 @@
 /**
  * Ownership inference: which references in a function need a count of their own.
  *
- * A caller keeps its arguments alive, so parameters need none, and a result or a new cell comes with
- * one. A reference that is read from a cell is *borrowed*: the path that led to it keeps it alive
- * until a drop (see drops.ts) may cut that path. If such a drop is likely while it is live, it is
- * counted from the start, and otherwise only on reaching one. Whatever count lies at the head of the
- * path is given up no sooner than the borrower's last use.
+ * A caller keeps its arguments alive, so parameters need none, and a result or a new cell comes
+ * with one. A reference that is read from a cell is *borrowed*: the path that led to it keeps it
+ * alive until a drop (see drops.ts) may cut that path. If such a drop is likely while it is live,
+ * it is counted from the start, and otherwise only on reaching one. Whatever count lies at the head
+ * of the path is given up no sooner than the borrower's last use.
  */
 import { typesMayAlias } from "../../../ir/access.ts";
 import type { Dominators } from "../../../ir/analysis/dominators.ts";
@@ -26,8 +26,9 @@ export enum Hold {
   Sometimes,
   Owned,
   /**
-   * A slot of the frame owns it, and is emptied when the function returns, if not before. This is for
-   * a range that is too costly to trace, or that overlaps too many others to release at every exit.
+   * A slot of the frame owns it, and is emptied when the function returns, if not before. This is
+   * for a range that is too costly to trace, or that overlaps too many others to release at every
+   * exit.
    */
   Pinned,
 }
@@ -354,7 +355,8 @@ export class Ownership {
     const crowds = this.fn.sideTable(this.fn.blockCount);
     for (const reference of counted.sort((one, other) => one.range.length - other.range.length)) {
       const passed = reference.range.filter(({ last }) => last === NO_VALUE);
-      if (passed.some(({ block }) => crowds[block] === MOST_OVERLAPPING)) reference.hold = Hold.Pinned;
+      if (passed.some(({ block }) => crowds[block] === MOST_OVERLAPPING))
+        reference.hold = Hold.Pinned;
       else for (const { block } of passed) crowds[block]++;
     }
   }

@@ -143,7 +143,8 @@ export class CountPlacer {
       for (let way = 0; way < fn.successorCount(block); way++) {
         const edge = fn.edge(block, way);
         if (entered[fn.edgeTarget(edge)] === value || this.isTakenOnThrow(edge, value)) continue;
-        if (isPinned && frequencies.ofEdge(edge) < RARE * frequencies.ofBlock[range[0].block]) continue;
+        if (isPinned && frequencies.ofEdge(edge) < RARE * frequencies.ofBlock[range[0].block])
+          continue;
         if (isPinned && ++exits > MOST_PINNED_EXITS) continue;
         append(this.leaving, edge, heldAtEnd(block));
       }

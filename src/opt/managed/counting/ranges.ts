@@ -10,7 +10,9 @@ const LONGEST_SHORT_RANGE = 64;
 /** The part of a range that lies in one block. */
 export interface Stretch {
   readonly block: Block;
-  /** Its last user, or the value itself if it has none; `NO_VALUE` if it lives on past the block. */
+  /**
+   * Its last user, or the value itself if it has none; `NO_VALUE` if it lives on past the block.
+   */
   last: Value;
   /** Whether `last` needs it more than once. */
   isShared: boolean;

@@ -1,4 +1,7 @@
-/** What counted code uses of runtime/heap/counting, whose header.ts has the other half of these facts. */
+/**
+ * What counted code uses of runtime/heap/counting, whose header.ts has the other half of these
+ * facts.
+ */
 import { runtimeSymbol } from "../../../ir/managed.ts";
 import { Attribute, GlobalKind, type Module } from "../../../ir/module.ts";
 import { scalarSignature } from "../../../ir/signature.ts";

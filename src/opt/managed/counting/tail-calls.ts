@@ -1,7 +1,7 @@
 /**
- * A caller keeps its arguments alive, which it cannot do once it has given its frame away. So a tail
- * call that passes a counted reference is an ordinary call until half of the stack is used. Only
- * then is it a jump, and the runtime holds the arguments until the stack is shallow again.
+ * A caller keeps its arguments alive, which it cannot do once it has given its frame away. So a
+ * tail call that passes a counted reference is an ordinary call until half of the stack is used.
+ * Only then is it a jump, and the runtime holds the arguments until the stack is shallow again.
  */
 import { NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { BranchHint, Op, TailCall } from "../../../ir/ops.ts";

@@ -1,4 +1,3 @@
-"use strict";
 // Each reference is read from the heap, and then loses the path that led to it while still in use.
 const make = (at) => ({ name: `item ${at}`, inner: { list: [at, `text ${at}`] } });
 const show = (item) => console.log(item.name, item.inner.list);
@@ -39,7 +38,7 @@ function acrossRareCall(values) {
   console.log(sum);
   show(item);
 }
-acrossRareCall([1, 2, { valueOf: () => (replaceShared(), 3) }, 4]);
+acrossRareCall([1, 2, { valueOf: () => replaceShared() ?? 3 }, 4]);
 
 function acrossThrow(holder) {
   const item = holder.item;
@@ -112,7 +111,7 @@ console.log(shifted.length, shifted.at(-1), queue);
 const items = Array.from({ length: 12 }, (_, at) => make(at).name.repeat(2));
 console.log(items.copyWithin(2, 0, 9).copyWithin(0, 3).fill(make(1), 10), items.splice(1, 4, "a"));
 
-const takeMany = [(...all) => (churn(), all.map(({ name }) => name).join())];
+const takeMany = [(...all) => churn() + all.map(({ name }) => name).join()];
 console.log(takeMany[0](make(1), make(2), make(3), make(4), make(5)));
 console.log(Reflect.apply(takeMany[0], null, [1, 2, 3, 4, 5, 6].map(make)));
 

@@ -14,11 +14,14 @@ console.log(kept.map((key) => Object.keys(table.get(key) ?? {}).length).join());
 // Each value is the next key, and one key is in many tables.
 let head = {};
 let last = head;
-for (let at = 0; at < 50_000; at++) table.set(last, (last = { at }));
+for (let at = 0; at < 50_000; at++) {
+  table.set(last, { at });
+  last = table.get(last);
+}
 let length = 0;
 for (let key = head; table.has(key); key = table.get(key)) length++;
 console.log(length, last);
-head = last = null;
+[head, last] = [null, null];
 const sets = Array.from({ length: 2000 }, () => new WeakSet([kept[0], Object, Symbol("lost")]));
 sets.length = 10;
 console.log(sets.every((set) => set.has(kept[0]) && set.has(Object) && !set.has(kept[1])));
