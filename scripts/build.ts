@@ -4,6 +4,7 @@
  */
 import { MEMORY_MODES, type MemoryMode } from "../src/ir/managed.ts";
 import { TARGETS, type Target } from "../src/ir/target.ts";
+import { addon } from "./build/addon.ts";
 import { bundle } from "./build/bundle.ts";
 import { interpreter } from "./build/interpreter.ts";
 import { cache, types } from "./build/package.ts";
@@ -18,6 +19,7 @@ const WHOLE_BUILD: Record<string, Step> = {
   bundle: () => bundle().then(recordCompiler),
   support,
   libc,
+  addon,
   checked,
   loader,
   interpreter,

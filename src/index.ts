@@ -38,6 +38,8 @@ export interface BuildOptions {
   readonly libraryFolders?: readonly string[];
   /** Makes a library for JavaScript, as `--library` does. This is its ES module's name. */
   readonly library?: string;
+  /** Makes a Node-API add-on, as `--addon` does. */
+  readonly addon?: boolean;
   /** Any other flags of `quern cc`. */
   readonly flags?: readonly string[];
 }
@@ -243,6 +245,7 @@ function createJob(options: BuildOptions, system: string): Job {
   applyFlags(job, [
     `-O${options.optimize ?? 2}`,
     ...sourceFlags(options),
+    ...(options.addon ? ["--addon"] : []),
     ...withFlag("-L", options.libraryFolders),
     ...withFlag("-l", options.libraries),
     ...(options.flags ?? []),

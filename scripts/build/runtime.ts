@@ -76,13 +76,13 @@ export function loader(targets: readonly Target[]): void {
   }
 }
 
-function libcFlags(target: Target): string[] {
+export function libcFlags(target: Target): string[] {
   const folder = join(ROOT, "runtime/libc");
   const folders = ["-I", folder, "-I", join(folder, "cpu", target.cpu)];
   return ["-D_GNU_SOURCE", "-fno-math-errno", ...folders];
 }
 
-function partition(members: readonly ArchiveMember[], pattern: RegExp): ArchiveMember[][] {
+export function partition(members: readonly ArchiveMember[], pattern: RegExp): ArchiveMember[][] {
   return [true, false].map((matches) =>
     members.filter(({ name }) => pattern.test(name) === matches),
   );
@@ -114,27 +114,34 @@ function sourcesFor(folder: string, target: Target): string[] {
 }
 
 /** A source is compiled again if it, any header, or the compiler has changed. */
-function compileFolder(folder: string, target: Target, flags: readonly string[]): ArchiveMember[] {
+export function compileFolder(
+  folder: string,
+  target: Target,
+  flags: readonly string[],
+  isWanted: (path: string) => boolean = () => true,
+): ArchiveMember[] {
   const headers = filesUnder("runtime").filter((path) => path.endsWith(".h"));
   const shared = digestOf(
     [target.name, ...[...RUNTIME_FLAGS, ...flags].map((flag) => flag.replace(ROOT, ""))],
     [COMPILER_DIGEST, ...headers.map((path) => `runtime/${path}`)],
   );
-  return sourcesFor(folder, target).map((path) => {
-    const level = COLD_SOURCE.test(path) ? "-Os" : "-O2";
-    return {
-      name: path
-        .slice(folder.length + 1)
-        .replaceAll("/", "-")
-        .replace(/\.[cS]$/, ".o"),
-      contents: remembered(digestOf([shared, level], [`runtime/${path}`]), () =>
-        compile(path, target, [...flags, level, "-c"]),
-      ),
-    };
-  });
+  return sourcesFor(folder, target)
+    .filter(isWanted)
+    .map((path) => {
+      const level = COLD_SOURCE.test(path) ? "-Os" : "-O2";
+      return {
+        name: path
+          .slice(folder.length + 1)
+          .replaceAll("/", "-")
+          .replace(/\.[cS]$/, ".o"),
+        contents: remembered(digestOf([shared, level], [`runtime/${path}`]), () =>
+          compile(path, target, [...flags, level, "-c"]),
+        ),
+      };
+    });
 }
 
-function install(
+export function install(
   target: Target,
   name: string,
   contents: Uint8Array | string | ArchiveMember[],

@@ -59,6 +59,9 @@ const RECIPES: Record<string, Recipe> = {
   acorn: (scratch) => npmPackage(scratch, "acorn", "8.19.2"),
   marked: (scratch) => npmPackage(scratch, "marked", "18.4.5"),
   octane: (scratch) => npmPackage(scratch, "benchmark-octane", "1.0.1"),
+  bufferutil: (scratch) => npmPackage(scratch, "bufferutil", "4.3.0"),
+  // Later versions are C++.
+  "utf-8-validate": (scratch) => npmPackage(scratch, "utf-8-validate", "5.0.10"),
   python: (scratch) => debianSource(scratch, "python3.11", "3.11.2"),
 };
 

@@ -11,7 +11,8 @@ export const build: Command = (args, host) => {
   return runCompiler(job, host, BUILD_HELP);
 };
 
-function outputExtension({ linkKind, target, isForVm }: Job): string {
+function outputExtension({ linkKind, target, isForVm, isAddon }: Job): string {
+  if (isAddon) return ".node";
   if (isForVm) return ".qbc";
   return linkKind === "library" ? ".js" : target.cpu === "wasm32" ? ".wasm" : "";
 }

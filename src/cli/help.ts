@@ -45,6 +45,7 @@ Builds an executable, at -O2 unless told otherwise. It takes every flag of 'quer
   -x script|module        The files that follow are global scripts, or modules
   --typecheck             Run the project's tsc first, and write nothing if it finds an error
   --library               For wasm32-wasi: write OUT.js, OUT.wasm and OUT.d.ts for JavaScript
+  --addon                 For Linux: write a Node-API add-on, OUT.node, for glibc and musl alike
 ${COMMON_OPTIONS}`;
 
 export const RUN_HELP = `Usage: quern run FILE... [OPTIONS] [-- ARGUMENTS]

@@ -154,6 +154,8 @@ export class Job {
   threads: number | undefined = undefined;
 
   linkKind: "executable" | "shared" | "relocatable" | "library" = "executable";
+  /** `--addon`: the shared library is for Node. */
+  isAddon = false;
   isStatic = false;
   /** Undefined means position-independent unless static. */
   isPie: boolean | undefined = undefined;

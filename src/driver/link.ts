@@ -6,6 +6,7 @@ import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { NO_POSITION } from "../source/source-map.ts";
 import { encodeText } from "../source/text.ts";
+import { ADDON_LIBC, ADDON_START, addonLinkArguments } from "./addon.ts";
 import { checkedRuntime } from "./checked/options.ts";
 import type { Session } from "./session.ts";
 
@@ -54,6 +55,7 @@ function linkerArguments(session: Session, inputs: readonly LinkArgument[]): Lin
   const libraries = defaultLibraries(session, job.usesSupport || inputs.includes("-lgcc"));
   return [
     ...modeArguments(session),
+    ...(job.isAddon ? addonLinkArguments(session) : []),
     ...before,
     ...given,
     ...folders,
@@ -82,6 +84,8 @@ function startFiles({ job, toolchain }: Session): [string[], string[]] {
   if (!job.usesStartFiles) return [[], []];
   const isProgram = job.linkKind === "executable";
   if (job.linkKind === "library") return [[toolchain.runtimeFile("crt1-library.o")], []];
+  if (toolchain.libc === "bundled" && job.isAddon)
+    return [[toolchain.runtimeFile(ADDON_START)], []];
   if (toolchain.libc === "bundled") return [isProgram ? [toolchain.runtimeFile("crt1.o")] : [], []];
   const find = (name: string): string => {
     const path = toolchain.findLibraryFile(name);
@@ -103,6 +107,7 @@ function defaultLibraries({ job, toolchain }: Session, usesSupport: boolean): st
   }
   if (!job.usesLibc) return libraries;
   if (job.target.cpu === "wasm32") return [...libraries, toolchain.runtimeFile("libc.a")];
+  if (isBundled && job.isAddon) return [...libraries, toolchain.runtimeFile(ADDON_LIBC)];
   if (isBundled) return [...libraries, `--carry-libc=${toolchain.runtimeFile("libc.a")}`];
   const implied = job.hasScript ? ["-lm", ...job.impliedLibraries] : job.impliedLibraries;
   return [...libraries, "--as-needed", ...implied, "--no-as-needed", "-lc"];

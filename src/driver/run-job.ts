@@ -4,6 +4,7 @@ import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
 import { encodeText } from "../source/text.ts";
+import { checkAddonRequest } from "./addon.ts";
 import { compileBytecodeInputs, findStoredScripts, linkBytecode } from "./bytecode.ts";
 import { dependencyRule } from "./dependencies.ts";
 import { type InputFile, isScript, type Job } from "./job.ts";
@@ -93,6 +94,7 @@ function checkRequest(session: Session): void {
   if (job.hasScript && job.linkKind !== "executable") {
     throw new QuernError("TypeScript and JavaScript can only be built into an executable");
   }
+  if (job.isAddon) checkAddonRequest(session);
   if (job.isForVm && !(job.usesStartFiles && job.usesLibc))
     throw new QuernError("bytecode always runs on the bundled libc and its start-up code");
   if (job.isForVm && (job.linkKind === "shared" || job.linkKind === "library"))

@@ -8,6 +8,7 @@ import type { Target } from "../ir/target.ts";
 import { QuernError } from "../source/error.ts";
 import { joinPath } from "../source/path.ts";
 import { decodeText } from "../source/text.ts";
+import { addonFolder, hintAboutAddonSymbol } from "./addon.ts";
 import type { Job, LibcChoice } from "./job.ts";
 import { hintAboutLibrary } from "./known-libraries.ts";
 
@@ -58,8 +59,9 @@ export class Toolchain {
   /** The search list for headers, without folders that are missing or come twice. */
   includeDirectories(): IncludeDirectory[] {
     const { quote, user, system, after } = this.job.directories;
+    const addon = this.job.isAddon ? [`${addonFolder(this.host.packageFolder)}/include`] : [];
     const standard = this.job.usesStandardIncludes
-      ? [this.compilerHeaders, ...this.libcHeaderFolders(this.libc)]
+      ? [this.compilerHeaders, ...addon, ...this.libcHeaderFolders(this.libc)]
       : [];
     const seen = new Set<string>();
     const keep = (paths: string[], kind: IncludeDirectory["kind"]): IncludeDirectory[] =>
@@ -105,6 +107,8 @@ export class Toolchain {
   hintAboutSymbol(symbol: string): string | undefined {
     if (symbol === "main") return undefined;
     if (symbol.startsWith("__checked_")) return "link with the checks that it was compiled with";
+    const addonHint = this.job.isAddon ? hintAboutAddonSymbol(symbol) : undefined;
+    if (addonHint !== undefined) return addonHint;
     if (this.libc === "system") return hintAboutLibrary(symbol);
     const { name, system } = this.job.target;
     if (system === "wasi") {
@@ -118,6 +122,7 @@ export class Toolchain {
   }
 
   hintAboutHeader(name: string): string | undefined {
+    if (name === "node_api.h" && !this.job.isAddon) return "it comes with --addon";
     if (this.libc === "system" || !this.job.usesStandardIncludes) return undefined;
     if (!this.hasSystemLibc()) return undefined;
     const isInstalled = this.findIn(this.libcHeaderFolders("system"), name) !== undefined;
@@ -146,7 +151,7 @@ export class Toolchain {
   }
 
   private chooseLibc(): LibcChoice {
-    if (!this.hasSystemLibc()) return "bundled";
+    if (this.job.isAddon || !this.hasSystemLibc()) return "bundled";
     // Objects and libraries from elsewhere were compiled against the system's headers.
     const hasForeignCode = this.job.inputs.some((input) =>
       typeof input === "string"

@@ -374,6 +374,9 @@ class ArgumentParser {
       case "undefined":
         options.undefinedSymbols.push(this.value());
         break;
+      case "ignore-unresolved-symbol":
+        options.ignoredUnresolved.push(this.value());
+        break;
       case "require-defined":
         options.requiredSymbols.push(this.value());
         break;

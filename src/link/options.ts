@@ -60,6 +60,8 @@ export interface LinkOptions {
   tracedSymbols: string[];
   /** By default an undefined symbol is an error, except in a shared library. */
   unresolved: "default" | "error" | "ignore";
+  /** These may stay undefined all the same. */
+  ignoredUnresolved: string[];
   unresolvedAreWarnings: boolean;
   allowSharedUndefined: boolean | undefined;
   allowMultipleDefinitions: boolean;
@@ -136,6 +138,7 @@ export function defaultLinkOptions(): LinkOptions {
     wrappedSymbols: [],
     tracedSymbols: [],
     unresolved: "default",
+    ignoredUnresolved: [],
     unresolvedAreWarnings: false,
     allowSharedUndefined: undefined,
     allowMultipleDefinitions: false,

@@ -16,9 +16,11 @@ export class UndefinedReferences {
   private readonly context: Context;
   /** The first use in each file. */
   private readonly uses = new Map<LinkSymbol, Use[]>();
+  private readonly ignored: ReadonlySet<string>;
 
   constructor(context: Context) {
     this.context = context;
+    this.ignored = new Set(context.options.ignoredUnresolved);
   }
 
   /** Whether a relocation may use this undefined symbol; if not, it will be reported. */
@@ -31,6 +33,7 @@ export class UndefinedReferences {
     if (isShared ? mayComeLater && options.unresolved !== "error" : options.unresolved === "ignore")
       return true;
     if (isShared && mayComeLater && this.context.carriedLibc?.defines(symbol.name)) return true;
+    if ((mayComeLater || !isShared) && this.ignored.has(symbol.name)) return true;
     const uses = this.uses.get(symbol);
     if (uses === undefined) this.uses.set(symbol, [{ section, offset }]);
     else if (uses.at(-1)?.section.file !== section.file) uses.push({ section, offset });
@@ -46,15 +49,19 @@ export class UndefinedReferences {
     }
     for (const name of context.options.requiredSymbols) {
       if (context.definedGlobal(name) === undefined)
-        context.error(`required symbol '${name}' is not defined`);
+        context.error(`required symbol '${name}' is not defined${this.advice(name)}`);
     }
   }
 
   private describe(symbol: LinkSymbol, uses: readonly Use[]): string {
     const places = uses.slice(0, USES_SHOWN).map(({ section, offset }) => section.describe(offset));
     const others = uses.length > USES_SHOWN ? ` and ${uses.length - USES_SHOWN} more` : "";
-    const hint = this.context.environment.undefinedHint?.(symbol.name);
-    const advice = hint === undefined ? "" : "; " + hint;
+    const advice = this.advice(symbol.name);
     return `undefined reference to '${symbol.name}' from ${places.join(", ")}${others}${advice}`;
+  }
+
+  private advice(name: string): string {
+    const hint = this.context.environment.undefinedHint?.(name);
+    return hint === undefined ? "" : "; " + hint;
   }
 }

@@ -9,6 +9,7 @@ import { HOST, TEST_TARGETS } from "../../bench/targets.ts";
 import { MEMORY_MODES } from "../../src/ir/managed.ts";
 import { abi } from "./abi/suite.ts";
 import { FEATURES } from "./abi/types.ts";
+import { addons } from "./addons/suite.ts";
 import { analyzer } from "./analyzer.ts";
 import { asm } from "./asm.ts";
 import type { Case, Suite } from "./case.ts";
@@ -37,6 +38,7 @@ const SUITES: Record<string, Suite> = {
   asm,
   makefiles,
   install,
+  addons,
   chroot,
   checked,
   analyzer,

@@ -67,6 +67,14 @@ extern HIDDEN struct thread __only_thread;
 static inline struct thread *thread_self(void) {
   return &__only_thread;
 }
+#elif defined LIBC_IS_GUEST
+/* In an add-on the thread pointer is another library's, so the record is a thread-local variable.
+ */
+HIDDEN struct thread *__guest_thread(void);
+
+static inline struct thread *thread_self(void) {
+  return __guest_thread();
+}
 #else
 static inline struct thread *thread_self(void) {
   return (struct thread *)cpu_thread_pointer() - !CPU_TLS_IS_BELOW;

@@ -44,9 +44,16 @@ static unsigned char standard_buffers[3][PUSHBACK_SIZE + BUFSIZ];
   .flags = STREAM_IS_STATIC | (mode), .descriptor = number, .cookie = &standard[number], \
   .functions = DESCRIPTOR_FUNCTIONS
 
+#ifdef LIBC_IS_GUEST
+/* Node turns buffering off, which keeps an add-on's output in order with its own. */
+#define OUTPUT_BUFFERING STREAM_UNBUFFERED
+#else
+#define OUTPUT_BUFFERING STREAM_MAY_BE_TERMINAL
+#endif
+
 static FILE standard[3] = {
     {STANDARD_STREAM(0, STREAM_READABLE), .next = &standard[1]},
-    {STANDARD_STREAM(1, STREAM_WRITABLE | STREAM_MAY_BE_TERMINAL), .previous = &standard[0],
+    {STANDARD_STREAM(1, STREAM_WRITABLE | OUTPUT_BUFFERING), .previous = &standard[0],
      .next = &standard[2]},
     {STANDARD_STREAM(2, STREAM_WRITABLE | STREAM_UNBUFFERED), .previous = &standard[1]},
 };

@@ -4,6 +4,7 @@ import { MEMORY_MODES } from "../../ir/managed.ts";
 import { TlsModel } from "../../ir/module.ts";
 import { QuernError } from "../../source/error.ts";
 import { TIER_NAMES, type TierOptions } from "../../vm/optimise/options.ts";
+import { chooseAddon } from "../addon.ts";
 import { refuseChecks, wantChecks } from "../checked/options.ts";
 import { quoteForMake } from "../dependencies.ts";
 import type { Job } from "../job.ts";
@@ -104,6 +105,7 @@ export const SWITCHES: Record<string, Switch> = {
 
   "-shared": set("linkKind", "shared"),
   "--library": set("linkKind", "library"),
+  "--addon": chooseAddon,
   "-r": set("linkKind", "relocatable"),
   "-static": set("isStatic", true),
   "--static": set("isStatic", true),
