@@ -32,6 +32,14 @@ test("optimised code follows what evaluated text changes", () => {
   expect(outputOf({ "main.js": text }, [], TIERS.mixed)).toBe("6\n0.75\n2.75\nNaN\n");
 });
 
+test("in an open world, results that are worked out unboxed serve as any value", () => {
+  const text = `function mix(a) { let n = 5; return [\`\${a < 1}\`, n++ * a, (2.5 % 2) - a]; }
+    console.log(mix(0), mix("2"));`;
+  expect(outputOf({ "main.js": text }, ["--open-world"])).toBe(
+    "[ 'true', 0, 0.5 ] [ 'false', 10, -1.5 ]\n",
+  );
+});
+
 test("a program that reaches the compiler unseen is told of --open-world", () => {
   const files = {
     "main.js": `const make = Reflect.get(() => {}, ["con", "structor"].join(""));

@@ -260,8 +260,11 @@ export class BodyWriter {
     const value = this.writeSite(site, this.callees.has(given));
     emitter.makeHandler = undefined;
     emitter.handler = NO_BLOCK;
-    if (given !== NO_VALUE)
-      this.define(given, value === NO_VALUE ? emitter.tagged(undefined) : value);
+    // Constant operands can give an unboxed result even when nothing is known of its type.
+    const mustBox = !analysis.isSolved && site.representation === Type.Ref;
+    if (given !== NO_VALUE && value === NO_VALUE) this.define(given, emitter.tagged(undefined));
+    else if (given !== NO_VALUE)
+      this.define(given, mustBox ? emitter.boxed({ type: result, value }) : value);
     this.fillHandlers();
     return throws ? source.edge(block, 1) : NO_EDGE;
   }
