@@ -7,6 +7,7 @@ import { TARGETS, type Target } from "../src/ir/target.ts";
 import { addon } from "./build/addon.ts";
 import { bundle } from "./build/bundle.ts";
 import { interpreter } from "./build/interpreter.ts";
+import { packages } from "./build/node-packages.ts";
 import { cache, types } from "./build/package.ts";
 import { recordCompiler } from "./build/remember.ts";
 import { checked, libc, loader, support } from "./build/runtime.ts";
@@ -17,6 +18,7 @@ type Step = (targets: readonly Target[], modes: readonly MemoryMode[]) => void |
 
 const WHOLE_BUILD: Record<string, Step> = {
   bundle: () => bundle().then(recordCompiler),
+  packages,
   support,
   libc,
   addon,

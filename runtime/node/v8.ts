@@ -1,5 +1,6 @@
 /** Of `node:v8`, only the heap snapshot. */
-import { checkPath, systemError } from "./internal/errors.ts";
+import { pathOf } from "./internal/fs/arguments.ts";
+import { fileError } from "./internal/system-errors.ts";
 
 declare function nativeProcessId(): number;
 declare function nativeWriteHeapSnapshot(path: string): number;
@@ -18,10 +19,10 @@ function defaultPath(): string {
   return `Heap.${date}.${time}.${nativeProcessId()}.0.${digits(++snapshotCount, 3)}.heapsnapshot`;
 }
 
-export function writeHeapSnapshot(path: unknown = defaultPath()): string {
-  checkPath(path);
+export function writeHeapSnapshot(given: unknown = defaultPath()): string {
+  const path = pathOf(given);
   const error = nativeWriteHeapSnapshot(path);
-  if (error !== 0) throw systemError(Math.abs(error), error < 0 ? "open" : "write", path);
+  if (error !== 0) throw fileError(-Math.abs(error), error < 0 ? "open" : "write", path);
   return path;
 }
 

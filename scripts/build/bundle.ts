@@ -31,7 +31,7 @@ export async function bundle(): Promise<void> {
 }
 
 /** The notices of the packages that some of the bundled files come from. */
-function licencesOf(inputs: readonly string[]): string {
+export function licencesOf(inputs: readonly string[]): string {
   const folders = inputs.flatMap(
     (path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
   );

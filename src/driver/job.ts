@@ -150,6 +150,8 @@ export class Job {
   profileOutput: string | undefined = undefined;
   /** `--profile`: the files that guide optimisation. */
   readonly profileInputs: string[] = [];
+  /** The patterns of `--embed`. */
+  readonly embedded: string[] = [];
   /** The most threads to compile on; undefined leaves it to the machine. */
   threads: number | undefined = undefined;
 
@@ -336,6 +338,8 @@ function languageOf(path: string): Language {
     case ".sx":
       return "assembler-with-cpp";
     case ".ts":
+    case ".tsx":
+    case ".jsx":
     case ".mts":
     case ".cts":
     case ".js":

@@ -29,6 +29,15 @@ export interface FileReader {
   status(path: string): FileStatus | undefined;
 }
 
+/** What finding a program's modules needs. */
+export interface FolderReader extends FileReader {
+  /** Empty if the folder is missing or may not be read. */
+  listFolder(path: string): FolderEntry[];
+  /** The path of a file with symbolic links followed. It is relative if the one given is. */
+  realPath(path: string): string;
+  readonly currentFolder: string;
+}
+
 /** Turns a task, on a worker, into the function that does its item with a given index. */
 export type TaskOpener = (task: unknown) => (index: number) => unknown;
 
@@ -49,7 +58,7 @@ export interface Workers {
 export const PART_NAMES = ["scripts", "check", "checked", "lsp", "vm", "live"] as const;
 export type PartName = (typeof PART_NAMES)[number];
 
-export interface Host extends FileReader {
+export interface Host extends FolderReader {
   /** For reading only parts of a large file. Undefined unless it is a regular file on disk. */
   openFile(path: string): RandomAccessFile | undefined;
   /**
@@ -57,8 +66,6 @@ export interface Host extends FileReader {
    * pipe is written to instead, and the path "-" is standard output.
    */
   writeFile(path: string, bytes: Uint8Array, isExecutable?: boolean): void;
-  /** Empty if the folder is missing or may not be read. */
-  listFolder(path: string): FolderEntry[];
   /** Undoes zlib compression. Undefined if the data is damaged. */
   inflate(bytes: Uint8Array): Uint8Array | undefined;
   readStandardInput(): Uint8Array;
@@ -86,7 +93,6 @@ export interface Host extends FileReader {
   /** The CPU and the operating system, spelled as in the name of a target. */
   readonly system: string;
   readonly processorCount: number;
-  readonly currentFolder: string;
   /** Undefined where there are no threads to be had. */
   startWorkers(count: number): Workers | undefined;
   /** Does a task's first item on a thread with a very large stack. Undefined if that fails. */

@@ -1,17 +1,7 @@
 import type { RandomAccessFile } from "../object/lazy-file.ts";
-import { baseNameOf, directoryOf } from "../source/path.ts";
+import { baseNameOf, directoryOf, normalisePath } from "../source/path.ts";
 import type { FileStatus, FolderEntry, Host, PartName, Workers } from "./host.ts";
 import type { Sandbox } from "./system.ts";
-
-/** One spelling for the relative paths that name the same file. */
-function normalise(path: string): string {
-  const parts: string[] = [];
-  for (const part of path.split(/[\\/]/)) {
-    if (part === ".." && parts.length > 0 && parts[parts.length - 1] !== "..") parts.pop();
-    else if (part !== "." && part !== "") parts.push(part);
-  }
-  return (path.startsWith("/") ? "/" : "") + parts.join("/");
-}
 
 /** Lays files held in memory over another host's, and keeps the output instead of writing it. */
 export class MemoryHost implements Host {
@@ -58,7 +48,7 @@ export class MemoryHost implements Host {
   }
 
   private addFile(path: string, bytes: Uint8Array): void {
-    const name = normalise(path);
+    const name = normalisePath(path);
     this.files.set(name, bytes);
     for (let folder = directoryOf(name); folder.length > 1; ) {
       this.folders.add(folder.slice(0, -1));
@@ -67,15 +57,15 @@ export class MemoryHost implements Host {
   }
 
   readFile(path: string): Uint8Array | undefined {
-    return this.files.get(normalise(path)) ?? this.base.readFile(path);
+    return this.files.get(normalisePath(path)) ?? this.base.readFile(path);
   }
 
   openFile(path: string): RandomAccessFile | undefined {
-    return this.files.has(normalise(path)) ? undefined : this.base.openFile(path);
+    return this.files.has(normalisePath(path)) ? undefined : this.base.openFile(path);
   }
 
   status(path: string): FileStatus | undefined {
-    const identity = normalise(path);
+    const identity = normalisePath(path);
     const size = this.files.get(identity)?.length ?? 0;
     const inMemory = { identity, size, isExecutable: false, modifiedMilliseconds: 0 };
     if (this.files.has(identity)) return { kind: "file", ...inMemory };
@@ -94,9 +84,14 @@ export class MemoryHost implements Host {
     for (const each of [...this.files.keys(), ...this.folders]) {
       const name = baseNameOf(each);
       const kind = this.files.has(each) ? "file" : "directory";
-      if (normalise(directoryOf(each)) === normalise(path)) entries.set(name, { name, kind });
+      if (normalisePath(directoryOf(each)) === normalisePath(path))
+        entries.set(name, { name, kind });
     }
     return [...entries.values()];
+  }
+
+  realPath(path: string): string {
+    return this.files.has(normalisePath(path)) ? path : this.base.realPath(path);
   }
 
   inflate(bytes: Uint8Array): Uint8Array | undefined {

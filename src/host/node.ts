@@ -1,6 +1,7 @@
 /** The host for Node. */
 import * as fs from "node:fs";
 import type { RandomAccessFile } from "../object/lazy-file.ts";
+import { isAbsolute, relativePath } from "../source/path.ts";
 import { encodeText } from "../source/text.ts";
 import { compileForSpeed } from "./engine-flags.ts";
 import {
@@ -118,6 +119,15 @@ class NodeHost implements Host {
       return entries.map((entry) => ({ name: entry.name, kind: kindOf(entry) }));
     } catch {
       return [];
+    }
+  }
+
+  realPath(path: string): string {
+    try {
+      const real = fs.realpathSync.native(path);
+      return isAbsolute(path) ? real : relativePath(this.currentFolder, real);
+    } catch {
+      return path;
     }
   }
 

@@ -60,7 +60,8 @@ function meet({ fn, graph }: FunctionContext, parameter: Value, meanings: Int32A
     else if (meaning !== common) return parameter;
   }
   if (!sawUnknown || common === NO_VALUE || fn.isConstant(common)) return common;
-  // The value must exist on the paths that brought nothing, too.
+  // The value must exist on the paths that brought nothing, too. An operation that throws gives none.
+  if (fn.op(common) === Op.Result && fn.op(fn.first(common)) === Op.Dynamic) return parameter;
   const home = fn.blockOf(common);
   return home !== block && graph.dominators().dominates(home, block) ? common : parameter;
 }

@@ -1,5 +1,5 @@
 /**
- * Paths as text. Nothing is normalised, so messages show what users wrote. A backslash ends a folder
+ * Paths as text. Nothing is normalised unasked, so messages show what users wrote. A backslash ends a folder
  * as a slash does, and a drive letter makes a path absolute, so the same code serves Windows.
  */
 
@@ -41,4 +41,26 @@ export type PrefixMap = readonly (readonly [string, string])[];
 export function mapPrefix(map: PrefixMap, path: string): string {
   const pair = map.findLast(([prefix]) => path.startsWith(prefix));
   return pair === undefined ? path : pair[1] + path.slice(pair[0].length);
+}
+
+/** Takes out `.`, and `..` where a folder's name comes before it. Slashes all lean forward. */
+export function normalisePath(path: string): string {
+  const parts: string[] = [];
+  for (const part of path.split(/[\\/]/)) {
+    const last = parts.at(-1);
+    if (part === ".." && last !== undefined && last !== "..") {
+      if (last !== "") parts.pop();
+    } else if (part !== "." && (part !== "" || (last === undefined && isAbsolute(path)))) {
+      parts.push(part);
+    }
+  }
+  return parts.length === 0 ? "." : parts.join("/") || "/";
+}
+
+/** The way from a folder to a path. Both are absolute. */
+export function relativePath(folder: string, path: string): string {
+  const [from, to] = [folder, path].map((whole) => normalisePath(whole).split("/").filter(Boolean));
+  let shared = 0;
+  while (shared < from.length && from[shared] === to[shared]) shared++;
+  return "../".repeat(from.length - shared) + to.slice(shared).join("/");
 }

@@ -1,5 +1,5 @@
 /** What all the machines of a process share: the host's files, and the compiled interpreter. */
-import { type Host, readRequiredFile } from "../host/host.ts";
+import { type FolderReader, type Host, readRequiredFile } from "../host/host.ts";
 import { InstructionSet } from "./interpreter/forms.ts";
 
 export const INTERPRETER_FILE = "interpreter.wasm";
@@ -7,7 +7,7 @@ export const INTERPRETER_FILE = "interpreter.wasm";
 /** A program for the package's build to run, so that the code cache holds the VM. */
 export const REHEARSAL_FILE = "rehearsal.qbc";
 
-export type PlatformHost = Pick<Host, "readFile" | "status" | "openFile" | "compileForSpeed">;
+export type PlatformHost = FolderReader & Pick<Host, "openFile" | "compileForSpeed">;
 
 export class Platform {
   private knownSet: InstructionSet | undefined = undefined;

@@ -8,6 +8,7 @@ import {
   type int32,
   load,
   max,
+  min,
   type Pointer,
   stackBytes,
   staticBytes,
@@ -15,7 +16,7 @@ import {
   type uint8,
   type word,
 } from "../../system.ts";
-import { write } from "../core/libc.ts";
+import { memcpy, write } from "../core/libc.ts";
 import { baseOf, Latin1String, startOf } from "../core/string.ts";
 import { scalarAt, utf8Of } from "../core/utf8.ts";
 import { Ascii } from "../unicode/ascii.ts";
@@ -74,6 +75,18 @@ export function printLineTo(stream: Stream, text: string): void {
 export function printTextTo(stream: Stream, text: string): void {
   if (stream === Stream.Error) flushOutput();
   if (!putAscii(text)) putUnicode(stream, text, false);
+  if (stream === Stream.Error || isTerminal(stream)) drain(stream);
+}
+
+export function printBytesTo(stream: Stream, bytes: Pointer, size: int): void {
+  if (stream === Stream.Error) flushOutput();
+  for (let done = 0; done < size; ) {
+    if (buffered === BUFFER_SIZE) drain(stream);
+    const count = min(size - done, BUFFER_SIZE - buffered);
+    memcpy(advance(buffer, buffered), advance(bytes, done), count);
+    buffered += count;
+    done += count;
+  }
   if (stream === Stream.Error || isTerminal(stream)) drain(stream);
 }
 

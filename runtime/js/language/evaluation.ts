@@ -1,11 +1,14 @@
 /**
- * Runs the modules of a program that has top-level `await` or `import()`, by the algorithm of
+ * Runs the modules of a program that has top-level `await`, `import()` or `require`, by the algorithm of
  * ECMA-262 §16.2.1.5.3. The compiler names each module by a box, which holds its record.
  */
 import { type Box, Cell, type ValueList } from "../../heap/cell.ts";
 import { hole, type int, min, reinterpret, type Value } from "../../system.ts";
 import { call0 } from "../core/call.ts";
+import { throwSyntaxError } from "../core/errors.ts";
 import { List } from "../core/list.ts";
+import { ErrorPrototype } from "../core/prototypes.ts";
+import { makeError } from "../error/error.ts";
 import { noteEntryUnsettled } from "../promise/jobs.ts";
 import { type JSPromise, makePromise, Reaction } from "../promise/promise.ts";
 import { checkStack } from "../start/stack.ts";
@@ -168,6 +171,36 @@ export function evaluateModule(box: Box): JSPromise {
   }
   module.promise = promise;
   return promise;
+}
+
+/** Runs a module at once, unless it has begun already. */
+export function requireModule(box: Box): void {
+  const module = reinterpret<ModuleRecord>(box.value);
+  if (module.status === Status.Evaluated && module.failure === hole) return;
+  const stack = new List<ModuleRecord>();
+  try {
+    module.visit(stack);
+  } catch (exception) {
+    while (stack.length > 0) stack.pop().finish(exception as Value);
+    throw exception;
+  }
+  if (module.waitingOrder === 0) return;
+  throwWithCode(
+    "ERR_REQUIRE_ASYNC_MODULE",
+    "require() cannot be used on an ESM graph with top-level await",
+  );
+}
+
+/** For a `require` of what could not be built. */
+export function throwUnloadable(message: string, isMissing: boolean): never {
+  if (isMissing) throwWithCode("MODULE_NOT_FOUND", message);
+  throwSyntaxError(message);
+}
+
+export function throwWithCode(code: string, message: string): never {
+  const error = makeError(ErrorPrototype, message);
+  error.create("code", code);
+  throw error;
 }
 
 class EntryEnd extends Reaction {

@@ -4,11 +4,10 @@ import { reinterpret, type Value } from "../../system.ts";
 import { toText } from "../core/convert.ts";
 import { throwSyntaxError, throwTypeError } from "../core/errors.ts";
 import { JSObject } from "../core/object.ts";
-import { ErrorPrototype } from "../core/prototypes.ts";
-import { makeError } from "../error/error.ts";
+
 import { enqueueLateJob, Job } from "../promise/jobs.ts";
 import { type JSPromise, makePromise, Reaction } from "../promise/promise.ts";
-import { evaluateModule } from "./evaluation.ts";
+import { evaluateModule, throwWithCode } from "./evaluation.ts";
 import { type ModuleExports, namespaceOf } from "./namespace.ts";
 
 /** The compiler makes one for each name that a file may give to `import()`. */
@@ -57,9 +56,7 @@ class Loading extends Job {
 }
 
 function throwNotFound(message: string): never {
-  const error = makeError(ErrorPrototype, message);
-  error.create("code", "ERR_MODULE_NOT_FOUND");
-  throw error;
+  throwWithCode("ERR_MODULE_NOT_FOUND", message);
 }
 
 class Loaded extends Reaction {

@@ -8,7 +8,6 @@ import {
   type int,
   type int32,
   itemsOf,
-  load,
   type Pointer,
   type Value,
 } from "../../system.ts";
@@ -16,14 +15,25 @@ import { defineFunction } from "../core/declare.ts";
 import { encodeUtf8 } from "../core/utf8.ts";
 import { writeSnapshot } from "../snapshot/write.ts";
 
+import { executablePath } from "../start/location.ts";
+import { setPoller, setProcessHook } from "../timers/hooks.ts";
+import { finishTurn, setTimerRunner } from "../timers/loop.ts";
+import { isLoopAlive, runRound } from "../timers/queue.ts";
+import { lastError } from "./system.ts";
+
 declare function fopen(path: Pointer, mode: Pointer): Pointer;
 declare function ferror(file: Pointer): int32;
 declare function fclose(file: Pointer): int32;
 declare function getpid(): int32;
-declare function __errno_location(): Pointer;
 
 export const nativeProcessId = defineFunction("processId", processId);
 export const nativeWriteHeapSnapshot = defineFunction("writeHeapSnapshot", writeHeapSnapshot);
+
+export const nativeExecutablePath = defineFunction("executablePath", executablePath);
+export const nativeWatchFiles = defineFunction("watchFiles", watchFiles);
+export const nativeWatchProcess = defineFunction("watchProcess", watchProcess);
+export const nativeFinishTurn = defineFunction("finishTurn", finishTurn);
+export const nativeIsLoopAlive = defineFunction("isLoopAlive", isLoopAlive);
 
 function processId(): int {
   return getpid();
@@ -38,6 +48,11 @@ function writeHeapSnapshot(path: Value): int {
   return fclose(file) === 0 ? error : lastError();
 }
 
-function lastError(): int {
-  return load<int32>(__errno_location(), 0);
+function watchFiles(poll: Value, isHeld: Value): void {
+  setPoller(poll, isHeld === true);
+  setTimerRunner(runRound);
+}
+
+function watchProcess(hook: Value): void {
+  setProcessHook(hook);
 }

@@ -5,7 +5,7 @@ import { defineProperties } from "../core/declare.ts";
 import { Attributes } from "../core/descriptor.ts";
 import { GlobalObject } from "../core/prototypes.ts";
 
-defineProperties(GlobalObject, { globalThis: GlobalObject });
+defineProperties(GlobalObject, { globalThis: GlobalObject, global: GlobalObject });
 defineProperties(
   GlobalObject,
   { Infinity: INFINITY, NaN: NOT_A_NUMBER, undefined: undefined },

@@ -18,6 +18,7 @@ import { List } from "../core/list.ts";
 import { isUnchanged, JSObject } from "../core/object.ts";
 import { ObjectPrototype, TypeErrorPrototype } from "../core/prototypes.ts";
 import { makeError } from "../error/error.ts";
+import { emitOnProcess } from "../timers/hooks.ts";
 import { PromiseConstructor } from "./constructor.ts";
 import { enqueueJob, enqueueLateJob, Job } from "./jobs.ts";
 
@@ -224,7 +225,8 @@ class RejectionWatch extends Job {
     watch = undefined;
     for (let index = 0; index < this.rejected.length; index++) {
       const promise = this.rejected.at(index);
-      if (!promise.isHandled) throw promise.result;
+      if (!promise.isHandled && !emitOnProcess("unhandledRejection", promise.result, promise))
+        throw promise.result;
     }
   }
 }

@@ -8,8 +8,16 @@ declare function realpath(path: Pointer, resolved: Pointer): Pointer;
 
 const LONGEST_PATH = 4096;
 
+let knownPath: string | undefined;
+
 /** An absolute path. Where the system cannot tell, it is the name that the program was run by. */
 export function executablePath(): string {
+  const path = knownPath ?? findExecutable();
+  knownPath = path;
+  return path;
+}
+
+function findExecutable(): string {
   const path = stackBytes(LONGEST_PATH);
   if (addressOf(realpath(cString("/proc/self/exe"), path)) !== 0) {
     return decodeUtf8(path, strlen(path));

@@ -19,6 +19,7 @@ import { describeValue, raise } from "../core/errors.ts";
 import { isString } from "../core/string.ts";
 import { JSError } from "../error/error.ts";
 import { hasUnsettledModule } from "../promise/jobs.ts";
+import { emitOnProcess } from "../timers/hooks.ts";
 import { runEventLoop } from "../timers/loop.ts";
 import { startStack } from "./stack.ts";
 
@@ -28,6 +29,7 @@ declare function exit(status: int32): never;
 
 /** Node's status when a module still awaits something that can never come. */
 const UNSETTLED_STATUS = 13;
+const FAILED_HANDLER_STATUS = 7;
 export const NO_EXIT_CODE = -1;
 
 export let startTime: int = 0;
@@ -63,15 +65,32 @@ function finishProgram(hasReturned: boolean): void {
 
 /** @noinline */
 function runProgram(): int {
-  try {
-    runModules();
-    runEventLoop();
-  } catch (exception) {
-    linkedWith(raise, reportUncaught)(exception as Value);
-    return 1;
+  for (let hasBegun = false; ; hasBegun = true) {
+    try {
+      if (!hasBegun) runModules();
+      runEventLoop();
+      if (emitOnProcess("beforeExit", undefined, undefined)) continue;
+      if (exitCode === NO_EXIT_CODE && hasUnsettledModule()) exitCode = UNSETTLED_STATUS;
+      emitOnProcess("exit", undefined, undefined);
+      return exitCode === NO_EXIT_CODE ? 0 : exitCode;
+    } catch (exception) {
+      if (isHandled(exception as Value)) continue;
+      linkedWith(raise, reportUncaught)(exception as Value);
+      return exitCode;
+    }
   }
-  if (exitCode !== NO_EXIT_CODE) return exitCode;
-  return hasUnsettledModule() ? UNSETTLED_STATUS : 0;
+}
+
+/** If it is not, the program is about to end. */
+function isHandled(exception: Value): boolean {
+  try {
+    if (emitOnProcess("uncaughtException", exception, undefined)) return true;
+    exitCode = 1;
+    emitOnProcess("exit", undefined, undefined);
+  } catch {
+    exitCode = FAILED_HANDLER_STATUS;
+  }
+  return false;
 }
 
 export function reportUncaught(exception: Value): void {

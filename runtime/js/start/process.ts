@@ -16,9 +16,10 @@ import {
   type Value,
 } from "../../system.ts";
 import { bigIntOfInt64 } from "../bigint/bigint.ts";
-import { isTerminal, printTextTo, Stream } from "../console/output.ts";
+import { JSTypedArray } from "../buffers/typed-array.ts";
+import { isTerminal, printBytesTo, printTextTo, Stream } from "../console/output.ts";
 import { JSArray, makeArray } from "../core/array.ts";
-import { callWithList } from "../core/call.ts";
+
 import { toClampedInteger, toInt32 } from "../core/convert.ts";
 import { defineFunction, defineObject, defineProperties, type Rest } from "../core/declare.ts";
 import { Attributes } from "../core/descriptor.ts";
@@ -32,6 +33,7 @@ import { getIndex } from "../core/properties.ts";
 import { GlobalObject, ObjectPrototype } from "../core/prototypes.ts";
 import { isString } from "../core/string.ts";
 import { decodeUtf8 } from "../core/utf8.ts";
+import { emitOnProcess, runCallback } from "../timers/hooks.ts";
 import { setTickRunner } from "../timers/loop.ts";
 import { timeSinceStart } from "../timers/performance.ts";
 import { requireCallback, throwInvalidArgument } from "../timers/task.ts";
@@ -80,7 +82,13 @@ defineProperties(
     },
     exit(code: Value): undefined {
       if (!isNullish(code)) setExitCode(toInt32(code) & 0xff);
+<<<<<<< HEAD
       return exitProgram();
+=======
+      emitOnProcess("exit", undefined, undefined);
+      finishProgram(false);
+      exit(exitCode === NO_EXIT_CODE ? 0 : exitCode);
+>>>>>>> daa037b (Add npm packages, CommonJS, JSX and Node's modules)
     },
     nextTick(callback: Value, ...values: Rest): undefined {
       addTick(requireCallback(callback), asList(values));
@@ -118,8 +126,9 @@ defineProperties(StandardError, {
 });
 
 function writeChunk(stream: Stream, chunk: Value, callback: Value): boolean {
-  if (!isString(chunk)) throwInvalidArgument("chunk", "string", chunk);
-  printTextTo(stream, chunk);
+  if (isString(chunk)) printTextTo(stream, chunk);
+  else if (chunk instanceof JSTypedArray) printBytesTo(stream, chunk.data, chunk.byteLength);
+  else throwInvalidArgument("chunk", "string or an instance of Buffer or Uint8Array", chunk);
   if (isCallable(callback)) addTick(callback, NO_VALUES);
   return true;
 }
@@ -177,7 +186,7 @@ function runTicks(): boolean {
   for (let batch: List | undefined = ticks; batch !== undefined; batch = ticks) {
     ticks = undefined;
     for (let index = 0; index < batch.length; index += 2) {
-      callWithList(batch.at(index), undefined, batch.at(index + 1) as ValueList);
+      runCallback(batch.at(index), undefined, batch.at(index + 1) as ValueList);
     }
   }
   return true;

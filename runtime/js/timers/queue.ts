@@ -5,6 +5,7 @@ import { useIdleTime } from "../../heap/manager.ts";
 import {
   type int,
   type int32,
+  linkedWith,
   max,
   nullPointer,
   type Pointer,
@@ -14,9 +15,10 @@ import {
   type Value,
 } from "../../system.ts";
 import { flushOutput } from "../console/output.ts";
-import { callWithList } from "../core/call.ts";
+
 import { List } from "../core/list.ts";
 import type { Shape } from "../core/shape.ts";
+import { hasPoller, isPollerHeld, pollFiles, runCallback, setPoller } from "./hooks.ts";
 import { finishTurn, setTimerRunner } from "./loop.ts";
 import { Task } from "./task.ts";
 
@@ -122,22 +124,39 @@ export function timeToNextRound(): int {
   return heap.length === 0 ? -1 : max(heap.at(0).due - readClock(Clock.Monotonic), 0);
 }
 
-/** One round of Node's loop: the timers that are due, and then the immediates. */
+/** One round of Node's loop: the timers that are due, the files that are ready, and then the immediates. */
 export function runRound(): boolean {
-  if (heldCount === 0) return false;
+  if (!isLoopAlive()) return false;
   if (heap.length > 0) {
     // Node's loop is seldom ready within a millisecond, so programs expect such timers to be first.
     const isUrgent = !hasStarted && heap.at(0).delay === MILLISECOND;
-    if (immediates === undefined || isUrgent) sleepUntil(heap.at(0).due);
+    if ((immediates === undefined && !hasPoller()) || isUrgent) sleepUntil(heap.at(0).due);
   }
   hasStarted = true;
   runDueTimers();
+  if (hasPoller()) linkedWith(setPoller, waitForFiles)();
   const waiting = immediates;
   immediates = undefined;
   for (let index = 0; waiting !== undefined && index < waiting.length; index++) {
     if (waiting.at(index).place !== NOT_QUEUED) fire(waiting.at(index));
   }
   return true;
+}
+
+/** @inline */
+export function isLoopAlive(): boolean {
+  return heldCount > 0 || isPollerHeld;
+}
+
+function waitForFiles(): void {
+  let milliseconds = -1;
+  if (immediates !== undefined || !isLoopAlive()) milliseconds = 0;
+  else if (heap.length > 0) {
+    const rest = max(heap.at(0).due - readClock(Clock.Monotonic), 0);
+    milliseconds = quotient(rest + (MILLISECOND >> 1), MILLISECOND);
+  }
+  if (milliseconds !== 0) flushOutput();
+  pollFiles(milliseconds);
 }
 
 function runDueTimers(): void {
@@ -151,7 +170,7 @@ function runDueTimers(): void {
 
 function fire(timer: Timer): void {
   unscheduleTimer(timer);
-  callWithList(timer.callback, timer, timer.values);
+  runCallback(timer.callback, timer, timer.values);
   if (timer.repeats && !timer.isCleared) scheduleTimer(timer);
   finishTurn();
 }

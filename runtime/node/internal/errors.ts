@@ -1,34 +1,88 @@
-/** Errors as Node's own modules make them. */
+/** Errors as Node's own modules make them, and the checks of arguments that throw them. */
+declare function nativeInspect(value: unknown, options: object): string;
 
-/** By Linux's numbers, which the bundled C library has on every target. */
-const SYSTEM_ERRORS: Readonly<Record<number, readonly [code: string, text: string]>> = {
-  1: ["EPERM", "operation not permitted"],
-  2: ["ENOENT", "no such file or directory"],
-  5: ["EIO", "i/o error"],
-  13: ["EACCES", "permission denied"],
-  20: ["ENOTDIR", "not a directory"],
-  21: ["EISDIR", "illegal operation on a directory"],
-  24: ["EMFILE", "too many open files"],
-  27: ["EFBIG", "file too large"],
-  28: ["ENOSPC", "no space left on device"],
-  30: ["EROFS", "read-only file system"],
-  36: ["ENAMETOOLONG", "name too long"],
-  40: ["ELOOP", "too many symbolic links encountered"],
-};
-
-export function systemError(number: number, syscall: string, path: string): Error {
-  const [code, text] = SYSTEM_ERRORS[number] ?? ["UNKNOWN", "unknown error"];
-  const error = new Error(`${code}: ${text}, ${syscall} '${path}'`);
-  return Object.assign(error, { errno: -number, code, syscall, path });
+export function coded<Made extends Error>(error: Made, code: string): Made & { code: string } {
+  const marked = error as Made & { code: string };
+  marked.code = code;
+  return marked;
 }
 
-export function checkPath(path: unknown): asserts path is string {
-  if (typeof path !== "string") {
-    const error = new TypeError(`The "path" argument must be of type string`);
-    throw Object.assign(error, { code: "ERR_INVALID_ARG_TYPE" });
+export function failure(code: string, message: string): Error {
+  return coded(new Error(message), code);
+}
+
+export function typeFailure(code: string, message: string): TypeError {
+  return coded(new TypeError(message), code);
+}
+
+function describe(value: unknown): string {
+  if (value === null || value === undefined) return `${value}`;
+  if (typeof value === "function") return `function ${value.name}`;
+  if (typeof value === "object") {
+    return value.constructor?.name
+      ? `an instance of ${value.constructor.name}`
+      : nativeInspect(value, { depth: -1 });
   }
-  if (path.includes("\0")) {
-    const error = new TypeError("The argument 'path' must be a string without null bytes");
-    throw Object.assign(error, { code: "ERR_INVALID_ARG_VALUE" });
-  }
+  const shown = typeof value === "string" && value.length > 28 ? `${value.slice(0, 25)}...` : value;
+  return `type ${typeof value} (${nativeInspect(shown, {})})`;
+}
+
+/** `wanted` is such as "of type string" or "an instance of Array". */
+export function invalidType(name: string, wanted: string, value: unknown): TypeError {
+  const subject = name.endsWith(" argument")
+    ? name
+    : `"${name}" ${name.includes(".") ? "property" : "argument"}`;
+  return typeFailure(
+    "ERR_INVALID_ARG_TYPE",
+    `The ${subject} must be ${wanted}. Received ${describe(value)}`,
+  );
+}
+
+export function invalidValue(name: string, value: unknown, reason = "is invalid"): TypeError {
+  const kind = name.includes(".") ? "property" : "argument";
+  return typeFailure(
+    "ERR_INVALID_ARG_VALUE",
+    `The ${kind} '${name}' ${reason}. Received ${nativeInspect(value, {})}`,
+  );
+}
+
+export function outOfRange(name: string, range: string, value: unknown): RangeError {
+  const isLong = Number.isInteger(value) && Math.abs(value as number) > 2 ** 32;
+  const shown = isLong ? `${value}`.replace(/\B(?=(\d{3})+$)/g, "_") : nativeInspect(value, {});
+  const message = `The value of "${name}" is out of range. It must be ${range}. Received ${shown}`;
+  return coded(new RangeError(message), "ERR_OUT_OF_RANGE");
+}
+
+/** For an option or a method that Node has and Quern lacks. */
+export function unsupported(feature: string): TypeError {
+  const message = `The feature ${feature} is unavailable on the current platform, which is being used to run Node.js`;
+  return typeFailure("ERR_FEATURE_UNAVAILABLE_ON_PLATFORM", message);
+}
+
+export function abortError(signal?: { reason: unknown }): Error {
+  const error = coded(
+    new Error("The operation was aborted", { cause: signal?.reason }),
+    "ABORT_ERR",
+  );
+  error.name = "AbortError";
+  return error;
+}
+
+export function checkString(value: unknown, name: string): asserts value is string {
+  if (typeof value !== "string") throw invalidType(name, "of type string", value);
+}
+
+export function checkFunction(value: unknown, name: string): void {
+  if (typeof value !== "function") throw invalidType(name, "of type function", value);
+}
+
+export function checkInteger(
+  value: unknown,
+  name: string,
+  least = 0,
+  most = Number.MAX_SAFE_INTEGER,
+): asserts value is number {
+  if (typeof value !== "number") throw invalidType(name, "of type number", value);
+  if (!Number.isInteger(value)) throw outOfRange(name, "an integer", value);
+  if (value < least || value > most) throw outOfRange(name, `>= ${least} && <= ${most}`, value);
 }

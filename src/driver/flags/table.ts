@@ -184,6 +184,7 @@ export const WITH_VALUE: Record<string, Setter> = {
   "--output": (job, output) => Object.assign(job, { output }),
   "--std": (job, name) => Object.assign(job, { dialect: parseStandard(name) }),
   "--embed-dir": (job, path) => job.directories.after.push(path),
+  "--embed": (job, pattern) => job.embedded.push(pattern),
   "--sysroot": (job, sysroot) => Object.assign(job, { sysroot }),
   "--target": (job, triple) => job.chooseTarget(triple),
   "--max-memory": (job, size) =>

@@ -1,7 +1,7 @@
 /** The REPL for TypeScript. runtime/js/start/session.ts has its loop, and asks here for entries. */
 import { ManagedBuilder, managedSignature } from "../../front/ts/managed.ts";
 import { asExpressionIfObject, isCompleteScript } from "../../front/ts/parse/entry.ts";
-import type { FileReader } from "../../host/host.ts";
+import type { FolderReader } from "../../host/host.ts";
 import type { Ending, SandboxTask } from "../../host/system.ts";
 import { Func } from "../../ir/function.ts";
 import { GlobalKind } from "../../ir/module.ts";
@@ -56,7 +56,7 @@ class ScriptSession {
 
   constructor(
     additions: Additions,
-    private readonly files: FileReader,
+    private readonly files: FolderReader,
     private readonly conversation: Conversation,
   ) {
     const options = { level: LEVEL, isOpenWorld: true, isInterruptible: true };

@@ -5,7 +5,7 @@ import { withBuiltInModules } from "../../front/ts/modules/built-in.ts";
 import { Goal } from "../../front/ts/parse.ts";
 import type { ScriptProgram } from "../../front/ts/program.ts";
 import type { Evaluating } from "../../front/ts/scopes/model.ts";
-import type { FileReader } from "../../host/host.ts";
+import type { FolderReader } from "../../host/host.ts";
 import type { Diagnostics } from "../../source/diagnostics.ts";
 import { isScript, type Language } from "../job.ts";
 import type { Session } from "../session.ts";
@@ -18,17 +18,21 @@ export function lowerScripts(
   diagnostics: Diagnostics,
   evaluating: Evaluating,
 ): ScriptProgram {
-  const { files, isOpenWorld } = session.job;
+  const { files, isOpenWorld, embedded } = session.job;
   const scripts = files.filter(isScript);
   const entries = scripts.map(({ path, language }) => ({ path, goal: GOALS[language] }));
   // A pipe has been read already, and cannot be read again.
-  const reader: FileReader = {
+  const { host } = session;
+  const reader: FolderReader = {
+    currentFolder: host.currentFolder,
+    listFolder: (name) => host.listFolder(name),
+    realPath: (name) => host.realPath(name),
     status: (name) => session.status(name),
     readFile: (name) =>
       scripts.find((file) => file.path === name)?.contents ?? session.readFile(name),
   };
-  const allFiles = withBuiltInModules(reader, session.host.packageFolder);
+  const allFiles = withBuiltInModules(reader, host.packageFolder);
   const lower = (): ScriptProgram =>
-    lowerProgram(entries, allFiles, image, diagnostics, { evaluating });
+    lowerProgram(entries, allFiles, image, diagnostics, { evaluating, embedded });
   return { ...session.timed("lower", lower), isOpenWorld };
 }

@@ -16,14 +16,20 @@ export enum Goal {
   CommonJs,
 }
 
-const TYPESCRIPT: ParserPlugin[] = ["typescript", "decorators", "decoratorAutoAccessors"];
+function pluginsFor({ hasJsx, isTypeScript, settings }: SourceText): ParserPlugin[] {
+  const decorators = settings.experimentalDecorators ? "decorators-legacy" : "decorators";
+  const plugins: ParserPlugin[] = isTypeScript
+    ? ["typescript", decorators, "decoratorAutoAccessors"]
+    : [];
+  return hasJsx ? [...plugins, "jsx"] : plugins;
+}
 
 function parseWith(source: SourceText, options: ParserOptions, excused = ""): Program {
   try {
     const { program, errors } = parse(source.text, {
       attachComment: false,
       createImportExpressions: true,
-      plugins: source.isTypeScript ? TYPESCRIPT : [],
+      plugins: pluginsFor(source),
       errorRecovery: excused !== "",
       ...options,
     });

@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
+import { withBuiltInModules } from "../../../src/front/ts/modules/built-in.ts";
 import { loadProgram } from "../../../src/front/ts/modules/load.ts";
 import { Residence } from "../../../src/front/ts/scopes/model.ts";
 import { createNodeHost } from "../../../src/host/node.ts";
 import { Diagnostics } from "../../../src/source/diagnostics.ts";
 import { QuernError } from "../../../src/source/error.ts";
 import { SourceMap } from "../../../src/source/source-map.ts";
-import { project } from "../../support/quern.ts";
+import { project, ROOT } from "../../support/quern.ts";
 
 /** Loads the first file. Gives the program, and its errors and warnings as "file:line:column: text". */
 function load(files) {
@@ -13,7 +14,11 @@ function load(files) {
   const diagnostics = new Diagnostics(new SourceMap());
   let program = null;
   try {
-    program = loadProgram([{ path: path(Object.keys(files)[0]) }], createNodeHost(), diagnostics);
+    program = loadProgram(
+      [{ path: path(Object.keys(files)[0]) }],
+      withBuiltInModules(createNodeHost(), ROOT),
+      diagnostics,
+    );
   } catch (error) {
     if (!(error instanceof QuernError)) throw error;
     diagnostics.fatal(error);
@@ -36,7 +41,7 @@ describe("a fault is reported at its place", () => {
       "a.js:1:1: 'with' in strict mode",
     ],
     [{ "a.js": 'import "./b.js";' }, "a.js:1:8: Cannot find module './b.js'"],
-    [{ "a.js": 'import "left-pad";' }, "a.js:1:8: Cannot import 'left-pad'"],
+    [{ "a.js": 'import "left-pad";' }, "a.js:1:8: Cannot find module 'left-pad'"],
     [{ "a.js": 'import "./my b/b.js";', "my b/b.js": "\n)" }, "my b/b.js:2:1: Unexpected token"],
     [{ "a.js": 'import "./b.json";', "b.json": '{"a":1,}' }, "b.json:1:8: Expected double-quoted"],
     [
@@ -52,18 +57,47 @@ describe("a fault is reported at its place", () => {
       },
       "a.js:1:10: The requested module './b.js' contains conflicting star exports for name 'x'",
     ],
-    [{ "a.ts": 'import b = require("./b");' }, "a.ts:1:12: 'import = require' needs CommonJS"],
+    [
+      {
+        "a.ts": 'import b = require("./b");',
+        "b.js": 'require("./c");',
+        "c.js": 'exports.d = require("d").e;',
+      },
+      /^c.js:1:21: Cannot find module 'd'\n {2}imported from .*b.js\n {2}imported from .*a.ts$/,
+    ],
+    [
+      { "a.js": 'import "p/hidden";', "node_modules/p/package.json": '{"exports":"./p.js"}' },
+      `a.js:1:8: Package subpath './hidden' is not defined by "exports"`,
+    ],
+    [
+      { "a.js": 'import "p";', "node_modules/p/package.json": "{" },
+      /^a.js:1:8: .*p.package.json: /,
+    ],
+    [
+      {
+        "a.js": 'require("p");',
+        "node_modules/p/index.js": 'exports.open = () => require("./p.node");',
+        "node_modules/p/p.node": "",
+      },
+      /^node_modules.p.index.js:1:30: '.*p.node' is or loads a native add-on/,
+    ],
+    [
+      { "a.mjs": 'import { b } from "./b.cjs";', "b.cjs": "exports.c = 1;" },
+      "a.mjs:1:10: The requested module './b.cjs' does not provide an export named 'b'",
+    ],
     [
       {
         "a.ts": "@mark class A {}",
-        "tsconfig.json": '{"compilerOptions":{"experimentalDecorators":true}}',
+        "tsconfig.json":
+          '{"compilerOptions":{"experimentalDecorators":true,"emitDecoratorMetadata":true}}',
       },
-      "a.ts:1:1: 'experimentalDecorators' in tsconfig.json is not supported",
+      "a.ts:1:2: 'emitDecoratorMetadata' in tsconfig.json is not supported",
     ],
   ])("%j", (files, message) => {
     const { program, messages } = load(files);
     expect(program).toBeNull();
-    expect(messages).toEqual([expect.stringContaining(message)]);
+    expect(messages).toHaveLength(1);
+    expect(messages[0]).toMatch(message);
   });
 });
 
@@ -71,7 +105,13 @@ test.each([
   ["eval(process.argv[2]);", "a.js:1:1: 'eval' compiles only constant strings"],
   ['import("./b.js");', "a.js:1:8: Cannot find module './b.js', so that import"],
   ["import(process.argv[2]);", "a.js:1:8: this import() will be rejected"],
-  ['require("./b.js");', "a.js:1:1: 'require' is not supported"],
+  [
+    'try { require("./b.js"); } catch {}',
+    "a.js:1:15: Cannot find module './b.js', so that require",
+  ],
+  ['require("tls");', "a.js:1:9: Node's module 'tls' is not supported, and is empty"],
+  ['import { watch } from "node:fs";', "a.js:1:10: 'watch' of 'node:fs' is not supported"],
+  ['const os = require("os");\nos.getPriority();', "a.js:2:1: 'os.getPriority' is not supported"],
 ])("%s builds, with a warning", (text, message) => {
   const { program, messages } = load({ "a.js": text });
   expect(program).not.toBeNull();

@@ -2,14 +2,20 @@
 import { lowerLoaded } from "../../../front/ts/lower/lower.ts";
 import { loadLateText } from "../../../front/ts/modules/load.ts";
 import type { LateText } from "../../../front/ts/scopes/late-code.ts";
-import type { FileReader } from "../../../host/host.ts";
+import type { FolderReader } from "../../../host/host.ts";
 import { Diagnostics } from "../../../source/diagnostics.ts";
 import { isStackOverflow, QuernError } from "../../../source/error.ts";
 import type { SourceMap } from "../../../source/source-map.ts";
 import type { Additions } from "./additions.ts";
 
 /** An `import()` in evaluated text finds nothing, since a second copy of a module would be wrong. */
-const NO_FILES: FileReader = { readFile: () => undefined, status: () => undefined };
+const NO_FILES: FolderReader = {
+  currentFolder: "/",
+  readFile: () => undefined,
+  status: () => undefined,
+  listFolder: () => [],
+  realPath: (path) => path,
+};
 const CLOSED_WORLD =
   "This program was not expected to compile strings; build or run it with --open-world";
 
@@ -48,7 +54,7 @@ export class Evaluator {
   }
 
   /** Throws a `QuernError` for text that cannot be compiled. */
-  compile(name: string, late: LateText, files: FileReader, diagnostics: Diagnostics): number {
+  compile(name: string, late: LateText, files: FolderReader, diagnostics: Diagnostics): number {
     const { level, isInterruptible } = this.options;
     const { start } = this.sources.addFile("", new Uint8Array(0));
     const loaded = loadLateText(name, late, files, diagnostics);

@@ -31,7 +31,7 @@ const INERT = `canApplyToList nameFunction startEnumeration advanceEnumeration h
 /** These do no more with their arguments than foreign code may. Any other makes its own wild. */
 const FOREIGN_CODE = `raise suspend addDisposable makeDisposals disposeUntilAwait finishDisposal
   noteDisposalFailure getAsyncIterator getIterator callIteratorNext callIteratorReturn
-  valueOfIteratorResult requireIteratorResult constructSpread defineModule runModule importModule
+  valueOfIteratorResult requireIteratorResult constructSpread defineModule runModule importModule requireModule throwUnloadable finishTurn
   importMeta namespaceOf hasScopedName argumentsObjectOf lengthOfArguments itemOfArguments applyToList mapArgument
   restOfProperties templateObject toObject`;
 

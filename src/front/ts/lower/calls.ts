@@ -5,6 +5,7 @@ import { type Block, NO_BLOCK, NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { isMember } from "../parse/nodes.ts";
 import { appliesToArguments, applyToArguments } from "./arguments.ts";
 import { lowerSuperCall } from "./classes.ts";
+import { lowerRequire } from "./commonjs.ts";
 import type { Context } from "./context.ts";
 import { describe } from "./describe.ts";
 import { orEvaluation } from "./evaluation.ts";
@@ -111,6 +112,8 @@ export function lowerCall(
   shortCircuit = NO_BLOCK,
 ): Value {
   if (node.callee.type === "Super") return lowerSuperCall(context, node);
+  const required = context.unit.requires.get(node);
+  if (required !== undefined) return lowerRequire(context.at(node), required);
   const target = lowerCallee(context, node, node.callee, shortCircuit);
   if (node.optional) context.leaveIf(context.emit(Dynamic.IsNullish, target.callee), shortCircuit);
   if (appliesToArguments(context, node)) {

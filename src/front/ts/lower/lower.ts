@@ -2,7 +2,7 @@
  * A user's program, from its files to IR with dynamic operations. `js.main` runs the modules one
  * after another, or with top-level `await` or `import()`, hands them to the runtime's evaluator.
  */
-import type { FileReader } from "../../../host/host.ts";
+import type { FolderReader } from "../../../host/host.ts";
 import { Graph } from "../../../ir/analysis/graph.ts";
 import type { Value } from "../../../ir/ids.ts";
 import { GlobalKind } from "../../../ir/module.ts";
@@ -11,7 +11,7 @@ import { removeUnreachableBlocks } from "../../../opt/clean-graph.ts";
 import type { Diagnostics } from "../../../source/diagnostics.ts";
 import type { Image } from "../image/image.ts";
 import { type ManagedBuilder, managedSignature } from "../managed.ts";
-import { type Entry, type LoadedProgram, loadProgram } from "../modules/load.ts";
+import { type Entry, type LoadedProgram, type LoadOptions, loadProgram } from "../modules/load.ts";
 import { evaluationOrder, type Unit } from "../modules/unit.ts";
 import { Goal } from "../parse.ts";
 import type { ScriptProgram } from "../program.ts";
@@ -22,21 +22,21 @@ import { makeClosure } from "./functions.ts";
 import { environmentOf } from "./late-code.ts";
 import { lowerUnitBody, recordOf } from "./modules.ts";
 
-export interface LowerOptions {
+export interface LowerOptions extends LoadOptions {
   readonly mainName?: string;
-  readonly evaluating?: Evaluating;
+
   readonly isInterruptible?: boolean;
 }
 
 /** Entries run in the order given. Throws a `QuernError` at the first fault. */
 export function lowerProgram(
   given: readonly Entry[],
-  files: FileReader,
+  files: FolderReader,
   image: Image,
   diagnostics: Diagnostics,
   options: LowerOptions = {},
 ): ScriptProgram {
-  const loaded = loadProgram(given, files, diagnostics, options.evaluating);
+  const loaded = loadProgram(given, files, diagnostics, options);
   return lowerLoaded(loaded, image, diagnostics, options);
 }
 
@@ -78,7 +78,7 @@ function lowerMain(
 ): void {
   const { units } = program;
   const needsEvaluator = units.some(
-    (unit) => unit.hasTopLevelAwait || unit.dynamicImports.size > 0,
+    (unit) => unit.hasTopLevelAwait || unit.dynamicImports.size + unit.requires.size > 0,
   );
   const recordOfUnit = (unit: Unit): Value => builder.tagged(recordOf(program, unit));
   for (const unit of units) {
@@ -108,6 +108,8 @@ function lowerMain(
       builder.callRuntime("runModule", [recordOfUnit(unit)]);
     else callUnit(program, unit, builder);
   }
+  // Node runs a CommonJS entry outside any job, so the ticks come first.
+  if (entry.goal === Goal.CommonJs) builder.callRuntime("finishTurn");
   builder.returnNormally();
 }
 

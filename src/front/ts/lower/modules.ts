@@ -4,14 +4,13 @@ import { Dynamic } from "../../../ir/dynamic.ts";
 import { ENTRY, type Value } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
-import { directoryOf } from "../../../source/path.ts";
 import type { Constant, Reference as StaticCell } from "../image/cells.ts";
 import { managedSignature } from "../managed.ts";
 import { namespaceEntries } from "../modules/link.ts";
-import { MissingModuleError } from "../modules/load.ts";
-import { Unit } from "../modules/unit.ts";
+import { isMissing, Unit } from "../modules/unit.ts";
 import { Goal } from "../parse.ts";
 import { NEW_TARGET, THIS } from "../scopes/model.ts";
+import { readWrapped, supplyWrapper } from "./commonjs.ts";
 import { Context, type ProgramContext } from "./context.ts";
 import { declareOutside } from "./declarations.ts";
 import { lowerExpression } from "./expressions.ts";
@@ -19,13 +18,15 @@ import { lowerBody } from "./statements.ts";
 import { enterScope, globalObject, readVariable, supply } from "./variables.ts";
 
 export function lowerUnitBody(context: Context): void {
-  const { code, goal } = context.unit;
+  const { unit } = context;
+  const { code, goal } = unit;
   enterScope(context, code.parameters);
   supply(context, NEW_TARGET, () => context.undefined());
   supply(context, THIS, () => {
     if (goal === Goal.Module) return context.undefined();
-    return goal === Goal.Script ? globalObject(context) : context.emit(Dynamic.MakeObject);
+    return goal === Goal.Script ? globalObject(context) : readWrapped(context, unit, "exports");
   });
+  supplyWrapper(context);
   enterScope(context, code.body);
   declareOutside(context, false);
   if (code.node.type === "Program") lowerBody(context, code.node.body);
@@ -82,23 +83,10 @@ export function lowerImportCall(context: Context, node: t.ImportExpression): Val
       target instanceof Unit
         ? { record: recordOf(program, target), exports: exportsOf(program, target), failure: "" }
         : { record: undefined, exports: undefined, failure: target.message };
-    const isMissing = target instanceof MissingModuleError;
-    return builder.image.cell("ImportTarget", { ...fields, name, isMissing });
+    return builder.image.cell("ImportTarget", { ...fields, name, isMissing: isMissing(target) });
   });
   const known = builder.tagged(builder.image.list(targets));
   return context.at(node).runtime("importModule", known, specifier, options);
-}
-
-/** The path from the entry's folder, which the executable's own stands for when it runs. */
-function pathFromEntry({ entry }: ProgramContext, unit: Unit): string {
-  if (unit === entry) return "";
-  const from = directoryOf(entry.code.source.path)
-    .split("/")
-    .filter((part) => part !== ".");
-  const to = unit.code.source.path.split("/");
-  let shared = 0;
-  while (shared < from.length - 1 && from[shared] === to[shared]) shared++;
-  return "../".repeat(from.length - 1 - shared) + to.slice(shared).join("/");
 }
 
 export function lowerImportMeta(context: Context): Value {
@@ -106,9 +94,5 @@ export function lowerImportMeta(context: Context): Value {
   const cache = cached(program.importMetas, unit, () =>
     builder.image.box(undefined, "import.meta"),
   );
-  return context.runtime(
-    "importMeta",
-    builder.tagged(cache),
-    context.constant(pathFromEntry(program, unit)),
-  );
+  return context.runtime("importMeta", builder.tagged(cache), context.constant(unit.location));
 }

@@ -3,32 +3,52 @@
  * program that imports it. Their paths start with a folder that is not on any disk, so that output
  * does not depend on where Quern is installed.
  */
-import type { FileReader } from "../../../host/host.ts";
 
-const FOLDER = "node:/";
-/** Lower-case words, with at most one slash. The modules share what is under `internal/`. */
-const MODULE_NAME = /^(?:node:)?((?!internal\/)[a-z][a-z0-9_]*(?:\/[a-z]+)?)$/;
+import { NODE_MODULE_NAMES } from "../../../../runtime/node/internal/module-names.ts";
+import type { FolderReader } from "../../../host/host.ts";
 
-/** The path that a module would have if a specifier named one. */
+export const BUILT_IN_FOLDER = "node:/";
+/** The packages that they are built on, which the build of Quern copies. */
+const PACKAGES_FOLDER = `${BUILT_IN_FOLDER}node_modules`;
+
+/** The path that one of Node's modules has if Quern has it. Undefined for any other specifier. */
 export function builtInPath(specifier: string): string | undefined {
-  const name = MODULE_NAME.exec(specifier)?.[1];
-  return name === undefined ? undefined : `${FOLDER}${name}.ts`;
+  if (isBuiltInPath(specifier)) return specifier;
+  const name = specifier.replace(/^node:/, "");
+  if (NODE_MODULE_NAMES.includes(name)) return `${BUILT_IN_FOLDER}${name}.ts`;
+  return name === specifier ? undefined : `${BUILT_IN_FOLDER}unknown`;
 }
 
 export function isBuiltInPath(path: string): boolean {
-  return path.startsWith(FOLDER);
+  return path.startsWith(BUILT_IN_FOLDER);
 }
 
-/** Whether a free name in a file means a constant of the runtime; see runtime/js/node/natives.ts. */
+/** Whether it is that of a module which programs can name. */
+export function isPublicPath(path: string): boolean {
+  return (
+    isBuiltInPath(path) &&
+    NODE_MODULE_NAMES.includes(path.slice(BUILT_IN_FOLDER.length, -".ts".length))
+  );
+}
+
+/** Whether a free name in a file means a constant of the runtime; see runtime/js/node. */
 export function isNativeName(name: string, path: string): boolean {
-  return isBuiltInPath(path) && /^native[A-Z]/.test(name);
+  return isBuiltInPath(path) && !path.startsWith(PACKAGES_FOLDER) && /^native[A-Z]/.test(name);
 }
 
-export function withBuiltInModules(files: FileReader, packageFolder: string): FileReader {
-  const locate = (path: string): string =>
-    isBuiltInPath(path) ? `${packageFolder}/runtime/node/${path.slice(FOLDER.length)}` : path;
+export function withBuiltInModules(files: FolderReader, packageFolder: string): FolderReader {
+  const locate = (path: string): string => {
+    if (path.startsWith(PACKAGES_FOLDER))
+      return `${packageFolder}/dist/node${path.slice(PACKAGES_FOLDER.length)}`;
+    return isBuiltInPath(path)
+      ? `${packageFolder}/runtime/node/${path.slice(BUILT_IN_FOLDER.length)}`
+      : path;
+  };
   return {
+    currentFolder: files.currentFolder,
     status: (path) => files.status(locate(path)),
     readFile: (path) => files.readFile(locate(path)),
+    listFolder: (path) => files.listFolder(locate(path)),
+    realPath: (path) => (isBuiltInPath(path) ? path : files.realPath(path)),
   };
 }

@@ -72,9 +72,10 @@ export function namespaceEntries(unit: Unit): [string, Binding][] {
 /** Kosaraju's algorithm for the strongly connected components. */
 function markCycles(units: readonly Unit[]): void {
   const importers = new Map<Unit, Unit[]>(units.map((unit) => [unit, []]));
-  for (const unit of units) for (const request of unit.requests) importers.get(request)?.push(unit);
+  for (const unit of units)
+    for (const request of unit.dependencies) importers.get(request)?.push(unit);
   const placed = new Set<Unit>();
-  for (const root of evaluationOrder(units).reverse()) {
+  for (const root of evaluationOrder(units, new Set(), (unit) => unit.dependencies).reverse()) {
     if (placed.has(root)) continue;
     const component = [root];
     placed.add(root);
@@ -84,7 +85,7 @@ function markCycles(units: readonly Unit[]): void {
         placed.add(importer);
       }
     }
-    const isCyclic = component.length > 1 || root.requests.has(root);
+    const isCyclic = component.length > 1 || root.dependencies.includes(root);
     for (const member of component) member.code.body.isCyclic = isCyclic;
   }
 }

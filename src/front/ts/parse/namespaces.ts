@@ -6,7 +6,6 @@
 import type * as t from "@babel/types";
 import { type EnumValues, evaluateEnum } from "./enums.ts";
 import { boundIdentifiers, declarationIn, NodeMaker, nameOf } from "./nodes.ts";
-import type { SourceText } from "./source-text.ts";
 
 type Container = t.TSEnumDeclaration | t.TSModuleDeclaration;
 
@@ -22,8 +21,8 @@ export function enumValuesOf(node: t.Identifier): EnumValues | undefined {
   return node.extra?.enumValues as EnumValues | undefined;
 }
 
-export function expandDeclarations(statements: t.Statement[], source: SourceText): t.Statement[] {
-  return new Expander(statements, source, false).expand();
+export function expandDeclarations(statements: t.Statement[]): t.Statement[] {
+  return new Expander(statements, false).expand();
 }
 
 function isTypeOnly(statement: t.Statement): boolean {
@@ -75,7 +74,6 @@ class Expander {
 
   constructor(
     private readonly given: t.Statement[],
-    private readonly source: SourceText,
     private readonly isNamespace: boolean,
   ) {
     this.statements = given.filter((statement) => !isTypeOnly(statement));
@@ -108,7 +106,8 @@ class Expander {
     if (isContainer(node)) return this.container(node, isExported(statement));
     if (node.type === "Identifier" && this.namesOnlyType(node.name)) return [];
     if (node.type === "TSExportAssignment") {
-      throw this.source.error(node, "'export =' needs CommonJS, which is not supported");
+      const exports = make.member(make.identifier("module"), "exports");
+      return [make.statement(make.assign(exports, node.expression))];
     }
     if (node.type === "TSImportEqualsDeclaration") {
       const alias = make.declare("var", node.id.name, this.entity(node.moduleReference));
@@ -149,9 +148,8 @@ class Expander {
       const [consequent, alternate] = [node.name, "undefined"].map((name) => make.identifier(name));
       return make.node({ type: "ConditionalExpression", test, consequent, alternate });
     }
-    if (node.type === "TSExternalModuleReference") {
-      throw this.source.error(node, "'import = require' needs CommonJS, which is not supported");
-    }
+    if (node.type === "TSExternalModuleReference")
+      return make.call(make.identifier("require"), [node.expression]);
     const object = this.entity(node.left);
     return make.node({
       type: "OptionalMemberExpression",
@@ -169,7 +167,7 @@ class Expander {
     const body =
       node.type === "TSEnumDeclaration"
         ? this.enumBody(node)
-        : new Expander(bodyOf(node), this.source, true).expand();
+        : new Expander(bodyOf(node), true).expand();
     const filler = make.node<t.ArrowFunctionExpression>({
       type: "ArrowFunctionExpression",
       params: [make.identifier(CONTAINER)],
@@ -179,8 +177,7 @@ class Expander {
       extra: { members: this.members.get(name) },
     });
     const empty = make.node<t.Expression>({ type: "ObjectExpression", properties: [] });
-    const fill = (object: t.Expression): t.Statement =>
-      make.statement(make.node({ type: "CallExpression", callee: filler, arguments: [object] }));
+    const fill = (object: t.Expression): t.Statement => make.statement(make.call(filler, [object]));
     if (this.declared.has(name)) return [fill(make.identifier(name))];
     this.declared.add(name);
     // An exported member may have been made by an earlier declaration of the namespace around it.

@@ -1,6 +1,44 @@
 /** Small questions about tree nodes, and a maker of the nodes that TypeScript's syntax turns into. */
 import type * as t from "@babel/types";
 
+/** Fields that hold types or the parser's own notes. */
+const SKIPPED_FIELDS: ReadonlySet<string> = new Set([
+  "loc",
+  "extra",
+  "typeAnnotation",
+  "typeParameters",
+  "typeArguments",
+  "returnType",
+  "superTypeParameters",
+  "implements",
+]);
+
+/** Visits a node before those in it, each of which `replace` may first put another in place of. */
+export function forEachNode(
+  root: t.Node,
+  visit: (node: t.Node) => void,
+  replace = (node: t.Node): t.Node => node,
+): void {
+  const pending = [root];
+  const queue = (child: t.Node): t.Node => pending[pending.push(replace(child)) - 1];
+  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+    visit(node);
+    // Any field that holds an object holds a node or a list of them, but for those skipped.
+    const fields = node as unknown as Record<string, t.Node | (t.Node | null)[] | null>;
+    for (const name in fields) {
+      const field = fields[name];
+      if (typeof field !== "object" || field === null || SKIPPED_FIELDS.has(name)) continue;
+      if (!Array.isArray(field)) fields[name] = queue(field);
+      else {
+        for (let index = 0; index < field.length; index++) {
+          const item = field[index];
+          if (item !== null) field[index] = queue(item);
+        }
+      }
+    }
+  }
+}
+
 /** The identifiers that a binding pattern declares, in order. */
 export function boundIdentifiers(node: t.Node | null, found: t.Identifier[] = []): t.Identifier[] {
   switch (node?.type) {
@@ -122,6 +160,40 @@ export class NodeMaker {
   member(object: t.Expression, key: string | t.Expression): t.MemberExpression {
     const property = typeof key === "string" ? this.literal(key) : key;
     return this.node({ type: "MemberExpression", object, property, computed: true });
+  }
+
+  call(callee: t.Expression, values: t.CallExpression["arguments"]): t.CallExpression {
+    return this.node({ type: "CallExpression", callee, arguments: values });
+  }
+
+  property(name: string, value: t.Expression): t.ObjectProperty {
+    return this.node({
+      type: "ObjectProperty",
+      key: this.literal(name),
+      value,
+      computed: false,
+      shorthand: false,
+    });
+  }
+
+  array(elements: t.ArrayExpression["elements"]): t.Expression {
+    return this.node({ type: "ArrayExpression", elements });
+  }
+
+  /** `import { name as local } from source`, for each pair. */
+  imports(names: ReadonlyMap<string, string>, source: string): t.Statement {
+    const specifiers = [...names].map(([name, local]) =>
+      this.node<t.ImportSpecifier>({
+        type: "ImportSpecifier",
+        imported: this.identifier(name),
+        local: this.identifier(local),
+      }),
+    );
+    return this.node({
+      type: "ImportDeclaration",
+      specifiers,
+      source: this.node({ type: "StringLiteral", value: source }),
+    });
   }
 
   assign(left: t.LVal, right: t.Expression): t.Expression {

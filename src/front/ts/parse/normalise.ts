@@ -1,50 +1,40 @@
 /**
- * The walk that follows parsing. It checks regular-expression literals and, in TypeScript, erases
+ * The walk that follows parsing. It checks regular-expression literals, expands JSX and, in TypeScript, erases
  * types and turns enums, namespaces and parameter properties into JavaScript, as tsc does.
  */
 import type * as t from "@babel/types";
 import { compileLiteral } from "../regexp/literal.ts";
 import { expandAccessor } from "./accessors.ts";
+import { JsxExpander } from "./jsx.ts";
 import { expandDeclarations } from "./namespaces.ts";
-import { boundIdentifiers, isConstructor, isSuperCall, NodeMaker } from "./nodes.ts";
+import { boundIdentifiers, forEachNode, isConstructor, isSuperCall, NodeMaker } from "./nodes.ts";
+import { assignFields, OldDecorators } from "./old-classes.ts";
+import { assignsFields } from "./settings.ts";
 import type { SourceText } from "./source-text.ts";
 
-/** Fields that hold types or the parser's own notes. */
-const SKIPPED_FIELDS: ReadonlySet<string> = new Set([
-  "loc",
-  "extra",
-  "typeAnnotation",
-  "typeParameters",
-  "typeArguments",
-  "returnType",
-  "superTypeParameters",
-  "implements",
-]);
-
 export function normalise(program: t.Program, source: SourceText): void {
-  const pending: t.Node[] = [program];
-  const visit = (child: t.Node): t.Node => {
-    const bare = withoutAssertions(child);
-    pending.push(bare);
-    return bare;
+  const jsx = source.hasJsx ? new JsxExpander(source) : undefined;
+  const decorators =
+    source.isTypeScript && source.settings.experimentalDecorators
+      ? new OldDecorators(source)
+      : undefined;
+  const plain = (node: t.Node): t.Node => {
+    const bare = withoutAssertions(node);
+    return jsx && (bare.type === "JSXElement" || bare.type === "JSXFragment")
+      ? jsx.expand(bare)
+      : bare;
   };
-  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+  const visit = (node: t.Node): void => {
     if (node.type === "RegExpLiteral") checkRegExp(node, source);
+    if (decorators && node.type === "Decorator")
+      throw source.error(node, "Decorators are not valid here");
+    if (decorators && /^(Program|BlockStatement)$/.test(node.type))
+      (node as t.Program).body = decorators.expand((node as t.Program).body);
     if (source.isTypeScript) eraseTypes(node, source);
-    // Any field that holds an object holds a node or a list of them, but for those skipped.
-    const fields = node as unknown as Record<string, t.Node | (t.Node | null)[] | null>;
-    for (const name in fields) {
-      const field = fields[name];
-      if (typeof field !== "object" || field === null || SKIPPED_FIELDS.has(name)) continue;
-      if (!Array.isArray(field)) fields[name] = visit(field);
-      else {
-        for (let index = 0; index < field.length; index++) {
-          const item = field[index];
-          if (item !== null) field[index] = visit(item);
-        }
-      }
-    }
-  }
+  };
+  forEachNode(program, visit, plain);
+  jsx?.addImports(program);
+  decorators?.addImports(program);
 }
 
 function checkRegExp(node: t.RegExpLiteral, source: SourceText): void {
@@ -70,16 +60,18 @@ function eraseTypes(node: t.Node, source: SourceText): void {
     case "Program":
     case "BlockStatement":
     case "StaticBlock":
-      node.body = expandDeclarations(node.body, source);
+      node.body = expandDeclarations(node.body);
       break;
     case "SwitchCase":
-      node.consequent = expandDeclarations(node.consequent, source);
+      node.consequent = expandDeclarations(node.consequent);
       break;
-    case "ClassBody":
-      node.body = node.body
+    case "ClassDeclaration":
+    case "ClassExpression":
+      node.body.body = node.body.body
         .filter(hasRunTimeMeaning)
         .flatMap((member) => expandAccessor(member, source));
-      expandParameterProperties(node);
+      if (assignsFields(source.settings)) assignFields(node);
+      expandParameterProperties(node.body, !assignsFields(source.settings));
       break;
     case "FunctionDeclaration":
     case "FunctionExpression":
@@ -98,7 +90,7 @@ function hasRunTimeMeaning(member: t.ClassBody["body"][number]): boolean {
 }
 
 /** Each becomes a field, declared before the others, and an assignment just after any `super()`. */
-function expandParameterProperties(body: t.ClassBody): void {
+function expandParameterProperties(body: t.ClassBody, declaresFields: boolean): void {
   const method = body.body.find(isConstructor);
   if (method === undefined) return;
   const fields: t.ClassProperty[] = [];
@@ -113,7 +105,7 @@ function expandParameterProperties(body: t.ClassBody): void {
     assignments.push(make.statement(make.assign(target, make.identifier(name))));
     return parameter.parameter;
   });
-  body.body.unshift(...fields);
+  if (declaresFields) body.body.unshift(...fields);
   const statements = method.body.body;
   statements.splice(statements.findIndex(isSuperCall) + 1, 0, ...assignments);
 }

@@ -4,6 +4,9 @@ import { QuernError } from "../../../source/error.ts";
 import type { Position, SourceMap } from "../../../source/source-map.ts";
 import { decodeText, encodeText } from "../../../source/text.ts";
 
+import type { Settings } from "./settings.ts";
+
+const NEARBY = 64;
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 
 export class SourceText {
@@ -16,13 +19,26 @@ export class SourceText {
     readonly isTypeScript: boolean,
     private readonly start: Position,
     private readonly byteLength: number,
+    readonly settings: Settings = {},
   ) {}
 
-  static ofFile(sources: SourceMap, path: string, contents: Uint8Array): SourceText {
+  static ofFile(
+    sources: SourceMap,
+    path: string,
+    contents: Uint8Array,
+    settings: Settings = {},
+  ): SourceText {
     const hasMark = BYTE_ORDER_MARK.every((byte, index) => contents[index] === byte);
     const bytes = hasMark ? contents.subarray(BYTE_ORDER_MARK.length) : contents;
     const { start } = sources.addFile(path, bytes);
-    return new SourceText(path, decodeText(bytes), /\.[cm]?ts$/.test(path), start, bytes.length);
+    return new SourceText(
+      path,
+      decodeText(bytes),
+      /\.([cm]?ts|tsx)$/.test(path),
+      start,
+      bytes.length,
+      settings,
+    );
   }
 
   /** Text that has no file, and may hold what UTF-8 cannot. */
@@ -47,6 +63,10 @@ export class SourceText {
     return new SourceText(this.path, text, false, this.position(offset), 0);
   }
 
+  get hasJsx(): boolean {
+    return this.byteLength > 0 && /\.[jt]sx$/.test(this.path);
+  }
+
   position(offset: number): Position {
     if (this.byteLength === 0) return this.start;
     if (this.byteLength === this.text.length) return this.start + offset;
@@ -60,6 +80,15 @@ export class SourceText {
 
   textOf(node: Node): string {
     return this.text.slice(node.start ?? 0, node.end ?? 0);
+  }
+
+  /** A little of what follows a node. */
+  textAfter(node: Node): string {
+    return this.text.slice(node.end ?? 0, (node.end ?? 0) + NEARBY);
+  }
+
+  textBefore(node: Node): string {
+    return this.text.slice(Math.max((node.start ?? 0) - NEARBY, 0), node.start ?? 0);
   }
 
   error(node: Node, message: string): QuernError {

@@ -72,7 +72,6 @@ function declarePrivateName(walker: Walker, member: ClassMember): void {
 
 function walkDecorators(walker: Walker, node: t.Node): void {
   for (const decorator of decoratorsOf(node)) {
-    walker.decorator ??= decorator;
     walkExpression(walker, decorator.expression);
   }
 }

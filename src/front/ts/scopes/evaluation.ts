@@ -92,7 +92,7 @@ function walkEvalText(walker: Walker, call: Call, source: SourceText): Evaluatio
   const program = parseEval(source, isDirect(call), isDirect(call) && walker.scope.isStrict);
   walker.source = source;
   if (isDirect(call)) return walkDirectText(walker, program, source);
-  return { kind: "indirect", code: walkProgram(walker, program, Goal.Script, true) };
+  return { kind: "indirect", code: walkProgram(walker, program, Goal.Script, { isEval: true }) };
 }
 
 export function walkDirectText(walker: Walker, program: t.Program, source: SourceText): Evaluation {

@@ -1,6 +1,6 @@
 /** The walk over expressions and patterns, which notes each use of a name. */
 import type * as t from "@babel/types";
-import { isFunctionValue, isMember, type Member } from "../parse/nodes.ts";
+import { constantKey, isFunctionValue, isMember, type Member } from "../parse/nodes.ts";
 import { walkClass, walkPrivateName, walkSuperCall } from "./classes.ts";
 import { walkEvaluation } from "./evaluation.ts";
 import { walkFunction } from "./functions.ts";
@@ -134,7 +134,18 @@ function walkCall(
   if (node.type === "CallExpression" && isFunctionValue(callee)) {
     expected(walker.analysis.functions.get(callee)).isCalledAtOnce = !walker.scope.isRepeating;
   }
+  if (node.type === "CallExpression" && node.arguments.length > 0 && namesRequire(callee))
+    walker.requireCalls.push({ node, isInTry: walker.tryDepth > 0 });
   walkEvaluation(walker, node);
+}
+
+function namesRequire(node: t.Node): boolean {
+  if (node.type === "Identifier") return /^_*require[$\d]*$/.test(node.name);
+  if (node.type !== "MemberExpression" || node.object.type !== "Identifier") return false;
+  const key = constantKey(node.property, node.computed);
+  return key === "resolve"
+    ? namesRequire(node.object)
+    : key === "require" && /module$/i.test(node.object.name);
 }
 
 function walkObject(walker: Walker, node: t.ObjectExpression, hasMethods = false): void {

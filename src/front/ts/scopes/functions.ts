@@ -44,12 +44,20 @@ export function walkFunction(
   return code;
 }
 
-/** `isEval` is for the text of an indirect `eval`, which is a script that keeps its `let`s. */
+/** The parameters of the function that Node wraps a CommonJS file in. */
+export const WRAPPER_NAMES = ["exports", "require", "module", "__filename", "__dirname"];
+
+interface ProgramOptions {
+  /** It is the text of an indirect `eval`, which is a script that keeps its `let`s. */
+  readonly isEval?: boolean;
+  readonly hasWrapper?: boolean;
+}
+
 export function walkProgram(
   walker: Walker,
   node: t.Program,
   goal: Goal,
-  isEval = false,
+  { isEval = false, hasWrapper = false }: ProgramOptions,
 ): FunctionScopes {
   const { global, outerDeclarations } = walker.analysis;
   const code = walker.newFunction(node, global);
@@ -58,6 +66,8 @@ export function walkProgram(
   parameters.isStrict = goal === Goal.Module || hasUseStrict(node);
   walker.declareReady(parameters, THIS);
   if (goal === Goal.CommonJs) walker.declareReady(parameters, NEW_TARGET);
+  for (const name of hasWrapper ? WRAPPER_NAMES : [])
+    walker.declareReady(parameters, name, BindingKind.Parameter);
   const isGlobal = goal === Goal.Script && !(isEval && parameters.isStrict);
   const body = walker.newScope(isGlobal ? ScopeKind.Script : ScopeKind.Variables, parameters);
   code.body = body;

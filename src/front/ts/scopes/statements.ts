@@ -198,7 +198,9 @@ function walkStatement(walker: Walker, node: t.Statement): void {
       walker.inBlock(node, (scope) => walkCases(walker, node, scope));
       break;
     case "TryStatement":
+      walker.tryDepth += node.handler ? 1 : 0;
       walkStatement(walker, node.block);
+      walker.tryDepth -= node.handler ? 1 : 0;
       if (node.handler) walkCatch(walker, node.handler);
       if (node.finalizer) walkStatement(walker, node.finalizer);
       break;

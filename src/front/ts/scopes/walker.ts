@@ -23,18 +23,26 @@ import {
 /** A syntax error in the text of an `eval` that only its surroundings reveal. */
 export class EvalSyntaxError extends Error {}
 
+/** A call of `require`, `require.resolve` or `module.require`, or of what bundlers rename them to. */
+export interface RequireCall {
+  readonly node: t.CallExpression;
+  readonly isInTry: boolean;
+}
+
 export class Walker {
   scope: Scope;
   /** The `import()` calls seen, and the strings that look like relative paths. */
   readonly dynamicImports: t.ImportExpression[] = [];
   readonly pathLiterals: t.StringLiteral[] = [];
+  readonly requireCalls: RequireCall[] = [];
+  /** The node of each use of a name. */
+  readonly uses = new Map<Reference, t.Node>();
   hasTopLevelAwait = false;
-  /** The first one seen. */
-  decorator: t.Decorator | undefined = undefined;
+  /** How many `try` blocks that have a `catch` are open. */
+  tryDepth = 0;
   /** May refuse an assignment to a name that is left to the global object. */
   checkGlobalWrite: ((node: t.Node, name: string) => void) | undefined = undefined;
   private readonly computedEvals: { readonly scope: Scope; readonly time: number }[] = [];
-  private readonly unresolved = new Map<Reference, t.Node>();
 
   constructor(
     readonly analysis: Analysis,
@@ -88,7 +96,7 @@ export class Walker {
   /** Notes that a node uses a name. */
   refer(node: t.Node, name: string, use = Use.Read): void {
     const reference = new Reference(name, this.scope, this.tick(), use);
-    this.unresolved.set(reference, node);
+    this.uses.set(reference, node);
     this.analysis.references.set(node, reference);
   }
 
@@ -171,14 +179,14 @@ export class Walker {
     if (this.scope.owner?.node.type === "Program") this.hasTopLevelAwait = true;
   }
 
-  /** Gives the first use of each name that is left to the global object. */
-  resolveAll(): Map<string, t.Node> {
+  /** Gives the uses of names that are left to the global object. */
+  resolveAll(): Reference[] {
     for (const { scope } of this.computedEvals) makeRoomForVars(scope);
-    const globals = new Map<string, t.Node>();
-    for (const [reference, node] of this.unresolved) {
+    const globals: Reference[] = [];
+    for (const [reference, node] of this.uses) {
       resolve(reference);
       if (reference.binding !== null) continue;
-      if (!globals.has(reference.name)) globals.set(reference.name, node);
+      globals.push(reference);
       if (reference.use === Use.Write) this.checkGlobalWrite?.(node, reference.name);
     }
     for (const { scope, time } of this.computedEvals) {
@@ -254,7 +262,7 @@ function resolve(reference: Reference): void {
   }
 }
 
-function bind(reference: Reference, binding: Binding): void {
+export function bind(reference: Reference, binding: Binding): void {
   reference.binding = binding;
   binding.references.push(reference);
   if (reference.use === Use.Write) binding.isAssigned = true;

@@ -134,3 +134,12 @@ for (const faulty of [
     console.log(error.message);
   }
 }
+
+function returnsPastLoop(work, items) {
+  try {
+    return work(items);
+  } finally {
+    for (let index = 0; index < 2; index++) items[index] = { index };
+  }
+}
+console.log(returnsPastLoop(Object.keys, [1]), returnsPastLoop(String, [2]));

@@ -1,0 +1,2 @@
+/** Stands for each of Node's modules that Quern lacks. */
+export default {};

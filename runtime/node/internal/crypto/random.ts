@@ -1,0 +1,72 @@
+/** Random values, from the system's generator. */
+import { checkInteger, outOfRange } from "../errors.ts";
+import { call } from "../system.ts";
+import { systemError } from "../system-errors.ts";
+
+type Callback<Result> = (error: null, result: Result) => void;
+
+/** The most that `getentropy` gives at once. */
+const PORTION = 256;
+const RANGE = 2 ** 48;
+
+function deliver<Result>(result: Result, callback: unknown): Result | undefined {
+  if (typeof callback !== "function") return result;
+  setImmediate(callback as Callback<Result>, null, result);
+  return undefined;
+}
+
+export function randomFillSync<View extends ArrayBufferView | ArrayBuffer>(
+  view: View,
+  offset = 0,
+  size?: number,
+): View {
+  const all = ArrayBuffer.isView(view)
+    ? new Uint8Array(view.buffer, view.byteOffset, view.byteLength)
+    : new Uint8Array(view);
+  const unit = (view as Partial<Uint8Array>).BYTES_PER_ELEMENT ?? 1;
+  checkInteger(offset * unit, "offset", 0, all.length);
+  const end = size === undefined ? all.length : (offset + size) * unit;
+  checkInteger(end, "size + offset", offset * unit, all.length);
+  for (let at = offset * unit; at < end; at += PORTION) {
+    const result = call("getentropy", all.subarray(at), Math.min(PORTION, end - at));
+    if (result < 0) throw systemError(result, "getentropy");
+  }
+  return view;
+}
+
+export function randomFill(view: ArrayBufferView, ...rest: unknown[]): void {
+  const callback = rest.pop();
+  deliver(randomFillSync(view, ...(rest as number[])), callback);
+}
+
+export function getRandomValues(view: ArrayBufferView): ArrayBufferView {
+  return randomFillSync(view);
+}
+
+export function randomBytes(size: number, callback?: Callback<Buffer>): Buffer | undefined {
+  checkInteger(size, "size", 0, 2 ** 31 - 1);
+  return deliver(randomFillSync(Buffer.alloc(size)), callback);
+}
+
+export function randomInt(...values: unknown[]): number | undefined {
+  const callback = typeof values.at(-1) === "function" ? values.pop() : undefined;
+  const [least, limit] = values[1] === undefined ? [0, values[0]] : values;
+  checkInteger(least, "min", Number.MIN_SAFE_INTEGER);
+  checkInteger(limit, "max", Number.MIN_SAFE_INTEGER);
+  if (limit <= least) throw outOfRange("max", `greater than the value of "min" (${least})`, limit);
+  const span = limit - least;
+  if (span >= RANGE) throw outOfRange("max - min", `<= ${RANGE - 1}`, span);
+  for (;;) {
+    const drawn = randomFillSync(Buffer.alloc(6)).readUIntBE(0, 6);
+    // The rest would favour the small numbers.
+    if (drawn < RANGE - (RANGE % span)) return deliver(least + (drawn % span), callback);
+  }
+}
+
+export function randomUUID(): string {
+  const bytes = randomFillSync(Buffer.allocUnsafe(16));
+  bytes[6] = (bytes[6] & 0x0f) | 0x40;
+  bytes[8] = (bytes[8] & 0x3f) | 0x80;
+  const hex = bytes.toString("hex");
+  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
+}

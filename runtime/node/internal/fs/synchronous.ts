@@ -1,0 +1,45 @@
+/** The functions of `node:fs` that do their work at once. The others are made of them. */
+export {
+  appendFileSync,
+  closeSync,
+  copyFileSync,
+  fchmodSync,
+  fsyncSync,
+  fsyncSync as fdatasyncSync,
+  ftruncateSync,
+  futimesSync,
+  openSync,
+  readFileSync,
+  readSync,
+  truncateSync,
+  writeFileSync,
+  writeSync,
+  writevSync,
+} from "./files.ts";
+export {
+  cpSync,
+  Dir,
+  Dirent,
+  mkdirSync,
+  mkdtempSync,
+  opendirSync,
+  readdirSync,
+  rmdirSync,
+  rmSync,
+} from "./folders.ts";
+export {
+  accessSync,
+  chmodSync,
+  chownSync,
+  existsSync,
+  lchownSync,
+  linkSync,
+  lutimesSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  symlinkSync,
+  unlinkSync,
+  utimesSync,
+} from "./names.ts";
+export { fstatSync, lstatSync, Stats, statSync } from "./stats.ts";

@@ -1,0 +1,13 @@
+/** Tells the standard streams their size and colours, without making whole streams of them. */
+import { getColorDepth, hasColors, windowSize } from "../terminal.ts";
+
+function describe(stream: NodeJS.WriteStream & { fd: number }, file: number): void {
+  stream.fd = file;
+  if (!stream.isTTY) return;
+  [stream.columns, stream.rows] = windowSize(file);
+  stream.getColorDepth = getColorDepth as () => number;
+  stream.hasColors = hasColors as () => boolean;
+}
+
+describe(process.stdout, 1);
+describe(process.stderr, 2);

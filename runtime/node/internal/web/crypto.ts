@@ -1,0 +1,16 @@
+/** The global `crypto`: random values, and of `subtle` only digests. */
+import { createHash } from "../crypto/hashes.ts" with { when: "subtle" };
+import { getRandomValues, randomUUID } from "../crypto/random.ts";
+
+async function digest(
+  algorithm: string | { name: string },
+  data: ArrayBuffer | ArrayBufferView,
+): Promise<ArrayBuffer> {
+  const hash = createHash(typeof algorithm === "string" ? algorithm : algorithm.name);
+  return new Uint8Array(
+    hash.update(data instanceof ArrayBuffer ? new Uint8Array(data) : data).digest() as Buffer,
+  ).buffer;
+}
+
+export const crypto = { getRandomValues, randomUUID, subtle: { digest } };
+export const { subtle } = crypto;

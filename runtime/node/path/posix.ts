@@ -1,0 +1,2 @@
+/** `node:path/posix`. */
+export * from "../internal/path/posix.ts";

@@ -1,0 +1,5 @@
+/** `node:timers`. */
+export * as promises from "./timers/promises.ts" with { when: "promises" };
+
+export const { setTimeout, setInterval, setImmediate } = globalThis;
+export const { clearTimeout, clearInterval, clearImmediate } = globalThis;
