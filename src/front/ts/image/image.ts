@@ -40,6 +40,8 @@ export enum KeyReach {
 const LONGEST_NAME = 32;
 
 export class Image {
+  /** The names of the natives that have been asked for, by number. */
+  readonly nativeNames = new Map<number, string>();
   keyReach = KeyReach.Named;
   /** Those made here, by the numbers of their globals. */
   readonly cells = new Map<number, StaticCell>();
@@ -63,6 +65,13 @@ export class Image {
 
   runtimeConstant(name: string): Constant {
     return (this.runtime.findConstant(name) ?? missing("constant", name)).value;
+  }
+
+  /** One of the functions in runtime/js/node. Undefined if there is none of that name. */
+  native(name: string): Constant {
+    const value = /^native[A-Z]/.test(name) ? this.runtime.findConstant(name)?.value : undefined;
+    if (isReference(value)) this.nativeNames.set(value.id, name);
+    return value;
   }
 
   runtimeNumber(name: string): number {

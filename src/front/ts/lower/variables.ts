@@ -5,7 +5,7 @@ import { NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { Type } from "../../../ir/types.ts";
 import { HOLE, type Reference as StaticCell } from "../image/cells.ts";
 import { addVariable } from "../managed-control.ts";
-import { isNativeName } from "../modules/built-in.ts";
+import { isOwnModule } from "../modules/built-in.ts";
 import {
   type Binding,
   BindingKind,
@@ -134,7 +134,10 @@ export function readName(context: Context, reference: Reference, isTypeof = fals
   const { binding, name } = reference;
   if (binding === null) {
     if (GLOBAL_CONSTANTS.has(name)) return context.builder.tagged(GLOBAL_CONSTANTS.get(name));
-    if (isNativeName(name, context.source.path)) return context.builder.runtimeConstant(name);
+    const native = isOwnModule(context.source.path)
+      ? context.builder.image.native(name)
+      : undefined;
+    if (native !== undefined) return context.builder.tagged(native);
     const operation = isTypeof ? Dynamic.GetGlobalOrUndefined : Dynamic.GetGlobal;
     return context.emit(operation, context.constant(name));
   }

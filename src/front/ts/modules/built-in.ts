@@ -31,9 +31,9 @@ export function isPublicPath(path: string): boolean {
   );
 }
 
-/** Whether a free name in a file means a constant of the runtime; see runtime/js/node. */
-export function isNativeName(name: string, path: string): boolean {
-  return isBuiltInPath(path) && !path.startsWith(PACKAGES_FOLDER) && /^native[A-Z]/.test(name);
+/** Whether it is in runtime/node, where a free name may mean one of the runtime's natives. */
+export function isOwnModule(path: string): boolean {
+  return isBuiltInPath(path) && !path.startsWith(PACKAGES_FOLDER);
 }
 
 export function withBuiltInModules(files: FolderReader, packageFolder: string): FolderReader {

@@ -46,6 +46,8 @@ export enum Tag {
   String,
   Cell,
   GlobalObject,
+  /** A function that Node's modules call, by name. */
+  Native,
 }
 
 export enum CellKind {

@@ -206,6 +206,8 @@ export class ProgramReader {
         return this.cells[input.below(this.cells.length)];
       case Tag.GlobalObject:
         return this.image.runtimeConstant("GlobalObject");
+      case Tag.Native:
+        return this.image.native(this.string()) ?? damaged();
       default:
         return damaged();
     }

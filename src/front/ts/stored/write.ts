@@ -202,7 +202,10 @@ class ProgramWriter {
       this.writeString(out, constant);
     } else if (constant.id === HOLE.id) out.unsigned(Tag.Hole);
     else if (constant.id === this.globalObject) out.unsigned(Tag.GlobalObject);
-    else {
+    else if (this.image.nativeNames.has(constant.id)) {
+      out.unsigned(Tag.Native);
+      this.writeString(out, this.image.nativeNames.get(constant.id) ?? "");
+    } else {
       const isFunction = this.image.module.globals[constant.id].kind === GlobalKind.Function;
       const numbering = isFunction ? this.functions : this.cells;
       const { length } = numbering.items;

@@ -41,6 +41,12 @@ function describeFunction(name) {
   return [`function ${name} (${spell(parameters)}) ${result}`.trimEnd()];
 }
 
+function nativeNames() {
+  const folder = join(ROOT, "runtime/js/node");
+  const text = readdirSync(folder).map((name) => readFileSync(join(folder, name), "utf8"));
+  return text.join("").match(/(?<=export const )native\w+/g);
+}
+
 function describeCompiler() {
   const named = Object.entries({ FunctionKind, TrailingList, BindingKind, ScopeKind });
   const numbered = Object.entries({ Pause, Step, Tag, CellKind });
@@ -61,7 +67,9 @@ function describeCompiler() {
       );
       return kind?.items ? [...storages, `items ${name} ${Storage[kind.items.storage]}`] : storages;
     }),
-    ...(manifest.findConstant("GlobalObject") ? ["constant GlobalObject"] : []),
+    ...["GlobalObject", ...nativeNames()]
+      .filter((name) => manifest.findConstant(name))
+      .map((name) => `constant ${name}`),
   ];
 }
 
