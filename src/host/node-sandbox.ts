@@ -69,7 +69,7 @@ export class NodeSandbox implements Sandbox {
         // A thread that waits in a system call cannot be stopped. Once Node has opened a stream,
         // a call on it that would wait fails instead, and the program's host tries again.
         if (timeLimit !== undefined && input === undefined)
-          for (const stream of [process.stdin, process.stdout]) stream.pause();
+          for (const stream of ["stdin", "stdout"]) Reflect.get(process, stream);
         worker.ref();
         worker.postMessage(taskOf(request));
       });

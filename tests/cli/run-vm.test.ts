@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { openSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { runCommandLine } from "../../src/cli/main.ts";
 import { createNodeHost } from "../../src/host/node.ts";
@@ -56,7 +56,10 @@ test("a program that waits for input still ends at its time limit", async () => 
   const { path } = project({
     "a.qbc": buildBytecode("int getchar(void); int main(void) { return getchar(); }"),
   });
-  const child = spawn(process.execPath, [QUERN, "run", "--timeout=200ms", path("a.qbc")]);
+  const stdio = ["pipe", openSync(path("output"), "w"), "ignore"];
+  const child = spawn(process.execPath, [QUERN, "run", "--timeout=200ms", path("a.qbc")], {
+    stdio,
+  });
   expect((await once(child, "exit"))[0]).toBe(124);
 });
 
