@@ -82,13 +82,8 @@ defineProperties(
     },
     exit(code: Value): undefined {
       if (!isNullish(code)) setExitCode(toInt32(code) & 0xff);
-<<<<<<< HEAD
-      return exitProgram();
-=======
       emitOnProcess("exit", undefined, undefined);
-      finishProgram(false);
-      exit(exitCode === NO_EXIT_CODE ? 0 : exitCode);
->>>>>>> daa037b (Add npm packages, CommonJS, JSX and Node's modules)
+      return exitProgram();
     },
     nextTick(callback: Value, ...values: Rest): undefined {
       addTick(requireCallback(callback), asList(values));
