@@ -18,7 +18,7 @@ import { type Entrance, enterAt } from "./transfer.ts";
 
 /** How much inlining may add to one version, in rough machine instructions. */
 const ROOM = 1000;
-const MANAGED_ROOM = 1500;
+const MANAGED_ROOM = 2000;
 /** Each round frees the cells that those of the one before held. */
 const SINKING_ROUNDS = 3;
 
@@ -37,6 +37,8 @@ export class Compilation {
   readonly inlined: Routine[] = [];
   readonly failures: RandomFailures | null;
   room: number;
+  /** The part of the room that is only for small callees. */
+  readonly reserve: number;
   guardCount = 0;
   private readonly counts = new Map<Routine, Counts>();
 
@@ -48,6 +50,7 @@ export class Compilation {
   ) {
     this.failures = surroundings.failures;
     this.room = version.routine.target.unit.module.isManaged ? MANAGED_ROOM : ROOM;
+    this.reserve = this.room / 2;
   }
 
   build(entrance: Entrance | undefined): Func {

@@ -55,13 +55,17 @@ export function inlineHotCalls(
   if (callers.length >= DEEPEST_INLINING || context.fn.callsReturnsTwice) return;
   const path = [...callers, routine];
   const sites = findSites(compilation, speculation, heat).sort((a, b) => b.heat - a.heat);
-  for (const site of sites) {
+  // All of this level's calls get their room before any of the next level's.
+  const plans = sites.flatMap((site) => {
     const frame = frameAfter(routine, site);
+    if (frame === null) return [];
     const signature = context.fn.callSignature(site.call);
-    const fitting = site.callees.filter((callee) => canInline(callee, signature, path));
-    const chosen =
-      frame === null ? [] : fitting.flatMap((callee) => choose(compilation, callee, site));
-    if (frame === null || chosen.length === 0) continue;
+    const chosen = site.callees
+      .filter((callee) => canInline(callee, signature, path))
+      .flatMap((callee) => choose(compilation, callee, site));
+    return chosen.length === 0 ? [] : [{ site, frame, chosen }];
+  });
+  for (const { site, frame, chosen } of plans) {
     const calls = site.probe < 0 ? [site.call] : callByName(speculation, site, chosen);
     for (const [index, callee] of chosen.entries()) {
       callee.placeBets();
@@ -131,7 +135,9 @@ function canInline(callee: Routine, call: Signature, path: readonly Routine[]): 
 /** The callee's speculation, if what is left of it after pruning is worth its room. */
 function choose(compilation: Compilation, callee: Routine, { heat }: Site): Speculation[] {
   const { least, most } = callee.target.unit.module.isManaged ? MANAGED_SIZES : SIZES;
-  const limit = Math.min(least + (most - least) * Math.min(heat / FULLY_HOT, 1), compilation.room);
+  // Small callees gain most for their size, so the larger ones leave some room to them.
+  const room = Math.max(compilation.room - compilation.reserve, Math.min(compilation.room, least));
+  const limit = Math.min(least + (most - least) * Math.min(heat / FULLY_HOT, 1), room);
   const isLarge = (callee.entry?.size ?? 0) > LARGEST_OPTIMISED_CALLEE;
   if (isLarge || compilation.sizeThatRan(callee) > limit) return [];
   const speculation = new Speculation(compilation, callee, ENTRY);
