@@ -17,6 +17,7 @@ import { programs } from "./sections/programs.ts";
 import { scaling } from "./sections/scaling.ts";
 import { scriptHello } from "./sections/script-hello.ts";
 import { counting, profiles, typed, untyped } from "./sections/scripts.ts";
+import { service } from "./sections/service.ts";
 import { tiers } from "./sections/tiers.ts";
 import { CROSS_TARGETS, QUERN } from "./targets.ts";
 
@@ -35,6 +36,7 @@ const SECTIONS: Record<string, Section> = {
   counting,
   profiles,
   tiers,
+  service,
   lsp,
   check,
 };

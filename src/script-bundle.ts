@@ -6,8 +6,8 @@ import type { ScriptCompiler } from "./driver/unit.ts";
 import { createNodeHost } from "./host/node.ts";
 
 /** The job is of another bundle's class, and so is copied. */
-export const compile: ScriptCompiler = (job, host) =>
-  compileScripts(new Session(Job.copyOf(job), host));
+export const compile: ScriptCompiler = (job, host, c) =>
+  compileScripts(new Session(Job.copyOf(job), host), c);
 
 export { listScript } from "./driver/script/stored.ts";
 

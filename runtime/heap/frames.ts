@@ -20,7 +20,7 @@ import {
 } from "../system.ts";
 import { Cell } from "./cell.ts";
 import { MEGABYTE } from "./memory.ts";
-import { readWord, WORD } from "./words.ts";
+import { readWord, WORD, writeWord } from "./words.ts";
 
 const MASKED_SLOTS = 24;
 const MASK = (1 << MASKED_SLOTS) - 1;
@@ -44,6 +44,32 @@ let stackBase: int = 0;
 export function startFrames(base: Pointer): void {
   if (hasStackMaps) stackBase = addressOf(base);
   else shadowTop = shadowStack;
+}
+
+/** With stack maps: the place of the return address of the last gate into imported C. */
+let exitToC: int = 0;
+/**
+ * The innermost *crossing*, or 0: three words in a callback's frame, by which a walk passes C's
+ * frames. They hold the place of the return address into C, `exitToC`, and the next crossing.
+ */
+let lastCrossing: int = 0;
+
+/** @inline */
+export function noteExitToC(frame: Pointer): void {
+  exitToC = addressOf(frame) + WORD;
+}
+
+export function enterCallback(crossing: Pointer, frame: Pointer): void {
+  const words = addressOf(crossing);
+  writeWord(words, addressOf(frame) + WORD);
+  writeWord(words + WORD, exitToC);
+  writeWord(words + 2 * WORD, lastCrossing);
+  lastCrossing = words;
+}
+
+export function leaveCallback(crossing: Pointer): void {
+  exitToC = readWord(addressOf(crossing) + WORD);
+  lastCrossing = readWord(addressOf(crossing) + 2 * WORD);
 }
 
 /** Reads the table that src/opt/managed/sites.ts describes. */
@@ -77,10 +103,12 @@ export class FrameWalk extends Cell {
   site: int = 0;
   /** The place of the next return address, or the end of the next shadow frame. */
   private cursor: int = 0;
+  private crossing: int = 0;
 
   /** With stack maps, `frame` is the `frameAddress()` of a function that counts as collecting. */
   start(frame: Pointer): void {
     this.cursor = addressOf(hasStackMaps ? advance(frame, WORD) : shadowTop);
+    this.crossing = lastCrossing;
   }
 
   /** Moves to the next frame, if there is one. */
@@ -105,6 +133,10 @@ export class FrameWalk extends Cell {
     this.mask = this.site === 0 ? payload : siteTable.seek(payload).readNumber();
     this.slots = stack + offset * WORD;
     this.cursor = stack + size * WORD;
+    if (this.crossing !== 0 && this.cursor === readWord(this.crossing)) {
+      this.cursor = readWord(this.crossing + WORD);
+      this.crossing = readWord(this.crossing + 2 * WORD);
+    }
     return this.cursor + WORD < stackBase;
   }
 

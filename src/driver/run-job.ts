@@ -41,6 +41,12 @@ export function runJob(session: Session, show: (report: Report) => void): boolea
   if (!hasSucceeded) return false;
 
   const units = compileSources(session);
+  // A file that is both imported and named is linked once.
+  const imported = new Set(
+    [...units.values()]
+      .flatMap((unit) => unit.imported ?? [])
+      .map(({ path }) => session.status(path)?.identity),
+  );
   const linkArguments: LinkArgument[] = [];
   for (const input of job.inputs) {
     if (typeof input === "string") {
@@ -52,6 +58,12 @@ export function runJob(session: Session, show: (report: Report) => void): boolea
       if (!isScript(input)) linkArguments.push(input.path);
       continue;
     }
+    for (const { path, report, dependencies, output } of unit.imported ?? []) {
+      accept(report);
+      for (const dependency of dependencies) session.noteInput(dependency.path);
+      if (output !== undefined) linkArguments.push({ name: path, contents: output });
+    }
+    if (imported.has(session.status(input.path)?.identity)) continue;
     accept(unit.report);
     if (unit.report.hasErrors) continue;
     accept(reportOn(() => writeUnit(session, input, unit)));

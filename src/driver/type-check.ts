@@ -13,7 +13,9 @@ const CONFIGURATION = "tsconfig.json";
 const ERROR_LINE = /^(?:(.*)\((\d+),(\d+)\): )?error (TS\d+: .*)$/s;
 /** For a file that no configuration lists: the language and the imports that Quern takes. */
 const DEFAULT_FLAGS = `--strict --target esnext --module esnext --moduleResolution bundler
-  --allowImportingTsExtensions --resolveJsonModule --skipLibCheck`.split(/\s+/);
+  --allowImportingTsExtensions --allowArbitraryExtensions --resolveJsonModule --skipLibCheck`.split(
+  /\s+/,
+);
 /** From this version on, a configuration that is not to be read must be waved away. */
 const IGNORES_ON_REQUEST = 6;
 

@@ -1,6 +1,8 @@
 /** Takes one source file through the stages, as far as its job asks. */
+
 import { assemble } from "../asm/assemble.ts";
 import { Placement } from "../back/options.ts";
+import { withAppendix } from "../front/c/exports/exports.ts";
 import { declaredFunctions, definedFunctions, type FunctionShape } from "../front/c/interface.ts";
 import type { TokenList } from "../front/c/lex/tokens.ts";
 import { Describer } from "../front/c/lower/debug/describe.ts";
@@ -18,10 +20,10 @@ import { profileModule } from "../profile/machine-level.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { encodeText } from "../source/text.ts";
-
 import { generateBytecode } from "./bytecode.ts";
 import type { addChecks } from "./checked/instrument.ts";
 import { generateCode } from "./generate.ts";
+import { type CCompiler, describeImport } from "./imported-c.ts";
 import { type InputFile, isScript, type Job } from "./job.ts";
 import { createDebugUnit, originOfPreprocessed } from "./origin.ts";
 import { createPreprocessor } from "./preprocess.ts";
@@ -37,31 +39,51 @@ export interface CompiledUnit {
   /** For `--library`: those that a source defines, or that a header declares. */
   readonly functions: readonly FunctionShape[];
   readonly report: Report;
+  /** For a script: the C files that it imports. */
+  readonly imported?: readonly ImportedUnit[];
+}
+
+export interface ImportedUnit extends CompiledUnit {
+  readonly path: string;
 }
 
 /** A source this large will need threads, which can start while it is being parsed. */
 const LARGE_SOURCE_BYTES = 1_000_000;
 
-export type ScriptCompiler = (job: Job, host: Host) => CompiledUnit;
+export type ScriptCompiler = (job: Job, host: Host, c?: CCompiler) => CompiledUnit;
 
 export function compileUnit(session: Session, input: InputFile): CompiledUnit {
-  if (isScript(input)) return compileScripts(session);
+  return isScript(input) ? compileScripts(session) : compileC(session, input).unit;
+}
+
+/** The module is the one that the output was made from. */
+function compileC(session: Session, input: InputFile): { unit: CompiledUnit; module?: Module } {
+  let module: Module | undefined;
   let output: Uint8Array | undefined;
   let dependencies: readonly Dependency[] = [];
   let functions: readonly FunctionShape[] = [];
   const report = reportOn((diagnostics) => {
     const compiler = new UnitCompiler(session, input, diagnostics);
     output = compiler.compile();
-    ({ dependencies, functions } = compiler);
+    ({ dependencies, functions, module } = compiler);
   }, session.job.warnings);
-  return { output, dependencies, functions, report };
+  return { unit: { output, dependencies, functions, report }, module };
 }
 
 /** The compiler for scripts is a bundle of its own, so that a build of C never pays for loading it. */
-function compileScripts({ job, host }: Session): CompiledUnit {
+function compileScripts(session: Session): CompiledUnit {
+  const { job, host } = session;
+  const c: CCompiler = {
+    describe: (path) => describeImport(session, path),
+    compile: (path, appendix) => {
+      const contents = withAppendix(readSource(session, path), appendix);
+      const { unit, module } = compileC(session, { path, language: "c", contents });
+      return { unit, bodyOf: (name) => module?.find(name)?.packedBody ?? undefined };
+    },
+  };
   let unit: CompiledUnit | undefined;
   const report = reportOn(() => {
-    unit = (host.loadPart("scripts") as { compile: ScriptCompiler }).compile(job, host);
+    unit = (host.loadPart("scripts") as { compile: ScriptCompiler }).compile(job, host, c);
   });
   return unit ?? { output: undefined, dependencies: [], functions: [], report };
 }
@@ -69,6 +91,7 @@ function compileScripts({ job, host }: Session): CompiledUnit {
 class UnitCompiler {
   dependencies: Dependency[];
   functions: FunctionShape[] = [];
+  module: Module | undefined;
   private readonly path: string;
 
   constructor(
@@ -94,6 +117,7 @@ class UnitCompiler {
       this.session.threads.start();
     const result = this.runFrontEnd(source);
     if (result === undefined || result instanceof Uint8Array) return result;
+    this.module = result;
     if (this.session.job.product === "lowered") return encodeText(printModule(result));
     if (this.session.job.writesBytecode) return generateBytecode(this.session, result);
     const code = generateCode(this.session, result);

@@ -6,14 +6,18 @@ import {
   advance,
   type int,
   type int32,
+  isLinked,
+  linkedWith,
   load,
   max,
   min,
+  nullPointer,
   type Pointer,
   stackBytes,
   staticBytes,
   store,
   type uint8,
+  unlikely,
   type word,
 } from "../../system.ts";
 import { memcpy, write } from "../core/libc.ts";
@@ -21,6 +25,7 @@ import { baseOf, Latin1String, startOf } from "../core/string.ts";
 import { scalarAt, utf8Of } from "../core/utf8.ts";
 import { Ascii } from "../unicode/ascii.ts";
 
+declare function fflush(file: Pointer): int32;
 declare function isatty(file: int32): int32;
 declare function poll(requests: Pointer, count: word, milliseconds: int32): int32;
 declare function __errno_location(): Pointer;
@@ -136,8 +141,26 @@ export function flushOutput(): void {
   drain(Stream.Output);
 }
 
+/**
+ * Imported C has a buffer of its own. Ours is emptied before C runs, so whatever is in C's is older
+ * than what is in ours. @inline
+ */
+export function prepareForC(): void {
+  if (unlikely(buffered !== 0)) flushBeforeC();
+}
+
+/** @noinline */
+function flushBeforeC(): void {
+  flushOutput();
+}
+
+function flushStreamsOfC(): void {
+  fflush(nullPointer);
+}
+
 /** As in Node's console, what cannot be written is dropped without complaint. @noinline */
 function drain(stream: Stream): void {
+  if (isLinked(flushBeforeC)) linkedWith(flushBeforeC, flushStreamsOfC)();
   for (let done = 0; done < buffered; ) {
     const written = write(stream, advance(buffer, done), buffered - done);
     const problem = written < 0 ? load<int32>(__errno_location(), 0) : 0;

@@ -1,8 +1,11 @@
 /** The findings of a job's TypeScript and JavaScript: type errors, and what Quern cannot build. */
+
 import { COMPILE_ERROR, type Finding, type Note } from "../../check/report/finding.ts";
 import type { Host } from "../../host/host.ts";
+import { describeImport } from "../imported-c.ts";
 import type { Job } from "../job.ts";
 import { type ReportEntry, reportOn } from "../report.ts";
+import { Session } from "../session.ts";
 import { checkTypes, describeUnchecked, TYPE_ERROR } from "../type-check.ts";
 import type { ScriptCompiler } from "../unit.ts";
 
@@ -35,7 +38,11 @@ function toFindings(entries: readonly ReportEntry[]): Finding[] {
 export function checkScripts(job: Job, host: Host, explains: boolean): Finding[] {
   job.warnings.enabled.set(EXPLANATION, explains);
   job.warnings.errorLimit = 0;
-  const { report } = (host.loadPart("scripts") as { compile: ScriptCompiler }).compile(job, host);
+  const { compile } = host.loadPart("scripts") as { compile: ScriptCompiler };
+  const { report, imported = [] } = compile(job, host, {
+    describe: (path) => describeImport(new Session(job, host), path),
+  });
+  const entries = [...imported.flatMap((unit) => unit.report.entries), ...report.entries];
   let unchecked: string[] = [];
   const types = reportOn((diagnostics) => {
     unchecked = checkTypes(job, host, diagnostics);
@@ -50,5 +57,5 @@ export function checkScripts(job: Job, host: Host, explains: boolean): Finding[]
       notes: [],
     }),
   );
-  return [...toFindings([...report.entries, ...types.entries]), ...advice];
+  return [...toFindings([...entries, ...types.entries]), ...advice];
 }

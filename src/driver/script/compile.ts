@@ -1,4 +1,5 @@
 /** Takes a job's scripts, with their imports and what they reach of the runtime, to one object. */
+
 import { explain } from "../../front/ts/explain.ts";
 import { CellLayout } from "../../front/ts/image/cell-layout.ts";
 import { Image } from "../../front/ts/image/image.ts";
@@ -13,12 +14,14 @@ import type { Diagnostics } from "../../source/diagnostics.ts";
 import { QuernError } from "../../source/error.ts";
 import { encodeText } from "../../source/text.ts";
 import { generateCode } from "../generate.ts";
+import type { CCompiler } from "../imported-c.ts";
 import { isScript, type Product } from "../job.ts";
 import { createDebugUnit } from "../origin.ts";
 import { reportOn } from "../report.ts";
 import { NO_COUNTING } from "../sandbox.ts";
 import type { Session } from "../session.ts";
 import type { CompiledUnit } from "../unit.ts";
+import { ForeignBuild } from "./foreign.ts";
 import { lowerScripts } from "./lower.ts";
 import { MANIFEST_FILES, Manifest } from "./manifest.ts";
 import { addReachableRuntime, offerInlineBodies } from "./runtime.ts";
@@ -26,15 +29,16 @@ import { loadScripts, storedInputOf, storeScripts } from "./stored.ts";
 
 const PRODUCTS: readonly Product[] = ["nothing", "lowered", "ir", "asm", "object", "linked"];
 
-export function compileScripts(session: Session): CompiledUnit {
+export function compileScripts(session: Session, c?: CCompiler): CompiledUnit {
+  const foreign = c && !session.job.isForVm ? new ForeignBuild(session, c) : undefined;
   let output: Uint8Array | undefined;
   const report = reportOn((diagnostics) => {
-    output = compile(session, diagnostics);
+    output = compile(session, diagnostics, foreign);
   }, session.job.warnings);
   session.threads.stop();
   session.printTimes();
   const dependencies = [...session.pathsRead].map((path) => ({ path, isSystem: false }));
-  return { output, dependencies, functions: [], report };
+  return { output, dependencies, functions: [], report, imported: foreign?.units };
 }
 
 export function readManifest({ host, toolchain, job }: Session): Manifest {
@@ -47,12 +51,14 @@ export function finishProgram(
   program: ScriptProgram,
   image: Image,
   manifest: Manifest,
+  foreign?: ForeignBuild,
 ): Uint8Array {
   const { module } = image;
   session.timed("specialise", () =>
     specialise(program, image, session.optimizeOptions.level, session.profiling),
   );
   splitCoroutines(program, image);
+  foreign?.compile(image);
   const { level, forSize } = session.optimizeOptions;
   if (level === 2 && !forSize) program.patterns?.compileMatchers();
   new CellLayout(image).outlineOwnCells();
@@ -63,7 +69,11 @@ export function finishProgram(
   return typeof code === "string" ? encodeText(code) : writeObject(code);
 }
 
-function compile(session: Session, diagnostics: Diagnostics): Uint8Array | undefined {
+function compile(
+  session: Session,
+  diagnostics: Diagnostics,
+  foreign: ForeignBuild | undefined,
+): Uint8Array | undefined {
   const { product, target, files, memory, isForVm, writesBytecode } = session.job;
   const [{ path }] = files.filter(isScript);
   if (!PRODUCTS.includes(product))
@@ -77,11 +87,18 @@ function compile(session: Session, diagnostics: Diagnostics): Uint8Array | undef
   image.module.debug = createDebugUnit(session, { path });
   const program =
     stored === undefined
-      ? lowerScripts(session, image, diagnostics, isForVm ? Evaluating.Both : Evaluating.Early)
+      ? lowerScripts(
+          session,
+          image,
+          diagnostics,
+          isForVm ? Evaluating.Both : Evaluating.Early,
+          foreign?.imports,
+        )
       : loadScripts(session, stored, image);
   if (writesBytecode) return stored?.contents;
+  foreign?.writeDeclarations(diagnostics);
   if (!diagnostics.hasErrors && product === "nothing") explain(program, image, diagnostics);
   if (diagnostics.hasErrors || product === "nothing") return undefined;
   if (product === "lowered") return encodeText(printModule(image.module));
-  return finishProgram(session, program, image, manifest);
+  return finishProgram(session, program, image, manifest, foreign);
 }

@@ -1,4 +1,5 @@
 /** Reads and lowers the scripts that a job names. */
+import type { CImports } from "../../front/ts/foreign/imports.ts";
 import type { Image } from "../../front/ts/image/image.ts";
 import { lowerProgram } from "../../front/ts/lower/lower.ts";
 import { withBuiltInModules } from "../../front/ts/modules/built-in.ts";
@@ -17,6 +18,7 @@ export function lowerScripts(
   image: Image,
   diagnostics: Diagnostics,
   evaluating: Evaluating,
+  cImports?: CImports,
 ): ScriptProgram {
   const { files, isOpenWorld, embedded } = session.job;
   const scripts = files.filter(isScript);
@@ -33,6 +35,6 @@ export function lowerScripts(
   };
   const allFiles = withBuiltInModules(reader, host.packageFolder);
   const lower = (): ScriptProgram =>
-    lowerProgram(entries, allFiles, image, diagnostics, { evaluating, embedded });
+    lowerProgram(entries, allFiles, image, diagnostics, { evaluating, cImports, embedded });
   return { ...session.timed("lower", lower), isOpenWorld };
 }

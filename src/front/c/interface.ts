@@ -104,7 +104,7 @@ function describeValue(type: Type): ValueShape {
   return { ...describeScalar(type), pointee, pointsToConstant: isPointer && isConst(element) };
 }
 
-function describeScalar(type: Type): ScalarShape {
+export function describeScalar(type: Type): ScalarShape {
   return { kind: type.size > 8 ? "other" : kindOf(type), size: type.size };
 }
 

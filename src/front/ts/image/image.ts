@@ -2,12 +2,14 @@
  * The heap that a program starts with: the runtime's static cells and the program's own. Each is a
  * global of the module. Code may name any of them freely; those that stay unreachable take no room.
  */
+
 import type { Func } from "../../../ir/function.ts";
 import type { Value } from "../../../ir/ids.ts";
 import { GlobalKind, Linkage, type Module } from "../../../ir/module.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { QuernError } from "../../../source/error.ts";
+import type { Thunk } from "../foreign/thunks.ts";
 import {
   type AtomCell,
   CellForm,
@@ -45,6 +47,8 @@ export class Image {
   keyReach = KeyReach.Named;
   /** Those made here, by the numbers of their globals. */
   readonly cells = new Map<number, StaticCell>();
+  /** Of imported C, by the numbers of their gates. */
+  readonly thunks = new Map<number, Thunk>();
   private readonly atoms = new Map<string, AtomCell>();
   private readonly heapNumbers = new Map<number, PlainCell>();
 

@@ -1,7 +1,9 @@
 /** What the calls that lowering makes of the runtime do to the abstract heap. */
+
 import { Dynamic } from "../../../ir/dynamic.ts";
 import type { Value } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
+import { type Lane, thunkCalledBy } from "../foreign/thunks.ts";
 import type { Analysis } from "./analysis.ts";
 import { callValue } from "./calls.ts";
 import { type Flow, forEachInstruction, forEachUse, isOperation } from "./flow.ts";
@@ -11,9 +13,11 @@ import { getField } from "./properties.ts";
 import { Group } from "./things.ts";
 import {
   FOREIGN,
+  FRACTION,
   Kind,
   NOTHING,
   ofKinds,
+  ofRange,
   ofThing,
   restrict,
   TEXT,
@@ -77,6 +81,12 @@ function callSpread(analysis: Analysis, values: readonly ValueType[], flow: Flow
   );
 }
 
+function typeOfLane(lane: Lane): ValueType {
+  if (lane.kind === "integer") return ofRange(lane.low, lane.high);
+  if (lane.kind === "wide") return ofKinds(Kind.BigInt | (lane.isBig ? 0 : Kind.Integer));
+  return lane.kind === "double" ? FRACTION : UNDEFINED;
+}
+
 const MODELS = new Map<string, RuntimeModel>([
   ...INERT.split(/\s+/).map((name): [string, RuntimeModel] => [name, () => UNKNOWN]),
   ...FOREIGN_CODE.split(/\s+/).map((name): [string, RuntimeModel] => [name, escapeAll]),
@@ -120,6 +130,8 @@ export function evaluateRuntimeCall(
   inst: Value,
   values: readonly ValueType[],
 ): ValueType {
+  const thunk = thunkCalledBy(analysis.image.thunks, flow.fn, inst);
+  if (thunk !== undefined) return typeOfLane(thunk.result);
   const model = MODELS.get(runtimeCalleeOf(analysis, flow, inst));
   if (model !== undefined) return model(analysis, values, flow);
   for (const type of values) analysis.makeWild(type, FOREIGN);
@@ -169,5 +181,6 @@ export function usesBigInt(analysis: Analysis): boolean {
   const isSource = (flow: Flow, inst: Value): boolean =>
     runtimeCalleeOf(analysis, flow, inst) === "cachedBigInt" ||
     readsGlobal(analysis, flow, inst, names);
+  if (analysis.image.thunks.size > 0) return true;
   return someInstruction(analysis, isSource) || mayReachGlobalObject(analysis);
 }

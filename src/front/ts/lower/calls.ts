@@ -1,7 +1,12 @@
 /** Calls, `new`, tagged templates and optional chains. */
+
 import type * as t from "@babel/types";
 import { Dynamic } from "../../../ir/dynamic.ts";
 import { type Block, NO_BLOCK, NO_VALUE, type Value } from "../../../ir/ids.ts";
+import { GlobalKind } from "../../../ir/module.ts";
+import { scalarSignature } from "../../../ir/signature.ts";
+import { Type } from "../../../ir/types.ts";
+import { FINISH_CALL } from "../foreign/thunks.ts";
 import { isMember } from "../parse/nodes.ts";
 import { appliesToArguments, applyToArguments } from "./arguments.ts";
 import { lowerSuperCall } from "./classes.ts";
@@ -104,6 +109,26 @@ function emitCall(
   ]);
 }
 
+/** In a module that was written for imported C. Gives nothing for an ordinary call. */
+function lowerCallOfC(context: Context, node: Call): Value | undefined {
+  const name = node.callee.type === "Identifier" ? node.callee.name : "";
+  if (name === FINISH_CALL) {
+    context.runtime(FINISH_CALL);
+    return context.undefined();
+  }
+  const thunk = context.unit.thunks?.get(name);
+  if (thunk === undefined) return undefined;
+  const { builder } = context;
+  const gate = builder.image.module.declare(`${name}.gate`, GlobalKind.Function);
+  builder.image.thunks.set(gate.id, thunk);
+  const values = node.arguments.map((argument) => lowerExpression(context, argument));
+  const signature = scalarSignature(
+    values.map(() => Type.Ref),
+    Type.Ref,
+  );
+  return builder.call(builder.addressOf(gate), signature, values);
+}
+
 /** With `isTail`, the caller returns the value next. */
 export function lowerCall(
   context: Context,
@@ -114,6 +139,8 @@ export function lowerCall(
   if (node.callee.type === "Super") return lowerSuperCall(context, node);
   const required = context.unit.requires.get(node);
   if (required !== undefined) return lowerRequire(context.at(node), required);
+  const foreign = context.unit.thunks === null ? undefined : lowerCallOfC(context, node);
+  if (foreign !== undefined) return foreign;
   const target = lowerCallee(context, node, node.callee, shortCircuit);
   if (node.optional) context.leaveIf(context.emit(Dynamic.IsNullish, target.callee), shortCircuit);
   if (appliesToArguments(context, node)) {

@@ -1,7 +1,9 @@
 /** Reads, parses, analyses and links every file that a program's entries lead to. */
+
 import type { FolderReader } from "../../../host/host.ts";
 import type { Diagnostics } from "../../../source/diagnostics.ts";
 import { QuernError } from "../../../source/error.ts";
+import type { CImports } from "../foreign/imports.ts";
 import { SourceText } from "../parse/source-text.ts";
 import { Goal } from "../parse.ts";
 import { type LateText, walkLateText } from "../scopes/late-code.ts";
@@ -26,6 +28,8 @@ export interface Entry {
 
 export interface LoadOptions {
   readonly evaluating?: Evaluating;
+  /** Absent where C cannot be imported. */
+  readonly cImports?: CImports;
   /** Patterns of files to build in, besides those that the program is seen to read. */
   readonly embedded?: readonly string[];
 }
@@ -41,9 +45,10 @@ export function loadProgram(
   given: readonly Entry[],
   files: FolderReader,
   diagnostics: Diagnostics,
-  { evaluating = Evaluating.Early, embedded = [] }: LoadOptions = {},
+  { evaluating = Evaluating.Early, cImports, embedded = [] }: LoadOptions = {},
 ): LoadedProgram {
   const registry = new Registry(files, diagnostics, new Analysis(evaluating));
+  registry.cImports = cImports;
   if (given.some(({ goal }) => goal !== undefined)) registry.importGoal = Goal.Module;
   // A package's command is a link in `node_modules/.bin`, and must find what lies beside its target.
   const paths = given.map(({ path }) =>

@@ -25,6 +25,11 @@ export interface Request {
   readonly type?: string | undefined;
 }
 
+/** Makes the module that stands for a C file. */
+export interface CLoader {
+  lookUp(registry: Registry, importer: Unit, request: Request, path: string): Target;
+}
+
 /** The packages by which an add-on finds its binary. */
 const ADD_ON_FINDERS = /^(bindings|node-gyp-build(-optional-packages)?|(@mapbox\/)?node-pre-gyp)$/;
 
@@ -40,6 +45,7 @@ export class Registry {
   importGoal: Goal | undefined = undefined;
   /** The path of the file that the executable stands for. */
   entryPath = "";
+  cImports: CLoader | undefined = undefined;
   private readonly byIdentity = new Map<string, Target>();
   private readonly facades = new Map<Unit, Map<string, Unit>>();
 
@@ -75,6 +81,12 @@ export class Registry {
         ? `Node's module '${specifier}' is not supported`
         : `Cannot find module '${specifier}'`;
       return new MissingModuleError(message, position);
+    }
+    if (/\.[ch]$/.test(path) && type === undefined) {
+      const refusal = `'${specifier}' is C, which cannot be imported in bytecode or in the VM; build for a CPU or for wasm32-wasi`;
+      return (
+        this.cImports?.lookUp(this, importer, request, path) ?? new QuernError(refusal, position)
+      );
     }
     const known = this.walkers.size;
     const found =

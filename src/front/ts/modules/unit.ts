@@ -1,6 +1,8 @@
 /** One file of a program, with what it imports and exports. */
+
 import type * as t from "@babel/types";
 import { QuernError } from "../../../source/error.ts";
+import type { Thunk } from "../foreign/thunks.ts";
 import type { Goal } from "../parse.ts";
 import type { LateCode } from "../scopes/late-code.ts";
 import { Binding, BindingKind, type FunctionScopes } from "../scopes/model.ts";
@@ -50,6 +52,8 @@ export class Unit {
   companion: Unit | null = null;
   /** If the compiler wrote it: the modules that its made-up specifiers stand for. */
   links: ReadonlyMap<string, Unit> | null = null;
+  /** If it was written for imported C: what its free names call. */
+  thunks: ReadonlyMap<string, Thunk> | null = null;
   /** The first that led to it. */
   importer: Unit | null = null;
   /** Its path from the entry's folder; empty for the entry. */

@@ -1,4 +1,5 @@
 /** Copies one function's reachable code into a new body, with each dynamic operation expanded. */
+
 import { Copier } from "../../../ir/copy.ts";
 import { Dynamic, dynamicInfo } from "../../../ir/dynamic.ts";
 import { Func } from "../../../ir/function.ts";
@@ -15,6 +16,7 @@ import { BranchHint, Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Measurements } from "../../../profile/measurements.ts";
 import { CALL_COUNTER } from "../../../profile/sites.ts";
+import { thunkCalledBy } from "../foreign/thunks.ts";
 import type { Analysis } from "../infer/analysis.ts";
 import { type Flow, forEachInstruction, givenValue, isOperation, resultOf } from "../infer/flow.ts";
 import { isEmpty, Kind, mayBe, NOTHING, UNKNOWN, type ValueType } from "../infer/value-type.ts";
@@ -29,6 +31,7 @@ import { recordOperation } from "./seen/record.ts";
 import type { Site } from "./site.ts";
 import { emitSpeculation } from "./speculative.ts";
 import type { Statics } from "./statics.ts";
+import { emitThunkCall } from "./thunks.ts";
 
 /** How much code to spend on speed. */
 export enum Spending {
@@ -177,7 +180,9 @@ export class BodyWriter {
       emitter.position = source.position(inst);
       const operands = this.operandsOf(inst, block);
       if (operands === undefined) return;
-      if (this.isSite(inst)) successEdge = this.writeOperation(inst, block, operands);
+      const thunk = thunkCalledBy(emitter.image.thunks, source, inst);
+      if (thunk !== undefined) this.define(inst, emitThunkCall(emitter, thunk, operands));
+      else if (this.isSite(inst)) successEdge = this.writeOperation(inst, block, operands);
       else this.copyInstruction(inst, operands);
     }
     emitter.position = source.position(terminator);
