@@ -1,5 +1,9 @@
 /** The analyses of C. Units are added one by one, so that each tree can be dropped before the next. */
-import type { Global, TranslationUnit } from "../front/c/tree/declarations.ts";
+import {
+  type Global,
+  sharesVariables,
+  type TranslationUnit,
+} from "../front/c/tree/declarations.ts";
 import { NO_POSITION, type SourceMap } from "../source/source-map.ts";
 import { Program } from "./infer/program.ts";
 import { createLibrary } from "./library.ts";
@@ -16,7 +20,8 @@ export class Analysis {
     const functions = functionsOf(unit, sources);
     const refuted = proveOwnership(unit, functions, sources, this.library);
     for (const findings of refuted.values()) this.findings.push(findings);
-    this.program.add(functions, new Set(refuted.keys()), sources);
+    const followed = functions.filter((global) => !sharesVariables(global));
+    this.program.add(followed, new Set(refuted.keys()), sources);
   }
 
   finish(): Finding[] {

@@ -18,6 +18,8 @@ export enum Extension {
    * start, and its mask and site. See src/opt/managed/frames.ts.
    */
   FrameMap,
+  /** A nested function's static chain, passed in a register that no argument uses. */
+  Chain,
 }
 
 export interface Leaf {

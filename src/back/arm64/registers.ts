@@ -6,6 +6,7 @@ import { STACK_POINTER, ZERO_REGISTER } from "./instructions/operands.ts";
 
 export const ARGUMENT_COUNT = 8;
 export const RESULT_ADDRESS = 8;
+export const STATIC_CHAIN = 15;
 /** Never allocated, so that any instruction's expansion may use them. */
 export const SCRATCH = 16;
 export const SECOND_SCRATCH = 17;

@@ -7,6 +7,7 @@ export const ARGUMENT_COUNT = 8;
 export const A0 = 10;
 export const FA0 = FIRST_FLOAT + 10;
 export const THREAD_POINTER = 4;
+export const STATIC_CHAIN = 7;
 export const FRAME_POINTER = 8;
 /** t6 is never allocated, so that any instruction's expansion may use it. */
 export const SCRATCH = 31;

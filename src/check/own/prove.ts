@@ -2,7 +2,11 @@
  * Proves that annotated code keeps the rules of ownership. Unlike the search for faults in other
  * code, it joins all paths, and runs until nothing changes: what it accepts holds on every path.
  */
-import type { Global, TranslationUnit } from "../../front/c/tree/declarations.ts";
+import {
+  type Global,
+  sharesVariables,
+  type TranslationUnit,
+} from "../../front/c/tree/declarations.ts";
 import type { SourceMap } from "../../source/source-map.ts";
 import type { Block } from "../flow/graph.ts";
 import type { Library } from "../library.ts";
@@ -30,6 +34,10 @@ export function proveOwnership(
   const unit = new AnnotatedUnit(definitions, sources, library);
   for (const global of unit.functions) {
     if (global.definition === null) continue;
+    if (sharesVariables(global)) {
+      findings.set(global, findingsOf([unfollowed(global)], sources));
+      continue;
+    }
     const blocks = new Lowering(global, global.definition, unit).lower();
     const violations = settle(blocks, unit) ?? [unsettled(global)];
     if (violations.length > 0) findings.set(global, findingsOf(violations, sources));
@@ -100,6 +108,11 @@ function leave(
 
 function unsettled({ name, position }: Global): Violation {
   const message = `the loops of '${name}' are too involved to be proved`;
+  return { rule: "owner-unproved", message, position, cause: null };
+}
+
+function unfollowed({ name, position }: Global): Violation {
+  const message = `'${name}' shares variables between nested functions, and so cannot be proved`;
   return { rule: "owner-unproved", message, position, cause: null };
 }
 

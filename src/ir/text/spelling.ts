@@ -9,7 +9,7 @@ export const KIND_WORDS = ["function", "data", "thread_local", "label"];
 export const LINKAGE_WORDS = ["", "internal", "weak", "common", "inline_only"];
 export const VISIBILITY_WORDS = ["", "unexported", "hidden", "protected"];
 export const TLS_WORDS = ["", "global_dynamic", "local_dynamic", "initial_exec", "local_exec"];
-export const EXTENSION_WORDS = ["", "signed", "unsigned", "frame_map"];
+export const EXTENSION_WORDS = ["", "signed", "unsigned", "frame_map", "chain"];
 export const CONVENTION_WORDS = ["", "microsoft", "result_address"];
 
 /** Indexed by the number of the attribute's bit. */

@@ -6,6 +6,7 @@
 import {
   type Aggregate,
   Convention,
+  Extension,
   type Parameter,
   type Signature,
 } from "../../../ir/signature.ts";
@@ -70,6 +71,7 @@ export function planSignature({ parameters, results }: Signature): SignaturePlan
   if (!parameters.some(isCompound) && !results.some(isCompound)) return null;
   const used = { integers: 0, vectors: 0 };
   const planArgument = (parameter: Parameter): Passing => {
+    if (parameter.extension === Extension.Chain) return DIRECT;
     const pieces = classifyArgument(parameter);
     const kind = usesVectors(pieces) ? "vectors" : "integers";
     const isPair = kind === "integers" && pieces?.length === 2;

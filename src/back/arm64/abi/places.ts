@@ -1,6 +1,6 @@
 /** Where each argument and result of a lowered signature goes. */
 
-import { Convention, type Signature } from "../../../ir/signature.ts";
+import { Convention, Extension, type Signature } from "../../../ir/signature.ts";
 import { alignUp } from "../../../object/elf.ts";
 import { scalarCell } from "../../legalise/varargs.ts";
 import { IN_STACK, type Register } from "../../machine/registers.ts";
@@ -13,6 +13,7 @@ import {
   CLOBBERED_VECTORS,
   RESULT_ADDRESS,
   SPECIAL_REGISTERS,
+  STATIC_CHAIN,
   V0,
 } from "../registers.ts";
 import { argumentAlignment, classify, usesVectors } from "./classify.ts";
@@ -31,6 +32,8 @@ export class ArgumentPlaces {
       let register = IN_STACK;
       if (index === 0 && convention === Convention.ResultAddress) {
         register = RESULT_ADDRESS;
+      } else if (parameter.extension === Extension.Chain) {
+        register = STATIC_CHAIN;
       } else if (aggregate !== null) {
         if (usesVectors(classify(aggregate))) this.vectorCount = ARGUMENT_COUNT;
         else this.integerCount = ARGUMENT_COUNT;

@@ -4,7 +4,13 @@
  * bytes goes in one or two cells: integer registers, and then the stack. Larger things go by
  * reference. So a lowered signature has only floats that find a register, and integers.
  */
-import { NOT_VARIADIC, type Parameter, type Signature, scalar } from "../../../ir/signature.ts";
+import {
+  Extension,
+  NOT_VARIADIC,
+  type Parameter,
+  type Signature,
+  scalar,
+} from "../../../ir/signature.ts";
 import { Type } from "../../../ir/types.ts";
 import { eightbytePiece, inPieces, leafSize, PADDING, wholePiece } from "../../legalise/pieces.ts";
 import {
@@ -57,6 +63,7 @@ class Planner {
   private floats = 0;
 
   plan(parameter: Parameter, isNamed: boolean): Passing {
+    if (parameter.extension === Extension.Chain) return DIRECT;
     const members = isNamed ? floatPieces(parameter) : null;
     if (members !== null && this.takeRegisters(members))
       return parameter.aggregate === null ? DIRECT : inPieces(members);

@@ -1,11 +1,18 @@
 /** Where each argument and result of a lowered signature goes. */
 
-import type { Signature } from "../../../ir/signature.ts";
+import { Extension, type Signature } from "../../../ir/signature.ts";
 import { IN_STACK, type Register } from "../../machine/registers.ts";
 import type { CallingConvention } from "../../recipes/selection.ts";
 import { nthResultRegister } from "../../select/calls.ts";
 import { isFloatClass } from "../../select/selection.ts";
-import { A0, ARGUMENT_COUNT, CLOBBERED, FA0, SPECIAL_REGISTERS } from "../registers.ts";
+import {
+  A0,
+  ARGUMENT_COUNT,
+  CLOBBERED,
+  FA0,
+  SPECIAL_REGISTERS,
+  STATIC_CHAIN,
+} from "../registers.ts";
 
 export class ArgumentPlaces {
   readonly registers: Register[] = [];
@@ -15,8 +22,10 @@ export class ArgumentPlaces {
 
   constructor({ parameters }: Signature) {
     let floatCount = 0;
-    parameters.forEach(({ type }, index) => {
-      if (isFloatClass(type)) {
+    parameters.forEach(({ type, extension }, index) => {
+      if (extension === Extension.Chain) {
+        this.registers[index] = STATIC_CHAIN;
+      } else if (isFloatClass(type)) {
         this.registers[index] = FA0 + floatCount++;
       } else if (this.integerCount < ARGUMENT_COUNT) {
         this.registers[index] = A0 + this.integerCount++;

@@ -45,7 +45,7 @@ export class Selector extends RecipeSelection<Emitter> {
   }
 
   override widened(value: Value, { extension }: Parameter): VirtualRegister {
-    return extension === Extension.None
+    return extension === Extension.None || extension === Extension.Chain
       ? this.register(value)
       : this.extended(value, extension === Extension.Sign);
   }

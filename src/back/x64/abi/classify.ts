@@ -8,6 +8,7 @@
 import {
   type Aggregate,
   Convention,
+  Extension,
   type Parameter,
   type Signature,
 } from "../../../ir/signature.ts";
@@ -97,6 +98,7 @@ function planSystemV(signature: Signature): SignaturePlan {
   let integersLeft = INTEGER_ARGUMENT_COUNT - (result === BY_REFERENCE ? 1 : 0);
   let vectorsLeft = VECTOR_ARGUMENT_COUNT;
   const parameters = signature.parameters.map((parameter) => {
+    if (parameter.extension === Extension.Chain) return DIRECT;
     const pieces = classifyArgument(parameter);
     const integers = countIntegerPieces(pieces ?? []);
     if (pieces === null || integers > integersLeft || pieces.length - integers > vectorsLeft) {

@@ -1,6 +1,6 @@
 /** Where each argument and result of a lowered signature goes. */
 
-import { Convention, passedCount, type Signature } from "../../../ir/signature.ts";
+import { Convention, Extension, passedCount, type Signature } from "../../../ir/signature.ts";
 import { Type } from "../../../ir/types.ts";
 import { alignUp } from "../../../object/elf.ts";
 import { IN_STACK, type Register } from "../../machine/registers.ts";
@@ -25,11 +25,13 @@ export class ArgumentPlaces {
     this.integerCount = this.vectorCount = this.stackSize = 0;
     this.stackAlignment = 16;
     for (let index = 0, count = passedCount(signature); index < count; index++) {
-      const { type, aggregate } = parameters[index];
+      const { type, aggregate, extension } = parameters[index];
       if (isMicrosoft) this.integerCount = this.vectorCount = index;
       const vectorLimit = isMicrosoft ? MICROSOFT_REGISTER_COUNT : VECTOR_ARGUMENT_COUNT;
       let register = IN_STACK;
-      if (aggregate === null && type <= Type.Ptr) {
+      if (extension === Extension.Chain) {
+        register = Reg.R10;
+      } else if (aggregate === null && type <= Type.Ptr) {
         if (this.integerCount < integerArguments.length)
           register = integerArguments[this.integerCount++];
       } else if (aggregate === null && type !== Type.F80 && this.vectorCount < vectorLimit) {

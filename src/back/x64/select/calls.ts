@@ -58,7 +58,7 @@ function checkGuard(selector: Selector): void {
 
 /** The value in a register, widened as the convention's other side may expect. */
 function passed(selector: Selector, value: Value, { extension }: Parameter): VirtualRegister {
-  return extension === Extension.None
+  return extension === Extension.None || extension === Extension.Chain
     ? selector.register(value)
     : extended(selector, value, extension === Extension.Sign);
 }

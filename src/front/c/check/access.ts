@@ -28,6 +28,7 @@ import { isInvalid, isLvalue, rvalue, takeAddress } from "./conversions.ts";
 import { convert, foldConversion } from "./fold.ts";
 import { checkBinary } from "./operators.ts";
 import { suggestHeader, suggestName, suggestVisibleName } from "./suggestions.ts";
+import { addressOfRecord, isVariableRecord, stretchOf } from "./variable-records.ts";
 
 /** Reports a name that means nothing, and declares it so that it is reported only once. */
 export function reportUndeclared(checker: Checker, name: NameId, position: number): Expr {
@@ -153,7 +154,8 @@ function selectMember(operand: Expr, member: Member, position: number): Expr {
 
 export function checkMember(checker: Checker, operand: Expr, name: string, position: number): Expr {
   const member = findMember(checker, operand.type, name, position);
-  return member === null ? checker.invalid(position) : selectMember(operand, member, position);
+  if (member === null) return checker.invalid(position);
+  return selectMember(stretchOf(checker, operand, member, position), member, position);
 }
 
 export function checkArrow(checker: Checker, operand: Expr, name: string, position: number): Expr {
@@ -227,5 +229,8 @@ export function checkAlignOf(
 
 /** The operand of `sizeof` or `typeof`, where its variable size makes C evaluate it. */
 export function evaluatedForSize(checker: Checker, operand: Expr): Expr {
-  return operand.kind === ExprKind.Dereference ? operand.operand : rvalue(checker, operand);
+  if (operand.kind === ExprKind.Dereference) return operand.operand;
+  return isVariableRecord(operand.type)
+    ? addressOfRecord(checker, operand)
+    : rvalue(checker, operand);
 }

@@ -22,6 +22,7 @@ import { noteFunctionCast } from "./function-casts.ts";
 import { fits, wrap } from "./integers.ts";
 import { convertOperand, operationType } from "./operators.ts";
 import { unionOf } from "./temporaries.ts";
+import { copyVariableRecord, isVariableRecord, refuseVariableRecord } from "./variable-records.ts";
 
 export enum Purpose {
   Assigning,
@@ -172,7 +173,7 @@ export function checkModifiable(checker: Checker, target: Expr, position: number
     problem = `array type ${quoteType(type)} is not assignable`;
   } else if (isConst(type)) {
     problem = describeReadOnly(target);
-  } else if (type.size === UNKNOWN) {
+  } else if (type.size === UNKNOWN && type.sizeVariable === null) {
     problem = `incomplete type ${quoteType(type)} is not assignable`;
   } else if (type.tag?.hasConstMember === true) {
     problem = `cannot assign to ${quoteType(type)}, which has a const-qualified member`;
@@ -185,6 +186,11 @@ export function checkModifiable(checker: Checker, target: Expr, position: number
 
 export function checkAssignment(checker: Checker, left: Expr, right: Expr, position: number): Expr {
   if (!checkModifiable(checker, left, position)) return checker.invalid(position);
+  if (isVariableRecord(left.type)) {
+    if (left.type.tag === right.type.tag) return copyVariableRecord(checker, left, right, position);
+    if (right.type.kind === TypeKind.Void)
+      return refuseVariableRecord(checker, left.type, position);
+  }
   return assignExpr(
     left,
     convertAsIfAssigned(checker, right, left.type, Purpose.Assigning),

@@ -63,6 +63,7 @@ export class Checker {
   readonly linked = new Map<string, Global>();
   /** The functions that ask `__builtin_object_size`, each with the mode that it asks in. */
   readonly fortified = new Map<Global, number>();
+  readonly nestedFunctions: Global[] = [];
   readonly aliases: PendingAlias[] = [];
   readonly asm: TopLevelAsm[] = [];
   readonly observer: Observer | null;

@@ -19,6 +19,7 @@ import { convert, foldConversion } from "./fold.ts";
 import { noteFunctionCast } from "./function-casts.ts";
 import { calculate, wrap } from "./integers.ts";
 import { unionOf } from "./temporaries.ts";
+import { isVariableRecord, refuseVariableRecord } from "./variable-records.ts";
 
 export function isInvalid(expr: Expr): boolean {
   return expr.type.kind === TypeKind.Error;
@@ -86,6 +87,7 @@ export function rvalue(checker: Checker, expr: Expr): Expr {
     return unaryExpr(ExprKind.AddressOf, checker.types.pointerTo(type), position, expr);
   }
   if (type.size === UNKNOWN) {
+    if (isVariableRecord(type)) return refuseVariableRecord(checker, type, position);
     return checker.error(position, `incomplete type ${quoteType(type)} where a value is required`);
   }
   return expr;

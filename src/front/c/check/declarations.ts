@@ -84,7 +84,7 @@ export function declareLocal(checker: Checker, declarer: Declarer): Local {
   return local;
 }
 
-function applyAttributes(checker: Checker, global: Global, declarer: Declarer): void {
+export function applyAttributes(checker: Checker, global: Global, declarer: Declarer): void {
   const { attributes, asmLabel, position } = declarer;
   global.attributes |= attributes.flags;
   if (attributes.sparedChecks.length > 0) {

@@ -4,7 +4,7 @@
  */
 import { floatExpr, integerExpr } from "../tree/build.ts";
 import { Builtin } from "../tree/builtin.ts";
-import { Attribute, Global, type Label } from "../tree/declarations.ts";
+import { Attribute, Global, isNested, type Label } from "../tree/declarations.ts";
 import {
   type ArithmeticKind,
   type BinaryExpr,
@@ -105,7 +105,9 @@ export class Evaluator {
     switch (expr.kind) {
       case ExprKind.Global:
       case ExprKind.String:
-        return expr.global.isThreadLocal ? null : new Address(expr.global, 0);
+        return expr.global.isThreadLocal || isNested(expr.global)
+          ? null
+          : new Address(expr.global, 0);
       case ExprKind.Member:
         return this.locate(expr.operand)?.moved(expr.member.offset) ?? null;
       case ExprKind.Dereference: {

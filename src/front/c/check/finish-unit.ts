@@ -13,6 +13,7 @@ import { quoteType } from "../types/spell.ts";
 import { isComplete, TypeKind, UNKNOWN } from "../types/type.ts";
 import type { Checker } from "./checker.ts";
 import { usesGnuInline } from "./functions.ts";
+import { closeNestedFunctions } from "./nested-functions.ts";
 import { plainData } from "./static-image.ts";
 
 function completeTentative(checker: Checker, global: Global): void {
@@ -187,6 +188,7 @@ function listGlobals(checker: Checker, symbols: Symbols): Global[] {
 
 export function finishUnit(checker: Checker): TranslationUnit {
   applyPragmas(checker);
+  closeNestedFunctions(checker);
   for (const global of checker.definitions) {
     if (global.isTentative) completeTentative(checker, global);
     else if (global.definition !== null) decideInlining(checker, global);

@@ -86,12 +86,21 @@ export class FunctionBody {
   private readonly labelBarriers: (Barrier | null)[] = [];
   private readonly jumps: Jump[] = [];
 
+  /** The checker's lists for this function, which a nested one's jump adds to. */
+  readonly locals: Local[];
+  readonly uses: Global[];
+
   constructor(
     private readonly checker: Checker,
     readonly global: Global,
     /** The type of this definition, which may say less than that of the global. */
     readonly type: Type,
-  ) {}
+    /** The function that this one is nested in. */
+    readonly outer: FunctionBody | null = null,
+  ) {
+    this.locals = checker.locals;
+    this.uses = checker.uses;
+  }
 
   recover(enclosing: Enclosing): void {
     this.enclosing = enclosing;
@@ -127,6 +136,10 @@ export class FunctionBody {
   }
 
   defineLabel(label: Label, position: number): void {
+    if (label.owner !== this.global) {
+      this.checker.error(position, `label '${label.name}' belongs to an enclosing function`);
+      return;
+    }
     if (label.isDefined) {
       this.checker.conflict(position, `redefinition of label '${label.name}'`, label.position);
     }
@@ -136,12 +149,18 @@ export class FunctionBody {
     this.labelBarriers[label.index] = this.barrier;
   }
 
-  /** Finds the label of a `goto`; whether the jump is allowed is checked at the end. */
+  /** Finds a label of `asm goto`. */
   jumpTo(name: NameId, position: number): Label {
     const label = this.findLabel(name, position);
+    if (label.owner === this.global) this.noteJump(label, position);
+    else this.checker.error(position, "'asm goto' cannot leave a nested function");
+    return label;
+  }
+
+  /** Whether the jump is allowed is checked at the end. */
+  noteJump(label: Label, position: number): void {
     label.isReferenced = true;
     this.jumps.push({ position, label, barrier: this.barrier });
-    return label;
   }
 
   /** Reports a jump from inside `from` to inside `to`, if that enters a barrier. */

@@ -19,6 +19,8 @@ import { argumentType, isInvalid, rvalue, wholeObject } from "./conversions.ts";
 import { type Declarer, declareLinked, markDefined, Storage } from "./declarations.ts";
 import { convert } from "./fold.ts";
 import type { FunctionBody } from "./function-body.ts";
+import { declareNested, findNested } from "./nested-functions.ts";
+import { isVariableRecord, refuseVariableRecord } from "./variable-records.ts";
 
 export function usesGnuInline(checker: Checker, global: Global): boolean {
   const { gnu89Inline, dialect } = checker.options;
@@ -32,9 +34,12 @@ export function oldStyleType(
   parameters: readonly Local[],
 ): Type {
   const { type, position } = declarer;
-  const previous = checker.linked.get(checker.names.text(declarer.name));
+  const isNested = checker.depth > 0;
+  const previous = isNested
+    ? findNested(checker, declarer)
+    : checker.linked.get(checker.names.text(declarer.name));
   if (previous === undefined || !previous.type.hasPrototype) return type;
-  if ((previous.declared & Declared.Explicitly) === 0) return type;
+  if (!isNested && (previous.declared & Declared.Explicitly) === 0) return type;
   const promised = previous.type.parameters;
   const agrees = (parameter: Local, index: number): boolean =>
     compatibleUnqualified(parameter.type, promised[index]) ||
@@ -47,13 +52,26 @@ export function oldStyleType(
   return withBase(previous.type, type.base);
 }
 
-export function declareDefinition(checker: Checker, declarer: Declarer): Global {
+/** `around` is the function that this one is nested in. */
+export function declareDefinition(
+  checker: Checker,
+  declarer: Declarer,
+  around: FunctionBody | null,
+): Global {
   const { type, position, storage, attributes } = declarer;
-  if (storage !== Storage.None && storage !== Storage.Extern && storage !== Storage.Static) {
+  const isLasting = storage === Storage.Extern || storage === Storage.Static;
+  if (storage !== Storage.None && !(around === null ? isLasting : storage === Storage.Auto)) {
     checker.error(position, "invalid storage class for a function definition");
   }
   if (type.base.kind !== TypeKind.Void && !isComplete(type.base)) {
     checker.error(position, `function has incomplete result type ${quoteType(type.base)}`);
+  }
+  if (isVariableRecord(type.base)) refuseVariableRecord(checker, type.base, position);
+  if (around !== null) {
+    const nested = declareNested(checker, around, declarer);
+    nested.symbol = `${nested.name}.${checker.definitions.length}`;
+    markDefined(checker, nested, position);
+    return nested;
   }
   const global = declareLinked(checker, declarer, true);
   const isExternInline = storage === Storage.Extern && (attributes.flags & Attribute.Inline) !== 0;
@@ -90,6 +108,7 @@ export function receiveParameter(
   if (!isComplete(type)) {
     checker.error(position, `parameter '${parameter.name}' has incomplete type ${quoteType(type)}`);
   }
+  if (isVariableRecord(type)) refuseVariableRecord(checker, type, position);
   if (passed.kind === type.kind && passed.size === type.size) return parameter;
   if (passed.isTransparent || passed.kind === TypeKind.Error) return parameter;
   const received = checker.addLocal("", position, passed.plain);
@@ -103,6 +122,8 @@ function warnOfLocalAddress(checker: Checker, value: Expr): void {
   const pointer = value.kind === ExprKind.Convert ? value.operand : value;
   const object = pointer.kind === ExprKind.AddressOf ? wholeObject(pointer.operand) : null;
   if (object?.kind !== ExprKind.Local) return;
+  // An enclosing function's variable outlives this call.
+  if (checker.locals[object.local.index] !== object.local) return;
   const message = `address of local variable '${object.local.name}' is returned`;
   checker.diagnostics.warning("return-local-addr", value.position, message);
 }

@@ -21,6 +21,7 @@ import { checkRedeclaration } from "./declarations.ts";
 import { integerModeSize } from "./derived-types.ts";
 import { requireInteger } from "./evaluate.ts";
 import { fits } from "./integers.ts";
+import { layOutVariableRecord } from "./variable-records.ts";
 
 export type TagUse = "reference" | "declaration" | "definition";
 
@@ -98,9 +99,10 @@ export function checkField(
   let type = declared;
   if (type.kind === TypeKind.Function) {
     type = checker.typeError(position, `field '${name}' declared as a function`);
-  } else if (type.sizeVariable !== null) {
-    const message = `field '${name}' has a variable size, which is not supported in a struct or union`;
-    type = checker.typeError(position, message);
+  } else if (type.sizeVariable !== null && (checker.body === null || checker.isInPrototype)) {
+    type = checker.typeError(position, `field '${name}' has a variable size outside a function`);
+  } else if (type.sizeVariable !== null && name === "") {
+    type = checker.typeError(position, "an anonymous member of variable size is not supported");
   } else if (!isComplete(type) && type.kind !== TypeKind.Array) {
     type = checker.typeError(position, `field '${name}' has incomplete type ${quoteType(type)}`);
   }
@@ -127,7 +129,7 @@ function checkFieldList(checker: Checker, tag: Tag, fields: readonly Field[]): v
     else
       for (const inner of type.tag?.membersByName.values() ?? [])
         declare(inner.name, inner.position);
-    if (type.size !== UNKNOWN) return;
+    if (type.size !== UNKNOWN || type.sizeVariable !== null) return;
     if (tag.keyword === "union") {
       checker.error(position, `flexible array member '${name}' in a union is not allowed`);
     } else if (index !== fields.length - 1) {
@@ -153,12 +155,14 @@ export function completeRecord(
     each.isTransparent ||= tag.keyword === "union" && (flags & Attribute.TransparentUnion) !== 0;
   }
   const isPacked = (flags & Attribute.Packed) !== 0;
-  layOutRecord(tag, fields, {
+  const options = {
     isPacked,
     align,
     pragmaPack: checker.pragmaPack,
     unnamedBitFieldsAlign: checker.options.target.unnamedBitFieldsAlign,
-  });
+  };
+  if (fields.every((field) => field.type.sizeVariable === null)) layOutRecord(tag, fields, options);
+  else layOutVariableRecord(checker, tag, fields, options);
   if (type.size > checker.types.largestObject)
     checker.error(tag.position, `${quoteType(type)} is too large`);
   for (const member of tag.members) checker.refer(member.position, member, true);

@@ -5,7 +5,7 @@ import { NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { GlobalKind } from "../../../ir/module.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
-import type { Cleanup, FunctionDefinition, Global } from "../tree/declarations.ts";
+import type { Cleanup, FunctionDefinition, Global, Label, Nesting } from "../tree/declarations.ts";
 import type { BinaryExpr } from "../tree/expressions.ts";
 import { Flow } from "./control/flow.ts";
 import { type Exit, JumpTargets } from "./control/targets.ts";
@@ -38,6 +38,9 @@ export class Context {
   readonly savedStacks: SavedStack[] = [];
   /** The calls of `alloca` so far. */
   allocaCount = 0;
+  nesting: Nesting | null = null;
+  /** The labels that nested functions may jump to from here. */
+  landings: readonly Label[] = [];
   /** Operators whose left operands are being lowered; see `lowerOperatorChain`. */
   readonly operators: BinaryExpr[] = [];
 

@@ -1,6 +1,6 @@
 /** Lowers one function definition: its parameters, its body and its computed gotos. */
 import { Func } from "../../../ir/function.ts";
-import { ENTRY, NO_BLOCK } from "../../../ir/ids.ts";
+import { ENTRY, NO_BLOCK, NO_VALUE } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
 import { NOT_VARIADIC, returnsAggregate } from "../../../ir/signature.ts";
 import type { FunctionDefinition, Global, Local } from "../tree/declarations.ts";
@@ -8,6 +8,7 @@ import { Context } from "./context.ts";
 import { returnNothing } from "./control/jumps.ts";
 import { lowerStatement } from "./control/statements.ts";
 import { placeAt, store } from "./memory/places.ts";
+import { connectClosures, hasChain, openLandings, withChain } from "./nested.ts";
 import { isInMemory } from "./types.ts";
 import type { UnitContext } from "./unit-context.ts";
 
@@ -24,17 +25,20 @@ export function lowerFunction(
 ): Func {
   const { type } = global;
   const { parameters } = definition;
-  const signature = unit.signatures.describe(
+  const written = unit.signatures.describe(
     type.base,
     parameters.map((parameter) => parameter.type),
     type.isVariadic ? parameters.length : NOT_VARIADIC,
     type.isMsAbi,
   );
+  const signature = hasChain(global) ? withChain(written, global) : written;
   const expectedValues = 32 + Math.ceil(definition.tokenCount * VALUES_PER_TOKEN);
   const fn = new Func(unit.module.target, unit.symbolOf(global).id, signature, expectedValues);
   const context = new Context(unit, fn, definition);
   context.builder.position = global.position;
-  receiveParameters(context, parameters);
+  context.nesting = global.nesting;
+  receiveParameters(context, global, parameters);
+  openLandings(context, definition.body);
   lowerStatement(context, definition.body);
   context.builder.position = definition.endPosition;
   if (context.flow.isReachable) returnNothing(context);
@@ -47,10 +51,11 @@ export function lowerFunction(
   return fn;
 }
 
-function receiveParameters(context: Context, parameters: readonly Local[]): void {
+function receiveParameters(context: Context, global: Global, parameters: readonly Local[]): void {
   const { fn, frame, unit } = context;
   let index = 0;
   if (returnsAggregate(fn.signature)) context.resultAddress = fn.parameter(ENTRY, index++);
+  const chain = hasChain(global) ? fn.parameter(ENTRY, index++) : NO_VALUE;
   for (const local of parameters) {
     const { type } = local;
     const value = fn.parameter(ENTRY, index++);
@@ -64,6 +69,7 @@ function receiveParameters(context: Context, parameters: readonly Local[]): void
       store(context, placeAt(type, frame.addressOf(local)), value);
     }
   }
+  connectClosures(context, global, chain);
 }
 
 function emitDispatch(context: Context): void {

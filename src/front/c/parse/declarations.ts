@@ -16,6 +16,7 @@ import {
 } from "../check/declarations.ts";
 import { requireInteger } from "../check/evaluate.ts";
 import { isConstant } from "../check/fold.ts";
+import { declareNested } from "../check/nested-functions.ts";
 import { plainData } from "../check/static-image.ts";
 import { TokenKind } from "../lex/token-kind.ts";
 import { globalExpr, localExpr } from "../tree/build.ts";
@@ -140,7 +141,6 @@ function storageProblem(checker: Checker, declarer: Declarer): string {
   const isConstexpr = (declarer.attributes.flags & Attribute.Constexpr) !== 0;
   if (type.kind === TypeKind.Function && storage !== Storage.Typedef) {
     const isInvalid = isThreadLocal || isConstexpr || storage === Storage.Register;
-    if (storage === Storage.Auto && checker.depth > 0) return "nested functions are not supported";
     const isMisplaced = storage === (checker.depth > 0 ? Storage.Static : Storage.Auto);
     return isInvalid || isMisplaced ? "invalid storage class for a function" : "";
   }
@@ -180,6 +180,8 @@ function declare(
   const { storage, type } = declarer;
   if (storage === Storage.Typedef || type.kind === TypeKind.Function) {
     if (storage === Storage.Typedef) declareTypedef(checker, declarer);
+    else if (storage === Storage.Auto && checker.body !== null && checker.depth > 0)
+      declareNested(checker, checker.body, declarer);
     else declareLinked(checker, declarer, false);
     if (parser.at(TokenKind.Assign)) parser.fail("only variables can be initialized");
   } else if (checker.depth === 0 || storage === Storage.Static || storage === Storage.Extern) {
@@ -249,7 +251,7 @@ export function parseDeclaration(
       list !== null &&
       (parser.at(TokenKind.LeftBrace) || (isOldStyle && startsDeclaration(parser)))
     ) {
-      checker.sizeEffects.length = effectCount;
+      addSizeStatements(checker.takeSizeEffects(effectCount), statements);
       parseFunctionDefinition(parser, declarer, list);
       return;
     }

@@ -1,7 +1,7 @@
 /** Reads function definitions, with a prototype or in the old style. */
 import { NO_ATTRIBUTES } from "../attributes.ts";
 import { argumentType } from "../check/conversions.ts";
-import { type Declarer, declareLinked, Storage } from "../check/declarations.ts";
+import type { Declarer } from "../check/declarations.ts";
 import { FunctionBody } from "../check/function-body.ts";
 import {
   addImpliedReturn,
@@ -62,13 +62,9 @@ export function parseFunctionDefinition(
   list: ParameterList,
 ): void {
   const { checker } = parser;
-  if (checker.depth > 0) {
-    declareLinked(checker, { ...written, storage: Storage.None }, false);
-    checker.error(written.position, "nested functions are not supported");
-    while (!parser.at(TokenKind.LeftBrace) && !parser.at(TokenKind.End)) parser.advance();
-    parser.abandon();
-  }
   if (written.type.kind !== TypeKind.Function) parser.abandon();
+  const { locals, uses } = checker;
+  const around = checker.depth > 0 ? checker.body : null;
   checker.locals = list.locals;
   let declarer = written;
   if (!list.hasPrototype) {
@@ -76,8 +72,11 @@ export function parseFunctionDefinition(
     declarer = { ...written, type: oldStyleType(checker, written, list.parameters) };
   }
   const { type } = declarer;
-  const global = declareDefinition(checker, declarer);
-  const body = new FunctionBody(checker, global, type);
+  checker.locals = locals;
+  const global = declareDefinition(checker, declarer, around);
+  checker.locals = list.locals;
+  if (around !== null) checker.uses = [];
+  const body = new FunctionBody(checker, global, type, around);
   const firstToken = parser.index;
   const position = parser.expect(TokenKind.LeftBrace);
 
@@ -91,14 +90,18 @@ export function parseFunctionDefinition(
     return receiveParameter(checker, parameter, passed, statements);
   });
   addSizeStatements(list.sizeEffects, statements);
+  parser.enter();
   parseBlockItems(parser, statements);
+  parser.leave();
   const endPosition = parser.close(TokenKind.RightBrace, position);
   addImpliedReturn(checker, body, statements, endPosition);
   body.checkLabels();
   checker.closeScope();
-  checker.body = null;
-
   global.uses = checker.uses;
+  checker.body = around;
+  checker.locals = locals;
+  checker.uses = uses;
+
   global.definition = {
     parameters,
     locals: list.locals,

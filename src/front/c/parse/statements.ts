@@ -6,6 +6,7 @@ import { requireInteger } from "../check/evaluate.ts";
 import { isConstant } from "../check/fold.ts";
 import { type FunctionBody, SwitchCases } from "../check/function-body.ts";
 import { checkReturn } from "../check/functions.ts";
+import { jumpOut } from "../check/nested-functions.ts";
 import { TokenKind } from "../lex/token-kind.ts";
 import { Attribute, type Label } from "../tree/declarations.ts";
 import { type Expr, ExprKind } from "../tree/expressions.ts";
@@ -227,11 +228,14 @@ function parseGoto(parser: Parser, body: FunctionBody): Statement {
     statement = { kind: StatementKind.ComputedGoto, position, expr };
   } else {
     const place = parser.position();
-    statement = {
-      kind: StatementKind.Goto,
-      position,
-      label: body.jumpTo(parser.expectIdentifier(), place),
-    };
+    const label = body.findLabel(parser.expectIdentifier(), place);
+    if (label.owner === body.global) {
+      body.noteJump(label, place);
+      statement = { kind: StatementKind.Goto, position, label };
+    } else {
+      const expr = jumpOut(checker, body, label, place);
+      statement = { kind: StatementKind.Expression, position, expr };
+    }
   }
   parser.expectSemicolon("goto statement");
   return statement;

@@ -5,7 +5,7 @@
 import type { BitField, Tag, Type } from "../types/type.ts";
 import { type Contract, NO_CONTRACT } from "./contract.ts";
 import type { Expr, Integer } from "./expressions.ts";
-import type { BlockStatement } from "./statements.ts";
+import type { BlockStatement, Statement } from "./statements.ts";
 
 export enum DeclarationKind {
   Local,
@@ -110,6 +110,24 @@ export enum Declared {
 /** The priority of a constructor or destructor that states none. */
 export const DEFAULT_PRIORITY = 65536;
 
+/** How a function that is nested, or has nested ones, is tied to the others. */
+export class Nesting {
+  readonly children: Nesting[] = [];
+  /** The variables of enclosing functions that it needs, in the order of `closure`. */
+  readonly captured = new Set<Local>();
+  /** It captures something, and is not only called directly. */
+  isAddressTaken = false;
+  /** Its labels that have a `landing`, by the body or statement expression that they lie in. */
+  readonly landings = new Map<Expr | Statement, Label[]>();
+
+  constructor(
+    /** These two are null for a function at file scope. */
+    readonly parent: Global | null,
+    /** The hidden variable of the parent's that holds the addresses of `captured`. */
+    readonly closure: Local | null,
+  ) {}
+}
+
 const NO_NAMES: readonly string[] = [];
 
 /** A function, or an object of static or thread storage: static locals and literals too. */
@@ -161,6 +179,7 @@ export class Global {
   /** The sanitizers named by `no_sanitize` and its kin. */
   sparedChecks: readonly string[] = NO_NAMES;
   contract: Contract = NO_CONTRACT;
+  nesting: Nesting | null = null;
   /** A set of `Declared`. */
   declared = 0;
 
@@ -171,6 +190,17 @@ export class Global {
   ) {
     this.symbol = name;
   }
+}
+
+export function isNested({ nesting }: Global): boolean {
+  return nesting !== null && nesting.parent !== null;
+}
+
+/** Whether it uses an enclosing function's variables, or a nested one uses its own. */
+export function sharesVariables({ nesting }: Global): boolean {
+  return (
+    nesting !== null && [nesting, ...nesting.children].some(({ captured }) => captured.size > 0)
+  );
 }
 
 export interface Typedef {
@@ -214,6 +244,8 @@ export class Label {
   isAddressTaken = false;
   /** The innermost cleanup pending at the label. */
   cleanup: Cleanup | null = null;
+  /** If a nested function jumps here: the buffer of its `longjmp`, and the call of `setjmp`. */
+  landing: { readonly buffer: Local; readonly test: Expr } | null = null;
 
   constructor(
     readonly name: string,

@@ -30,7 +30,7 @@ export function alignUp(value: number, align: number): number {
   return value + ((align - (value % align)) % align);
 }
 
-function fieldAlignment(field: Field, options: RecordOptions): number {
+export function fieldAlignment(field: Field, options: RecordOptions): number {
   const { pragmaPack } = options;
   // Under the pragma, a packed bit-field still aligns its record.
   const isPacked = (options.isPacked || field.isPacked) && (field.width === null || !pragmaPack);

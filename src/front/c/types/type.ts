@@ -69,6 +69,8 @@ export class Tag {
   padding: readonly Member[] = [];
   /** Every member by name, those of anonymous members included, with offsets from this record. */
   readonly membersByName = new Map<string, Member>();
+  /** In a struct of variable size: the hidden `size_t` that each member's offset counts from. */
+  memberStarts: ReadonlyMap<Member, Local> | null = null;
   isComplete = false;
   isBeingDefined = false;
   /** Its definition had a syntax error, so members may be missing. */
@@ -118,8 +120,8 @@ export class Type {
   /** The elements of an array or vector. */
   length = UNKNOWN;
   /**
-   * For a variable-length array, or an array of them: a hidden `size_t` that holds its size in
-   * bytes. The tree has an ordinary assignment to it wherever C evaluates the length.
+   * For a variable-length array, or an array or record with one inside: a hidden `size_t` that holds
+   * its size in bytes. The tree has an ordinary assignment to it wherever C evaluates the length.
    */
   sizeVariable: Local | null = null;
 
@@ -188,8 +190,9 @@ export function isComplete(type: Type): boolean {
 
 /** Whether a variable-length array takes part in this type. */
 export function isVariablyModified(type: Type): boolean {
-  for (let part = type; part.base !== part && part.kind > TypeKind.Complex; part = part.base) {
+  for (let part = type; part.kind > TypeKind.Complex; part = part.base) {
     if (part.sizeVariable !== null) return true;
+    if (part.base === part) break;
   }
   return false;
 }

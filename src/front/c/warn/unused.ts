@@ -40,8 +40,9 @@ function countAssignments(definition: FunctionDefinition): number[] {
   const counts = new Array<number>(definition.locals.length).fill(0);
   walk(definition.body, (node) => {
     const expr = discardedBy(node);
-    if (expr?.kind === ExprKind.Assign && expr.left.kind === ExprKind.Local)
-      counts[expr.left.local.index]++;
+    if (expr?.kind !== ExprKind.Assign || expr.left.kind !== ExprKind.Local) return;
+    const { local } = expr.left;
+    if (definition.locals[local.index] === local) counts[local.index]++;
   });
   return counts;
 }

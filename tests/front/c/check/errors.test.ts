@@ -11,6 +11,12 @@ function expectOneError(source, message) {
 }
 
 test.each([
+  ["void f(void) { auto int g(void); g(); }", "declared but never defined"],
+  ["void f(void) { static int g(void) { return 1; } }", "invalid storage class"],
+  ["void f(void) { void g(void) { goto out; } out:; }", "undeclared label 'out'"],
+  ["void f(int n) { __label__ l; void g(void) { goto l; } int a[n]; l:; }", "cannot jump into"],
+  ["void f(void) { __label__ l; void g(void) { l:; } }", "belongs to an enclosing function"],
+  ["void f(void) { void g(void) {} static void (*p)(void) = g; }", "constant"],
   ["int counter; countr = countr + 1;", "undeclared identifier 'countr'; did you mean 'counter'?"],
   ["s.feild = 1;", "no member named 'feild' in 'struct S'; did you mean 'field'?"],
   ["p.field = 1;", "did you mean to use '->'?"],
@@ -62,6 +68,7 @@ test.each([
   ["long float f;", "invalid combination of type specifiers"],
   ["int n = 09;", "invalid digit in octal constant"],
   ["int n = 1lul;", "invalid suffix 'lul'"],
+  ["int n; struct { int a[n]; } s;", "variable size"],
   ['_Static_assert(sizeof(int) == 2, "small");', "static assertion failed: small"],
   ['int f(void) __attribute__((alias("g")));', "alias of 'g', which is not defined"],
 ])("at file scope: %s", (source, message) => {
@@ -69,8 +76,8 @@ test.each([
 });
 
 test.each([
-  ["void f(void) { int g(void) { return 1; } g(); }", "nested functions"],
-  ["void f(int n) { struct { int a[n]; } s; }", "variable size"],
+  ["void g(); void f(int n) { struct { int a[n]; } s; g(s); }", "has a variable size"],
+  ["void f(int n) { struct { char a[n]; int b : 3; } s; }", "bit-field after"],
   [
     'struct __attribute__((scalar_storage_order("big-endian"))) S { int a; };',
     "scalar_storage_order",

@@ -1,7 +1,8 @@
 /** Builtins for variable arguments, the stack, hints to the optimiser, and places in the source. */
 import { encodeText } from "../../../../source/text.ts";
-import { builtinExpr, localExpr } from "../../tree/build.ts";
+import { builtinExpr, integerExpr, localExpr } from "../../tree/build.ts";
 import { Builtin } from "../../tree/builtin.ts";
+import type { Local } from "../../tree/declarations.ts";
 import { Attribute } from "../../tree/declarations.ts";
 import { type Expr, ExprKind } from "../../tree/expressions.ts";
 import { compatibleUnqualified } from "../../types/compatible.ts";
@@ -38,7 +39,7 @@ function vaListPointer(checker: Checker, operand: Expr): Expr {
 export function checkVaArg(checker: Checker, list: Expr, type: Type, position: number): Expr {
   const pointer = vaListPointer(checker, list);
   if (isInvalid(pointer) || type.kind === TypeKind.Error) return checker.invalid(position);
-  if (!isComplete(type) || type.kind === TypeKind.Array) {
+  if (!isComplete(type) || type.kind === TypeKind.Array || type.sizeVariable !== null) {
     return checker.error(position, `'va_arg' cannot read an argument of type ${quoteType(type)}`);
   }
   const passed = argumentType(checker.types, type);
@@ -71,25 +72,36 @@ function checkExpect(call: Expansion): Expr {
   return call.node(Builtin.Expect, long, value, expected);
 }
 
+export function addJumpBuffer(checker: Checker, position: number): Local {
+  const { types } = checker;
+  return checker.addLocal("", position, types.arrayOf(types.longLong, JUMP_BUFFER_WORDS));
+}
+
+export function callSetjmp(checker: Checker, buffer: Expr, position: number): Expr {
+  const { types } = checker;
+  const type = types.functionOf(types.int, [types.voidPointer]);
+  return callLibrary(checker, "_setjmp", type, [buffer], position);
+}
+
+export function callLongjmp(checker: Checker, buffer: Expr, position: number): Expr {
+  const { types } = checker;
+  const type = types.functionOf(types.void, [types.voidPointer, types.int]);
+  const value = integerExpr(types.int, position, 1);
+  return callLibrary(checker, "_longjmp", type, [buffer, value], position);
+}
+
 /** Their buffer has five words, too few for the library's, so it holds a pointer to a hidden one. */
 function checkJump(call: Expansion): Expr {
   const { checker, types, position } = call;
-  const { voidPointer, int } = types;
+  const { voidPointer } = types;
   const buffer = convert(call.passed(0, voidPointer), types.pointerTo(voidPointer));
   const slot = checkDereference(checker, buffer, position);
   if (call.stem === "longjmp") {
-    const type = types.functionOf(types.void, [voidPointer, int]);
-    return callLibrary(
-      checker,
-      "_longjmp",
-      type,
-      [slot, call.integer(call.constant(1, 1, 1))],
-      position,
-    );
+    call.constant(1, 1, 1);
+    return callLongjmp(checker, slot, position);
   }
-  const hidden = checker.addLocal("", position, types.arrayOf(types.longLong, JUMP_BUFFER_WORDS));
-  const address = checkAssignment(checker, slot, localExpr(hidden, position), position);
-  return callLibrary(checker, "_setjmp", types.functionOf(int, [voidPointer]), [address], position);
+  const hidden = localExpr(addJumpBuffer(checker, position), position);
+  return callSetjmp(checker, checkAssignment(checker, slot, hidden, position), position);
 }
 
 function text(call: Expansion, value: string): Expr {

@@ -4,11 +4,13 @@ import { Attribute } from "../../../../ir/module.ts";
 import { Op, TailCall } from "../../../../ir/ops.ts";
 import { NOT_VARIADIC, type Signature, scalarSignature } from "../../../../ir/signature.ts";
 import type { Type } from "../../../../ir/types.ts";
+import { QuernError } from "../../../../source/error.ts";
 import { directCallee } from "../../check/calls.ts";
 import type { Global } from "../../tree/declarations.ts";
 import type { CallExpr } from "../../tree/expressions.ts";
 import { TypeKind } from "../../types/type.ts";
 import type { Context } from "../context.ts";
+import { chainOf, hasChain, withChain } from "../nested.ts";
 import { lowerValue } from "../values/expressions.ts";
 import { expandLibraryCall } from "./library-calls.ts";
 import { isSpeltAsBuiltin } from "./library-effects.ts";
@@ -23,11 +25,17 @@ export function lowerCall(
 ): Value {
   const { builder, fn } = context;
   const values = destination === NO_VALUE ? [] : [destination];
-  for (const operand of call.operands) values.push(lowerValue(context, operand));
   const global = directCallee(call.callee);
+  const isChained = global !== null && hasChain(global);
+  if (isChained && tail !== TailCall.No) {
+    const reason = `'${global.name}' is nested, and needs its enclosing function's frame`;
+    throw new QuernError(`cannot perform a 'musttail' call: ${reason}`, call.position);
+  }
+  if (isChained) values.push(chainOf(context, global));
+  for (const operand of call.operands) values.push(lowerValue(context, operand));
   const attributes = global === null ? 0 : context.unit.symbolOf(global).attributes;
   builder.position = call.position;
-  if (global !== null && tail === TailCall.No) {
+  if (global !== null && tail === TailCall.No && !isChained) {
     let expansion = narrowRounding(context, global, call, values);
     if (expansion === NO_VALUE && isLibrary(global, attributes)) {
       expansion = expandLibraryCall(context, global, call, values);
@@ -35,9 +43,10 @@ export function lowerCall(
     if (expansion !== NO_VALUE) return expansion;
   }
 
-  const callee = lowerValue(context, call.callee);
+  const callee = isChained ? context.addressOfGlobal(global) : lowerValue(context, call.callee);
+  const signature = signatureOf(context, call, global);
   builder.position = call.position;
-  const inst = builder.call(callee, signatureOf(context, call, global), values);
+  const inst = builder.call(callee, isChained ? withChain(signature, global) : signature, values);
   if (tail !== TailCall.No) fn.setFlags(inst, tail);
   else if ((attributes & Attribute.NoReturn) !== 0) context.flow.halt(Op.Unreachable);
   if ((attributes & Attribute.ReturnsTwice) !== 0) fn.callsReturnsTwice = true;

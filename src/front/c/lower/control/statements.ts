@@ -13,6 +13,7 @@ import {
 } from "../../tree/statements.ts";
 import type { Context } from "../context.ts";
 import { lowerDeclaration, runCleanups } from "../memory/variables.ts";
+import { openLandings } from "../nested.ts";
 import { isInMemory } from "../types.ts";
 import { lowerEffects, lowerInto, lowerValue } from "../values/expressions.ts";
 import { lowerAssembly } from "./assembly.ts";
@@ -87,15 +88,17 @@ function lowerBlock(context: Context, block: BlockStatement): void {
 }
 
 export function lowerStatementExpression(context: Context, expr: StatementsExpr): Value {
-  const { cleanup, frame, targets } = context;
+  const { cleanup, frame, targets, landings } = context;
   // The value may be that of a variable whose life ends here.
   let result = isInMemory(expr.type) ? frame.temporaryFor(expr.type) : NO_VALUE;
   const labelCount = targets.indirect.length;
   const gotoCount = targets.computedGotoCount();
   const mark = frame.beginBlock();
+  openLandings(context, expr);
   for (const statement of expr.statements) lowerStatement(context, statement);
   if (expr.value !== null && result !== NO_VALUE) lowerInto(context, expr.value, result);
   else if (expr.value !== null) result = lowerValue(context, expr.value);
+  context.landings = landings;
   runCleanups(context, cleanup);
   context.cleanup = cleanup;
   frame.endBlock(mark);

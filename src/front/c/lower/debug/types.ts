@@ -116,7 +116,8 @@ export class DebugTypes {
       return { kind, name, position, target, constants };
     }
     const record: RecordType = { kind, name, position, size: type.size, members: [] };
-    this.unfilled.push([tag, record]);
+    // Where offsets are not constants, it is left as an incomplete type.
+    if (type.sizeVariable === null) this.unfilled.push([tag, record]);
     return record;
   }
 }

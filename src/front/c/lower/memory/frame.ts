@@ -13,6 +13,8 @@ export class Frame {
   private readonly fn: Func;
   /** Indexed by `Local.index`. */
   private readonly addresses: Value[];
+  /** The variables of enclosing functions. */
+  private captured: Map<Local, Value> | null = null;
   private clock = 0;
   /** The slots whose scopes are still open, innermost last. */
   private readonly variables: Slot[] = [];
@@ -26,7 +28,7 @@ export class Frame {
 
   /** Where a local lies; for a variable-length array, where the pointer to it does. */
   addressOf(local: Local): Value {
-    const known = this.addresses[local.index];
+    const known = this.captured?.get(local) ?? this.addresses[local.index];
     if (known !== NO_VALUE) return known;
     const { fn } = this;
     const { type } = local;
@@ -45,6 +47,11 @@ export class Frame {
   /** Places a parameter in memory that the caller provided. */
   bind(local: Local, address: Value): void {
     this.addresses[local.index] = address;
+  }
+
+  capture(local: Local, address: Value): void {
+    this.captured ??= new Map();
+    this.captured.set(local, address);
   }
 
   /** Gives a local the scope of the innermost block, and returns its address. */

@@ -12,6 +12,7 @@ import {
   UNKNOWN,
 } from "../../types/type.ts";
 import type { Context } from "../context.ts";
+import { hasChain, trampolineOf } from "../nested.ts";
 import { irType, isInMemory } from "../types.ts";
 import { scaleIndex } from "../values/arithmetic.ts";
 import { lowerValue } from "../values/expressions.ts";
@@ -90,6 +91,7 @@ function locate(context: Context, expr: Expr): Place {
       return localPlace(context, expr.local);
     case ExprKind.Global:
     case ExprKind.String:
+      if (hasChain(expr.global)) return placeAt(type, trampolineOf(context, expr.global));
       return placeAt(type, context.addressOfGlobal(expr.global));
     case ExprKind.Dereference:
       return locatePointee(context, type, expr.operand);

@@ -6,6 +6,7 @@ import type { Cleanup, Initializer, Local } from "../../tree/declarations.ts";
 import type { DeclareStatement } from "../../tree/statements.ts";
 import { type Type as CType, TypeKind, UNKNOWN } from "../../types/type.ts";
 import type { Context } from "../context.ts";
+import { prepareLandings } from "../nested.ts";
 import { irType, isInMemory } from "../types.ts";
 import { lowerEffects, lowerInto, lowerValue } from "../values/expressions.ts";
 import { vectorFromLanes } from "../values/vectors.ts";
@@ -28,7 +29,9 @@ export function lowerSize(context: Context, type: CType): Value {
 }
 
 export function allocateStack(context: Context, size: Value, alignment: number): Value {
-  return context.builder.emit(Op.StackAllocate, Type.Ptr, size, NO_VALUE, alignment);
+  const address = context.builder.emit(Op.StackAllocate, Type.Ptr, size, NO_VALUE, alignment);
+  prepareLandings(context, context.landings);
+  return address;
 }
 
 function allocateArray(context: Context, local: Local, pointer: Value): void {
@@ -57,6 +60,7 @@ function freeArray(context: Context, local: Local): void {
   // What `alloca` has taken since then must last until the function returns.
   if (allocaCount !== context.allocaCount) return;
   builder.emit(Op.StackRestore, Type.Void, builder.load(Type.Ptr, slot));
+  prepareLandings(context, context.landings);
 }
 
 /** Starts the life of a variable or compound literal. */
