@@ -1,5 +1,5 @@
 // The VM's tiers beside native code and WebAssembly that is compiled ahead of time, and its start-up.
-// A run of all the programs also draws docs/warm-up.svg.
+// A run that has the plotted programs also draws docs/warm-up.svg.
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -119,7 +119,7 @@ export async function tiers({ wants, subject, runs }: Options): Promise<void> {
   }
   if (results.length > 0) printResults(results);
   if (wants("hello")) await printStartUp(runs);
-  if (results.length < ROUND_PROGRAMS.length) return;
+  if (!PLOTTED.every(wants)) return;
   const curves = results
     .filter(({ program }) => PLOTTED.includes(program.name))
     .map(({ program, rounds }) => ({

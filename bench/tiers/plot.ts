@@ -10,7 +10,7 @@ export interface Curve {
 /** Colours that the colour-blind can tell apart. */
 const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#555555"];
 const [LEFT, TOP, WIDTH, HEIGHT] = [55, 40, 480, 240];
-const SECONDS = 3;
+const SECONDS = 7;
 const SPEED_STEP = 0.25;
 
 function text(x: number, y: number, anchor: string, words: string, colour = "black"): string {
@@ -34,7 +34,7 @@ export function plotWarmUp(curves: Curve[]): string {
       text(LEFT - 6, yOf(speed) + 4, "end", `${speed}×`),
     );
   }
-  for (let seconds = 0; seconds <= SECONDS; seconds += 0.5) {
+  for (let seconds = 0; seconds <= SECONDS; seconds++) {
     parts.push(text(xOf(seconds), TOP + HEIGHT + 16, "middle", String(seconds)));
   }
   for (const [index, { name, rounds, aheadOfTime }] of curves.entries()) {
