@@ -2,6 +2,7 @@
 
 import {
   copyFileSync,
+  cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -43,6 +44,14 @@ function test262(scratch: string): string {
   return join(sources, "js/src/tests/test262");
 }
 
+/** Popular packages, with all that they depend on. */
+function packages(scratch: string): string {
+  const folder = join(scratch, "packages");
+  cpSync(join(import.meta.dirname, "npm"), folder, { recursive: true });
+  runIn(folder, "npm", "ci", "--ignore-scripts", "--no-audit");
+  return folder;
+}
+
 const RECIPES: Record<string, Recipe> = {
   sqlite,
   lua: (scratch) => debianSource(scratch, "lua5.4", "5.4.4", { withPatches: false }),
@@ -56,6 +65,7 @@ const RECIPES: Record<string, Recipe> = {
   redis: (scratch) => debianSource(scratch, "redis", "7.0.15"),
   git: (scratch) => debianSource(scratch, "git", "2.39.5"),
   test262,
+  packages,
   acorn: (scratch) => npmPackage(scratch, "acorn", "8.19.2"),
   marked: (scratch) => npmPackage(scratch, "marked", "18.4.5"),
   octane: (scratch) => npmPackage(scratch, "benchmark-octane", "1.0.1"),

@@ -23,6 +23,7 @@ const COMMON_OPTIONS = `  -O0, -O1, -O2, -Os      How much to optimise
   --libc bundled|system   Which C library to use
   --memory gc|rc          Free a script's memory by tracing (the default) or by counts
   --target TARGET         x86_64-linux, aarch64-linux, riscv64-linux, wasm32-wasi or bytecode
+  --embed GLOB            Build these files into a script, for it to read
   --open-world            Assume nothing of a script that evaluated code could change
   --write-profile FILE    Make the program add a profile of each run to FILE
   --profile FILE          Optimise for the runs in FILE

@@ -3,7 +3,7 @@ import { isWindows } from "../host/host.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
-import { encodeText } from "../source/text.ts";
+import { decodeText, encodeText } from "../source/text.ts";
 import { checkAddonRequest } from "./addon.ts";
 import { compileBytecodeInputs, findStoredScripts, linkBytecode } from "./bytecode.ts";
 import { dependencyRule } from "./dependencies.ts";
@@ -17,7 +17,8 @@ import { checkTypes, describeUnchecked } from "./type-check.ts";
 import { type CompiledUnit, compileUnit } from "./unit.ts";
 
 const C_PLUS_PLUS = /^\.(cc|cpp|cxx|C|c\+\+|hpp)$/;
-const OTHER_LANGUAGES = /^\.(m|mm|[jt]sx|rs|go|f|f90)$/;
+const OTHER_LANGUAGES = /^\.(m|mm|rs|go|f|f90)$/;
+const LONGEST_FIRST_LINE = 128;
 /** With less source than this, a worker would still be warming up when the work is done. */
 const PARALLEL_SOURCE_BYTES = 300_000;
 
@@ -32,6 +33,7 @@ export function runJob(session: Session, show: (report: Report) => void): boolea
   accept(
     reportOn((diagnostics) => {
       findStoredScripts(session);
+      findCommands(session);
       checkRequest(session);
       readStreams(session);
       const unchecked = job.checksTypes ? checkTypes(job, session.host, diagnostics) : [];
@@ -80,6 +82,21 @@ export function runJob(session: Session, show: (report: Report) => void): boolea
   }
   session.printTimes();
   return hasSucceeded;
+}
+
+/** A package's command often has no extension, but its first line says that Node runs it. */
+function findCommands({ job, host }: Session): void {
+  for (const [index, input] of job.inputs.entries()) {
+    if (typeof input === "string") continue;
+    const file =
+      input.language === "linker" && extensionOf(input.path) === ""
+        ? host.openFile(input.path)
+        : undefined;
+    const start = new Uint8Array(Math.min(file?.size ?? 0, LONGEST_FIRST_LINE));
+    file?.read(start, 0);
+    if (/^#!.*\bnode\b/.test(decodeText(start)))
+      job.inputs[index] = { ...input, language: "javascript" };
+  }
 }
 
 /** Refuses at once what would otherwise fail only after the work was done. */

@@ -22,6 +22,7 @@ import { generated, profiled } from "./generated/suite.ts";
 import { install } from "./install.ts";
 import { makefiles } from "./makefiles.ts";
 import { owners } from "./owners/suite.ts";
+import { packages } from "./packages/suite.ts";
 import { programs } from "./programs.ts";
 import { report, runCases } from "./runner.ts";
 import { bytecode, tiers } from "./tiers/suite.ts";
@@ -37,6 +38,8 @@ const SUITES: Record<string, Suite> = {
   programs,
   asm,
   makefiles,
+  packages,
+
   install,
   addons,
   chroot,
