@@ -6,8 +6,9 @@ import { listsWord } from "./names.ts";
 type Fields = Record<string, string | string[] | undefined>;
 
 /** Only the first of each of these counts. */
-const SINGLE =
-  /^(age|authorization|content-type|etag|expires|from|host|if-(un)?modified-since|last-modified|location|max-forwards|proxy-authorization|referer|retry-after|server|user-agent)$/;
+const SINGLE = `age authorization content-type etag expires from host if-modified-since
+if-unmodified-since last-modified location max-forwards proxy-authorization referer retry-after
+server user-agent`.split(/\s/);
 
 export function joinFields(raw: readonly string[]): Fields {
   const fields: Fields = {};
@@ -18,7 +19,8 @@ export function joinFields(raw: readonly string[]): Fields {
     const old = Object.hasOwn(fields, name) ? fields[name] : undefined;
     if (name === "set-cookie") fields[name] = [...(old ?? []), value];
     else if (old === undefined) fields[name] = value;
-    else if (!SINGLE.test(name)) fields[name] = `${old}${name === "cookie" ? ";" : ","} ${value}`;
+    else if (!SINGLE.includes(name))
+      fields[name] = `${old}${name === "cookie" ? ";" : ","} ${value}`;
   }
   return fields;
 }

@@ -78,7 +78,9 @@ function checkOption(
   allowsPositionals: boolean,
 ): void {
   if (option === undefined) {
-    const hint = `. To specify a positional argument starting with a '-', place it at the end of the command after '--', as in '-- ${JSON.stringify(rawName)}`;
+    const hint =
+      ". To specify a positional argument starting with a '-', place it at the end of the " +
+      `command after '--', as in '-- ${JSON.stringify(rawName)}`;
     throw typeFailure(
       "ERR_PARSE_ARGS_UNKNOWN_OPTION",
       `Unknown option '${rawName}'${allowsPositionals ? hint : ""}`,
@@ -94,7 +96,10 @@ function checkOption(
     const example = rawName.startsWith("--")
       ? `'${rawName}=-XYZ'`
       : `'--${name}=-XYZ' or '${rawName}-XYZ'`;
-    problem = `Option '${rawName}' argument is ambiguous.\nDid you forget to specify the option argument for '${rawName}'?\nTo specify an option argument starting with a dash use ${example}.`;
+    problem =
+      `Option '${rawName}' argument is ambiguous.\n` +
+      `Did you forget to specify the option argument for '${rawName}'?\n` +
+      `To specify an option argument starting with a dash use ${example}.`;
   }
   if (problem !== "") throw typeFailure("ERR_PARSE_ARGS_INVALID_OPTION_VALUE", problem);
 }

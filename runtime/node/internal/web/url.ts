@@ -175,7 +175,8 @@ export class URL {
       searchParams,
       hash,
     } = this;
-    return `URL ${nativeInspect({ href, origin, protocol, username, password, host, hostname, port, pathname, search, searchParams, hash }, options)}`;
+    const server = { href, origin, protocol, username, password, host, hostname, port };
+    return `URL ${nativeInspect({ ...server, pathname, search, searchParams, hash }, options)}`;
   }
 
   get #hasServer(): boolean {

@@ -56,6 +56,8 @@ export class NodeGlobals {
   private readonly preludes = new Set<Unit>();
   private readonly properties = new Set<string>();
 
+  private isObjectRenamed = false;
+
   constructor(private readonly registry: Registry) {}
 
   note(unit: Unit, walker: Walker, free: readonly Reference[]): void {
@@ -70,6 +72,7 @@ export class NodeGlobals {
       if (name.startsWith("global")) {
         const [path = "", property = ""] = /^\??\.(\w+)/.exec(after) ?? [];
         this.defineProperty(property);
+        this.isObjectRenamed ||= property === "" && !isBuiltInPath(unit.path);
         if (property !== "process") continue;
         after = after.slice(path.length);
       } else if (
@@ -82,6 +85,13 @@ export class NodeGlobals {
       if (isObject) this.noteProcess(unit, after);
       else this.noteVariable(unit, reference);
     }
+  }
+
+  /** Once the global object goes under another name, its usual aliases count too, as in `root.Buffer`. */
+  noteProperties(): void {
+    for (const name of this.isObjectRenamed ? this.providerPaths.keys() : [])
+      if (this.registry.spells(`(root|context|g|self|window|\\w*[gG]lobal\\w*)\\.${name}`))
+        this.defineProperty(name);
   }
 
   /** Joins the names to their exports, and gives the modules that must run first. */

@@ -113,6 +113,7 @@ function load(
   };
   // Node's modules wait, since what they hold depends on the program.
   follow(({ path }) => !isBuiltInPath(path));
+  globals.noteProperties();
   const embedding = embedFiles(registry, entry, embedded);
   follow(() => true);
   const entries = [...embedding, ...globals.bind(), ...given];
