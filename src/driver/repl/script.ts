@@ -1,5 +1,6 @@
 /** The REPL for TypeScript. runtime/js/start/session.ts has its loop, and asks here for entries. */
 import { ManagedBuilder, managedSignature } from "../../front/ts/managed.ts";
+import { withBuiltInModules } from "../../front/ts/modules/built-in.ts";
 import { asExpressionIfObject, isCompleteScript } from "../../front/ts/parse/entry.ts";
 import type { FolderReader } from "../../host/host.ts";
 import type { Ending, SandboxTask } from "../../host/system.ts";
@@ -31,7 +32,9 @@ export function runScriptSession(
   conversation: Conversation,
 ): Ending {
   return runGuest(task, conversation.system, runtime, (additions) => {
-    const session = new ScriptSession(additions, runtime.platform.host, conversation);
+    const { host } = runtime.platform;
+    const files = withBuiltInModules(host, host.packageFolder);
+    const session = new ScriptSession(additions, files, conversation);
     return { program: addLoop(additions), evaluator: session.evaluator, session };
   });
 }

@@ -100,7 +100,7 @@ function load(
       if (done.has(unit) || !isWanted(unit)) continue;
       done.add(unit);
       const free = walker.resolveAll();
-      if (entry.late === null) globals.note(unit, walker, free);
+      if (unit.late === null) globals.note(unit, walker, free);
       try {
         readImportsAndExports(registry, unit, walker);
         if (unit.late === null) commonJs.read(unit, walker);
