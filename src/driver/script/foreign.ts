@@ -59,14 +59,17 @@ export class ForeignBuild {
   writeDeclarations(diagnostics: Diagnostics): void {
     const { host } = this.session;
     for (const { path, exports, imported } of this.imports.files.values()) {
-      if (exports === undefined || isInPackage(path) || host.openFile(path) === undefined) continue;
-      const shown = [...exports.values()].filter(
+      if (isInPackage(path) || host.openFile(path) === undefined) continue;
+      const output = withExtension(path, `.d${extensionOf(path)}.ts`);
+      const old = host.readFile(output);
+      // A file that is only linked needs declarations too, but any will do.
+      if (exports === undefined && old !== undefined) continue;
+      const shown = [...(exports?.values() ?? [])].filter(
         (each) => !each.isFromSystem || imported.has(each.name),
       );
       const text = writeDeclarations(shown);
-      const output = withExtension(path, `.d${extensionOf(path)}.ts`);
-      const old = decodeText(host.readFile(output) ?? encodeText(DECLARATIONS_HEADER));
-      if (old === text || !old.startsWith(DECLARATIONS_HEADER)) continue;
+      const oldText = old === undefined ? DECLARATIONS_HEADER : decodeText(old);
+      if (oldText === text || !oldText.startsWith(DECLARATIONS_HEADER)) continue;
       try {
         host.writeFile(output, encodeText(text));
       } catch (error) {

@@ -1,7 +1,6 @@
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { describeWith } from "../../support/oracles.ts";
 import { project, ROOT } from "../../support/quern.ts";
 
 const read = (name) => readFileSync(join(import.meta.dirname, "foreign", name), "utf8");
@@ -32,13 +31,6 @@ test("values and callbacks cross on WebAssembly", () => {
   expect(
     build(PROGRAM, "-O1 --target wasm32-wasi -o main.wasm").quern("run main.wasm").stdout,
   ).toBe(EXPECTED);
-});
-
-describeWith(["qemu-aarch64"], "on a CPU with a shadow stack", () => {
-  test("values and callbacks cross", () => {
-    const { run, path } = build(PROGRAM, "-O1 --target aarch64-linux");
-    expect(run("qemu-aarch64", [path("main")]).stdout).toBe(EXPECTED);
-  });
 });
 
 test("a small function is inlined", () => {

@@ -18,8 +18,8 @@ import { type Signature, scalarSignature } from "../../../ir/signature.ts";
 import { Type } from "../../../ir/types.ts";
 import { forEachReference } from "../../../opt/module/remove-unused.ts";
 import type { Image } from "../image/image.ts";
-import { ManagedBuilder } from "../managed.ts";
-import { CALLBACK_ENTRY, signatureOf, type Thunk } from "./thunks.ts";
+import { ManagedBuilder, managedSignature } from "../managed.ts";
+import { CALLBACK_ENTRY, finisherOf, signatureOf, type Thunk } from "./thunks.ts";
 
 /** In bytes of packed IR. */
 const LARGEST_COPIED_THUNK = 1500;
@@ -50,8 +50,10 @@ export function defineGates(
     const packed = bodyOf(thunk);
     const isSmall = packed !== undefined && packed.length <= LARGEST_COPIED_THUNK;
     const body = isSmall ? decodeFunction(image.module.target, packed) : undefined;
-    if (body !== undefined && standsAlone(body)) gate.body = copyInto(gate, body);
+    const isCopied = body !== undefined && standsAlone(body);
+    if (isCopied) gate.body = copyInto(gate, body);
     else defineCall(image, gate, thunk, hasCallbacks);
+    defineFinisher(image, thunk, hasCallbacks && !isCopied);
   }
 }
 
@@ -104,6 +106,15 @@ function defineCall(image: Image, gate: Global, thunk: Thunk, hasCallbacks: bool
   }
   const value = builder.call(builder.addressOf(callee), signature, builder.fn.parameters(ENTRY));
   builder.return(signature.results.length === 0 ? [] : [value]);
+}
+
+function defineFinisher(image: Image, thunk: Thunk, mayCallBack: boolean): void {
+  const finisher = finisherOf(image.module, thunk);
+  finisher.linkage = Linkage.Internal;
+  finisher.attributes |= Attribute.AlwaysInline;
+  const builder = startBody(image, finisher, managedSignature([], Type.Void, true));
+  if (mayCallBack) builder.callRuntime("finishCallOfC");
+  builder.returnNormally();
 }
 
 function defineCallbackEntry(image: Image): void {

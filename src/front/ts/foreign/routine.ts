@@ -5,7 +5,7 @@
  */
 import type { CInteger, CPointer, CRecord, CType } from "../../foreign.ts";
 import { callbackOf, isPointer, isText, spellInC, takesList } from "./crossing.ts";
-import { FINISH_CALL, type Lane } from "./thunks.ts";
+import { type Lane, PROVED_IN } from "./thunks.ts";
 
 /** What a routine needs of the module that it stands in. Each gives a name in that module. */
 export interface Surroundings {
@@ -88,7 +88,8 @@ export class Routine {
     } else if (lane.kind === "integer") {
       const unused = 32 - type.bits;
       value = `${variable} << ${unused} ${type.isSigned ? ">>" : ">>>"} ${unused}`;
-      const fits = `typeof ${variable} === "number" && ${value} === ${variable}`;
+      const isProved = `${PROVED_IN}(${variable}, ${lane.low}, ${lane.high})`;
+      const fits = `typeof ${variable} === "number" && (${isProved} || ${value} === ${variable})`;
       check(fits, `an integer from ${lane.low} to ${lane.high}`);
     } else {
       const sort = `${type.isSigned ? "a signed" : "an unsigned"} integer of ${type.bits} bits`;
@@ -137,7 +138,6 @@ export class Routine {
 
   /** The function's body, which gives the result of a call. */
   call(type: CType, expression: string): string {
-    this.after.unshift(`${FINISH_CALL}();`);
     if (type.kind !== "record") return this.read(type, expression, this.ownerAmongHolders());
     this.before.push(`const $made = new ${this.module.recordClass(type.record)}();`);
     const room = this.passAddress("$made.$address");

@@ -6,6 +6,7 @@
  */
 import type { Func } from "../../../ir/function.ts";
 import type { Value } from "../../../ir/ids.ts";
+import { type Global, GlobalKind, type Module } from "../../../ir/module.ts";
 import { Op } from "../../../ir/ops.ts";
 import { type Signature, scalarSignature } from "../../../ir/signature.ts";
 import { Type } from "../../../ir/types.ts";
@@ -31,8 +32,13 @@ export interface Thunk {
 /** What C calls to run a callback: `void (int number, void **values)`. */
 export const CALLBACK_ENTRY = "__quern_call_back";
 
-/** In a generated module, a call of this free name throws what a callback threw, if one did. */
-export const FINISH_CALL = "finishCallOfC";
+/** In a generated module, `(value, low, high)` of this name says whether inference proved that range. */
+export const PROVED_IN = "__quern_is_proved_in";
+
+/** The function that is called after a gate, and throws what a callback threw, if one did. */
+export function finisherOf(module: Module, { symbol }: Thunk): Global {
+  return module.declare(`${symbol}.finish`, GlobalKind.Function);
+}
 
 function typeOfLane({ kind }: Lane): Type {
   return kind === "void" ? Type.Void : kind === "double" ? Type.F64 : Type.I64;
@@ -42,12 +48,13 @@ export function signatureOf({ parameters, result }: Thunk): Signature {
   return scalarSignature(parameters.map(typeOfLane), typeOfLane(result));
 }
 
-/** The thunk whose gate an instruction calls, if it calls one. */
-export function thunkCalledBy(
-  thunks: ReadonlyMap<number, Thunk>,
+/** The thunk whose gate an instruction calls, or `PROVED_IN` if it calls that. */
+export function foreignCalleeOf(
+  { module, thunks }: { module: Module; thunks: ReadonlyMap<number, Thunk> },
   fn: Func,
   inst: Value,
-): Thunk | undefined {
-  const isDirect = fn.op(inst) === Op.Call && fn.op(fn.first(inst)) === Op.GlobalAddress;
-  return isDirect ? thunks.get(fn.immediate(fn.first(inst))) : undefined;
+): Thunk | typeof PROVED_IN | undefined {
+  if (fn.op(inst) !== Op.Call || fn.op(fn.first(inst)) !== Op.GlobalAddress) return undefined;
+  const id = fn.immediate(fn.first(inst));
+  return module.globals[id].name === PROVED_IN ? PROVED_IN : thunks.get(id);
 }

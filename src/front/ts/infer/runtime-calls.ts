@@ -3,7 +3,7 @@
 import { Dynamic } from "../../../ir/dynamic.ts";
 import type { Value } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
-import { type Lane, thunkCalledBy } from "../foreign/thunks.ts";
+import { foreignCalleeOf, type Lane, PROVED_IN } from "../foreign/thunks.ts";
 import type { Analysis } from "./analysis.ts";
 import { callValue } from "./calls.ts";
 import { type Flow, forEachInstruction, forEachUse, isOperation } from "./flow.ts";
@@ -12,6 +12,7 @@ import { addItems } from "./models/arrays.ts";
 import { getField } from "./properties.ts";
 import { Group } from "./things.ts";
 import {
+  BOOLEAN,
   FOREIGN,
   FRACTION,
   Kind,
@@ -130,8 +131,8 @@ export function evaluateRuntimeCall(
   inst: Value,
   values: readonly ValueType[],
 ): ValueType {
-  const thunk = thunkCalledBy(analysis.image.thunks, flow.fn, inst);
-  if (thunk !== undefined) return typeOfLane(thunk.result);
+  const foreign = foreignCalleeOf(analysis.image, flow.fn, inst);
+  if (foreign !== undefined) return foreign === PROVED_IN ? BOOLEAN : typeOfLane(foreign.result);
   const model = MODELS.get(runtimeCalleeOf(analysis, flow, inst));
   if (model !== undefined) return model(analysis, values, flow);
   for (const type of values) analysis.makeWild(type, FOREIGN);

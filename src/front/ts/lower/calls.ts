@@ -3,10 +3,6 @@
 import type * as t from "@babel/types";
 import { Dynamic } from "../../../ir/dynamic.ts";
 import { type Block, NO_BLOCK, NO_VALUE, type Value } from "../../../ir/ids.ts";
-import { GlobalKind } from "../../../ir/module.ts";
-import { scalarSignature } from "../../../ir/signature.ts";
-import { Type } from "../../../ir/types.ts";
-import { FINISH_CALL } from "../foreign/thunks.ts";
 import { isMember } from "../parse/nodes.ts";
 import { appliesToArguments, applyToArguments } from "./arguments.ts";
 import { lowerSuperCall } from "./classes.ts";
@@ -15,6 +11,7 @@ import type { Context } from "./context.ts";
 import { describe } from "./describe.ts";
 import { orEvaluation } from "./evaluation.ts";
 import { lowerExpression } from "./expressions.ts";
+import { lowerCallOfC } from "./foreign.ts";
 import { lowerArray, lowerTemplateObject } from "./literals.ts";
 import { Purpose, placeOf } from "./places.ts";
 
@@ -107,26 +104,6 @@ function emitCall(
     receiver,
     ...values,
   ]);
-}
-
-/** In a module that was written for imported C. Gives nothing for an ordinary call. */
-function lowerCallOfC(context: Context, node: Call): Value | undefined {
-  const name = node.callee.type === "Identifier" ? node.callee.name : "";
-  if (name === FINISH_CALL) {
-    context.runtime(FINISH_CALL);
-    return context.undefined();
-  }
-  const thunk = context.unit.thunks?.get(name);
-  if (thunk === undefined) return undefined;
-  const { builder } = context;
-  const gate = builder.image.module.declare(`${name}.gate`, GlobalKind.Function);
-  builder.image.thunks.set(gate.id, thunk);
-  const values = node.arguments.map((argument) => lowerExpression(context, argument));
-  const signature = scalarSignature(
-    values.map(() => Type.Ref),
-    Type.Ref,
-  );
-  return builder.call(builder.addressOf(gate), signature, values);
 }
 
 /** With `isTail`, the caller returns the value next. */

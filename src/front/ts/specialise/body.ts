@@ -16,7 +16,7 @@ import { BranchHint, Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Measurements } from "../../../profile/measurements.ts";
 import { CALL_COUNTER } from "../../../profile/sites.ts";
-import { thunkCalledBy } from "../foreign/thunks.ts";
+import { foreignCalleeOf } from "../foreign/thunks.ts";
 import type { Analysis } from "../infer/analysis.ts";
 import { type Flow, forEachInstruction, givenValue, isOperation, resultOf } from "../infer/flow.ts";
 import { isEmpty, Kind, mayBe, NOTHING, UNKNOWN, type ValueType } from "../infer/value-type.ts";
@@ -31,7 +31,7 @@ import { recordOperation } from "./seen/record.ts";
 import type { Site } from "./site.ts";
 import { emitSpeculation } from "./speculative.ts";
 import type { Statics } from "./statics.ts";
-import { emitThunkCall } from "./thunks.ts";
+import { emitForeignCall } from "./thunks.ts";
 
 /** How much code to spend on speed. */
 export enum Spending {
@@ -180,8 +180,8 @@ export class BodyWriter {
       emitter.position = source.position(inst);
       const operands = this.operandsOf(inst, block);
       if (operands === undefined) return;
-      const thunk = thunkCalledBy(emitter.image.thunks, source, inst);
-      if (thunk !== undefined) this.define(inst, emitThunkCall(emitter, thunk, operands));
+      const foreign = foreignCalleeOf(emitter.image, source, inst);
+      if (foreign !== undefined) this.define(inst, emitForeignCall(emitter, foreign, operands));
       else if (this.isSite(inst)) successEdge = this.writeOperation(inst, block, operands);
       else this.copyInstruction(inst, operands);
     }

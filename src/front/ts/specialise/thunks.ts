@@ -2,12 +2,24 @@
 import type { Value } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
-import { type Lane, signatureOf, type Thunk } from "../foreign/thunks.ts";
+import { type Lane, PROVED_IN, signatureOf, type Thunk } from "../foreign/thunks.ts";
 import { isOnly, Kind, ofKinds } from "../infer/value-type.ts";
 import type { Emitter, Operand } from "./emitter.ts";
 
+export function emitForeignCall(
+  emitter: Emitter,
+  callee: Thunk | typeof PROVED_IN,
+  operands: readonly Operand[],
+): Value {
+  if (callee !== PROVED_IN) return emitThunkCall(emitter, callee, operands);
+  const [, value, least, most] = operands.map(({ type }) => type);
+  return emitter.flag(
+    isOnly(value, Kind.Integer) && value.low >= least.high && value.high <= most.low,
+  );
+}
+
 /** The first operand is the gate. */
-export function emitThunkCall(
+function emitThunkCall(
   emitter: Emitter,
   thunk: Thunk,
   [gate, ...operands]: readonly Operand[],
