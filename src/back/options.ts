@@ -15,6 +15,9 @@ export enum StackGuard {
   All,
 }
 
+/** The least size of the guard below a stack. */
+export const PROBE_INTERVAL = 4096;
+
 export enum Goal {
   /** `-O0`. */
   Debugging,
@@ -26,6 +29,8 @@ export interface CodeOptions {
   readonly goal: Goal;
   readonly placement: Placement;
   readonly stackGuard: StackGuard;
+  /** `-fstack-clash-protection` */
+  readonly probesStack: boolean;
   /** The least model to use for variables that name none. */
   readonly tlsModel: TlsModel;
   readonly functionSections: boolean;
@@ -45,6 +50,7 @@ export const DEFAULT_CODE_OPTIONS: CodeOptions = {
   goal: Goal.Speed,
   placement: Placement.IndependentExecutable,
   stackGuard: StackGuard.Arrays,
+  probesStack: false,
   tlsModel: TlsModel.Default,
   functionSections: false,
   dataSections: false,

@@ -123,6 +123,8 @@ function checkRequest(session: Session): void {
   if (job.hasScript && job.linkKind !== "executable") {
     throw new QuernError("TypeScript and JavaScript can only be built into an executable");
   }
+  if (job.code.probesStack && job.target.cpu === "wasm32")
+    throw new QuernError(`${job.target.name} has no guard pages for -fstack-clash-protection`);
   if (job.isAddon) checkAddonRequest(session);
   if (job.isForVm && !(job.usesStartFiles && job.usesLibc))
     throw new QuernError("bytecode always runs on the bundled libc and its start-up code");

@@ -1,5 +1,6 @@
 /* Calls that may block, which are where a thread can be cancelled. While `is_blocking` is set, the
  * cancellation signal ends the thread instead of returning. */
+#include "internal/lock.h"
 #include "internal/syscall.h"
 #include "internal/thread.h"
 #include <pthread.h>
@@ -20,6 +21,15 @@ long __blocking_syscall(long number, long a, long b, long c, long d, long e, lon
   return result;
 }
 #endif
+
+int __futex_wait_cancellable(int *word, int expected, const struct timespec *deadline, int flags) {
+  struct thread *self = thread_self();
+  self->is_blocking = true;
+  pthread_testcancel();
+  int error = __futex_wait(word, expected, deadline, flags);
+  self->is_blocking = false;
+  return error;
+}
 
 void __cleanup_push(struct __cleanup *cleanup, void (*routine)(void *), void *argument) {
   *cleanup = (struct __cleanup){routine, argument, thread_self()->cleanups};

@@ -209,12 +209,3 @@ int pthread_setcancelstate(int state, int *previous) {
 int pthread_setcanceltype(int type, int *previous) {
   return set_cancel_setting(&thread_self()->cancel_is_asynchronous, type, previous);
 }
-
-int __futex_wait_cancellable(int *word, int expected, const struct timespec *deadline, int flags) {
-  struct thread *self = thread_self();
-  self->is_blocking = true;
-  pthread_testcancel();
-  int error = __futex_wait(word, expected, deadline, flags);
-  self->is_blocking = false;
-  return error;
-}

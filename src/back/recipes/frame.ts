@@ -17,6 +17,9 @@ export enum Area {
   Outgoing,
 }
 
+/** A caller's frame and its callee's may both go untouched, and must then share a page. */
+const LARGEST_UNPROBED = 1024;
+
 export abstract class StackFrame<Out extends RecipeEmitter = RecipeEmitter> {
   readonly outgoingSize: number;
   /** The bytes below the saved registers. */
@@ -46,6 +49,13 @@ export abstract class StackFrame<Out extends RecipeEmitter = RecipeEmitter> {
         registerOf(RegisterClass.Float, number),
       ),
     ];
+  }
+
+  /** How far below the saved registers the prologue has to touch each page, or 0. */
+  protected get probedSize(): number {
+    const { probesStack, alignment } = this.plan;
+    const reach = alignUp(this.localSize, 16) + alignment - 16;
+    return probesStack && reach > LARGEST_UNPROBED ? reach : 0;
   }
 
   /** Whether the prologue has nothing to do. */

@@ -3,9 +3,11 @@ import type { Value } from "../../ir/ids.ts";
 import { Op, ROUGH_STACK_TOP } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
 import { InstructionFlag, type VirtualRegister } from "../machine/function.ts";
+import { RegisterClass } from "../machine/registers.ts";
 import { appendLoad, atRegister } from "./addresses.ts";
 import type { RecipeEmitter } from "./emitter.ts";
 import { Area } from "./frame.ts";
+import { probeDownTo } from "./probes.ts";
 import type { RecipeSelection } from "./selection.ts";
 
 export function selectStackChange<Out extends RecipeEmitter>(
@@ -22,6 +24,7 @@ export function selectStackChange<Out extends RecipeEmitter>(
     return;
   }
   const operands = op === Op.StackSave ? [] : [selector.register(fn.first(inst))];
+  const isProbed = op === Op.StackAllocate && plan.probesStack;
   plan.allocatesDynamically = true;
   selector.append((out, cursor) => {
     const register = cursor.register();
@@ -35,11 +38,18 @@ export function selectStackChange<Out extends RecipeEmitter>(
       out.subtract(register, stackPointer, cursor.register());
       if (outgoingSize > 0) out.addOffset(register, register, outgoingSize);
       out.alignDown(register, register, Math.max(fn.immediate(inst), plan.alignment));
-      out.addOffset(stackPointer, register, 0 - outgoingSize);
+      if (isProbed) {
+        out.addOffset(register, register, 0 - outgoingSize);
+        probeDownTo(out, selector.convention, register, cursor.register());
+        out.addOffset(register, register, outgoingSize);
+      } else {
+        out.addOffset(stackPointer, register, 0 - outgoingSize);
+      }
     }
   }, InstructionFlag.NeedsFrame);
   if (op !== Op.StackRestore) code.define(selector.register(inst));
   for (const register of operands) code.use(register);
+  if (isProbed) code.temporary(RegisterClass.Integer);
 }
 
 /** Follows the chain of frame records, each of which holds the previous one and a return address. */

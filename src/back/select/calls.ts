@@ -36,6 +36,7 @@ export function defineParameters<Selector extends Selection>(
   const values = fn.parameters(ENTRY);
   const registers = values.map((value) => selector.register(value));
   rules.appendEntry(selector);
+  plan.probesStack = selector.options.probesStack;
   if (selector.options.framePointer) {
     plan.needsFramePointer = true;
     code.addFlags(InstructionFlag.NeedsFrame);

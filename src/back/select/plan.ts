@@ -20,6 +20,7 @@ export class FunctionPlan {
   allocatesDynamically = false;
   needsFramePointer = false;
   guardSlot = NO_SLOT;
+  probesStack = false;
 
   /** By value: its virtual register plus one. Selection makes it, since values are added until then. */
   registers: Int32Array = NO_REGISTERS;

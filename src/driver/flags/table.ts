@@ -137,6 +137,7 @@ export const TOGGLES: Record<string, Toggle> = {
   "semantic-interposition": (job, isOn) => Object.assign(job, { allowsInterposition: isOn }),
   "stack-protector": (job, isOn) =>
     Object.assign(job, { stackGuard: isOn ? StackGuard.Arrays : StackGuard.None }),
+  "stack-clash-protection": (job, isOn) => Object.assign(job.code, { probesStack: isOn }),
   "function-sections": (job, isOn) => Object.assign(job.code, { functionSections: isOn }),
   "data-sections": (job, isOn) => Object.assign(job.code, { dataSections: isOn }),
   "omit-frame-pointer": (job, isOn) => Object.assign(job.code, { framePointer: !isOn }),

@@ -6,6 +6,7 @@
 #include <math.h>
 #include <node_api.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +18,8 @@
 enum { THREADS = 4, ROUNDS = 2000 };
 
 static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static pthread_barrier_t barrier;
+static sem_t started;
 static pthread_key_t key;
 static int total, cleaned, destroyed;
 static _Thread_local int own_count = 5;
@@ -44,6 +47,8 @@ static void *run_thread(void *unused) {
   volatile char beyond_musls_stack[1 << 20];
   beyond_musls_stack[0] = 0;
   pthread_setspecific(key, &destroyed);
+  sem_wait(&started);
+  pthread_barrier_wait(&barrier);
   add_rounds();
   pthread_cleanup_push(count, &cleaned);
   pthread_exit((void *)(intptr_t)(own_count + beyond_musls_stack[0]));
@@ -63,8 +68,11 @@ __attribute__((visibility("default"))) void probe(void) {
   pthread_t threads[THREADS];
   void *result;
   pthread_key_create(&key, count);
+  pthread_barrier_init(&barrier, NULL, THREADS);
+  sem_init(&started, 0, 0);
   for (int index = 0; index < THREADS; index++)
     if (pthread_create(&threads[index], NULL, run_thread, NULL) != 0) abort();
+  for (int index = 0; index < THREADS; index++) sem_post(&started);
   for (int index = 0; index < THREADS; index++) pthread_join(threads[index], &result);
   printf("threads %d %d %d %d %d\n", total, (int)(intptr_t)result, own_count, cleaned, destroyed);
 

@@ -8,11 +8,19 @@ import { alignUp } from "../../../object/elf.ts";
 import type { Allocation } from "../../machine/allocation.ts";
 import { hardwareNumber, type Register } from "../../machine/registers.ts";
 import { StackFrame } from "../../recipes/frame.ts";
+import { probeDownTo } from "../../recipes/probes.ts";
 import type { FunctionPlan } from "../../select/plan.ts";
 import { FrameOp } from "../../unwind.ts";
 import { STACK_POINTER } from "../instructions/operands.ts";
 import { DWARF_FIRST_VECTOR, DWARF_STACK_POINTER } from "../instructions/rules.ts";
-import { FRAME_POINTER, LINK, SPECIAL_REGISTERS, V0 } from "../registers.ts";
+import {
+  FRAME_POINTER,
+  LINK,
+  SCRATCH,
+  SECOND_SCRATCH,
+  SPECIAL_REGISTERS,
+  V0,
+} from "../registers.ts";
 import { LOADS, STORES, type Transfer } from "../shapes.ts";
 import type { Emitter } from "./emitter.ts";
 
@@ -53,6 +61,12 @@ export class Frame extends StackFrame<Emitter> {
     out.emit("mov", "x,x", FRAME_POINTER, STACK_POINTER);
     this.transferSaved(STORES);
     this.describe(true);
+    const { probedSize } = this;
+    if (probedSize > 0) {
+      out.addOffset(SECOND_SCRATCH, STACK_POINTER, -probedSize);
+      probeDownTo(out, SPECIAL_REGISTERS, SECOND_SCRATCH, SCRATCH);
+      out.addOffset(STACK_POINTER, FRAME_POINTER, 0);
+    }
     if (this.size > 0) out.addOffset(STACK_POINTER, STACK_POINTER, -this.size);
   }
 

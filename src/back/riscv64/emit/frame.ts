@@ -8,6 +8,7 @@ import { alignUp } from "../../../object/elf.ts";
 import type { Allocation } from "../../machine/allocation.ts";
 import type { Register } from "../../machine/registers.ts";
 import { StackFrame } from "../../recipes/frame.ts";
+import { probeDownTo } from "../../recipes/probes.ts";
 import type { FunctionPlan } from "../../select/plan.ts";
 import { FrameOp } from "../../unwind.ts";
 import { saveAreaSize } from "../abi/varargs.ts";
@@ -17,6 +18,8 @@ import type { Emitter } from "./emitter.ts";
 
 /** A larger frame is made in two steps, so that registers are saved by compressed instructions. */
 const LARGEST_FIRST_STEP = 496;
+/** s1. A prologue may come late in a function, when only the registers that it saves are free. */
+const PROBE_TARGET = 9;
 
 export function frameBaseOf(plan: FunctionPlan): FrameBase {
   if (plan.allocatesDynamically) return FrameBase.BothPointers;
@@ -38,7 +41,8 @@ export class Frame extends StackFrame<Emitter> {
     this.hasPointer = frameBaseOf(plan) !== FrameBase.StackPointer;
     this.saveAreaSize = saveAreaSize(plan.fn.signature);
     const record = this.hasPointer ? [RA, FRAME_POINTER] : plan.makesCalls ? [RA] : [];
-    this.saved = [...record, ...this.changed];
+    const probing = this.probedSize > 0 ? [RA, PROBE_TARGET] : [];
+    this.saved = [...new Set([...record, ...this.changed, ...probing])];
     this.size = alignUp(this.saveAreaSize + this.saved.length * 8 + this.localSize, 16);
     this.firstStep = Math.min(this.size, LARGEST_FIRST_STEP);
   }
@@ -67,9 +71,19 @@ export class Frame extends StackFrame<Emitter> {
       out.addOffset(FRAME_POINTER, SP, firstStep - this.saveAreaSize);
       out.unwind(FrameOp.DefCfa, FRAME_POINTER, this.saveAreaSize);
     }
+    if (this.probedSize > 0) this.probe();
     if (size === firstStep) return;
     out.addOffset(SP, SP, firstStep - size);
     if (!hasPointer) out.unwind(FrameOp.DefCfaOffset, 0, size);
+  }
+
+  private probe(): void {
+    const { out, probedSize, firstStep, hasPointer } = this;
+    out.addOffset(PROBE_TARGET, SP, -probedSize);
+    if (!hasPointer) out.unwind(FrameOp.DefCfa, PROBE_TARGET, probedSize + firstStep);
+    probeDownTo(out, SPECIAL_REGISTERS, PROBE_TARGET, RA);
+    out.addOffset(SP, PROBE_TARGET, probedSize);
+    if (!hasPointer) out.unwind(FrameOp.DefCfa, SP, firstStep);
   }
 
   protected tearDown(): void {

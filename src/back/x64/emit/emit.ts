@@ -8,7 +8,7 @@ import { declaredGlobal } from "../../legalise/routines.ts";
 import { type FinalBlock, type Step, StepKind } from "../../machine/allocation.ts";
 import { isRegister, type Location } from "../../machine/registers.ts";
 import { GUARD_ROUTINE } from "../../native.ts";
-import { Goal } from "../../options.ts";
+import { Goal, PROBE_INTERVAL } from "../../options.ts";
 import { THREAD_LOCAL_ROUTINE } from "../../output/binding.ts";
 import { conditionalMnemonics } from "../instructions/mnemonic.ts";
 import {
@@ -48,7 +48,7 @@ import { GUARD_OFFSET } from "../select/calls.ts";
 import { MOVZX } from "../select/integers.ts";
 import { emitAssembly } from "./assembly.ts";
 import type { Cursor } from "./cursor.ts";
-import type { Frame } from "./frame.ts";
+import { type Frame, touchStackTop } from "./frame.ts";
 import { emitFrameMap } from "./frame-map.ts";
 import { compareX87, emitByteLane, emitX87, popX87, pushX87 } from "./scratch.ts";
 
@@ -541,7 +541,28 @@ export class FunctionEmitter {
     cursor.emit(NEG + Size.Quad, result);
     cursor.emit(LEA + Size.Quad, out.memory(Reg.Rsp, frame.outgoingSize, result), result);
     cursor.emit(AND + Size.Quad, out.immediate(-alignment), result);
-    cursor.emit(LEA + Size.Quad, out.memory(result, -frame.outgoingSize), Reg.Rsp);
+    if (cursor.plan.probesStack) this.probeDownTo(result);
+    else cursor.emit(LEA + Size.Quad, out.memory(result, -frame.outgoingSize), Reg.Rsp);
+  }
+
+  /** Meanwhile `room` holds the distance left. */
+  private probeDownTo(room: Operand): void {
+    const { cursor } = this;
+    const { out, frame } = cursor;
+    const [step, test] = [out.newLabel(), out.newLabel()];
+    cursor.emit(NEG + Size.Quad, room);
+    cursor.emit(LEA + Size.Quad, out.memory(Reg.Rsp, frame.outgoingSize, room), room);
+    cursor.emit(JMP, out.labelTarget(test));
+    out.bind(step);
+    cursor.emit(SUB + Size.Quad, out.immediate(PROBE_INTERVAL), Reg.Rsp);
+    cursor.emit(SUB + Size.Quad, out.immediate(PROBE_INTERVAL), room);
+    out.bind(test);
+    touchStackTop(out);
+    cursor.emit(CMP + Size.Quad, out.immediate(PROBE_INTERVAL), room);
+    out.emit(JUMP_IF[Condition.Above], out.labelTarget(step));
+    cursor.emit(SUB + Size.Quad, room, Reg.Rsp);
+    touchStackTop(out);
+    cursor.emit(LEA + Size.Quad, out.memory(Reg.Rsp, frame.outgoingSize), room);
   }
 
   private emitTail(): void {

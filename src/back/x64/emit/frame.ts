@@ -6,17 +6,24 @@
 import { alignUp } from "../../../object/elf.ts";
 import type { Allocation } from "../../machine/allocation.ts";
 import { membersOf, type Register, RegisterClass } from "../../machine/registers.ts";
+import { PROBE_INTERVAL } from "../../options.ts";
 import { FrameOp } from "../../unwind.ts";
 import type { Emitter } from "../instructions/emitter.ts";
 import { Mnemonic } from "../instructions/mnemonic.ts";
 import { type Operand, RegisterClass as OperandClass } from "../instructions/operands.ts";
 import { DWARF_REGISTERS } from "../instructions/rules.ts";
-import { ADD, AND, LEA, MNEMONICS, MOV, MOVAPS, Size, SUB } from "../machine.ts";
+import { ADD, AND, CMP, LEA, MNEMONICS, MOV, MOVAPS, Size, SUB } from "../machine.ts";
 import type { X64Plan } from "../plan.ts";
 import { FrameBase, Reg } from "../registers.ts";
 
 const PUSH = new Mnemonic("pushq");
 const POP = new Mnemonic("popq");
+const JNE = new Mnemonic("jne");
+const RED_ZONE = 128;
+
+export function touchStackTop(out: Emitter): void {
+  out.emit(MNEMONICS[CMP + Size.Byte], out.immediate(0), out.memory(Reg.Rsp, 0));
+}
 
 export class Frame {
   readonly outgoingSize: number;
@@ -32,6 +39,8 @@ export class Frame {
   private readonly spillOffset: number;
   private readonly vectorOffset: number;
   private readonly size: number;
+  /** The whole pages that the prologue has to touch one by one. */
+  private readonly probedSize: number;
   private readonly base: Register;
   private readonly bias: number;
 
@@ -57,6 +66,8 @@ export class Frame {
     const above = this.pushedSize + 8;
     const needsAlignment = end > 0 || plan.makesCalls || plan.allocatesDynamically;
     this.size = needsAlignment ? alignUp(above + end, 16) - above : 0;
+    const reach = this.size + plan.alignment + RED_ZONE;
+    this.probedSize = plan.probesStack ? reach - (reach % PROBE_INTERVAL) : 0;
     const usesFramePointer = plan.allocatesDynamically && frameBase === FrameBase.FramePointer;
     this.base = usesFramePointer
       ? Reg.Rbp
@@ -130,6 +141,7 @@ export class Frame {
       out.emit(MNEMONICS[MOV + Size.Quad], Reg.Rsp, Reg.Rbp);
       out.frame(FrameOp.DefCfaRegister, DWARF_REGISTERS[Reg.Rbp], 0);
     }
+    if (this.probedSize > 0) this.probe();
     if (this.size > 0) {
       out.emit(MNEMONICS[SUB + Size.Quad], out.immediate(this.size), Reg.Rsp);
       if (!hasPointer) out.frame(FrameOp.DefCfaOffset, 0, this.size + this.pushedSize + 8);
@@ -145,6 +157,26 @@ export class Frame {
       );
     }
     this.isSetUp = true;
+  }
+
+  /** Leaves the stack pointer as it was. A prologue may come late, when no register is free. */
+  private probe(): void {
+    const { out, probedSize, hasPointer } = this;
+    const above = this.pushedSize + 8;
+    const step = out.newLabel();
+    out.emit(PUSH, Reg.R11);
+    if (!hasPointer) out.frame(FrameOp.DefCfaOffset, 0, above + 8);
+    out.emit(MNEMONICS[LEA + Size.Quad], out.memory(Reg.Rsp, -probedSize), Reg.R11);
+    if (!hasPointer) this.defineAddress(Reg.R11, above + 8 + probedSize);
+    out.bind(step);
+    out.emit(MNEMONICS[SUB + Size.Quad], out.immediate(PROBE_INTERVAL), Reg.Rsp);
+    touchStackTop(out);
+    out.emit(MNEMONICS[CMP + Size.Quad], Reg.R11, Reg.Rsp);
+    out.emit(JNE, out.labelTarget(step));
+    out.emit(MNEMONICS[ADD + Size.Quad], out.immediate(probedSize), Reg.Rsp);
+    if (!hasPointer) this.defineAddress(Reg.Rsp, above + 8);
+    out.emit(POP, Reg.R11);
+    if (!hasPointer) out.frame(FrameOp.DefCfaOffset, 0, above);
   }
 
   /** Follow it with the instruction that leaves, and then `resume`. */

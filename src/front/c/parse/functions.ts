@@ -90,9 +90,9 @@ export function parseFunctionDefinition(
     return receiveParameter(checker, parameter, passed, statements);
   });
   addSizeStatements(list.sizeEffects, statements);
-  parser.enter();
+  if (around !== null) parser.enter();
   parseBlockItems(parser, statements);
-  parser.leave();
+  if (around !== null) parser.leave();
   const endPosition = parser.close(TokenKind.RightBrace, position);
   addImpliedReturn(checker, body, statements, endPosition);
   body.checkLabels();
