@@ -2,7 +2,7 @@
 import { ManagedBuilder, managedSignature } from "../../front/ts/managed.ts";
 import { withBuiltInModules } from "../../front/ts/modules/built-in.ts";
 import { asExpressionIfObject, isCompleteScript } from "../../front/ts/parse/entry.ts";
-import type { FolderReader } from "../../host/host.ts";
+import type { FolderReader, Host } from "../../host/host.ts";
 import type { Ending, SandboxTask } from "../../host/system.ts";
 import { Func } from "../../ir/function.ts";
 import { GlobalKind } from "../../ir/module.ts";
@@ -29,10 +29,10 @@ enum SessionEvent {
 export function runScriptSession(
   task: SandboxTask,
   runtime: LinkedRuntime,
+  host: Host,
   conversation: Conversation,
 ): Ending {
   return runGuest(task, conversation.system, runtime, (additions) => {
-    const { host } = runtime.platform;
     const files = withBuiltInModules(host, host.packageFolder);
     const session = new ScriptSession(additions, files, conversation);
     return { program: addLoop(additions), evaluator: session.evaluator, session };

@@ -56,5 +56,5 @@ export function runRepl(task: SandboxTask, system: System, platform: Platform, h
   const conversation = new Conversation(prompterOf(link), system);
   return language === "c"
     ? runCSession(task, platform, new Session(Job.copyOf(job), host), conversation)
-    : runScriptSession(task, new LinkedRuntime(platform), conversation);
+    : runScriptSession(task, new LinkedRuntime(platform), host, conversation);
 }
