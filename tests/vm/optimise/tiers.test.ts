@@ -114,7 +114,12 @@ test("a trap after a call has changed tiers names each call once", () => {
     int main(void) {
       for (int parts = 500; ; parts--) callee(7, parts);
     }`;
-  const { stderr } = project({ "main.c": source }).quern(["run", "main.c", "--trace-tiers", ...LOW]);
+  const { stderr } = project({ "main.c": source }).quern([
+    "run",
+    "main.c",
+    "--trace-tiers",
+    ...LOW,
+  ]);
   expect(stderr).toMatch(/^deopt main .*, in share$/m);
   expect(stderr).toMatch(/divide by zero\n {2}in share at main.c:3.*\n {2}in main at main.c:7.*\n/);
   expect(stderr.match(/in main\b[^.]/g)).toHaveLength(1);
