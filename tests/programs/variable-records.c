@@ -43,5 +43,6 @@ int main(void) {
   } table;
   int last(void) { return table.rest[1].cells[2]; }
   table.rest[1].cells[2] = 9;
+  (void)table;
   CHECK(sizeof table == 12 && ((char *)&table)[11] == 9 && last() == 9);
 }

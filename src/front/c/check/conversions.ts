@@ -19,7 +19,7 @@ import { convert, foldConversion } from "./fold.ts";
 import { noteFunctionCast } from "./function-casts.ts";
 import { calculate, wrap } from "./integers.ts";
 import { unionOf } from "./temporaries.ts";
-import { isVariableRecord, refuseVariableRecord } from "./variable-records.ts";
+import { addressOfRecord, isVariableRecord, refuseVariableRecord } from "./variable-records.ts";
 
 export function isInvalid(expr: Expr): boolean {
   return expr.type.kind === TypeKind.Error;
@@ -200,7 +200,8 @@ function canCast(from: Type, to: Type): boolean {
 
 export function checkCast(checker: Checker, written: Type, operand: Expr, position: number): Expr {
   const type = written.plain;
-  const value = rvalue(checker, operand);
+  const isDiscarded = type.kind === TypeKind.Void && isVariableRecord(operand.type);
+  const value = isDiscarded ? addressOfRecord(checker, operand) : rvalue(checker, operand);
   if (type.kind === TypeKind.Error || isInvalid(value)) return checker.invalid(position);
   if (type.kind === TypeKind.Void) return unaryExpr(ExprKind.Convert, type, position, value);
   if (type.size === UNKNOWN) {
