@@ -107,7 +107,9 @@ export const opendir = withCallback(opendirSync);
 export const readFile = withCallback(readFileSync);
 export const readdir = withCallback(readdirSync);
 export const readlink = withCallback(readlinkSync);
-export const realpath = withCallback(realpathSync);
+export const realpath = Object.assign(withCallback(realpathSync), {
+  native: withCallback(realpathSync),
+});
 export const rename = withCallback(renameSync);
 export const rm = withCallback(rmSync);
 export const rmdir = withCallback(rmdirSync);
@@ -121,7 +123,6 @@ export const fdatasync = fsync;
 export const read = transferring(readSync, "bytesRead", "buffer");
 export const write = transferring(writeSync, "bytesWritten", "buffer");
 export const writev = transferring(writevSync, "bytesWritten", "buffers");
-(realpath as typeof realpath & { native: unknown }).native = realpath;
 
 export const F_OK = 0;
 export const R_OK = 4;

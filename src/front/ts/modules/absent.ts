@@ -2,6 +2,7 @@
  * The parts of Node's API that Quern lacks. A package often imports one for a feature that a program
  * never uses, so each is a warning at its place, and is undefined.
  */
+import type * as t from "@babel/types";
 import type { Binding } from "../scopes/model.ts";
 import type { Walker } from "../scopes/walker.ts";
 import { BUILT_IN_FOLDER, builtInPath, isBuiltInPath } from "./built-in.ts";
@@ -33,6 +34,20 @@ export function isSupported({ path, code }: Unit, name: string): boolean {
   if (!isBuiltInPath(path) || isInPackage(path)) return true;
   const names = exportedNames(code.node);
   return names.has(name) || names.has(ANY_NAME);
+}
+
+/** A file that asks with `typeof` can do without. */
+export function warnOfAbsentGlobal(
+  { source, diagnostics }: Walker,
+  name: string,
+  node: t.Node,
+): void {
+  if (new RegExp(`typeof\\s*\\(?${name}\\b`).test(source.text)) return;
+  diagnostics.warning(
+    "node-api",
+    source.positionOf(node),
+    `'${name}' is not supported, and throws ReferenceError`,
+  );
 }
 
 /** For `fs.watch(...)` and the like, where `binding` holds all of a module. */

@@ -9,9 +9,10 @@ import { constantString, isMember } from "../parse/nodes.ts";
 import { type Binding, THIS } from "../scopes/model.ts";
 import type { RequireCall, Walker } from "../scopes/walker.ts";
 import { absentModule, warnOfAbsentMembers } from "./absent.ts";
-import { BUILT_IN_FOLDER } from "./built-in.ts";
+import { BUILT_IN_FOLDER, isBuiltInPath } from "./built-in.ts";
 import { guessSpecifiers } from "./computed.ts";
 import { asRequired } from "./facades.ts";
+import { variableGiven } from "./members.ts";
 import type { Registry, Request } from "./registry.ts";
 import { Unit } from "./unit.ts";
 
@@ -72,7 +73,7 @@ export class CommonJs {
       if (target.isCommonJs) this.required.add(target);
       if (target.isCommonJs && this.tables.has(target)) this.companionOf(target);
       if (isCertain) unit.needs.add(target);
-      const variable = variableGiven(unit, node);
+      const variable = isBuiltInPath(target.path) ? variableGiven(unit, node) : undefined;
       if (variable !== undefined) warnOfAbsentMembers(walker, variable, target);
     } else if (isCertain || ("isAddOn" in target && !isInTry)) unit.failure ??= target;
     unit.requires.set(node, target);
@@ -196,11 +197,4 @@ function certainParts(node: t.Node): readonly (t.Node | null | undefined)[] {
     default:
       return [];
   }
-}
-
-/** The `name` of a `const name = call` at the top level. */
-function variableGiven({ code }: Unit, call: t.Node): Binding | undefined {
-  const name = /\b(?:const|let|var)\s+([\w$]+)\s*=\s*$/.exec(code.source.textBefore(call))?.[1];
-  const isWhole = !code.source.textAfter(call).startsWith(".");
-  return name !== undefined && isWhole ? code.body.bindings.get(name) : undefined;
 }

@@ -6,6 +6,7 @@
 import { Goal } from "../parse.ts";
 import { BindingKind, type Reference, Use } from "../scopes/model.ts";
 import { bind, type Walker } from "../scopes/walker.ts";
+import { warnOfAbsentGlobal } from "./absent.ts";
 import { BUILT_IN_FOLDER, isBuiltInPath } from "./built-in.ts";
 import type { Registry } from "./registry.ts";
 import { Unit } from "./unit.ts";
@@ -26,7 +27,11 @@ const PROVIDERS: Readonly<Record<string, string>> = {
   "internal/web/headers": "Headers",
   "internal/web/messages": "Request Response",
   "internal/web/fetch": "fetch",
+  "internal/web/intl": "Intl",
 };
+
+const ABSENT =
+  /^(Intl|WebAssembly|FormData|Message(Channel|Port)|BroadcastChannel|WebSocket|navigator|(Readable|Writable|Transform|(Dec|C)ompression)Stream)$/;
 
 /** The modules that add to `process`, each with the uses of `process` that need it. */
 const PROCESS_PARTS: readonly (readonly [string, RegExp])[] = [
@@ -66,12 +71,17 @@ export class NodeGlobals {
       const { name } = reference;
       if (name === "performance") this.notePerformance(walker, reference);
       const isObject = name === "process" || name === "globalThis" || name === "global";
-      if (!isObject && !this.providerPaths.has(name)) continue;
+      if (!isObject && !this.providerPaths.has(name) && !ABSENT.test(name)) continue;
       const node = walker.uses.get(reference);
       let after = node === undefined ? "" : walker.source.textAfter(node);
+      // A test for `Intl` must find none of it, since so little is there.
+      if (ABSENT.test(name) && !after.startsWith(".Segmenter")) {
+        if (node) warnOfAbsentGlobal(walker, name, node);
+        continue;
+      }
       if (name.startsWith("global")) {
         const [path = "", property = ""] = /^\??\.(\w+)/.exec(after) ?? [];
-        this.defineProperty(property);
+        if (property !== "Intl") this.defineProperty(property);
         this.isObjectRenamed ||= property === "" && !isBuiltInPath(unit.path);
         if (property !== "process") continue;
         after = after.slice(path.length);

@@ -12,6 +12,7 @@ import { isBuiltInPath, isPublicPath } from "./built-in.ts";
 import { guessSpecifiers } from "./computed.ts";
 import { findLocalExports, isTypeSpecifier } from "./exports.ts";
 import { asModule, asTscWouldImport } from "./facades.ts";
+import { membersUsed } from "./members.ts";
 import type { Registry, Request } from "./registry.ts";
 import { type ImportedName, type Target, Unit } from "./unit.ts";
 
@@ -42,7 +43,16 @@ export function readImportsAndExports(registry: Registry, unit: Unit, walker: Wa
         }
         const binding = scope.binding(specifier.local.name);
         if (binding.kind !== BindingKind.Import || !isWanted(binding)) continue;
-        const imported = importedName(registry, unit, node, specifier);
+        let imported = importedName(registry, unit, node, specifier);
+        // A namespace would need every export, where a few members of the default one will do.
+        const members =
+          imported.name === null &&
+          imported.from.links !== null &&
+          isPublicPath(imported.from.path) &&
+          !exported.has(binding.name)
+            ? membersUsed(walker, binding)
+            : undefined;
+        if (members?.has("default") === false) imported = { ...imported, name: "default" };
         unit.imports.set(binding, imported);
         if ((imported.name ?? "default") === "default")
           warnOfAbsentMembers(walker, binding, imported.from);

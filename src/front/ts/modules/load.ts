@@ -18,6 +18,7 @@ import { NodeGlobals } from "./globals.ts";
 import { readDynamicImports, readImportsAndExports } from "./imports.ts";
 import { linkUnits } from "./link.ts";
 import { Registry } from "./registry.ts";
+import { shakeNodeModules } from "./shake.ts";
 import { Unit } from "./unit.ts";
 
 export interface Entry {
@@ -118,6 +119,7 @@ function load(
   follow(() => true);
   const entries = [...embedding, ...globals.bind(), ...given];
   linkUnits([...walkers.keys()]);
+  shakeNodeModules(walkers);
   const units = runnableUnits([...walkers.keys()], entries, diagnostics);
   assignResidences(analysis);
   return { analysis, entries, units };

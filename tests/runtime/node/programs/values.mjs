@@ -151,5 +151,10 @@ show(
   () => structuredClone(new RangeError("far")).message,
   () => structuredClone({ work() {} }),
 );
+const graphemes = new Intl.Segmenter().segment("ae\u0301\r\n🇫🇷🇩🇪👩🏽‍🔬한\u1112\u1161\u11ab1️⃣");
+console.log(
+  Array.from(graphemes, ({ segment }) => segment.length),
+  graphemes.containing(2).index,
+);
 const blob = new Blob(["é", Uint8Array.of(33), new Blob(["?"])], { type: "Text/Plain" });
 console.log(blob.size, blob.type, await blob.slice(2).text(), await blob.arrayBuffer());
