@@ -216,10 +216,6 @@ export function main(args: readonly string[]): number | Promise<number> {
   return runCommandLine(args, createNodeHost());
 }
 
-function each(flag: string, values: readonly (string | undefined)[] = []): string[] {
-  return values.flatMap((value) => (value === undefined ? [] : [flag, value]));
-}
-
 function memoryFiles({ files = {} }: CheckOptions): Map<string, Uint8Array> {
   const bytesOf = (contents: string | Uint8Array): Uint8Array =>
     typeof contents === "string" ? encodeText(contents) : new Uint8Array(contents);

@@ -36,4 +36,6 @@ class Segmenter {
   }
 }
 
-export const Intl = { Segmenter };
+const partial = { Segmenter };
+
+export { partial as Intl };
