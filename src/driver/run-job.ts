@@ -31,24 +31,29 @@ export function runJob(session: Session, show: (report: Report) => void): boolea
     hasSucceeded &&= !report.hasErrors;
   };
   accept(
-    reportOn((diagnostics) => {
+    reportOn(() => {
       findStoredScripts(session);
       findCommands(session);
       checkRequest(session);
       readStreams(session);
-      const unchecked = job.checksTypes ? checkTypes(job, session.host, diagnostics) : [];
-      if (unchecked.length > 0) throw new QuernError(describeUnchecked(unchecked[0]));
     }),
   );
   if (!hasSucceeded) return false;
 
   const units = compileSources(session);
+  const importedUnits = [...units.values()].flatMap((unit) => unit.imported ?? []);
+  // Only now are the declarations of imported C written, unless it has errors.
+  if (job.checksTypes && !importedUnits.some(({ report }) => report.hasErrors)) {
+    accept(
+      reportOn((diagnostics) => {
+        const unchecked = checkTypes(job, session.host, diagnostics);
+        if (unchecked.length > 0) throw new QuernError(describeUnchecked(unchecked[0]));
+      }),
+    );
+    if (!hasSucceeded) return false;
+  }
   // A file that is both imported and named is linked once.
-  const imported = new Set(
-    [...units.values()]
-      .flatMap((unit) => unit.imported ?? [])
-      .map(({ path }) => session.status(path)?.identity),
-  );
+  const imported = new Set(importedUnits.map(({ path }) => session.status(path)?.identity));
   const linkArguments: LinkArgument[] = [];
   for (const input of job.inputs) {
     if (typeof input === "string") {
