@@ -15,6 +15,7 @@ import { ignoresUpperBits, isSignedOp } from "../../back/wasm/select/arithmetic.
 import { namesInstruction } from "../../back/wasm/select/calls.ts";
 import { endsInTailCall } from "../../back/wasm/select/select.ts";
 import { Builder } from "../../ir/builder.ts";
+import { fold } from "../../ir/fold.ts";
 import type { Func } from "../../ir/function.ts";
 import { type Block, ENTRY, NO_VALUE, type Value } from "../../ir/ids.ts";
 import type { Module } from "../../ir/module.ts";
@@ -227,13 +228,31 @@ export class Flattener {
       const value = fn.operand(inst, index);
       if (fn.isConstant(value)) fn.setOperand(inst, index, this.placed(value, inst));
     }
-    if (fn.next(inst) !== NO_VALUE) return;
+    this.foldAddress(inst);
+    if (!hasTrait(fn.op(inst), Trait.Terminator)) return;
     const block = fn.blockOf(inst);
     for (let way = 0; way < fn.successorCount(block); way++) {
       const edge = fn.edge(block, way);
       for (let index = fn.edgeArgumentCount(edge) - 1; index >= 0; index--)
         fn.setEdgeArgument(edge, index, this.placed(fn.edgeArgument(edge, index), inst));
     }
+  }
+
+  /** A static cell's reference is computed from its address, which has just become a number. */
+  private foldAddress(inst: Value): void {
+    const { fn } = this;
+    const op = fn.op(inst);
+    if (op !== Op.Bitcast && op !== Op.ZeroExtend && op !== Op.Add) return;
+    const first = fn.first(inst);
+    const second = op === Op.Add ? fn.second(inst) : first;
+    if (fn.op(first) !== Op.Integer || fn.op(second) !== Op.Integer) return;
+    const isSame = op === Op.Bitcast && fn.type(inst) === I32 && fn.type(first) === I32;
+    const folded = isSame
+      ? first
+      : op === Op.Bitcast
+        ? NO_VALUE
+        : fold(fn, op, fn.type(inst), first, second);
+    if (folded !== NO_VALUE) fn.replace(inst, folded);
   }
 
   private placed(value: Value, user: Value): Value {

@@ -180,8 +180,11 @@ export class InstructionSet {
     this.addFloatArithmetic();
     this.addAccesses();
     this.addBranches();
+    const scripts = this.addScriptForms();
+
     for (const forms of this.candidates.values()) forms.sort((a, b) => b.weight - a.weight);
     this.addPairs();
+    this.pair(scripts.firsts, scripts.seconds);
   }
 
   find(key: number): readonly Form[] {
@@ -315,15 +318,80 @@ export class InstructionSet {
     for (const index of [r, arithmetic(Op.Add, r, k), load(I8, r)]) this.offer(Action.Table, index);
   }
 
+  /** What scripts do most: they test the tags and shapes of 64-bit values, and keep roots in a frame. */
+  private addScriptForms(): { firsts: Form[]; seconds: Form[] } {
+    const [r, k] = [register(I32), constant(I32)];
+    const [wide, known] = [register(I64), constant(I64)];
+    const moved = arithmetic(Op.Add, wide, known);
+    const word = load(I64, r);
+    const cachedField = load(I64, arithmetic(Op.Add, arithmetic(Op.Add, r, k), load(I16, k)));
+    this.offerValues(
+      cachedField,
+      typed(Op.ZeroExtend, I64, load(I16, r)),
+      compare(Op.ULe, moved, known),
+      arithmetic(Op.And, moved, known),
+    );
+    this.offer(Action.Effect, store(I32, k, arithmetic(Op.Add, r, k)));
+    const tests = [
+      compare(Op.Eq, word, known),
+      compare(Op.Eq, wide, word),
+      compare(Op.Eq, word, load(I64, k)),
+      compare(Op.Eq, load(I64, k), word),
+      compare(Op.Eq, arithmetic(Op.And, moved, known), known),
+      compare(Op.UGt, moved, known),
+    ].map((test) => this.offer(Action.Branch, test));
+    const firsts = [
+      this.copies[2],
+      this.constants[2],
+      ...this.offered(
+        Action.Set,
+        word,
+        load(I32, k),
+        load(I64, k),
+        cachedField,
+        typed(Op.ZeroExtend, I64, load(I16, r)),
+        arithmetic(Op.AShr, wide, k),
+      ),
+      ...this.offered(
+        Action.Effect,
+        store(I64, r, wide),
+        store(I64, r, known),
+        store(I32, k, r),
+        store(I32, k, arithmetic(Op.Add, r, k)),
+      ),
+    ];
+    const others = this.offered(
+      Action.Branch,
+      compare(Op.Eq, wide, wide),
+      compare(Op.Eq, arithmetic(Op.And, wide, known), known),
+    );
+    const plainTest = this.find(formKey(Action.Branch, Op.Parameter, Void));
+    return {
+      firsts,
+      seconds: [
+        ...firsts,
+        ...tests,
+        ...others,
+        ...plainTest,
+        this.constants[1],
+        this.jump,
+        this.call,
+      ],
+    };
+  }
+
+  private offered(action: Action, ...trees: Pattern[]): Form[] {
+    return trees.flatMap((tree) =>
+      this.find(formKey(action, tree.op, tree.source)).filter((form) =>
+        areSame(form.trees[0], tree),
+      ),
+    );
+  }
+
   /** Going from one handler to the next costs more than most do, so the commonest come in pairs. */
   private addPairs(): void {
     const [r, k] = [register(I32), constant(I32)];
-    const offered = (action: Action, ...trees: Pattern[]): Form[] =>
-      trees.flatMap((tree) =>
-        this.find(formKey(action, tree.op, tree.source)).filter((form) =>
-          areSame(form.trees[0], tree),
-        ),
-      );
+    const offered = this.offered.bind(this);
     const element = arithmetic(Op.Add, r, arithmetic(Op.Mul, r, k));
     const commonest = [
       this.copies[1],
@@ -369,6 +437,7 @@ export class InstructionSet {
   private pair(firsts: readonly Form[], seconds: readonly Form[]): void {
     for (const first of firsts) {
       for (const second of seconds) {
+        if (this.pairOf(first, second) !== undefined) continue;
         const opcode = this.forms.length + this.pairs.length;
         this.pairs.push({ opcode, first, second });
         this.pairOpcodes.set(first.opcode * this.forms.length + second.opcode, opcode);
