@@ -62,9 +62,9 @@ describe("building a script", () => {
     ["build a.ts --emit tokens", "a script has no 'tokens' form"],
     ["build a.ts -shared", "can only be built into an executable"],
     ["build missing.ts", "missing.ts: no such file"],
-    ["build view.tsx", "view.tsx: only C, assembly, TypeScript and JavaScript"],
+    ["build main.rs", "main.rs: only C, assembly, TypeScript and JavaScript"],
   ])("'%s' is refused", (command, message) => {
-    const files = { "a.ts": 'import "./b.ts";', "b.ts": HELLO, "view.tsx": "" };
+    const files = { "a.ts": 'import "./b.ts";', "b.ts": HELLO, "main.rs": "" };
     const { quern, path } = project(files);
     const { status, stderr } = quern(command);
     expect([status, stderr]).toEqual([1, expect.stringContaining(message)]);

@@ -125,7 +125,9 @@ describe.each([MACOS, WINDOWS])("on $system", (kind) => {
     expect(attempt("cc", "--libc=system", "lib.d/shape.c").messages).toContain(
       "name one with --sysroot",
     );
-    expect(attempt("run", "lib.d/shape.c").messages).toContain(`cannot run on ${kind.system}`);
+    expect(attempt("run", "--target=x86_64-linux", "lib.d/shape.c").messages).toContain(
+      `cannot run on ${kind.system}`,
+    );
   });
 });
 
