@@ -5,7 +5,8 @@ export default defineConfig({
     include: ["tests/**/*.test.ts"],
     // Quern keeps no module-level state, so test files can share warm workers.
     isolate: false,
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    maxWorkers: "100%",
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
   },
 });

@@ -1,6 +1,6 @@
 /** Classes as TypeScript had them before the standard did: fields that are assigned, and experimental decorators. */
 import type * as t from "@babel/types";
-import { decoratorsOf } from "./accessors.ts";
+import { decoratorsOf, storageOf } from "./accessors.ts";
 import {
   constantKey,
   declarationIn,
@@ -20,12 +20,14 @@ const DECORATE_MEMBER = "<decorateMember>";
 /** Moves each field's value into the constructor, or into a static block. One with no value is not made. */
 export function assignFields({ body, superClass }: t.Class): void {
   const assignments: t.Statement[] = [];
+  const isSimple = (field: Member): boolean =>
+    !("computed" in field && field.computed) && decoratorsOf(field).length === 0;
+  // Where some must stay in place, the others do too, to keep their order.
+  const staysInPlace = body.body.some(
+    (member) => (isField(member) && !isSimple(member)) || storageOf(member),
+  );
   body.body = body.body.flatMap((member): Member[] => {
-    const isSimple =
-      isField(member) &&
-      !("computed" in member && member.computed) &&
-      decoratorsOf(member).length === 0;
-    if (!isSimple) return [member];
+    if (!isField(member) || !isSimple(member)) return [member];
     const make = new NodeMaker(member);
     const object = make.node<t.Expression>({ type: "ThisExpression" });
     const { key, value } = member;
@@ -41,6 +43,16 @@ export function assignFields({ body, superClass }: t.Class): void {
     const statements = value ? [make.statement(make.assign(target, value))] : [];
     if (member.static)
       return isPrivate ? [member] : [make.node({ type: "StaticBlock", body: statements })];
+    if (staysInPlace) {
+      const id = make.identifier(`field at ${member.start}`);
+      const carrier = make.node<Member>({
+        type: "ClassPrivateProperty",
+        key: make.node({ type: "PrivateName", id }),
+        value: value && make.assign(target, value),
+        static: false,
+      });
+      return [isPrivate ? member : carrier];
+    }
     assignments.push(...statements);
     return isPrivate ? [{ ...member, value: null }] : [];
   });
