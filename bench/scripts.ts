@@ -1,7 +1,7 @@
 // The TypeScript and JavaScript programs that are measured, each written out into a folder.
 
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { copyFileSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { basename, extname, join } from "node:path";
 import { requireInput } from "../scripts/inputs/catalogue.ts";
 
 export interface Script {
@@ -11,14 +11,6 @@ export interface Script {
 }
 
 const HERE = import.meta.dirname;
-
-export const TYPED_SCRIPTS: Script[] = [
-  ...readdirSync(join(HERE, "typescript"))
-    .filter((file) => file !== "words.ts")
-    .map((file) => join(HERE, "typescript", file)),
-  join(HERE, "../examples/b-tree.ts"),
-  join(HERE, "../examples/routes.ts"),
-].map((path) => ({ name: basename(path, ".ts"), prepare: () => path }));
 
 /** One that also comes with other input, to record a profile on. */
 export interface TrainableScript extends Script {
@@ -43,11 +35,13 @@ function library(name: string, module: string, measured: Texts, training: Texts)
     name,
     prepare: (folder) => prepareWith(measured, folder),
     prepareTraining: (folder) =>
-      prepareWith(training, folder, (main) => replaced(main, [[/round < \d+/, "round < 6"]])),
+      prepareWith(training, folder, (main) => replaced(main, [FEW_ROUNDS])),
   };
 }
 
 type Changes = [from: string | RegExp, to: string][];
+
+const FEW_ROUNDS: Changes[number] = [/round < \d+/, "round < 6"];
 
 function replaced(text: string, changes: Changes): string {
   return changes.reduce((result, [from, to]) => {
@@ -57,27 +51,63 @@ function replaced(text: string, changes: Changes): string {
   }, text);
 }
 
-/** Octane's programs read nothing, so their input is the constants that set their problems. */
-function octane(name: string, training: Changes): TrainableScript {
+/** A driver from bench/packages, beside the `node_modules` of an input. */
+function driven(file: string, input: string): TrainableScript {
   const prepareWith = (changes: Changes, folder: string): string => {
-    const own = ["base.js", `${name}.js`].map((file) =>
-      join(requireInput("octane"), "lib/octane", file),
+    const text = readFileSync(join(HERE, "packages", file), "utf8");
+    const entry = join(folder, `main${extname(file)}`);
+    symlinkSync(join(requireInput(input), "node_modules"), join(folder, "node_modules"));
+    writeFileSync(entry, replaced(text, changes).replace('from "../', `from "${HERE}/`));
+    return entry;
+  };
+  return {
+    name: basename(file, extname(file)),
+    prepare: (folder) => prepareWith([], folder),
+    prepareTraining: (folder) => prepareWith([FEW_ROUNDS, [/(make\w+)\(1,/, "$1(2,"]], folder),
+  };
+}
+
+function filesIn(folder: string, extension: string): string[] {
+  return readdirSync(join(HERE, folder)).filter((file) => file.endsWith(extension));
+}
+
+export const OWN_TYPED_SCRIPTS: Script[] = [
+  ...filesIn("typescript", ".ts")
+    .filter((file) => file !== "words.ts")
+    .map((file) => join(HERE, "typescript", file)),
+  join(HERE, "../examples/b-tree.ts"),
+  join(HERE, "../examples/routes.ts"),
+].map((path) => ({ name: basename(path, ".ts"), prepare: () => path }));
+
+export const TYPED_SCRIPTS: Script[] = [
+  ...OWN_TYPED_SCRIPTS,
+  ...filesIn("packages", ".ts").map((file) => driven(file, "typed-packages")),
+];
+
+/**
+ * Octane's programs read nothing, so their input is the constants that set their problems. One that
+ * checks its results against fixed answers is trained on fewer rounds of the same problem.
+ */
+function octane(name: string, training: Changes = [], ...parts: string[]): TrainableScript {
+  const prepareWith = (changes: Changes, folder: string): string => {
+    const own = ["base", name, ...parts].map((file) =>
+      join(requireInput("octane"), "lib/octane", `${file}.js`),
     );
-    const parts = [...own, join(HERE, "untyped/octane.js")].map((path) =>
+    const texts = [...own, join(HERE, "untyped/octane.js")].map((path) =>
       readFileSync(path, "utf8"),
     );
-    writeFileSync(join(folder, "main.cjs"), replaced(parts.join("\n"), changes));
+    writeFileSync(join(folder, "main.cjs"), replaced(texts.join("\n"), changes));
     return join(folder, "main.cjs");
   };
   return {
     name,
     prepare: (folder) => prepareWith([], folder),
     prepareTraining: (folder) =>
-      prepareWith([...training, ["ROUNDS[benchmark.name]", "10"]], folder),
+      prepareWith([...training, ["ROUNDS[benchmark.name]", "$& / 10"]], folder),
   };
 }
 
-export const UNTYPED_SCRIPTS: TrainableScript[] = [
+export const PACKAGE_SCRIPTS: TrainableScript[] = [
   library(
     "acorn",
     "dist/acorn.mjs",
@@ -100,6 +130,11 @@ export const UNTYPED_SCRIPTS: TrainableScript[] = [
       ["zstd", "README.md"],
     ],
   ),
+  ...filesIn("packages", ".mjs").map((file) => driven(file, "packages")),
+];
+
+/** All but CodeLoad, Gameboy and zlib, which generate code. */
+export const OCTANE_SCRIPTS: TrainableScript[] = [
   octane("richards", [
     ["COUNT = 1000", "COUNT = 10000"],
     ["QUEUE_COUNT = 2322", "QUEUE_COUNT = 23246"],
@@ -118,4 +153,10 @@ export const UNTYPED_SCRIPTS: TrainableScript[] = [
     ["seed = 49734321", "seed = 1234567"],
     ["kSplayTreeSize = 8000", "kSplayTreeSize = 3000"],
   ]),
+  ...["crypto", "earley-boyer", "regexp", "navier-stokes", "box2d", "pdfjs", "mandreel"].map(
+    (name) => octane(name),
+  ),
+  octane("typescript", [], "typescript-input", "typescript-compiler"),
 ];
+
+export const UNTYPED_SCRIPTS = [...PACKAGE_SCRIPTS, ...OCTANE_SCRIPTS];

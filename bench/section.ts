@@ -46,7 +46,10 @@ export function formatFigure(value: number): string {
   return value >= 100 ? value.toFixed(0) : value.toPrecision(3);
 }
 
-/** Prints each figure with its ratio to the first column, then each column's mean ratio. */
+/**
+ * Prints each figure with its ratio to the first column, then each column's mean ratio. NaN is for
+ * a figure that could not be had.
+ */
 export function printRatios(
   title: string,
   columns: string[],
@@ -57,11 +60,14 @@ export function printRatios(
   const times = (value: number): string => `${value.toFixed(2)}x`.padStart(7);
   const body = rows.map((row) => [
     row.name,
-    ...row.figures.map((figure, column) => formatFigure(figure) + times(ratio(row, column))),
+    ...row.figures.map((figure, column) =>
+      Number.isNaN(figure) ? "-" : formatFigure(figure) + times(ratio(row, column)),
+    ),
   ]);
-  const means = columns.map((_, column) =>
-    times(geometricMean(rows.map((row) => ratio(row, column)))),
-  );
+  const means = columns.map((_, column) => {
+    const ratios = rows.map((row) => ratio(row, column)).filter((one) => !Number.isNaN(one));
+    return ratios.length === 0 ? "-" : times(geometricMean(ratios));
+  });
   const footer = hasMean ? [["geometric mean", ...means]] : [];
   printTable([[title, ...columns], ...body, ...footer]);
 }

@@ -1,89 +1,77 @@
-// TypeScript and JavaScript programs: time and peak memory beside Node and QuickJS.
+// TypeScript and JavaScript programs: time and peak memory beside Node and the other engines.
 
-import { cpSync, mkdirSync } from "node:fs";
-import { extname, join } from "node:path";
-import { buildSync } from "esbuild";
-import { requireInput } from "../../scripts/inputs/catalogue.ts";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { MEMORY_MODES } from "../../src/ir/managed.ts";
-import { cachedFolder } from "../cache.ts";
-import { type Cost, inScratchFolder, measure, mustExecute } from "../execute.ts";
-import { type Script, type TrainableScript, TYPED_SCRIPTS, UNTYPED_SCRIPTS } from "../scripts.ts";
+import { cachedFolder, digest } from "../cache.ts";
+import { bundled, type Engine, NODE, optionalPeers, QUICKJS, quern, trained } from "../engines.ts";
+import { type Cost, inScratchFolder, measure } from "../execute.ts";
+import {
+  OCTANE_SCRIPTS,
+  OWN_TYPED_SCRIPTS,
+  PACKAGE_SCRIPTS,
+  type Script,
+  type TrainableScript,
+  TYPED_SCRIPTS,
+} from "../scripts.ts";
 import { type Options, printRatios, type Row } from "../section.ts";
-import { QUERN } from "../targets.ts";
 
-/** A way to run a program: makes what it needs in a folder, and gives the command. */
-interface Engine {
-  name: string;
-  prepare(entry: string, folder: string): Promise<string[]>;
+interface Run extends Cost {
+  output: string;
 }
 
-/** Node's best form: one file, with fields assigned in constructors rather than declared. */
-function withoutTypes(entry: string, folder: string): string {
-  if (extname(entry) !== ".ts") return entry;
-  const outfile = join(folder, "bundle.mjs");
-  const tsconfigRaw = { compilerOptions: { useDefineForClassFields: false } };
-  buildSync({ entryPoints: [entry], bundle: true, format: "esm", outfile, tsconfigRaw });
-  return outfile;
-}
-
-const NODE: Engine = {
-  name: "node",
-  prepare: async (entry, folder) => [process.execPath, withoutTypes(entry, folder)],
+const NO_COST: Cost = {
+  wallSeconds: Number.NaN,
+  cpuSeconds: Number.NaN,
+  peakMegabytes: Number.NaN,
 };
+/** A run that takes this long is steady enough not to be repeated. */
+const LONG_RUN_SECONDS = 4;
 
-const QUICKJS: Engine = {
-  name: "quickjs",
-  prepare: async (entry) => {
-    const built = await cachedFolder("quickjs", "qjs", async (cwd) => {
-      cpSync(requireInput("quickjs"), cwd, { recursive: true });
-      await mustExecute(["make", "-j2", "qjs"], { cwd });
-    });
-    return [join(built, "qjs"), entry];
-  },
-};
-
-function quern(flags: string[]): Engine {
-  const prepare = async (entry: string, cwd: string): Promise<string[]> => {
-    await mustExecute([QUERN, "build", ...flags, entry, "-o", "program"], { cwd });
-    return [join(cwd, "program")];
-  };
-  return { name: "quern", prepare };
+async function bestRun(engine: Engine, entry: string, cwd: string, runs: number): Promise<Run> {
+  const command = await engine.prepare(entry, cwd);
+  const setting = { cwd, outputFile: "output.txt" };
+  let best = await measure(command, setting);
+  for (let run = 1; run < runs && best.cpuSeconds < LONG_RUN_SECONDS; run++) {
+    const cost = await measure(command, setting);
+    if (cost.wallSeconds < best.wallSeconds) best = cost;
+  }
+  return { ...best, output: readFileSync(join(cwd, setting.outputFile), "utf8") };
 }
 
-/** Quern with a profile, which it records on the program's other input. */
-function trained(script: TrainableScript, flags: string[]): Engine {
-  const prepare = async (entry: string, folder: string): Promise<string[]> => {
-    const cwd = join(folder, "training");
-    mkdirSync(cwd);
-    const training = script.prepareTraining(cwd);
-    await mustExecute([QUERN, "run", ...flags, training, "--write-profile", "run.qprof"], { cwd });
-    return quern([...flags, "--profile", "run.qprof"]).prepare(entry, cwd);
-  };
-  return { name: "with a profile", prepare };
+/** Null if a peer cannot build or run the program, as some lack an API or a feature. */
+async function runOn(
+  engine: Engine,
+  entry: string,
+  cwd: string,
+  options: Options,
+): Promise<Run | null> {
+  const run = (): Promise<Run> => bestRun(engine, entry, cwd, options.runs);
+  if (!engine.isPeer) return run();
+  const attempt = (): Promise<Run | null> => (engine === NODE ? run() : run().catch(() => null));
+  if (!options.reusePeers) return attempt();
+  const key = [engine.name, digest(readFileSync(bundled(entry, cwd)))];
+  const kept = await cachedFolder("script-runs", key, async (folder) =>
+    writeFileSync(join(folder, "run.json"), JSON.stringify(await attempt())),
+  );
+  return JSON.parse(readFileSync(join(kept, "run.json"), "utf8"));
 }
 
-/** The best cost of each engine, once all of them are seen to print the same. */
-async function compare(script: Script, engines: Engine[], runs: number): Promise<Cost[]> {
+/** The cost on each engine. Quern must print what the first one does. */
+function compare(script: Script, engines: Engine[], options: Options): Promise<Cost[]> {
   return inScratchFolder(async (cwd) => {
     const entry = script.prepare(cwd);
-    const commands: string[][] = [];
+    const costs: Cost[] = [];
     let expected: string | undefined;
     for (const engine of engines) {
-      const command = await engine.prepare(entry, cwd);
-      const { stdout } = await mustExecute(command, { cwd });
-      expected ??= stdout;
-      if (stdout !== expected)
-        throw new Error(`${script.name} printed this on ${engine.name}:\n${stdout}`);
-      commands.push(command);
+      const run = await runOn(engine, entry, cwd, options);
+      expected ??= run?.output;
+      const agrees = run !== null && run.output === expected;
+      if (!agrees && !engine.isPeer)
+        throw new Error(`${script.name} printed this on ${engine.name}:\n${run?.output}`);
+      costs.push(agrees ? run : NO_COST);
     }
-    const best: Cost[] = [];
-    for (let run = 0; run < Math.max(runs, 1); run++) {
-      for (const [index, command] of commands.entries()) {
-        const cost = await measure(command, { cwd });
-        if (run === 0 || cost.wallSeconds < best[index].wallSeconds) best[index] = cost;
-      }
-    }
-    return best;
+    return costs;
   });
 }
 
@@ -97,7 +85,7 @@ async function printTables<One extends Script>(
   const times: Row[] = [];
   const memories: Row[] = [];
   for (const script of scripts.filter(({ name }) => options.wants(name))) {
-    const costs = await compare(script, enginesFor(script), options.runs);
+    const costs = await compare(script, enginesFor(script), options);
     times.push({
       name: script.name,
       figures: timed(costs).map((cost) =>
@@ -113,32 +101,35 @@ async function printTables<One extends Script>(
 }
 
 export function typed(options: Options): Promise<void> {
-  return printTables(TYPED_SCRIPTS, () => [NODE, quern(options.subject.flags)], options);
+  const engines = [NODE, quern(options.subject.flags), ...optionalPeers(), QUICKJS];
+  return printTables(TYPED_SCRIPTS, () => engines, options);
+}
+
+async function printUntyped(
+  enginesFor: (script: TrainableScript) => Engine[],
+  options: Options,
+): Promise<void> {
+  for (const scripts of [PACKAGE_SCRIPTS, OCTANE_SCRIPTS])
+    await printTables(scripts, enginesFor, options);
 }
 
 export function untyped(options: Options): Promise<void> {
-  return printTables(UNTYPED_SCRIPTS, () => [QUICKJS, NODE, quern(options.subject.flags)], options);
+  return printUntyped(() => [NODE, quern(options.subject.flags), QUICKJS], options);
+}
+
+export function profiles(options: Options): Promise<void> {
+  return printUntyped((script) => [NODE, trained(script, options.subject.flags)], options);
 }
 
 /** Reference counting: its time over the tracing collector's, and its memory over Node's. */
 export function counting(options: Options): Promise<void> {
-  const modes = MEMORY_MODES.map((name) => ({
-    ...quern([...options.subject.flags, `--memory=${name}`]),
-    name,
-  }));
+  const modes = MEMORY_MODES.map((mode) =>
+    quern([...options.subject.flags, `--memory=${mode}`], mode),
+  );
   return printTables(
-    TYPED_SCRIPTS,
+    OWN_TYPED_SCRIPTS,
     () => [NODE, ...modes],
     options,
     (items) => items.slice(1),
-  );
-}
-
-export function profiles(options: Options): Promise<void> {
-  const { flags } = options.subject;
-  return printTables(
-    UNTYPED_SCRIPTS,
-    (script) => [quern(flags), trained(script, flags), NODE],
-    options,
   );
 }

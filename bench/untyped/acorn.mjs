@@ -11,7 +11,7 @@ function count(node, counts) {
 }
 
 let tree;
-for (let round = 0; round < 60; round++) {
+for (let round = 0; round < 16; round++) {
   tree = parse(text, { ecmaVersion: 2024, sourceType: "module", locations: round % 2 === 0 });
 }
 console.log(JSON.stringify(count(tree, {})));

@@ -1,5 +1,20 @@
 // Follows one of Octane's programs and runs it a set number of times. Each checks its own results.
-const ROUNDS = { Richards: 1000, DeltaBlue: 600, RayTrace: 100, Splay: 1500 };
+const ROUNDS = {
+  Richards: 2000,
+  DeltaBlue: 1200,
+  RayTrace: 100,
+  Splay: 300,
+  Encrypt: 500,
+  Decrypt: 25,
+  Earley: 250,
+  Boyer: 15,
+  RegExp: 6,
+  NavierStokes: 60,
+  Box2D: 10,
+  PdfJS: 4,
+  Mandreel: 2,
+  Typescript: 1,
+};
 
 BenchmarkSuite.ResetRNG();
 for (const benchmark of BenchmarkSuite.suites[0].benchmarks) {

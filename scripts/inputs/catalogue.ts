@@ -44,11 +44,25 @@ function test262(scratch: string): string {
   return join(sources, "js/src/tests/test262");
 }
 
-/** Popular packages, with all that they depend on. */
-function packages(scratch: string): string {
-  const folder = join(scratch, "packages");
-  cpSync(join(import.meta.dirname, "npm"), folder, { recursive: true });
-  runIn(folder, "npm", "ci", "--ignore-scripts", "--no-audit");
+/** The packages that a folder here locks, with all that they depend on. */
+function locked(lock: string): Recipe {
+  return (scratch) => {
+    const folder = join(scratch, "packages");
+    cpSync(join(import.meta.dirname, lock), folder, { recursive: true });
+    runIn(folder, "npm", "ci", "--ignore-scripts", "--no-audit");
+    return folder;
+  };
+}
+
+function newestNode(scratch: string): string {
+  const folder = join(scratch, "node");
+  runIn(scratch, "micromamba", "create", "-yq", "-p", folder, "-c", "conda-forge", "nodejs=26.10");
+  return folder;
+}
+
+function scriptc(scratch: string): string {
+  const folder = join(scratch, "scriptc");
+  runIn(scratch, "npm", "install", "--prefix", folder, "--ignore-scripts", "scriptc@0.6.0");
   return folder;
 }
 
@@ -65,7 +79,11 @@ const RECIPES: Record<string, Recipe> = {
   redis: (scratch) => debianSource(scratch, "redis", "7.0.15"),
   git: (scratch) => debianSource(scratch, "git", "2.39.5"),
   test262,
-  packages,
+  packages: locked("npm"),
+  "typed-packages": locked("typed"),
+  "newest-node": newestNode,
+  bun: (scratch) => npmPackage(scratch, "@oven/bun-linux-x64", "1.5.0"),
+  scriptc,
   acorn: (scratch) => npmPackage(scratch, "acorn", "8.19.2"),
   marked: (scratch) => npmPackage(scratch, "marked", "18.4.5"),
   octane: (scratch) => npmPackage(scratch, "benchmark-octane", "1.0.1"),
