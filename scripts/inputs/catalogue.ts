@@ -76,6 +76,7 @@ const RECIPES: Record<string, Recipe> = {
   quickjs: (scratch) => debianSource(scratch, "quickjs", "2025.04.26", { suite: "trixie" }),
   libpng: (scratch) => debianSource(scratch, "libpng1.6", "1.6.39"),
   cjson: (scratch) => debianSource(scratch, "cjson", "1.7.15"),
+  xkbcommon: (scratch) => debianSource(scratch, "libxkbcommon", "1.5.0"),
   redis: (scratch) => debianSource(scratch, "redis", "7.0.15"),
   git: (scratch) => debianSource(scratch, "git", "2.39.5"),
   test262,

@@ -29,6 +29,8 @@ export interface Selection {
   seeds: number[];
   /** Features for a generator to leave out. */
   without: string[];
+  /** Whether to go on from what an earlier run left. */
+  resume: boolean;
 }
 
 export interface Suite {

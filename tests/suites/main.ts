@@ -20,10 +20,10 @@ import { counting } from "./counting/suite.ts";
 import { csmith } from "./csmith.ts";
 import { generated, profiled } from "./generated/suite.ts";
 import { install } from "./install.ts";
-import { makefiles } from "./makefiles.ts";
 import { owners } from "./owners/suite.ts";
 import { packages } from "./packages/suite.ts";
 import { programs } from "./programs.ts";
+import { projects } from "./projects/suite.ts";
 import { report, runCases } from "./runner.ts";
 import { bytecode, tiers } from "./tiers/suite.ts";
 import { torture } from "./torture.ts";
@@ -37,9 +37,8 @@ const SUITES: Record<string, Suite> = {
   abi,
   programs,
   asm,
-  makefiles,
+  projects,
   packages,
-
   install,
   addons,
   chroot,
@@ -64,6 +63,7 @@ const commandLine = new Command("npm run suite --")
   .option("--seeds <first-last>", "the seeds of a generated suite")
   .option("--without <features>", "features for the abi suite to leave out", "")
   .option("--failed", "run only the cases that failed when last run")
+  .option("--resume", "keep the projects' build trees, and the tests that passed in them", false)
   .option("--no-opinion", "do not try failing cases with clang")
   .option("-j, --jobs <count>", "cases to run at once", String(availableParallelism()))
   .parse();
@@ -81,6 +81,7 @@ async function selectCases(suite: Suite, patterns: string[], folder: string): Pr
   const seeds = parseSeeds(options.seeds ?? suite.defaultSeeds ?? "1");
   const all = await suite.cases({
     seeds,
+    resume: options.resume,
     without: [
       ...words(options.without, /,/),
       ...FEATURES.filter((name) => target.lacks.includes(name)),
