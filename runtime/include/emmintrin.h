@@ -257,6 +257,9 @@ __INTRINSIC __m128i _mm_cvtsi32_si128(int __a) { return _mm_setr_epi32(__a, 0, 0
 __INTRINSIC __m128i _mm_cvtsi64_si128(long long __a) { return _mm_set_epi64x(0, __a); }
 __INTRINSIC __m64 _mm_movepi64_pi64(__m128i __a) { return (__m64)__a[0]; }
 __INTRINSIC __m128i _mm_movpi64_epi64(__m64 __a) { return _mm_cvtsi64_si128((long long)__a); }
+#define _mm_cvtsd_si64x _mm_cvtsd_si64
+#define _mm_cvttsd_si64x _mm_cvttsd_si64
+#define _mm_cvtsi64x_sd _mm_cvtsi64_sd
 #define _mm_cvtsi128_si64x _mm_cvtsi128_si64
 #define _mm_cvtsi64x_si128 _mm_cvtsi64_si128
 

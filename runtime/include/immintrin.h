@@ -1,9 +1,20 @@
-/* All the intrinsics that there are: those on 128-bit vectors and on general registers. */
+/* All the intrinsics that there are: those on vectors of up to 256 bits, and on general registers.
+ */
 #ifndef _IMMINTRIN_H_INCLUDED
 #define _IMMINTRIN_H_INCLUDED
 
-#include <smmintrin.h>
+#include <avx2intrin.h>
+#include <f16cintrin.h>
+#include <fmaintrin.h>
 #include <wmmintrin.h>
+
+/* VAES and VPCLMULQDQ */
+__HALVES_AS(_mm256_aesenc_epi128, _mm_aesenc_si128, __m256i, __m256i)
+__HALVES_AS(_mm256_aesenclast_epi128, _mm_aesenclast_si128, __m256i, __m256i)
+__HALVES_AS(_mm256_aesdec_epi128, _mm_aesdec_si128, __m256i, __m256i)
+__HALVES_AS(_mm256_aesdeclast_epi128, _mm_aesdeclast_si128, __m256i, __m256i)
+#define _mm256_clmulepi64_epi128(a, b, imm) \
+  __HALVES_IMMEDIATE_2(__m256i, _mm_clmulepi64_si128, a, b, imm, imm)
 
 /* SHA */
 __BINARY(_mm_sha1msg1_epu32, __m128i, sha1msg1)
@@ -38,6 +49,21 @@ __WITH_XMM0(_mm_sha256rnds2_epu32, __m128i, sha256rnds2)
 
 __BIT_MANIPULATION(u32, unsigned)
 __BIT_MANIPULATION(u64, unsigned long long)
+__SCALAR(_tzcnt_u16, unsigned short, unsigned short, tzcnt)
+__SCALAR(__lzcnt16, unsigned short, unsigned short, lzcnt)
+#define __lzcnt32 _lzcnt_u32
+#define __lzcnt64 _lzcnt_u64
+#define __tzcnt_u16 _tzcnt_u16
+#define __tzcnt_u32 _tzcnt_u32
+#define __tzcnt_u64 _tzcnt_u64
+#define __andn_u32 _andn_u32
+#define __andn_u64 _andn_u64
+#define __blsi_u32 _blsi_u32
+#define __blsi_u64 _blsi_u64
+#define __blsr_u32 _blsr_u32
+#define __blsr_u64 _blsr_u64
+#define __blsmsk_u32 _blsmsk_u32
+#define __blsmsk_u64 _blsmsk_u64
 
 __INTRINSIC unsigned long long _mulx_u64(unsigned long long __a, unsigned long long __b,
                                          unsigned long long *__high) {
@@ -91,5 +117,21 @@ __INTRINSIC unsigned long long __rdtscp(unsigned *__processor) {
   return (unsigned long long)__high << 32 | __low;
 }
 #define _rdtsc __rdtsc
+#define _rdtscp __rdtscp
+
+/* Saving the CPU's state */
+#define __STATE(name, instruction)                                    \
+  __INTRINSIC void name(void *__p, unsigned long long __parts) {      \
+    __asm__ __volatile__(#instruction " (%0)"                         \
+                         :                                            \
+                         : "r"(__p), "a"(__parts), "d"(__parts >> 32) \
+                         : "memory");                                 \
+  }
+
+__STATE(_xsave, xsave)
+__STATE(_xsave64, xsave64)
+__STATE(_xrstor, xrstor)
+__STATE(_xrstor64, xrstor64)
+#define _XCR_XFEATURE_ENABLED_MASK 0
 
 #endif

@@ -16,6 +16,11 @@ __UNARY(_mm_movedup_pd, __m128d, __m128d, movddup)
 #define _mm_loaddup_pd _mm_load1_pd
 #define _mm_lddqu_si128 _mm_loadu_si128
 
+#define _mm_monitor(p, extensions, hints) \
+  __extension__({ __asm__ __volatile__("monitor" : : "a"(p), "c"(extensions), "d"(hints)); })
+#define _mm_mwait(extensions, hints) \
+  __extension__({ __asm__ __volatile__("mwait" : : "c"(extensions), "a"(hints) : "memory"); })
+
 #define _MM_DENORMALS_ZERO_OFF 0x0000
 #define _MM_DENORMALS_ZERO_ON 0x0040
 #define _MM_DENORMALS_ZERO_MASK 0x0040

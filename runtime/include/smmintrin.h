@@ -74,6 +74,8 @@ __WITH_XMM0(_mm_blendv_pd, __m128d, blendvpd)
 #define _mm_extract_ps(a, lane) _mm_extract_epi32(_mm_castps_si128(a), lane)
 #define _MM_EXTRACT_FLOAT(target, a, lane) ((target) = (a)[(lane) & 3])
 #define _MM_MK_INSERTPS_NDX(from, to, zeros) (((from) << 6) | ((to) << 4) | (zeros))
+#define _MM_PICK_OUT_PS(a, lane) \
+  _mm_insert_ps(_mm_setzero_ps(), a, _MM_MK_INSERTPS_NDX(lane, 0, 14))
 __LANE_ACCESS(_mm_extract_epi8, _mm_insert_epi8, __v16qu, 16, int)
 __LANE_ACCESS(_mm_extract_epi32, _mm_insert_epi32, __v4si, 4, int)
 __LANE_ACCESS(_mm_extract_epi64, _mm_insert_epi64, __v2di, 2, long long)

@@ -27,6 +27,18 @@ __ROTATE(__rolq, __rorq, unsigned long long, 64)
 #define _bit_scan_reverse(a) (31 - __builtin_clz(a))
 #define _bswap(a) ((int)__builtin_bswap32(a))
 #define _bswap64(a) ((long long)__builtin_bswap64(a))
+#define __bswapd _bswap
+#define __bswapq _bswap64
+#define __bsfd _bit_scan_forward
+#define __bsrd _bit_scan_reverse
+#define __bsfq __builtin_ctzll
+#define __bsrq(a) (63 - __builtin_clzll(a))
+#define __popcntd _popcnt32
+#define __popcntq(a) ((long long)_popcnt64(a))
+#define __crc32b _mm_crc32_u8
+#define __crc32w _mm_crc32_u16
+#define __crc32d _mm_crc32_u32
+#define __crc32q _mm_crc32_u64
 #define __pause _mm_pause
 
 #endif

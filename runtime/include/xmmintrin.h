@@ -101,6 +101,9 @@ __TO_INTEGER(_mm_cvttss_si32, int, __m128, cvttss2si)
 __TO_INTEGER(_mm_cvttss_si64, long long, __m128, cvttss2si)
 __FROM_INTEGER(_mm_cvtsi32_ss, __m128, int, cvtsi2ss)
 __FROM_INTEGER(_mm_cvtsi64_ss, __m128, long long, cvtsi2ss)
+#define _mm_cvtss_si64x _mm_cvtss_si64
+#define _mm_cvttss_si64x _mm_cvttss_si64
+#define _mm_cvtsi64x_ss _mm_cvtsi64_ss
 #define _mm_cvt_ss2si _mm_cvtss_si32
 #define _mm_cvtt_ss2si _mm_cvttss_si32
 #define _mm_cvt_si2ss _mm_cvtsi32_ss

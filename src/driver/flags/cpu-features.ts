@@ -20,6 +20,19 @@ const IMPLIED_FEATURES: Record<string, readonly string[]> = {
   lzcnt: [],
   bmi: [],
   bmi2: [],
+  adx: [],
+  mmx: [],
+  avx: ["sse4.2", "xsave"],
+  avx2: ["avx"],
+  fma: ["avx"],
+  f16c: ["avx"],
+  vaes: [],
+  vpclmulqdq: [],
+  xsave: [],
+  rdrnd: [],
+  rdseed: [],
+  movbe: [],
+  cx16: [],
 };
 
 /** Every x86-64 has these, and its calling convention needs them. */
@@ -43,5 +56,6 @@ export function applyFeatureFlag(features: Set<string>, flag: string): boolean {
 }
 
 export function featureMacro(feature: string): string {
+  if (feature === "cx16") return "__GCC_HAVE_SYNC_COMPARE_AND_SWAP_16 1";
   return `__${feature.toUpperCase().replace(".", "_")}__ 1`;
 }

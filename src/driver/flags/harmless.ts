@@ -29,7 +29,7 @@ const ONE_WAY = `-pipe -gz(=.*)? -g(no-)?column-info
   -fno-profile-arcs -fno-test-coverage -fno-strict-enums -fno-rtti -fvisibility-inlines-hidden
   -fpch-preprocess -m64 -march=.* -mtune=.* -mfpmath=sse
   -mcmodel=(small|medlow|medany) -masm=att -m(no-)?omit-leaf-frame-pointer -m(no-)?vzeroupper
-  -mieee-fp -m(no-)?stv -mpreferred-stack-boundary=4 -mno-(mmx|avx\\w*|fma|f16c)
+  -mieee-fp -m(no-)?stv -mpreferred-stack-boundary=4 -mno-(avx512\\w*|sse4a|xop|fma4|3dnow)
   -mabi=lp64d -mcpu=.* -m(no-)?relax -m(no-)?outline-atomics -mlittle-endian
   -m(simd128|bulk-memory|sign-ext|nontrapping-fptoint|mutable-globals|multivalue|tail-call)`;
 
