@@ -107,3 +107,16 @@ for (let i = 0; i < 9; i++) console.log(proved(i), mixed(i), mixed("a"), total("
     ),
   ]);
 });
+
+test("classes whose fields are assigned, as older tsconfig files ask, are still proved", () => {
+  const made = typedProject({
+    "tsconfig.json": JSON.stringify({
+      compilerOptions: { ...OPTIONS, useDefineForClassFields: false },
+    }),
+    "main.ts": `class Base { constructor(readonly size: number) {} }
+class Derived extends Base { margin = 2; area() { return this.size * this.margin; } }
+for (let size = 0; size < 9; size++) console.log(new Derived(size).area());
+`,
+  });
+  expect(findings(made, "--explain main.ts")).toEqual({ status: 0, lines: [] });
+});

@@ -71,7 +71,7 @@ function forwardsArguments(program: ProgramContext, code: FunctionScopes): boole
   return (
     code.node.type === "ClassMethod" &&
     Boolean(owner?.superClass) &&
-    !owner?.body.body.some(isConstructor)
+    !owner?.body.body.some((member) => isConstructor(member) && !member.extra?.isImplicit)
   );
 }
 

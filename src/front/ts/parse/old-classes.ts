@@ -63,21 +63,18 @@ export function assignFields({ body, superClass }: t.Class): void {
   statements.splice(afterSuper, 0, ...assignments);
 }
 
+/** Like one that is left out, it passes its arguments on to `super` without naming them. */
 function addConstructor(body: t.ClassBody, isDerived: boolean): t.ClassMethod {
   const make = new NodeMaker(body);
-  const spread = make.node<t.SpreadElement>({
-    type: "SpreadElement",
-    argument: make.identifier("<values>"),
-  });
+  
   const method = make.node<t.ClassMethod>({
     type: "ClassMethod",
     kind: "constructor",
     key: make.identifier("constructor"),
-    params: isDerived
-      ? [make.node({ type: "RestElement", argument: make.identifier("<values>") })]
-      : [],
+    params: [],
+ extra: { isImplicit: true },
     body: make.block(
-      isDerived ? [make.statement(make.call(make.node({ type: "Super" }), [spread]))] : [],
+      isDerived ? [make.statement(make.call(make.node({ type: "Super" }), []))] : [],
     ),
     computed: false,
     static: false,
