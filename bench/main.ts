@@ -5,6 +5,7 @@ import { MEMORY_MODES } from "../src/ir/managed.ts";
 import { PEERS } from "./builds.ts";
 import { words } from "./execute.ts";
 import type { Contender, Options, Section } from "./section.ts";
+import { builtIns } from "./sections/built-ins.ts";
 import { check } from "./sections/check.ts";
 import { checked } from "./sections/checked.ts";
 import { cross } from "./sections/cross.ts";
@@ -32,6 +33,7 @@ const SECTIONS: Record<string, Section> = {
   "script-hello": scriptHello,
   typed,
   untyped,
+  "built-ins": builtIns,
   pauses,
   counting,
   profiles,
