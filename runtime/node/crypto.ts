@@ -1,10 +1,18 @@
-/** Of `node:crypto`, hashes and random values. */
+/** Of `node:crypto`, hashes, derived keys and random values. */
 import { bytesOf } from "./internal/buffer/buffer.ts";
 import { coded } from "./internal/errors.ts";
 
 export { createHash, createHmac, getHashes, Hash, hash } from "./internal/crypto/hashes.ts" with {
   when: "createHash createHmac getHashes Hash hash",
 };
+export {
+  hkdf,
+  hkdfSync,
+  pbkdf2,
+  pbkdf2Sync,
+  scrypt,
+  scryptSync,
+} from "./internal/crypto/keys.ts" with { when: "(hkdf|pbkdf2|scrypt)(Sync)?" };
 export * from "./internal/crypto/random.ts";
 export { crypto as webcrypto, subtle } from "./internal/web/crypto.ts";
 

@@ -90,8 +90,13 @@ export function on(
   return iterate();
 }
 
-export function getEventListeners(emitter: EventEmitter, event: string): unknown[] {
-  return emitter.listeners(event);
+export function getEventListeners(source: Source, event: string): unknown[] {
+  if ("listeners" in source) return source.listeners(event);
+  return Reflect.get(source, Symbol.for("quern.listeners")).call(source, event);
+}
+
+export function getMaxListeners(source: Source): number {
+  return "getMaxListeners" in source ? source.getMaxListeners() : EventEmitter.defaultMaxListeners;
 }
 
 export function setMaxListeners(count: number, ...sources: Source[]): void {
@@ -104,7 +109,14 @@ export function addAbortListener(signal: AbortSignal, listener: Listener): Dispo
   return { [Symbol.dispose]: listen(signal, "abort", listener) };
 }
 
-Object.assign(EventEmitter, { once, on, getEventListeners, setMaxListeners, addAbortListener });
+Object.assign(EventEmitter, {
+  once,
+  on,
+  getEventListeners,
+  getMaxListeners,
+  setMaxListeners,
+  addAbortListener,
+});
 
 export const { defaultMaxListeners, listenerCount } = EventEmitter;
 export { EventEmitter };

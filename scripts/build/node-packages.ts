@@ -11,6 +11,9 @@ const MODULES: Record<string, string> = {
   "fflate/index.js": 'export { Deflate, Inflate, deflateSync } from "fflate/browser";',
   "@noble/hashes/sha2.js":
     'export { sha224, sha256, sha384, sha512 } from "@noble/hashes/sha2.js";',
+  "@noble/hashes/hkdf.js": 'export { hkdf } from "@noble/hashes/hkdf.js";',
+  "@noble/hashes/pbkdf2.js": 'export { pbkdf2 } from "@noble/hashes/pbkdf2.js";',
+  "@noble/hashes/scrypt.js": 'export { scrypt } from "@noble/hashes/scrypt.js";',
   "@noble/hashes/legacy.js": 'export { md5, sha1 } from "@noble/hashes/legacy.js";',
 };
 

@@ -1,6 +1,6 @@
 /** The normalization forms of Unicode Standard Annex 15. */
 import { Uint32List } from "../../heap/cell.ts";
-import { type int, quotient, unsignedLess, type Value } from "../../system.ts";
+import { type int, max, quotient, unsignedLess, type Value } from "../../system.ts";
 import { toText } from "../core/convert.ts";
 import { defineProperties } from "../core/declare.ts";
 import { throwRangeError } from "../core/errors.ts";
@@ -88,13 +88,17 @@ function sortMarks(items: Uint32List, start: int, end: int): void {
 export function decomposed(text: string, extraTexts: string): WordList {
   const codes = new WordList();
   appendDecomposed(codes, text, 0, text.length, extraTexts);
+  orderMarks(codes);
+  return codes;
+}
+
+function orderMarks(codes: WordList): void {
   for (let start = 0; start < codes.count; start++) {
     let end = start;
     while (end < codes.count && combiningRank(codes.items[end]) !== 0) end++;
     if (end - start > 1) sortMarks(codes.items, start, end);
     start = end;
   }
-  return codes;
 }
 
 /** The character that two compose to, or 0. */
@@ -148,10 +152,35 @@ function compose(codes: WordList): void {
   codes.count = kept;
 }
 
-function isAllBelow(text: string, limit: int): boolean {
-  for (let index = 0; index < text.length; index++)
-    if (text.charCodeAt(index) >= limit) return false;
-  return true;
+/** The first index from `start` on whose unit is at least `limit`, or else the length. */
+function skipBelow(text: string, start: int, limit: int): int {
+  let index = start;
+  while (index < text.length && text.charCodeAt(index) < limit) index++;
+  return index;
+}
+
+/**
+ * A character below `limit` is in the form already, and nothing before it affects it. So only runs
+ * of the others are worked on, each with the character before it.
+ */
+function normalized(text: string, limit: int, extraTexts: string, composes: boolean): string {
+  let next = skipBelow(text, 0, limit);
+  if (next === text.length) return text;
+  const result = new StringBuilder();
+  const codes = new WordList();
+  let done = 0;
+  for (; next < text.length; next = skipBelow(text, done, limit)) {
+    const start = max(next - 1, done);
+    result.appendRange(text, done, start);
+    for (done = next; done < text.length && text.charCodeAt(done) >= limit; ) done++;
+    codes.count = 0;
+    appendDecomposed(codes, text, start, done, extraTexts);
+    orderMarks(codes);
+    if (composes) compose(codes);
+    for (let index = 0; index < codes.count; index++) result.appendCodePoint(codes.items[index]);
+  }
+  result.appendRange(text, done, text.length);
+  return result.finish();
 }
 
 defineProperties(StringPrototype, {
@@ -162,11 +191,11 @@ defineProperties(StringPrototype, {
     if (!isCompatible && form !== "NFC" && form !== "NFD") {
       throwRangeError("The normalization form should be one of NFC, NFD, NFKC, NFKD.");
     }
-    if (isAllBelow(text, form === "NFC" ? FIRST_MARK : FIRST_DECOMPOSABLE)) return text;
-    const codes = decomposed(text, isCompatible ? COMPATIBILITY_TEXTS : "");
-    if (form === "NFC" || form === "NFKC") compose(codes);
-    const result = new StringBuilder();
-    for (let index = 0; index < codes.count; index++) result.appendCodePoint(codes.items[index]);
-    return result.finish();
+    return normalized(
+      text,
+      form === "NFC" ? FIRST_MARK : FIRST_DECOMPOSABLE,
+      isCompatible ? COMPATIBILITY_TEXTS : "",
+      form === "NFC" || form === "NFKC",
+    );
   },
 });

@@ -1,6 +1,8 @@
 /** `Buffer`: the function, which may be called without `new`, and its static methods. */
 import { checkInteger, invalidType, outOfRange } from "../errors.ts";
-import { addAliases } from "./aliases.ts" with { when: "(read|write)(Big)?Uint\\w+" };
+import { addAliases } from "./aliases.ts" with {
+  when: "(read|write)?(Big)?Uint(8|16|32|64)?(BE|LE)?",
+};
 import { Encoding, encodedLength, encodingOf, findEncoding } from "./encodings.ts";
 import { allocate, Bytes, checkBytes, encode } from "./methods.ts";
 

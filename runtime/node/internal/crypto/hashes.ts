@@ -1,6 +1,7 @@
 /** Hashes and HMACs, on the `@noble/hashes` package. */
 import { md5, sha1 } from "@noble/hashes/legacy.js";
 import { sha224, sha256, sha384, sha512 } from "@noble/hashes/sha2.js";
+import type { CHash } from "@noble/hashes/utils.js";
 import { Transform } from "../../stream.ts" with { when: "pipe pipeline" };
 import { bytesOf } from "../buffer/buffer.ts";
 import { checkString, failure } from "../errors.ts";
@@ -11,16 +12,11 @@ interface State {
   clone(): State;
 }
 
-interface Algorithm {
-  readonly blockLen: number;
-  create(): State;
-}
-
-const ALGORITHMS: ReadonlyMap<string, Algorithm> = new Map(
+const ALGORITHMS: ReadonlyMap<string, CHash> = new Map(
   Object.entries({ md5, sha1, sha224, sha256, sha384, sha512 }),
 );
 
-function algorithmOf(name: unknown): Algorithm {
+export function algorithmOf(name: unknown): CHash {
   checkString(name, "algorithm");
   const algorithm = ALGORITHMS.get(name.toLowerCase().replace(/^rsa-|-/g, ""));
   if (algorithm === undefined) throw new Error("Digest method not supported");

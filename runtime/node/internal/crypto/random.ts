@@ -9,6 +9,21 @@ type Callback<Result> = (error: null, result: Result) => void;
 const PORTION = 256;
 const RANGE = 2 ** 48;
 
+/** Bytes that were drawn ahead, so that a small request seldom calls the system. */
+let pool: Buffer | undefined;
+let poolUsed = PORTION;
+
+/** Gives the pool, and where in it that many unused bytes start. */
+function drawFromPool(size: number): [Buffer, number] {
+  pool ??= Buffer.alloc(PORTION);
+  if (poolUsed + size > PORTION) {
+    randomFillSync(pool);
+    poolUsed = 0;
+  }
+  poolUsed += size;
+  return [pool, poolUsed - size];
+}
+
 function deliver<Result>(result: Result, callback: unknown): Result | undefined {
   if (typeof callback !== "function") return result;
   setImmediate(callback as Callback<Result>, null, result);
@@ -57,16 +72,17 @@ export function randomInt(...values: unknown[]): number | undefined {
   const span = limit - least;
   if (span >= RANGE) throw outOfRange("max - min", `<= ${RANGE - 1}`, span);
   for (;;) {
-    const drawn = randomFillSync(Buffer.alloc(6)).readUIntBE(0, 6);
+    const [bytes, at] = drawFromPool(6);
+    const drawn = bytes.readUIntBE(at, 6);
     // The rest would favour the small numbers.
     if (drawn < RANGE - (RANGE % span)) return deliver(least + (drawn % span), callback);
   }
 }
 
 export function randomUUID(): string {
-  const bytes = randomFillSync(Buffer.allocUnsafe(16));
-  bytes[6] = (bytes[6] & 0x0f) | 0x40;
-  bytes[8] = (bytes[8] & 0x3f) | 0x80;
-  const hex = bytes.toString("hex");
+  const [bytes, at] = drawFromPool(16);
+  bytes[at + 6] = (bytes[at + 6] & 0x0f) | 0x40;
+  bytes[at + 8] = (bytes[at + 8] & 0x3f) | 0x80;
+  const hex = bytes.toString("hex", at, at + 16);
   return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
 }

@@ -25,6 +25,16 @@ export function joinFields(raw: readonly string[]): Fields {
   return fields;
 }
 
+function listFields(raw: readonly string[]): Record<string, string[]> {
+  const fields: Record<string, string[]> = Object.create(null);
+  for (let index = 0; index < raw.length; index += 2) {
+    const name = raw[index].toLowerCase();
+    fields[name] ??= [];
+    fields[name].push(raw[index + 1]);
+  }
+  return fields;
+}
+
 export class IncomingMessage extends Readable {
   httpVersion = "1.1";
   httpVersionMajor = 1;
@@ -48,6 +58,14 @@ export class IncomingMessage extends Readable {
 
   get connection(): Socket {
     return this.socket;
+  }
+
+  get headersDistinct(): Record<string, string[]> {
+    return listFields(this.rawHeaders);
+  }
+
+  get trailersDistinct(): Record<string, string[]> {
+    return listFields(this.rawTrailers);
   }
 
   /** Whether the other side wants to use the connection again. */

@@ -42,6 +42,14 @@ export abstract class OutgoingMessage extends Stream {
     return this.finished;
   }
 
+  get writableLength(): number {
+    return this.socket?.channel?.backlog ?? 0;
+  }
+
+  get writableHighWaterMark(): number {
+    return HIGH_WATER_MARK;
+  }
+
   get connection(): Socket | null {
     return this.socket;
   }
@@ -51,6 +59,15 @@ export abstract class OutgoingMessage extends Stream {
     validateHeaderName(name);
     validateHeaderValue(name, value);
     this.#fields.set(name.toLowerCase(), [name, value]);
+    return this;
+  }
+
+  setHeaders(fields: Headers | Map<string, FieldValue>): this {
+    for (const [name, value] of fields)
+      this.setHeader(
+        name,
+        name === "set-cookie" && "getSetCookie" in fields ? fields.getSetCookie() : value,
+      );
     return this;
   }
 
@@ -74,6 +91,10 @@ export abstract class OutgoingMessage extends Stream {
 
   getHeaderNames(): string[] {
     return [...this.#fields.keys()];
+  }
+
+  getRawHeaderNames(): string[] {
+    return Array.from(this.#fields.values(), ([name]) => name);
   }
 
   getHeaders(): Record<string, FieldValue> {

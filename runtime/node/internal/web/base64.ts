@@ -6,6 +6,9 @@ export function btoa(data: unknown): string {
 }
 
 export function atob(data: unknown): string {
+  // Text that comes back from a round trip as it was needs no further check.
+  const bytes = Buffer.from(`${data}`, "base64");
+  if (bytes.toString("base64") === data) return bytes.toString("latin1");
   const spaceless = `${data}`.replace(/[\t\n\f\r ]/g, "");
   const text = spaceless.length % 4 === 0 ? spaceless.replace(/==?$/, "") : spaceless;
   if (/[^A-Za-z\d+/]/.test(text))
@@ -15,5 +18,5 @@ export function atob(data: unknown): string {
       "The string to be decoded is not correctly encoded.",
       "InvalidCharacterError",
     );
-  return Buffer.from(text, "base64").toString("latin1");
+  return bytes.toString("latin1");
 }

@@ -15,6 +15,9 @@ interface Registration {
   readonly capture: boolean;
 }
 
+const AT_TARGET = 2;
+/** The key of the method that `events.getEventListeners` calls. */
+const LISTENERS = Symbol.for("quern.listeners");
 const stopped = new WeakSet<Event>();
 
 export class Event {
@@ -31,6 +34,22 @@ export class Event {
     this.type = `${type}`;
     this.bubbles = Boolean(options?.bubbles);
     this.cancelable = Boolean(options?.cancelable);
+  }
+
+  get srcElement(): EventTarget | null {
+    return this.target;
+  }
+
+  get returnValue(): boolean {
+    return !this.defaultPrevented;
+  }
+
+  get eventPhase(): number {
+    return this.currentTarget === null ? 0 : AT_TARGET;
+  }
+
+  composedPath(): EventTarget[] {
+    return this.currentTarget === null ? [] : [this.currentTarget];
   }
 
   preventDefault(): void {
@@ -98,6 +117,10 @@ export class EventTarget {
     }
     event.currentTarget = null;
     return !event.defaultPrevented;
+  }
+
+  [LISTENERS](type: string): Listener[] {
+    return Array.from(this.#registrations.get(type) ?? [], ({ listener }) => listener);
   }
 
   #find(
