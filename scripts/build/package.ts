@@ -1,6 +1,6 @@
 /** The steps that finish the package: type declarations, and V8's code cache. */
 import { execFileSync } from "node:child_process";
-import { renameSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./bundle.ts";
 
@@ -10,7 +10,12 @@ function runNode(args: readonly string[]): void {
 
 export function types(): void {
   runNode(["node_modules/typescript/bin/tsc", "--project", "scripts/build/tsconfig.types.json"]);
-  renameSync(join(ROOT, "dist/types/src/index.d.ts"), join(ROOT, "dist/quern.d.cts"));
+  const read = (name: string): string =>
+    readFileSync(join(ROOT, `dist/types/src/${name}.d.ts`), "utf8");
+  // An entry point's declarations name only the contract's, so the two make one file.
+  const withContract = (entry: string): string =>
+    read("api/contract") + read(entry).replace(/^.* from "\.\/api\/contract\.ts";\n/gm, "");
+  writeFileSync(join(ROOT, "dist/quern.d.cts"), withContract("index"));
   rmSync(join(ROOT, "dist/types"), { recursive: true });
 }
 

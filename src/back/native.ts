@@ -91,13 +91,16 @@ export abstract class NativeBackEnd {
 
   /** For the function that was just allocated; null if it needs none, or has no source. */
   protected createMarks(plan: FunctionPlan, allocation: Allocation): Marks | null {
-    if (!this.options.marksCode) return null;
-    const { code } = this;
-    let { position } = this.module.globals[plan.fn.global];
+    const { marksCode, observer } = this.options;
+    if (!marksCode && observer === undefined) return null;
+    const { module, code, allocator } = this;
+    observer?.allocated?.({ module, plan, code, allocation, allocator });
+    let { position } = module.globals[plan.fn.global];
     // A function that the compiler made may still hold the user's code.
     for (let next = 0; position === 0 && next < code.instructionCount; next++)
       position = code.position(next);
-    return position === 0 ? null : new Marks(plan, code, allocation, this.allocator, position);
+    if (position === 0) return null;
+    return new Marks(plan, code, allocation, allocator, position, observer !== undefined);
   }
 
   protected allocate(file: RegisterFile): Allocation {

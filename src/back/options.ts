@@ -1,5 +1,6 @@
 /** The choices that shape machine code. Plain data, so that they can pass to a worker. */
 import { TlsModel } from "../ir/module.ts";
+import type { CodeObserver } from "./observer.ts";
 
 /** Where the code may be loaded, which decides how it reaches its globals. */
 export enum Placement {
@@ -44,6 +45,7 @@ export interface CodeOptions {
   readonly asText: boolean;
   /** Checks every register allocation symbolically. */
   readonly verify: boolean;
+  readonly observer?: CodeObserver;
 }
 
 export const DEFAULT_CODE_OPTIONS: CodeOptions = {

@@ -12,7 +12,8 @@ function positionsOf(module: Module): Int32Array {
     for (let block = ENTRY; fn !== null && block < fn.blockCount; block++) {
       for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
         const op = fn.op(inst);
-        if (mayTrap(op) || hasTrait(op, Trait.Terminator)) positions.add(fn.position(inst));
+        if (module.keepsAllPlaces || mayTrap(op) || hasTrait(op, Trait.Terminator))
+          positions.add(fn.position(inst));
       }
     }
   }

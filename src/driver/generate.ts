@@ -7,6 +7,7 @@ import { printModule } from "../ir/text/print.ts";
 import type { ObjectFile } from "../object/model.ts";
 import { lowerManaged, optimizeFunction, optimizeModule } from "../opt/optimize.ts";
 import { QuernError } from "../source/error.ts";
+import { UNPACKING } from "./observer.ts";
 import type { Session } from "./session.ts";
 
 /** With less packed IR than this, a worker would still be warming up when the work is done. */
@@ -58,7 +59,9 @@ export function compileFunctions(
   });
   if (backEnd.emitsText) return backEnd.printAssembly(codes);
   const all = complete(codes);
-  return session.timed("build object", () => backEnd.buildObject(all));
+  const object = session.timed("build object", () => backEnd.buildObject(all));
+  job.observer?.assembled?.(module.sourceName, object);
+  return object;
 }
 
 export function compileFunction(
@@ -69,7 +72,9 @@ export function compileFunction(
 ): FunctionCode {
   try {
     const body = finishBody(session, module, backEnd, global);
-    return session.timed("emit", () => backEnd.emitFunction(body));
+    const code = session.timed("emit", () => backEnd.emitFunction(body));
+    session.job.observer?.code?.emitted(module, code);
+    return code;
   } catch (error) {
     const isInlined = error instanceof QuernError && error.position < 0;
     throw isInlined
@@ -80,7 +85,9 @@ export function compileFunction(
 
 function finishBody(session: Session, module: Module, backEnd: BackEnd, global: Global): Func {
   const body = session.timed("unpack", () => unpackBody(module, global));
+  session.optimizeOptions.observer?.(UNPACKING, module, body);
   session.timed("lower calls", () => backEnd.lowerAbi(body));
+  session.optimizeOptions.observer?.("lower-calls", module, body);
   session.timed("optimise functions", () =>
     optimizeFunction(module, body, session.optimizeOptions),
   );

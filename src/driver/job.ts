@@ -17,6 +17,7 @@ import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
 import { DEFAULT_TIER_OPTIONS, type TierOptions } from "../vm/optimise/options.ts";
 import { BASELINE_FEATURES } from "./flags/cpu-features.ts";
 import { BYTECODE_TARGET, parseTarget } from "./flags/values.ts";
+import type { Observer } from "./observer.ts";
 
 /**
  * The first leaves it to Node's rules whether a file is a module. A "script" is a global one,
@@ -146,6 +147,8 @@ export class Job {
   readonly disabledPasses: string[] = [];
   readonly dumpedPasses: string[] = [];
   timesPasses = false;
+  /** A job that has one stays on its thread. */
+  observer: Observer | undefined = undefined;
   /** `--write-profile`: the file that the program adds each of its runs to. */
   profileOutput: string | undefined = undefined;
   /** `--profile`: the files that guide optimisation. */
@@ -243,6 +246,7 @@ export class Job {
       optimizes: this.optimization !== "0",
       strictAliasing: this.strictAliasing ?? optimizesFully,
       builtins: this.lowering.builtins && this.isHosted,
+      notesVariables: this.observer?.code?.allocated !== undefined,
     };
   }
 
@@ -263,6 +267,7 @@ export class Job {
       stackGuard:
         this.stackGuard ?? (this.target.cpu === "wasm32" ? StackGuard.None : code.stackGuard),
       asText: this.product === "asm",
+      observer: this.observer?.code,
       ...(this.hasScript ? SCRIPT_CODE : {}),
       ...(this.writesDwarf ? this.debuggingCode : {}),
     };

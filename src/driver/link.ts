@@ -37,6 +37,7 @@ export function linkProgram(
       else diagnostics.warning("linker", NO_POSITION, message);
     },
     undefinedHint: (symbol) => toolchain.hintAboutSymbol(symbol),
+    observer: job.observer?.linked,
   });
   if (options.mapFile !== undefined) session.write(options.mapFile, encodeText(result.map ?? ""));
   return result;

@@ -53,6 +53,7 @@ export class Session implements FileReader {
       dump: job.dumpedPasses,
       print: (text) => host.writeError(text),
       verify: job.code.verify,
+      observer: job.observer?.changed,
       times: job.timesPasses ? this.passTimes : undefined,
     };
     for (const { path } of job.files) this.noteInput(path);

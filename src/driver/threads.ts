@@ -31,6 +31,7 @@ export class Threads {
     const { job, host } = this;
     // Timings and dumps would be lost or interleaved.
     if (this.workers !== undefined || job.timesPasses || job.dumpedPasses.length > 0) return;
+    if (job.observer !== undefined) return;
     const affordable = Math.floor(host.processorCount / PROCESSORS_PER_THREAD);
     const count = job.threads ?? Math.min(affordable, DEFAULT_THREAD_LIMIT);
     if (count > 1) this.workers = host.startWorkers(Math.min(count, THREAD_LIMIT) - 1);

@@ -153,7 +153,9 @@ class UnitCompiler {
       needsExecutableStack,
     };
     const object = session.timed("assemble", () => assemble(source, options));
-    return diagnostics.hasErrors ? undefined : writeObject(object);
+    if (diagnostics.hasErrors) return undefined;
+    session.job.observer?.assembled?.(path, object);
+    return writeObject(object);
   }
 
   /** Kept apart from the back end so that the tokens and the tree can be collected before it. */
@@ -164,10 +166,12 @@ class UnitCompiler {
     const preprocessor = createPreprocessor(session, this.input.language, diagnostics);
     const tokens = session.timed("preprocess", () => preprocess(preprocessor, this.path, source));
     this.dependencies = [...preprocessor.dependencies.values()];
+    job.observer?.preprocessed?.(tokens, diagnostics.sources);
     if (job.product === "tokens") return encodeText(this.printTokens(tokens));
 
     const unit = session.timed("parse", () => parse(tokens, diagnostics, job.checkOptions));
     if (diagnostics.hasErrors || job.product === "nothing") return undefined;
+    job.observer?.parsed?.(unit, diagnostics.sources);
     if (job.product === "ast") return encodeText(printUnit(unit));
     if (job.linkKind === "library") {
       this.functions =
@@ -192,6 +196,7 @@ class UnitCompiler {
     module.allowsInterposition =
       job.allowsInterposition && job.codeOptions.placement === Placement.SharedLibrary;
     module.locate = diagnostics.sources.locator();
+    job.observer?.lowered?.(module);
     if (session.checks !== 0) {
       const part = session.host.loadPart("checked") as { addChecks: typeof addChecks };
       session.timed("add checks", () => part.addChecks(session, unit, module));

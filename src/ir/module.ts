@@ -170,6 +170,8 @@ export class Module {
   debug: DebugUnit | null = null;
   /** Whatever may trap keeps the calls that it was inlined at, for the VM's report. */
   tracksInlining = false;
+  /** Its bytecode is to have the place of every instruction, for stepping. */
+  keepsAllPlaces = false;
   /** Set while src/opt/checked inlines. */
   isBeingChecked = false;
   /**

@@ -103,6 +103,7 @@ function linkImage(context: Context): Uint8Array {
   });
   sectionTable.write(bytes, image.view);
   if (tables.buildId !== undefined) writeBuildId(bytes, tables.buildId);
+  context.environment.observer?.(context, bytes);
   return bytes;
 }
 

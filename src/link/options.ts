@@ -3,6 +3,8 @@
 import type { Machine } from "../object/elf.ts";
 import type { RandomAccessFile } from "../object/lazy-file.ts";
 import type { ObjectFile } from "../object/model.ts";
+import type { Context } from "./context.ts";
+import type { Functions } from "./wasm/functions.ts";
 
 /** An input that is already in memory: the bytes of any kind of file, or a fresh object. */
 export interface LinkFile {
@@ -183,6 +185,9 @@ export function defaultLinkOptions(): LinkOptions {
   };
 }
 
+/** Sees a finished link and its output; for WebAssembly, its functions too. */
+export type LinkObserver = (context: Context, bytes: Uint8Array, functions?: Functions) => void;
+
 /** The linker's view of the outside world. */
 export interface LinkEnvironment {
   /** The bytes of a file, or `undefined` if there is no such file. */
@@ -195,6 +200,7 @@ export interface LinkEnvironment {
   report(kind: "warning" | "trace", message: string): void;
   /** Advice to add to the error about an undefined symbol. */
   undefinedHint?(symbol: string): string | undefined;
+  readonly observer?: LinkObserver;
 }
 
 export interface LinkResult {

@@ -4,6 +4,9 @@ import { Builder } from "../ir/builder.ts";
 import type { Func } from "../ir/function.ts";
 import type { Module } from "../ir/module.ts";
 
+/** Sees a function after a pass has changed it. */
+export type PassObserver = (pass: string, module: Module, fn: Func) => void;
+
 export interface OptimizeOptions {
   readonly level: 0 | 1 | 2;
   /** Prefer small code to fast code. */
@@ -15,6 +18,7 @@ export interface OptimizeOptions {
   /** Names of passes after which to pass the IR's text to `print`; "all" for every pass. */
   readonly dump?: readonly string[];
   readonly print?: (text: string) => void;
+  readonly observer?: PassObserver;
   /** Run the verifier after every pass. */
   readonly verify?: boolean;
   /** If given, each pass adds its milliseconds here under its name. */

@@ -95,7 +95,12 @@ export function runPass(module: Module, fn: Func, name: string): boolean {
 
 /** The names that the options `disable` and `dump` accept. */
 export function passNames(): string[] {
-  return [INLINE, LOWER_MANAGED, ...new Set(allSteps().map(({ pass }) => pass.name))];
+  return [INLINE, LOWER_MANAGED, ...separatePassNames()];
+}
+
+/** The names that `runPass` accepts. */
+export function separatePassNames(): string[] {
+  return [...new Set(allSteps().map(({ pass }) => pass.name))];
 }
 
 function allSteps(steps: readonly Step[] = [...FIRST_STEPS, ISOLATE_BETS, ...MAIN_STEPS]): Step[] {
@@ -126,6 +131,7 @@ export function runSteps(context: FunctionContext, steps: readonly Step[]): void
       options.print?.(`; after ${name}\n${printFunction(module, fn)}\n`);
     }
     if (!changed) continue;
+    options.observer?.(name, module, fn);
     if (options.verify) verify(context, name);
     runSteps(context, ifChanged);
   }

@@ -19,11 +19,12 @@ import { Fragment } from "./fragment.ts";
 import { type Image, linkImage, UNPLACED } from "./image.ts";
 import type { Surroundings } from "./interpreter/flatten.ts";
 import { WORD_SIZE } from "./interpreter/forms.ts";
-import { OVERFLOW, PREPARE } from "./interpreter/handlers.ts";
+import { OVERFLOW, PREPARE, WATCH } from "./interpreter/handlers.ts";
 import { outline, outlineKey } from "./interpreter/outline.ts";
 import { translate } from "./interpreter/translate.ts";
 import { CELL_SIZE, CURRENT_FRAME, FIRST_FRAME, FrameField, GATE, STACK_TOP } from "./layout.ts";
 import { guardGrowth } from "./memory-limit.ts";
+import type { MachineObserver } from "./observer.ts";
 import type { Platform } from "./platform.ts";
 import type { CodeLevel, CodeSpace, HostCallback, Placement, Unit, VmFunction } from "./program.ts";
 import { Slots } from "./slots.ts";
@@ -40,6 +41,7 @@ export interface MachineOptions {
   readonly memoryLimit?: number;
   /** Runs the IR verifier after every pass. */
   readonly verifies?: boolean;
+  readonly observer?: MachineObserver;
 }
 
 class ProgramFunction implements VmFunction {
@@ -75,6 +77,8 @@ export class Machine implements CodeSpace {
     this.interpret({ unit: target.unit, fn: target.body(), slot: target.slot });
   onRedefinition: (target: VmFunction) => void = () => {};
 
+  /** By slot: another of its type, which the code that is made from now on calls instead. */
+  readonly detours = new Map<number, number>();
   readonly space: Space;
   readonly slots: Slots;
   private readonly symbols = new Map<string, number>();
@@ -202,8 +206,10 @@ export class Machine implements CodeSpace {
   calleeOf(symbols: UnitSymbols, id: number, type: CallType): number {
     const global = symbols.unit.module.globals[id];
     const { name, importModule, importName } = global;
-    if (importName === "" || global.isDefined() || this.symbols.has(name))
-      return this.slots.adapted(symbols.addressOf(id), type);
+    if (importName === "" || global.isDefined() || this.symbols.has(name)) {
+      const own = symbols.addressOf(id);
+      return this.slots.adapted(this.detours.get(own) ?? own, type);
+    }
     const key = `${importModule}.${importName} ${this.slots.typeNumber(type)}`;
     const callback = this.options.imports?.[importModule]?.[importName];
     if (typeof callback !== "function")
@@ -241,16 +247,15 @@ export class Machine implements CodeSpace {
       outline: (source, inst) => this.outline(symbols, source, inst),
     };
     const { instructionSet } = this.platform;
-    const { words, targets, marks } = translate(
-      fn,
-      symbols.backEnd.facts,
-      instructionSet,
-      surroundings,
-    );
+    const observe = this.options.observer?.translated;
+    const { facts } = symbols.backEnd;
+    const translation = translate(fn, facts, instructionSet, surroundings, observe !== undefined);
+    const { words, targets, marks } = translation;
     const start = this.allocate(words.byteLength, WORD_SIZE);
     for (const index of targets) words[index] += start;
     new Int32Array(this.space.memory.buffer, start, words.length).set(words);
     this.codeMap.addInterpreted({ module, global: fn.global, start, marks });
+    observe?.(placement, start, translation);
     this.slots.setInterpreted(slot, start);
     this.states.set(slot, "interpreted");
   }
@@ -322,6 +327,7 @@ export class Machine implements CodeSpace {
     Object.assign(space.shared, {
       [PREPARE]: (slot: number) => this.prepare(slot),
       [ADAPT]: (slot: number, typeNumber: number) => slots.adaptPointer(slot, typeNumber),
+      [WATCH]: this.options.observer?.reached,
       [OVERFLOW]: () => {
         throw new Trap("stack overflow");
       },

@@ -9,6 +9,7 @@ import { type Image, linkImage } from "./image.ts";
 import { DATA_START } from "./layout.ts";
 import { Machine, type MachineOptions } from "./machine.ts";
 import { guardGrowth } from "./memory-limit.ts";
+import type { MachineObserver } from "./observer.ts";
 import type { TierOptions } from "./optimise/options.ts";
 import { attachTiers } from "./optimise/tiers.ts";
 import type { Platform } from "./platform.ts";
@@ -22,6 +23,7 @@ export interface RunSettings {
   readonly path: string;
   readonly tiers: TierOptions;
   readonly verifies: boolean;
+  readonly observer?: MachineObserver;
   /** For a script, which is specialised as it is loaded. */
   readonly script?: {
     readonly isOpenWorld: boolean;
@@ -56,14 +58,22 @@ export function runInMachine(
   options: MachineOptions,
   start = (machine: Machine): unknown => machine.call(machine.symbol("_start")),
 ): Ending {
-  const { tiers, verifies } = task.settings as RunSettings;
+  const { tiers, verifies, observer } = task.settings as RunSettings;
   // The stacks and the VM's own areas do not count.
   const memoryLimit = task.memoryLimit === undefined ? undefined : DATA_START + task.memoryLimit;
   if (memoryLimit !== undefined && image.dataEnd > memoryLimit) return { kind: "memory" };
   return supervise(task, system, (wasi) => {
     const imports = { ...options.imports, ...wasi };
-    const machine = new Machine(image, platform, { ...options, imports, memoryLimit, verifies });
-    attachTiers(machine, tiers, (line) => system.streams[2].write(encodeText(`${line}\n`), null));
+    const machine = new Machine(image, platform, {
+      ...options,
+      imports,
+      memoryLimit,
+      verifies,
+      observer,
+    });
+    const print = (line: string): unknown => system.streams[2].write(encodeText(`${line}\n`), null);
+    attachTiers(machine, tiers, print, observer);
+    observer?.started?.(machine);
     return {
       memory: machine.space.memory,
       memoryLimit,

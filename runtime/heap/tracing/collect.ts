@@ -3,10 +3,13 @@
  * minor collection or for one step of a cycle, and seldom for both. During a cycle each allocation
  * runs up a debt of work, by which marking outpaces what is being added to the old generation.
  */
+import { runInMachine } from "../../js/start/machine.ts";
 import {
   frameAddress,
   hasStackMaps,
   type int,
+  isLinked,
+  linkedWith,
   max,
   nullPointer,
   type Pointer,
@@ -48,6 +51,7 @@ import { LARGEST_PAGED_CELL } from "./pages.ts";
 import { isRememberedSetFull, makeDirty } from "./remembered.ts";
 import { fullPauses, minorPauses, stepPauses } from "./report.ts";
 import { addLargeCell } from "./spares.ts";
+import { noteHeap } from "./watch.ts";
 import {
   bypassLeft,
   bypassNursery,
@@ -83,6 +87,7 @@ export function allocateSlowly(size: int): int {
     heapLimit = givenHeapLimit();
     emptyNursery(FIRST_NURSERY, false);
   }
+  if (isLinked(runInMachine)) linkedWith(runInMachine, noteHeap)();
   const isLarge = size > LARGEST_PAGED_CELL;
   const frame = hasStackMaps ? frameAddress() : nullPointer;
   const isFull = isBypassing ? bypassLeft <= 0 : !isLarge && !hasYoungRoom(size);

@@ -42,6 +42,8 @@ export interface FunctionDebug {
   /** For each mark but the last, the source position of the code that follows. */
   readonly positions: readonly number[];
   readonly variables: readonly VariablePlaces[];
+  /** Where the tables and constants after its instructions start, if every step is marked. */
+  readonly dataStart?: number | string;
 }
 
 /** A frame as it is after the prologue. */
@@ -59,6 +61,7 @@ export class Marks {
   private readonly tracked = new Map<number, TrackedVariable>();
   private readonly fixed = new Map<number, Value>();
   private labels: Label[] = [];
+  private dataLabel: Label | undefined = undefined;
   private bindLabel: () => Label = () => 0;
 
   constructor(
@@ -67,6 +70,7 @@ export class Marks {
     private readonly allocation: Allocation,
     allocator: RegisterAllocator,
     position: number,
+    private readonly marksEveryStep = false,
   ) {
     this.positions = [position];
     this.sortNotes(plan.fn);
@@ -84,6 +88,10 @@ export class Marks {
   /** Call it before each step, and before a prologue that is not the entry's. */
   reach(step: Step): void {
     if (this.steps[this.labels.length] === step) this.labels.push(this.bindLabel());
+  }
+
+  startData(): void {
+    if (this.marksEveryStep) this.dataLabel = this.bindLabel();
   }
 
   end(): void {
@@ -127,7 +135,8 @@ export class Marks {
     }
     // All marks are of one kind, which the type cannot say.
     const marks = this.labels.map(resolve) as FunctionDebug["marks"];
-    return { marks, positions: this.positions.slice(0, -1), variables };
+    const dataStart = this.dataLabel === undefined ? undefined : resolve(this.dataLabel);
+    return { marks, positions: this.positions.slice(0, -1), variables, dataStart };
   }
 
   /** Parts the variables with one place or constant from those that have to be followed. */
@@ -168,7 +177,7 @@ export class Marks {
       for (let step = allocation.stepStart(block); step < end; step++) {
         const last = positions[positions.length - 1];
         const position = this.positionOf(step, end) || last;
-        if (position !== last || moments.has(step)) add(step, position);
+        if (position !== last || moments.has(step) || this.marksEveryStep) add(step, position);
       }
     }
     add(allocation.stepCount, 0);

@@ -47,7 +47,7 @@ export abstract class RecipeBackEnd<Out extends RecipeEmitter> extends NativeBac
     const bindMark = (): Label => {
       const label = out.newLabel();
       // A true label keeps the emitter from joining instructions, which only stepping is worth.
-      if (this.options.goal === Goal.Debugging) out.bind(label);
+      if (this.options.goal === Goal.Debugging && this.options.marksCode) out.bind(label);
       else out.mark(label);
       return label;
     };

@@ -54,7 +54,7 @@ export class WasmBackEnd {
     options: CodeOptions,
     marksPositions = false,
   ) {
-    this.records = new Records(marksPositions);
+    this.records = new Records(marksPositions, options.observer !== undefined);
     this.emitsText = options.asText;
     // Unused code is dropped by the section, and functions have no addresses to align.
     const layout = { functionSections: true, dataSections: true, goal: Goal.Size };

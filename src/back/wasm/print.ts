@@ -21,8 +21,15 @@ function typeText({ parameters, results, isVariadic }: CallType): string {
   return `(${names.join(", ")}) -> (${results.map(nameOfType).join(", ")})`;
 }
 
+export interface PrintedLine {
+  /** Where its bytes end. They start where those of the line before end. */
+  readonly end: number;
+  readonly text: string;
+}
+
 export class Printer {
   private readonly input: WasmReader;
+  private readonly lines: PrintedLine[] = [];
   private nextRelocation = 0;
 
   constructor(
@@ -34,29 +41,36 @@ export class Printer {
   }
 
   print(): string {
-    const records: string[] = [];
-    while (this.input.offset < this.code.bytes.length) records.push(this.printRecord());
-    return records.join("");
+    return this.list()
+      .map(({ text }) => `\t${text}\n`)
+      .join("");
   }
 
-  private printRecord(): string {
+  list(): readonly PrintedLine[] {
+    while (this.input.offset < this.code.bytes.length) this.printRecord();
+    return this.lines;
+  }
+
+  private add(text: string): void {
+    this.lines.push({ end: this.input.offset, text });
+  }
+
+  private printRecord(): void {
     const { input } = this;
     const end = input.unsigned() + input.offset;
-    const lines = [`\t.functype\t${typeText(input.callType())}`];
+    this.add(`.functype\t${typeText(input.callType())}`);
     for (let runs = input.unsigned(); runs > 0; runs--)
-      lines.push(`\t.local\t${input.unsigned()} x ${nameOfType(input.byte())}`);
+      this.add(`.local\t${input.unsigned()} x ${nameOfType(input.byte())}`);
     let depth = 0;
     while (input.offset < end - 1) {
       const opcode = this.opcode();
       if (opcode === Opcode.End || opcode === Opcode.Catch) depth--;
       const indent = "  ".repeat(Math.min(depth, DEEPEST_INDENT));
-      lines.push(
-        `\t${indent}${this.table.mnemonics.get(opcode)} ${this.operands(opcode)}`.trimEnd(),
-      );
+      this.add(`${indent}${this.table.mnemonics.get(opcode)} ${this.operands(opcode)}`.trimEnd());
       if (opcode >= Opcode.Block && opcode <= Opcode.Catch) depth++;
     }
     input.byte();
-    return `${lines.join("\n")}\n\tend_function\n`;
+    this.add("end_function");
   }
 
   /** The relocation at the current place, if it has this type. */

@@ -58,6 +58,9 @@ export function finishProgram(
     specialise(program, image, session.optimizeOptions.level, session.profiling),
   );
   splitCoroutines(program, image);
+  const { observer } = session.optimizeOptions;
+  for (const { body } of observer === undefined ? [] : module.globals)
+    if (body !== null) observer?.("specialise", module, body);
   foreign?.compile(image);
   const { level, forSize } = session.optimizeOptions;
   if (level === 2 && !forSize) program.patterns?.compileMatchers();

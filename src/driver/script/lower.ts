@@ -20,7 +20,7 @@ export function lowerScripts(
   evaluating: Evaluating,
   cImports?: CImports,
 ): ScriptProgram {
-  const { files, isOpenWorld, embedded } = session.job;
+  const { files, isOpenWorld, embedded, observer } = session.job;
   const scripts = files.filter(isScript);
   const entries = scripts.map(({ path, language }) => ({ path, goal: GOALS[language] }));
   // A pipe has been read already, and cannot be read again.
@@ -35,6 +35,13 @@ export function lowerScripts(
   };
   const allFiles = withBuiltInModules(reader, host.packageFolder);
   const lower = (): ScriptProgram =>
-    lowerProgram(entries, allFiles, image, diagnostics, { evaluating, cImports, embedded });
-  return { ...session.timed("lower", lower), isOpenWorld };
+    lowerProgram(entries, allFiles, image, diagnostics, {
+      evaluating,
+      cImports,
+      embedded,
+      observer: observer?.script,
+    });
+  const program = session.timed("lower", lower);
+  observer?.lowered?.(program.module);
+  return { ...program, isOpenWorld };
 }

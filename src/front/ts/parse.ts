@@ -24,6 +24,12 @@ function pluginsFor({ hasJsx, isTypeScript, settings }: SourceText): ParserPlugi
   return hasJsx ? [...plugins, "jsx"] : plugins;
 }
 
+/** Babel's tokens, in order, of a source that is known to parse. */
+export function tokensOf(source: SourceText): { start: number; end: number; type: unknown }[] {
+  const options = { sourceType: "unambiguous", errorRecovery: true, tokens: true } as const;
+  return parse(source.text, { ...options, plugins: pluginsFor(source) }).tokens ?? [];
+}
+
 function parseWith(source: SourceText, options: ParserOptions, excused = ""): Program {
   try {
     const { program, errors } = parse(source.text, {

@@ -9,6 +9,7 @@
 import type { Global, Module } from "../../ir/module.ts";
 import { Convention, NOT_VARIADIC, type Signature, scalar } from "../../ir/signature.ts";
 import { Type } from "../../ir/types.ts";
+import type { ScriptObserver } from "./observer.ts";
 import type { Patterns } from "./regexp/patterns.ts";
 
 export enum FunctionKind {
@@ -57,6 +58,7 @@ export interface ScriptProgram {
   readonly isOpenWorld: boolean;
   /** Its regular expression literals, if they may be given machine code. */
   readonly patterns?: Patterns;
+  readonly observer?: ScriptObserver;
 }
 
 /** Its own globals are among these. In the VM, a module also holds what was added before. */

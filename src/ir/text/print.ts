@@ -21,7 +21,21 @@ import {
   VISIBILITY_WORDS,
 } from "./spelling.ts";
 
-export function printModule(module: Module): string {
+/** A line of a function's text. A block's first line has the block; an instruction's, its position. */
+export interface IrLine {
+  readonly text: string;
+  readonly position: number;
+  readonly block?: Block;
+}
+
+/** What a function's blocks, values and slots are called. Texts that share one can be compared. */
+export class Numbering {
+  readonly blocks = new Map<Block, number>();
+  readonly values = new Map<Value, number>();
+  readonly slots = new Map<number, number>();
+}
+
+export function printModule(module: Module, printBody = printFunction): string {
   const lines = [`target ${JSON.stringify(module.target.name)}`];
   if (module.isManaged) lines.push(module.countsReferences ? "managed counted" : "managed");
   if (module.allowsInterposition) lines.push("interposable");
@@ -29,7 +43,7 @@ export function printModule(module: Module): string {
   const texts = module.globals.map((global) =>
     global.body === null
       ? words(printHeading(module, global), printData(module, global.data))
-      : `\n${printFunction(module, global.body)}`,
+      : `\n${printBody(module, global.body)}`,
   );
   // A script's module declares the whole runtime, which would bury the program.
   const definitions = module.isManaged
@@ -52,7 +66,18 @@ export function printModule(module: Module): string {
 
 /** Prints one function, with a comment that points out the `marked` instruction. */
 export function printFunction(module: Module, fn: Func, marked = NO_VALUE): string {
-  return new FunctionPrinter(module, fn).print(marked);
+  const lines = new FunctionPrinter(module, fn, new Numbering()).list(marked);
+  return lines.map(({ text }) => text).join("\n");
+}
+
+export function listFunction(module: Module, fn: Func, numbering: Numbering): IrLine[] {
+  return new FunctionPrinter(module, fn, numbering).list(NO_VALUE);
+}
+
+function numberIn<Item>(numbers: Map<Item, number>, item: Item): number {
+  const number = numbers.get(item) ?? numbers.size;
+  numbers.set(item, number);
+  return number;
 }
 
 function words(...parts: string[]): string {
@@ -130,51 +155,58 @@ class FunctionPrinter {
   private readonly module: Module;
   private readonly fn: Func;
   private readonly blocks: readonly Block[];
-  private readonly blockNumbers = new Map<Block, number>();
-  private readonly valueNumbers = new Map<Value, number>();
-  private readonly slotNumbers = new Map<number, number>();
+  private readonly numbering: Numbering;
+  private readonly usedSlots = new Set<number>();
 
-  constructor(module: Module, fn: Func) {
+  constructor(module: Module, fn: Func, numbering: Numbering) {
+    this.numbering = numbering;
     this.module = module;
     this.fn = fn;
     this.blocks = fn.layout?.order ?? new DepthFirstOrder(fn).reversePostorder;
     for (const block of this.blocks) {
-      this.blockNumbers.set(block, this.blockNumbers.size);
-      for (const parameter of fn.parameters(block)) this.number(parameter);
+      numberIn(numbering.blocks, block);
+      for (const parameter of fn.parameters(block)) numberIn(numbering.values, parameter);
       for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
-        if (this.hasName(inst)) this.number(inst);
+        if (this.hasName(inst)) numberIn(numbering.values, inst);
       }
     }
   }
 
-  print(marked: Value): string {
-    const { fn, module } = this;
-    const body: string[] = [];
+  list(marked: Value): IrLine[] {
+    const { fn, module, numbering } = this;
+    const body: IrLine[] = [];
     for (const block of this.blocks) {
       const parameters = fn.parameters(block).map((parameter) => this.definition(parameter));
       const list = parameters.length === 0 ? "" : `(${parameters.join(", ")})`;
       const frequency = fn.layout === null ? "" : ` ; ${fn.layout.frequency[block].toPrecision(3)}`;
-      body.push(`b${this.blockNumbers.get(block)}${list}:${frequency}`);
+      body.push({
+        text: `b${numbering.blocks.get(block)}${list}:${frequency}`,
+        position: 0,
+        block,
+      });
       for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
-        body.push(`  ${this.instruction(inst)}${inst === marked ? " ; <-- here" : ""}`);
+        const text = `  ${this.instruction(inst)}${inst === marked ? " ; <-- here" : ""}`;
+        body.push({ text, position: fn.position(inst) });
       }
     }
-    return [
-      `${printHeading(module, module.globals[fn.global])} ${printSignature(fn.signature)} {`,
+    const global = module.globals[fn.global];
+    const heading = `${printHeading(module, global)} ${printSignature(fn.signature)} {`;
+    const declarations = [
       ...(fn.callsReturnsTwice ? ["  calls_returns_twice"] : []),
       ...fn.labels.map((label) => `  label ${nameOf(module, label)}`),
-      ...Array.from(this.slotNumbers, ([slot, number]) => printSlot(fn.slots[slot], number)),
-      body.join("\n"),
-      "}",
-    ].join("\n");
+      ...Array.from(this.usedSlots, (slot) =>
+        printSlot(fn.slots[slot], numberIn(numbering.slots, slot)),
+      ),
+    ];
+    return [{ text: heading, position: global.position }].concat(
+      declarations.map((text) => ({ text, position: 0 })),
+      body,
+      { text: "}", position: 0 },
+    );
   }
 
   private hasName(inst: Value): boolean {
     return this.fn.type(inst) !== Type.Void || this.fn.op(this.fn.next(inst)) === Op.Result;
-  }
-
-  private number(value: Value): void {
-    this.valueNumbers.set(value, this.valueNumbers.size);
   }
 
   private definition(value: Value): string {
@@ -196,11 +228,11 @@ class FunctionPrinter {
         return nameOf(this.module, fn.immediate(value)) + signedOffset(fn.addressOffset(value));
       case Op.SlotAddress: {
         const slot = fn.immediate(value);
-        if (!this.slotNumbers.has(slot)) this.slotNumbers.set(slot, this.slotNumbers.size);
-        return `$${this.slotNumbers.get(slot)}${signedOffset(fn.addressOffset(value))}`;
+        this.usedSlots.add(slot);
+        return `$${numberIn(this.numbering.slots, slot)}${signedOffset(fn.addressOffset(value))}`;
       }
       default:
-        return `%${this.valueNumbers.get(value) ?? `missing${value}`}`;
+        return `%${this.numbering.values.get(value) ?? `missing${value}`}`;
     }
   }
 
@@ -268,7 +300,7 @@ class FunctionPrinter {
     const edges = Array.from({ length: fn.successorCount(block) }, (_, index) => {
       const values = fn.edgeArguments(fn.edge(block, index));
       const list = values.length === 0 ? "" : `(${this.values(values)})`;
-      return `b${this.blockNumbers.get(fn.successor(block, index))}${list}`;
+      return `b${this.numbering.blocks.get(fn.successor(block, index))}${list}`;
     });
     return edges.length === 0 ? "" : `-> ${edges.join(", ")}`;
   }

@@ -34,7 +34,9 @@ export function linkModule(context: Context): Uint8Array {
     exports.set(name, functions.find(symbol) ?? symbol.address);
   if (options.hostExports.includes(STACK_POINTER_NAME))
     exports.set(STACK_POINTER_NAME, "stack pointer");
-  return new ModuleWriter(functions, memory, exports, options).write();
+  const bytes = new ModuleWriter(functions, memory, exports, options).write();
+  context.environment.observer?.(context, bytes, functions);
+  return bytes;
 }
 
 /** Links a module that joins a running machine. Undefined names are first sought in `residents`. */

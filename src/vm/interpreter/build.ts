@@ -23,14 +23,15 @@ import { generateResume, generateRun, generateStep } from "./handlers.ts";
 /** About a fifth of a second of work. */
 const BRANCHES_BEFORE_PAIRS = 1 << 24;
 
-export function buildInterpreter(): Uint8Array {
+/** One that `isWatched` tells the host of every instruction, and so does none in pairs. */
+export function buildInterpreter(isWatched = false): Uint8Array {
   const module = new Module(WASM32_WASI);
   const set = new InstructionSet();
   const routines = [
-    generateRun(module, set, false),
-    generateRun(module, set, true),
+    generateRun(module, set, false, isWatched),
     generateStep(module, set),
     generateResume(module),
+    ...(isWatched ? [] : [generateRun(module, set, true)]),
   ];
   const backEnd = new WasmBackEnd(module, { ...DEFAULT_CODE_OPTIONS, stackGuard: StackGuard.None });
   const fragment = new Fragment();
@@ -42,7 +43,7 @@ export function buildInterpreter(): Uint8Array {
     },
     indirectCall: (type) => (out) => fragment.callIndirect(out, type),
   };
-  const [run, runPairs, step, resume] = routines.map((fn) => {
+  const [run, step, resume, runPairs = run] = routines.map((fn) => {
     // The handlers are as they should be, and passes that merge or move code would only spoil them.
     optimizeFunction(module, fn, { level: 0, verify: true });
     return fragment.defineCompiled(BRIDGE_NAME, backEnd.compile(fn), resolver)[0].member;

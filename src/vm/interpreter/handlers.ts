@@ -40,6 +40,8 @@ import type { Pattern } from "./patterns.ts";
 export const PREPARE = "prepare";
 /** Ends the program, whose frames have filled their area. */
 export const OVERFLOW = "overflow";
+/** In an interpreter that is watched: takes the address of each instruction, and its frame. */
+export const WATCH = "watch";
 /** Beside the value of an interpreted `setjmp`: the frame that called it. */
 export const JUMP_FRAME = 4;
 
@@ -182,8 +184,13 @@ class Operands {
  * The engine takes a sixth of a second to optimise a loop that has the pairs, which a short run
  * would only wait for. So runs start in one that does a pair's halves in turn, and counts its work.
  */
-export function generateRun(module: Module, set: InstructionSet, hasPairs: boolean): Func {
-  return new RunLoop(module, set, hasPairs).code.fn;
+export function generateRun(
+  module: Module,
+  set: InstructionSet,
+  hasPairs: boolean,
+  isWatched = false,
+): Func {
+  return new RunLoop(module, set, hasPairs, isWatched).code.fn;
 }
 
 class RunLoop {
@@ -197,6 +204,7 @@ class RunLoop {
     module: Module,
     { forms, pairs }: InstructionSet,
     private readonly hasPairs: boolean,
+    isWatched: boolean,
   ) {
     const code = new Routine(module, hasPairs ? "runPairs" : "run", 1);
     const { fn } = code;
@@ -216,7 +224,9 @@ class RunLoop {
     ];
     const halves = hasPairs ? [] : pairs.map(({ first }) => first.opcode);
     const ways = [...sequences.keys(), ...halves, sequences.length];
-    const blocks = code.atEnd(this.dispatch).dispatchOn(this.pc, ways);
+    code.atEnd(this.dispatch);
+    if (isWatched) code.callNamed(WATCH, Void, this.pc, this.frame);
+    const blocks = code.dispatchOn(this.pc, ways);
     for (const [opcode, sequence] of sequences.entries()) {
       code.atEnd(blocks[opcode]);
       const operands = new Operands(code, this.pc, this.frame);

@@ -27,14 +27,16 @@ export interface Translation {
   /** The indexes of the words that hold an offset in the code, and need its address added. */
   readonly targets: readonly number[];
   readonly marks: PositionMarks;
+  readonly frameSize: number;
 }
 
-/** `fn` has been through the passes of level 0. */
+/** `fn` has been through the passes of level 0. Unless it `marksAll`, it marks what may trap. */
 export function translate(
   fn: Func,
   facts: ModuleFacts,
   set: InstructionSet,
   surroundings: Surroundings,
+  marksAll: boolean,
 ): Translation {
   const reshaper = new Reshaper(fn, facts);
   reshaper.run();
@@ -55,7 +57,7 @@ export function translate(
     const { name, position } = facts.module.globals[fn.global];
     throw new QuernError(`'${name}' has too many values for the interpreter`, position);
   }
-  return new Assembler(fn, set, registers, selection.steps).assemble(order);
+  return new Assembler(fn, set, registers, selection.steps, marksAll).assemble(order);
 }
 
 /** One of the moves that an edge makes all at once. */
@@ -75,6 +77,7 @@ class Assembler {
     private readonly set: InstructionSet,
     private readonly registers: Registers,
     private readonly runs: Step[][],
+    private readonly marksAll: boolean,
   ) {}
 
   assemble(order: readonly Block[]): Translation {
@@ -204,7 +207,7 @@ class Assembler {
         if (pair !== undefined) code[previousStart] = pair;
         previous = pair === undefined ? form : undefined;
         previousStart = code.length;
-        if (form.mayTrap) {
+        if (form.mayTrap || this.marksAll) {
           marks.offsets.push(code.length * WORD_SIZE);
           marks.positions.push(position);
         }
@@ -219,7 +222,7 @@ class Assembler {
       }
     }
     for (const index of targets) code[index] = starts[code[index]];
-    return { words: Int32Array.from(code), targets, marks };
+    return { words: Int32Array.from(code), targets, marks, frameSize: registers.frameSize };
   }
 }
 

@@ -5,6 +5,7 @@
 import { type Block, ENTRY } from "../../ir/ids.ts";
 import type { Global } from "../../ir/module.ts";
 import { Type } from "../../ir/types.ts";
+import type { MachineObserver } from "../observer.ts";
 import type { CodeSpace, VmFunction } from "../program.ts";
 import { Trap } from "../trace.ts";
 import type { Guard } from "./exits.ts";
@@ -39,9 +40,10 @@ export function attachTiers(
   machine: CodeSpace,
   options: TierOptions,
   trace: (line: string) => void,
+  observer?: MachineObserver,
 ): void {
   if (options.maxTier === Tier.Interpreter) return;
-  const tiers = new Tiers(machine, options, trace);
+  const tiers = new Tiers(machine, options, trace, observer);
   machine.onFirstCall = (target) => tiers.start(target);
   machine.onRedefinition = (target) => tiers.retire(target);
 }
@@ -66,6 +68,7 @@ class Tiers {
     private readonly machine: CodeSpace,
     private readonly options: TierOptions,
     private readonly print: (line: string) => void,
+    private readonly observer: MachineObserver | undefined,
   ) {
     const { guardFailureSeed: seed } = options;
     this.failures = seed === null ? null : new RandomFailures(machine, seed);
@@ -249,9 +252,15 @@ class Tiers {
     return this.threshold(this.options.maxTier) * perCall;
   }
 
-  private trace(event: string, routine: Routine, notes: readonly string[], count?: string): void {
+  private trace(
+    kind: string,
+    routine: Routine,
+    notes: readonly string[],
+    count = counted(routine.profile.calls.count, "call"),
+  ): void {
+    this.observer?.changedTier?.({ kind, target: routine.target, count, notes });
     if (!this.options.isTraced) return;
-    const start = `${event} ${routine.name} ${count ?? counted(routine.profile.calls.count, "call")}`;
+    const start = `${kind} ${routine.name} ${count}`;
     this.print(notes.length === 0 ? start : `${start}: ${notes.join("; ")}`);
   }
 }

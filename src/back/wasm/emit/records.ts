@@ -22,7 +22,11 @@ export class Records {
 
   private position = 0;
 
-  constructor(readonly marksPositions = false) {}
+  /** The first marks only what may trap. The second marks everything, apart from the relocations. */
+  constructor(
+    readonly marksPositions = false,
+    readonly isObserved = false,
+  ) {}
 
   start(global: number): void {
     this.position = 0;
@@ -61,6 +65,18 @@ export class Records {
   take(): FunctionBytes {
     const { global, relocations } = this;
     const bytes = this.finished.toBytes();
-    return { global, bytes, alignment: 1, relocations, frameProgram: NO_BYTES, labels: [] };
+    const code = { global, bytes, alignment: 1, relocations, frameProgram: NO_BYTES, labels: [] };
+    if (!this.isObserved) return code;
+    const isMark = ({ type }: Relocation): boolean => type === WasmRelocation.Position;
+    const marks = relocations.filter(isMark);
+    return {
+      ...code,
+      relocations: relocations.filter((relocation) => !isMark(relocation)),
+      debug: {
+        marks: [...marks.map(({ offset }) => offset), bytes.length],
+        positions: marks.map(({ addend }) => addend),
+        variables: [],
+      },
+    };
   }
 }

@@ -204,11 +204,11 @@ export class StepEmitter {
   }
 
   private compute(node: Node): void {
-    const { out } = this;
+    const { out, records } = this;
     const { nodes } = this.selector;
     const opcode = nodes.opcode(node);
-    if (this.records.marksPositions && mayTrap(nodes.effect(node), opcode))
-      this.records.markPosition(nodes.position(node));
+    if (records.isObserved || (records.marksPositions && mayTrap(nodes.effect(node), opcode)))
+      records.markPosition(nodes.position(node));
     if (opcode >= Opcode.I32Eqz && opcode < Pseudo.Parameter) {
       out.byte(opcode);
       if (opcode <= Opcode.I64GeU) this.comparisonEnd = out.length;

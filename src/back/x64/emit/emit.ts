@@ -577,6 +577,7 @@ export class FunctionEmitter {
       cursor.emit(CALL, out.symbolTarget(declaredGlobal(this.module, GUARD_ROUTINE)));
       cursor.emit(UD2);
     }
+    this.marks?.startData();
     for (const { label, targets } of this.jumpTables) {
       out.align(4, 3);
       out.bind(label);

@@ -6,6 +6,7 @@ import type { Ending, SandboxTask, System } from "../../../host/system.ts";
 import { aboutFile } from "../../../source/error.ts";
 import { SourceMap } from "../../../source/source-map.ts";
 import type { Machine } from "../../../vm/machine.ts";
+import type { HeapObserver } from "../../../vm/observer.ts";
 import { type RunSettings, runInMachine } from "../../../vm/run.ts";
 import { Additions } from "./additions.ts";
 import { Evaluator } from "./evaluator.ts";
@@ -53,7 +54,7 @@ export function runGuest(
   load: (additions: Additions) => Guest,
   start = (machine: Machine): unknown => machine.call(machine.symbol("_start")),
 ): Ending {
-  const { verifies } = task.settings as RunSettings;
+  const { verifies, observer } = task.settings as RunSettings;
   let machine: Machine;
   let guest: Guest;
   const host = {
@@ -66,6 +67,10 @@ export function runGuest(
     compile: () => guest.evaluator.compileReceived(),
     wait: (milliseconds: number, wantsEntry: number) =>
       guest.session?.wait(milliseconds, wantsEntry !== 0),
+    noteHeap: (...figures: Parameters<HeapObserver>) => {
+      observer?.allocated?.(...figures);
+      return Number(observer?.allocated !== undefined);
+    },
     isInterrupted: () => Number(guest.session?.isInterrupted() ?? false),
   };
   return runInMachine(

@@ -47,7 +47,8 @@ export function lowerFunction(
   }
   emitDispatch(context);
   context.flow.finish();
-  if (unit.describer?.hasVariables) context.frame.noteVariables(definition.locals);
+  if (unit.describer?.hasVariables || unit.options.notesVariables)
+    context.frame.noteVariables(definition.locals);
   return fn;
 }
 

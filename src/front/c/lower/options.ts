@@ -16,6 +16,8 @@ export interface LowerOptions {
   readonly common: boolean;
   /** For `--checked`: the IR says which accesses must be aligned, and which shifts must fit. */
   readonly statesDuties: boolean;
+  /** The IR says which of its values are variables, even with no debugging information. */
+  readonly notesVariables?: boolean;
   /** `-fvisibility`, for definitions that state none. */
   readonly visibility: "default" | "hidden" | "protected" | "internal";
 }

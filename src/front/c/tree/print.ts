@@ -19,6 +19,14 @@ const BYTES_PER_LINE = 32;
 /** Indenting long chains any further would make the text grow with the square of their length. */
 const DEEPEST_INDENT = 100;
 
+export interface TreeLine {
+  readonly depth: number;
+  readonly text: string;
+  /** Of an expression. */
+  readonly type?: string;
+  readonly position: number;
+}
+
 function localName(local: Local): string {
   return local.name === "" ? `%${local.index}` : local.name;
 }
@@ -100,20 +108,22 @@ function detailOfStatement(statement: Statement): string {
   }
 }
 
-function printData(data: StaticData, lines: string[]): void {
+function describeData(data: StaticData): string[] {
+  const lines: string[] = [];
   for (let start = 0; start < data.bytes.length; start += BYTES_PER_LINE) {
     const row = Array.from(data.bytes.subarray(start, start + BYTES_PER_LINE));
-    lines.push(`  Bytes ${row.map((byte) => byte.toString(16).padStart(2, "0")).join(" ")}`);
+    lines.push(`Bytes ${row.map((byte) => byte.toString(16).padStart(2, "0")).join(" ")}`);
   }
-  if (data.size > data.bytes.length) lines.push(`  Zeros ${data.size - data.bytes.length}`);
+  if (data.size > data.bytes.length) lines.push(`Zeros ${data.size - data.bytes.length}`);
   for (const { offset, target, minus, addend } of data.relocations) {
     const less = minus === null ? "" : ` - ${targetName(minus)}`;
-    lines.push(`  Address at ${offset}: ${targetName(target)}${less} + ${addend}`);
+    lines.push(`Address at ${offset}: ${targetName(target)}${less} + ${addend}`);
   }
+  return lines;
 }
 
-function printGlobal(global: Global, lines: string[]): void {
-  const { definition, data, aliasOf } = global;
+function listGlobal(global: Global, lines: TreeLine[]): void {
+  const { definition, data, aliasOf, position } = global;
   const isDefined = definition !== null || data !== null || aliasOf !== null;
   const words = [
     isDefined ? "Define" : "Import",
@@ -123,23 +133,33 @@ function printGlobal(global: Global, lines: string[]): void {
     spellType(global.type, global.symbol),
     aliasOf === null ? "" : `= ${aliasOf.symbol}`,
   ];
-  lines.push(words.filter((word) => word !== "").join(" "));
-  if (data !== null) printData(data, lines);
+  lines.push({ depth: 0, text: words.filter((word) => word !== "").join(" "), position });
+  for (const text of data === null ? [] : describeData(data))
+    lines.push({ depth: 1, text, position });
   if (definition === null) return;
   for (const local of definition.parameters) {
-    lines.push(`  Parameter ${spellType(local.type, localName(local))}`);
+    const text = `Parameter ${spellType(local.type, localName(local))}`;
+    lines.push({ depth: 1, text, position: local.position });
   }
   walk(definition.body, (node, depth) => {
     const text = isExpr(node)
-      ? `${ExprKind[node.kind]}${detailOfExpr(node)}: ${spellType(node.type)}`
+      ? ExprKind[node.kind] + detailOfExpr(node)
       : StatementKind[node.kind] + detailOfStatement(node);
-    lines.push("  ".repeat(Math.min(depth + 1, DEEPEST_INDENT)) + text);
+    const type = isExpr(node) ? spellType(node.type) : undefined;
+    lines.push({ depth: Math.min(depth + 1, DEEPEST_INDENT), text, type, position: node.position });
   });
 }
 
+export function listUnit(unit: TranslationUnit): TreeLine[] {
+  const lines: TreeLine[] = unit.asm.map(({ text, position }) => {
+    return { depth: 0, text: `Asm ${JSON.stringify(text)}`, position };
+  });
+  for (const global of unit.globals) if (!global.isString) listGlobal(global, lines);
+  return lines;
+}
+
 export function printUnit(unit: TranslationUnit): string {
-  const lines = unit.asm.map(({ text }) => `Asm ${JSON.stringify(text)}`);
-  for (const global of unit.globals) if (!global.isString) printGlobal(global, lines);
-  lines.push("");
-  return lines.join("\n");
+  const print = ({ depth, text, type }: TreeLine): string =>
+    `${"  ".repeat(depth)}${text}${type === undefined ? "" : `: ${type}`}\n`;
+  return listUnit(unit).map(print).join("");
 }

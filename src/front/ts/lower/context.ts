@@ -12,6 +12,7 @@ import type { Image } from "../image/image.ts";
 import { ManagedBuilder } from "../managed.ts";
 import { addVariable, ControlFlow } from "../managed-control.ts";
 import type { Unit } from "../modules/unit.ts";
+import type { ScriptObserver } from "../observer.ts";
 import type { SourceText } from "../parse/source-text.ts";
 import type { ScriptFunction } from "../program.ts";
 import { Patterns } from "../regexp/patterns.ts";
@@ -39,6 +40,7 @@ export class ProgramContext {
   readonly holders = new Map<t.Node, t.Node>();
   readonly owners = new Owners();
   readonly patterns: Patterns;
+  observer: ScriptObserver | undefined = undefined;
   private readonly unitsByCode: ReadonlyMap<FunctionScopes | null, Unit>;
 
   constructor(

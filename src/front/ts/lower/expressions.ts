@@ -25,6 +25,12 @@ import { lowerTable } from "./tables.ts";
 import { readName } from "./variables.ts";
 
 export function lowerExpression(context: Context, node: t.Node): Value {
+  const value = lowerByKind(context, node);
+  context.program.observer?.valued?.(node, context.fn, value);
+  return value;
+}
+
+function lowerByKind(context: Context, node: t.Node): Value {
   switch (node.type) {
     case "Identifier": {
       const reference = context.reference(node);

@@ -13,6 +13,7 @@ import type { Image } from "../image/image.ts";
 import { type ManagedBuilder, managedSignature } from "../managed.ts";
 import { type Entry, type LoadedProgram, type LoadOptions, loadProgram } from "../modules/load.ts";
 import { evaluationOrder, type Unit } from "../modules/unit.ts";
+import type { ScriptObserver } from "../observer.ts";
 import { Goal } from "../parse.ts";
 import type { ScriptProgram } from "../program.ts";
 import { BEFORE_EVALUATION, Evaluating, expected } from "../scopes/model.ts";
@@ -26,6 +27,7 @@ export interface LowerOptions extends LoadOptions {
   readonly mainName?: string;
 
   readonly isInterruptible?: boolean;
+  readonly observer?: ScriptObserver;
 }
 
 /** Entries run in the order given. Throws a `QuernError` at the first fault. */
@@ -44,7 +46,7 @@ export function lowerLoaded(
   { analysis, entries, units }: LoadedProgram,
   image: Image,
   diagnostics: Diagnostics,
-  { mainName = "js.main", isInterruptible = false }: LowerOptions,
+  { mainName = "js.main", isInterruptible = false, observer }: LowerOptions,
 ): ScriptProgram {
   const { module } = image;
   const program = new ProgramContext(
@@ -54,6 +56,8 @@ export function lowerLoaded(
     expected(entries.at(-1)),
     isInterruptible,
   );
+  program.observer = observer;
+  observer?.loaded(units);
   const firstOwn = module.globals.length;
   const main = module.declare(mainName, GlobalKind.Function);
   const result = program.entry.late === null ? Type.Void : Type.Ref;
@@ -68,7 +72,7 @@ export function lowerLoaded(
   module.locate = (position) =>
     position === 0 ? null : { ...sources.locate(position), owner: owners.at(position) };
   const functions = [...program.functions.values()];
-  return { module, main, functions, isOpenWorld: false, patterns };
+  return { module, main, functions, isOpenWorld: false, patterns, observer };
 }
 
 function lowerMain(

@@ -37,6 +37,7 @@ export function specialise(
   const { module } = program;
   buildSsa(program);
   const analysis = infer(program, image, level > 0);
+  program.observer?.inferred?.(analysis);
   const blindReach =
     program.isOpenWorld || mayReachGlobalObject(analysis) ? KeyReach.Everything : KeyReach.Unknown;
   image.keyReach = analysis.isSolved ? analysis.keyReach : blindReach;

@@ -1,0 +1,27 @@
+/**
+ * A way to watch a build, which src/inspect uses. Each method sees a stage's own data, which is only
+ * valid during the call. Watching changes no byte of the output.
+ */
+import type { CodeObserver } from "../back/observer.ts";
+import type { TokenList } from "../front/c/lex/tokens.ts";
+import type { TranslationUnit } from "../front/c/tree/declarations.ts";
+import type { ScriptObserver } from "../front/ts/observer.ts";
+import type { Module } from "../ir/module.ts";
+import type { LinkObserver } from "../link/options.ts";
+import type { ObjectFile } from "../object/model.ts";
+import type { PassObserver } from "../opt/context.ts";
+import type { SourceMap } from "../source/source-map.ts";
+
+/** As the name of a pass: the function is as it was, but its values have new numbers. */
+export const UNPACKING = "unpack";
+
+export interface Observer {
+  readonly preprocessed?: (tokens: TokenList, sources: SourceMap) => void;
+  readonly parsed?: (unit: TranslationUnit, sources: SourceMap) => void;
+  readonly script?: ScriptObserver;
+  readonly lowered?: (module: Module) => void;
+  readonly changed?: PassObserver;
+  readonly code?: CodeObserver;
+  readonly assembled?: (path: string, object: ObjectFile) => void;
+  readonly linked?: LinkObserver;
+}
