@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { DEBIAN_PACKAGES } from "./debian.ts";
 import { CACHE, debianBinary, debianSource, npmPackage, runIn } from "./packages.ts";
 
 /** Prepares an input somewhere under `scratch`, and returns its folder. */
@@ -92,6 +93,12 @@ const RECIPES: Record<string, Recipe> = {
   // Later versions are C++.
   "utf-8-validate": (scratch) => npmPackage(scratch, "utf-8-validate", "5.0.10"),
   python: (scratch) => debianSource(scratch, "python3.11", "3.11.2"),
+  ...Object.fromEntries(
+    Object.entries(DEBIAN_PACKAGES).map(([name, version]) => [
+      name,
+      (scratch: string) => debianSource(scratch, name, version),
+    ]),
+  ),
 };
 
 export const DEFAULT_INPUTS = ["sqlite", "lua", "zlib", "bzip2", "torture", "zstd", "quickjs"];

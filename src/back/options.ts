@@ -32,6 +32,8 @@ export interface CodeOptions {
   readonly stackGuard: StackGuard;
   /** `-fstack-clash-protection` */
   readonly probesStack: boolean;
+  /** `-fcf-protection`: a set of `FlowProtection`s. */
+  readonly flowProtection: number;
   /** The least model to use for variables that name none. */
   readonly tlsModel: TlsModel;
   readonly functionSections: boolean;
@@ -53,6 +55,7 @@ export const DEFAULT_CODE_OPTIONS: CodeOptions = {
   placement: Placement.IndependentExecutable,
   stackGuard: StackGuard.Arrays,
   probesStack: false,
+  flowProtection: 0,
   tlsModel: TlsModel.Default,
   functionSections: false,
   dataSections: false,

@@ -93,6 +93,7 @@ export class Job {
   hasChosenTarget = false;
   /** `--target bytecode`, whose layout is wasm32's. */
   isForVm = false;
+  hasLaxVectors = false;
   readonly cpuFeatures = new Set(BASELINE_FEATURES);
   libc: LibcChoice | undefined = undefined;
   memory: MemoryMode = "gc";
@@ -236,6 +237,8 @@ export class Job {
       noBuiltins: !this.lowerOptions.builtins,
       disabledBuiltins: this.lowering.disabledBuiltins,
       shortEnums: this.hasShortEnums,
+      hasAvx: this.cpuFeatures.has("avx"),
+      laxVectors: this.hasLaxVectors,
     };
   }
 

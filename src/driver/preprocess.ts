@@ -70,6 +70,7 @@ function flagMacros({ job, checks }: Session): string[] {
   if (placement === Placement.IndependentExecutable) macros.push("__PIE__ 2", "__pie__ 2");
   if (stackGuard === StackGuard.Arrays) macros.push("__SSP_STRONG__ 3");
   if (stackGuard === StackGuard.All) macros.push("__SSP_ALL__ 2");
+  if (code.flowProtection !== 0) macros.push(`__CET__ ${code.flowProtection}`);
   if (checks & Check.Address) macros.push("__SANITIZE_ADDRESS__ 1");
   if (!lowering.mathErrno) macros.push("__NO_MATH_ERRNO__ 1");
   return macros;

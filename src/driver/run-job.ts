@@ -130,6 +130,8 @@ function checkRequest(session: Session): void {
   }
   if (job.code.probesStack && job.target.cpu === "wasm32")
     throw new QuernError(`${job.target.name} has no guard pages for -fstack-clash-protection`);
+  if (job.code.flowProtection !== 0 && (job.target.cpu !== "x86_64" || job.hasScript))
+    throw new QuernError("-fcf-protection is only for C and assembly on x86_64-linux");
   if (job.isAddon) checkAddonRequest(session);
   if (job.isForVm && !(job.usesStartFiles && job.usesLibc))
     throw new QuernError("bytecode always runs on the bundled libc and its start-up code");

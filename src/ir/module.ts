@@ -69,6 +69,8 @@ export enum Attribute {
   NeverCollects = 1 << 16,
   /** A function that frees no cell which its caller has borrowed; see src/opt/managed/counting. */
   NeverDrops = 1 << 17,
+  /** A linker keeps it even if nothing refers to its section. */
+  Retained = 1 << 18,
 }
 
 export const NO_GLOBAL = -1;

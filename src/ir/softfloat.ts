@@ -4,7 +4,7 @@
  * integers and rounds it once, to nearest with ties to even.
  */
 
-export type FloatFormat = "f32" | "f64" | "f80" | "f128";
+export type FloatFormat = "f16" | "f32" | "f64" | "f80" | "f128";
 
 interface Layout {
   /** Bits of the significand, the leading one included. */
@@ -15,6 +15,7 @@ interface Layout {
 }
 
 const LAYOUTS: Readonly<Record<FloatFormat, Layout>> = {
+  f16: { precision: 11, storedBits: 10, exponentBits: 5 },
   f32: { precision: 24, storedBits: 23, exponentBits: 8 },
   f64: { precision: 53, storedBits: 52, exponentBits: 11 },
   f80: { precision: 64, storedBits: 64, exponentBits: 15 },

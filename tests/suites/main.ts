@@ -18,6 +18,7 @@ import { chroot } from "./chroot/suite.ts";
 import { spawnedCompiler, WarmQuern } from "./compiler.ts";
 import { counting } from "./counting/suite.ts";
 import { csmith } from "./csmith.ts";
+import { debian } from "./debian.ts";
 import { generated, profiled } from "./generated/suite.ts";
 import { install } from "./install.ts";
 import { owners } from "./owners/suite.ts";
@@ -38,6 +39,7 @@ const SUITES: Record<string, Suite> = {
   programs,
   asm,
   projects,
+  debian,
   packages,
   install,
   addons,

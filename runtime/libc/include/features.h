@@ -40,6 +40,13 @@
 #define __USE_ISOC23 1
 #endif
 
+/* A wrapper asks for the size of its destination, and the compiler turns each call where that is
+ * known into one of __NAME_chk. */
+#if defined _FORTIFY_SOURCE && _FORTIFY_SOURCE > 0 && defined __OPTIMIZE__
+#define __FORTIFIED extern __inline__ __attribute__((__gnu_inline__, __always_inline__))
+#define __MEMBER_SIZE(pointer) __builtin_object_size(pointer, _FORTIFY_SOURCE > 1)
+#endif
+
 #define __NORETURN __attribute__((__noreturn__))
 #define __PURE __attribute__((__pure__))
 #define __CONST __attribute__((__const__))

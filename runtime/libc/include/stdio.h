@@ -164,4 +164,24 @@ typedef __off_t off64_t;
 #define ftello64 ftello
 #endif
 
+#ifdef __FORTIFIED
+__FORTIFIED int sprintf(char *__to, const char *__format, ...) {
+  return __builtin___sprintf_chk(__to, 0, __MEMBER_SIZE(__to), __format, __builtin_va_arg_pack());
+}
+
+__FORTIFIED int snprintf(char *__to, size_t __size, const char *__format, ...) {
+  return __builtin___snprintf_chk(__to, __size, 0, __MEMBER_SIZE(__to), __format,
+                                  __builtin_va_arg_pack());
+}
+
+__FORTIFIED int vsprintf(char *__to, const char *__format, __gnuc_va_list __values) {
+  return __builtin___vsprintf_chk(__to, 0, __MEMBER_SIZE(__to), __format, __values);
+}
+
+__FORTIFIED int vsnprintf(char *__to, size_t __size, const char *__format,
+                          __gnuc_va_list __values) {
+  return __builtin___vsnprintf_chk(__to, __size, 0, __MEMBER_SIZE(__to), __format, __values);
+}
+#endif
+
 #endif

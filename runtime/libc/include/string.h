@@ -88,4 +88,29 @@ char *basename(const char *);
   }))
 #endif
 
+#ifdef __FORTIFIED
+#define __FORTIFY_BYTES(name, Source)                                                      \
+  __FORTIFIED void *name(void *__to, Source __from, size_t __size) {                       \
+    return __builtin___##name##_chk(__to, __from, __size, __builtin_object_size(__to, 0)); \
+  }
+#define __FORTIFY_STRING(name, bounded)                                             \
+  __FORTIFIED char *name(char *__to, const char *__from) {                          \
+    return __builtin___##name##_chk(__to, __from, __MEMBER_SIZE(__to));             \
+  }                                                                                 \
+  __FORTIFIED char *bounded(char *__to, const char *__from, size_t __limit) {       \
+    return __builtin___##bounded##_chk(__to, __from, __limit, __MEMBER_SIZE(__to)); \
+  }
+__FORTIFY_BYTES(memcpy, const void *)
+__FORTIFY_BYTES(memmove, const void *)
+__FORTIFY_BYTES(memset, int)
+__FORTIFY_STRING(strcpy, strncpy)
+__FORTIFY_STRING(strcat, strncat)
+#ifdef __USE_POSIX
+__FORTIFY_STRING(stpcpy, stpncpy)
+#endif
+#ifdef __USE_GNU
+__FORTIFY_BYTES(mempcpy, const void *)
+#endif
+#endif
+
 #endif

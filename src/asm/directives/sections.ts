@@ -134,6 +134,7 @@ export class SectionDirectives {
     const count = assembly.sections.all.length;
     const section = assembly.sections.named(name, distinction);
     if (section.index <= count) {
+      section.flags |= flags & SectionFlag.Retain;
       if ((flags & ~section.flags) !== 0) assembly.warn(`the flags of '${name}' are already set`);
       return section;
     }

@@ -1,4 +1,5 @@
 /** Walks a module's definitions, choosing their sections, for a writer of bytes or of text. */
+
 import {
   Attribute,
   type Data,
@@ -12,6 +13,7 @@ import {
   NO_GLOBAL,
 } from "../../ir/module.ts";
 import { isDebugSection, SectionFlag, SectionType } from "../../object/elf.ts";
+import { featureNote, PROPERTY_SECTION } from "../../object/properties.ts";
 import type { CodeOptions } from "../options.ts";
 import type { FunctionCode } from "./function-code.ts";
 
@@ -48,10 +50,8 @@ export function writeModule<Code extends FunctionCode>(
     const global = module.globals[code.global];
     const name = functionSection(global, options);
     const alignment = Math.max(global.alignment, functionAlignment);
-    writer.enter(
-      { name, type: SectionType.ProgBits, flags: SectionFlag.Alloc | SectionFlag.Execute },
-      alignment,
-    );
+    const flags = SectionFlag.Alloc | SectionFlag.Execute;
+    writer.enter(retaining(global, { name, type: SectionType.ProgBits, flags }), alignment);
     writer.writeFunction(global, code);
   }
   for (const global of module.globals) {
@@ -59,7 +59,7 @@ export function writeModule<Code extends FunctionCode>(
     if (global.linkage === Linkage.Common) {
       writer.defineCommon(global, global.data.size);
     } else {
-      writer.enter(dataSection(global, global.data, options), global.alignment);
+      writer.enter(retaining(global, dataSection(global, global.data, options)), global.alignment);
       writer.startData(global, global.data.size);
       writeData(writer, global.data);
     }
@@ -67,6 +67,17 @@ export function writeModule<Code extends FunctionCode>(
   for (const global of module.globals) if (global.aliasOf !== NO_GLOBAL) writer.defineAlias(global);
   writeInitializers(module, writer, module.constructors, ".init_array", SectionType.InitArray);
   writeInitializers(module, writer, module.destructors, ".fini_array", SectionType.FiniArray);
+  if (options.flowProtection !== 0) writeProtectionNote(writer, options.flowProtection);
+}
+
+function retaining(global: Global, section: SectionChoice): SectionChoice {
+  if (!global.has(Attribute.Retained)) return section;
+  return { ...section, flags: section.flags | SectionFlag.Retain };
+}
+
+function writeProtectionNote<Code>(writer: ModuleWriter<Code>, features: number): void {
+  writer.enter({ name: PROPERTY_SECTION, type: SectionType.Note, flags: READ_ONLY }, 8);
+  writer.writeBytes(featureNote(features));
 }
 
 export function functionSection(global: Global, options: CodeOptions): string {

@@ -25,6 +25,7 @@ const FLAG_LETTERS: readonly (readonly [SectionFlag, string])[] = [
   [SectionFlag.Merge, "M"],
   [SectionFlag.Strings, "S"],
   [SectionFlag.Tls, "T"],
+  [SectionFlag.Retain, "R"],
 ];
 const SECTION_TYPES = new Map([
   [SectionType.NoBits, "nobits"],
@@ -79,7 +80,7 @@ export class TextWriter implements ModuleWriter<FunctionText> {
   }
 
   enter({ name, type, flags }: SectionChoice, alignment: number): void {
-    if (name !== this.section) {
+    if (name !== this.section || (flags & SectionFlag.Retain) !== 0) {
       const letters = FLAG_LETTERS.map(([flag, letter]) =>
         (flags & flag) !== 0 ? letter : "",
       ).join("");

@@ -10,7 +10,8 @@ const LACKING: readonly (readonly [RegExp, string])[] = [
   [/^-f(openmp|openacc)/, "OpenMP or OpenACC"],
   [/^(--?coverage|-fprofile-arcs|-ftest-coverage)$/, "coverage counting for gcov"],
   [/^-pg?$/, "profiling for gprof; use perf, or --write-profile"],
-  [/^-(fcf|mbranch)-protection/, "marks for the processor's checks of branches and returns"],
+  [/^-mbranch-protection/, "marks for AArch64's checks of branches and returns"],
+  [/^-m(avx512|amx|avxvnni|gfni|xop|fma4|sse4a|3dnow)/, "intrinsics for these instructions"],
   [/^-m(32|x32|16)$/, "32-bit x86"],
 ];
 const QUERY = /^(--help|--version|--?print-.+|-dump(machine|version|fullversion))$/;

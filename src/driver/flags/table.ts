@@ -1,7 +1,9 @@
 /** The flags of `quern cc`, `build` and `run` that do something, by how they take a value. */
+
 import { Placement, StackGuard } from "../../back/options.ts";
 import { MEMORY_MODES } from "../../ir/managed.ts";
 import { TlsModel } from "../../ir/module.ts";
+import { FlowProtection } from "../../object/properties.ts";
 import { QuernError } from "../../source/error.ts";
 import { TIER_NAMES, type TierOptions } from "../../vm/optimise/options.ts";
 import { chooseAddon } from "../addon.ts";
@@ -53,6 +55,12 @@ function placeCode(placement: Placement): Toggle {
   return (job, isOn) => setCode({ placement: isOn ? placement : Placement.FixedAddress })(job);
 }
 
+function protectFlow(job: Job, kind: string): void {
+  const { Branches, Returns } = FlowProtection;
+  const choices = { full: Branches | Returns, branch: Branches, return: Returns, none: 0 };
+  job.code.flowProtection = valueFrom("-fcf-protection", kind, choices);
+}
+
 function passToAssembler(job: Job, flag: string): void {
   if (flag.startsWith("-I")) job.directories.user.push(flag.slice(2));
   else if (/^--(no)?execstack$/.test(flag)) job.needsExecutableStack = flag === "--execstack";
@@ -91,6 +99,7 @@ export const SWITCHES: Record<string, Switch> = {
 
   "-fstack-protector-strong": set("stackGuard", StackGuard.Arrays),
   "-fstack-protector-all": set("stackGuard", StackGuard.All),
+  "-fcf-protection": (job) => protectFlow(job, "full"),
   "-mred-zone": setCode({ redZone: true }),
   "-mno-red-zone": setCode({ redZone: false }),
   "-ffast-math": (job) => Object.assign(job.lowering, { mathErrno: false }),
@@ -150,6 +159,7 @@ export const TOGGLES: Record<string, Toggle> = {
   "math-errno": (job, isOn) => Object.assign(job.lowering, { mathErrno: isOn }),
   common: (job, isOn) => Object.assign(job.lowering, { common: isOn }),
   "gnu89-inline": (job, isOn) => Object.assign(job, { gnu89Inline: isOn }),
+  "lax-vector-conversions": (job, isOn) => Object.assign(job, { hasLaxVectors: isOn }),
   "short-enums": (job, isOn) => Object.assign(job, { hasShortEnums: isOn }),
   "tree-loop-distribute-patterns": (job, isOn) =>
     Object.assign(job, { recognisesLoopIdioms: isOn }),
@@ -240,6 +250,7 @@ export const WITH_JOINED_VALUE: Record<string, Setter> = {
     const choices = ["default", "hidden", "protected", "internal"] as const;
     job.lowering.visibility = oneOf("-fvisibility", name, choices);
   },
+  "-fcf-protection=": protectFlow,
   "-ftls-model=": (job, name) => {
     job.code.tlsModel = valueFrom("-ftls-model", name, {
       "global-dynamic": TlsModel.GlobalDynamic,

@@ -86,6 +86,7 @@ const FLAGS: Readonly<Record<string, number>> = {
   _Noreturn: Attribute.NoReturn,
   packed: Attribute.Packed,
   pure: Attribute.Pure,
+  retain: Attribute.Retain,
   returns_twice: Attribute.ReturnsTwice,
   transparent_union: Attribute.TransparentUnion,
   unused: Attribute.Unused,
@@ -103,6 +104,7 @@ const WITH_ARGUMENTS =
 const HINTS =
   " access alloc_align alloc_size artificial assume_aligned cdecl cf_check designated_init error" +
   " externally_visible fastcall flatten format_arg gcc_struct hot indirect_return leaf" +
+  " nodirect_extern_access" +
   " no_icf no_instrument_function no_profile_instrument_function no_reorder" +
   " no_sanitize_coverage no_sanitize_thread" +
   " no_split_stack no_stack_limit nocf_check noclone nonnull nonstring noplt nothrow regparm" +
@@ -113,7 +115,7 @@ const HINTS =
 /** These change what a program does, so they are refused rather than ignored. */
 const UNSUPPORTED =
   " force_align_arg_pointer interrupt ms_hook_prologue ms_struct naked" +
-  " no_caller_saved_registers noinit patchable_function_entry persistent retain" +
+  " no_caller_saved_registers noinit patchable_function_entry persistent" +
   " scalar_storage_order zero_call_used_regs ";
 
 const STANDARD_VERSIONS: Readonly<Record<string, number>> = {

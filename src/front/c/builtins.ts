@@ -40,6 +40,21 @@ const MANY = 0xffff;
 export const BUILTIN_PREFIX = "__builtin_";
 const PLAIN = [""];
 
+const ATOMIC_UPDATES = {
+  add_fetch: 3,
+  and_fetch: 3,
+  fetch_add: 3,
+  fetch_and: 3,
+  fetch_nand: 3,
+  fetch_or: 3,
+  fetch_sub: 3,
+  fetch_xor: 3,
+  nand_fetch: 3,
+  or_fetch: 3,
+  sub_fetch: 3,
+  xor_fetch: 3,
+};
+
 const GROUPS: readonly Group[] = [
   {
     family: "syntax",
@@ -119,7 +134,7 @@ const GROUPS: readonly Group[] = [
   {
     family: "float",
     prefix: BUILTIN_PREFIX,
-    suffixes: ["", "f", "l", "f32", "f64", "f128", "f32x", "f64x", "q"],
+    suffixes: ["", "f", "l", "f16", "f32", "f64", "f128", "f32x", "f64x", "q"],
     stems: { copysign: 2, fabs: 1, huge_val: 0, inf: 0, nan: 1, nans: 1 },
   },
   {
@@ -161,6 +176,10 @@ const GROUPS: readonly Group[] = [
       cpu_init: 0,
       cpu_is: 1,
       cpu_supports: 1,
+      ia32_crc32di: 2,
+      ia32_crc32hi: 2,
+      ia32_crc32qi: 2,
+      ia32_crc32si: 2,
       ia32_lfence: 0,
       ia32_mfence: 0,
       ia32_pause: 0,
@@ -181,33 +200,28 @@ const GROUPS: readonly Group[] = [
     prefix: "__atomic_",
     suffixes: PLAIN,
     stems: {
-      add_fetch: 3,
+      ...ATOMIC_UPDATES,
       always_lock_free: 2,
-      and_fetch: 3,
       clear: 2,
       compare_exchange: 6,
       compare_exchange_n: 6,
       exchange: 4,
       exchange_n: 3,
-      fetch_add: 3,
-      fetch_and: 3,
-      fetch_nand: 3,
-      fetch_or: 3,
-      fetch_sub: 3,
-      fetch_xor: 3,
       is_lock_free: 2,
       load: 3,
       load_n: 2,
-      nand_fetch: 3,
-      or_fetch: 3,
       signal_fence: 1,
       store: 3,
       store_n: 3,
-      sub_fetch: 3,
       test_and_set: 2,
       thread_fence: 1,
-      xor_fetch: 3,
     },
+  },
+  {
+    family: "atomic",
+    prefix: "__atomic_",
+    suffixes: ["_1", "_2", "_4", "_8", "_16"],
+    stems: { ...ATOMIC_UPDATES, compare_exchange: 6, exchange: 3, load: 2, store: 3 },
   },
   {
     // Any further operands list variables to protect, and all variables are protected anyway.

@@ -3,7 +3,7 @@
  * program that calls one without declaring it gets its real type.
  *
  * A signature is a letter for the result and one for each parameter, then `.` if it is variadic:
- * `v` void, `i` int, `l` long, `L` long long, `z` size_t, `p` void *, `P` const void *,
+ * `v` void, `i` int, `u` unsigned, `l` long, `L` long long, `z` size_t, `p` void *, `P` const void *,
  * `s` char *, `S` const char *, `I` int *, `a` va_list, `D` long double; and in the mathematical
  * families, `T` for the floating type, `R` for a pointer to it and `C` for its complex type.
  */
@@ -13,7 +13,7 @@ export interface LibraryFunction {
   readonly header: string;
   readonly signature: string;
   /** The suffix that chose `T`. */
-  readonly precision: "" | "f" | "l";
+  readonly precision: string;
 }
 
 /** By header: groups that are separated by commas, each a signature and then its functions. */
@@ -30,11 +30,16 @@ const FUNCTIONS: Readonly<Record<string, string>> = {
   "stdio.h":
     "iS. printf scanf,ipS. fprintf fscanf,isS. sprintf,iszS. snprintf,iSS. sscanf," +
     "iSa vprintf vscanf,ipSa vfprintf vfscanf,isSa vsprintf,iszSa vsnprintf,iSSa vsscanf," +
-    "iS puts,ii putchar,iip putc fputc,iSp fputs fputs_unlocked,zPzzp fwrite fwrite_unlocked",
+    "iS puts,ii putchar,iip putc fputc,iSp fputs fputs_unlocked,zPzzp fwrite fwrite_unlocked," +
+    "iS. printf_unlocked,ipS. fprintf_unlocked,ii putchar_unlocked,iip putc_unlocked fputc_unlocked",
   "ctype.h":
     "ii isalnum isalpha isascii isblank iscntrl isdigit isgraph islower isprint ispunct isspace " +
     "isupper isxdigit toascii tolower toupper",
-  "unistd.h": "vi _exit,i fork",
+  "wctype.h":
+    "iu iswalnum iswalpha iswblank iswcntrl iswdigit iswgraph iswlower iswprint iswpunct " +
+    "iswspace iswupper iswxdigit,uu towlower towupper",
+  "fenv.h": "i fegetround,ii fesetround feclearexcept feraiseexcept fetestexcept",
+  "unistd.h": "vi _exit,i fork,iSS. execl execle execlp",
   "":
     "ppPzz __memcpy_chk __memmove_chk __mempcpy_chk,ppizz __memset_chk," +
     "ssSz __strcpy_chk __stpcpy_chk __strcat_chk,ssSzz __strncpy_chk __stpncpy_chk __strncat_chk," +
@@ -57,10 +62,14 @@ const FAMILIES: Readonly<Record<string, string>> = {
     "ctan ctanh",
 };
 
+/** As in GCC, only these are also known for the `_FloatN` types. */
+const SIZED_FAMILIES =
+  /^(ceil|floor|fma|fmax|fmin|nearbyint|rint|round|roundeven|sqrt|trunc)(f32x?|f64x?|f128)$/;
+
 function search(
   table: Readonly<Record<string, string>>,
   name: string,
-  precision: LibraryFunction["precision"],
+  precision: string,
 ): LibraryFunction | undefined {
   const word = ` ${name}`;
   for (const header in table) {
@@ -76,7 +85,7 @@ function search(
 
 export function findLibraryFunction(name: string): LibraryFunction | undefined {
   const found = search(FUNCTIONS, name, "") ?? search(FAMILIES, name, "");
-  const last = name.charAt(name.length - 1);
-  if (found !== undefined || (last !== "f" && last !== "l")) return found;
-  return search(FAMILIES, name.slice(0, -1), last);
+  if (found !== undefined) return found;
+  const suffix = /[fl]$/.exec(name)?.[0] ?? SIZED_FAMILIES.exec(name)?.[2];
+  return suffix === undefined ? undefined : search(FAMILIES, name.slice(0, -suffix.length), suffix);
 }

@@ -81,7 +81,7 @@ function prototypes() {
 }
 
 function argumentFor(name, parameter, index, immediate) {
-  const type = parameter.replace(/\b__(?!m\d)\w+\s*$/, "").trim();
+  const type = parameter.replace(/(?<=[\w*]\s*)\b__\w+\s*$/, "").trim();
   if (type === "void" || type === "") return [];
   if (type.endsWith("*")) return /gather/.test(name) ? "(void *)in" : "(void *)&memory";
   if (/__scale/.test(parameter)) return 4;
@@ -124,7 +124,7 @@ describeWith(["gcc"], "the intrinsics", () => {
     const source = program();
     const folder = scratchFolder();
     writeFileSync(join(folder, "all.c"), source);
-    runTool("gcc", [...FLAGS, "-w", "all.c"], { cwd: folder });
+    runTool("gcc", [...FLAGS, "-w", "-fmax-errors=5", "all.c"], { cwd: folder });
     const expected = runTool(join(folder, "a.out")).split("\n");
     expect(expected.length).toBeGreaterThan(600);
     for (const optimize of [0, 2]) {

@@ -2,6 +2,7 @@
 
 import type { Module } from "../../../ir/module.ts";
 import { sizeOf } from "../../../ir/types.ts";
+import { FlowProtection } from "../../../object/properties.ts";
 import type { Label } from "../../code-buffer.ts";
 import type { Marks } from "../../debug/marks.ts";
 import { declaredGlobal } from "../../legalise/routines.ts";
@@ -68,6 +69,8 @@ const MOVSLQ = named("movslq");
 const MOVABS = named("movabsq");
 const XORPS = named("xorps");
 const DATA16 = named("data16");
+const ENDBR = named("endbr64");
+const NOTRACK = named("notrack");
 const REX64 = named("rex64");
 /** Extend %eax or %rax into the upper half of a dividend. */
 const SPREAD_SIGN = named("cltd", "cqto");
@@ -116,6 +119,8 @@ export class FunctionEmitter {
       out.bind(label);
       return label;
     });
+    const landings = this.findLandings();
+    if (this.marksBranches) this.cursor.emit(ENDBR);
     for (let block = 0; block < allocation.blockCount; block++) {
       this.block = block;
       this.flags = NO_FLAGS;
@@ -125,12 +130,30 @@ export class FunctionEmitter {
       else if (loopTops[block] === LoopSize.Large) out.align(16, 10);
       out.bind(this.labels[block]);
       if (block > 0) marks?.reach(allocation.stepStart(block));
+      if (landings?.has(block)) this.cursor.emit(ENDBR);
       if (startsFrame) frame.emitPrologue();
       const end = allocation.stepEnd(block);
       for (let step = allocation.stepStart(block); step < end; step++) this.step(step);
     }
     this.emitTail();
     marks?.end();
+  }
+
+  private get marksBranches(): boolean {
+    return (this.cursor.options.flowProtection & FlowProtection.Branches) !== 0;
+  }
+
+  /** The blocks that a computed `goto` may reach, if they have to be marked. */
+  private findLandings(): Set<FinalBlock> | null {
+    const { allocation, code, plan } = this.cursor;
+    if (!this.marksBranches || plan.fn.labels.length === 0) return null;
+    const blocks = new Set<FinalBlock>();
+    for (const [instruction, first] of plan.firstEdges) {
+      if ((code.opcode(instruction) & 0xff) !== Shape.IndirectJump) continue;
+      for (let way = 0; way < plan.tables[code.payload(instruction, 3)].length; way++)
+        blocks.add(allocation.edgeTarget(first + way));
+    }
+    return blocks;
   }
 
   private findLoopTops(): Uint8Array {
@@ -507,6 +530,9 @@ export class FunctionEmitter {
     if (shape !== Shape.Call) frame.resume();
     else if (cursor.name !== 0)
       emitFrameMap(cursor, cursor.plan.safepoints[cursor.name - 1], this.emitWord);
+    // The second return of `setjmp` is an indirect jump.
+    if (shape === Shape.Call && cursor.plan.fn.callsReturnsTwice && this.marksBranches)
+      cursor.emit(ENDBR);
     for (let index = 0; shape === Shape.Call && index < x87Results; index++) {
       popX87(cursor, RegisterClass.Xmm + index);
     }
@@ -524,6 +550,7 @@ export class FunctionEmitter {
     cursor.emit(LEA + Size.Quad, out.labelMemory(label), table);
     cursor.emit(MOVSLQ, out.memory(table, 0, index, 4), target);
     cursor.emit(ADD + Size.Quad, table, target);
+    if (this.marksBranches) cursor.emit(NOTRACK);
     cursor.emit(JMP, target);
   }
 

@@ -118,9 +118,9 @@ function convertUnlike(checker: Checker, value: Expr, type: Type, purpose: Purpo
     // A comparison's mask may stand for any vector of integers of its size.
     const areIntegers = isInteger(from.base) && isInteger(type.base);
     const isMask = value.kind >= ExprKind.Equal && value.kind <= ExprKind.GreaterEqual;
-    if (from.size === type.size && areIntegers && (isMask || from.length === type.length)) {
-      return convert(value, type);
-    }
+    const isLax = checker.options.laxVectors === true;
+    const fits = areIntegers && (isMask || isLax || from.length === type.length);
+    if (from.size === type.size && fits) return convert(value, type);
   }
   if (type.kind !== TypeKind.Void && compatibleUnqualified(from, type)) return value;
   if (type.isTransparent && purpose === Purpose.Passing) {

@@ -1,4 +1,5 @@
 /** Checks function calls and converts their arguments (C17 6.5.2.2). */
+
 import { findBuiltin } from "../builtins.ts";
 import { callExpr, globalExpr, unaryExpr } from "../tree/build.ts";
 import { Declared, type Global } from "../tree/declarations.ts";
@@ -13,6 +14,7 @@ import type { Checker } from "./checker.ts";
 import { argumentType, isInvalid, promotedType, rvalue } from "./conversions.ts";
 import { convert } from "./fold.ts";
 import { libraryGlobal, libraryType } from "./library.ts";
+import { checkPassing, isShared } from "./passing.ts";
 
 export function reportArgumentCount(
   checker: Checker,
@@ -49,7 +51,10 @@ function callThrough(checker: Checker, callee: Expr, operands: Expr[], position:
       checker.diagnostics.note(global.position, `'${global.name}' is declared here`);
     return invalid;
   }
+  const isExternal = isShared(directCallee(callee));
+  checkPassing(checker, type.base, isExternal, position);
   for (let index = 0; index < given; index++) {
+    checkPassing(checker, operands[index].type, isExternal, position);
     operands[index] =
       index < parameters.length
         ? convertAsIfAssigned(checker, operands[index], parameters[index], Purpose.Passing)

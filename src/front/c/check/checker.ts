@@ -35,6 +35,10 @@ export interface CheckOptions {
   readonly disabledBuiltins?: readonly string[];
   /** `-fshort-enums` */
   readonly shortEnums?: boolean;
+  /** `-flax-vector-conversions` */
+  readonly laxVectors?: boolean;
+  /** `-mavx`, under which other compilers pass 256-bit vectors in registers. */
+  readonly hasAvx?: boolean;
   /** Keep what attributes promise about pointers, as the analyses in `src/check` need. */
   readonly readsContracts?: boolean;
   readonly observer?: Observer;

@@ -152,7 +152,8 @@ export function realType(type: Type): Type {
 export function commonType(types: TypeTable, left: Type, right: Type): Type {
   if (left === right) return left;
   if (left.kind === TypeKind.Complex || right.kind === TypeKind.Complex) {
-    return types.complexOf(commonType(types, realType(left), realType(right)));
+    const part = commonType(types, realType(left), realType(right));
+    return types.complexOf(part === types.float16 ? types.float : part);
   }
   if (left.kind !== right.kind) return left.kind === TypeKind.Float ? left : right;
   const higher = left.rank >= right.rank ? left : right;

@@ -7,6 +7,7 @@ import { quoteType } from "../types/spell.ts";
 import { isBitInt } from "../types/table.ts";
 import {
   isComplete,
+  isHalf,
   isInteger,
   isRecord,
   Qualifier,
@@ -41,7 +42,7 @@ export function checkQualifiers(
     }
   }
   const isArrayOrFunction = type.kind === TypeKind.Array || type.kind === TypeKind.Function;
-  if (isArrayOrFunction && (qualifiers & Qualifier.Atomic) !== 0) {
+  if ((isArrayOrFunction || isHalf(type)) && (qualifiers & Qualifier.Atomic) !== 0) {
     return checker.typeError(position, `_Atomic cannot be applied to ${quoteType(type)}`);
   }
   return type.kind === TypeKind.Function ? type : qualified(type, qualifiers);
@@ -121,7 +122,7 @@ export function checkVectorSize(
 ): Type {
   if (element.kind === TypeKind.Error) return element;
   const isLane = element.kind === TypeKind.Integer || element.kind === TypeKind.Float;
-  if (!isLane || element.size === UNKNOWN || isBitInt(element)) {
+  if (!isLane || element.size === UNKNOWN || isBitInt(element) || isHalf(element)) {
     return checker.typeError(position, `invalid vector element type ${quoteType(element)}`);
   }
   const lanes = size / element.size;

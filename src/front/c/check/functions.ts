@@ -1,4 +1,5 @@
 /** Checks function definitions, old-style ones too, and the statements that depend on them. */
+
 import { integerExpr, localExpr } from "../tree/build.ts";
 import {
   Attribute,
@@ -20,6 +21,7 @@ import { type Declarer, declareLinked, markDefined, Storage } from "./declaratio
 import { convert } from "./fold.ts";
 import type { FunctionBody } from "./function-body.ts";
 import { declareNested, findNested } from "./nested-functions.ts";
+import { checkPassing, isShared } from "./passing.ts";
 import { isVariableRecord, refuseVariableRecord } from "./variable-records.ts";
 
 export function usesGnuInline(checker: Checker, global: Global): boolean {
@@ -74,6 +76,8 @@ export function declareDefinition(
     return nested;
   }
   const global = declareLinked(checker, declarer, true);
+  for (const passed of [type.base, ...type.parameters])
+    checkPassing(checker, passed, isShared(global), position);
   const isExternInline = storage === Storage.Extern && (attributes.flags & Attribute.Inline) !== 0;
   const wasExternInline = (global.declared & Declared.DefinedExternInline) !== 0;
   // In GNU C, an `extern inline` body is a stand-in that a real definition may replace.

@@ -19,6 +19,8 @@ function typeOfLetter(checker: Checker, letter: string, float: Type): Type {
   switch (letter) {
     case "i":
       return types.int;
+    case "u":
+      return types.unsigned;
     case "l":
       return types.long;
     case "L":

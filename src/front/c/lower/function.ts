@@ -1,4 +1,5 @@
 /** Lowers one function definition: its parameters, its body and its computed gotos. */
+
 import { Func } from "../../../ir/function.ts";
 import { ENTRY, NO_BLOCK, NO_VALUE } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
@@ -11,6 +12,7 @@ import { placeAt, store } from "./memory/places.ts";
 import { connectClosures, hasChain, openLandings, withChain } from "./nested.ts";
 import { isInMemory } from "./types.ts";
 import type { UnitContext } from "./unit-context.ts";
+import { asReceived } from "./values/halves.ts";
 
 /** Aggregate parameters up to this size move to a slot, which the optimiser can break up. */
 const LARGEST_COPIED_PARAMETER = 32;
@@ -67,7 +69,7 @@ function receiveParameters(context: Context, global: Global, parameters: readonl
     if (isInMemory(type) && !mayBreakUp && local.align <= type.plain.align) {
       frame.bind(local, value);
     } else {
-      store(context, placeAt(type, frame.addressOf(local)), value);
+      store(context, placeAt(type, frame.addressOf(local)), asReceived(context, value, type));
     }
   }
   connectClosures(context, global, chain);

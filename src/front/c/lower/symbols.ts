@@ -56,6 +56,7 @@ export function declareSymbol(module: Module, global: Global, options: LowerOpti
   symbol.alignment = alignmentOf(global);
   symbol.attributes = isFunction ? functionAttributes(global, options) : dataAttributes(global);
   if ((global.attributes & CAttribute.Used) !== 0) symbol.attributes |= Attribute.Used;
+  if ((global.attributes & CAttribute.Retain) !== 0) symbol.attributes |= Attribute.Retained;
   if (global.tlsModel !== null) symbol.tlsModel = TLS_MODELS[global.tlsModel];
   if (global.isExternal) {
     const implied = isDefinedHere(global) ? options.visibility : "default";

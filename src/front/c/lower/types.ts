@@ -10,7 +10,13 @@ export const VECTOR_SIZE = 16;
 /** The System V ABI aligns array variables of this size to it, and other compilers rely on that. */
 const ARRAY_ALIGNMENT = 16;
 
-const FLOAT_TYPES = { f32: Type.F32, f64: Type.F64, f80: Type.F80, f128: Type.F128 } as const;
+const FLOAT_TYPES = {
+  f16: Type.F32,
+  f32: Type.F32,
+  f64: Type.F64,
+  f80: Type.F80,
+  f128: Type.F128,
+} as const;
 
 /** The type of the IR value that stands for a C value. */
 export function irType(type: CType): Type {

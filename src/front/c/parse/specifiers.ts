@@ -113,6 +113,8 @@ function keywordType(types: TypeTable, kind: TokenKind): Type | null {
       return types.bool;
     case TokenKind.Int128:
       return types.int128;
+    case TokenKind.Float16:
+      return types.float16;
     case TokenKind.Float32:
       return types.float32;
     case TokenKind.Float64:
@@ -144,7 +146,6 @@ export function startsSpecifiers(parser: Parser, ahead = 0): boolean {
     case TokenKind.Auto:
     case TokenKind.AutoType:
     case TokenKind.Constexpr:
-    case TokenKind.Float16:
     case TokenKind.Inline:
     case TokenKind.Noreturn:
     case TokenKind.ThreadLocal:
@@ -254,7 +255,7 @@ function combine(types: TypeTable, core: Type | null, words: number): Type | nul
     const rest = words & ~Word.Complex;
     const part = rest === 0 ? (core ?? types.double) : combine(types, core, rest);
     const isNumber = part?.kind === TypeKind.Float || part?.kind === TypeKind.Integer;
-    return isNumber ? types.complexOf(part) : null;
+    return isNumber && part !== types.float16 ? types.complexOf(part) : null;
   }
   if (core === types.double) return words === Word.Long ? types.longDouble : null;
   const sign = words & SIGNS;
@@ -406,9 +407,6 @@ class SpecifierReader {
         return this.addFlags(Attribute.NoReturn);
       case TokenKind.Constexpr:
         return this.addFlags(Attribute.Constexpr);
-      case TokenKind.Float16:
-        this.setCore(checker.typeError(position, "'_Float16' is not supported"), position);
-        break;
       case TokenKind.AutoType:
         this.setCore(checker.types.int, position, "inferred");
         break;

@@ -79,6 +79,7 @@ export enum Attribute {
   /** Its body passes on its own variable arguments, which only inlining could do. */
   ForwardsArguments = 1 << 28,
   NoDiscard = 1 << 29,
+  Retain = 1 << 30,
 }
 
 export type Visibility = "default" | "hidden" | "protected" | "internal";

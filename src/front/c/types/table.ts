@@ -30,7 +30,11 @@ function integerType(name: string, size: number, isSigned: boolean, seniority = 
 }
 
 function floatType(name: string, format: FloatFormat, rank: number): Type {
-  const type = basicType(TypeKind.Float, name, { f32: 4, f64: 8, f80: 16, f128: 16 }[format]);
+  const type = basicType(
+    TypeKind.Float,
+    name,
+    { f16: 2, f32: 4, f64: 8, f80: 16, f128: 16 }[format],
+  );
   type.isSigned = true;
   type.format = format;
   type.rank = rank;
@@ -58,6 +62,7 @@ export class TypeTable {
   readonly unsignedLongLong = integerType("unsigned long long", 8, false, 2);
   readonly int128 = integerType("__int128", 16, true);
   readonly unsignedInt128 = integerType("unsigned __int128", 16, false);
+  readonly float16 = floatType("_Float16", "f16", 0);
   readonly float = floatType("float", "f32", 1);
   readonly float32 = floatType("_Float32", "f32", 2);
   readonly float32x = floatType("_Float32x", "f64", 3);
@@ -199,7 +204,14 @@ export class TypeTable {
       case "q":
         return this.float128;
     }
-    const named = [this.float32, this.float64, this.float128, this.float32x, this.float64x];
+    const named = [
+      this.float16,
+      this.float32,
+      this.float64,
+      this.float128,
+      this.float32x,
+      this.float64x,
+    ];
     return named.find((type) => type.name.replace("_Float", "f") === suffix);
   }
 

@@ -158,6 +158,10 @@ export function isReal(type: Type): boolean {
   return type.kind <= TypeKind.Float;
 }
 
+export function isHalf(type: Type): boolean {
+  return type.size === 2 && type.kind === TypeKind.Float;
+}
+
 export function isArithmetic(type: Type): boolean {
   return type.kind <= TypeKind.Complex;
 }

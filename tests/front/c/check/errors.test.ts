@@ -85,7 +85,9 @@ test.each([
   ["__attribute__((naked)) void f(void) {}", "naked"],
   ['__attribute__((optimize("trapv"))) void f(void) {}', "-ftrapv"],
   ['register long sp __asm__("rsp");', "global register variables"],
-  ["_Float16 half;", "_Float16"],
+  ["struct pair { _Float16 x, y; }; void f(struct pair p) {}", "holds a '_Float16', by value"],
+  ["typedef _Float16 halves __attribute__((vector_size(16)));", "invalid vector element type"],
+  ["_Atomic _Float16 half;", "_Atomic cannot be applied"],
   ["void f(void) { __builtin_apply_args(); }", "__builtin_apply_args"],
 ])("refuses by name: %s", (source, name) => {
   expectOneError(source, name);

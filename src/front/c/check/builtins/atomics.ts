@@ -186,23 +186,32 @@ function checkScalar(call: Expansion): Expr {
   const found = scalarCell(call);
   if (found === null) return call.checker.invalid(call.position);
   const { cell, type } = found;
-  if (call.stem === "compare_exchange_n")
-    return compareAndUpdate(call, cell, operandAs(call, 2, type));
+  const stem = call.stem.replace(/_n$/, "");
+  if (stem === "compare_exchange") return compareAndUpdate(call, cell, operandAs(call, 2, type));
   const order = orderOf(call, call.operands.length - 1);
-  switch (call.stem) {
-    case "load_n":
+  switch (stem) {
+    case "load":
       return convert(cell.load(order), type);
-    case "store_n":
+    case "store":
       return cell.write(Builtin.AtomicStore, operandAs(call, 1, type), order);
-    case "exchange_n":
+    case "exchange":
       return convert(cell.write(Builtin.AtomicExchange, operandAs(call, 1, type), order), type);
     default:
       return readModifyWrite(call, cell, type, order);
   }
 }
 
+/** A form such as `__atomic_load_4` is `__atomic_load_n` on an unsigned integer of that size. */
+function checkSized(call: Expansion): Expr {
+  const { types, operands } = call;
+  const word = types.integerOfSize(Number(call.suffix.slice(1)), false) ?? types.error;
+  operands[0] = convert(call.passed(0, call.readOnlyPointer), types.pointerTo(word));
+  return checkScalar(call);
+}
+
 export function checkAtomic(call: Expansion): Expr {
   const { types, stem } = call;
+  if (call.suffix !== "") return checkSized(call);
   switch (stem) {
     case "thread_fence":
       return call.node(Builtin.AtomicThreadFence, types.void, call.integer(orderOf(call, 0)));

@@ -11,7 +11,7 @@ import { decodeText } from "../../../../source/text.ts";
 import { binaryExpr, floatExpr } from "../../tree/build.ts";
 import { Builtin } from "../../tree/builtin.ts";
 import { type ComparisonKind, type Expr, ExprKind } from "../../tree/expressions.ts";
-import { isInteger, isReal, type Type, TypeKind } from "../../types/type.ts";
+import { isHalf, isInteger, isReal, type Type, TypeKind } from "../../types/type.ts";
 import { checkComplexPart } from "../access.ts";
 import { callLibrary, checkCall } from "../calls.ts";
 import { commonType, commonTypeOf, realType } from "../conversions.ts";
@@ -139,7 +139,8 @@ function makeComplex(call: Expansion): Expr {
   const real = call.value(0);
   const imaginary = call.value(1);
   const type = real.type.plain;
-  if (type.kind !== TypeKind.Float) return call.reject(0, "a floating value");
+  if (type.kind !== TypeKind.Float || isHalf(type))
+    return call.reject(0, "a floating value that has a complex type");
   if (imaginary.type.plain !== type) return call.reject(1, "of the same type as the first");
   return binaryExpr(
     ExprKind.MakeComplex,
@@ -213,7 +214,7 @@ export function checkFloatBuiltin(call: Expansion): Expr {
       return checkComplexPart(checker, whole, call.stem === "cimag", position);
     }
     case "powi": {
-      const mode = { f32: "sf", f64: "df", f80: "xf", f128: "tf" }[type.format];
+      const mode = { f16: "hf", f32: "sf", f64: "df", f80: "xf", f128: "tf" }[type.format];
       const signature = types.functionOf(type, [type, types.int]);
       return callLibrary(checker, `__powi${mode}2`, signature, call.operands, position);
     }

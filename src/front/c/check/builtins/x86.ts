@@ -50,6 +50,7 @@ function instruction(
   outputs: AsmOperand[],
   value: Expr | null,
   clobbers: readonly string[] = ["memory"],
+  inputs: AsmOperand[] = [],
 ): Expr {
   const { position } = call;
   const asm: Statement = {
@@ -59,7 +60,7 @@ function instruction(
     isBasic: false,
     isVolatile: true,
     outputs,
-    inputs: [],
+    inputs,
     clobbers,
     labels: [],
   };
@@ -75,6 +76,22 @@ function readTimeStamp(call: Expansion): Expr {
   });
   const high = call.binary(ExprKind.ShiftLeft, outputs[1].expr, call.integer(32));
   return instruction(call, "rdtsc", outputs, call.binary(ExprKind.Or, high, outputs[0].expr));
+}
+
+function updateChecksum(call: Expansion): Expr {
+  const { checker, types, position } = call;
+  const mode = "qhsd".indexOf(call.stem.charAt(call.stem.length - 2));
+  const data = [types.unsignedChar, types.unsignedShort, types.unsigned, types.unsignedLongLong][
+    mode
+  ];
+  const type = data.size === 8 ? data : types.unsigned;
+  const expr = localExpr(checker.addLocal("", position, type), position);
+  const inputs = [
+    { name: "", constraint: "0", expr: call.passed(0, type) },
+    { name: "", constraint: "r", expr: call.passed(1, data) },
+  ];
+  const output = { name: "", constraint: "=r", expr };
+  return instruction(call, `crc32${"bwlq"[mode]} %2, %0`, [output], expr, [], inputs);
 }
 
 export function checkX86Builtin(call: Expansion): Expr {
@@ -104,6 +121,7 @@ export function checkX86Builtin(call: Expansion): Expr {
     case "ia32_rdtsc":
       return readTimeStamp(call);
     default:
+      if (stem.startsWith("ia32_crc32")) return updateChecksum(call);
       return instruction(call, stem.replace("ia32_", ""), [], null);
   }
 }

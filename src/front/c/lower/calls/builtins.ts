@@ -1,4 +1,5 @@
 /** Lowers the built-in operations that the checker leaves in the tree. */
+
 import { NO_VALUE, type Value } from "../../../../ir/ids.ts";
 import { Op } from "../../../../ir/ops.ts";
 import { bitWidth, integerOfSize, Type } from "../../../../ir/types.ts";
@@ -8,6 +9,7 @@ import type { Context } from "../context.ts";
 import { lowerAtomicBuiltin } from "../memory/atomics.ts";
 import { allocateStack } from "../memory/variables.ts";
 import { lowerValue, temporaryIfInMemory } from "../values/expressions.ts";
+import { asReceived } from "../values/halves.ts";
 import { lowerShuffle, lowerVectorConversion } from "../values/vectors.ts";
 import { lowerOverflow } from "./overflow.ts";
 
@@ -35,7 +37,7 @@ function applyBuiltin(context: Context, expr: BuiltinExpr, values: readonly Valu
       const destination = temporaryIfInMemory(context, expr);
       const signature = context.unit.signatures.describe(expr.type, []);
       const value = builder.vaArg(first, signature, destination);
-      return destination === NO_VALUE ? value : destination;
+      return destination === NO_VALUE ? asReceived(context, value, expr.type) : destination;
     }
     case Builtin.VaCopy:
       return builder.copy(first, second, VA_LIST_WORDS[fn.target.vaList] * fn.target.pointerSize);

@@ -1,4 +1,5 @@
 /** Lowers calls. Arguments are evaluated from left to right, and then the callee. */
+
 import { NO_VALUE, type Value } from "../../../../ir/ids.ts";
 import { Attribute } from "../../../../ir/module.ts";
 import { Op, TailCall } from "../../../../ir/ops.ts";
@@ -12,6 +13,7 @@ import { TypeKind } from "../../types/type.ts";
 import type { Context } from "../context.ts";
 import { chainOf, hasChain, withChain } from "../nested.ts";
 import { lowerValue } from "../values/expressions.ts";
+import { asPassed, asReceived } from "../values/halves.ts";
 import { expandLibraryCall } from "./library-calls.ts";
 import { isSpeltAsBuiltin } from "./library-effects.ts";
 import { narrowRounding } from "./replacing.ts";
@@ -32,7 +34,8 @@ export function lowerCall(
     throw new QuernError(`cannot perform a 'musttail' call: ${reason}`, call.position);
   }
   if (isChained) values.push(chainOf(context, global));
-  for (const operand of call.operands) values.push(lowerValue(context, operand));
+  for (const operand of call.operands)
+    values.push(asPassed(context, lowerValue(context, operand), operand.type));
   const attributes = global === null ? 0 : context.unit.symbolOf(global).attributes;
   builder.position = call.position;
   if (global !== null && tail === TailCall.No && !isChained) {
@@ -51,7 +54,8 @@ export function lowerCall(
   else if ((attributes & Attribute.NoReturn) !== 0) context.flow.halt(Op.Unreachable);
   if ((attributes & Attribute.ReturnsTwice) !== 0) fn.callsReturnsTwice = true;
   if (destination !== NO_VALUE) return destination;
-  return call.type.kind === TypeKind.Void ? NO_VALUE : inst;
+  if (call.type.kind === TypeKind.Void) return NO_VALUE;
+  return tail === TailCall.No ? asReceived(context, inst, call.type) : inst;
 }
 
 /** Calls a routine of the support library that takes and returns scalars. */

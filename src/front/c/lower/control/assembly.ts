@@ -2,6 +2,7 @@
  * Lowers `asm` statements. An operand is a value wherever its constraint allows one, and otherwise
  * an address; what the letters mean beyond that is for the back end.
  */
+
 import type { Value } from "../../../../ir/ids.ts";
 import { type AssemblyOperand, allowsOnlyMemory } from "../../../../ir/inline-assembly.ts";
 import { integerOfSize, Type } from "../../../../ir/types.ts";
@@ -12,6 +13,7 @@ import type { Context } from "../context.ts";
 import { addressOf, load, lowerPlace, type Place, store } from "../memory/places.ts";
 import { irType, isInMemory, isPowerOfTwo } from "../types.ts";
 import { lowerValue } from "../values/expressions.ts";
+import { asPassed, asReceived } from "../values/halves.ts";
 import { goTo } from "./jumps.ts";
 
 const ALLOWS_MEMORY = /[moVg]/;
@@ -79,12 +81,13 @@ function registerOf(expr: Expr): string {
 }
 
 function toRegister(context: Context, value: Value, type: CType): Value {
-  return isInMemory(type) ? context.builder.load(typeOf(type), value) : value;
+  if (isInMemory(type)) return context.builder.load(typeOf(type), value);
+  return asPassed(context, value, type);
 }
 
 function storeOutput(context: Context, place: Place, value: Value): void {
   if (isInMemory(place.type)) context.builder.store(place.base, value, place.offset, place.access);
-  else store(context, place, value);
+  else store(context, place, asReceived(context, value, place.type));
 }
 
 function followLabels(context: Context, statement: AsmStatement, taken: Value): void {

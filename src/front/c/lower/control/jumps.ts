@@ -1,4 +1,5 @@
 /** Labels, `goto`, `break`, `continue` and `return`, with the cleanups of the scopes they leave. */
+
 import { NO_BLOCK, NO_VALUE, type Value } from "../../../../ir/ids.ts";
 import { TailCall } from "../../../../ir/ops.ts";
 import { resultTypes } from "../../../../ir/signature.ts";
@@ -11,6 +12,7 @@ import { lowerCall } from "../calls/calls.ts";
 import type { Context } from "../context.ts";
 import { runCleanups } from "../memory/variables.ts";
 import { lowerInto, lowerValue } from "../values/expressions.ts";
+import { asPassed } from "../values/halves.ts";
 import type { Exit } from "./targets.ts";
 
 export function placeLabel(context: Context, label: Label): void {
@@ -45,7 +47,8 @@ export function lowerReturn(context: Context, statement: ReturnStatement): void 
   let result = NO_VALUE;
   if (value !== null) {
     if (statement.isMustTail) result = lowerTailCall(context, value);
-    else if (resultAddress === NO_VALUE) result = lowerValue(context, value);
+    else if (resultAddress === NO_VALUE)
+      result = asPassed(context, lowerValue(context, value), value.type);
     else lowerInto(context, value, resultAddress);
   }
   runCleanups(context, null);

@@ -1,4 +1,5 @@
 /** Lvalues: working out where an object is, and reading and writing it as its type requires. */
+
 import { Access } from "../../../../ir/access.ts";
 import { NO_VALUE, type Value } from "../../../../ir/ids.ts";
 import { Type } from "../../../../ir/types.ts";
@@ -8,6 +9,7 @@ import {
   type BitField,
   type Type as CType,
   isAtomic,
+  isHalf,
   TypeKind,
   UNKNOWN,
 } from "../../types/type.ts";
@@ -16,6 +18,7 @@ import { hasChain, trampolineOf } from "../nested.ts";
 import { irType, isInMemory } from "../types.ts";
 import { scaleIndex } from "../values/arithmetic.ts";
 import { lowerValue } from "../values/expressions.ts";
+import { halfFromBits, halfToBits } from "../values/halves.ts";
 import { volatilityOf } from "./aliasing.ts";
 import { loadAtomic, storeAtomic } from "./atomics.ts";
 import { loadBitField, storeBitField } from "./bit-fields.ts";
@@ -137,7 +140,7 @@ function locateElement(context: Context, type: CType, place: Place, index: Expr)
 export function spill(context: Context, value: Value, type: CType): Value {
   if (isInMemory(type)) return value;
   const address = context.frame.temporaryFor(type);
-  context.builder.store(address, value);
+  context.builder.store(address, isHalf(type) ? halfToBits(context, value) : value);
   return address;
 }
 
@@ -148,6 +151,7 @@ export function load(context: Context, place: Place): Value {
   if (bitField !== null) return loadBitField(builder, place, bitField);
   if (type.kind === TypeKind.Void) return NO_VALUE;
   if (isAtomic(type) && type.kind !== TypeKind.Array) return loadAtomic(context, place);
+  if (isHalf(type)) return halfFromBits(context, builder.load(Type.I16, base, offset, access));
   if (!isInMemory(type)) return builder.load(irType(type), base, offset, access);
   const address = addressOf(context, place);
   if ((access & Access.Volatile) === 0 || type.size <= 0) return address;
@@ -161,6 +165,8 @@ export function store(context: Context, place: Place, value: Value): void {
   const { type, access, bitField } = place;
   if (bitField !== null) storeBitField(builder, place, bitField, value);
   else if (isAtomic(type) && type.kind !== TypeKind.Array) storeAtomic(context, place, value);
+  else if (isHalf(type))
+    builder.store(place.base, halfToBits(context, value), place.offset, access);
   else if (!isInMemory(type)) builder.store(place.base, value, place.offset, access);
   else if (type.size > 0) builder.copy(addressOf(context, place), value, type.size, access);
 }

@@ -1,7 +1,8 @@
 /** Assignment, simple and compound. The right side is evaluated first, so less is live across it. */
+
 import { NO_VALUE, type Value } from "../../../../ir/ids.ts";
 import type { BinaryExpr, UpdateExpr } from "../../tree/expressions.ts";
-import { isAtomic } from "../../types/type.ts";
+import { isAtomic, isHalf } from "../../types/type.ts";
 import type { Context } from "../context.ts";
 import { updateAtomic } from "../memory/atomics.ts";
 import { extractBits } from "../memory/bit-fields.ts";
@@ -10,6 +11,7 @@ import { isInMemory } from "../types.ts";
 import { applyBinary } from "./arithmetic.ts";
 import { convert } from "./conversions.ts";
 import { lowerValue } from "./expressions.ts";
+import { roundToHalf } from "./halves.ts";
 import { storeLane } from "./vectors.ts";
 
 export function lowerAssignment(context: Context, expr: BinaryExpr, isUsed: boolean): Value {
@@ -52,6 +54,6 @@ export function updatedValue(
 }
 
 function valueAsStored(context: Context, { bitField, type }: Place, value: Value): Value {
-  if (bitField === null) return value;
+  if (bitField === null) return isHalf(type) ? roundToHalf(context, value) : value;
   return extractBits(context.builder, value, 0, bitField.width, type.isSigned);
 }

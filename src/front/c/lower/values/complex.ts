@@ -11,7 +11,7 @@ import { irType } from "../types.ts";
 import { scalarBinary, scalarUnary } from "./arithmetic.ts";
 
 /** How the names of the support library's routines spell each format. */
-const MODES = { f32: "sc", f64: "dc", f80: "xc", f128: "tc" } as const;
+const MODES = { f16: "hc", f32: "sc", f64: "dc", f80: "xc", f128: "tc" } as const;
 
 /** The operands `a + bi` and `c + di`, of which `b` or `d` may be `NO_VALUE`. */
 type Parts = readonly [a: Value, b: Value, c: Value, d: Value];

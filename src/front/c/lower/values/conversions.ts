@@ -1,15 +1,18 @@
 /** Conversions between C's types. */
+
 import type { Value } from "../../../../ir/ids.ts";
 import { Op } from "../../../../ir/ops.ts";
 import { Type } from "../../../../ir/types.ts";
-import { type Type as CType, TypeKind } from "../../types/type.ts";
+import { type Type as CType, isHalf, TypeKind } from "../../types/type.ts";
 import type { Context } from "../context.ts";
 import { extractBits } from "../memory/bit-fields.ts";
 import { irType } from "../types.ts";
 import { imaginaryPart, makeComplex, realPart } from "./complex.ts";
+import { roundToHalf } from "./halves.ts";
 import { reinterpret, splat } from "./vectors.ts";
 
 export function convert(context: Context, value: Value, from: CType, to: CType): Value {
+  if (isHalf(to)) return toHalf(context, value, from);
   if (from.plain === to.plain || to.kind > TypeKind.Vector) return value;
   if (to.kind === TypeKind.Vector && from.plain === to.base.plain) return splat(context, value, to);
   if (to.kind === TypeKind.Vector || from.kind === TypeKind.Vector) {
@@ -23,6 +26,15 @@ export function convert(context: Context, value: Value, from: CType, to: CType):
     return convert(context, realPart(context, value, from), from.base, to);
   }
   return convertScalar(context, value, from, to);
+}
+
+/** An integer that `float` has to round is far beyond the range of the result. */
+function toHalf(context: Context, value: Value, from: CType): Value {
+  const part = from.kind === TypeKind.Complex ? from.base : from;
+  const real = realPart(context, value, from);
+  if (part.kind === TypeKind.Float) return roundToHalf(context, real);
+  const op = part.isSigned ? Op.SignedToFloat : Op.UnsignedToFloat;
+  return roundToHalf(context, context.builder.convert(op, Type.F32, real));
 }
 
 function toComplex(context: Context, value: Value, from: CType, to: CType): Value {

@@ -1,7 +1,8 @@
 /** Lowers expressions: for their value, for their effects alone, or into given memory. */
 import type { Func } from "../../../../ir/function.ts";
 import { NO_VALUE, type Value } from "../../../../ir/ids.ts";
-import type { Type } from "../../../../ir/types.ts";
+import { floatConvert } from "../../../../ir/softfloat.ts";
+import { Type } from "../../../../ir/types.ts";
 import {
   type BinaryExpr,
   type Expr,
@@ -10,7 +11,7 @@ import {
   isBinaryOperator,
   type UnaryExpr,
 } from "../../tree/expressions.ts";
-import { TypeKind } from "../../types/type.ts";
+import { isHalf, TypeKind } from "../../types/type.ts";
 import { lowerBuiltin } from "../calls/builtins.ts";
 import { lowerCall } from "../calls/calls.ts";
 import { simplifyPrinting } from "../calls/printing.ts";
@@ -42,6 +43,8 @@ export function lowerValue(context: Context, expr: Expr): Value {
     case ExprKind.Integer:
       return integerConstant(context.fn, irType(expr.type), expr.value);
     case ExprKind.Float:
+      if (isHalf(expr.type))
+        return context.fn.fromBits(Type.F32, floatConvert("f16", "f32", expr.bits));
       return context.fn.fromBits(irType(expr.type), expr.bits);
     case ExprKind.LabelAddress:
       return context.fn.globalAddress(context.unit.requireLabel(expr.label));

@@ -1,0 +1,22 @@
+/** The note by which x86-64 code says that it is fit for the processor's checks of control flow. */
+
+export const PROPERTY_SECTION = ".note.gnu.property";
+
+/** The bits of the property, and of `__CET__`. */
+export enum FlowProtection {
+  /** Every target of an indirect jump or call starts with `endbr64`. */
+  Branches = 1,
+  /** Every return goes to where its call came from, as a shadow stack requires. */
+  Returns = 2,
+}
+
+const GNU = 0x00554e47;
+const NOTE_TYPE = 5;
+const X86_FEATURES = 0xc0000002;
+
+export function featureNote(features: number): Uint8Array {
+  const words = [4, 16, NOTE_TYPE, GNU, X86_FEATURES, 4, features, 0];
+  const view = new DataView(new ArrayBuffer(words.length * 4));
+  for (const [index, word] of words.entries()) view.setUint32(index * 4, word, true);
+  return new Uint8Array(view.buffer);
+}

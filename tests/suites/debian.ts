@@ -1,0 +1,86 @@
+// Debian source packages that nothing in Quern was written for, each built unedited and tested
+// through its own build system. Half are given the flags that Debian builds with.
+
+import { type Project, partsNamed } from "./projects/project.ts";
+import { projectSuite } from "./projects/suite.ts";
+
+type Package = Omit<Project, "input">;
+
+const hardened = (command: string): string => `eval "$(dpkg-buildflags --export=sh)" && ${command}`;
+
+const AUTOMAKE = {
+  parts: () => ({ check: "make check" }),
+  passed: /^PASS: /,
+  failed: /^(?:FAIL|ERROR): (\S+)/,
+};
+const CTEST = {
+  parts: () => ({ ctest: "ctest --test-dir build" }),
+  passed: /Test +#\d+: .* Passed/,
+  failed: /Test +#\d+: (\S+) \.*\*\*\*/,
+};
+const cmake = (options = ""): string[] => [`cmake -B build ${options}`, "make -C build"];
+
+/** For tests that say nothing when they pass: each part counts as one. */
+function byStatus(commands: Record<string, string>): Pick<Project, "parts" | "passed"> {
+  const names = Object.keys(commands);
+  return {
+    parts: () => partsNamed(names, (name) => `${commands[name]} && echo && echo PASSED`),
+    passed: /^PASSED$/,
+  };
+}
+
+const makeTargets = (make: string, targets: string[]): Pick<Project, "parts" | "passed"> =>
+  byStatus(partsNamed(targets, (target) => `${make} ${target}`));
+
+const LZ4_TESTS = "basic multiple multiple-legacy frame-concatenation testmode contentSize dict"
+  .split(" ")
+  .map((name) => `test-lz4-${name}`);
+
+const PACKAGES: Record<string, Package> = {
+  libdeflate: {
+    steps: [hardened("make CC=cc all test_programs")],
+    ...byStatus({ check: "scripts/check.sh" }),
+  },
+  xxhash: {
+    steps: ["make CC=cc"],
+    ...makeTargets("make CC=cc", ["check", "test-xxhsum-c"]),
+  },
+  lz4: {
+    steps: [hardened("make CC=cc && make -C tests CC=cc lz4 datagen")],
+    ...makeTargets(hardened("make -C tests CC=cc"), LZ4_TESTS),
+  },
+  jansson: { steps: cmake("-DJANSSON_BUILD_DOCS=OFF -DCMAKE_BUILD_TYPE=Release"), ...CTEST },
+  fribidi: {
+    steps: [hardened("meson setup build -Ddocs=false"), "ninja -C build -j1"],
+    parts: () => ({ test: "meson test -C build --num-processes 1 --timeout-multiplier 10" }),
+    passed: /^ *\d+\/\d+ .* OK /,
+    failed: /^ *\d+\/\d+ (.*?) +(?:FAIL|ERROR|TIMEOUT) /,
+  },
+  mawk: {
+    steps: [hardened("./configure CC=cc"), "make"],
+    parts: () => ({ check: "make check" }),
+    passed: / OK$/,
+  },
+  libyaml: { steps: cmake("-DBUILD_SHARED_LIBS=ON -DCMAKE_BUILD_TYPE=MinSizeRel"), ...CTEST },
+  ed: { steps: ["./configure CC=cc", "make"], ...makeTargets("make", ["check"]) },
+  lmdb: {
+    steps: ["make -C libraries/liblmdb CC=cc"],
+    ...makeTargets("make -C libraries/liblmdb CC=cc", ["test"]),
+  },
+  expat: {
+    // The other test program is the same tests compiled as C++.
+    steps: [
+      hardened("cd expat && ./buildconf.sh && ./configure --disable-static --without-docbook"),
+      "make -C expat && make -C expat/tests runtests",
+    ],
+    parts: () => ({ runtests: "expat/tests/runtests -v" }),
+    passed: /^PASS: /,
+    failed: /^FAIL: (\S+)/,
+  },
+  gzip: { steps: [hardened("./configure"), "make"], ...AUTOMAKE },
+  brotli: { steps: cmake("-DCMAKE_BUILD_TYPE=Release"), ...CTEST },
+};
+
+export const debian = projectSuite(
+  Object.fromEntries(Object.entries(PACKAGES).map(([input, rest]) => [input, { input, ...rest }])),
+);
