@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["tests/**/*.test.ts"],
+    env: { QUERN_CACHE: "off" },
     // Quern keeps no module-level state, so test files can share warm workers.
     isolate: false,
     maxWorkers: "100%",

@@ -108,6 +108,8 @@ const commandLine = new Command("npm run bench --")
   .option("--cached", "reuse the peers' executables and their build figures")
   .option("--cpu", "time workloads by CPU use instead of the clock")
   .parse();
+// A build that is timed must do its work; the section on rebuilds has a cache of its own.
+process.env.QUERN_CACHE = "off";
 
 try {
   const options = optionsFrom(commandLine.opts<Flags>());

@@ -5,7 +5,7 @@ import { runCompiler } from "./compile.ts";
 import { BUILD_HELP } from "./help.ts";
 
 export const build: Command = (args, host) => {
-  const job = new Job("build", host.system);
+  const job = Job.forCommand(host.system);
   applyFlags(job, args);
   if (job.product === "linked") job.output ??= job.programName + outputExtension(job);
   return runCompiler(job, host, BUILD_HELP);

@@ -29,6 +29,7 @@ const COMMON_OPTIONS = `  -O0, -O1, -O2, -Os      How much to optimise
   --profile FILE          Optimise for the runs in FILE
   --checked               Stop C at its first fault of memory or arithmetic
   --threads COUNT         The most threads to compile on
+  --no-cache              Neither use nor add to the cache of compiled scripts
 
 Looking inside:
   --emit STAGE            Print tokens, ast, lowered, ir or asm instead of building

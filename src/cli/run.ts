@@ -20,7 +20,7 @@ import { expandResponseFiles } from "./response-files.ts";
 /** Expands response files itself, since the program's own arguments must stay as they are. */
 export const run: Command = (args, host) => {
   const separator = args.includes("--") ? args.indexOf("--") : args.length;
-  const job = new Job("build", host.system);
+  const job = Job.forCommand(host.system);
   applyFlags(job, expandResponseFiles(args.slice(0, separator), host));
   if (job.product !== "linked" || job.queries.length > 0) return runCompiler(job, host, RUN_HELP);
   if (job.output !== undefined || job.linkKind !== "executable") {

@@ -55,6 +55,7 @@ export function compileFunctions(
       module: encodeModule(module, false),
       globals: ordered.map((global) => global.id),
     }),
+    advance: (share) => session.progress.report("making code", share),
     run: (global) => compileFunction(session, module, backEnd, global),
   });
   if (backEnd.emitsText) return backEnd.printAssembly(codes);

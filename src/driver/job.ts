@@ -158,6 +158,10 @@ export class Job {
   readonly embedded: string[] = [];
   /** The most threads to compile on; undefined leaves it to the machine. */
   threads: number | undefined = undefined;
+  /** The commands use the build cache, unless given `--no-cache`; the API does not. */
+  usesCache = false;
+  /** When the command began, if it may show its progress on a terminal. */
+  startTime: number | undefined = undefined;
 
   linkKind: "executable" | "shared" | "relocatable" | "library" = "executable";
   /** `--addon`: the shared library is for Node. */
@@ -203,6 +207,11 @@ export class Job {
   /** A job loses its methods on the way between threads, and between bundles. */
   static copyOf(job: Job): Job {
     return Object.assign(new Job(job.command), job);
+  }
+
+  /** What `quern build` and `quern run` start from. */
+  static forCommand(system: string): Job {
+    return Object.assign(new Job("build", system), { usesCache: true, startTime: Date.now() });
   }
 
   /** The choices that the runtime of scripts is compiled with. */

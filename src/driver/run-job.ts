@@ -27,6 +27,7 @@ export function runJob(session: Session, show: (report: Report) => void): boolea
   const job = session.job;
   let hasSucceeded = true;
   const accept = (report: Report): void => {
+    session.progress.clear();
     if (report.entries.length > 0) show(report);
     hasSucceeded &&= !report.hasErrors;
   };
@@ -85,7 +86,7 @@ export function runJob(session: Session, show: (report: Report) => void): boolea
       }),
     );
   }
-  session.printTimes();
+  session.finish();
   return hasSucceeded;
 }
 
@@ -221,6 +222,7 @@ function writeProgram(session: Session, inputs: LinkArgument[], diagnostics: Dia
     return;
   }
   const objects = compileBytecodeInputs(session, inputs);
+  session.progress.report("linking");
   const { bytes } = session.timed("link", () => linkProgram(session, objects, output, diagnostics));
   session.write(output, bytes, job.linkKind !== "relocatable");
 }

@@ -7,6 +7,7 @@ import { QuernError } from "../source/error.ts";
 import { checksOf } from "./checked/options.ts";
 import type { Job } from "./job.ts";
 import { readProfiling } from "./profiles.ts";
+import { Progress } from "./progress.ts";
 import { Threads } from "./threads.ts";
 import { Toolchain } from "./toolchain.ts";
 
@@ -27,6 +28,7 @@ export class Session implements FileReader {
   /** Reads each header once, however many units include it. */
   readonly headerFiles: FileReader;
   readonly threads: Threads;
+  readonly progress: Progress;
   /** A set of `Check`. */
   readonly checks: number;
   readonly optimizeOptions: OptimizeOptions;
@@ -45,6 +47,7 @@ export class Session implements FileReader {
     this.includeDirectories = this.toolchain.includeDirectories();
     this.checks = checksOf(job, this.toolchain.libc);
     this.threads = new Threads(job, host);
+    this.progress = new Progress(host, job.dumpedPasses.length > 0 ? undefined : job.startTime);
     this.optimizeOptions = {
       level: job.optimization === "0" ? 0 : job.optimization === "1" ? 1 : 2,
       forSize: job.optimization === "s",
@@ -54,6 +57,7 @@ export class Session implements FileReader {
       print: (text) => host.writeError(text),
       verify: job.code.verify,
       observer: job.observer?.changed,
+      advance: (share) => this.progress.report("optimising", share),
       times: job.timesPasses ? this.passTimes : undefined,
     };
     for (const { path } of job.files) this.noteInput(path);
@@ -91,6 +95,7 @@ export class Session implements FileReader {
 
   write(path: string, bytes: Uint8Array, isExecutable = false): void {
     this.checkOutput(path);
+    this.progress.clear();
     this.host.writeFile(path, bytes, isExecutable);
   }
 
@@ -102,7 +107,9 @@ export class Session implements FileReader {
     return result;
   }
 
-  printTimes(): void {
+  /** When there is nothing more to do. */
+  finish(): void {
+    this.progress.clear();
     if (!this.job.timesPasses) return;
     const rows = (times: Map<string, number>, label: string): string[] =>
       [...times].map(([name, time]) => `${time.toFixed(1).padStart(9)} ms  ${label}${name}\n`);

@@ -19,7 +19,7 @@ export type Task =
 
 /** Runs on a worker; returns the function that does the item with a given index. */
 export function openTask(task: Task, host: Host): (index: number) => unknown {
-  const job = Object.assign(Job.copyOf(task.job), { threads: 1 });
+  const job = Object.assign(Job.copyOf(task.job), { threads: 1, startTime: undefined });
   const session = new Session(job, new MemoryHost(host, job.memoryFiles));
   if (task.kind === "files") return (index) => compileUnit(session, task.files[index]);
   const module = decodeModule(task.module);

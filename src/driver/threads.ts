@@ -15,6 +15,8 @@ export interface Work<Item, Result> {
   readonly leastSize: number;
   /** The task that lets a worker do these items, which come largest first. */
   describe(ordered: readonly Item[]): Task;
+  /** Told, before each item that this thread does, what share of the total size has been begun. */
+  advance?(share: number): void;
   run(item: Item): Result;
 }
 
@@ -48,14 +50,31 @@ export class Threads {
     const total = sizes.reduce((sum, size) => sum + size, 0);
     const isWorthSharing = total >= (this.job.threads === undefined ? work.leastSize : 1);
     if (isWorthSharing) this.start();
-    if (!isWorthSharing || this.workers === undefined) return items.map(work.run);
+    if (!isWorthSharing || this.workers === undefined) return items.map(reporting(work, sizes));
 
     const order = sizes.map((_, index) => index).sort((a, b) => sizes[b] - sizes[a]);
     const ordered = order.map((index) => items[index]);
     const task = work.describe(ordered);
-    const shared = this.workers.share(task, ordered.length, (index) => work.run(ordered[index]));
+    const run = reporting(
+      work,
+      order.map((index) => sizes[index]),
+    );
+    const shared = this.workers.share(task, ordered.length, (index) => run(ordered[index], index));
     const results = new Map(order.map((index, place) => [index, shared[place]]));
     // An item that failed is done again here, in order, so that its error comes out as usual.
     return items.map((item, index) => results.get(index) ?? work.run(item));
   }
+}
+
+/** `work.run`, for items of these sizes that are begun in order. */
+function reporting<Item, Result>(
+  work: Work<Item, Result>,
+  sizes: readonly number[],
+): (item: Item, index: number) => Result {
+  const starts = [0];
+  for (const size of sizes) starts.push(starts[starts.length - 1] + size);
+  return (item, index) => {
+    work.advance?.(starts[index] / (starts[sizes.length] || 1));
+    return work.run(item);
+  };
 }

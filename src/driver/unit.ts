@@ -53,6 +53,8 @@ const LARGE_SOURCE_BYTES = 1_000_000;
 export type ScriptCompiler = (job: Job, host: Host, c?: CCompiler) => CompiledUnit;
 
 export function compileUnit(session: Session, input: InputFile): CompiledUnit {
+  session.progress.subject = input.path;
+  session.progress.report("reading");
   return isScript(input) ? compileScripts(session) : compileC(session, input).unit;
 }
 
@@ -82,6 +84,7 @@ function compileScripts(session: Session): CompiledUnit {
     },
   };
   let unit: CompiledUnit | undefined;
+  session.progress.clear();
   const report = reportOn(() => {
     unit = (host.loadPart("scripts") as { compile: ScriptCompiler }).compile(job, host, c);
   });

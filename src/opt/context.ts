@@ -21,6 +21,8 @@ export interface OptimizeOptions {
   readonly observer?: PassObserver;
   /** Run the verifier after every pass. */
   readonly verify?: boolean;
+  /** Told, now and then, how much of the first stage is done, from 0 to 1. */
+  readonly advance?: (share: number) => void;
   /** If given, each pass adds its milliseconds here under its name. */
   readonly times?: Map<string, number>;
 }

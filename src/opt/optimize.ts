@@ -43,8 +43,9 @@ export function optimizeModule(module: Module, options: OptimizeOptions): void {
   // The second round doubles what the first made, if that is still small.
   const recursion = step(INLINE, 2, unroll, [...EARLY_STEPS, step(INLINE, 2, unroll, EARLY_STEPS)]);
   const steps = [...FIRST_STEPS, inline, recursion, ISOLATE_BETS];
-  for (const { body } of calls.calleesFirst) {
+  for (const [index, { body }] of calls.calleesFirst.entries()) {
     if (body === null) continue;
+    options.advance?.(index / calls.calleesFirst.length);
     const context = new FunctionContext(module, body, options);
     if (options.verify) verify(context, "the front end");
     runSteps(context, steps);

@@ -69,6 +69,7 @@ const commandLine = new Command("npm run suite --")
   .option("--no-opinion", "do not try failing cases with clang")
   .option("-j, --jobs <count>", "cases to run at once", String(availableParallelism()))
   .parse();
+process.env.QUERN_CACHE = "off";
 const options = commandLine.opts();
 const target = TARGETS.find(({ name }) => name === options.target) ?? HOST;
 

@@ -109,6 +109,7 @@ export const SWITCHES: Record<string, Switch> = {
   "--verify": setCode({ verify: true }),
   "-fprofile-generate": set("profileOutput", DEFAULT_PROFILE),
   "-fprofile-use": (job) => job.profileInputs.push(DEFAULT_PROFILE),
+  "--no-cache": set("usesCache", false),
   "--time-passes": set("timesPasses", true),
   "-ftime-report": set("timesPasses", true),
 

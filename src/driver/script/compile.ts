@@ -36,7 +36,7 @@ export function compileScripts(session: Session, c?: CCompiler): CompiledUnit {
     output = compile(session, diagnostics, foreign);
   }, session.job.warnings);
   session.threads.stop();
-  session.printTimes();
+  session.finish();
   const dependencies = [...session.pathsRead].map((path) => ({ path, isSystem: false }));
   return { output, dependencies, functions: [], report, imported: foreign?.units };
 }
@@ -54,6 +54,7 @@ export function finishProgram(
   foreign?: ForeignBuild,
 ): Uint8Array {
   const { module } = image;
+  session.progress.report("inferring types");
   session.timed("specialise", () =>
     specialise(program, image, session.optimizeOptions.level, session.profiling),
   );
@@ -79,6 +80,7 @@ function compile(
 ): Uint8Array | undefined {
   const { product, target, files, memory, isForVm, writesBytecode } = session.job;
   const [{ path }] = files.filter(isScript);
+  session.progress.subject = path;
   if (!PRODUCTS.includes(product))
     throw new QuernError(`${path}: a script has no '${product}' form`);
   if (isForVm && memory !== "gc") throw new QuernError(NO_COUNTING);
