@@ -71,6 +71,8 @@ export enum Attribute {
   NeverDrops = 1 << 17,
   /** A linker keeps it even if nothing refers to its section. */
   Retained = 1 << 18,
+  /** A script's function whose code outside loops seldom runs, and so should be small. */
+  SetsUp = 1 << 19,
 }
 
 export const NO_GLOBAL = -1;

@@ -44,6 +44,9 @@ export function managedSignature(
   };
 }
 
+/** How many of a call's arguments an entry takes as its own parameters. */
+export const DIRECT_ARGUMENTS = 3;
+
 /** (callee, this or new.target, count, three arguments): how any JavaScript function is entered. */
 export const ENTRY_SIGNATURE = managedSignature(
   [Type.Ref, Type.Ref, Type.I64, Type.Ref, Type.Ref, Type.Ref],

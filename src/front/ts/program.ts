@@ -45,6 +45,8 @@ export interface ScriptFunction {
   readonly isStrict: boolean;
   /** What `toString` gives. */
   readonly source: string;
+  /** The text that `source` is part of, and where in it that starts, if it is known. */
+  readonly place?: { readonly text: object; readonly start: number };
   readonly parameterCount: number;
   readonly trailingList: TrailingList;
 }

@@ -59,8 +59,20 @@ function isNearStart(fn: Func, store: Value, allocation: Value): boolean {
 }
 
 /** The barrier comes first, so that the collector can see what the store replaces. */
-export function insertBarrier(builder: Builder, collector: Collector, store: Value): void {
+export function insertBarrier(
+  builder: Builder,
+  collector: Collector,
+  store: Value,
+  isRare: boolean,
+): void {
   const { fn } = builder;
+  const isStatic = fn.isConstant(staticAddressOf(fn, objectOf(fn, fn.first(store))));
+  // The routine tests the value again, so only the place need be known.
+  if (isRare && isStatic && builder.word === Type.I64) {
+    const bits = builder.at(store).convert(Op.Bitcast, Type.I64, fn.second(store));
+    collector.noteStore.call(builder, builder.offset(fn.first(store), fn.immediate(store)), bits);
+    return;
+  }
   const head = builder.at(store).block;
   const rest = fn.splitBefore(store);
   const holdsWatched = fn.addBlock();
@@ -75,7 +87,7 @@ export function insertBarrier(builder: Builder, collector: Collector, store: Val
   builder.branch(isWatched, holdsWatched, rest);
 
   const slot = builder.atEnd(holdsWatched).offset(fn.first(store), fn.immediate(store));
-  if (!fn.isConstant(staticAddressOf(fn, objectOf(fn, slot)))) {
+  if (!isStatic) {
     const address = builder.convert(Op.Bitcast, builder.word, slot);
     const remember = fn.addBlock();
     const isInYoung = collector.young.includes(builder, builder.resize(Type.I64, address, false));

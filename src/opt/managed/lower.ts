@@ -5,13 +5,13 @@
  */
 import type { Value } from "../../ir/ids.ts";
 import { hasStackMaps } from "../../ir/managed.ts";
-import { Attribute, GlobalKind, type Module, Visibility } from "../../ir/module.ts";
+import { Attribute, type Global, GlobalKind, type Module, Visibility } from "../../ir/module.ts";
 import { Op, ROUGH_STACK_TOP, TailCall } from "../../ir/ops.ts";
 import { removeUnreachableBlocks } from "../clean-graph.ts";
 import type { FunctionContext } from "../context.ts";
 import { removeDeadCode } from "../dead-code.ts";
 import { markTailCalls } from "../tail-calls.ts";
-import { expandAllocation } from "./allocation.ts";
+import { callAllocator, defineAllocator, expandAllocation } from "./allocation.ts";
 import { findBarriers, insertBarrier } from "./barriers.ts";
 import { countReferences } from "./counting/count.ts";
 import { inferNeverDrops } from "./counting/drops.ts";
@@ -30,6 +30,8 @@ import { Sites } from "./sites.ts";
 export class ManagedLowering {
   private readonly collector: Collector;
   private readonly counter: Counter | null;
+  /** It joins the module's functions when first wanted, and is lowered after them. */
+  private allocator: Global | undefined;
 
   constructor(
     private readonly module: Module,
@@ -57,15 +59,20 @@ export class ManagedLowering {
     for (const inst of instructionsOf(context, Op.StackSave)) fn.setFlags(inst, ROUGH_STACK_TOP);
     const changes = this.counter && countReferences(context, this.counter);
     const barriers = changes === null ? findBarriers(context) : [];
+    const isRare = this.findRare(context, barriers);
     // Here and below, the last goes first, so that splitting a block moves each instruction once.
     for (const inst of instructionsOf(context, Op.Allocate).reverse()) {
-      expandAllocation(builder, this.collector, inst);
+      if (isRare.has(inst)) {
+        this.allocator ??= defineAllocator(this.module);
+        callAllocator(builder, this.allocator, inst);
+      } else expandAllocation(builder, this.collector, inst);
     }
     const calls = instructionsOf(context, Op.Call);
     this.settleTailCalls(context, calls);
     const safepoints = calls.filter((call) => isSafepoint(this.module, fn, call));
     if (safepoints.length > 0) this.exposeRoots(context, safepoints);
-    for (const store of barriers.reverse()) insertBarrier(builder, this.collector, store);
+    for (const store of barriers.reverse())
+      insertBarrier(builder, this.collector, store, isRare.has(store));
     changes?.expand();
     removeDeadCode(context);
     eraseReferences(context);
@@ -74,6 +81,16 @@ export class ManagedLowering {
 
   finish(): void {
     this.sites.define();
+  }
+
+  /** The allocations, and those of the stores, that had better be small than fast. */
+  private findRare(context: FunctionContext, stores: readonly Value[]): Set<Value> {
+    const { fn, graph } = context;
+    if (this.counter !== null || !this.module.globals[fn.global].has(Attribute.SetsUp))
+      return new Set();
+    const cycles = graph.cycles();
+    const candidates = [...instructionsOf(context, Op.Allocate), ...stores];
+    return new Set(candidates.filter((inst) => cycles.depth(fn.blockOf(inst)) === 0));
   }
 
   /** A tail call leaves no line in a stack trace, so one that has a site must have asked for it. */

@@ -147,6 +147,8 @@ export class Inliner {
     if (callerSize + growth > LARGEST_CALLER && callee.size > GROWTH_WITH_HINT) return false;
     const heat = fn.heat?.get(call);
     if (heat === 0) return false;
+    const isSetUp = module.globals[fn.global].has(Attribute.SetsUp);
+    if (isSetUp && heat === undefined && graph.loops().depth(block) === 0) return false;
     if (this.isOnlyCall(global)) return callee.size <= LARGEST_ONLY_CALLEE;
     if (heat !== undefined && !options.forSize) {
       const size = module.isManaged ? callee.usualSize : growth;

@@ -42,7 +42,9 @@ export function infer(program: ScriptProgram, image: Image, isWanted: boolean): 
   if (isWanted && !program.isOpenWorld) {
     for (const trustsAssignments of [true, false]) {
       const analysis = new Analysis(program, image, trustsAssignments);
-      if (!analysis.run()) break;
+      const isSolved = analysis.run();
+      if (analysis.isFutile()) continue;
+      if (!isSolved) break;
       if ([...analysis.flows.values()].every((flow) => hasValidPlan(analysis, flow)))
         return analysis;
     }
@@ -58,6 +60,7 @@ export class Analysis extends World {
   /** Whether the types are known. Until then, and if they never are, each is `UNKNOWN`. */
   isSolved = false;
   keyReach = KeyReach.Named;
+  hasPlannedAssignment = false;
   /** The instruction being evaluated, which names any things that it makes. */
   private site = NO_VALUE;
   private readonly heirs = new Map<string, Thing>();
@@ -94,6 +97,11 @@ export class Analysis extends World {
     if (this.isChaotic)
       this.reachKeys(this.global.isEscaped ? KeyReach.Everything : KeyReach.Unknown);
     return this.isSolved;
+  }
+
+  /** In chaos any prototype may have a setter, so a plan that counts on none cannot hold. */
+  override isFutile(): boolean {
+    return this.isChaotic && this.hasPlannedAssignment;
   }
 
   // What was found

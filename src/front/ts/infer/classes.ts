@@ -85,6 +85,7 @@ export function planClass(
     lastStores.set(slot, use);
   }
 
+  analysis.hasPlannedAssignment ||= assignedKeys.length > 0;
   const instance = analysis.makeThing(Form.Object, ofThing(prototype));
   instance.layout = keys;
   for (const key of keys) instance.definite.add(fieldKeyOf(key));

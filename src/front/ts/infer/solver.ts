@@ -12,6 +12,8 @@ export abstract class Solver {
   private readonly lose = (thing: Thing): void => this.escapeThing(thing);
 
   abstract escapeThing(thing: Thing): void;
+  /** Whether the solution is already known to be of no use. */
+  abstract isFutile(): boolean;
 
   escape(type: ValueType): void {
     for (const thing of type.things) this.escapeThing(thing);
@@ -67,7 +69,7 @@ export abstract class Solver {
       const round = this.queue;
       this.queue = [];
       remaining -= round.length;
-      if (remaining < 0) return false;
+      if (remaining < 0 || this.isFutile()) return false;
       for (const task of round) {
         task.isQueued = false;
         this.task = task;

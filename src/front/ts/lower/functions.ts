@@ -105,13 +105,16 @@ function declareFunction(
   );
   const wantsAll = code.argumentsObject?.isUsed || forwardsArguments(program, code);
   const shownName = traceName(program, code, name);
+  const written = program.analysis.classes.get(code)?.node ?? node;
+  const text = sourceOf(code, written);
   const declared: ScriptFunction = {
     body: program.declareFunction(shownName),
     kind: kindOf(program, unit, code),
     name,
     length: firstOptional < 0 ? parameters.length : firstOptional,
     isStrict: code.parameters.isStrict,
-    source: sourceOf(program, code),
+    source: text,
+    place: { text: source, start: (written.end ?? 0) - text.length },
     parameterCount: parameters.length - (hasRest ? 1 : 0),
     trailingList: wantsAll ? TrailingList.All : hasRest ? TrailingList.Rest : TrailingList.None,
   };
@@ -128,10 +131,10 @@ function declareFunction(
   return declared;
 }
 
-function sourceOf(program: ProgramContext, code: FunctionScopes): string {
-  const { node, source } = code;
+/** `written` is the function, or for a constructor its class. */
+function sourceOf({ node, source }: FunctionScopes, written: t.Node): string {
   if (node.type === "Program" || node.type === "ClassBody") return "";
-  const text = source.textOf(program.analysis.classes.get(code)?.node ?? node);
+  const text = source.textOf(written);
   const isStatic = "static" in node && node.static;
   return isStatic ? text.replace(/^static(\s|\/\*.*?\*\/|\/\/[^\n\r]*)*/s, "") : text;
 }

@@ -17,7 +17,10 @@ export function guessSpecifiers(
   names: readonly t.Node[],
   manner: Manner,
 ): Set<string> {
-  const candidates = walker.pathLiterals.map(({ value }) => value);
+  // "./" and "../" are far more often parts of paths than names of modules.
+  const candidates = walker.pathLiterals
+    .map(({ value }) => value)
+    .filter((path) => /[^./]/.test(path));
   for (const { text, isWhole } of names.map((name) => new PathReader(unit.path).read(name))) {
     if (!/^\.\.?\//.test(text)) continue;
     const folder = directoryOf(text);

@@ -8,10 +8,12 @@ import { forEachNode } from "../parse/nodes.ts";
 import { BUILT_IN_FOLDER, isBuiltInPath } from "./built-in.ts";
 import { PathReader } from "./paths.ts";
 import { asLatin1, type Registry } from "./registry.ts";
+import { isInPackage } from "./resolve/folders.ts";
 import type { Unit } from "./unit.ts";
 
 const MOST_BYTES = 200 * 2 ** 20;
 const MOST_FILES = 20_000;
+const SCRIPT_NAME = /\.[cm]?js$/;
 
 /** Gives the module that must run first, if there is anything to embed. */
 export function embedFiles(registry: Registry, entry: Unit, globs: readonly string[]): Unit[] {
@@ -64,8 +66,10 @@ function filesReached(files: FolderReader, { code, path }: Unit): string[] {
   if (!/__(dir|file)name|import\.meta/.test(code.source.text)) return [];
   const variables = new Map<string, t.Node>();
   const candidates: t.Node[] = [];
+  const strings = new Set<string>();
   forEachNode(code.node, (node) => {
-    if (node.type === "VariableDeclarator" && node.id.type === "Identifier" && node.init)
+    if (node.type === "StringLiteral") strings.add(node.value);
+    else if (node.type === "VariableDeclarator" && node.id.type === "Identifier" && node.init)
       variables.set(node.id.name, node.init);
     else if (/^((Call|New|Binary)Expression|TemplateLiteral)$/.test(node.type))
       candidates.push(node);
@@ -77,6 +81,11 @@ function filesReached(files: FolderReader, { code, path }: Unit): string[] {
     // A folder that holds the file itself is a whole project.
     if (isOwn && relative !== baseNameOf(path) && isWanted(baseNameOf(relative)))
       places.add(normalisePath(joinPath(directoryOf(path), relative)));
+  }
+  // A package often finds its own folder by ways that cannot be followed, but spells what it reads there.
+  for (const { name, kind } of isInPackage(path) ? files.listFolder(directoryOf(path)) : []) {
+    if (kind === "file" && strings.has(name) && isWanted(name) && !SCRIPT_NAME.test(name))
+      places.add(normalisePath(joinPath(directoryOf(path), name)));
   }
   return [...places].flatMap((place) => filesAt(files, place, isWanted));
 }

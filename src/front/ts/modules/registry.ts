@@ -33,6 +33,9 @@ export interface CLoader {
 /** The packages by which an add-on finds its binary. */
 const ADD_ON_FINDERS = /^(bindings|node-gyp-build(-optional-packages)?|(@mapbox\/)?node-pre-gyp)$/;
 
+/** For one call, well within any engine's limit. */
+const MOST_ARGUMENTS = 4096;
+
 export class AddOnError extends MissingModuleError {
   readonly isAddOn = true;
 }
@@ -198,7 +201,10 @@ export class Registry {
 
 /** A string with one character for each byte. */
 export function asLatin1(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+  let text = "";
+  for (let start = 0; start < bytes.length; start += MOST_ARGUMENTS)
+    text += String.fromCharCode(...bytes.subarray(start, start + MOST_ARGUMENTS));
+  return text;
 }
 
 function parseFile(source: SourceText, goal: Goal | undefined): { program: t.Program; goal: Goal } {

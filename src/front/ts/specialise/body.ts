@@ -12,6 +12,7 @@ import {
   NO_VALUE,
   type Value,
 } from "../../../ir/ids.ts";
+import { Attribute } from "../../../ir/module.ts";
 import { BranchHint, Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Measurements } from "../../../profile/measurements.ts";
@@ -155,6 +156,8 @@ export class BodyWriter {
             : emitter.tagged(constant.value),
       };
     }
+    if (isStaticCell(source, original))
+      return { type, value: emitter.tagged({ id: source.immediate(source.first(original)) }) };
     // The address of a function's body only names it.
     const isName =
       source.op(original) === Op.GlobalAddress &&
@@ -177,6 +180,8 @@ export class BodyWriter {
     for (let inst = source.firstInstruction(block); inst !== terminator; inst = source.next(inst)) {
       const op = source.op(inst);
       if (op === Op.Result && this.isSite(source.first(inst))) continue;
+      // Each use names it anew, if it needs to.
+      if (isStaticCell(source, inst)) continue;
       emitter.position = source.position(inst);
       const operands = this.operandsOf(inst, block);
       if (operands === undefined) return;
@@ -288,7 +293,8 @@ export class BodyWriter {
     const { flow, spending, emitter } = this;
     if (spending === Spending.None || flow.isOnce(inst)) return false;
     if (emitter.isBetting || flow.isInLoop(flow.fn.blockOf(inst))) return true;
-    if (emitter.heat === 0) return false;
+    const global = emitter.image.module.globals[flow.fn.global];
+    if (emitter.heat === 0 || global.has(Attribute.SetsUp)) return false;
     if (spending >= Spending.Free) return true;
     return operation <= Dynamic.In || !mayBe(operands[0]?.type ?? NOTHING, Kind.Foreign);
   }
@@ -371,4 +377,8 @@ export class BodyWriter {
       this.follow(edge);
     }
   }
+}
+
+function isStaticCell(fn: Func, value: Value): boolean {
+  return fn.op(value) === Op.CellOf && fn.op(fn.first(value)) === Op.GlobalAddress;
 }

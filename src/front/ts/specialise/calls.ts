@@ -16,14 +16,13 @@ import {
   UNKNOWN,
   type ValueType,
 } from "../infer/value-type.ts";
-import { type CallResults, ENTRY_SIGNATURE } from "../managed.ts";
+import { type CallResults, DIRECT_ARGUMENTS, ENTRY_SIGNATURE } from "../managed.ts";
 import { BodyParameter, FunctionKind, type ScriptFunction, TrailingList } from "../program.ts";
 import { type Convention, directTargets, mayCallIndirectly } from "./conventions.ts";
 import { type Emitter, Merge, type Operand } from "./emitter.ts";
 import { intrinsicFor } from "./intrinsics.ts";
 import { asResult, type Site } from "./site.ts";
 
-const DIRECT_ARGUMENTS = 3;
 /** The count of tail calls travels above that of the arguments. */
 export const TAIL_COUNT_SHIFT = 32;
 

@@ -21,31 +21,40 @@ import {
 } from "./calls.ts";
 import type { Convention } from "./conventions.ts";
 import { Emitter, type Operand } from "./emitter.ts";
-import type { FunctionStatics, Statics } from "./statics.ts";
+import type { Statics } from "./statics.ts";
 
-export function makeEntries(
-  statics: Statics,
-  flow: Flow,
-  { entry, constructEntry }: FunctionStatics,
-): void {
+export function makeEntries(statics: Statics): void {
   const { analysis } = statics;
-  const isReached = analysis.isReached(flow);
-  const isEscaped = !analysis.isSolved || flow.closure?.isEscaped === true;
-  const define = (
-    global: Reference,
-    isUsed: boolean,
-    build: (emitter: Emitter, flow: Flow) => void,
-  ): void => {
-    const fn = new Func(flow.fn.target, global.id, ENTRY_SIGNATURE, isUsed ? 64 : 16);
-    const emitter = new Emitter(statics, fn);
-    if (isUsed) build(emitter, flow);
-    else emitter.emit(Op.Trap, Type.Void);
-    analysis.image.module.globals[global.id].body = fn;
+  const { module } = analysis.image;
+  const define = ({ id }: Reference, build: (emitter: Emitter) => void): void => {
+    const fn = new Func(module.target, id, ENTRY_SIGNATURE, build === buildTrap ? 16 : 64);
+    build(new Emitter(statics, fn));
+    module.globals[id].body = fn;
   };
-  if (!isClass(flow.script as ScriptFunction))
-    define(entry, isReached && (isEscaped || flow.isEntered), buildCallEntry);
-  if (constructEntry !== undefined)
-    define(constructEntry, isReached && isEscaped, buildConstructEntry);
+  for (const [flow, { entry, constructEntry }] of statics.functions) {
+    if (!isClass(flow.script as ScriptFunction) && analysis.isReached(flow)) {
+      const isUsed = statics.isVisible(flow) || flow.isEntered;
+      define(entry, isUsed ? (emitter) => buildCallEntry(emitter, flow) : buildTrap);
+    }
+    if (constructEntry !== undefined)
+      define(constructEntry, (emitter) => buildConstructEntry(emitter, flow));
+  }
+  for (const [role, global] of statics.sharedEntries)
+    define(global, role === "unused" ? buildTrap : buildSharedConstructEntry);
+}
+
+function buildTrap(emitter: Emitter): void {
+  emitter.emit(Op.Trap, Type.Void);
+}
+
+function buildSharedConstructEntry(emitter: Emitter): void {
+  const [callee, newTarget, ...passed] = emitter.fn.parameters(ENTRY);
+  const instance = emitter.callRuntime("makeRareInstance", [newTarget]);
+  const entry = emitter.loadField(callee, "JSFunction", "entry");
+  const values = [callee, instance, ...passed];
+  const { value, status } = emitter.callAddress(entry, ENTRY_SIGNATURE, values, true);
+  emitter.check(status);
+  emitter.returnNormally(emitter.callRuntime("constructedValue", [value, instance]));
 }
 
 /** Takes the arguments, before anything else can use the place where the later ones wait. */

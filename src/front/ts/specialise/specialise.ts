@@ -15,7 +15,13 @@ import { removeRedundantParameters } from "../../../opt/redundant-parameters.ts"
 import type { Profiling } from "../../../profile/format.ts";
 import { type Image, KeyReach } from "../image/image.ts";
 import { infer } from "../infer/analysis.ts";
-import { type Flow, givenValue, isOperation, operationBehind } from "../infer/flow.ts";
+import {
+  type Flow,
+  forEachInstruction,
+  givenValue,
+  isOperation,
+  operationBehind,
+} from "../infer/flow.ts";
 import { mayReachGlobalObject } from "../infer/runtime-calls.ts";
 import { FunctionKind, globalsOf, type ScriptProgram } from "../program.ts";
 import { BodyWriter, Spending } from "./body.ts";
@@ -26,6 +32,7 @@ import { Statics } from "./statics.ts";
 
 /** In blocks, which are about one for each dynamic operation. */
 const LARGEST_FREE_SPENDER = 8000;
+const LEAST_CLOSURES_OF_FACTORY = 40;
 
 export function specialise(
   program: ScriptProgram,
@@ -50,17 +57,18 @@ export function specialise(
   const spending = level === 0 ? Spending.None : isForMachine ? Spending.Speculative : usual;
   const writers = new Map<Flow, BodyWriter>();
   for (const flow of analysis.flows.values()) {
+    const global = module.globals[flow.fn.global];
+    if (spending <= Spending.Sparing && !isForMachine && isSetUp(flow))
+      global.attributes |= Attribute.SetsUp;
     const writer = analysis.isReached(flow) ? new BodyWriter(statics, flow, spending) : undefined;
     if (writer !== undefined) writers.set(flow, writer);
-    const global = module.globals[flow.fn.global];
     global.body = writer?.write() ?? null;
     if (flow.script !== undefined && flow.script.kind < FunctionKind.Generator)
       global.attributes |= Attribute.InlineHint;
   }
   for (const flow of findRecursion(statics.directCalls))
     writers.get(flow)?.startWith((emitter) => emitter.callRuntime("checkStack"));
-  for (const [flow, functionStatics] of statics.functions)
-    makeEntries(statics, flow, functionStatics);
+  makeEntries(statics);
   const main = [...writers].find(([flow]) => flow.script === undefined)?.[1];
   if (profiling !== undefined)
     main?.startWith((emitter) => statics.profile?.install(emitter, program.patterns));
@@ -70,6 +78,16 @@ export function specialise(
     removeUnreachableBlocks(context);
     cleanGraph(context);
   }
+}
+
+/** It runs once, or is a factory of many functions, as bundlers wrap modules in. */
+function isSetUp(flow: Flow): boolean {
+  if (flow.runsOnce) return true;
+  let closures = 0;
+  forEachInstruction(flow, (inst) => {
+    if (isOperation(flow.fn, inst, Dynamic.MakeClosure)) closures++;
+  });
+  return closures >= LEAST_CLOSURES_OF_FACTORY;
 }
 
 /** Turns the variables that lowering leaves in slots into values, unless that has been done. */

@@ -12,10 +12,12 @@ import { fieldKeyOf } from "../infer/classes.ts";
 import { type Flow, forEachUse, isOperation } from "../infer/flow.ts";
 import { isPrivate, type Thing } from "../infer/things.ts";
 import { isEmpty, isOnly, Kind, onlyThing, type ValueType } from "../infer/value-type.ts";
+import { DIRECT_ARGUMENTS } from "../managed.ts";
 import { BodyParameter, FunctionKind, type ScriptFunction } from "../program.ts";
 import type { Convention } from "./conventions.ts";
 import type { Emitter } from "./emitter.ts";
 import type { ScriptProfile } from "./seen/profile.ts";
+import { SourceTexts } from "./source-texts.ts";
 import { UnboxedFields } from "./unboxed-fields.ts";
 
 const MOST_SPARE_SLOTS = 12;
@@ -35,11 +37,15 @@ export interface StaticShape extends Reference {
   readonly unboxed: readonly boolean[];
 }
 
+/** `unused` is never entered. `construct` makes an instance, and goes on to the callee's own entry. */
+export type SharedEntry = "unused" | "construct";
+
 /** What the closures of one function share. */
 export interface FunctionStatics {
   readonly info: Reference;
   /** Their bodies are made last, when it is known whether anything goes through them. */
   readonly entry: Reference;
+  /** Undefined unless it has one of its own. */
   readonly constructEntry: Global | undefined;
 }
 
@@ -51,7 +57,10 @@ export class Statics {
   /** The things with static shapes that have escaped, by their keys: what an unknown object may be. */
   readonly escapedByKey = new Map<string | number, Thing[]>();
   readonly unboxedFields: UnboxedFields;
+  /** The entries that many functions have, made when first wanted. */
+  readonly sharedEntries = new Map<SharedEntry, Global>();
   private readonly image: Image;
+  private readonly sources: SourceTexts;
   private readonly shapesOfThings = new Map<Thing, StaticShape>();
   private readonly shapes = new Map<string | Thing, StaticShape>();
   private readonly closures = new Map<Flow, Reference>();
@@ -63,6 +72,11 @@ export class Statics {
   ) {
     this.image = analysis.image;
     this.unboxedFields = new UnboxedFields(analysis);
+    const visible = [...analysis.flows.values()].filter((flow) => this.isVisible(flow));
+    this.sources = new SourceTexts(
+      this.image,
+      visible.flatMap(({ script }) => script ?? []),
+    );
     for (const thing of analysis.isSolved ? analysis.escaped : []) {
       for (const key of (thing.layout ?? []).map(fieldKeyOf)) {
         const things = this.escapedByKey.get(key) ?? [];
@@ -218,13 +232,22 @@ export class Statics {
     const { kind, body } = script;
     const declare = (role: string): Global =>
       image.module.declareUnique(`${body.name}.${role}`, GlobalKind.Function);
-    const entry = isClass(script) ? image.runtimeFunction("refuseCallOfClass") : declare("entry");
+    const isReached = analysis.isReached(flow);
+    const isVisible = this.isVisible(flow);
+    let entry: Reference;
+    if (isClass(script)) entry = image.runtimeFunction("refuseCallOfClass");
+    else entry = isReached ? declare("entry") : this.sharedEntry("unused");
     const isOrdinary = kind === FunctionKind.Ordinary;
-    const constructEntry = isOrdinary || isClass(script) ? declare("construct") : undefined;
+    let constructEntry: Global | undefined;
+    let shared: Global | undefined;
+    if (isOrdinary || isClass(script)) {
+      if (!isReached || !isVisible) shared = this.sharedEntry("unused");
+      else if (isOrdinary && this.ignoresInstance(flow)) shared = this.sharedEntry("construct");
+      else constructEntry = declare("construct");
+    }
     const flag = (name: string, isSet: boolean): number =>
       isSet ? image.runtimeNumber(`FunctionFlag.${name}`) : 0;
     const instanceParent = SPECIAL_PROTOTYPES.get(kind)?.[1];
-    const isVisible = !analysis.isSolved || flow.closure?.isEscaped === true;
     const fields = {
       name: script.name,
       length: script.length,
@@ -232,8 +255,9 @@ export class Statics {
         flag("MakesPrototype", isOrdinary) |
         flag("IsClass", isClass(script)) |
         flag("IsSloppy", isOrdinary && !script.isStrict),
-      source: isVisible ? image.text(script.source) : "",
+      source: isVisible ? this.sources.of(script) : "",
       instanceParent: instanceParent === undefined ? undefined : image.runtimeCell(instanceParent),
+      ...(shared === undefined ? {} : { constructEntry: shared }),
       ...(constructEntry === undefined
         ? {}
         : { constructEntry, fieldCount: this.countFields(flow) }),
@@ -249,6 +273,27 @@ export class Statics {
     };
     this.functions.set(flow, made);
     return made;
+  }
+
+  /** Whether code that inference does not follow may hold its closures. */
+  isVisible({ closure }: Flow): boolean {
+    return !this.analysis.isSolved || closure?.isEscaped === true;
+  }
+
+  /** As most ordinary functions do, which are never meant for `new`. Its arguments fit in registers. */
+  private ignoresInstance(flow: Flow): boolean {
+    const { parameterCount } = flow.script as ScriptFunction;
+    const end = BodyParameter.FirstNamed + Math.min(parameterCount, DIRECT_ARGUMENTS);
+    return (this.conventions.get(flow) as Convention).kept.every(
+      (index) => index < end && index !== BodyParameter.This && index !== BodyParameter.NewTarget,
+    );
+  }
+
+  private sharedEntry(role: SharedEntry): Global {
+    const global =
+      this.sharedEntries.get(role) ?? this.image.module.declareUnique(role, GlobalKind.Function);
+    this.sharedEntries.set(role, global);
+    return global;
   }
 
   /** How many properties a constructor gives `this` by name. */
