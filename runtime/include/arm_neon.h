@@ -42,6 +42,8 @@
   __NEON V##_t name##q##s(V##_t __a, V##_t __b, V##_t __c) {              \
     __NEON_UPDATE(insn " %0." T ", %1." T ", %2." T, "w"(__b), "w"(__c)); \
   }
+#define __NEON_ACCUMULATE(q, s, V, E, U, S, T, B, k, l, name, insn) \
+  __NEON_TERNARY(q, s, V, E, U, S, T, B, k, l, name, k insn)
 #define __NEON_SHIFT(q, s, V, E, U, S, T, B, k, l, name, insn)                     \
   __NEON V##_t name##q##s(V##_t __a, S __b) {                                      \
     __NEON_RETURN(V##_t, k insn " %0." T ", %1." T ", %2." T, "w"(__a), "w"(__b)); \
@@ -150,6 +152,31 @@ __NEON_HALF_AND_FULL(__NEON_SPREAD)
   __NEON_LOAD(q, s, V, E, 4, "v16." T "-v19." T, __v0, __v1, __v2, __v3)
 __NEON_MANY_LANES(__NEON_INTERLEAVED, , )
 
+/* One lane of each of several vectors, whose values are neighbours in memory */
+#define __NEON_LANES_OF(q, s, V, E, n)                                                 \
+  __NEON V##x##n##_t vld##n##q##_lane##s(const E *__p, V##x##n##_t __a, int __n) {     \
+    __NEON_REPEAT_##n(__a.val[__k] = vld1##q##_lane##s(__p + __k, __a.val[__k], __n)); \
+    return __a;                                                                        \
+  }                                                                                    \
+  __NEON V##x##n##_t vld##n##q##_dup##s(const E *__p) {                                \
+    V##x##n##_t __r;                                                                   \
+    __NEON_REPEAT_##n(__r.val[__k] = vld1##q##_dup##s(__p + __k));                     \
+    return __r;                                                                        \
+  }                                                                                    \
+  __NEON void vst##n##q##_lane##s(E *__p, V##x##n##_t __a, int __n) {                  \
+    __NEON_REPEAT_##n(vst1##q##_lane##s(__p + __k, __a.val[__k], __n));                \
+  }
+#define __NEON_REPEAT_2(step) \
+  int __k = 0;                \
+  step, __k++, step
+#define __NEON_REPEAT_3(step) __NEON_REPEAT_2(step), __k++, step
+#define __NEON_REPEAT_4(step) __NEON_REPEAT_3(step), __k++, step
+#define __NEON_LANES(q, s, V, E, U, S, T, B, k, l, name, insn) \
+  __NEON_LANES_OF(q, s, V, E, 2)                               \
+  __NEON_LANES_OF(q, s, V, E, 3)                               \
+  __NEON_LANES_OF(q, s, V, E, 4)
+__NEON_MANY_LANES(__NEON_LANES, , )
+
 /* Arithmetic */
 __NEON_EVERY(__NEON_OPERATOR, vadd, +)
 __NEON_EVERY(__NEON_OPERATOR, vsub, -)
@@ -182,6 +209,7 @@ __NEON_INTEGERS(__NEON_BY_KIND, vqsub, "qsub")
 __NEON_NARROW(__NEON_BY_KIND, vhadd, "hadd")
 __NEON_NARROW(__NEON_BY_KIND, vrhadd, "rhadd")
 __NEON_NARROW(__NEON_BY_KIND, vhsub, "hsub")
+__NEON_NARROW(__NEON_ACCUMULATE, vaba, "aba")
 __NEON_INTEGERS(__NEON_BINARY, vpadd, "addp")
 __NEON_SIGNED(__NEON_UNARY, vneg, "neg")
 __NEON_SIGNED(__NEON_UNARY, vabs, "abs")
@@ -245,6 +273,8 @@ __NEON_U64(__NEON_ACROSS, vaddv, vpadd)
   __NEON_COMPARE(q, s, V##_t, U, vcge, >=)
 __NEON_MANY_LANES(__NEON_COMPARISONS, , )
 __NEON_INTEGERS(__NEON_MASK, vtst, "cmtst")
+__NEON_FLOATS(__NEON_MASK, vcage, "facge")
+__NEON_FLOATS(__NEON_MASK, vcagt, "facgt")
 
 /* Bits and shifts. A count to the right may be the whole width. */
 __NEON_EVERY_INTEGER(__NEON_OPERATOR, vand, &)
@@ -315,12 +345,15 @@ __NEON_INTEGERS(__NEON_ROUNDED, , )
   __NEON_INTO_WIDE(s, D, Q, DT, QT, W, WT, vabal, k "abal")                                     \
   __NEON W vmull_n##s(D __a, E __b) { return vmull##s(__a, vdup_n##s(__b)); }                   \
   __NEON W vmlal_n##s(W __a, D __b, E __c) { return vmlal##s(__a, __b, vdup_n##s(__c)); }       \
+  __NEON W vmlsl_n##s(W __a, D __b, E __c) { return vmlsl##s(__a, __b, vdup_n##s(__c)); }       \
   __NEON W vmovl##s(D __a) { __NEON_RETURN(W, k "xtl %0." WT ", %1." DT, "w"(__a)); }           \
   __NEON W vmovl_high##s(Q __a) { __NEON_RETURN(W, k "xtl2 %0." WT ", %1." QT, "w"(__a)); }     \
   __NEON W vshll_n##s(D __a, int __n) { return vshlq_n##w(vmovl##s(__a), __n); }                \
   __NEON W vaddw##s(W __a, D __b) { return __a + vmovl##s(__b); }                               \
   __NEON W vsubw##s(W __a, D __b) { return __a - vmovl##s(__b); }                               \
   __NEON W vaddw_high##s(W __a, Q __b) { return __a + vmovl_high##s(__b); }                     \
+  __NEON W vsubw_high##s(W __a, Q __b) { return __a - vmovl_high##s(__b); }                     \
+  __NEON W vshll_high_n##s(Q __a, int __n) { return vshlq_n##w(vmovl_high##s(__a), __n); }      \
   __NEON WD vpaddl##s(D __a) { __NEON_RETURN(WD, k "addlp %0." WDT ", %1." DT, "w"(__a)); }     \
   __NEON W vpaddlq##s(Q __a) { __NEON_RETURN(W, k "addlp %0." WT ", %1." QT, "w"(__a)); }       \
   __NEON WD vpadal##s(WD __a, D __b) { __NEON_UPDATE(k "adalp %0." WDT ", %1." DT, "w"(__b)); } \
@@ -335,6 +368,12 @@ __NEON_INTEGERS(__NEON_ROUNDED, , )
   __NEON D vrshrn_n##w(W __a, int __n) { return vmovn##w(vrshrq_n##w(__a, __n)); }              \
   __NEON D vqshrn_n##w(W __a, int __n) { return vqmovn##w(vshrq_n##w(__a, __n)); }              \
   __NEON D vqrshrn_n##w(W __a, int __n) { return vqmovn##w(vrshrq_n##w(__a, __n)); }            \
+  __NEON Q vshrn_high_n##w(D __a, W __b, int __n) {                                             \
+    return vcombine##s(__a, vshrn_n##w(__b, __n));                                              \
+  }                                                                                             \
+  __NEON D vraddhn##w(W __a, W __b) { return vrshrn_n##w(__a + __b, 8 * sizeof(E)); }           \
+  __NEON D vsubhn##w(W __a, W __b) { return vshrn_n##w(__a - __b, 8 * sizeof(E)); }             \
+  __NEON D vrsubhn##w(W __a, W __b) { return vrshrn_n##w(__a - __b, 8 * sizeof(E)); }           \
   __NEON D vaddhn##w(W __a, W __b) { return vshrn_n##w(__a + __b, 8 * sizeof(E)); }
 __NEON_NARROW_AND_WIDE(__NEON_RESIZING)
 #define __NEON_TO_UNSIGNED(w, W, WT, D, DT)                                              \
@@ -344,6 +383,63 @@ __NEON_NARROW_AND_WIDE(__NEON_RESIZING)
 __NEON_TO_UNSIGNED(_s16, int16x8_t, "8h", uint8x8_t, "8b")
 __NEON_TO_UNSIGNED(_s32, int32x4_t, "4s", uint16x4_t, "4h")
 __NEON_TO_UNSIGNED(_s64, int64x2_t, "2d", uint32x2_t, "2s")
+
+/* Products with a number, or with one lane of a vector. `dup` spreads it over the operand `V`. */
+#define __NEON_TIMES(name, s, R, V, D, Q, dup)                                                     \
+  __NEON R name##_lane##s(V __a, D __b, int __n) { return name##s(__a, dup##_lane##s(__b, __n)); } \
+  __NEON R name##_laneq##s(V __a, Q __b, int __n) { return name##s(__a, dup##_laneq##s(__b, __n)); }
+#define __NEON_PLUS_TIMES(name, s, R, V, D, Q, dup)        \
+  __NEON R name##_lane##s(R __a, V __b, D __c, int __n) {  \
+    return name##s(__a, __b, dup##_lane##s(__c, __n));     \
+  }                                                        \
+  __NEON R name##_laneq##s(R __a, V __b, Q __c, int __n) { \
+    return name##s(__a, __b, dup##_laneq##s(__c, __n));    \
+  }
+#define __NEON_BOTH_SIZES(X, name, s, D, Q) \
+  X(name, s, D, D, D, Q, vdup)              \
+  X(name##q, s, Q, Q, D, Q, vdupq)
+#define __NEON_BY_LANE(s, D, Q)                       \
+  __NEON_BOTH_SIZES(__NEON_TIMES, vmul, s, D, Q)      \
+  __NEON_BOTH_SIZES(__NEON_PLUS_TIMES, vmla, s, D, Q) \
+  __NEON_BOTH_SIZES(__NEON_PLUS_TIMES, vmls, s, D, Q)
+#define __NEON_LONG_BY_LANE(s, D, Q, W)               \
+  __NEON_BY_LANE(s, D, Q)                             \
+  __NEON_TIMES(vmull, s, W, D, D, Q, vdup)            \
+  __NEON_TIMES(vmull_high, s, W, Q, D, Q, vdupq)      \
+  __NEON_PLUS_TIMES(vmlal, s, W, D, D, Q, vdup)       \
+  __NEON_PLUS_TIMES(vmlal_high, s, W, Q, D, Q, vdupq) \
+  __NEON_PLUS_TIMES(vmlsl, s, W, D, D, Q, vdup)       \
+  __NEON_PLUS_TIMES(vmlsl_high, s, W, Q, D, Q, vdupq)
+#define __NEON_HIGH_PRODUCT(name, s, E, D, Q)                                 \
+  __NEON_BOTH_SIZES(__NEON_TIMES, name, s, D, Q)                              \
+  __NEON D name##_n##s(D __a, E __b) { return name##s(__a, vdup_n##s(__b)); } \
+  __NEON Q name##q_n##s(Q __a, E __b) { return name##q##s(__a, vdupq_n##s(__b)); }
+#define __NEON_DOUBLING(s, E, D, Q, DT, QT, W, WT)             \
+  __NEON_HIGH_PRODUCT(vqdmulh, s, E, D, Q)                     \
+  __NEON_HIGH_PRODUCT(vqrdmulh, s, E, D, Q)                    \
+  __NEON_LONG(s, D, Q, DT, QT, W, WT, vqdmull, "sqdmull")      \
+  __NEON_INTO_WIDE(s, D, Q, DT, QT, W, WT, vqdmlal, "sqdmlal") \
+  __NEON_INTO_WIDE(s, D, Q, DT, QT, W, WT, vqdmlsl, "sqdmlsl") \
+  __NEON_TIMES(vqdmull, s, W, D, D, Q, vdup)                   \
+  __NEON_PLUS_TIMES(vqdmlal, s, W, D, D, Q, vdup)              \
+  __NEON W vqdmull_n##s(D __a, E __b) { return vqdmull##s(__a, vdup_n##s(__b)); }
+#define __NEON_FUSED_BY_NUMBER(q, s, V, E, U, S, T, B, k, l, name, insn) \
+  __NEON V##_t name##q##_n##s(V##_t __a, V##_t __b, E __c) {             \
+    return name##q##s(__a, __b, vdup##q##_n##s(__c));                    \
+  }
+__NEON_LONG_BY_LANE(_s16, int16x4_t, int16x8_t, int32x4_t)
+__NEON_LONG_BY_LANE(_s32, int32x2_t, int32x4_t, int64x2_t)
+__NEON_LONG_BY_LANE(_u16, uint16x4_t, uint16x8_t, uint32x4_t)
+__NEON_LONG_BY_LANE(_u32, uint32x2_t, uint32x4_t, uint64x2_t)
+__NEON_DOUBLING(_s16, int16_t, int16x4_t, int16x8_t, "4h", "8h", int32x4_t, "4s")
+__NEON_DOUBLING(_s32, int32_t, int32x2_t, int32x4_t, "2s", "4s", int64x2_t, "2d")
+__NEON_BY_LANE(_f32, float32x2_t, float32x4_t)
+__NEON_BOTH_SIZES(__NEON_PLUS_TIMES, vfma, _f32, float32x2_t, float32x4_t)
+__NEON_BOTH_SIZES(__NEON_PLUS_TIMES, vfms, _f32, float32x2_t, float32x4_t)
+__NEON_TIMES(vmulq, _f64, float64x2_t, float64x2_t, float64x1_t, float64x2_t, vdupq)
+__NEON_PLUS_TIMES(vfmaq, _f64, float64x2_t, float64x2_t, float64x1_t, float64x2_t, vdupq)
+__NEON_FLOATS(__NEON_FUSED_BY_NUMBER, vfma, )
+__NEON_FLOATS(__NEON_FUSED_BY_NUMBER, vfms, )
 
 /* Conversions */
 #define __NEON_CONVERT(R, V, name, insn, RT, T) \
@@ -401,19 +497,63 @@ __NEON_CONVERT(float32x4_t, float32x4_t, vrev64q_f32, "rev64", "4s", "4s")
   __NEON D vqtbl##n##q##s(Q##x##n##_t __t, U __i) {                                       \
     return vqtbx##n##q##s(vdup##q##_n##s(0), __t, __i);                                   \
   }
-#define __NEON_SHORT_TABLES(s, D)                                          \
-  __NEON D##_t vtbl1##s(D##_t __t, D##_t __i) {                            \
-    return vqtbl1##s(vcombine##s(__t, vdup_n##s(0)), (uint8x8_t)__i);      \
-  }                                                                        \
-  __NEON D##_t vtbl2##s(D##x2_t __t, D##_t __i) {                          \
-    return vqtbl1##s(vcombine##s(__t.val[0], __t.val[1]), (uint8x8_t)__i); \
+#define __NEON_SHORT_TABLES(s, D, Q)                                                 \
+  __NEON D##_t vtbl1##s(D##_t __t, D##_t __i) {                                      \
+    return vqtbl1##s(vcombine##s(__t, vdup_n##s(0)), (uint8x8_t)__i);                \
+  }                                                                                  \
+  __NEON D##_t vtbl2##s(D##x2_t __t, D##_t __i) {                                    \
+    return vqtbl1##s(vcombine##s(__t.val[0], __t.val[1]), (uint8x8_t)__i);           \
+  }                                                                                  \
+  __NEON D##_t vtbl4##s(D##x4_t __t, D##_t __i) {                                    \
+    Q##x2_t __whole = {                                                              \
+        {vcombine##s(__t.val[0], __t.val[1]), vcombine##s(__t.val[2], __t.val[3])}}; \
+    return vqtbl2##s(__whole, (uint8x8_t)__i);                                       \
+  }                                                                                  \
+  __NEON D##_t vtbl3##s(D##x3_t __t, D##_t __i) {                                    \
+    return vtbl4##s((D##x4_t){{__t.val[0], __t.val[1], __t.val[2]}}, __i);           \
   }
 __NEON_TABLES(_s8, int8x8_t, int8x16, uint8x8_t, , "8b")
 __NEON_TABLES(_u8, uint8x8_t, uint8x16, uint8x8_t, , "8b")
 __NEON_TABLES(_s8, int8x16_t, int8x16, uint8x16_t, q, "16b")
 __NEON_TABLES(_u8, uint8x16_t, uint8x16, uint8x16_t, q, "16b")
-__NEON_SHORT_TABLES(_s8, int8x8)
-__NEON_SHORT_TABLES(_u8, uint8x8)
+__NEON_SHORT_TABLES(_s8, int8x8, int8x16)
+__NEON_SHORT_TABLES(_u8, uint8x8, uint8x16)
+
+/* Carry-less products and AES */
+typedef uint8_t poly8_t;
+typedef uint64_t poly64_t;
+typedef unsigned __int128 poly128_t;
+typedef uint8x8_t poly8x8_t;
+typedef uint8x16_t poly8x16_t;
+typedef uint64x1_t poly64x1_t;
+typedef uint64x2_t poly64x2_t;
+__NEON uint8x16_t __neon_product(uint64x1_t __a, uint64x1_t __b) {
+  __NEON_RETURN(uint8x16_t, "pmull %0.1q, %1.1d, %2.1d", "w"(__a), "w"(__b));
+}
+__NEON poly128_t vmull_p64(poly64_t __a, poly64_t __b) {
+  return (poly128_t)__neon_product(vcreate_u64(__a), vcreate_u64(__b));
+}
+__NEON poly128_t vmull_high_p64(poly64x2_t __a, poly64x2_t __b) {
+  return vmull_p64(__a[1], __b[1]);
+}
+__NEON uint8x16_t vreinterpretq_u8_p128(poly128_t __a) { return (uint8x16_t)__a; }
+__NEON uint64x2_t vreinterpretq_u64_p128(poly128_t __a) { return (uint64x2_t)__a; }
+#define vreinterpretq_p64_u8 vreinterpretq_u64_u8
+#define vreinterpretq_u8_p64 vreinterpretq_u8_u64
+#define vreinterpretq_p64_u64 vreinterpretq_u64_u64
+#define vreinterpretq_u64_p64 vreinterpretq_u64_u64
+#define vgetq_lane_p64 vgetq_lane_u64
+#define vget_low_p64 vget_low_u64
+#define vget_high_p64 vget_high_u64
+#define vld1q_p64 vld1q_u64
+__NEON uint8x16_t vaeseq_u8(uint8x16_t __a, uint8x16_t __b) {
+  __NEON_UPDATE("aese %0.16b, %1.16b", "w"(__b));
+}
+__NEON uint8x16_t vaesdq_u8(uint8x16_t __a, uint8x16_t __b) {
+  __NEON_UPDATE("aesd %0.16b, %1.16b", "w"(__b));
+}
+__NEON_CONVERT(uint8x16_t, uint8x16_t, vaesmcq_u8, "aesmc", "16b", "16b")
+__NEON_CONVERT(uint8x16_t, uint8x16_t, vaesimcq_u8, "aesimc", "16b", "16b")
 
 /* The count must be part of the instruction, so these are macros. */
 #define __NEON_EXTRACT(V, B, a, b, n)                                   \

@@ -120,9 +120,11 @@ __INTRINSIC __m256 _mm256_broadcast_ss(const float *__p) {
 __INTRINSIC __m256d _mm256_broadcast_sd(const double *__p) {
   return _mm256_set1_pd(*(const __any_double *)__p);
 }
-__INTRINSIC __m256 _mm256_broadcast_ps(const __m128 *__p) { return _mm256_loadu2_m128(__p, __p); }
+__INTRINSIC __m256 _mm256_broadcast_ps(const __m128 *__p) {
+  return _mm256_set_m128(*(const __m128_u *)__p, *(const __m128_u *)__p);
+}
 __INTRINSIC __m256d _mm256_broadcast_pd(const __m128d *__p) {
-  return _mm256_loadu2_m128d(__p, __p);
+  return _mm256_set_m128d(*(const __m128d_u *)__p, *(const __m128d_u *)__p);
 }
 #define _mm_broadcast_ss _mm_load1_ps
 

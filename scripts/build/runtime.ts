@@ -37,6 +37,8 @@ export function support(targets: readonly Target[]): void {
   for (const target of targets) {
     const flags = ["-ffreestanding", "-fvisibility=hidden"];
     if (target.system === "linux") flags.push("-fPIC");
+    // This changes no code, but lets a program whose other parts allow a shadow stack have one.
+    if (target.cpu === "x86_64") flags.push("-fcf-protection=return");
     const members = compileFolder("support", target, flags);
     const [unwinder, rest] = partition(members, /^unwind-/);
     install(target, "libsupport.a", rest);

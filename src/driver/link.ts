@@ -101,9 +101,10 @@ function startFiles({ job, toolchain }: Session): [string[], string[]] {
 function defaultLibraries({ job, toolchain }: Session, usesSupport: boolean): string[] {
   const isBundled = toolchain.libc === "bundled";
   const libraries = ["--no-whole-archive"];
+  // A dynamic glibc loads the system's unwinder, and two must not mix.
+  const hasOwnUnwinder = job.target.system === "linux" && (job.isStatic || isBundled);
   if (usesSupport) {
-    // A dynamic glibc loads its own unwinder, and two must not mix.
-    const names = job.isStatic && !isBundled ? ["libsupport.a", "libunwind.a"] : ["libsupport.a"];
+    const names = hasOwnUnwinder ? ["libsupport.a", "libunwind.a"] : ["libsupport.a"];
     libraries.push(...names.map((name) => toolchain.runtimeFile(name)));
   }
   if (!job.usesLibc) return libraries;
@@ -111,5 +112,7 @@ function defaultLibraries({ job, toolchain }: Session, usesSupport: boolean): st
   if (isBundled && job.isAddon) return [...libraries, toolchain.runtimeFile(ADDON_LIBC)];
   if (isBundled) return [...libraries, `--carry-libc=${toolchain.runtimeFile("libc.a")}`];
   const implied = job.hasScript ? ["-lm", ...job.impliedLibraries] : job.impliedLibraries;
-  return [...libraries, "--as-needed", ...implied, "--no-as-needed", "-lc"];
+  const unwinder = hasOwnUnwinder ? undefined : toolchain.findLibraryFile("libgcc_s.so.1");
+  const optional = unwinder === undefined ? implied : [...implied, unwinder];
+  return [...libraries, "--as-needed", ...optional, "--no-as-needed", "-lc"];
 }

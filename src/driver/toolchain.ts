@@ -15,7 +15,7 @@ import { hintAboutLibrary } from "./known-libraries.ts";
 /** Libraries that are part of the bundled libc. */
 const BUNDLED_LIBRARIES = /^-l(c|m|pthread|dl|rt|util|resolv)$/;
 /** gcc's own libraries, whose routines are in the support archive. */
-const SUPPORT_LIBRARIES = /^-l(gcc|gcc_eh|atomic)$/;
+const SUPPORT_LIBRARIES = /^-l(gcc|gcc_eh|gcc_s|atomic)$/;
 
 /** Names the C functions that a target cannot have, each with what the target has none of. */
 export const LACKING_FILE = "lacking.json";

@@ -13,6 +13,7 @@ import {
   SegmentType,
 } from "../object/elf.ts";
 import type { Segment } from "../object/elf-file.ts";
+import { PROPERTY_SECTION } from "../object/properties.ts";
 import { QuernError } from "../source/error.ts";
 import type { Context } from "./context.ts";
 import type { OutputSection } from "./sections/output-section.ts";
@@ -228,6 +229,7 @@ export class Layout {
       if (section.type === SectionType.Dynamic)
         this.addSegment(SegmentType.Dynamic, [section]).flags |= SegmentFlag.Write;
       if (section.type === SectionType.Note) this.addSegment(SegmentType.Note, [section]);
+      if (section.name === PROPERTY_SECTION) this.addSegment(SegmentType.Properties, [section]);
       if (section.name === ".eh_frame_hdr") this.addSegment(SegmentType.EhFrame, [section]);
     }
     if (tls.length > 0) {

@@ -16,6 +16,7 @@ import {
   type ObjectFile,
   SpecialSection,
 } from "../object/model.ts";
+import { PROPERTY_SECTION } from "../object/properties.ts";
 import { writeObject } from "../object/write.ts";
 import { QuernError } from "../source/error.ts";
 import type { Context } from "./context.ts";
@@ -69,7 +70,7 @@ class Combiner {
       const { name, type, flags, source } = section;
       // Each of these notes speaks for a whole file, so joining them would claim too much.
       const isDropped =
-        name === ".note.gnu.property" ||
+        name === PROPERTY_SECTION ||
         (this.context.options.strip !== "none" && isDebugSection(name));
       if (isDropped) section.discard();
       if (!section.isLive) return;

@@ -116,6 +116,7 @@ export enum SegmentType {
   EhFrame = 0x6474e550,
   Stack = 0x6474e551,
   Relro = 0x6474e552,
+  Properties = 0x6474e553,
 }
 
 export enum SegmentFlag {

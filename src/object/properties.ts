@@ -20,3 +20,14 @@ export function featureNote(features: number): Uint8Array {
   for (const [index, word] of words.entries()) view.setUint32(index * 4, word, true);
   return new Uint8Array(view.buffer);
 }
+
+/** The `FlowProtection`s that the contents of a property section claim. */
+export function claimedFeatures(bytes: Uint8Array): number {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  // Every note and property starts at a multiple of 8, and no value looks like this header.
+  for (let at = 16; at + 12 <= bytes.length; at += 8) {
+    if (view.getUint32(at, true) === X86_FEATURES && view.getUint32(at + 4, true) === 4)
+      return view.getUint32(at + 8, true);
+  }
+  return 0;
+}

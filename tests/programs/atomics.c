@@ -21,6 +21,9 @@ int main(void) {
   CHECK(atomic_compare_exchange_strong(&number, &expected, 6) && atomic_exchange(&number, 7) == 6);
   CHECK(atomic_fetch_and(&number, 3) == 7 && __sync_add_and_fetch(&expected, 2) == 7);
   atomic_thread_fence(memory_order_seq_cst);
+  float real = 1;
+  __atomic_store_4(&real, __atomic_load_4(&real, __ATOMIC_RELAXED) + (1 << 23), __ATOMIC_RELEASE);
+  CHECK(real == 2 && __atomic_add_fetch_4(&expected, 1, __ATOMIC_SEQ_CST) == 8);
 
   _Atomic __int128 wide = -1ull;
   CHECK(++wide == (__int128)1 << 64 && (wide /= 2) == 1ull << 63);

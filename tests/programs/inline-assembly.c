@@ -19,6 +19,9 @@ int main(void) {
   register long fixed __asm__("r10") = 9;
   __asm__("mov %%r10, %0" : "=r"(low) : "r"(fixed));
   CHECK(low == 9);
+  __asm__("mov $5, %%edx; mov %%rdx, %0" : "=r"(low) : : "1");
+  CHECK(low == 5 && __builtin_ia32_crc32qi(OPAQUE(0), 1) == 0xf26b8303);
+  CHECK(__builtin_ia32_crc32di(0, OPAQUE(1ull << 56)) == 0xf26b8303);
   double real = 4;
   __asm__("sqrtsd %0, %0" : "+x"(real));
   CHECK(real == 2 && is_zero(0) && !is_zero(3));

@@ -97,6 +97,11 @@ uintptr_t _Unwind_GetIP(struct _Unwind_Context *frame) {
   return frame->registers[PROGRAM_COUNTER];
 }
 
+uintptr_t _Unwind_GetIPInfo(struct _Unwind_Context *frame, int *is_before_instruction) {
+  *is_before_instruction = current_instruction(frame) == frame->registers[PROGRAM_COUNTER];
+  return frame->registers[PROGRAM_COUNTER];
+}
+
 // The frame address of the function that this frame called.
 uintptr_t _Unwind_GetCFA(struct _Unwind_Context *frame) {
   return frame->registers[STACK_POINTER];

@@ -2,6 +2,7 @@
 
 import { isDebugSection, SectionFlag, SectionType, SymbolType } from "../../object/elf.ts";
 import { Relocations } from "../../object/model.ts";
+import { PROPERTY_SECTION } from "../../object/properties.ts";
 import { stringAt } from "../../object/strings.ts";
 import type { Context } from "../context.ts";
 import type { InputSection } from "../input/files.ts";
@@ -30,8 +31,8 @@ export function discardDirectives(context: Context): boolean {
       const section = file.sections[index];
       const { name, flags } = section;
       if (flags & SectionFlag.Alloc) {
-        // Properties hold for a program only if all of it has them, so claiming none is safe.
-        if (section.type === SectionType.Note && name === ".note.gnu.property") section.discard();
+        // These two describe the whole output, so the linker writes them afresh.
+        if (section.type === SectionType.Note && name === PROPERTY_SECTION) section.discard();
         if (section.type === SectionType.Note && name === ".note.gnu.build-id") section.discard();
       } else if (name === ".note.GNU-stack") {
         if (flags & SectionFlag.Execute) wantsExecutableStack = true;

@@ -13,6 +13,7 @@ import { DynamicSection } from "./dynamic.ts";
 import { DynamicRelocations } from "./dynamic-relocations.ts";
 import { GlobalOffsetTable } from "./got.ts";
 import { ProcedureLinkageTable } from "./plt.ts";
+import { addPropertyNote } from "./properties.ts";
 import { SymbolTable } from "./symbol-table.ts";
 import { addTable } from "./table.ts";
 
@@ -51,6 +52,7 @@ export class Tables {
       : undefined;
     const indexSize = context.options.ehFrameHeader ? unwindTables.indexSize : 0;
     this.unwindIndex = addTable(context, ".eh_frame_hdr", SectionType.ProgBits, 4, indexSize);
+    addPropertyNote(context);
     this.buildId = addBuildIdNote(context);
     this.symbolTable = context.options.strip === "all" ? undefined : new SymbolTable(context);
     this.plt.relocations.section.linked ??= this.symbolTable?.section;

@@ -6,7 +6,12 @@ import { describeWith } from "../../support/oracles.ts";
 import { project } from "../../support/quern.ts";
 
 const { qemu, prefix, target } = emulated("aarch64");
-const CLANG = ["--target=aarch64-linux-gnu", "-fuse-ld=lld", "-ffp-contract=off"];
+const CLANG = [
+  "--target=aarch64-linux-gnu",
+  "-fuse-ld=lld",
+  "-ffp-contract=off",
+  "-march=armv8-a+aes",
+];
 
 const PRELUDE = `#include <arm_neon.h>
 #include <stdio.h>

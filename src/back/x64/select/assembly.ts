@@ -55,6 +55,8 @@ const FIXED_LETTERS: Readonly<Record<string, Register>> = {
   D: Reg.Rdi,
   z: Reg.Xmm0,
 };
+/** gcc lets a register be named by its own number for it. */
+const NUMBERED_REGISTERS = [Reg.Rax, Reg.Rdx, Reg.Rcx, Reg.Rbx, Reg.Rsi, Reg.Rdi, Reg.Rbp];
 /** The constants that each letter takes. */
 const RANGES: Readonly<Record<string, readonly [number, number]>> = {
   I: [0, 31],
@@ -231,6 +233,7 @@ class Binder extends OperandBinder<Selector> {
 }
 
 function registerNamed(spelling: string): Register | undefined {
+  if (/^[0-6]$/.test(spelling)) return NUMBERED_REGISTERS[Number(spelling)];
   const name = spelling.replace(/^%/, "").replace(/^ymm/, "xmm");
   for (let number = 0; number < 16; number++) {
     if (name === `xmm${number}`) return Reg.Xmm0 + number;

@@ -54,6 +54,24 @@ export function oldStyleType(
   return withBase(previous.type, type.base);
 }
 
+/** Programs define the intrinsics that older compilers lacked, and GCC lets theirs take over. */
+function forgetIntrinsic(checker: Checker, { name, position, type, storage }: Declarer): void {
+  const old = checker.linked.get(checker.names.text(name));
+  if (old === undefined || old.definition === null || storage !== Storage.Static) return;
+  const { sources } = checker.diagnostics;
+  const isStandIn =
+    (old.declared & Declared.DefinedExternInline) !== 0 ||
+    ((old.attributes & Attribute.AlwaysInline) !== 0 && sources.isInSystemHeader(old.position));
+  if (!isStandIn || old.isReferenced || sources.isInSystemHeader(position)) return;
+  old.definition = null;
+  old.uses = null;
+  old.type = type;
+  old.isExternal = false;
+  old.declared = 0;
+  old.attributes = 0;
+  checker.definitions.splice(checker.definitions.indexOf(old), 1);
+}
+
 /** `around` is the function that this one is nested in. */
 export function declareDefinition(
   checker: Checker,
@@ -75,6 +93,7 @@ export function declareDefinition(
     markDefined(checker, nested, position);
     return nested;
   }
+  forgetIntrinsic(checker, declarer);
   const global = declareLinked(checker, declarer, true);
   for (const passed of [type.base, ...type.parameters])
     checkPassing(checker, passed, isShared(global), position);

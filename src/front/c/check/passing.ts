@@ -22,7 +22,7 @@ function isAvxVector(type: Type): boolean {
 
 /** Whether code from another compiler may call, or be, this function. */
 export function isShared(global: Global | null): boolean {
-  return global !== null && global.isExternal && (global.attributes & Attribute.Inline) === 0;
+  return global?.isExternal === true && (global.attributes & Attribute.Inline) === 0;
 }
 
 /** For a parameter or a result, of a call or a definition. */
