@@ -50,7 +50,7 @@ function constantsFor(name) {
   const width = Number(/(\d+)$/.exec(name)?.[1]);
   if (name.startsWith("vext")) return [0, 1];
   if (name.includes("lane")) return width === 64 ? [0] : [0, 1];
-  if (/shr|sra|sri/.test(name)) return [3, /n_n_/.test(name) ? width / 2 : width];
+  if (/shr|sra|sri/.test(name)) return [3, /n_(high_)?n_/.test(name) ? width / 2 : width];
   return [0, 5];
 }
 
