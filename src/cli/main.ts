@@ -1,57 +1,37 @@
-/** Picks the command, and turns whatever stops it into a message and a status. */
+/** Picks the command. */
 import type { Host } from "../host/host.ts";
 import { QuernError } from "../source/error.ts";
 import { VERSION } from "../source/version.ts";
-import { ar } from "./ar.ts";
-import { asCommand } from "./as.ts";
-import { build } from "./build.ts";
-import { cc } from "./cc.ts";
 import type { Command } from "./command.ts";
+import { runCommand, withResponseFiles } from "./dispatch.ts";
 import { MAIN_HELP } from "./help.ts";
-import { ld } from "./ld.ts";
 import { load } from "./load.ts";
-import { nm } from "./nm.ts";
 import { objdump } from "./objdump.ts";
-import { ranlib } from "./ranlib.ts";
 import { repl } from "./repl.ts";
-import { expandResponseFiles } from "./response-files.ts";
 import { run } from "./run.ts";
-import { strip } from "./strip.ts";
+import { TOOLS } from "./tools.ts";
 
-const COMMANDS: Record<string, Command> = {
-  build,
-  run,
-  repl,
-  check: (args, host) => (host.loadPart("check") as { check: Command }).check(args, host),
-  lsp: (args, host) => (host.loadPart("lsp") as { lsp: Command }).lsp(args, host),
-  cc,
-  as: asCommand,
-  ld,
-  ar,
-  ranlib,
-  nm,
-  strip,
-  objdump,
-  load,
-};
+const OTHER_COMMANDS = new Map<string, Command>([
+  ["run", run],
+  ["repl", repl],
+  ["check", (args, host) => (host.loadPart("check") as { check: Command }).check(args, host)],
+  ["lsp", (args, host) => (host.loadPart("lsp") as { lsp: Command }).lsp(args, host)],
+  ["objdump", objdump],
+  ["load", load],
+]);
 
 export function runCommandLine(args: readonly string[], host: Host): number | Promise<number> {
   const [name, ...rest] = args;
-  const isCommand = Object.hasOwn(COMMANDS, name);
-  const fail = (error: unknown): number => {
-    host.writeError(describeError(isCommand ? `quern ${name}` : "quern", error));
-    return 1;
-  };
-  try {
-    if (!isCommand) return runWithoutCommand(args, host);
-    const command = COMMANDS[name];
-    // The arguments of a program that is run are not ours to expand.
-    const runsProgram = command === run || command === load;
-    const status = command(runsProgram ? rest : expandResponseFiles(rest, host), host);
-    return typeof status === "number" ? status : status.catch(fail);
-  } catch (error) {
-    return fail(error);
-  }
+  const command = TOOLS.get(name) ?? OTHER_COMMANDS.get(name);
+  if (command === undefined) return runCommand("quern", runWithoutCommand, args, host);
+  // The arguments of a program that is run are not ours to expand.
+  const runsProgram = command === run || command === load;
+  return runCommand(
+    `quern ${name}`,
+    runsProgram ? command : withResponseFiles(command),
+    rest,
+    host,
+  );
 }
 
 function runWithoutCommand(args: readonly string[], host: Host): number {
@@ -63,11 +43,4 @@ function runWithoutCommand(args: readonly string[], host: Host): number {
   else if (["--help", "-h", "help"].includes(args[0])) host.writeOutput(MAIN_HELP);
   else throw new QuernError(`unknown command '${args[0]}'; see 'quern --help'`);
   return 0;
-}
-
-function describeError(program: string, error: unknown): string {
-  if (error instanceof QuernError)
-    return error.message.replace(/^(?! )/gm, `${program}: error: `) + "\n";
-  const detail = error instanceof Error ? error.stack : String(error);
-  return `${program}: internal error: this is a bug in Quern, not in your program\n${detail}\n`;
 }

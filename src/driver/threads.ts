@@ -8,6 +8,8 @@ const DEFAULT_THREAD_LIMIT = 4;
 /** Beside each thread, V8's optimiser keeps another processor busy. */
 const PROCESSORS_PER_THREAD = 2;
 const THREAD_LIMIT = 64;
+/** So many copies of a process are worth making for the least work that is worth a thread. */
+const FORKS_PER_SHARE = 8;
 
 export interface Work<Item, Result> {
   sizeOf(item: Item): number;
@@ -28,14 +30,20 @@ export class Threads {
     private readonly host: Host,
   ) {}
 
-  /** Starts the workers if the job may have any. It pays to do so before they are needed. */
+  /** Starts the workers if the job may have any, and if it pays to do so before they are needed. */
   start(): void {
+    if (!this.host.forksWorkers) this.startUpTo(THREAD_LIMIT);
+  }
+
+  private startUpTo(mostUseful: number): void {
     const { job, host } = this;
     // Timings and dumps would be lost or interleaved.
     if (this.workers !== undefined || job.timesPasses || job.dumpedPasses.length > 0) return;
     if (job.observer !== undefined) return;
-    const affordable = Math.floor(host.processorCount / PROCESSORS_PER_THREAD);
-    const count = job.threads ?? Math.min(affordable, DEFAULT_THREAD_LIMIT);
+    const affordable = host.forksWorkers
+      ? host.processorCount
+      : Math.min(Math.floor(host.processorCount / PROCESSORS_PER_THREAD), DEFAULT_THREAD_LIMIT);
+    const count = job.threads ?? Math.min(affordable, mostUseful);
     if (count > 1) this.workers = host.startWorkers(Math.min(count, THREAD_LIMIT) - 1);
   }
 
@@ -48,18 +56,25 @@ export class Threads {
   map<Item, Result>(items: readonly Item[], work: Work<Item, Result>): Result[] {
     const sizes = items.length > 1 ? items.map(work.sizeOf) : [];
     const total = sizes.reduce((sum, size) => sum + size, 0);
-    const isWorthSharing = total >= (this.job.threads === undefined ? work.leastSize : 1);
-    if (isWorthSharing) this.start();
+    const shares = total / work.leastSize;
+    const mostUseful = this.host.forksWorkers
+      ? Math.floor(shares * FORKS_PER_SHARE)
+      : Math.floor(shares) * THREAD_LIMIT;
+    const isWorthSharing = this.job.threads === undefined ? mostUseful > 1 : total > 0;
+    if (isWorthSharing) this.startUpTo(mostUseful);
     if (!isWorthSharing || this.workers === undefined) return items.map(reporting(work, sizes));
 
     const order = sizes.map((_, index) => index).sort((a, b) => sizes[b] - sizes[a]);
     const ordered = order.map((index) => items[index]);
-    const task = work.describe(ordered);
     const run = reporting(
       work,
       order.map((index) => sizes[index]),
     );
-    const shared = this.workers.share(task, ordered.length, (index) => run(ordered[index], index));
+    const shared = this.workers.share(
+      () => work.describe(ordered),
+      ordered.length,
+      (index) => run(ordered[index], index),
+    );
     const results = new Map(order.map((index, place) => [index, shared[place]]));
     // An item that failed is done again here, in order, so that its error comes out as usual.
     return items.map((item, index) => results.get(index) ?? work.run(item));

@@ -44,14 +44,26 @@ export type TaskOpener = (task: unknown) => (index: number) => unknown;
 export interface Workers {
   /**
    * Shares a task's items between the workers and this thread, which does its part through `work`.
-   * The task and the results are plain data. An item that failed has no result.
+   * The task, which `describe` gives, and the results are plain data. An item that failed has no result.
    */
   share<Result>(
-    task: unknown,
+    describe: () => unknown,
     count: number,
     work: (index: number) => Result,
   ): (Result | undefined)[];
   stop(): void;
+}
+
+/** Does one of a task's items, as `Workers.share` does. */
+export function attempt<Result>(
+  work: (index: number) => Result,
+  index: number,
+): Result | undefined {
+  try {
+    return work(index);
+  } catch {
+    return undefined;
+  }
 }
 
 /** The bundles that are loaded only by the commands that need them. */
@@ -93,6 +105,8 @@ export interface Host extends FolderReader {
   /** The CPU and the operating system, spelled as in the name of a target. */
   readonly system: string;
   readonly processorCount: number;
+  /** Workers are copies of this process, so they start at once and have nothing to warm up. */
+  readonly forksWorkers?: boolean;
   /** Undefined where there are no threads to be had. */
   startWorkers(count: number): Workers | undefined;
   /** Does a task's first item on a thread with a very large stack. Undefined if that fails. */

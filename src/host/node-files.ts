@@ -1,19 +1,14 @@
-/** Writing files so that a failure never leaves half of one, and putting failures into words. */
+/** Reading and writing files through Node. */
 import * as fs from "node:fs";
 import { QuernError } from "../source/error.ts";
-import { directoryOf } from "../source/path.ts";
+import { describeFailure, FILE_MODE_BITS, type FileWriter, replaceFile } from "./write-file.ts";
+
+export { describeFailure };
 
 const RETRY_MILLISECONDS = 1;
 
 export function errorCode(error: unknown): unknown {
   return typeof error === "object" && error !== null && "code" in error ? error.code : undefined;
-}
-
-/** Node words a failure as "ENOENT: no such file or directory, open 'x'"; this keeps the cause. */
-export function describeFailure(subject: string, error: unknown): QuernError {
-  if (error instanceof QuernError) return error;
-  const message = String((error as Error).message);
-  return new QuernError(`${subject}: ${/^E\w+: ([^,]+)/.exec(message)?.[1] ?? message}`);
 }
 
 export function readRange(path: string, into: Uint8Array, offset: number): void {
@@ -45,39 +40,20 @@ export function writeAll(descriptor: number, bytes: Uint8Array, name: string): v
   }
 }
 
-function writeThrough(
-  path: string,
-  flags: string,
-  mode: number,
-  bytes: Uint8Array,
-  name: string,
-): void {
-  const descriptor = fs.openSync(path, flags, mode);
-  try {
-    writeAll(descriptor, bytes, name);
-  } finally {
-    fs.closeSync(descriptor);
-  }
-}
+const NODE_FILES: FileWriter = {
+  describe(path) {
+    const status = fs.statSync(path, { throwIfNoEntry: false });
+    return status && { isFile: status.isFile(), mode: status.mode & FILE_MODE_BITS };
+  },
+  realPath: (path) => fs.realpathSync.native(path),
+  open: (path, isNew, mode) => fs.openSync(path, isNew ? "wx" : "a", mode),
+  writeAll,
+  close: (descriptor) => fs.closeSync(descriptor),
+  changeMode: (path, mode) => fs.chmodSync(path, mode),
+  rename: (from, to) => fs.renameSync(from, to),
+  remove: (path) => fs.rmSync(path, { force: true }),
+};
 
 export function writeFileAtomically(path: string, bytes: Uint8Array, isExecutable: boolean): void {
-  const mode = isExecutable ? 0o777 : 0o666;
-  let temporary: string | undefined;
-  try {
-    const existing = fs.statSync(path, { throwIfNoEntry: false });
-    const namesStream = /^\/(dev\/(stdout|stderr|fd\/\d+)|proc\/\w+\/fd\/\d+)$/.test(path);
-    if (namesStream || (existing !== undefined && !existing.isFile())) {
-      writeThrough(path, "a", mode, bytes, path);
-      return;
-    }
-    const destination = existing === undefined ? path : fs.realpathSync.native(path);
-    temporary = `${directoryOf(destination)}.quern-${Math.random().toString(36).slice(2)}`;
-    writeThrough(temporary, "wx", mode, bytes, path);
-    const keepsMode = existing !== undefined && ((existing.mode & 0o111) !== 0) === isExecutable;
-    if (keepsMode) fs.chmodSync(temporary, existing.mode & 0o777);
-    fs.renameSync(temporary, destination);
-  } catch (error) {
-    if (temporary !== undefined && fs.existsSync(temporary)) fs.unlinkSync(temporary);
-    throw describeFailure(`cannot write ${path}`, error);
-  }
+  replaceFile(NODE_FILES, path, bytes, isExecutable);
 }

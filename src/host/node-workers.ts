@@ -3,7 +3,7 @@
  * memory, and the calling thread claims them too, so no time is lost while workers start.
  */
 import type { MessagePort, Worker } from "node:worker_threads";
-import type { TaskOpener, Workers } from "./host.ts";
+import { attempt, type TaskOpener, type Workers } from "./host.ts";
 
 interface Batch {
   readonly task: unknown;
@@ -31,14 +31,6 @@ const DELEGATE_PATIENCE_MILLISECONDS = 600_000;
 /** Loaded on demand, since few commands use threads. */
 function threads(): typeof import("node:worker_threads") {
   return require("node:worker_threads");
-}
-
-function attempt<Result>(work: (index: number) => Result, index: number): Result | undefined {
-  try {
-    return work(index);
-  } catch {
-    return undefined;
-  }
 }
 
 function awaitAnswers(counters: Int32Array, count: number, patience: number): void {
@@ -76,7 +68,7 @@ export class NodeWorkers implements Workers {
   }
 
   share<Result>(
-    task: unknown,
+    describe: () => unknown,
     count: number,
     work: (index: number) => Result,
   ): (Result | undefined)[] {
@@ -84,7 +76,7 @@ export class NodeWorkers implements Workers {
     const counters = new Int32Array(new SharedArrayBuffer(8));
     // The first item is the largest, and this thread is the warmest.
     counters[Counter.Claimed] = 1;
-    const ports = this.post(task, count, counters);
+    const ports = this.post(describe(), count, counters);
     const results = new Array<Result | undefined>(count).fill(undefined);
     let othersCount = count;
     for (let index = 0; index < count; index = Atomics.add(counters, Counter.Claimed, 1)) {
