@@ -68,7 +68,7 @@ function headerOf(file: Uint8Array): DataView {
 }
 
 /** zlib's CRC-32, which Node 20 and browsers do not offer. */
-function crc32(bytes: Uint8Array): number {
+export function crc32(bytes: Uint8Array): number {
   const table = new Int32Array(256);
   for (let byte = 0; byte < table.length; byte++) {
     let remainder = byte;

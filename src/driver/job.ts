@@ -142,6 +142,8 @@ export class Job {
   wantedChecks = 0;
   refusedChecks = 0;
   recognisesLoopIdioms = true;
+  /** `-flto` and `-fno-lto`; undefined leaves it to the command. */
+  wantsWholeProgram: boolean | undefined = undefined;
   allowsInterposition = true;
   /** What assembled files say of the stack; undefined leaves it to their text. */
   needsExecutableStack: boolean | undefined = undefined;
@@ -223,6 +225,20 @@ export class Job {
 
   get hasScript(): boolean {
     return this.files.some(isScript);
+  }
+
+  /** Whether its link compiles together the objects that carry IR. */
+  get linksWholeProgram(): boolean {
+    const isFinal = this.linkKind === "executable" || this.linkKind === "shared";
+    return isFinal && this.product === "linked" && this.wantsWholeProgram !== false;
+  }
+
+  /** Whether the objects that it makes of C carry their IR. */
+  get compilesForWholeProgram(): boolean {
+    const isWanted = this.wantsWholeProgram ?? (this.command === "build" && this.linksWholeProgram);
+    const isPlain = !this.hasScript && !this.writesDwarf && this.wantedChecks === 0;
+    const isOfUse = this.product === "object" || this.linksWholeProgram;
+    return isWanted && isPlain && isOfUse && this.optimization !== "0";
   }
 
   get writesDwarf(): boolean {

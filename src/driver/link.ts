@@ -1,7 +1,7 @@
 /** Writes the linker's command line, as gcc's driver does, and links. */
 import { parseLinkArguments } from "../link/arguments.ts";
 import { link } from "../link/link.ts";
-import type { LinkFile, LinkResult } from "../link/options.ts";
+import type { LinkFile, LinkResult, Recompiler } from "../link/options.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { NO_POSITION } from "../source/source-map.ts";
@@ -17,6 +17,7 @@ export function linkProgram(
   inputs: readonly LinkArgument[],
   output: string,
   diagnostics: Diagnostics,
+  recompiler?: Recompiler,
 ): LinkResult {
   const { job, host, toolchain } = session;
   const args = ["-o", output, ...linkerArguments(session, inputs)];
@@ -38,6 +39,7 @@ export function linkProgram(
     },
     undefinedHint: (symbol) => toolchain.hintAboutSymbol(symbol),
     observer: job.observer?.linked,
+    recompiler,
   });
   if (options.mapFile !== undefined) session.write(options.mapFile, encodeText(result.map ?? ""));
   return result;

@@ -7,7 +7,7 @@ import { decodeText, encodeText } from "../source/text.ts";
 import { checkAddonRequest } from "./addon.ts";
 import { compileBytecodeInputs, findStoredScripts, linkBytecode } from "./bytecode.ts";
 import { dependencyRule } from "./dependencies.ts";
-import { type InputFile, isScript, type Job } from "./job.ts";
+import { type InputFile, isScript, Job } from "./job.ts";
 import { checkLibraryRequest, writeLibrary } from "./library/library.ts";
 import { type LinkArgument, linkProgram } from "./link.ts";
 import { type Report, reportOn } from "./report.ts";
@@ -15,6 +15,7 @@ import type { Session } from "./session.ts";
 import type { Task } from "./tasks.ts";
 import { checkTypes, describeUnchecked } from "./type-check.ts";
 import { type CompiledUnit, compileUnit } from "./unit.ts";
+import { WholeProgram } from "./whole-program/program.ts";
 
 const C_PLUS_PLUS = /^\.(cc|cpp|cxx|C|c\+\+|hpp)$/;
 const OTHER_LANGUAGES = /^\.(m|mm|rs|go|f|f90)$/;
@@ -24,6 +25,14 @@ const PARALLEL_SOURCE_BYTES = 300_000;
 
 /** Returns whether the job succeeded. */
 export function runJob(session: Session, show: (report: Report) => void): boolean {
+  try {
+    return runSteps(session, show);
+  } finally {
+    session.threads.stop();
+  }
+}
+
+function runSteps(session: Session, show: (report: Report) => void): boolean {
   const job = session.job;
   let hasSucceeded = true;
   const accept = (report: Report): void => {
@@ -79,15 +88,24 @@ export function runJob(session: Session, show: (report: Report) => void): boolea
     linkArguments.push({ name: input.path, contents: unit.output });
   }
   if (hasSucceeded && job.product === "linked") {
-    accept(
-      reportOn((diagnostics) => {
-        if (job.linkKind === "library") writeLibrary(session, linkArguments, units, diagnostics);
-        else writeProgram(session, linkArguments, diagnostics);
-      }),
-    );
+    const whole = job.linksWholeProgram ? new WholeProgram(session) : undefined;
+    const report = reportOn((diagnostics) => {
+      if (job.linkKind === "library") writeLibrary(session, linkArguments, units, diagnostics);
+      else writeProgram(session, linkArguments, diagnostics, whole);
+    });
+    if (report.hasErrors && (whole?.isInUse || job.compilesForWholeProgram))
+      return runFileByFile(session, show);
+    accept(report);
   }
   session.finish();
   return hasSucceeded;
+}
+
+/** Merged code has lost its files and lines, so a link that fails is tried again without merging. */
+function runFileByFile(session: Session, show: (report: Report) => void): boolean {
+  const job = Object.assign(Job.copyOf(session.job), { wantsWholeProgram: false });
+  // The sources' warnings have been shown.
+  return runSteps(session.forJob(job), (report) => report.hasErrors && show(report));
 }
 
 /** A package's command often has no extension, but its first line says that Node runs it. */
@@ -166,17 +184,17 @@ function compileSources(session: Session): Map<InputFile, CompiledUnit> {
     if (!unit.report.ranOutOfStack) return unit;
     return (host.runOnLargeStack(describe([input])) as CompiledUnit | undefined) ?? unit;
   };
-  try {
-    const units = threads.map(sources, {
-      sizeOf: ({ path, contents }) => contents?.length ?? host.status(path)?.size ?? 0,
-      leastSize: PARALLEL_SOURCE_BYTES,
-      describe,
-      run: (input) => compileUnit(session, input),
-    });
-    return new Map(sources.map((input, index) => [input, retryIfTooDeep(units[index], input)]));
-  } finally {
-    threads.stop();
-  }
+  const units = threads.map(sources, {
+    sizeOf: ({ path, contents }) => contents?.length ?? host.status(path)?.size ?? 0,
+    leastSize: PARALLEL_SOURCE_BYTES,
+    describe,
+    run: (input) => compileUnit(session, input),
+  });
+  const compiled = new Map(
+    sources.map((input, index) => [input, retryIfTooDeep(units[index], input)]),
+  );
+  if (!job.compilesForWholeProgram) threads.stop();
+  return compiled;
 }
 
 /** Writes what the job wants of one source: a makefile rule, and any output short of linking. */
@@ -211,7 +229,12 @@ function defaultOutput(job: Job, input: InputFile): string {
   return withExtension(baseNameOf(input.path), ".s");
 }
 
-function writeProgram(session: Session, inputs: LinkArgument[], diagnostics: Diagnostics): void {
+function writeProgram(
+  session: Session,
+  inputs: LinkArgument[],
+  diagnostics: Diagnostics,
+  whole: WholeProgram | undefined,
+): void {
   const job = session.job;
   const output = job.output ?? "a.out";
   if (job.writesBytecode) {
@@ -223,6 +246,8 @@ function writeProgram(session: Session, inputs: LinkArgument[], diagnostics: Dia
   }
   const objects = compileBytecodeInputs(session, inputs);
   session.progress.report("linking");
-  const { bytes } = session.timed("link", () => linkProgram(session, objects, output, diagnostics));
+  const { bytes } = session.timed("link", () =>
+    linkProgram(session, objects, output, diagnostics, whole),
+  );
   session.write(output, bytes, job.linkKind !== "relocatable");
 }

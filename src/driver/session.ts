@@ -27,12 +27,12 @@ export class Session implements FileReader {
   readonly includeDirectories: readonly IncludeDirectory[];
   /** Reads each header once, however many units include it. */
   readonly headerFiles: FileReader;
-  readonly threads: Threads;
-  readonly progress: Progress;
+  threads: Threads;
+  progress: Progress;
   /** A set of `Check`. */
   readonly checks: number;
-  readonly optimizeOptions: OptimizeOptions;
-  private readonly stageTimes = new Map<string, number>();
+  optimizeOptions: OptimizeOptions;
+  private stageTimes = new Map<string, number>();
   private readonly passTimes = new Map<string, number>();
   private knownProfiling: Profiling | undefined;
   readonly pathsRead = new Set<string>();
@@ -61,6 +61,16 @@ export class Session implements FileReader {
       times: job.timesPasses ? this.passTimes : undefined,
     };
     for (const { path } of job.files) this.noteInput(path);
+  }
+
+  /** For a part of the work that has settings of its own. It shares the threads and the timings. */
+  forJob(job: Job): Session {
+    const part = new Session(job, this.host, this.headerFiles);
+    part.threads = this.threads;
+    part.progress = this.progress;
+    part.stageTimes = this.stageTimes;
+    part.optimizeOptions = { ...part.optimizeOptions, times: this.optimizeOptions.times };
+    return part;
   }
 
   /** Read once, however many units want it. */

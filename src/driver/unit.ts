@@ -30,6 +30,7 @@ import { createPreprocessor } from "./preprocess.ts";
 import { type Report, reportOn } from "./report.ts";
 import type { Session } from "./session.ts";
 import { readSource } from "./source-text.ts";
+import { generateForWholeProgram } from "./whole-program/unit.ts";
 
 export interface CompiledUnit {
   /** Text or an object; nothing after errors, or when no output was asked for. */
@@ -123,7 +124,8 @@ class UnitCompiler {
     this.module = result;
     if (this.session.job.product === "lowered") return encodeText(printModule(result));
     if (this.session.job.writesBytecode) return generateBytecode(this.session, result);
-    const code = generateCode(this.session, result);
+    const isPart = this.session.job.compilesForWholeProgram;
+    const code = (isPart ? generateForWholeProgram : generateCode)(this.session, result);
     return typeof code === "string" ? this.assemble(encodeText(code)) : writeObject(code);
   }
 

@@ -51,7 +51,10 @@ export interface Slot {
   /** Its variable's scope, on any scale that follows the source; slots apart can share room. */
   scopeStart: number;
   scopeEnd: number;
-  /** The inlined call that it came from, or 0. Slots of two different calls can share room. */
+  /**
+   * The inlined call that it came from, or 0. Slots of two different calls of one sign can share
+   * room. Negative calls were inlined in a later round, and so may lie within positive ones.
+   */
   inlinedCall: number;
   /** For the reports of a checked build. It is not stored. */
   variable: SlotVariable | null;
@@ -79,7 +82,7 @@ export class Func extends ValueTable {
   callsReturnsTwice = false;
   /**
    * From a profile, for the inliner: how often some of its calls ran, as parts of all that was
-   * counted. Null if the profile did not know the function.
+   * counted; in C, `NO_VALUE` stands for the function itself. Null if the profile did not know the function.
    */
   heat: Map<Value, number> | null = null;
   /** Empty unless debugging information is wanted. */

@@ -118,6 +118,8 @@ export class Global {
   packedBody: Uint8Array | null = null;
   data: Data | null = null;
   aliasOf = NO_GLOBAL;
+  /** In a module that several were merged into: which of them defined it. */
+  unit = 0;
 
   constructor(id: number, name: string, kind: GlobalKind) {
     this.id = id;

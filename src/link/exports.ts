@@ -73,7 +73,7 @@ function readVersionScripts(context: Context, paths: readonly string[]): Version
 }
 
 /** Whether a library uses an executable's symbol, or has a definition that it should replace. */
-function mattersToLibraries(context: Context, symbol: LinkSymbol): boolean {
+export function mattersToLibraries(context: Context, symbol: LinkSymbol): boolean {
   if (symbol.flags & SymbolFlag.UsedByLibrary) return true;
   const hash = gnuHash(symbol.name);
   for (const library of context.libraries) {

@@ -1,6 +1,6 @@
 // What to link and how. `parseLinkArguments` fills this in from GNU ld's command line.
 
-import type { Machine } from "../object/elf.ts";
+import type { Machine, Visibility } from "../object/elf.ts";
 import type { RandomAccessFile } from "../object/lazy-file.ts";
 import type { ObjectFile } from "../object/model.ts";
 import type { Context } from "./context.ts";
@@ -201,6 +201,25 @@ export interface LinkEnvironment {
   /** Advice to add to the error about an undefined symbol. */
   undefinedHint?(symbol: string): string | undefined;
   readonly observer?: LinkObserver;
+  readonly recompiler?: Recompiler;
+}
+
+/** What the link has settled about a global name. */
+export interface Resolution {
+  /** The object whose definition counts, if any. */
+  readonly definer: ObjectFile | undefined;
+  /** Whether anything but the objects being compiled together may use the name. */
+  readonly isSeenOutside: boolean;
+  readonly visibility: Visibility;
+  /** For a common symbol: the most that any object asks for. */
+  readonly common: { readonly size: number; readonly alignment: number } | undefined;
+}
+
+/** The compiler's part in whole-program optimisation. */
+export interface Recompiler {
+  /** Objects with the same answer can be compiled together; `undefined` leaves one as it is. */
+  groupOf(object: ObjectFile): string | undefined;
+  compile(objects: readonly ObjectFile[], resolve: (name: string) => Resolution): ObjectFile;
 }
 
 export interface LinkResult {

@@ -66,6 +66,26 @@ export function optimizeModule(module: Module, options: OptimizeOptions): void {
   if (options.level > 0) inferDataUse(module);
 }
 
+/** Goes on with the first stage in a module that was merged from several which have had it. */
+export function optimizeProgram(module: Module, options: OptimizeOptions): void {
+  removeUnusedGlobals(module);
+  const calls = new CallGraph(module);
+  const specialised = options.level > 1 ? propagateConstantArguments(module, calls) : undefined;
+  const inliner = new Inliner(calls, true);
+  const steps = [step(INLINE, 1, (context) => inliner.run(context), EARLY_STEPS)];
+  for (const { body } of calls.calleesFirst) {
+    if (body === null) continue;
+    const context = new FunctionContext(module, body, options);
+    if (options.verify) verify(context, "merging");
+    if (specialised?.has(body)) runSteps(context, EARLY_STEPS);
+    runSteps(context, steps);
+    inferEffects(context);
+    inliner.offer(context);
+  }
+  removeUnusedGlobals(module);
+  inferDataUse(module);
+}
+
 /** Between the two stages, for a managed module: leaves it with no `ref`. */
 export function lowerManaged(module: Module, options: OptimizeOptions): void {
   const contexts = function* (): Generator<FunctionContext> {

@@ -76,7 +76,7 @@ function apply(module: Module, functions: readonly FunctionSites[], profile: Pro
 /** Gives branches their odds, and calls their heat. */
 function weigh(measured: Measurements): void {
   const { fn, blocks } = measured.sites;
-  fn.heat = new Map();
+  fn.heat = new Map([[NO_VALUE, measured.heatOf(measured.calls)]]);
   for (const block of blocks) {
     for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
       const op = fn.op(inst);

@@ -9,7 +9,7 @@ const EITHER_WAY = `align-.* associative-math branch-count-reg caller-saves cros
   cx-limited-range debug-types-section defer-pop delete-null-pointer-checks diagnostics-show-.*
   dwarf2-cfi-asm early-inlining eliminate-unused-debug-.* exceptions expensive-optimizations fat-lto-objects
   finite-math-only gcse.* guess-branch-probability ident if-conversion2? inline inline-functions.*
-  inline-limit=.* inline-small-functions ipa-.* ira-.* ivopts jump-tables lto(=.*|-.*)?
+  inline-limit=.* inline-small-functions ipa-.* ira-.* ivopts jump-tables lto-.*
   merge-constants merge-all-constants modulo-sched.* move-loop-invariants optimize-sibling-calls
   optimize-strlen partial-inlining peel-loops peephole2? plt predictive-commoning
   prefetch-loop-arrays reciprocal-math record-gcc-switches rename-registers reorder-.* sched.*

@@ -164,6 +164,7 @@ export const TOGGLES: Record<string, Toggle> = {
   "short-enums": (job, isOn) => Object.assign(job, { hasShortEnums: isOn }),
   "tree-loop-distribute-patterns": (job, isOn) =>
     Object.assign(job, { recognisesLoopIdioms: isOn }),
+  lto: (job, isOn) => Object.assign(job, { wantsWholeProgram: isOn }),
   freestanding: (job, isOn) => Object.assign(job, { isHosted: !isOn }),
   hosted: (job, isOn) => Object.assign(job, { isHosted: isOn }),
   "signed-char": (job, isOn) => Object.assign(job, { charIsSigned: isOn }),
@@ -264,6 +265,7 @@ export const WITH_JOINED_VALUE: Record<string, Setter> = {
     const choices = { always: true, never: false, auto: undefined };
     job.colour = valueFrom("-fdiagnostics-color", when, choices);
   },
+  "-flto=": set("wantsWholeProgram", true),
   "-fprofile-generate=": WITH_VALUE["--write-profile"],
   "-fprofile-use=": WITH_VALUE["--profile"],
   "-fmax-errors=": (job, count) =>

@@ -31,8 +31,19 @@ export function encodeFunction(fn: Func, out = new Writer()): Uint8Array {
 }
 
 /** `numbering` gives the op that each number stood for when it was written, if that may differ. */
-export function decodeFunction(target: Target, bytes: Uint8Array, numbering?: readonly Op[]): Func {
-  return new Decoder(target, bytes, numbering).run();
+export function decodeFunction(
+  target: Target,
+  bytes: Uint8Array,
+  numbering?: readonly Op[],
+  move?: Move,
+): Func {
+  return new Decoder(target, bytes, numbering, move).run();
+}
+
+/** For a function that is read into another module: its number there, and each stored global's. */
+export interface Move {
+  readonly own: number;
+  readonly meanings: readonly number[];
 }
 
 /** The signature of a packed function, without unpacking the rest. */
@@ -185,17 +196,19 @@ class Decoder {
     target: Target,
     bytes: Uint8Array,
     private readonly numbering?: readonly Op[],
+    private readonly move?: Move,
   ) {
     const input = new Reader(bytes);
     this.input = input;
     const expectedValues = 32 + Math.ceil(bytes.length / BYTES_PER_VALUE);
-    this.fn = new Func(target, input.unsigned(), readSignature(input), expectedValues);
+    const global = input.unsigned();
+    this.fn = new Func(target, move?.own ?? global, readSignature(input), expectedValues);
   }
 
   run(): Func {
     const { fn, input, values } = this;
     fn.callsReturnsTwice = input.flag();
-    fn.labels = input.list(() => input.unsigned());
+    fn.labels = input.list(() => this.global(input.unsigned()));
     const blockCount = input.count();
     for (const parameter of fn.parameters(ENTRY)) values.push(parameter);
     while (fn.blockCount < blockCount) {
@@ -218,6 +231,10 @@ class Decoder {
         holding: input.unsigned(),
       }));
     return fn;
+  }
+
+  private global(stored: number): number {
+    return this.move === undefined ? stored : this.move.meanings[stored];
   }
 
   private op(): Op {
@@ -256,8 +273,13 @@ class Decoder {
       }
       case Immediate.Assembly:
         return fn.assemblies.push(readAssembly(input)) - 1;
-      case Immediate.Table:
-        return fn.lists.create(input.list(() => input.signed()));
+      case Immediate.Table: {
+        const table = input.list(() => input.signed());
+        const isOfLabels = op === Op.IndirectJump;
+        return fn.lists.create(isOfLabels ? table.map((label) => this.global(label)) : table);
+      }
+      case Immediate.Global:
+        return this.global(input.signed());
       default:
         return input.signed();
     }
@@ -282,7 +304,8 @@ class Decoder {
     const type = readType(input);
     if (!isConstantOp(op)) damaged();
     if (op === Op.Undefined) return fn.undefinedValue(type);
-    if (op === Op.GlobalAddress) return fn.globalAddress(input.unsigned(), input.signed());
+    if (op === Op.GlobalAddress)
+      return fn.globalAddress(this.global(input.unsigned()), input.signed());
     if (op === Op.SlotAddress) {
       const slot = input.below(fn.slots.length + 1);
       if (slot === fn.slots.length) fn.slots.push(readSlot(input));

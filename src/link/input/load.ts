@@ -18,6 +18,7 @@ import { type LinkSymbol, Origin, SymbolFlag } from "../symbol.ts";
 import { inflateSection } from "./compressed.ts";
 import { InputLibrary, InputObject } from "./files.ts";
 import { embedData } from "./raw-data.ts";
+import { recompileObjects } from "./recompile.ts";
 import { Resolver, SearchedArchive } from "./resolver.ts";
 
 export function loadInputs(context: Context): void {
@@ -63,6 +64,10 @@ class Loader {
       resolver.searchAgain(archives);
       libc.exportReplacedFunctions(context);
     }
+    const { recompiler } = context.environment;
+    const add = (name: string, object: ObjectFile): InputObject => this.addObject(name, object);
+    if (recompiler !== undefined && recompileObjects(context, recompiler, archives, add))
+      resolver.searchAgain(archives);
     libc?.checkLibraries(context);
     resolver.finish();
   }

@@ -258,6 +258,8 @@ export class Resolver {
   }
 
   private searchFor(symbol: LinkSymbol, archives: readonly SearchedArchive[]): void {
+    // One that whole-program optimisation has made private is wanted no more.
+    if (!(symbol.flags & SymbolFlag.Wanted)) return;
     for (let index = 0; index < archives.length && symbol.origin === Origin.Undefined; index++) {
       const offset = archives[index].index().get(symbol.name);
       if (offset !== undefined) this.extract(archives[index], offset, symbol);

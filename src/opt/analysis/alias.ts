@@ -81,6 +81,7 @@ export class AliasAnalysis {
   private readonly fn: Func;
   private readonly module: Module;
   private escapedSlots: Uint8Array | null = null;
+  private joinedGlobals: Set<number> | null = null;
   private readonly other = new Location();
 
   constructor(context: FunctionContext) {
@@ -216,7 +217,12 @@ export class AliasAnalysis {
   private mayPointTo(pointer: Value, named: Value): boolean {
     const { fn } = this;
     if (fn.op(named) !== Op.SlotAddress) {
-      return !this.module.globals[fn.immediate(named)].has(Attribute.Unescaped);
+      const global = fn.immediate(named);
+      if (!this.module.globals[global].has(Attribute.Unescaped)) return true;
+      // Since that was found, a pass may have joined addresses within it in a parameter or a select.
+      if (fn.op(pointer) !== Op.Parameter && fn.op(pointer) !== Op.Select) return false;
+      this.joinedGlobals ??= this.findJoinedGlobals();
+      return this.joinedGlobals.has(global);
     }
     const isFromCaller = fn.op(pointer) === Op.Parameter && fn.blockOf(pointer) === ENTRY;
     return !isFromCaller && !this.isPrivate(named);
@@ -230,6 +236,12 @@ export class AliasAnalysis {
     );
   }
 
+  private findJoinedGlobals(): Set<number> {
+    const globals = new Set<number>();
+    forEachEscape(this.fn, Op.GlobalAddress, (global) => globals.add(global));
+    return globals;
+  }
+
   private findEscapes(): Uint8Array {
     const escaped = this.fn.sideFlags(this.fn.slots.length);
     markEscapes(this.fn, Op.SlotAddress, escaped);
@@ -239,6 +251,12 @@ export class AliasAnalysis {
 
 /** Sets `escaped` for each slot, or each global, whose address the function lets out of sight. */
 export function markEscapes(fn: Func, kind: Op, escaped: Uint8Array): void {
+  forEachEscape(fn, kind, (object) => {
+    escaped[object] = 1;
+  });
+}
+
+function forEachEscape(fn: Func, kind: Op, visit: (object: number) => void): void {
   for (let block = ENTRY; block < fn.blockCount; block++) {
     for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
       const op = fn.op(inst);
@@ -246,19 +264,19 @@ export function markEscapes(fn: Func, kind: Op, escaped: Uint8Array): void {
       const isLost = op === Op.PtrAdd && objectOf(fn, inst) === NO_VALUE;
       for (let index = fn.operandCount(inst) - 1; index >= 0; index--) {
         if (isLost || !keepsPointer(op, index))
-          markObject(fn, fn.operand(inst, index), kind, escaped);
+          visitObject(fn, fn.operand(inst, index), kind, visit);
       }
     }
     for (let way = 0; way < fn.successorCount(block); way++) {
       const edge = fn.edge(block, way);
       for (let index = fn.edgeArgumentCount(edge) - 1; index >= 0; index--) {
-        markObject(fn, fn.edgeArgument(edge, index), kind, escaped);
+        visitObject(fn, fn.edgeArgument(edge, index), kind, visit);
       }
     }
   }
 }
 
-function markObject(fn: Func, pointer: Value, kind: Op, marks: Uint8Array): void {
+function visitObject(fn: Func, pointer: Value, kind: Op, visit: (object: number) => void): void {
   const object = objectOf(fn, pointer);
-  if (fn.op(object) === kind) marks[fn.immediate(object)] = 1;
+  if (fn.op(object) === kind) visit(fn.immediate(object));
 }

@@ -60,6 +60,6 @@ function findGroup(
 
 function areApart(one: Slot, other: Slot): boolean {
   if (one.inlinedCall !== other.inlinedCall)
-    return one.inlinedCall !== 0 && other.inlinedCall !== 0;
+    return Math.sign(one.inlinedCall) === Math.sign(other.inlinedCall);
   return one.scopeEnd < other.scopeStart || other.scopeEnd < one.scopeStart;
 }

@@ -9,7 +9,9 @@ import { Op } from "../../ir/ops.ts";
 import { returnsAggregate } from "../../ir/signature.ts";
 import type { CallGraph, CallSite } from "./call-graph.ts";
 
-export function propagateConstantArguments(module: Module, calls: CallGraph): void {
+/** Returns the functions that it changed. */
+export function propagateConstantArguments(module: Module, calls: CallGraph): Set<Func> {
+  const changed = new Set<Func>();
   for (const global of calls.calleesFirst) {
     const { body } = global;
     const sites = calls.sites[global.id];
@@ -25,7 +27,9 @@ export function propagateConstantArguments(module: Module, calls: CallGraph): vo
       const fresh = body.addParameter(ENTRY, body.type(parameter));
       body.redefine(parameter, constants[index] || fresh);
     });
+    changed.add(body);
   }
+  return changed;
 }
 
 function commonArgument(callee: Func, sites: readonly CallSite[], index: number): Value {

@@ -48,16 +48,21 @@ interface Summary {
   readonly callees: readonly number[];
   readonly isInlinable: boolean;
   readonly isRecursive: boolean;
+  /** It is inlined only into functions of its own source file; see `forgetTypes`. */
+  readonly staysInUnit: boolean;
 }
 
 export class Inliner {
   private readonly calls: CallGraph;
   private readonly summaries = new Map<number, Summary>();
+  private readonly numberingStep: number;
   private inlinedCalls = 0;
   private managedBudget = MANAGED_BUDGET;
 
-  constructor(calls: CallGraph) {
+  /** In the second round, the functions may hold what the first has inlined. */
+  constructor(calls: CallGraph, isSecondRound = false) {
     this.calls = calls;
+    this.numberingStep = isSecondRound ? -1 : 1;
   }
 
   /** Offers a function, which will not change again while inlining lasts, to its callers. */
@@ -125,6 +130,7 @@ export class Inliner {
     const summary = global === null ? undefined : this.summaries.get(global.id);
     if (global === null || summary === undefined || !summary.isInlinable) return null;
     if (summary.isRecursive) return null;
+    if (summary.staysInUnit && global.unit !== module.globals[fn.global].unit) return null;
     if (!global.has(Attribute.AlwaysInline)) {
       if (!module.isDefinitive(global) || fn.callsReturnsTwice) return null;
       if (fn.flags(call) === TailCall.Required) return null;
@@ -189,7 +195,7 @@ export class Inliner {
   }
 
   private inline(context: FunctionContext, call: Value, { body, blocks }: Summary): void {
-    inlineCall(context, call, body, blocks, ++this.inlinedCalls);
+    inlineCall(context, call, body, blocks, ++this.inlinedCalls * this.numberingStep);
   }
 }
 
@@ -213,6 +219,8 @@ function summarise(context: FunctionContext): Summary {
   const callees: number[] = [];
   const slots = new Set<number>();
   let size = 0;
+  let hasStores = false;
+  let hasFills = false;
   let isInlinable =
     fn.labels.length === 0 &&
     !fn.callsReturnsTwice &&
@@ -224,6 +232,8 @@ function summarise(context: FunctionContext): Summary {
       if (frequencies !== null && frequencies.ofBlock[block] >= SELDOM)
         usualSize += instructionSize(fn, inst);
       if (isTiedToFrame(fn, inst)) isInlinable = false;
+      hasStores ||= op === Op.Store;
+      hasFills ||= op === Op.Fill && !fn.isConstant(fn.third(inst));
       const callee = op === Op.Call ? directCallee(module, fn, inst) : null;
       if (callee !== null) callees.push(callee.id);
 
@@ -245,5 +255,7 @@ function summarise(context: FunctionContext): Summary {
     callees,
     isInlinable,
     isRecursive: callees.includes(fn.global),
+    // Such a loop needs its types, and a fill may be there to wipe a secret that nothing reads.
+    staysInUnit: hasFills || (hasStores && blocks.some((block) => graph.order().headsCycle(block))),
   };
 }

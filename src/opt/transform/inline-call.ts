@@ -1,4 +1,5 @@
 /** Puts a copy of a function's body in place of one call. Spoils the graph's analyses. */
+import { Access } from "../../ir/access.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { Copier } from "../../ir/copy.ts";
 import { type Func, WHOLE_SCOPE } from "../../ir/function.ts";
@@ -15,6 +16,7 @@ import {
 import { Type } from "../../ir/types.ts";
 import { settleNotes } from "../../ir/variable-notes.ts";
 import type { FunctionContext } from "../context.ts";
+import { inheritHeat } from "../module/heat.ts";
 
 /** `blocks` are the callee's, with dominators first. `number` tells this call's slots from others'. */
 export function inlineCall(
@@ -31,6 +33,9 @@ export function inlineCall(
   for (const block of blocks) copier.declareBlock(block);
   for (const block of blocks) copier.fillBlock(block);
   const { module } = context;
+  inheritHeat(fn, call, body, copier);
+  if (module.globals[body.global].unit !== module.globals[fn.global].unit)
+    forgetTypes(fn, firstNewValue);
   if (module.isManaged || module.tracksInlining || module.tracksAllInlining) {
     const place = inlinedPlaces(module, fn.position(call), body.global);
     adoptInstructions(context, call, firstNewValue, place);
@@ -65,6 +70,17 @@ export function inlineCall(
     // Scopes mean nothing across the functions that were inlined into the callee.
     if (slot.inlinedCall !== 0) [slot.scopeStart, slot.scopeEnd] = [0, WHOLE_SCOPE];
     slot.inlinedCall = number;
+  }
+}
+
+/**
+ * Lets the copies from another source file touch memory of any type. Much C breaks the rule of
+ * types between files, where no compiler that takes them one at a time can hold it to that rule.
+ */
+function forgetTypes(fn: Func, firstCopy: Value): void {
+  for (let inst = firstCopy; inst < fn.valueCount; inst++) {
+    const op = fn.op(inst);
+    if (op >= Op.Load && op <= Op.Fill) fn.setFlags(inst, fn.flags(inst) & Access.Volatile);
   }
 }
 
