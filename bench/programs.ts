@@ -1,7 +1,7 @@
 // The real programs: how each is built, and the work it is given. `npm run bench` times these
 // workloads, and the `programs` suite compares what they print with gcc's.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { requireInput } from "../scripts/inputs/catalogue.ts";
 import { cachedFolder, digest } from "./cache.ts";
@@ -27,13 +27,18 @@ export interface Program {
   workloads: Workload[];
 }
 
-const own = (file: string): string => join(import.meta.dirname, "workloads", file);
+export const own = (file: string): string => join(import.meta.dirname, "workloads", file);
 
-const sources = (folder: string, names: string): string[] =>
+export const sources = (folder: string, names: string): string[] =>
   words(names).map((name) => join(folder, `${name}.c`));
 
+export const allSources = (folder: string): string[] =>
+  readdirSync(folder)
+    .filter((name) => name.endsWith(".c"))
+    .map((name) => join(folder, name));
+
 /** About 12 MB of C source, PostScript, PDF and binary data. */
-async function corpus(): Promise<string> {
+export async function corpus(): Promise<string> {
   const samples = words("manual.ps manual.pdf sample1.ref sample2.ref sample3.ref");
   const folder = await cachedFolder("corpus", samples, async (partial) => {
     const files = samples.map((sample) => join(requireInput("bzip2"), sample));
@@ -118,6 +123,7 @@ async function bzip2(): Promise<Program> {
   };
 }
 
+/** Those that build for every target; bench/applications.ts has the whole set. */
 export const PROGRAMS: Record<string, () => Promise<Program>> = { sqlite, lua, zlib, bzip2 };
 
 export function objectsOf(program: Program): string[] {
@@ -139,7 +145,7 @@ export function fingerprint(description: unknown): string {
   const root = join(import.meta.dirname, "..");
   return JSON.stringify(description)
     .replaceAll(root, "")
-    .replace(/\/bench\/workloads\/([\w.-]+)/g, (_, file) => digest(readFileSync(own(file))));
+    .replace(/\/bench\/workloads\/([\w-]+\.\w+)/g, (_, file) => digest(readFileSync(own(file))));
 }
 
 export function outputFileOf(workload: Workload): string {

@@ -3,9 +3,10 @@
 
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { ALL_PROGRAMS } from "../applications.ts";
 import { type Build, build, cachedBuild } from "../builds.ts";
 import { inScratchFolder, measure } from "../execute.ts";
-import { outputDigest, outputFileOf, PROGRAMS, type Program } from "../programs.ts";
+import { outputDigest, outputFileOf, type Program } from "../programs.ts";
 import { bestTimes, geometricMean, type Options, printRatios, type Row } from "../section.ts";
 import { HOST, type TestTarget } from "../targets.ts";
 
@@ -62,8 +63,12 @@ async function benchmark(
 }
 
 export async function programs(options: Options): Promise<void> {
-  const names = Object.keys(PROGRAMS).filter(options.wants);
-  await comparePrograms(await Promise.all(names.map((name) => PROGRAMS[name]())), HOST, options);
+  const names = Object.keys(ALL_PROGRAMS).filter(options.wants);
+  await comparePrograms(
+    await Promise.all(names.map((name) => ALL_PROGRAMS[name]())),
+    HOST,
+    options,
+  );
 }
 
 export async function comparePrograms(
