@@ -4,7 +4,8 @@ import { encodeModule, packBodies, unpackBody } from "../ir/binary/module.ts";
 import type { Func } from "../ir/function.ts";
 import type { Global, Module } from "../ir/module.ts";
 import { printModule } from "../ir/text/print.ts";
-import type { ObjectFile } from "../object/model.ts";
+import { Visibility } from "../object/elf.ts";
+import { type ObjectFile, SpecialSection } from "../object/model.ts";
 import { lowerManaged, optimizeFunction, optimizeModule } from "../opt/optimize.ts";
 import { QuernError } from "../source/error.ts";
 import { UNPACKING } from "./observer.ts";
@@ -61,8 +62,15 @@ export function compileFunctions(
   if (backEnd.emitsText) return backEnd.printAssembly(codes);
   const all = complete(codes);
   const object = session.timed("build object", () => backEnd.buildObject(all));
+  if (module.isManaged) revealImports(object);
   job.observer?.assembled?.(module.sourceName, object);
   return object;
+}
+
+/** A script's data is all hidden, so that code reaches it directly. Some may yet be a shared library's. */
+function revealImports({ symbols }: ObjectFile): void {
+  for (const symbol of symbols)
+    if (symbol.section === SpecialSection.Undefined) symbol.visibility = Visibility.Default;
 }
 
 export function compileFunction(

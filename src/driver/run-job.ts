@@ -3,7 +3,7 @@ import { isWindows } from "../host/host.ts";
 import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { baseNameOf, extensionOf, withExtension } from "../source/path.ts";
-import { decodeText, encodeText } from "../source/text.ts";
+import { encodeText } from "../source/text.ts";
 import { checkAddonRequest } from "./addon.ts";
 import { compileBytecodeInputs, findStoredScripts, linkBytecode } from "./bytecode.ts";
 import { dependencyRule } from "./dependencies.ts";
@@ -19,7 +19,6 @@ import { WholeProgram } from "./whole-program/program.ts";
 
 const C_PLUS_PLUS = /^\.(cc|cpp|cxx|C|c\+\+|hpp)$/;
 const OTHER_LANGUAGES = /^\.(m|mm|rs|go|f|f90)$/;
-const LONGEST_FIRST_LINE = 128;
 /** With less source than this, a worker would still be warming up when the work is done. */
 const PARALLEL_SOURCE_BYTES = 300_000;
 
@@ -43,7 +42,6 @@ function runSteps(session: Session, show: (report: Report) => void): boolean {
   accept(
     reportOn(() => {
       findStoredScripts(session);
-      findCommands(session);
       checkRequest(session);
       readStreams(session);
     }),
@@ -106,21 +104,6 @@ function runFileByFile(session: Session, show: (report: Report) => void): boolea
   const job = Object.assign(Job.copyOf(session.job), { wantsWholeProgram: false });
   // The sources' warnings have been shown.
   return runSteps(session.forJob(job), (report) => report.hasErrors && show(report));
-}
-
-/** A package's command often has no extension, but its first line says that Node runs it. */
-function findCommands({ job, host }: Session): void {
-  for (const [index, input] of job.inputs.entries()) {
-    if (typeof input === "string") continue;
-    const file =
-      input.language === "linker" && extensionOf(input.path) === ""
-        ? host.openFile(input.path)
-        : undefined;
-    const start = new Uint8Array(Math.min(file?.size ?? 0, LONGEST_FIRST_LINE));
-    file?.read(start, 0);
-    if (/^#!.*\bnode\b/.test(decodeText(start)))
-      job.inputs[index] = { ...input, language: "javascript" };
-  }
 }
 
 /** Refuses at once what would otherwise fail only after the work was done. */

@@ -5,6 +5,7 @@ import type { OptimizeOptions } from "../opt/optimize.ts";
 import type { Profiling } from "../profile/format.ts";
 import { QuernError } from "../source/error.ts";
 import { checksOf } from "./checked/options.ts";
+import { findCommands } from "./commands.ts";
 import type { Job } from "./job.ts";
 import { readProfiling } from "./profiles.ts";
 import { Progress } from "./progress.ts";
@@ -43,6 +44,8 @@ export class Session implements FileReader {
     headerFiles?: FileReader,
   ) {
     this.headerFiles = headerFiles ?? rememberingReader(this);
+    // Which C library to use depends on what the inputs are.
+    findCommands(job, host);
     this.toolchain = new Toolchain(job, host);
     this.includeDirectories = this.toolchain.includeDirectories();
     this.checks = checksOf(job, this.toolchain.libc);

@@ -134,3 +134,9 @@ describeWith(["qemu-aarch64", "qemu-riscv64"], "other targets", () => {
     },
   );
 });
+
+test("a script can use the system's C library, and its variables", () => {
+  const { quern } = project({ "main.js": "console.log(process.env.WORD);" });
+  const env = { ...process.env, WORD: "shared" };
+  expect(quern("run main.js --libc system", { env })).toMatchObject({ stdout: "shared\n" });
+});

@@ -88,7 +88,7 @@ export function oldBytes(): int {
 
 export function isCycleDue(comingBytes: int): boolean {
   if (phase !== Phase.Resting) return false;
-  const longestRest = (liveBytes + addedBytes + MEGABYTE) * LONGEST_REST;
+  const longestRest = (liveBytes + MEGABYTE) * LONGEST_REST;
   const isOverdue = heapTotals.allocated > allocatedAtEnd + longestRest;
   return isHurried || isOverdue || addedBytes + comingBytes > allowance;
 }

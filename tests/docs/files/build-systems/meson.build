@@ -1,0 +1,2 @@
+project('tool', 'c')
+executable('tool', 'main.c')
