@@ -1,6 +1,8 @@
 // Debian source packages that nothing in Quern was written for, each built unedited and tested
 // through its own build system. Half are given the flags that Debian builds with.
 
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { type Project, partsNamed } from "./projects/project.ts";
 import { projectSuite } from "./projects/suite.ts";
 
@@ -39,7 +41,8 @@ const LZ4_TESTS = "basic multiple multiple-legacy frame-concatenation testmode c
 const PACKAGES: Record<string, Package> = {
   libdeflate: {
     steps: [hardened("make CC=cc all test_programs")],
-    ...byStatus({ check: "scripts/check.sh" }),
+    parts: () => ({ check: "sh -x scripts/check.sh" }),
+    passed: /^\+ \.\/(test_|benchmark)/,
   },
   xxhash: {
     steps: ["make CC=cc"],
@@ -79,6 +82,42 @@ const PACKAGES: Record<string, Package> = {
   },
   gzip: { steps: [hardened("./configure"), "make"], ...AUTOMAKE },
   brotli: { steps: cmake("-DCMAKE_BUILD_TYPE=Release"), ...CTEST },
+  libogg: {
+    steps: [hardened("./configure --disable-maintainer-mode"), "make"],
+    parts: () => ({ check: "make check" }),
+    passed: /\bok\.$/,
+  },
+  "http-parser": {
+    steps: ["make CC=cc test_fast library"],
+    parts: () => ({ test: "./test_fast" }),
+    passed: / okay$/,
+  },
+  "json-c": { steps: cmake().map(hardened), ...CTEST },
+  libmd: { steps: [hardened("./configure --disable-static"), "make"], ...AUTOMAKE },
+  clzip: { steps: ["./configure CC=cc", "make"], ...makeTargets("make", ["check"]) },
+  libonig: {
+    steps: ["autoreconf -fi && ./configure --disable-static", "make"],
+    ...AUTOMAKE,
+  },
+  pcre2: {
+    steps: [hardened("./configure --disable-static --enable-jit"), "make"],
+    ...AUTOMAKE,
+  },
+  libsigsegv: { steps: [hardened("./configure"), "make"], ...AUTOMAKE },
+  jimtcl: {
+    steps: ["./configure CC=cc --disable-docs --disable-ssl", "make"],
+    // Those that are left out open sockets.
+    parts: (tree) =>
+      partsNamed(
+        readdirSync(join(tree, "tests")).filter((name) =>
+          /^(?!aio|event|interactive|socket|ssl).*\.test$/.test(name),
+        ),
+        (name) => `cd tests && ../jimsh ${name} -verbose`,
+      ),
+    passed: /^\S+ OK /,
+    failed: /^(\S+) ERR /,
+  },
+  lzo2: { steps: cmake(), ...CTEST },
 };
 
 export const debian = projectSuite(
