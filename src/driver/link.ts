@@ -1,4 +1,5 @@
 /** Writes the linker's command line, as gcc's driver does, and links. */
+
 import { parseLinkArguments } from "../link/arguments.ts";
 import { link } from "../link/link.ts";
 import type { LinkFile, LinkResult, Recompiler } from "../link/options.ts";
@@ -8,6 +9,7 @@ import { NO_POSITION } from "../source/source-map.ts";
 import { encodeText } from "../source/text.ts";
 import { ADDON_LIBC, ADDON_START, addonLinkArguments } from "./addon.ts";
 import { checkedRuntime } from "./checked/options.ts";
+import { hintAboutMissingLibrary } from "./near-files.ts";
 import type { Session } from "./session.ts";
 
 export type LinkArgument = string | LinkFile;
@@ -37,7 +39,8 @@ export function linkProgram(
       if (kind === "trace") host.writeOutput(message + "\n");
       else diagnostics.warning("linker", NO_POSITION, message);
     },
-    undefinedHint: (symbol) => toolchain.hintAboutSymbol(symbol),
+    undefinedHint: (symbol, near) => toolchain.hintAboutSymbol(symbol, near),
+    missingLibraryHint: (name, folders) => hintAboutMissingLibrary(host, name, folders),
     observer: job.observer?.linked,
     recompiler,
   });

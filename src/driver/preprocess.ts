@@ -1,4 +1,5 @@
 /** Sets up the preprocessor as a job's flags ask. */
+
 import { Placement, StackGuard } from "../back/options.ts";
 import { hasAttribute, standardAttributeVersion } from "../front/c/attributes.ts";
 import { hasBuiltin } from "../front/c/builtins.ts";
@@ -9,6 +10,7 @@ import type { Diagnostics } from "../source/diagnostics.ts";
 import { QuernError } from "../source/error.ts";
 import { featureMacro } from "./flags/cpu-features.ts";
 import type { Language } from "./job.ts";
+import { hintAboutMissingHeader } from "./near-files.ts";
 import type { Session } from "./session.ts";
 
 /** Where a C library defines macros such as `__STDC_ISO_10646__`. */
@@ -39,7 +41,14 @@ export function createPreprocessor(
     ],
     features: { hasAttribute, hasBuiltin, standardAttributeVersion },
     now: () => buildTime(session.host.environment("SOURCE_DATE_EPOCH")),
-    hintAboutHeader: (name) => session.toolchain.hintAboutHeader(name),
+    hintAboutHeader: (name, includerFolder) =>
+      session.toolchain.hintAboutHeader(name) ??
+      hintAboutMissingHeader(
+        session.host,
+        name,
+        includerFolder,
+        session.includeDirectories.map(({ path }) => path),
+      ),
     hasPredefinedMacros: job.hasPredefinedMacros,
     prefixMap: job.prefixMap,
     hasTrigraphs: job.hasTrigraphs || (!job.dialect.gnu && job.dialect.year < 2023),

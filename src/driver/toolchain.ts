@@ -104,19 +104,21 @@ export class Toolchain {
   }
 
   /** Advice for the error about an undefined symbol. */
-  hintAboutSymbol(symbol: string): string | undefined {
-    if (symbol === "main") return undefined;
+  hintAboutSymbol(symbol: string, near?: string): string | undefined {
+    const spelling = near && `'${near}' is defined; is one of them misspelt?`;
+    if (symbol === "main") return spelling;
     if (symbol.startsWith("__checked_")) return "link with the checks that it was compiled with";
     const addonHint = this.job.isAddon ? hintAboutAddonSymbol(symbol) : undefined;
     if (addonHint !== undefined) return addonHint;
-    if (this.libc === "system") return hintAboutLibrary(symbol);
+    if (this.libc === "system") return hintAboutLibrary(symbol) ?? spelling;
     const { name, system } = this.job.target;
     if (system === "wasi") {
       const cause = this.lacking().get(symbol);
-      return cause === undefined ? undefined : `${name} has no ${cause}`;
+      return cause === undefined ? spelling : `${name} has no ${cause}`;
     }
     return (
       hintAboutLibrary(symbol, true) ??
+      spelling ??
       "if it belongs to the C library, the bundled one lacks it; try --libc system"
     );
   }

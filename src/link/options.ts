@@ -198,8 +198,10 @@ export interface LinkEnvironment {
   inflate?(bytes: Uint8Array): Uint8Array | undefined;
   /** Takes a warning, or a line asked for by an option such as `--trace`. */
   report(kind: "warning" | "trace", message: string): void;
-  /** Advice to add to the error about an undefined symbol. */
-  undefinedHint?(symbol: string): string | undefined;
+  /** Advice to add to the error about an undefined symbol. `near` is defined, and spelt alike. */
+  undefinedHint?(symbol: string, near?: string): string | undefined;
+  /** Likewise for `-lname`, which none of `folders` has. */
+  missingLibraryHint?(name: string, folders: readonly string[]): string | undefined;
   readonly observer?: LinkObserver;
   readonly recompiler?: Recompiler;
 }

@@ -1,6 +1,7 @@
 // Collects the uses of undefined symbols, so that each symbol gets one message that names its users.
 
 import { Binding } from "../object/elf.ts";
+import { closestName } from "../source/spelling.ts";
 import type { Context } from "./context.ts";
 import type { InputSection } from "./input/files.ts";
 import { type LinkSymbol, SymbolFlag, versionOf } from "./symbol.ts";
@@ -61,7 +62,11 @@ export class UndefinedReferences {
   }
 
   private advice(name: string): string {
-    const hint = this.context.environment.undefinedHint?.(name);
+    const { globals, environment, options } = this.context;
+    // Errors are limited in number, but warnings are not.
+    const searched = options.unresolvedAreWarnings ? [] : globals;
+    const defined = searched.filter((symbol) => symbol.isDefined).map((symbol) => symbol.name);
+    const hint = environment.undefinedHint?.(name, closestName(name, defined));
     return hint === undefined ? "" : "; " + hint;
   }
 }

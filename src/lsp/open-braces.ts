@@ -34,7 +34,7 @@ export function closeOpenBraces(tokens: TokenList, diagnostics: Diagnostics): To
       sources.filePosition(tokens.position(index - 1)) !== sources.filePosition(position);
     return isFirstOfMacro && sources.locate(position).column === 1;
   };
-  const mended = new TokenList(tokens.names);
+  const mended = new TokenList(tokens.names, tokens.macros);
   const openings: number[] = [];
   for (let index = 0; index < tokens.count; index++) {
     const kind = tokens.kind(index);

@@ -43,6 +43,8 @@ interface PragmaState {
 /** `-Wunused` stands for `-Wunused-variable` and its kin. Other warnings are their own family. */
 function familyOf(name: string): string {
   if (name === "implicit-int" || name === "implicit-function-declaration") return "implicit";
+  if (name === "maybe-uninitialized") return "uninitialized";
+  if (name === "return-mismatch") return "return-type";
   return name.startsWith("unused-") ? "unused" : name.startsWith("format-") ? "format" : name;
 }
 

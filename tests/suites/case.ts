@@ -60,7 +60,8 @@ export class Trial {
     readonly transcript: string[] = [],
   ) {}
 
-  async compile(args: string[], subcommand?: string): Promise<void> {
+  /** Returns the compiler's warnings. */
+  async compile(args: string[], subcommand?: string): Promise<string> {
     const all = [
       ...(this.target === HOST ? [] : [`--target=${this.target.name}`]),
       ...this.flags,
@@ -69,7 +70,10 @@ export class Trial {
     const { status, timedOut, stderr } = await this.compiler.compile(all, this.folder, subcommand);
     this.transcript.push(`$CC ${all.join(" ")}`, stderr);
     if (timedOut) throw new Verdict("timeout", "while compiling");
-    if (status === 0) return this.validate(args);
+    if (status === 0) {
+      await this.validate(args);
+      return stderr;
+    }
     const isRefusal = status === 1 && stderr.trim() !== "" && !CRASH_SIGNS.test(stderr);
     throw new Verdict(
       isRefusal ? "refused" : "crashed compiler",

@@ -28,6 +28,7 @@ import { projects } from "./projects/suite.ts";
 import { report, runCases } from "./runner.ts";
 import { bytecode, tiers } from "./tiers/suite.ts";
 import { torture } from "./torture.ts";
+import { warnings } from "./warnings.ts";
 
 const SUITES: Record<string, Suite> = {
   torture,
@@ -40,6 +41,7 @@ const SUITES: Record<string, Suite> = {
   asm,
   projects,
   debian,
+  warnings,
   packages,
   install,
   addons,

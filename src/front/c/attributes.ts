@@ -96,14 +96,14 @@ const FLAGS: Readonly<Record<string, number>> = {
 };
 
 const WITH_ARGUMENTS =
-  " alias aligned cleanup constructor copy destructor export_name format ifunc import_module" +
+  " alias aligned cleanup constructor copy destructor export_name format format_arg ifunc import_module" +
   " import_name mode no_address_safety_analysis no_sanitize no_sanitize_address no_sanitize_memory" +
   " no_sanitize_undefined optimize section symver tls_model vector_size visibility weakref ";
 
 /** Hints and requests for analysis: a program means the same without them. */
 const HINTS =
   " access alloc_align alloc_size artificial assume_aligned cdecl cf_check designated_init error" +
-  " externally_visible fastcall flatten format_arg gcc_struct hot indirect_return leaf" +
+  " externally_visible fastcall flatten gcc_struct hot indirect_return leaf" +
   " nodirect_extern_access" +
   " no_icf no_instrument_function no_profile_instrument_function no_reorder" +
   " no_sanitize_coverage no_sanitize_thread" +

@@ -164,8 +164,9 @@ class Loader {
     const file = this.firstFile(
       this.libraryPaths.flatMap((folder) => names.map((each) => `${folder}/${each}`)),
     );
-    if (file === undefined) throw this.notFound("-l" + name);
-    return file;
+    if (file !== undefined) return file;
+    const hint = this.context.environment.missingLibraryHint?.(name, this.libraryPaths);
+    throw this.notFound(hint === undefined ? `-l${name}` : `-l${name}; ${hint}`);
   }
 
   /** `fallbackName` is how to refer to a shared library that has no soname. */

@@ -128,6 +128,27 @@ describeWith(
       },
     );
 
+    test("unoptimised code stops at each jump and at the closing brace", async () => {
+      const source = `int sign(int n) {
+        for (int i = 0; ; i++) {
+          if (i == 0)
+            continue;
+          break;
+        }
+        if (n > 0)
+          goto positive;
+        return -1;
+      positive:
+        return 1;
+      }
+      int main(void) { return sign(1) + sign(-1); }`;
+      const made = build("cc -g jumps.c", { "jumps.c": source });
+      const breaks = [4, 5, 8, 9, 12].map((line) => `break ${line}`);
+      const shown = await debug(made, ["list sign", ...breaks, ...Array(8).fill("continue")]);
+      const stops = [...shown.matchAll(/^Breakpoint \d, sign .*:(\d+)$/gm)].map(([, line]) => line);
+      expect(stops.join(" ")).toBe("4 5 8 12 4 5 9 12");
+    });
+
     test("it changes no optimised code", () => {
       const { quern } = project({ "shapes.c": SOURCE });
       const code = (flags) =>

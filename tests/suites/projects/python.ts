@@ -30,8 +30,8 @@ const MODULES = `
 
 export const python: Project = {
   input: "python",
-  // Debian's patches need the system's expat.
-  steps: ["./configure CC=cc --with-system-expat", "make"],
+  // Debian's patches make pyexpat need the system's expat and the interpreter's private headers.
+  steps: ["./configure CC=cc --with-system-expat LIBEXPAT_CFLAGS=-DPy_BUILD_CORE_MODULE", "make"],
   parts: () =>
     partsNamed(
       [LANGUAGE, TYPES, MODULES].flatMap((names) => words(names)),

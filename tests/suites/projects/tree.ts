@@ -45,10 +45,11 @@ export class BuildTree {
     this.save();
   }
 
-  /** Runs the steps that are not done yet. Returns the log of the one that fails, if any. */
+  /** Runs the steps from the first that is not done. Returns the log of the one that fails, if any. */
   async build(): Promise<string | undefined> {
     for (const [index, step] of this.project.steps.entries()) {
-      if (this.progress.steps.includes(step)) continue;
+      if (this.progress.steps[index] === step) continue;
+      this.progress.steps.length = index;
       const log = this.logOf(`step-${index + 1}`);
       if (!(await this.shell(step, log))) return log;
       this.progress.steps.push(step);

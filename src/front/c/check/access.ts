@@ -1,4 +1,5 @@
 /** Expressions that name or measure objects: identifiers, `*`, `&`, `[]`, members and `sizeof`. */
+import { suggestName } from "../../../source/spelling.ts";
 import type { NameId } from "../lex/names.ts";
 import {
   binaryExpr,
@@ -27,13 +28,13 @@ import type { Checker } from "./checker.ts";
 import { isInvalid, isLvalue, rvalue, takeAddress } from "./conversions.ts";
 import { convert, foldConversion } from "./fold.ts";
 import { checkBinary } from "./operators.ts";
-import { suggestHeader, suggestName, suggestVisibleName } from "./suggestions.ts";
+import { suggestDefinition, suggestHeader, suggestVisibleName } from "./suggestions.ts";
 import { addressOfRecord, isVariableRecord, stretchOf } from "./variable-records.ts";
 
 /** Reports a name that means nothing, and declares it so that it is reported only once. */
 export function reportUndeclared(checker: Checker, name: NameId, position: number): Expr {
   const text = checker.names.text(name);
-  const hint = suggestVisibleName(checker, text, false);
+  const hint = suggestVisibleName(checker, text, "value");
   const expr = checker.error(position, `use of undeclared identifier '${text}'${hint}`);
   suggestHeader(checker, text, position);
   checker.ordinary.bind(name, new Local(text, position, expr.type), checker.depth);
@@ -139,7 +140,10 @@ export function findMember(
     const problem = isPointer ? "a pointer; did you mean to use '->'?" : "not a structure or union";
     checker.error(position, `member reference base type ${quoteType(type)} is ${problem}`);
   } else if (!tag.isComplete) {
-    checker.error(position, `incomplete definition of type ${quoteType(type)}`);
+    checker.error(
+      position,
+      `incomplete definition of type ${quoteType(type)}${suggestDefinition(checker, type)}`,
+    );
   } else {
     const hint = suggestName(name, tag.membersByName.keys());
     checker.error(position, `no member named '${name}' in ${quoteType(type)}${hint}`);

@@ -7,6 +7,7 @@ import type { Target } from "../../../ir/target.ts";
 import type { Diagnostics } from "../../../source/diagnostics.ts";
 import type { Dialect } from "../dialect.ts";
 import type { NameId, NameTable } from "../lex/names.ts";
+import type { TokenList } from "../lex/tokens.ts";
 import {
   type Declaration,
   DeclarationKind,
@@ -51,6 +52,7 @@ export interface PendingAlias {
 }
 
 export class Checker {
+  readonly names: NameTable;
   readonly types: TypeTable;
   readonly isC23: boolean;
 
@@ -95,10 +97,12 @@ export class Checker {
   unevaluatedDepth = 0;
 
   constructor(
-    readonly names: NameTable,
+    readonly tokens: TokenList,
     readonly diagnostics: Diagnostics,
     readonly options: CheckOptions,
   ) {
+    const { names } = tokens;
+    this.names = names;
     this.types = new TypeTable(options.target);
     this.isC23 = options.dialect.year >= 2023;
     this.observer = options.observer ?? null;

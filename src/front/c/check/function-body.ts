@@ -1,4 +1,5 @@
 /** What is known of the function being defined: its labels, and which jumps are allowed. */
+import { suggestName } from "../../../source/spelling.ts";
 import type { NameId } from "../lex/names.ts";
 import { type Cleanup, type Global, Label, type Local } from "../tree/declarations.ts";
 import type { Expr, Integer } from "../tree/expressions.ts";
@@ -176,7 +177,11 @@ export class FunctionBody {
   checkLabels(): void {
     for (const { name, position, isReferenced, isDefined } of this.labels) {
       if (!isReferenced || isDefined || this.isDamaged) continue;
-      this.checker.error(position, `use of undeclared label '${name}'`);
+      const defined = this.labels.filter((label) => label.isDefined).map((label) => label.name);
+      this.checker.error(
+        position,
+        `use of undeclared label '${name}'${suggestName(name, defined)}`,
+      );
     }
     for (const { position, label, barrier } of this.jumps) {
       this.checkJump(position, barrier, this.labelBarriers[label.index]);

@@ -8,7 +8,7 @@ import { Qualifier, type Type, TypeKind } from "../types/type.ts";
 import { qualified } from "../types/variants.ts";
 import type { Checker } from "./checker.ts";
 import { adjustParameter } from "./derived-types.ts";
-import { suggestHeader } from "./suggestions.ts";
+import { suggestHeader, suggestVisibleName } from "./suggestions.ts";
 
 const RETURNS_TWICE = /^(_{0,2}(sig)?setjmp|savectx|vfork|getcontext)$/;
 const NEVER_RETURNS = /^(abort|exit|_exit|_Exit|_longjmp)$/;
@@ -114,8 +114,10 @@ export function declareImplicitly(checker: Checker, id: NameId, position: number
   const name = checker.names.text(id);
   let global = checker.linked.get(name);
   if (global === undefined || (global.declared & Declared.Implicitly) === 0) {
-    const message = `implicit declaration of function '${name}'`;
     const group = options.dialect.year > 1989 ? "default" : "all";
+    const isShown = checker.isC23 || diagnostics.mayWarn("implicit-function-declaration", group);
+    const hint = isShown ? suggestVisibleName(checker, name, "function") : "";
+    const message = `implicit declaration of function '${name}'${hint}`;
     if (checker.isC23) checker.error(position, message);
     else diagnostics.warning("implicit-function-declaration", position, message, group);
     suggestHeader(checker, name, position);

@@ -65,7 +65,7 @@ export function findExports(
     tokens.kinds[index] = TokenKind.End;
     starts.push(index + 1);
   }
-  const parser = new Parser(tokens, new Checker(tokens.names, diagnostics, options), null);
+  const parser = new Parser(tokens, new Checker(tokens, diagnostics, options), null);
   parser.readItems(TokenKind.End, null, parseExternalDeclaration);
   if (diagnostics.hasErrors) return new Map();
   const startOfMacro = new Map(macroNames.map((name, index) => [name, starts[index]]));

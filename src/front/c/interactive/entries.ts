@@ -75,7 +75,7 @@ export function parseEntries(
   diagnostics: Diagnostics,
   options: CheckOptions,
 ): ParsedEntry {
-  const checker = new Checker(tokens.names, diagnostics, options);
+  const checker = new Checker(tokens, diagnostics, options);
   const parser = new Parser(tokens, checker, null);
   const inMachine = new Set<Global>();
   const readers = entries.map((entry) => {

@@ -18,7 +18,11 @@ export class TokenList {
   spellings = new Int32Array(INITIAL_CAPACITY);
   positions = new Int32Array(INITIAL_CAPACITY);
 
-  constructor(readonly names: NameTable) {}
+  constructor(
+    readonly names: NameTable,
+    /** The macros that were defined at the end, for hints about misspelt names. */
+    readonly macros: () => readonly { readonly name: NameId }[],
+  ) {}
 
   kind(index: number): TokenKind {
     return this.kinds[index];

@@ -6,7 +6,7 @@ import { Op } from "../../../ir/ops.ts";
 import { NOT_VARIADIC, returnsAggregate } from "../../../ir/signature.ts";
 import type { FunctionDefinition, Global, Local } from "../tree/declarations.ts";
 import { Context } from "./context.ts";
-import { returnNothing } from "./control/jumps.ts";
+import { closeFunction } from "./control/jumps.ts";
 import { lowerStatement } from "./control/statements.ts";
 import { placeAt, store } from "./memory/places.ts";
 import { connectClosures, hasChain, openLandings, withChain } from "./nested.ts";
@@ -43,7 +43,7 @@ export function lowerFunction(
   openLandings(context, definition.body);
   lowerStatement(context, definition.body);
   context.builder.position = definition.endPosition;
-  if (context.flow.isReachable) returnNothing(context);
+  closeFunction(context);
   for (const label of definition.labels) {
     if (label.isAddressTaken) fn.labels.push(unit.requireLabel(label));
   }
@@ -63,9 +63,8 @@ function receiveParameters(context: Context, global: Global, parameters: readonl
     const { type } = local;
     const value = fn.parameter(ENTRY, index++);
     // A debugger can find a slot at any time, but the caller's memory only while its address is live.
-    const isWatched = unit.describer !== null && !unit.options.optimizes;
     const mayBreakUp =
-      isWatched || (!local.isAddressTaken && type.size <= LARGEST_COPIED_PARAMETER);
+      unit.isWatched || (!local.isAddressTaken && type.size <= LARGEST_COPIED_PARAMETER);
     if (isInMemory(type) && !mayBreakUp && local.align <= type.plain.align) {
       frame.bind(local, value);
     } else {

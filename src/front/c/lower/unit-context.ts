@@ -13,6 +13,8 @@ export class UnitContext {
   readonly options: LowerOptions;
   readonly signatures = new Signatures();
   readonly aliasing: AliasRules;
+  /** The code is unoptimised and for a debugger, which is to find every line and variable. */
+  readonly isWatched: boolean;
   private readonly globals: readonly Global[];
   /** These two are indexed by `Global.index`. */
   private readonly symbols: IrGlobal[];
@@ -28,6 +30,7 @@ export class UnitContext {
   ) {
     this.module = new Module(target);
     this.options = options;
+    this.isWatched = describer !== null && !options.optimizes;
     this.aliasing = new AliasRules(options.strictAliasing);
     this.globals = unit.globals;
     this.symbols = unit.globals.map((global) => declareSymbol(this.module, global, options));

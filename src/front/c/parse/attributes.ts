@@ -201,6 +201,11 @@ function parseArguments(
       return { ...old, cleanup: parseCleanup(parser) };
     case "copy":
       return parseCopy(parser, old);
+    case "format_arg": {
+      const formatIndex = parseBounded(parser, 1, 0xffff);
+      const format: FormatAttribute = { style: "translated", formatIndex, firstValueIndex: 0 };
+      return { ...old, format: old.format ?? format };
+    }
     case "format":
       return { ...old, format: parseFormat(parser) };
     case "no_sanitize":

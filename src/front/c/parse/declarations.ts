@@ -1,4 +1,5 @@
 /** Reads declarations, at file scope and in blocks. */
+
 import { type Attributes, NO_ATTRIBUTES } from "../attributes.ts";
 import { checkAddressOf, isBitField } from "../check/access.ts";
 import { checkCall } from "../check/calls.ts";
@@ -18,6 +19,7 @@ import { requireInteger } from "../check/evaluate.ts";
 import { isConstant } from "../check/fold.ts";
 import { declareNested } from "../check/nested-functions.ts";
 import { plainData } from "../check/static-image.ts";
+import { suggestDefinition } from "../check/suggestions.ts";
 import { TokenKind } from "../lex/token-kind.ts";
 import { globalExpr, localExpr } from "../tree/build.ts";
 import {
@@ -77,7 +79,7 @@ function checkComplete(checker: Checker, variable: Local | Global): void {
   const problem =
     type.kind === TypeKind.Array
       ? `array '${name}' needs an explicit size or an initializer`
-      : `variable '${name}' has incomplete type ${quoteType(type)}`;
+      : `variable '${name}' has incomplete type ${quoteType(type)}${suggestDefinition(checker, type)}`;
   variable.type = checker.typeError(position, problem);
 }
 

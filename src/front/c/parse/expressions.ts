@@ -30,6 +30,7 @@ import { TokenKind } from "../lex/token-kind.ts";
 import { commaExpr, integerExpr } from "../tree/build.ts";
 import { type ArithmeticKind, type Expr, ExprKind } from "../tree/expressions.ts";
 import type { Type } from "../types/type.ts";
+import { warnOfComparedString, warnOfMixedSigns, warnOfPrecedence } from "../warn/operators.ts";
 import { checkNoStorage, parseAbstractType } from "./declarators.ts";
 import type { Parser } from "./parser.ts";
 import { parseCompoundLiteral, parseLabelAddress, parsePrimary } from "./primary.ts";
@@ -305,18 +306,32 @@ function parseCast(parser: Parser): Expr {
 function parseBinary(parser: Parser, least: number): Expr {
   const { checker } = parser;
   let left = parseCast(parser);
+  let leftOperator: BinaryOperator | null = null;
   for (;;) {
     const kind = parser.kind();
     const precedence = PRECEDENCES[kind];
-    if (precedence < least) return left;
+    if (precedence < least) {
+      parser.lastOperator = leftOperator;
+      return left;
+    }
     const operator = OPERATORS[kind];
+    const followsString = parser.peek(-1) === TokenKind.String;
     const position = parser.advance();
     const isLogical = operator === ExprKind.LogicalAnd || operator === ExprKind.LogicalOr;
     const isSkipped = isLogical && truthOf(left) === (operator === ExprKind.LogicalOr);
     const right = isSkipped
       ? parseSkippedBinary(parser, precedence + 1)
       : parseBinary(parser, precedence + 1);
+    if (parser.warnsOfOperators) {
+      warnOfPrecedence(checker, operator, leftOperator, left);
+      warnOfPrecedence(checker, operator, parser.lastOperator, right);
+      warnOfMixedSigns(checker, operator, left, right, position);
+      if (followsString) warnOfComparedString(checker, operator, left, right);
+      else if (parser.peek(-1) === TokenKind.String)
+        warnOfComparedString(checker, operator, right, left);
+    }
     left = checkBinary(checker, operator, left, right, position);
+    leftOperator = operator;
   }
 }
 

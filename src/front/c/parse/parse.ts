@@ -56,7 +56,7 @@ export function parse(
   diagnostics: Diagnostics,
   options: CheckOptions,
 ): TranslationUnit {
-  const checker = new Checker(tokens.names, diagnostics, options);
+  const checker = new Checker(tokens, diagnostics, options);
   const parser = new Parser(tokens, checker, checker.observer === null ? null : salvage);
   parser.readItems(TokenKind.End, null, parseExternalDeclaration);
   const unit = finishUnit(checker);

@@ -2,15 +2,18 @@
  * The cursor over the tokens, and recovery from syntax errors. A rule that meets one reports it and
  * throws; the nearest list of declarations, members or statements skips the item and goes on.
  */
+
 import { QuernError } from "../../../source/error.ts";
 import type { BuiltinFunction } from "../builtins.ts";
 import type { Checker } from "../check/checker.ts";
 import type { Declarer } from "../check/declarations.ts";
+import type { BinaryOperator } from "../check/operators.ts";
 import type { NameId, NameTable } from "../lex/names.ts";
 import { spellKind, TokenKind } from "../lex/token-kind.ts";
 import type { TokenList } from "../lex/tokens.ts";
 import type { Global } from "../tree/declarations.ts";
 import type { Expr } from "../tree/expressions.ts";
+import { mayWarnOfOperators } from "../warn/operators.ts";
 
 /** How deeply expressions, statements, declarators and initialisers may nest, all told. */
 const NESTING_LIMIT = 10000;
@@ -30,6 +33,9 @@ export class Parser {
   index = 0;
   nesting = 0;
   listener: FileScopeListener | null = null;
+  /** The outermost operator of the binary expression that was read last, if it had one. */
+  lastOperator: BinaryOperator | null = null;
+  readonly warnsOfOperators: boolean;
   readonly names: NameTable;
   /** `_BitInt` is the one keyword that arrives as an identifier. */
   readonly bitIntName: NameId;
@@ -50,6 +56,7 @@ export class Parser {
     /** Reads what it can of the rest of an item that failed. */
     private readonly salvage: ((parser: Parser, end: number) => void) | null,
   ) {
+    this.warnsOfOperators = mayWarnOfOperators(checker);
     this.names = tokens.names;
     this.bitIntName = tokens.names.intern("_BitInt");
     this.kinds = tokens.kinds;

@@ -182,7 +182,7 @@ export function parseUnknownTypeName(parser: Parser): Type {
   const keyword = checker.tags.find(id)?.tag?.keyword;
   const hint =
     keyword === undefined
-      ? suggestVisibleName(checker, name, true)
+      ? suggestVisibleName(checker, name, "type")
       : `; did you mean '${keyword} ${name}'?`;
   const type = checker.typeError(position, `unknown type name '${name}'${hint}`);
   suggestHeader(checker, name, position);

@@ -111,6 +111,10 @@ function parseLabels(parser: Parser, body: FunctionBody, statements: Statement[]
 function parseIf(parser: Parser, body: FunctionBody): Statement {
   const position = parser.advance();
   const condition = parseCondition(parser);
+  if (parser.at(TokenKind.Semicolon) && parser.peek(1) !== TokenKind.Else) {
+    const message = "this ';' is the whole body of the 'if'";
+    parser.checker.diagnostics.warning("empty-body", parser.position(), message, "extra");
+  }
   const consequent = parseStatement(parser, body);
   const first: IfStatement = {
     kind: StatementKind.If,

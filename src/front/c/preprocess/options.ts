@@ -28,7 +28,7 @@ export interface PreprocessOptions {
   readonly hasPredefinedMacros: boolean;
   readonly hasTrigraphs: boolean;
   /** Advice to add to the error about a header that was not found. */
-  readonly hintAboutHeader: (name: string) => string | undefined;
+  readonly hintAboutHeader: (name: string, includerFolder: string) => string | undefined;
   /** `-MG`: a missing header is a dependency that is yet to be made, and no error. */
   readonly allowsMissingHeaders: boolean;
 }

@@ -15,7 +15,7 @@ const PARSER_PRAGMAS = ["pack", "weak", "redefine_extname", "GCC visibility", "G
 export function preprocess(preprocessor: Preprocessor, path: string, bytes: Uint8Array): TokenList {
   const { names, expander } = preprocessor;
   const wordKinds = internKeywords(preprocessor);
-  const tokens = new TokenList(names);
+  const tokens = new TokenList(names, () => preprocessor.macros.all());
   tokens.reserve(Math.ceil(bytes.length / BYTES_PER_TOKEN));
   const add = (kind: TokenKind, name: NameId, position: Position): void => {
     if (kind === TokenKind.Identifier && name < wordKinds.length) {

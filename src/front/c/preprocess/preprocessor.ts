@@ -2,10 +2,13 @@
  * Files and directives. The expander pulls tokens from the current file's lexer and calls back
  * here at each `#` that starts a line and at the end of each file.
  */
+
 import type { FileReader } from "../../../host/host.ts";
 import type { Diagnostics } from "../../../source/diagnostics.ts";
 import { QuernError } from "../../../source/error.ts";
+import { directoryOf } from "../../../source/path.ts";
 import { NO_POSITION, type Position, type SourceFile } from "../../../source/source-map.ts";
+import { suggestName } from "../../../source/spelling.ts";
 import { decodeText, encodeText } from "../../../source/text.ts";
 import { Lexer, Lexicon, Spacing } from "../lex/lexer.ts";
 import { decodeLiteral } from "../lex/literals.ts";
@@ -22,6 +25,7 @@ import { Pragmas } from "./pragmas.ts";
 import { predefinedMacros } from "./predefined.ts";
 import type { Token } from "./token-stack.ts";
 
+const COMMON_DIRECTIVES = "include define undef ifdef ifndef elif else endif pragma error";
 const INCLUDE_DEPTH_LIMIT = 200;
 const INCLUSION_LIMIT = 200_000;
 
@@ -149,7 +153,9 @@ export class Preprocessor implements TokenSource {
       return false;
     }
     if (!isKnown) {
-      const message = `invalid preprocessing directive #${this.names.text(lexer.name)}`;
+      const word = this.names.text(lexer.name);
+      const hint = suggestName(word, COMMON_DIRECTIVES.split(" "));
+      const message = `invalid preprocessing directive #${word}${hint}`;
       this.diagnostics.error(lexer.position, message);
     }
     this.expander.discardPending();
@@ -345,7 +351,7 @@ export class Preprocessor implements TokenSource {
     const found = this.headers.find(spelling, this.current.found, directive === "include_next");
     const path = found?.file.path ?? spelling.slice(1, -1);
     if (found === undefined && !this.options.allowsMissingHeaders) {
-      const hint = this.options.hintAboutHeader(path);
+      const hint = this.options.hintAboutHeader(path, directoryOf(this.current.found.file.path));
       this.failUnlessEditing(`'${path}' file not found${hint ? `; ${hint}` : ""}`, position);
     }
     if (found !== undefined) this.listener.included?.(path, position);

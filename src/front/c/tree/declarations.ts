@@ -85,9 +85,12 @@ export enum Attribute {
 export type Visibility = "default" | "hidden" | "protected" | "internal";
 export type TlsModel = "global-dynamic" | "local-dynamic" | "initial-exec" | "local-exec";
 
-/** A function that takes a `printf` or `scanf` format. Arguments count from 1. */
+/**
+ * A function that takes a `printf` or `scanf` format, or that returns a translation of one
+ * (`format_arg`). Arguments count from 1.
+ */
 export interface FormatAttribute {
-  readonly style: "printf" | "scanf";
+  readonly style: "printf" | "scanf" | "translated";
   readonly formatIndex: number;
   /** 0 if the values come as a `va_list`. */
   readonly firstValueIndex: number;

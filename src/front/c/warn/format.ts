@@ -4,7 +4,7 @@ import { decodeText } from "../../../source/text.ts";
 import { directCallee } from "../check/calls.ts";
 import { findLibraryFunction } from "../library-functions.ts";
 import type { FormatAttribute, Global } from "../tree/declarations.ts";
-import { type Expr, ExprKind } from "../tree/expressions.ts";
+import { type CallExpr, type Expr, ExprKind } from "../tree/expressions.ts";
 import { isExpr, type TreeNode } from "../tree/walk.ts";
 import { quoteType } from "../types/spell.ts";
 import { isBitInt, type TypeTable } from "../types/table.ts";
@@ -71,17 +71,19 @@ function matches(expected: Type, given: Type): boolean {
 
 /** The string, array or pointer that an argument was before it was converted. */
 function sourceOf(argument: Expr): Expr {
-  const value = argument.kind === ExprKind.Convert ? argument.operand : argument;
+  let value = argument;
+  while (value.kind === ExprKind.Convert) value = value.operand;
   return value.kind === ExprKind.AddressOf ? value.operand : value;
 }
 
+/** Returns how many of the values the format takes, or all of them if it is faulty. */
 function checkArguments(
   { diagnostics, types }: WarningContext,
-  style: FormatAttribute["style"],
+  style: "printf" | "scanf",
   text: string,
   position: number,
   values: readonly Expr[],
-): void {
+): number {
   const warn = (place: number, message: string): void =>
     diagnostics.warning("format", place, message, "all");
   const isScan = style === "scanf";
@@ -90,7 +92,7 @@ function checkArguments(
     let type = expectedType(types, isScan, length, conversion);
     if (type === undefined) {
       warn(position, `invalid conversion specifier '${directive.trim()}'`);
-      return;
+      return values.length;
     }
     if (isScan && options.startsWith("*")) continue;
     if (type !== null && isScan && options.endsWith("m")) type = types.pointerTo(type);
@@ -105,39 +107,80 @@ function checkArguments(
       const value = values.at(next++);
       if (value === undefined) {
         warn(position, `format '${directive}' has no argument`);
-        return;
+        return values.length;
       }
-      if (matches(expected, value.type)) continue;
+      const storesInConstant =
+        isScan && value.type.kind === TypeKind.Pointer && isConst(value.type.base);
+      if (matches(expected, value.type) && !storesInConstant) continue;
+      // A wrong argument is the caller's fault even if it is a system header's macro, such as NULL.
+      const { sources } = diagnostics;
+      const isOurs =
+        sources.isInSystemHeader(position) || !sources.isInSystemHeader(value.position);
       warn(
-        value.position,
+        isOurs ? value.position : position,
         `format '${directive}' expects ${quoteType(expected)}, but the argument has type ${quoteType(value.type)}`,
       );
     }
   }
-  if (next >= values.length) return;
-  diagnostics.warning(
-    "format-extra-args",
-    values[next].position,
-    "argument not used by the format string",
-    "all",
-  );
+  return next;
+}
+
+/** The text of a string literal, or of a constant array that holds one. */
+function textOf(source: Expr): string | null {
+  if (source.kind !== ExprKind.String && source.kind !== ExprKind.Global) return null;
+  const { type, data } = source.global;
+  if (data === null || type.kind !== TypeKind.Array || type.base.size !== 1) return null;
+  if (source.kind === ExprKind.Global && !isConst(type.base)) return null;
+  const end = data.bytes.indexOf(0);
+  return decodeText(end < 0 ? data.bytes : data.bytes.subarray(0, end));
+}
+
+/** What a format may come from: both arms of `?:`, and the argument of `gettext` and its kin. */
+function alternativesOf(argument: Expr): Expr[] {
+  const found: Expr[] = [];
+  const pending = [argument];
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    const source = sourceOf(next);
+    const translated = source.kind === ExprKind.Call ? translatedBy(source) : undefined;
+    if (source.kind === ExprKind.Conditional) pending.push(source.otherwise, source.consequent);
+    else if (translated !== undefined) pending.push(translated);
+    else found.push(source);
+  }
+  return found;
+}
+
+function translatedBy({ callee, operands }: CallExpr): Expr | undefined {
+  const format = directCallee(callee)?.format;
+  return format?.style === "translated" ? operands.at(format.formatIndex - 1) : undefined;
 }
 
 export function warnOfFormat(context: WarningContext, node: TreeNode): void {
   if (!isExpr(node) || node.kind !== ExprKind.Call) return;
   const callee = directCallee(node.callee);
   const format = callee === null ? null : formatOf(callee);
-  if (format === null || format.firstValueIndex === 0 || format.formatIndex > node.operands.length)
-    return;
-  const source = sourceOf(node.operands[format.formatIndex - 1]);
+  if (format === null || format.style === "translated" || format.firstValueIndex === 0) return;
+  if (format.formatIndex > node.operands.length) return;
+  const { diagnostics } = context;
+  const given = sourceOf(node.operands[format.formatIndex - 1]);
   const values = node.operands.slice(format.firstValueIndex - 1);
-  if (source.kind === ExprKind.String && source.global.data !== null) {
-    const { bytes } = source.global.data;
-    const text = decodeText(bytes.subarray(0, bytes.indexOf(0)));
+  let taken = 0;
+  for (const source of alternativesOf(given)) {
+    const text = textOf(source);
     // Numbered arguments are not checked.
-    if (!/%\d+\$/.test(text)) checkArguments(context, format.style, text, source.position, values);
-  } else if (values.length === 0 && source.kind <= ExprKind.Member && !isConst(source.type)) {
+    const isChecked = text !== null && !/%\d+\$/.test(text);
+    const count = isChecked
+      ? checkArguments(context, format.style, text, source.position, values)
+      : values.length;
+    taken = Math.max(taken, count);
+  }
+  // The other form of a plural, which is not looked at, may take more.
+  if (taken < values.length && given.kind !== ExprKind.Call) {
+    const message = "argument not used by the format string";
+    diagnostics.warning("format-extra-args", values[taken].position, message, "all");
+  }
+  const isVariable = given.kind <= ExprKind.Member && given.kind !== ExprKind.String;
+  if (values.length === 0 && isVariable && !isConst(given.type)) {
     const message = "format string is not a string literal, and there are no arguments";
-    context.diagnostics.warning("format-security", source.position, message, "named");
+    diagnostics.warning("format-security", given.position, message, "named");
   }
 }

@@ -2,14 +2,17 @@
 import { directCallee } from "../check/calls.ts";
 import {
   Attribute,
+  DeclarationKind,
   type FunctionDefinition,
   type Global,
   type Local,
+  type TranslationUnit,
 } from "../tree/declarations.ts";
 import { type Expr, ExprKind } from "../tree/expressions.ts";
 import { StatementKind } from "../tree/statements.ts";
 import { isExpr, type TreeNode, walk } from "../tree/walk.ts";
 import { isConst, isVolatile, TypeKind } from "../types/type.ts";
+import { localHolding } from "./variables.ts";
 import type { WarningContext } from "./warn.ts";
 
 /** The expression of an expression statement. */
@@ -35,14 +38,28 @@ export function warnOfUnusedGlobal({ diagnostics }: WarningContext, global: Glob
   }
 }
 
-/** How often each local is the target of an assignment whose value is not used. */
+export function warnOfUndefinedStatics(
+  { diagnostics }: WarningContext,
+  unit: TranslationUnit,
+): void {
+  for (const global of unit.declarations) {
+    if (global.kind !== DeclarationKind.Global || global.isExternal || global.isReferenced)
+      continue;
+    if (global.type.kind !== TypeKind.Function || global.definition !== null) continue;
+    if (global.attributes !== 0 || global.aliasOf !== null) continue;
+    const message = `static function '${global.name}' is declared but never defined`;
+    diagnostics.warning("unused-function", global.position, message, "all");
+  }
+}
+
+/** How often each local, or a part of it, is the target of an assignment whose value is not used. */
 function countAssignments(definition: FunctionDefinition): number[] {
   const counts = new Array<number>(definition.locals.length).fill(0);
   walk(definition.body, (node) => {
     const expr = discardedBy(node);
-    if (expr?.kind !== ExprKind.Assign || expr.left.kind !== ExprKind.Local) return;
-    const { local } = expr.left;
-    if (definition.locals[local.index] === local) counts[local.index]++;
+    if (expr?.kind !== ExprKind.Assign || isVolatile(expr.left.type)) return;
+    const local = localHolding(expr.left)?.local;
+    if (local !== undefined && definition.locals[local.index] === local) counts[local.index]++;
   });
   return counts;
 }
@@ -59,13 +76,12 @@ function warnOfUnusedLocal(
     diagnostics.warning("unused-parameter", position, `unused parameter '${name}'`, "extra");
   } else if (referenceCount === 0) {
     diagnostics.warning("unused-variable", position, `unused variable '${name}'`, "all");
-  } else if (!isParameter && !isVolatile(local.type) && local.asmRegister === "") {
-    diagnostics.warning(
-      "unused-but-set-variable",
-      position,
-      `variable '${name}' set but not used`,
-      "all",
-    );
+  } else if (isParameter) {
+    const message = `parameter '${name}' set but not used`;
+    diagnostics.warning("unused-but-set-parameter", position, message, "extra");
+  } else if (local.asmRegister === "") {
+    const message = `variable '${name}' set but not used`;
+    diagnostics.warning("unused-but-set-variable", position, message, "all");
   }
 }
 
@@ -79,6 +95,16 @@ export function warnOfUnusedLocals(context: WarningContext, definition: Function
   }
 }
 
+/** `*p++` and `f() == 1` have effects, but not by their last operator. */
+function endsInVain(expr: Expr): boolean {
+  if (expr.kind === ExprKind.Dereference) {
+    return expr.operand.kind === ExprKind.Update && !isVolatile(expr.type);
+  }
+  const isEquality = expr.kind === ExprKind.Equal || expr.kind === ExprKind.NotEqual;
+  // What a builtin is rewritten to has the position of its call.
+  return isEquality && expr.left.kind === ExprKind.Call && expr.left.position !== expr.position;
+}
+
 export function warnOfNoEffect({ diagnostics }: WarningContext, node: TreeNode): void {
   const expr = discardedBy(node);
   // The kinds from `Assign` on have effects, or are written for the effects of their parts.
@@ -90,7 +116,7 @@ export function warnOfNoEffect({ diagnostics }: WarningContext, node: TreeNode):
   walk(expr, (part) => {
     hasEffect ||= !isExpr(part) || part.kind >= ExprKind.Assign || isVolatile(part.type);
   });
-  if (hasEffect) return;
+  if (hasEffect && !endsInVain(expr)) return;
   diagnostics.warning("unused-value", expr.position, "expression result unused", "all");
 }
 

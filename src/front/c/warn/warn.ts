@@ -7,7 +7,7 @@ import type { Diagnostics, WarningGroup } from "../../../source/diagnostics.ts";
 import type { FunctionDefinition, Global, TranslationUnit } from "../tree/declarations.ts";
 import { type TreeNode, walk } from "../tree/walk.ts";
 import type { TypeTable } from "../types/table.ts";
-import { warnOfSignedComparison, warnOfUnhandledEnumerators } from "./comparisons.ts";
+import { warnOfUnhandledEnumerators } from "./enumerators.ts";
 import { warnOfFormat } from "./format.ts";
 import { warnOfMissingReturn } from "./missing-return.ts";
 import { warnOfUninitialized } from "./uninitialized.ts";
@@ -15,6 +15,7 @@ import {
   mustUseResult,
   warnOfDiscardedResult,
   warnOfNoEffect,
+  warnOfUndefinedStatics,
   warnOfUnusedGlobal,
   warnOfUnusedLocals,
 } from "./unused.ts";
@@ -40,13 +41,12 @@ interface Row<Check> {
 const NODE_CHECKS: readonly Row<NodeCheck>[] = [
   { check: warnOfFormat, warnings: { format: "all", "format-security": "named" } },
   { check: warnOfNoEffect, warnings: { "unused-value": "all" } },
-  { check: warnOfSignedComparison, warnings: { "sign-compare": "extra" } },
   { check: warnOfUnhandledEnumerators, warnings: { switch: "all" } },
 ];
 
 const FUNCTION_CHECKS: readonly Row<FunctionCheck>[] = [
   { check: warnOfMissingReturn, warnings: { "return-type": "all" } },
-  { check: warnOfUninitialized, warnings: { uninitialized: "all" } },
+  { check: warnOfUninitialized, warnings: { uninitialized: "all", "maybe-uninitialized": "all" } },
   {
     check: warnOfUnusedLocals,
     warnings: {
@@ -54,6 +54,7 @@ const FUNCTION_CHECKS: readonly Row<FunctionCheck>[] = [
       "unused-but-set-variable": "all",
       "unused-label": "all",
       "unused-parameter": "extra",
+      "unused-but-set-parameter": "extra",
     },
   },
 ];
@@ -74,6 +75,7 @@ export function warnAboutUnit(context: WarningContext, unit: TranslationUnit): v
   );
   if (!findsUnused && !checksResults && nodeChecks.length + functionChecks.length === 0) return;
 
+  if (findsUnused) warnOfUndefinedStatics(context, unit);
   for (const global of unit.definitions) {
     const { definition, position } = global;
     if (diagnostics.sources.isInSystemHeader(diagnostics.sources.filePosition(position))) continue;

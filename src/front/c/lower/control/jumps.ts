@@ -3,6 +3,7 @@
 import { NO_BLOCK, NO_VALUE, type Value } from "../../../../ir/ids.ts";
 import { TailCall } from "../../../../ir/ops.ts";
 import { resultTypes } from "../../../../ir/signature.ts";
+import { Type } from "../../../../ir/types.ts";
 import { QuernError } from "../../../../source/error.ts";
 import type { Label } from "../../tree/declarations.ts";
 import { type Expr, ExprKind } from "../../tree/expressions.ts";
@@ -25,13 +26,20 @@ export function placeLabel(context: Context, label: Label): void {
   if (label.isAddressTaken) targets.indirect.push(label);
 }
 
+/** A jump may need no code. This gives its line an instruction, for a debugger to stop at. */
+function holdLine({ unit, builder, frame, fn }: Context): void {
+  if (unit.isWatched) builder.store(frame.temporary(1, 1), fn.integer(Type.I8, 0));
+}
+
 export function goTo(context: Context, label: Label): void {
+  holdLine(context);
   runCleanups(context, label.cleanup);
   context.flow.jump(context.targets.blockOf(label));
 }
 
 export function leaveBy(context: Context, exit: Exit | null): void {
   if (exit === null) throw new Error("a jump has no enclosing loop or switch");
+  holdLine(context);
   runCleanups(context, exit.cleanup);
   context.flow.jump(exit.target(context.fn));
 }
@@ -53,12 +61,15 @@ export function lowerReturn(context: Context, statement: ReturnStatement): void 
   }
   runCleanups(context, null);
   context.builder.position = statement.position;
-  if (value === null || value.type.kind === TypeKind.Void || resultAddress !== NO_VALUE) {
-    returnNothing(context);
-    return;
+  const hasResult =
+    value !== null && value.type.kind !== TypeKind.Void && resultAddress === NO_VALUE;
+  const results = hasResult ? [result] : noResults(context);
+  if (statement.isMustTail) {
+    returnHere(context, results);
+  } else {
+    holdLine(context);
+    leaveFunction(context, results);
   }
-  context.builder.return([result]);
-  context.flow.stop();
 }
 
 function lowerTailCall(context: Context, call: Expr): Value {
@@ -69,9 +80,30 @@ function lowerTailCall(context: Context, call: Expr): Value {
   return lowerCall(context, call, context.resultAddress, TailCall.Required);
 }
 
-/** Returns with no value, which is allowed in any function as long as the caller uses none. */
-export function returnNothing(context: Context): void {
-  const { fn } = context;
-  context.builder.return(resultTypes(fn.signature).map((type) => fn.undefinedValue(type)));
-  context.flow.stop();
+/** Any function may return with no value, as long as the caller uses none. */
+function noResults({ fn }: Context): Value[] {
+  return resultTypes(fn.signature).map((type) => fn.undefinedValue(type));
+}
+
+function returnHere({ builder, flow }: Context, results: Value[]): void {
+  builder.return(results);
+  flow.stop();
+}
+
+/** Under a debugger every return passes the closing brace, where users set breakpoints. */
+function leaveFunction(context: Context, results: Value[]): void {
+  if (context.unit.isWatched) context.flow.jump(context.targets.exitBlock(), results);
+  else returnHere(context, results);
+}
+
+/** Lowers the closing brace of a function. */
+export function closeFunction(context: Context): void {
+  const { flow, fn, targets } = context;
+  if (flow.isReachable) leaveFunction(context, noResults(context));
+  if (targets.exit === NO_BLOCK) return;
+  flow.start(targets.exit);
+  returnHere(
+    context,
+    resultTypes(fn.signature).map((_, index) => fn.parameter(targets.exit, index)),
+  );
 }

@@ -1,6 +1,7 @@
 /** The blocks that jumps lead to. Each is made when it is first asked for. */
 import type { Func } from "../../../../ir/function.ts";
 import { type Block, NO_BLOCK } from "../../../../ir/ids.ts";
+import { resultTypes } from "../../../../ir/signature.ts";
 import { Type } from "../../../../ir/types.ts";
 import type { Cleanup, Label } from "../../tree/declarations.ts";
 
@@ -28,6 +29,8 @@ export class JumpTargets {
   readonly indirect: Label[] = [];
   /** Every computed goto jumps here with its address, so edges stay linear in number. */
   dispatch = NO_BLOCK;
+  /** The one block that returns, where returns are to share it. */
+  exit = NO_BLOCK;
   private readonly fn: Func;
   private readonly blocks: Block[];
 
@@ -49,6 +52,15 @@ export class JumpTargets {
       this.fn.addParameter(this.dispatch, Type.Ptr);
     }
     return this.dispatch;
+  }
+
+  exitBlock(): Block {
+    const { fn } = this;
+    if (this.exit === NO_BLOCK) {
+      this.exit = fn.addBlock();
+      for (const type of resultTypes(fn.signature)) fn.addParameter(this.exit, type);
+    }
+    return this.exit;
   }
 
   computedGotoCount(): number {
