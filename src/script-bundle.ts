@@ -11,13 +11,17 @@ import { openCache } from "./host/node-cache.ts";
 /** The job is of another bundle's class, and so is copied. */
 export const compile: ScriptCompiler = (given, host, c) => {
   const job = Job.copyOf(given);
-  const isWatched = job.timesPasses || job.dumpedPasses.length > 0 || job.code.verify;
+  const isWatched = job.dumpedPasses.length > 0 || job.code.verify;
   const cache =
     job.usesCache && !isWatched
       ? openCache(host, `${host.packageFolder}/dist/scripts.cjs`)
       : undefined;
-  const compileOn = (files: Host): CompiledUnit => compileScripts(new Session(job, files), c);
-  const unit = cache === undefined ? compileOn(host) : recallOrCompile(cache, job, host, compileOn);
+  const compileOn = (files: Host): CompiledUnit =>
+    compileScripts(new Session(job, files), c, cache);
+  const unit =
+    cache === undefined || job.timesPasses
+      ? compileOn(host)
+      : recallOrCompile(cache, job, host, compileOn);
   cache?.trim();
   return unit;
 };

@@ -39,15 +39,30 @@ export function compileFunctions(
   const job = session.job;
   const backEnd = createBackEnd(module, job.codeOptions);
   backEnd.prepare();
-  // Every function goes through the packed form, so that its code is the same on any thread.
-  session.timed("pack", () => packBodies(module));
-  const functions = module.globals.filter((global) => global.packedBody !== null);
   if (job.product === "ir") {
-    for (const global of functions) global.body = finishBody(session, module, backEnd, global);
+    for (const global of packFunctions(session, module))
+      global.body = finishBody(session, module, backEnd, global);
     return printModule(module);
   }
+  const codes = emitFunctions(session, module, backEnd);
+  if (backEnd.emitsText) return backEnd.printAssembly(codes);
+  const all = complete(codes);
+  const object = session.timed("build object", () => backEnd.buildObject(all));
+  if (module.isManaged) revealImports(object);
+  job.observer?.assembled?.(module.sourceName, object);
+  return object;
+}
 
-  const codes = session.threads.map(functions, {
+/** Every function goes through the packed form, so that its code is the same on any thread. */
+function packFunctions(session: Session, module: Module): Global[] {
+  session.timed("pack", () => packBodies(module));
+  return module.globals.filter((global) => global.packedBody !== null);
+}
+
+/** The optimiser's second stage and the back end, for each function. */
+export function emitFunctions(session: Session, module: Module, backEnd: BackEnd): FunctionCode[] {
+  const { job } = session;
+  return session.threads.map(packFunctions(session, module), {
     sizeOf: (global) => global.packedBody?.length ?? 0,
     leastSize: PARALLEL_IR_BYTES,
     describe: (ordered) => ({
@@ -59,12 +74,6 @@ export function compileFunctions(
     advance: (share) => session.progress.report("making code", share),
     run: (global) => compileFunction(session, module, backEnd, global),
   });
-  if (backEnd.emitsText) return backEnd.printAssembly(codes);
-  const all = complete(codes);
-  const object = session.timed("build object", () => backEnd.buildObject(all));
-  if (module.isManaged) revealImports(object);
-  job.observer?.assembled?.(module.sourceName, object);
-  return object;
 }
 
 /** A script's data is all hidden, so that code reaches it directly. Some may yet be a shared library's. */

@@ -19,6 +19,8 @@ export const CELL_SECTION = "quern_cells";
 
 /** How many of a frame's slots each safepoint marks as live or dead, one bit each. */
 export const MASKED_SLOTS = 24;
+/** Beside the mask that a back end is given for a call: the site's table has yet to find its place. */
+export const HAS_MOVABLE_SITE = 1 << MASKED_SLOTS;
 
 /** The global of a function or variable that the runtime exports. */
 export function runtimeSymbol(name: string): string {

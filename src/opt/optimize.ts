@@ -10,6 +10,7 @@ import { QuernError } from "../source/error.ts";
 import { FunctionContext, type OptimizeOptions } from "./context.ts";
 import { declareMemoryFunctions } from "./late/expand-memory.ts";
 import { ManagedLowering } from "./managed/lower.ts";
+import type { Sites } from "./managed/sites.ts";
 import { CallGraph } from "./module/call-graph.ts";
 import { propagateConstantArguments } from "./module/constant-arguments.ts";
 import { settleConstantTests } from "./module/constant-tests.ts";
@@ -86,8 +87,15 @@ export function optimizeProgram(module: Module, options: OptimizeOptions): void 
   inferDataUse(module);
 }
 
-/** Between the two stages, for a managed module: leaves it with no `ref`. */
-export function lowerManaged(module: Module, options: OptimizeOptions): void {
+/**
+ * Between the two stages, for a managed module: leaves it with no `ref`. `ownSites` has the table of
+ * each function that is not to use the module's.
+ */
+export function lowerManaged(
+  module: Module,
+  options: OptimizeOptions,
+  ownSites?: ReadonlyMap<number, Sites>,
+): void {
   const contexts = function* (): Generator<FunctionContext> {
     for (const { body } of module.globals) {
       if (body !== null) yield new FunctionContext(module, body, options);
@@ -95,7 +103,9 @@ export function lowerManaged(module: Module, options: OptimizeOptions): void {
   };
   for (const context of contexts()) runSteps(context, MANAGED_STEPS);
   const lowering = new ManagedLowering(module, contexts());
-  const steps = [step(LOWER_MANAGED, 0, (context) => lowering.run(context), AFTER_MANAGED_STEPS)];
+  const lower = (context: FunctionContext): boolean =>
+    lowering.run(context, ownSites?.get(context.fn.global));
+  const steps = [step(LOWER_MANAGED, 0, lower, AFTER_MANAGED_STEPS)];
   for (const context of contexts()) runSteps(context, steps);
   lowering.finish();
 }

@@ -5,11 +5,14 @@ import type { FunctionDebug } from "../debug/marks.ts";
 /** As the symbol of a relocation: a label four bytes before it. */
 export const PREVIOUS_WORD = -1;
 
+/** Likewise: the word there ends in a site, which must move with its table; see `Sites`. */
+export const MOVABLE_SITE = -2;
+
 export interface FunctionBytes {
   readonly global: number;
   readonly bytes: Uint8Array;
   readonly alignment: number;
-  /** Their symbols are the numbers of globals, or `PREVIOUS_WORD`. */
+  /** Their symbols are the numbers of globals, or one of the two above. */
   readonly relocations: readonly CodeRelocation[];
   readonly frameProgram: Uint8Array;
   /** Each label global, with its offset. */

@@ -6,12 +6,13 @@ import { Machine } from "../../object/elf.ts";
 import { type CpuRules, NativeBackEnd } from "../native.ts";
 import type { CodeOptions } from "../options.ts";
 import { THREAD_LOCAL_ROUTINE } from "../output/binding.ts";
-import type { FunctionCode } from "../output/function-code.ts";
+import { type FunctionCode, MOVABLE_SITE } from "../output/function-code.ts";
 import { symbolText } from "../output/text-writer.ts";
 import { selectFunction } from "../select/walk.ts";
 import { Cursor } from "./emit/cursor.ts";
 import { FunctionEmitter } from "./emit/emit.ts";
 import { Frame } from "./emit/frame.ts";
+import type { WordEmitter } from "./emit/frame-map.ts";
 import type { Emitter } from "./instructions/emitter.ts";
 import { CodeEmitter } from "./instructions/encode.ts";
 import { TextEmitter } from "./instructions/print.ts";
@@ -58,9 +59,10 @@ export class X64BackEnd extends NativeBackEnd {
       return { global, text: out.finishFunction(), alignment: out.alignment, debug };
     }
     encoder.beginFunction();
-    const { labelPlaces, marks, frame } = this.compile(fn, encoder, (word) =>
-      encoder.code.integer(word, 4),
-    );
+    const { labelPlaces, marks, frame } = this.compile(fn, encoder, (word, isMovableSite) => {
+      if (isMovableSite) encoder.code.relocate(0, MOVABLE_SITE, 0);
+      encoder.code.integer(word, 4);
+    });
     const { bytes, alignment, relocations, frameProgram } = encoder.finishFunction();
     const labels = Array.from(
       labelPlaces,
@@ -70,7 +72,7 @@ export class X64BackEnd extends NativeBackEnd {
     return { global, bytes, alignment, relocations, frameProgram, labels, debug };
   }
 
-  private compile(fn: Func, out: Emitter, emitWord: (word: number) => void): FunctionEmitter {
+  private compile(fn: Func, out: Emitter, emitWord: WordEmitter): FunctionEmitter {
     const { module, options, code } = this;
     const plan = new X64Plan(fn);
     selectFunction(new Selector(module, options, code, plan), X64_SELECTION);

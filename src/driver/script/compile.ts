@@ -7,6 +7,7 @@ import { splitCoroutines } from "../../front/ts/lower/coroutines.ts";
 import type { ScriptProgram } from "../../front/ts/program.ts";
 import { Evaluating } from "../../front/ts/scopes/model.ts";
 import { specialise } from "../../front/ts/specialise/specialise.ts";
+import type { Cache } from "../../host/cache.ts";
 import { readRequiredFile } from "../../host/host.ts";
 import { printModule } from "../../ir/text/print.ts";
 import { writeObject } from "../../object/write.ts";
@@ -24,16 +25,17 @@ import type { CompiledUnit } from "../unit.ts";
 import { ForeignBuild } from "./foreign.ts";
 import { lowerScripts } from "./lower.ts";
 import { MANIFEST_FILES, Manifest } from "./manifest.ts";
+import { PartsBuild, wantsParts } from "./parts/compile.ts";
 import { addReachableRuntime, offerInlineBodies } from "./runtime.ts";
 import { loadScripts, storedInputOf, storeScripts } from "./stored.ts";
 
 const PRODUCTS: readonly Product[] = ["nothing", "lowered", "ir", "asm", "object", "linked"];
 
-export function compileScripts(session: Session, c?: CCompiler): CompiledUnit {
+export function compileScripts(session: Session, c?: CCompiler, cache?: Cache): CompiledUnit {
   const foreign = c && !session.job.isForVm ? new ForeignBuild(session, c) : undefined;
   let output: Uint8Array | undefined;
   const report = reportOn((diagnostics) => {
-    output = compile(session, diagnostics, foreign);
+    output = compile(session, diagnostics, foreign, cache);
   }, session.job.warnings);
   session.threads.stop();
   session.finish();
@@ -77,6 +79,7 @@ function compile(
   session: Session,
   diagnostics: Diagnostics,
   foreign: ForeignBuild | undefined,
+  cache: Cache | undefined,
 ): Uint8Array | undefined {
   const { product, target, files, memory, isForVm, writesBytecode } = session.job;
   const [{ path }] = files.filter(isScript);
@@ -98,6 +101,7 @@ function compile(
           diagnostics,
           isForVm ? Evaluating.Both : Evaluating.Early,
           foreign?.imports,
+          wantsParts(session),
         )
       : loadScripts(session, stored, image);
   if (writesBytecode) return stored?.contents;
@@ -105,5 +109,7 @@ function compile(
   if (!diagnostics.hasErrors && product === "nothing") explain(program, image, diagnostics);
   if (diagnostics.hasErrors || product === "nothing") return undefined;
   if (product === "lowered") return encodeText(printModule(image.module));
-  return finishProgram(session, program, image, manifest, foreign);
+  if (!program.isDivisible) return finishProgram(session, program, image, manifest, foreign);
+  const parts = new PartsBuild(session, program, image, manifest);
+  return writeObject(parts.run(diagnostics.sources, cache));
 }

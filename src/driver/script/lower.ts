@@ -19,6 +19,7 @@ export function lowerScripts(
   diagnostics: Diagnostics,
   evaluating: Evaluating,
   cImports?: CImports,
+  wantsParts = false,
 ): ScriptProgram {
   const { files, isOpenWorld, embedded, observer } = session.job;
   const scripts = files.filter(isScript);
@@ -39,6 +40,7 @@ export function lowerScripts(
       evaluating,
       cImports,
       embedded,
+      wantsParts,
       observer: observer?.script,
     });
   const program = session.timed("lower", lower);

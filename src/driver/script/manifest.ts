@@ -71,7 +71,7 @@ export class Manifest implements Runtime {
   private readonly constants = new Map<string, { readonly value: Constant }>();
   private readonly atoms: ReadonlyMap<string, number>;
 
-  constructor(bytes: Uint8Array) {
+  constructor(readonly bytes: Uint8Array) {
     const input = new Reader(bytes);
     this.index = JSON.parse(decodeText(input.bytes()));
     this.packed = this.index.names.map(() => input.bytes());
@@ -138,7 +138,7 @@ export function stringify(value: unknown): string {
   });
 }
 
-function parse<Result>(text: string): Result {
+export function parse<Result>(text: string): Result {
   const restore = (item: unknown): unknown => {
     if (typeof item !== "object" || item === null) return item;
     const holder = item as Record<string, unknown>;
@@ -202,7 +202,7 @@ function readRecord(input: Reader, id: number): GlobalRecord {
   };
 }
 
-function writeCode(
+export function writeCode(
   out: Writer,
   { bytes, alignment, relocations, frameProgram }: FunctionBytes,
 ): void {
@@ -217,7 +217,7 @@ function writeCode(
   out.bytes(frameProgram);
 }
 
-function readCode(input: Reader, global: number): FunctionBytes {
+export function readCode(input: Reader, global: number): FunctionBytes {
   return {
     global,
     bytes: input.bytes(),

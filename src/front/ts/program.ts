@@ -51,6 +51,16 @@ export interface ScriptFunction {
   readonly trailingList: TrailingList;
 }
 
+/** The functions of one file, to be compiled with no knowledge of the rest of the program. */
+export interface ProgramPart {
+  readonly bodies: readonly Global[];
+  /** The globals from this number on are its own too. */
+  readonly firstAdded: number;
+  /** The static boxes that others read and only it writes, and those that others may write. */
+  readonly exported: readonly number[];
+  readonly imported: readonly number[];
+}
+
 export interface ScriptProgram {
   readonly module: Module;
   /** Runs it. If it is text that is compiled at run time, gives the function that runs it. */
@@ -58,13 +68,18 @@ export interface ScriptProgram {
   readonly functions: readonly ScriptFunction[];
   /** Whether code that was not compiled with it can reach its objects and its global variables. */
   readonly isOpenWorld: boolean;
+  /** Whether each function but `main` has a position in its file, and only that file makes its closures. */
+  readonly isDivisible?: boolean;
+  /** If it is only a part of a program. */
+  readonly part?: ProgramPart;
   /** Its regular expression literals, if they may be given machine code. */
   readonly patterns?: Patterns;
   readonly observer?: ScriptObserver;
 }
 
 /** Its own globals are among these. In the VM, a module also holds what was added before. */
-export function globalsOf({ module, main }: ScriptProgram): Global[] {
+export function globalsOf({ module, main, part }: ScriptProgram): Global[] {
+  if (part !== undefined) return [...part.bodies, ...module.globals.slice(part.firstAdded)];
   return module.globals.slice(main.id);
 }
 

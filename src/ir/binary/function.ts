@@ -25,8 +25,14 @@ import { damaged, Reader, Writer } from "./stream.ts";
 
 const FIRST_APPEARANCE = 0;
 
-export function encodeFunction(fn: Func, out = new Writer()): Uint8Array {
-  new Encoder(fn, out).run();
+/** What to write in place of the numbers that depend on the rest of a module. */
+export interface Renaming {
+  global(id: number): number;
+  position(position: number): number;
+}
+
+export function encodeFunction(fn: Func, out = new Writer(), renaming?: Renaming): Uint8Array {
+  new Encoder(fn, out, renaming).run();
   return out.take();
 }
 
@@ -64,7 +70,11 @@ class Encoder {
   private written = 0;
   private position = 0;
 
-  constructor(fn: Func, out: Writer) {
+  constructor(
+    fn: Func,
+    out: Writer,
+    private readonly renaming: Renaming | undefined,
+  ) {
     this.fn = fn;
     this.out = out;
     this.order = new DepthFirstOrder(fn);
@@ -74,7 +84,7 @@ class Encoder {
   run(): void {
     const { fn, out } = this;
     const blocks = this.order.reversePostorder;
-    out.unsigned(fn.global);
+    out.unsigned(this.renaming?.global(fn.global) ?? fn.global);
     writeSignature(out, fn.signature);
     out.flag(fn.callsReturnsTwice);
     out.list(fn.labels, (label) => out.unsigned(label));
@@ -111,8 +121,9 @@ class Encoder {
       const op = fn.op(inst);
       out.unsigned(op);
       out.unsigned(fn.type(inst) | (fn.flags(inst) << 5));
-      out.signed(fn.position(inst) - this.position);
-      this.position = fn.position(inst);
+      const position = this.renaming?.position(fn.position(inst)) ?? fn.position(inst);
+      out.signed(position - this.position);
+      this.position = position;
       if (hasTrait(op, Trait.HasArguments)) out.unsigned(fn.argumentCount(inst));
       const count = fn.operandCount(inst);
       for (let index = 0; index < count; index++) this.value(fn.operand(inst, index));
@@ -169,7 +180,7 @@ class Encoder {
     } else if (op === Op.Wide) {
       for (const word of fn.table(value)) out.signed(word);
     } else if (op === Op.GlobalAddress) {
-      out.unsigned(fn.immediate(value));
+      out.unsigned(this.renaming?.global(fn.immediate(value)) ?? fn.immediate(value));
       out.signed(fn.addressOffset(value));
     } else if (op === Op.SlotAddress) {
       const slot = fn.immediate(value);

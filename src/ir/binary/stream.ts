@@ -29,6 +29,11 @@ export class Writer {
 
   bytes(bytes: Uint8Array): void {
     this.unsigned(bytes.length);
+    this.append(bytes);
+  }
+
+  /** With no length before them. */
+  append(bytes: Uint8Array): void {
     this.reserve(bytes.length);
     this.buffer.set(bytes, this.length);
     this.length += bytes.length;

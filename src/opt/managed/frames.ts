@@ -4,8 +4,9 @@
  */
 import type { Builder } from "../../ir/builder.ts";
 import type { Value } from "../../ir/ids.ts";
-import { MASKED_SLOTS, REF_SIZE } from "../../ir/managed.ts";
-import { TailCall } from "../../ir/ops.ts";
+import { HAS_MOVABLE_SITE, MASKED_SLOTS, REF_SIZE } from "../../ir/managed.ts";
+import { NO_GLOBAL } from "../../ir/module.ts";
+import { Op, TailCall } from "../../ir/ops.ts";
 import { Extension, type Signature, scalar } from "../../ir/signature.ts";
 import { Type } from "../../ir/types.ts";
 import type { LiveRanges } from "./live-ranges.ts";
@@ -15,7 +16,7 @@ export interface Frame {
   /** The address of the first slot, computed at the builder's cursor. */
   base(): Value;
   /** Lets the collector see the live slots, and a stack trace the site, during a call. */
-  describe(call: Value, mask: number, site: number): void;
+  describe(call: Value, mask: number, site: number, anchor: number): void;
 }
 
 /** Slots are in the machine's frame, and the back end describes it after each call. */
@@ -35,12 +36,13 @@ export class MappedFrame implements Frame {
     return this.builder.fn.slotAddress(this.slot);
   }
 
-  describe(call: Value, mask: number, site: number): void {
+  describe(call: Value, mask: number, site: number, anchor: number): void {
     const { fn } = this.builder;
+    const low = site !== 0 && anchor !== NO_GLOBAL ? mask | HAS_MOVABLE_SITE : mask;
     const pinned = fn.flags(call) === TailCall.No ? this.ranges.pinnedCount : 0;
     const slots =
       mask === 0 && pinned === 0 ? fn.zero(Type.Ptr) : fn.slotAddress(this.slot, pinned * REF_SIZE);
-    fn.setArguments(call, [...fn.arguments(call), slots, fn.fromWords(Type.I64, mask, site)]);
+    fn.setArguments(call, [...fn.arguments(call), slots, fn.fromWords(Type.I64, low, site)]);
     fn.setImmediate(call, this.withFrameMap(fn.callSignature(call)));
   }
 
@@ -78,7 +80,7 @@ export class ShadowFrame implements Frame {
     return this.collector.shadowTop.load(this.builder);
   }
 
-  describe(call: Value, mask: number, site: number): void {
+  describe(call: Value, mask: number, site: number, anchor: number): void {
     const { builder, leastSize } = this;
     const { fn } = builder;
     const { pinnedCount } = this.ranges;
@@ -90,7 +92,10 @@ export class ShadowFrame implements Frame {
     const padding = Math.min(Math.ceil(shortfall / PADDING_UNIT), MOST_PADDING);
     size += padding * PADDING_UNIT;
     const push = (low: number, high: number): void => {
-      builder.store(base, fn.fromWords(Type.I64, low, high), size, COLLECTOR_ACCESS);
+      let word = fn.fromWords(Type.I64, low, high);
+      if (high !== 0 && anchor !== NO_GLOBAL)
+        word = builder.binary(Op.Add, builder.load(Type.I64, fn.globalAddress(anchor)), word);
+      builder.store(base, word, size, COLLECTOR_ACCESS);
       size += REF_SIZE;
     };
     if (pinnedCount > 0) push(pinnedCount, 0);

@@ -53,7 +53,7 @@ export class ManagedLowering {
     }
   }
 
-  run(context: FunctionContext): boolean {
+  run(context: FunctionContext, sites = this.sites): boolean {
     const { fn, builder } = context;
     removeUnreachableBlocks(context);
     for (const inst of instructionsOf(context, Op.StackSave)) fn.setFlags(inst, ROUGH_STACK_TOP);
@@ -70,7 +70,7 @@ export class ManagedLowering {
     const calls = instructionsOf(context, Op.Call);
     this.settleTailCalls(context, calls);
     const safepoints = calls.filter((call) => isSafepoint(this.module, fn, call));
-    if (safepoints.length > 0) this.exposeRoots(context, safepoints);
+    if (safepoints.length > 0) this.exposeRoots(context, safepoints, sites);
     for (const store of barriers.reverse())
       insertBarrier(builder, this.collector, store, isRare.has(store));
     changes?.expand();
@@ -109,7 +109,7 @@ export class ManagedLowering {
     removeUnreachableBlocks(context);
   }
 
-  private exposeRoots(context: FunctionContext, calls: readonly Value[]): void {
+  private exposeRoots(context: FunctionContext, calls: readonly Value[], sites: Sites): void {
     const { fn, graph, builder } = context;
     const returning = calls.filter((call) => fn.flags(call) === TailCall.No).reverse();
     for (const call of returning) {
@@ -130,7 +130,7 @@ export class ManagedLowering {
     if (ranges.roots.length > 0) new RootPlacer(context, safepoints, ranges, frame).run();
     for (const call of calls) {
       const mask = ranges.masks[fn.blockOf(call)];
-      frame.describe(call, mask, this.sites.siteAt(fn.position(call), mask));
+      frame.describe(call, mask, sites.siteAt(fn.position(call), mask), sites.anchor);
     }
   }
 }

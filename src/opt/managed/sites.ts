@@ -10,7 +10,14 @@
  */
 import { Writer } from "../../ir/binary/stream.ts";
 import { runtimeSymbol } from "../../ir/managed.ts";
-import { Attribute, GlobalKind, Linkage, type Module } from "../../ir/module.ts";
+import {
+  Attribute,
+  type Global,
+  GlobalKind,
+  Linkage,
+  type Module,
+  NO_GLOBAL,
+} from "../../ir/module.ts";
 
 const NO_SITE = 0;
 
@@ -25,6 +32,13 @@ export interface SitesPiece {
   readonly bytes: Uint8Array;
 }
 
+export function defineSites(module: Module, bytes: Uint8Array): Global {
+  const table = module.declare(runtimeSymbol("sites"), GlobalKind.Data);
+  table.data = { size: bytes.length, bytes, relocations: [] };
+  table.attributes |= Attribute.Constant;
+  return table;
+}
+
 export class Sites {
   private readonly out = new Writer();
   private readonly files = new Map<string, number>();
@@ -34,9 +48,14 @@ export class Sites {
   /** How many bytes `takeNew` has given away. */
   private taken = 0;
 
+  /**
+   * With an `anchor`, the table is one of several that will be joined. Stack maps then mark their sites
+   * to be moved; other code adds the word that this global holds.
+   */
   constructor(
     private readonly module: Module,
     private readonly place: SitesPlace = { origin: 0, room: Number.POSITIVE_INFINITY },
+    readonly anchor = NO_GLOBAL,
   ) {
     this.out.unsigned(NO_SITE);
   }
@@ -65,10 +84,7 @@ export class Sites {
 
   /** The runtime has no sites, and its empty table gives way to the program's. */
   define(): void {
-    const table = this.module.declare(runtimeSymbol("sites"), GlobalKind.Data);
-    const bytes = this.out.take();
-    table.data = { size: bytes.length, bytes, relocations: [] };
-    table.attributes |= Attribute.Constant;
+    const table = defineSites(this.module, this.out.take());
     if (this.sites.size === 0) table.linkage = Linkage.Weak;
   }
 

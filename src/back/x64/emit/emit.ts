@@ -50,7 +50,7 @@ import { MOVZX } from "../select/integers.ts";
 import { emitAssembly } from "./assembly.ts";
 import type { Cursor } from "./cursor.ts";
 import { type Frame, touchStackTop } from "./frame.ts";
-import { emitFrameMap } from "./frame-map.ts";
+import { emitFrameMap, type WordEmitter } from "./frame-map.ts";
 import { compareX87, emitByteLane, emitX87, popX87, pushX87 } from "./scratch.ts";
 
 const JUMP_IF = conditionalMnemonics("j");
@@ -101,7 +101,7 @@ export class FunctionEmitter {
   constructor(
     private readonly module: Module,
     private readonly cursor: Cursor,
-    private readonly emitWord: (word: number) => void,
+    private readonly emitWord: WordEmitter,
     readonly marks: Marks | null,
   ) {}
 

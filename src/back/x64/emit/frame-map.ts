@@ -10,7 +10,7 @@
  * four bytes, and three more no-ops end in the size, the offset and the pinned count.
  */
 import type { Value } from "../../../ir/ids.ts";
-import { MASKED_SLOTS, REF_SIZE } from "../../../ir/managed.ts";
+import { HAS_MOVABLE_SITE, MASKED_SLOTS, REF_SIZE } from "../../../ir/managed.ts";
 import { Op } from "../../../ir/ops.ts";
 import type { Cursor } from "./cursor.ts";
 
@@ -18,14 +18,17 @@ const NO_OPERATION = 0x841f0f;
 const LARGE_FRAME = 0x7f;
 const HAS_SITE = 0x80;
 
-export function emitFrameMap(cursor: Cursor, call: Value, emitWord: (word: number) => void): void {
+export type WordEmitter = (word: number, isMovableSite?: boolean) => void;
+
+export function emitFrameMap(cursor: Cursor, call: Value, emitWord: WordEmitter): void {
   const { frame } = cursor;
   const { fn } = cursor.plan;
+  const [slots, descriptor] = fn.arguments(call).slice(-2);
+  const isMovable = (fn.low(descriptor) & HAS_MOVABLE_SITE) !== 0;
   const emit = (payload: number, kind = 0): void => {
     emitWord(NO_OPERATION | (kind << 24));
-    emitWord(payload);
+    emitWord(payload, isMovable && kind >= HAS_SITE);
   };
-  const [slots, descriptor] = fn.arguments(call).slice(-2);
   const hasSlots = fn.op(slots) === Op.SlotAddress;
   const pinned = hasSlots ? fn.addressOffset(slots) / REF_SIZE : 0;
   const offset = hasSlots ? frame.offsetOfSlot(fn.immediate(slots)) / REF_SIZE + pinned : 0;

@@ -164,6 +164,12 @@ export class Image {
     });
   }
 
+  /** Takes in a cell that was made elsewhere, under a number that this module has declared. */
+  adopt(cell: StaticCell): void {
+    this.add(cell);
+    if (cell.form === CellForm.Atom && cell.isInterned) this.atoms.set(cell.text, cell);
+  }
+
   // Looking cells up
 
   findCell(id: number): StaticCell | undefined {

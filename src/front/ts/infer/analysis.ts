@@ -8,7 +8,13 @@ import { type Block, type Edge, ENTRY, NO_VALUE, type Value } from "../../../ir/
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { type Image, KeyReach } from "../image/image.ts";
-import { BodyParameter, FunctionKind, globalsOf, type ScriptProgram } from "../program.ts";
+import {
+  BodyParameter,
+  FunctionKind,
+  globalsOf,
+  type ProgramPart,
+  type ScriptProgram,
+} from "../program.ts";
 import { BuiltIns } from "./built-ins.ts";
 import { hasValidPlan } from "./classes.ts";
 import { Flow, givenValue, resultOf } from "./flow.ts";
@@ -17,7 +23,7 @@ import { markSingleRuns } from "./once.ts";
 import { evaluateOperation } from "./operations.ts";
 import { isUntouched } from "./properties.ts";
 import { evaluateRuntimeCall, usesBigInt } from "./runtime-calls.ts";
-import { type FieldKey, Form, Group, Task, type Thing } from "./things.ts";
+import { type FieldKey, Form, Group, Task, type Thing, type Variable } from "./things.ts";
 import {
   BOOLEAN,
   FOREIGN,
@@ -40,7 +46,7 @@ const LEAST_BUDGET = 20_000;
 /** With `isWanted` false, or if the budget runs out, every value is unknown. */
 export function infer(program: ScriptProgram, image: Image, isWanted: boolean): Analysis {
   if (isWanted && !program.isOpenWorld) {
-    for (const trustsAssignments of [true, false]) {
+    for (const trustsAssignments of program.part ? [false] : [true, false]) {
       const analysis = new Analysis(program, image, trustsAssignments);
       const isSolved = analysis.run();
       if (analysis.isFutile()) continue;
@@ -66,7 +72,7 @@ export class Analysis extends World {
   private readonly heirs = new Map<string, Thing>();
 
   constructor(
-    program: ScriptProgram,
+    private readonly program: ScriptProgram,
     image: Image,
     /** Whether a constructor's `this.key = ...` may be taken to meet no setter. */
     readonly trustsAssignments: boolean,
@@ -77,12 +83,13 @@ export class Analysis extends World {
       if (body !== null) this.flows.set(id, new Flow(body, scripts.get(id)));
     }
     this.builtIns = new BuiltIns(this);
-    this.hasBigInt = program.isOpenWorld || usesBigInt(this);
+    this.hasBigInt = program.isOpenWorld || program.part !== undefined || usesBigInt(this);
     markSingleRuns(this);
   }
 
   /** Returns false if it gave up. */
   run(): boolean {
+    if (this.program.part !== undefined) this.admitOtherParts(this.program.part);
     let blockCount = 0;
     for (const flow of this.flows.values()) {
       blockCount += flow.fn.blockCount;
@@ -102,6 +109,17 @@ export class Analysis extends World {
   /** In chaos any prototype may have a setter, so a plan that counts on none cannot hold. */
   override isFutile(): boolean {
     return this.isChaotic && this.hasPlannedAssignment;
+  }
+
+  /** The rest of the program is foreign code that may have done anything. */
+  private admitOtherParts({ exported, imported }: ProgramPart): void {
+    this.escapeThing(this.global);
+    this.startChaos();
+    this.write(this.looseConstructors, FOREIGN);
+    const contentsOf = (id: number): Variable =>
+      this.fieldOf(this.typeOfConstant({ id }).things[0], Group.Elements);
+    for (const id of [...exported, ...imported]) this.expose(contentsOf(id));
+    for (const id of imported) this.write(contentsOf(id), UNKNOWN);
   }
 
   // What was found

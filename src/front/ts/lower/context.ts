@@ -41,6 +41,8 @@ export class ProgramContext {
   readonly owners = new Owners();
   readonly patterns: Patterns;
   observer: ScriptObserver | undefined = undefined;
+  /** See `ScriptProgram`. */
+  isDivisible = false;
   private readonly unitsByCode: ReadonlyMap<FunctionScopes | null, Unit>;
 
   constructor(
@@ -60,9 +62,11 @@ export class ProgramContext {
     return expected(this.unitsByCode.get(namespace.scope.owner));
   }
 
-  declareFunction(name: string): Global {
+  declareFunction(name: string, { code }: Unit): Global {
     const stem = name.replace(/[^\w.]/g, "_") || "anonymous";
-    return this.image.module.declareUnique(stem, GlobalKind.Function);
+    const global = this.image.module.declareUnique(stem, GlobalKind.Function);
+    if (this.isDivisible) global.position = code.source.position(0);
+    return global;
   }
 
   /** Gives a function an empty body, and a builder at its start. */

@@ -108,7 +108,7 @@ function declareFunction(
   const written = program.analysis.classes.get(code)?.node ?? node;
   const text = sourceOf(code, written);
   const declared: ScriptFunction = {
-    body: program.declareFunction(shownName),
+    body: program.declareFunction(shownName, unit),
     kind: kindOf(program, unit, code),
     name,
     length: firstOptional < 0 ? parameters.length : firstOptional,

@@ -4,7 +4,6 @@
  */
 import type { FolderReader } from "../../../host/host.ts";
 import { Graph } from "../../../ir/analysis/graph.ts";
-import type { Value } from "../../../ir/ids.ts";
 import { GlobalKind } from "../../../ir/module.ts";
 import { Type } from "../../../ir/types.ts";
 import { removeUnreachableBlocks } from "../../../opt/clean-graph.ts";
@@ -28,6 +27,8 @@ export interface LowerOptions extends LoadOptions {
 
   readonly isInterruptible?: boolean;
   readonly observer?: ScriptObserver;
+  /** Makes the program divisible, if it has several files and they share nothing but imports. */
+  readonly wantsParts?: boolean;
 }
 
 /** Entries run in the order given. Throws a `QuernError` at the first fault. */
@@ -46,7 +47,7 @@ export function lowerLoaded(
   { analysis, entries, units }: LoadedProgram,
   image: Image,
   diagnostics: Diagnostics,
-  { mainName = "js.main", isInterruptible = false, observer }: LowerOptions,
+  { mainName = "js.main", isInterruptible = false, observer, wantsParts, cImports }: LowerOptions,
 ): ScriptProgram {
   const { module } = image;
   const program = new ProgramContext(
@@ -58,6 +59,12 @@ export function lowerLoaded(
   );
   program.observer = observer;
   observer?.loaded(units);
+  const isDivisible =
+    wantsParts === true &&
+    !cImports?.files.size &&
+    units.every(({ goal }) => goal !== Goal.Script) &&
+    units.some(({ path }) => path !== units[0].path);
+  program.isDivisible = isDivisible;
   const firstOwn = module.globals.length;
   const main = module.declare(mainName, GlobalKind.Function);
   const result = program.entry.late === null ? Type.Void : Type.Ref;
@@ -72,7 +79,7 @@ export function lowerLoaded(
   module.locate = (position) =>
     position === 0 ? null : { ...sources.locate(position), owner: owners.at(position) };
   const functions = [...program.functions.values()];
-  return { module, main, functions, isOpenWorld: false, patterns, observer };
+  return { module, main, functions, isOpenWorld: false, isDivisible, patterns, observer };
 }
 
 function lowerMain(
@@ -84,18 +91,16 @@ function lowerMain(
   const needsEvaluator = units.some(
     (unit) => unit.hasTopLevelAwait || unit.dynamicImports.size + unit.requires.size > 0,
   );
-  const recordOfUnit = (unit: Unit): Value => builder.tagged(recordOf(program, unit));
   for (const unit of units) {
-    const context = new Context(program, unit, unit.code, builder);
-    context.scope = unit.code.body;
-    makeDeclaredFunctions(context, BEFORE_EVALUATION);
-    if (!needsEvaluator || unit.goal === Goal.Script) continue;
-    const requests = builder.image.list(
-      [...unit.requests].map((other) => recordOf(program, other)),
-    );
-    const body = makeClosure(context, unit.code, "");
-    const isAsync = builder.flag(unit.hasTopLevelAwait);
-    context.runtime("defineModule", recordOfUnit(unit), body, builder.tagged(requests), isAsync);
+    const isDefined = needsEvaluator && unit.goal !== Goal.Script;
+    if (!program.isDivisible)
+      prepareUnit(new Context(program, unit, unit.code, builder), isDefined);
+    else if (isDefined || unit.code.body.creations?.has(BEFORE_EVALUATION)) {
+      callOwnFunction(program, unit, builder, "prepare", (context) => {
+        prepareUnit(context, isDefined);
+        context.control.return(context.undefined());
+      });
+    }
   }
   const { entry, analysis } = program;
   const context = new Context(program, entry, entry.code, builder);
@@ -109,21 +114,41 @@ function lowerMain(
   builder.position = 0;
   for (const unit of needsEvaluator ? entries : evaluationOrder(entries)) {
     if (needsEvaluator && unit.goal !== Goal.Script)
-      builder.callRuntime("runModule", [recordOfUnit(unit)]);
-    else callUnit(program, unit, builder);
+      builder.callRuntime("runModule", [builder.tagged(recordOf(program, unit))]);
+    else callOwnFunction(program, unit, builder, "module", lowerUnitBody);
   }
   // Node runs a CommonJS entry outside any job, so the ticks come first.
   if (entry.goal === Goal.CommonJs) builder.callRuntime("finishTurn");
   builder.returnNormally();
 }
 
-function callUnit(program: ProgramContext, unit: Unit, caller: ManagedBuilder): void {
-  const body = program.declareFunction("module");
+/** What must be done for a module before any runs. `isDefined` if the runtime's evaluator is to run it. */
+function prepareUnit(context: Context, isDefined: boolean): void {
+  const { program, unit, builder } = context;
+  context.scope = unit.code.body;
+  makeDeclaredFunctions(context, BEFORE_EVALUATION);
+  if (!isDefined) return;
+  const requests = builder.image.list([...unit.requests].map((other) => recordOf(program, other)));
+  const body = makeClosure(context, unit.code, "");
+  const record = builder.tagged(recordOf(program, unit));
+  const isAsync = builder.flag(unit.hasTopLevelAwait);
+  context.runtime("defineModule", record, body, builder.tagged(requests), isAsync);
+}
+
+/** Calls a new function of a unit's, which `lower` will write. */
+function callOwnFunction(
+  program: ProgramContext,
+  unit: Unit,
+  caller: ManagedBuilder,
+  name: string,
+  lower: (context: Context) => void,
+): void {
+  const body = program.declareFunction(name, unit);
   const signature = managedSignature([], Type.Ref, true);
   caller.check(caller.callAddress(caller.addressOf(body), signature, [], true).status);
   program.pending.push(() => {
     const builder = program.startBody(body, signature);
-    lowerUnitBody(new Context(program, unit, unit.code, builder));
+    lower(new Context(program, unit, unit.code, builder));
     builder.unreachable();
   });
 }

@@ -44,7 +44,7 @@ function exportsOf(program: ProgramContext, unit: Unit): StaticCell {
   return cached(program.namespaces, unit, () => {
     const { image } = program;
     const entries = namespaceEntries(unit);
-    const read = program.declareFunction("exports");
+    const read = program.declareFunction("exports", unit);
     program.pending.push(() => {
       const builder = program.startBody(read, managedSignature([Type.I64], Type.Ref, true));
       const context = new Context(program, unit, unit.code, builder);

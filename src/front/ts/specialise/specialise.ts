@@ -47,7 +47,7 @@ export function specialise(
   program.observer?.inferred?.(analysis);
   const blindReach =
     program.isOpenWorld || mayReachGlobalObject(analysis) ? KeyReach.Everything : KeyReach.Unknown;
-  image.keyReach = analysis.isSolved ? analysis.keyReach : blindReach;
+  image.keyReach = analysis.isSolved && program.part === undefined ? analysis.keyReach : blindReach;
 
   const statics = new Statics(analysis, profiling && new ScriptProfile(analysis, profiling));
   chooseConventions(analysis, statics.conventions);
