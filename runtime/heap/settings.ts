@@ -12,6 +12,8 @@ import {
 export declare function getenv(name: Pointer): Pointer;
 
 export let isStressed: boolean = false;
+/** The program would rather end sooner than pause briefly or stay small. */
+export let isBatch: boolean = false;
 export let wantsStatistics: boolean = false;
 export let wantsVerifying: boolean = false;
 
@@ -20,6 +22,7 @@ export function readSettings(): void {
   const modes = getenv(cString("QUERN_GC"));
   if (addressOf(modes) === 0) return;
   isStressed = addressOf(textAfter(modes, cString("stress"))) !== 0;
+  isBatch = addressOf(textAfter(modes, cString("batch"))) !== 0;
   wantsStatistics = addressOf(textAfter(modes, cString("stats"))) !== 0;
   wantsVerifying = isStressed || addressOf(textAfter(modes, cString("verify"))) !== 0;
 }

@@ -6,13 +6,17 @@
  * no short cuts, which keeps it small. Spoils the graph's analyses.
  */
 import type { Func } from "../ir/function.ts";
-import { type Block, type Edge, ENTRY } from "../ir/ids.ts";
+import { type Block, type Edge, ENTRY, NO_VALUE, type Value } from "../ir/ids.ts";
 import { isGeneral, isNeverTaken } from "../ir/odds.ts";
+import { Op } from "../ir/ops.ts";
+import { Type } from "../ir/types.ts";
 import type { FunctionContext } from "./context.ts";
 import { Duplicator } from "./transform/duplicate.ts";
 
 /** Restoring SSA form takes time in proportion to the copies times the values that cross them. */
 const MOST_COPIES = 3000;
+/** A cast, a subtraction, a mask and a comparison. */
+const TAG_TEST_LENGTH = 4;
 
 export function isolateBets(context: FunctionContext): boolean {
   const { module, fn, graph } = context;
@@ -31,6 +35,7 @@ export function isolateBets(context: FunctionContext): boolean {
   const shared = [...cold].filter((block) => hot.has(block));
   if (shared.length === 0 || shared.length > MOST_COPIES) return false;
 
+  for (const block of shared) localiseTest(context, block);
   const duplicator = new Duplicator(context);
   const copies = new Map(shared.map((block) => [block, duplicator.duplicate([block])[0]]));
   const leadToCopy = (edge: Edge): void => {
@@ -46,6 +51,34 @@ export function isolateBets(context: FunctionContext): boolean {
   }
   duplicator.repair();
   return true;
+}
+
+/**
+ * Makes a branch's test anew if an earlier block made it, or the two copies of that would meet in a
+ * parameter: a flag in a register, which costs more than the test and says nothing of what it tested.
+ */
+function localiseTest({ fn }: FunctionContext, block: Block): void {
+  const branch = fn.terminator(block);
+  if (fn.op(branch) !== Op.Branch) return;
+  const localise = (value: Value, depth: number): Value => {
+    const op = fn.op(value);
+    if (depth === 0 || (op !== Op.Bitcast && !isCheapWithConstant(fn, value))) return value;
+    const first = localise(fn.first(value), depth - 1);
+    if (first === fn.first(value) && fn.blockOf(value) === block) return value;
+    // The bits of a reference do not last, but a reference that is made from bits must stay as it is.
+    if (op === Op.Bitcast && fn.type(first) !== Type.Ref) return value;
+    const second = op === Op.Bitcast ? NO_VALUE : fn.second(value);
+    const copy = fn.create(op, fn.type(value), first, second, 0, fn.position(value));
+    fn.insert(copy, block, branch);
+    return copy;
+  };
+  fn.setOperand(branch, 0, localise(fn.first(branch), TAG_TEST_LENGTH));
+}
+
+function isCheapWithConstant(fn: Func, value: Value): boolean {
+  const op = fn.op(value);
+  const isCheap = op === Op.Eq || op === Op.Ne || op === Op.And || op === Op.Add;
+  return isCheap && fn.isConstant(fn.second(value));
 }
 
 function edgesOf(fn: Func, block: Block): Edge[] {

@@ -18,7 +18,7 @@ import {
 import { findHeapLimit, givenHeapLimit } from "../limit.ts";
 import { KILOBYTE } from "../memory.ts";
 import { reportExhaustion } from "../messages.ts";
-import { isStressed, readSettings } from "../settings.ts";
+import { isBatch, isStressed, readSettings } from "../settings.ts";
 import { heapTotals, readCollectorClock } from "../statistics.ts";
 import { CELL_TAG } from "../values.ts";
 import { isBarrierBusy } from "./barrier.ts";
@@ -59,6 +59,7 @@ import {
   collectYoung,
   FIRST_NURSERY,
   isBypassing,
+  LARGEST_NURSERY,
   survival,
 } from "./young.ts";
 
@@ -85,7 +86,7 @@ export function allocateSlowly(size: int): int {
   if (unlikely(youngSize === 0)) {
     readSettings();
     heapLimit = givenHeapLimit();
-    emptyNursery(FIRST_NURSERY, false);
+    emptyNursery(isBatch ? LARGEST_NURSERY : FIRST_NURSERY, false);
   }
   if (isLinked(runInMachine)) linkedWith(runInMachine, noteHeap)();
   const isLarge = size > LARGEST_PAGED_CELL;

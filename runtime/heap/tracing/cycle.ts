@@ -8,7 +8,7 @@
 import { type int, isLinked, linkedWith, max, min } from "../../system.ts";
 import { findHeapLimit } from "../limit.ts";
 import { MEGABYTE } from "../memory.ts";
-import { isStressed, wantsVerifying } from "../settings.ts";
+import { isBatch, isStressed, wantsVerifying } from "../settings.ts";
 import { heapTotals } from "../statistics.ts";
 import {
   chooseAllPages,
@@ -46,6 +46,7 @@ export enum Phase {
 
 export const ENDLESS_WORK = 1 << 60;
 export const LEAST_ALLOWANCE = 5 * MEGABYTE;
+const BATCH_ALLOWANCE = 48 * MEGABYTE;
 /**
  * Old cells die even if none are added, so a rest lasts no more than this many heaps of garbage.
  */
@@ -90,7 +91,8 @@ export function isCycleDue(comingBytes: int): boolean {
   if (phase !== Phase.Resting) return false;
   const longestRest = (liveBytes + MEGABYTE) * LONGEST_REST;
   const isOverdue = heapTotals.allocated > allocatedAtEnd + longestRest;
-  return isHurried || isOverdue || addedBytes + comingBytes > allowance;
+  const extra = isBatch ? BATCH_ALLOWANCE + (liveBytes >> 1) : 0;
+  return isHurried || isOverdue || addedBytes + comingBytes > allowance + extra;
 }
 
 export function startCycle(trims: boolean): void {

@@ -5,6 +5,7 @@
  */
 import { type int, unlikely } from "../../system.ts";
 import { KILOBYTE } from "../memory.ts";
+import { isBatch } from "../settings.ts";
 import { readWord, WORD, WordStack, writeWord } from "../words.ts";
 import { isYoung, youngSize } from "./nursery.ts";
 import { Page, pageOf } from "./pages.ts";
@@ -41,7 +42,9 @@ export function makeDirty(largeCell: int, size: int): void {
 }
 
 export function isRememberedSetFull(): boolean {
-  return rememberedSlots.size + (dirtyBytes >> SCANNING_SHIFT) > MOST_REMEMBERED;
+  return (
+    rememberedSlots.size + (dirtyBytes >> SCANNING_SHIFT) > MOST_REMEMBERED << (isBatch ? 3 : 0)
+  );
 }
 
 export function forgetRemembered(): void {

@@ -12,6 +12,7 @@ import {
   PAGE_SIZE,
   releaseBlock,
 } from "../memory.ts";
+import { isBatch } from "../settings.ts";
 import { LARGEST_IDLE_STACK, readWord, WORD, WordStack, writeWord } from "../words.ts";
 import { acquireCellBlock } from "./barrier.ts";
 import { bytesOfPages, FIRST_CELL, largeBlocks, Page, pages } from "./pages.ts";
@@ -33,7 +34,8 @@ const leavingBlocks = new WordStack();
 /** A page with no cells and no marks. */
 export function addPage(): int {
   if (sparePages.isEmpty) {
-    const size = isWasm || bytesOfPages(pages) < HUGE_PAGE_SIZE ? PAGE_SIZE : HUGE_PAGE_SIZE;
+    const isSmall = isWasm || (!isBatch && bytesOfPages(pages) < HUGE_PAGE_SIZE);
+    const size = isSmall ? PAGE_SIZE : HUGE_PAGE_SIZE;
     const block = acquireCellBlock(size);
     if (size === HUGE_PAGE_SIZE) touch(block);
     for (let at = size - PAGE_SIZE; at >= 0; at -= PAGE_SIZE) sparePages.add(block + at);

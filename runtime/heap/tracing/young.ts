@@ -9,7 +9,7 @@ import { type int, isLinked, linkedWith, max, min, type Pointer, quotient } from
 import { readWorkClock } from "../clock.ts";
 import { KILOBYTE, MEGABYTE } from "../memory.ts";
 import { findRoots } from "../roots.ts";
-import { isStressed } from "../settings.ts";
+import { isBatch, isStressed } from "../settings.ts";
 import { heapTotals } from "../statistics.ts";
 import { countOldBytes } from "./cycle.ts";
 import { isDecided } from "./mark.ts";
@@ -29,7 +29,7 @@ import { faultTime } from "./spares.ts";
 
 export const FIRST_NURSERY = MEGABYTE;
 const SMALLEST_NURSERY = 512 * KILOBYTE;
-const LARGEST_NURSERY = 8 * MEGABYTE;
+export const LARGEST_NURSERY = 8 * MEGABYTE;
 /** In nanoseconds: the nursery grows towards the first, and shrinks to it once past the second. */
 const AIMED_PAUSE = 500_000;
 const LONGEST_PAUSE = 800_000;
@@ -64,7 +64,7 @@ export function collectYoung(frame: Pointer): int {
   if (used > CLEARED_AHEAD) survival = quotient(16 * promoted, used);
   if (used > capacity >> 1 || time > LONGEST_PAUSE) {
     const least = min(max(SMALLEST_NURSERY, frameCount * NURSERY_FOR_FRAME), LARGEST_NURSERY);
-    capacity = max(nextCapacity(promoted, time), least) & -CLEARED_AHEAD;
+    if (!isBatch) capacity = max(nextCapacity(promoted, time), least) & -CLEARED_AHEAD;
     const isWasted = survival >= 12 && (lastBypass > 0 || capacity < youngCapacity * 2);
     lastBypass = isWasted ? min(max(2 * lastBypass, capacity), LONGEST_BYPASS) : 0;
     bypassLeft = lastBypass;

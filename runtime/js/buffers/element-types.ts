@@ -11,7 +11,7 @@ import { ElementType, JSBigIntArray, JSTypedArray } from "./typed-array.ts";
 
 const Int8Prototype = defineObject(TypedArrayPrototype);
 const Int8Maker = defineConstructor("Int8Array", Int8Prototype, newInt8, TypedArrayConstructor);
-const INT8_SHAPE = defineShape(JSTypedArray, Int8Prototype);
+export const INT8_SHAPE = defineShape(JSTypedArray, Int8Prototype);
 const INT8 = new ElementType("Int8Array", ElementKind.Int8, Int8Maker, INT8_SHAPE);
 defineProperties(Int8Maker, { BYTES_PER_ELEMENT: 1 }, Attributes.None);
 defineProperties(Int8Prototype, { BYTES_PER_ELEMENT: 1 }, Attributes.None);
@@ -23,7 +23,7 @@ function newInt8(newTarget: Value, source: Value, offset: Value, length: Value):
 
 const Uint8Prototype = defineObject(TypedArrayPrototype);
 const Uint8Maker = defineConstructor("Uint8Array", Uint8Prototype, newUint8, TypedArrayConstructor);
-const UINT8_SHAPE = defineShape(JSTypedArray, Uint8Prototype);
+export const UINT8_SHAPE = defineShape(JSTypedArray, Uint8Prototype);
 const UINT8 = new ElementType("Uint8Array", ElementKind.Uint8, Uint8Maker, UINT8_SHAPE);
 defineProperties(Uint8Maker, { BYTES_PER_ELEMENT: 1 }, Attributes.None);
 defineProperties(Uint8Prototype, { BYTES_PER_ELEMENT: 1 }, Attributes.None);
@@ -40,7 +40,7 @@ const Uint8ClampedMaker = defineConstructor(
   newUint8Clamped,
   TypedArrayConstructor,
 );
-const UINT8_CLAMPED_SHAPE = defineShape(JSTypedArray, Uint8ClampedPrototype);
+export const UINT8_CLAMPED_SHAPE = defineShape(JSTypedArray, Uint8ClampedPrototype);
 const UINT8_CLAMPED = new ElementType(
   "Uint8ClampedArray",
   ElementKind.Uint8Clamped,
@@ -57,7 +57,7 @@ function newUint8Clamped(newTarget: Value, source: Value, offset: Value, length:
 
 const Int16Prototype = defineObject(TypedArrayPrototype);
 const Int16Maker = defineConstructor("Int16Array", Int16Prototype, newInt16, TypedArrayConstructor);
-const INT16_SHAPE = defineShape(JSTypedArray, Int16Prototype);
+export const INT16_SHAPE = defineShape(JSTypedArray, Int16Prototype);
 const INT16 = new ElementType("Int16Array", ElementKind.Int16, Int16Maker, INT16_SHAPE);
 defineProperties(Int16Maker, { BYTES_PER_ELEMENT: 2 }, Attributes.None);
 defineProperties(Int16Prototype, { BYTES_PER_ELEMENT: 2 }, Attributes.None);
@@ -74,7 +74,7 @@ const Uint16Maker = defineConstructor(
   newUint16,
   TypedArrayConstructor,
 );
-const UINT16_SHAPE = defineShape(JSTypedArray, Uint16Prototype);
+export const UINT16_SHAPE = defineShape(JSTypedArray, Uint16Prototype);
 const UINT16 = new ElementType("Uint16Array", ElementKind.Uint16, Uint16Maker, UINT16_SHAPE);
 defineProperties(Uint16Maker, { BYTES_PER_ELEMENT: 2 }, Attributes.None);
 defineProperties(Uint16Prototype, { BYTES_PER_ELEMENT: 2 }, Attributes.None);
@@ -86,7 +86,7 @@ function newUint16(newTarget: Value, source: Value, offset: Value, length: Value
 
 const Int32Prototype = defineObject(TypedArrayPrototype);
 const Int32Maker = defineConstructor("Int32Array", Int32Prototype, newInt32, TypedArrayConstructor);
-const INT32_SHAPE = defineShape(JSTypedArray, Int32Prototype);
+export const INT32_SHAPE = defineShape(JSTypedArray, Int32Prototype);
 const INT32 = new ElementType("Int32Array", ElementKind.Int32, Int32Maker, INT32_SHAPE);
 defineProperties(Int32Maker, { BYTES_PER_ELEMENT: 4 }, Attributes.None);
 defineProperties(Int32Prototype, { BYTES_PER_ELEMENT: 4 }, Attributes.None);
@@ -103,7 +103,7 @@ const Uint32Maker = defineConstructor(
   newUint32,
   TypedArrayConstructor,
 );
-const UINT32_SHAPE = defineShape(JSTypedArray, Uint32Prototype);
+export const UINT32_SHAPE = defineShape(JSTypedArray, Uint32Prototype);
 const UINT32 = new ElementType("Uint32Array", ElementKind.Uint32, Uint32Maker, UINT32_SHAPE);
 defineProperties(Uint32Maker, { BYTES_PER_ELEMENT: 4 }, Attributes.None);
 defineProperties(Uint32Prototype, { BYTES_PER_ELEMENT: 4 }, Attributes.None);
@@ -120,7 +120,7 @@ const Float32Maker = defineConstructor(
   newFloat32,
   TypedArrayConstructor,
 );
-const FLOAT32_SHAPE = defineShape(JSTypedArray, Float32Prototype);
+export const FLOAT32_SHAPE = defineShape(JSTypedArray, Float32Prototype);
 const FLOAT32 = new ElementType("Float32Array", ElementKind.Float32, Float32Maker, FLOAT32_SHAPE);
 defineProperties(Float32Maker, { BYTES_PER_ELEMENT: 4 }, Attributes.None);
 defineProperties(Float32Prototype, { BYTES_PER_ELEMENT: 4 }, Attributes.None);
@@ -137,7 +137,7 @@ const Float64Maker = defineConstructor(
   newFloat64,
   TypedArrayConstructor,
 );
-const FLOAT64_SHAPE = defineShape(JSTypedArray, Float64Prototype);
+export const FLOAT64_SHAPE = defineShape(JSTypedArray, Float64Prototype);
 const FLOAT64 = new ElementType("Float64Array", ElementKind.Float64, Float64Maker, FLOAT64_SHAPE);
 defineProperties(Float64Maker, { BYTES_PER_ELEMENT: 8 }, Attributes.None);
 defineProperties(Float64Prototype, { BYTES_PER_ELEMENT: 8 }, Attributes.None);

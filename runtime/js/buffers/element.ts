@@ -58,6 +58,11 @@ export function holdsFloats(kind: ElementKind): boolean {
   return kind === ElementKind.Float32 || kind === ElementKind.Float64;
 }
 
+/** Those that are no BigInts, and that wrap. @inline */
+export function holdsPlainIntegers(kind: ElementKind): boolean {
+  return kind < ElementKind.Float32 && kind !== ElementKind.Uint8Clamped;
+}
+
 /** @inline */
 export function holdsSignedIntegers(kind: ElementKind): boolean {
   return ((SIGNED_KINDS >> kind) & 1) !== 0;
@@ -80,7 +85,7 @@ export function storeElementBits(data: Pointer, index: int, shift: int, bits: in
 
 /** The bits that stand for a value, in an element that is no BigInt. It may run any code. @inline */
 export function encodeNumber(kind: ElementKind, value: Value): int {
-  const wraps = kind < ElementKind.Float32 && kind !== ElementKind.Uint8Clamped;
+  const wraps = holdsPlainIntegers(kind);
   return likely(wraps && isInteger(value)) ? integerOf(value) : encodeDouble(kind, toDouble(value));
 }
 
@@ -109,7 +114,7 @@ export function decodeDouble(kind: ElementKind, bits: int): double {
 }
 
 /** @inline */
-function decodeInteger(kind: ElementKind, bits: int): int {
+export function decodeInteger(kind: ElementKind, bits: int): int {
   if (!holdsSignedIntegers(kind)) return bits;
   const unused = 64 - (8 << elementShift(kind));
   return (bits << unused) >> unused;

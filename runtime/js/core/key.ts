@@ -3,10 +3,18 @@
  * integer, any other string is an *atom*, the one interned copy of its text, and the rest are symbols.
  */
 
-import { WeakList } from "../../heap/cell.ts";
+import { type ValueList, WeakList } from "../../heap/cell.ts";
 import { peekWeak, readWeak, writeWeak } from "../../heap/manager.ts";
 import { boxInteger, integerOf, isInteger } from "../../heap/values.ts";
-import { hole, type int, likely, reinterpret, unsignedLess, type Value } from "../../system.ts";
+import {
+  hole,
+  type int,
+  likely,
+  reinterpret,
+  unsignedLess,
+  unsignedRemainder,
+  type Value,
+} from "../../system.ts";
 import { integerToString } from "../number/print.ts";
 import { randomSeed } from "../start/seed.ts";
 import { staticAtoms } from "./declare.ts";
@@ -14,6 +22,7 @@ import {
   baseOf,
   cellOfString,
   copyOfUnits,
+  flatUnitAt,
   INTERNED,
   IndirectString,
   isString,
@@ -93,19 +102,39 @@ function lookUpKey(text: string): Key {
   }
   // A slice would keep the whole of its base alive.
   const isIndirect = cellOfString(text) instanceof IndirectString;
-  const atom = isIndirect ? copyOfUnits(baseOf(text), startOf(text), text.length) : text;
+  const atom =
+    findStaticAtom(text) ??
+    (isIndirect ? copyOfUnits(baseOf(text), startOf(text), text.length) : text);
   cellOfString(atom).hash = (hash << 1) | INTERNED;
   placeAtom(table, atom);
   return reinterpret<Key>(atom);
 }
 
-/** The table, with room for one more. It is first made when a program computes a key. */
+/**
+ * The compiler lays these out by a hash that has no seed, so that a program need not look at them
+ * all as it starts. No one can add to that table, so no one can crowd it. See image/keys.ts.
+ */
+function findStaticAtom(text: string): string | undefined {
+  const base = baseOf(text);
+  const start = startOf(text);
+  let hash = 0;
+  for (let index = start; index < start + text.length; index++)
+    hash = ((hash ^ flatUnitAt(base, index)) * 0x01000193) & 0xffffffff;
+  const table = reinterpret<ValueList>(staticAtoms);
+  for (let bucket = unsignedRemainder(hash, table.length); table[bucket] !== 0; ) {
+    const atom = reinterpret<string>(table[bucket]);
+    if (atom.length === text.length && stringsEqual(atom, text)) return atom;
+    bucket = bucket + 1 === table.length ? 0 : bucket + 1;
+  }
+  return undefined;
+}
+
+/** The keys that the program has computed, with room for one more. */
 function atomTable(): WeakList {
   const old = atoms;
   if (old !== undefined && usedAtomCount * 2 < old.length) return old;
-  let count = staticAtoms.length;
+  let count = 0;
   if (old !== undefined) {
-    count = 0;
     for (let bucket = 0; bucket < old.length; bucket++) {
       if (old[bucket] !== 0 && peekWeak(old, bucket) !== hole) count++;
     }
@@ -114,9 +143,7 @@ function atomTable(): WeakList {
   while (capacity < count * 3) capacity *= 2;
   const table = new WeakList(capacity);
   usedAtomCount = 0;
-  if (old === undefined) {
-    for (const atom of staticAtoms) placeAtom(table, atom);
-  } else {
+  if (old !== undefined) {
     for (let bucket = 0; bucket < old.length; bucket++) {
       const atom = readWeak(old, bucket);
       if (atom !== 0 && atom !== hole) placeAtom(table, reinterpret<string>(atom));

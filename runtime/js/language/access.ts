@@ -1,6 +1,8 @@
 /** Reading, writing and defining properties where no cache helps, as under a computed key. */
-import { integerOf, isInteger, isNullish } from "../../heap/values.ts";
+import { areIntegers, boxInteger, integerOf, isInteger, isNullish } from "../../heap/values.ts";
 import { hole, type int, likely, reinterpret, unsignedLess, type Value } from "../../system.ts";
+import { decodeInteger, holdsPlainIntegers } from "../buffers/element.ts";
+import { JSTypedArray } from "../buffers/typed-array.ts";
 import { isFastArray, JSArray } from "../core/array.ts";
 import { toKey } from "../core/convert.ts";
 import { Attributes, Descriptor, dataDescriptor, Fields } from "../core/descriptor.ts";
@@ -28,6 +30,9 @@ export function getElement(receiver: Value, key: Value): Value {
       if (index >= 0 && index < receiver.length + 64 && isFastArray(receiver)) return undefined;
     } else if (isString(receiver) && unsignedLess(index, receiver.length)) {
       return stringOfUnit(receiver.charCodeAt(index));
+    } else if (receiver instanceof JSTypedArray && holdsPlainIntegers(receiver.kind)) {
+      if (unsignedLess(index, receiver.length))
+        return boxInteger(decodeInteger(receiver.kind, receiver.bitsAt(index)));
     }
   }
   return getProperty(receiver, keyFor(receiver, key));
@@ -63,6 +68,13 @@ export function setElement(receiver: Value, key: Value, value: Value, mode: Acce
     }
     if (unsignedLess(index, receiver.length)) {
       receiver.items[index] = value;
+      return;
+    }
+  } else if (receiver instanceof JSTypedArray && areIntegers(key, value)) {
+    const isAssignment = mode <= AccessMode.SetSloppy;
+    if (isAssignment && holdsPlainIntegers(receiver.kind)) {
+      if (unsignedLess(integerOf(key), receiver.length))
+        receiver.setBitsAt(integerOf(key), integerOf(value));
       return;
     }
   }

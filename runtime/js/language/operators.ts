@@ -47,7 +47,7 @@ import {
 } from "../core/convert.ts";
 import { throwTypeError } from "../core/errors.ts";
 import { fmod } from "../core/libc.ts";
-import { Arithmetic, Numeric, type Order } from "../core/numeric.ts";
+import { Arithmetic, Numeric, Order } from "../core/numeric.ts";
 import { JSObject } from "../core/object.ts";
 import {
   cellOfString,
@@ -81,6 +81,8 @@ export function subtractValues(left: Value, right: Value): Value {
 }
 
 export function multiplyValues(left: Value, right: Value): Value {
+  if (areIntegers(left, right) && (bitsOf(left) | bitsOf(right)) >>> 36 === 0)
+    return valueFromBits(bitsOf(left) * integerOf(right));
   if (isTaggedDouble(left) && isTaggedDouble(right))
     return boxDouble(taggedDoubleOf(left) * taggedDoubleOf(right));
   if (!isNumber(left) || !isNumber(right)) return operate(Arithmetic.Multiply, left, right);
@@ -172,10 +174,13 @@ export function complementValue(value: Value): Value {
 
 /** `++` or `--` on a number or a BigInt. @neverDrops */
 export function stepValue(value: Value, step: int): Value {
+  if (isInteger(value) && bitsOf(value) >>> 62 === 0) return boxInteger(integerOf(value) + step);
   return value instanceof Numeric ? value.stepped(step) : boxNumber(numberOf(value) + step);
 }
 
 export function orderOfValues(left: Value, right: Value): Order {
+  if (areIntegers(left, right))
+    return bitsOf(left) < bitsOf(right) ? Order.Less : left === right ? Order.Equal : Order.Greater;
   if (isNumber(left) && isNumber(right)) return compareDoubles(numberOf(left), numberOf(right));
   return compareValues(left, right);
 }

@@ -23,6 +23,7 @@ import {
   unsignedLess,
   type Value,
 } from "../../system.ts";
+import { ElementKind } from "../buffers/element.ts";
 import { JSTypedArray } from "../buffers/typed-array.ts";
 import { isFastArray, JSArray } from "../core/array.ts";
 import { epoch } from "../core/assumptions.ts";
@@ -248,10 +249,25 @@ export function recordElement(site: Pointer, receiver: Value, key: Value): void 
   see(site, isInteger(key) ? describeElement(receiver, integerOf(key)) : "other");
 }
 
+/** By kind, the labels of typed arrays that have their class's own shape. */
+let usualArrayLabels: ValueList | undefined;
+
+function describeTypedArray(array: JSTypedArray): string {
+  const type = array.type;
+  if (array.shape !== type.usualShape) return type.name;
+  const known = usualArrayLabels ?? new ValueList(ElementKind.BigUint64 + 1);
+  usualArrayLabels = known;
+  if (known[type.kind] === 0) {
+    const label = keyOfString(`${type.name} usual`);
+    known[type.kind] = label;
+  }
+  return reinterpret<string>(known[type.kind]);
+}
+
 function describeElement(receiver: Value, index: int): string {
   if (isString(receiver)) return unsignedLess(index, receiver.length) ? "unit" : "other";
   if (receiver instanceof JSTypedArray)
-    return unsignedLess(index, receiver.length) ? receiver.type.name : "other";
+    return unsignedLess(index, receiver.length) ? describeTypedArray(receiver) : "other";
   if (!(receiver instanceof JSArray)) return "other";
   if (itemOrHole(receiver, index) !== hole) return "item";
   if (!isFastArray(receiver) || index < 0) return "other";

@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +25,11 @@ enum Fact { FACT_MODE, FACT_SIZE, FACT_MODIFIED, FACT_DEVICE, FACT_INODE, FACT_I
 // The kernel leaves at least this much room under the stack, whatever the limit was at the start.
 #define STACK_SIZE (120 << 20)
 
+#define HUGE_PAGE_SIZE (2 << 20)
+#define FIRST_SEGMENT_SIZE (32 << 20)
+
 static struct rlimit given_stack;
+static int has_own_settings;
 
 // The stated limits on nesting need more than the usual stack. The runtime reads this one later.
 __attribute__((constructor)) static void enlarge_stack(void) {
@@ -35,6 +40,15 @@ __attribute__((constructor)) static void enlarge_stack(void) {
   // Both are reported as errors of a write.
   signal(SIGPIPE, SIG_IGN);
   signal(SIGXFSZ, SIG_IGN);
+}
+
+// The collector reads its settings when the first object is made.
+__attribute__((constructor)) static void prepare_memory(void) {
+  has_own_settings = !getenv("QUERN_GC") && setenv("QUERN_GC", "batch", 0) == 0;
+  // Buffers come from malloc, and a fault for each of their small pages is much of a short run.
+  char *block = malloc(1);
+  madvise((void *)((uintptr_t)block & -HUGE_PAGE_SIZE), FIRST_SEGMENT_SIZE, MADV_HUGEPAGE);
+  free(block);
 }
 
 static long outcome(long result) {
@@ -216,5 +230,6 @@ int replace_process(const void *words, int count) {
   char *word = (char *)words;
   for (int index = 0; index < count; index++, word += strlen(word) + 1) list[index] = word;
   setrlimit(RLIMIT_STACK, &given_stack);
+  if (has_own_settings) unsetenv("QUERN_GC");
   return outcome(execvp(list[0], list));
 }

@@ -66,6 +66,37 @@ export function isNonNegative(fn: Func, value: Value): boolean {
   return possibleBits(fn, value) >= 0 || isRisingCounter(fn, value);
 }
 
+/** How many bits hold the value as a signed number. */
+export function signedWidth(fn: Func, value: Value, depth = 0): number {
+  const type = fn.type(value);
+  const width = type > Type.I64 ? 128 : bitWidth(type);
+  if (fn.isSmallInteger(value)) return 33 - Math.clz32(fn.low(value) ^ (fn.low(value) >> 31));
+  if (type > Type.I64 || depth > DEEPEST + 1) return width;
+  const widthOf = (operand: Value): number => signedWidth(fn, operand, depth + 1);
+  const op = fn.op(value);
+  switch (op) {
+    case Op.SignExtend:
+      return widthOf(fn.first(value));
+    case Op.Add:
+    case Op.Sub:
+      return Math.min(Math.max(widthOf(fn.first(value)), widthOf(fn.second(value))) + 1, width);
+    case Op.Mul:
+      return Math.min(widthOf(fn.first(value)) + widthOf(fn.second(value)), width);
+    case Op.Shl:
+    case Op.AShr: {
+      const count = fn.isSmallInteger(fn.second(value)) ? fn.low(fn.second(value)) : -1;
+      if (count < 0 || count >= width) return width;
+      const shifted = widthOf(fn.first(value)) + (op === Op.Shl ? count : -count);
+      return Math.min(Math.max(shifted, 1), width);
+    }
+    default: {
+      const bits = possibleBits(fn, value, 1);
+      if (bits >= 0) return 33 - Math.clz32(bits);
+      return op === Op.ZeroExtend ? bitWidth(fn.type(fn.first(value))) + 1 : width;
+    }
+  }
+}
+
 /** Whether the value is 0 or 1. */
 export function isBoolean(fn: Func, value: Value): boolean {
   return (possibleBits(fn, value) & ~1) === 0;

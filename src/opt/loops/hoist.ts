@@ -7,6 +7,7 @@ import type { Dominators } from "../../ir/analysis/dominators.ts";
 import type { Loop, Loops } from "../../ir/analysis/loops.ts";
 import type { Func } from "../../ir/function.ts";
 import { type Block, NO_VALUE, type Value } from "../../ir/ids.ts";
+import { CELL_TAG } from "../../ir/managed.ts";
 import { Attribute } from "../../ir/module.ts";
 import { hasTrait, Op, Trait } from "../../ir/ops.ts";
 import { Type } from "../../ir/types.ts";
@@ -38,6 +39,13 @@ export function hoistInvariants(context: FunctionContext): boolean {
   if (!hasShallowLoops(context)) return false;
   new Hoister(context, addPreheaders(context)).run();
   return true;
+}
+
+/** Testing a tag costs no more than testing a flag would, and holds no register. */
+function isPartOfTagTest(fn: Func, inst: Value): boolean {
+  const op = fn.op(inst);
+  if (op === Op.Add) return fn.isInteger(fn.second(inst), -CELL_TAG);
+  return op === Op.And && fn.isInteger(fn.second(inst), 3);
 }
 
 class Hoister {
@@ -136,6 +144,7 @@ class Hoister {
   private canHoist(inst: Value, summary: Summary, isCertain: boolean): boolean {
     const { fn } = this;
     const { module } = this.context;
+    if (module.isManaged && isPartOfTagTest(fn, inst)) return false;
     if (fn.op(inst) !== Op.Call) return isCertain || isSpeculable(fn, inst);
     if (fn.type(inst) === Type.Void || hasEffect(module, fn, inst)) return false;
     if (callAttributes(module, fn, inst) & Attribute.ReadsNothing) {

@@ -11,8 +11,8 @@ import {
   Op,
   Trait,
 } from "../../ir/ops.ts";
-import { isVector, Type } from "../../ir/types.ts";
-import { isNonNegative } from "../analysis/bits.ts";
+import { bitWidth, isVector, Type } from "../../ir/types.ts";
+import { isNonNegative, signedWidth } from "../analysis/bits.ts";
 import { simplifyPtrAdd } from "./addresses.ts";
 import { simplifyAdd, simplifyDivision, simplifyMul, simplifySub } from "./arithmetic.ts";
 import { simplifyAnd, simplifyOr, simplifyShift, simplifyXor } from "./bitwise.ts";
@@ -80,11 +80,24 @@ export function applyRules(builder: Builder, inst: Value): Value {
         : NO_VALUE;
     case Op.FloatConvert:
       return simplifyFloatConversion(builder, inst);
+    case Op.SAddOverflows:
+    case Op.SSubOverflows:
+    case Op.SMulOverflows:
+      return cannotOverflow(fn, inst) ? fn.zero(type) : NO_VALUE;
     case Op.UnsignedToFloat:
       return isNonNegative(fn, x) ? become(fn, inst, Op.SignedToFloat, x) : NO_VALUE;
     default:
       return type > Type.I64 ? NO_VALUE : applyIntegerRules(builder, inst);
   }
+}
+
+function cannotOverflow(fn: Func, test: Value): boolean {
+  const type = fn.type(fn.first(test));
+  if (type > Type.I64) return false;
+  const left = signedWidth(fn, fn.first(test));
+  const right = signedWidth(fn, fn.second(test));
+  const needed = fn.op(test) === Op.SMulOverflows ? left + right : Math.max(left, right) + 1;
+  return needed <= bitWidth(type);
 }
 
 function withConstantFirst(fn: Func, inst: Value): Value {

@@ -20,7 +20,7 @@ import {
   type StaticProperty,
 } from "./cells.ts";
 import { type Image, isSameKey, KeyReach } from "./image.ts";
-import { arrayIndexOf } from "./keys.ts";
+import { arrayIndexOf, hashTableOf } from "./keys.ts";
 import { WORD_SIZE } from "./storage.ts";
 import { tagNumber } from "./tags.ts";
 
@@ -86,7 +86,7 @@ export class ReachableCells {
       else if (cell.form === CellForm.Plain) {
         const items =
           cell === atomList
-            ? cells.filter((one) => one.form === CellForm.Atom && isAtom(one))
+            ? hashTableOf(cells.filter((one) => one.form === CellForm.Atom).filter(isAtom))
             : cell.items;
         layout.defineCell(cell.id, cell.kind, cell.fields, items);
       }

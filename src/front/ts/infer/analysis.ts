@@ -29,6 +29,7 @@ import {
   FOREIGN,
   isEmpty,
   Kind,
+  LIKELY_INTEGER,
   mayBe,
   NOTHING,
   ofKinds,
@@ -36,6 +37,7 @@ import {
   outcomes,
   UNKNOWN,
   type ValueType,
+  without,
 } from "./value-type.ts";
 import { World } from "./world.ts";
 
@@ -43,11 +45,21 @@ import { World } from "./world.ts";
 const VISITS_PER_BLOCK = 60;
 const LEAST_BUDGET = 20_000;
 
+/** What earlier runs have shown. It changes only what is expected, and never what is proved. */
+export interface Experience {
+  wasWhole(flow: Flow, inst: Value): boolean;
+}
+
 /** With `isWanted` false, or if the budget runs out, every value is unknown. */
-export function infer(program: ScriptProgram, image: Image, isWanted: boolean): Analysis {
+export function infer(
+  program: ScriptProgram,
+  image: Image,
+  isWanted: boolean,
+  experience?: Experience,
+): Analysis {
   if (isWanted && !program.isOpenWorld) {
     for (const trustsAssignments of program.part ? [false] : [true, false]) {
-      const analysis = new Analysis(program, image, trustsAssignments);
+      const analysis = new Analysis(program, image, trustsAssignments, experience);
       const isSolved = analysis.run();
       if (analysis.isFutile()) continue;
       if (!isSolved) break;
@@ -76,6 +88,7 @@ export class Analysis extends World {
     image: Image,
     /** Whether a constructor's `this.key = ...` may be taken to meet no setter. */
     readonly trustsAssignments: boolean,
+    private readonly experience?: Experience,
   ) {
     super(image);
     const scripts = new Map(program.functions.map((script) => [script.body.id, script]));
@@ -261,7 +274,10 @@ export class Analysis extends World {
   private evaluateDynamic(flow: Flow, inst: Value, operands: readonly ValueType[]): void {
     const { fn } = flow;
     const operation: Dynamic = fn.immediate(inst);
-    const type = evaluateOperation(this, flow, inst, operands);
+    let type = evaluateOperation(this, flow, inst, operands);
+    // One caller's fraction would otherwise turn all the arithmetic after it into that of doubles.
+    if (mayBe(type, Kind.Double) && this.experience?.wasWhole(flow, inst))
+      type = this.join(without(type, Kind.Double), LIKELY_INTEGER);
     const value = givenValue(fn, inst);
     if (value !== NO_VALUE) this.write(flow.variable(value), type);
     const status = dynamicInfo(operation).throws ? resultOf(fn, inst, 1) : NO_VALUE;

@@ -43,13 +43,15 @@ export function specialise(
 ): void {
   const { module } = program;
   buildSsa(program);
-  const analysis = infer(program, image, level > 0);
+  const profile = profiling && new ScriptProfile(program, image, profiling);
+  const analysis = infer(program, image, level > 0, profile);
   program.observer?.inferred?.(analysis);
   const blindReach =
     program.isOpenWorld || mayReachGlobalObject(analysis) ? KeyReach.Everything : KeyReach.Unknown;
   image.keyReach = analysis.isSolved && program.part === undefined ? analysis.keyReach : blindReach;
 
-  const statics = new Statics(analysis, profiling && new ScriptProfile(analysis, profiling));
+  profile?.startRecording(image);
+  const statics = new Statics(analysis, profile);
   chooseConventions(analysis, statics.conventions);
   const size = [...statics.conventions.keys()].reduce((total, { fn }) => total + fn.blockCount, 0);
   const isLarge = size > LARGEST_FREE_SPENDER || level === 1;

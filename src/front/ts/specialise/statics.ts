@@ -71,7 +71,7 @@ export class Statics {
     readonly profile?: ScriptProfile,
   ) {
     this.image = analysis.image;
-    this.unboxedFields = new UnboxedFields(analysis);
+    this.unboxedFields = new UnboxedFields(analysis, profile?.layouts);
     const visible = [...analysis.flows.values()].filter((flow) => this.isVisible(flow));
     this.sources = new SourceTexts(
       this.image,
@@ -125,9 +125,17 @@ export class Statics {
         !isEmpty(field.type),
     );
     const isOpen = thing.isEscaped && keys.length === 0;
+    const className = thing.plan?.maker.script?.name;
+    const layouts = this.profile?.layouts;
+    // An instance's shape never grows, and its fields may all be ones that its constructor assigns.
+    const mostSpare =
+      className === undefined
+        ? MOST_SPARE_SLOTS
+        : Math.max(this.image.runtimeNumber("MOST_INLINE_SLOTS") - keys.length, 0);
+    const seen = className === undefined ? 0 : (layouts?.slotsOf(className) ?? 0) - keys.length;
     const spare = Math.min(
-      Math.max(added.length, isOpen ? SLOTS_OF_EMPTY_OBJECT : 0),
-      MOST_SPARE_SLOTS,
+      Math.max(added.length, seen, isOpen ? SLOTS_OF_EMPTY_OBJECT : 0),
+      mostSpare,
     );
     const unboxed = keys.map((_, slot) => this.unboxedFields.isUnboxed(thing, slot));
     if (thing.plan === undefined)

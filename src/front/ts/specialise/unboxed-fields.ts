@@ -11,6 +11,7 @@ import { type ClassPlan, fieldKeyOf } from "../infer/classes.ts";
 import type { Thing } from "../infer/things.ts";
 import { isOnly, Kind, mayBe, NOTHING, restrict, type ValueType } from "../infer/value-type.ts";
 import type { Emitter, Operand } from "./emitter.ts";
+import type { SeenLayouts } from "./seen/layouts.ts";
 
 /** A layout's mask of raw words is a 64-bit integer, and the header comes first. */
 const MOST_UNBOXED_SLOTS = 48;
@@ -20,7 +21,10 @@ export class UnboxedFields {
   /** The instances that share the slots of a class: its own and its subclasses'. */
   private readonly families = new Map<ClassPlan, Thing[]>();
 
-  constructor(private readonly analysis: Analysis) {
+  constructor(
+    private readonly analysis: Analysis,
+    private readonly seen: SeenLayouts | undefined,
+  ) {
     for (const { plan } of analysis.flows.values()) {
       for (
         let ancestor = plan;
@@ -37,12 +41,13 @@ export class UnboxedFields {
     const key = fieldKeyOf((thing.layout ?? [])[slot]);
     let owner = thing.plan;
     while (owner?.parent !== undefined && slot < owner.parent.keys.length) owner = owner.parent;
-    const types = (owner === undefined ? [thing] : (this.families.get(owner) ?? [])).map(
-      (member) =>
-        // What may befall a wild one is guarded against, so only what the program plainly does counts.
-        member.isWild
-          ? (member.fields.get(key)?.type ?? NOTHING)
-          : this.analysis.readField(member, key),
+    const members = owner === undefined ? [thing] : (this.families.get(owner) ?? []);
+    if (members.some((member) => member.isWild && this.seen?.wasTagged(member, key))) return false;
+    const types = members.map((member) =>
+      // What may befall a wild one is guarded against, so only what the program plainly does counts.
+      member.isWild
+        ? (member.fields.get(key)?.type ?? NOTHING)
+        : this.analysis.readField(member, key),
     );
     return (
       types.every((type) => isOnly(type, STORABLE)) &&

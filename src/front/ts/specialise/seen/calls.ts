@@ -25,7 +25,9 @@ import { groupSightings, type ShortCut, type Tests, tryShortCuts } from "./short
 const MOST_TARGETS = 6;
 
 function functionNamed({ emitter }: Site, identity: string | undefined): Flow | undefined {
-  return identity === undefined ? undefined : emitter.statics.profile?.functionNamed(identity);
+  return identity === undefined
+    ? undefined
+    : emitter.statics.profile?.functionNamed(emitter.analysis, identity);
 }
 
 function callableNamed(site: Site, identity: string | undefined): Flow | undefined {

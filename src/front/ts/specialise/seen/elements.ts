@@ -55,11 +55,21 @@ function requireWithin(site: Site, tests: Tests, className: string, index: Value
 
 /** The address of an item, less its field's offset. */
 function findTypedItem(site: Site, tests: Tests, variety: string, index: Value): Value {
-  const { emitter, operands } = site;
+  const { emitter, operands, seen } = site;
   const array = operands[0].value;
-  chooseInstance(emitter, tests, array, "JSTypedArray");
-  const kind = emitter.image.runtimeNumber(`ElementKind.${TYPED_ARRAYS[variety].kind}`);
-  tests.choose(emitter.withConstant(Op.Eq, emitter.loadField(array, "JSTypedArray", "kind"), kind));
+  const { kind } = TYPED_ARRAYS[variety];
+  if (seen.some(({ label }) => label === variety)) {
+    chooseInstance(emitter, tests, array, "JSTypedArray");
+    const wanted = emitter.image.runtimeNumber(`ElementKind.${kind}`);
+    tests.choose(
+      emitter.withConstant(Op.Eq, emitter.loadField(array, "JSTypedArray", "kind"), wanted),
+    );
+  } else {
+    // None was of a subclass or had a property of its own, so the shape says it all.
+    const shape = `${kind.replace("Clamped", "_Clamped").toUpperCase()}_SHAPE`;
+    tests.choose(emitter.isCell(array));
+    tests.choose(emitter.binary(Op.Eq, emitter.layoutOf(array), emitter.runtimeConstant(shape)));
+  }
   requireWithin(site, tests, "JSTypedArray", index);
   const data = emitter.loadField(array, "JSTypedArray", "data");
   return emitter.itemBase(data, itemField(variety), index);

@@ -2,7 +2,7 @@
 import { Dynamic } from "../../../../ir/dynamic.ts";
 import type { Value } from "../../../../ir/ids.ts";
 import { measuredFlags } from "../../../../ir/odds.ts";
-import { Op } from "../../../../ir/ops.ts";
+import { Arithmetic, Op } from "../../../../ir/ops.ts";
 import { Type } from "../../../../ir/types.ts";
 import { type Sighting, totalOf } from "../../../../profile/measurements.ts";
 import { INTEGER_SHIFT } from "../../image/tags.ts";
@@ -176,7 +176,10 @@ function operate(site: Site, tests: Tests, [left, right]: Operand[], isWhole: bo
   }
 }
 
-/** On tagged integers, whose overflow is the machine's. */
+/**
+ * Overflow is the machine's, on tagged integers. The result is bare, so that the optimiser knows its
+ * tag and its size wherever it is used.
+ */
 function checkedOperation(
   emitter: Emitter,
   tests: Tests,
@@ -187,17 +190,18 @@ function checkedOperation(
   const [one, tagged] = [left, right].map((operand) => emitter.bitsOf(emitter.boxed(operand)));
   const other = op === Op.Mul ? emitter.withConstant(Op.AShr, tagged, INTEGER_SHIFT) : tagged;
   tests.require(emitter.not(emitter.binary(overflows, one, other)));
-  const bits = emitter.binary(op, one, other);
+  const [first, second] = [left, right].map((operand) => emitter.as(Type.I64, operand));
+  const bits = emitter.binary(op, first, second, Arithmetic.NoSignedWrap);
   if (op === Op.Mul && left.type.low <= 0 && right.type.low <= 0) {
     // A product of zero is -0 if either side is negative.
     const [zero, done] = [emitter.fn.addBlock(), emitter.fn.addBlock()];
     emitter.branch(emitter.withConstant(Op.Ne, bits, 0), done, zero, measuredFlags(8, 1));
     emitter.atEnd(zero);
-    tests.require(emitter.withConstant(Op.SGe, emitter.binary(Op.Or, one, other), 0));
+    tests.require(emitter.withConstant(Op.SGe, emitter.binary(Op.Or, first, second), 0));
     emitter.jump(done);
     emitter.atEnd(done);
   }
-  return emitter.fromBits(bits);
+  return bits;
 }
 
 // Tests

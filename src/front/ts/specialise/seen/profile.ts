@@ -10,49 +10,68 @@ import { type FunctionSites, numberFunctions } from "../../../../profile/sites.t
 import type { Image } from "../../image/image.ts";
 import type { Analysis } from "../../infer/analysis.ts";
 import type { Flow } from "../../infer/flow.ts";
+import { globalsOf, type ScriptProgram } from "../../program.ts";
 import type { Patterns, SeenPattern } from "../../regexp/patterns.ts";
 import type { Emitter } from "../emitter.ts";
 import { Guesses } from "./guesses.ts";
+import { SeenLayouts } from "./layouts.ts";
+import { RARE } from "./short-cuts.ts";
 
 /** A function with less of the run than this gets no short cuts from what was seen. */
 const LEAST_HOT_SHARE = 2e-5;
 const PATTERN_LABEL = /^pattern (latin1|wide) \/[a-z]* \S{1,20000}$/;
+const WHOLE_RESULT = /^kinds \w+ \w+ integer$/;
 const FEWEST_MATCHES = 20;
 
 export class ScriptProfile {
-  readonly recording: Recording | undefined;
+  recording: Recording | undefined = undefined;
   readonly guesses: Guesses;
-  private readonly sites = new Map<Flow, FunctionSites>();
-  private readonly flows = new Map<string, Flow>();
+  readonly layouts: SeenLayouts;
+  private readonly sites = new Map<Func, FunctionSites>();
+  /** The numbers of the functions' globals, by identity. */
+  private readonly globals = new Map<string, number>();
 
   constructor(
-    private readonly analysis: Analysis,
+    program: ScriptProgram,
+    image: Image,
     private readonly profiling: Profiling,
   ) {
-    const { image } = analysis;
     const { module } = image;
-    const flows = [...analysis.flows.values()];
     const numbered = numberFunctions(
-      flows.map(({ fn }) => fn),
+      globalsOf(program).flatMap(({ body }) => body ?? []),
       {
         nameOf: (fn) => module.globals[fn.global].name.replace(/\.\d+$/, ""),
         describeSite: (fn, inst) => describeSite(image, fn, inst),
       },
     );
-    for (const [index, flow] of flows.entries()) {
-      this.sites.set(flow, numbered[index]);
-      this.flows.set(numbered[index].identity, flow);
+    for (const sites of numbered) {
+      this.sites.set(sites.fn, sites);
+      this.globals.set(sites.identity, sites.fn.global);
     }
-    const { output } = profiling;
-    this.recording =
-      output === undefined
-        ? undefined
-        : new Recording(module, output, numbered, Seen.Labels, () => false);
+    this.layouts = new SeenLayouts(profiling.profile);
     this.guesses = new Guesses(image);
   }
 
-  sitesOf(flow: Flow): FunctionSites {
-    return this.sites.get(flow) as FunctionSites;
+  /** If the program is to record. This adds a function, which inference must not see. */
+  startRecording({ module }: Image): void {
+    const { output } = this.profiling;
+    if (output === undefined) return;
+    const numbered = [...this.sites.values()];
+    this.recording = new Recording(module, output, numbered, Seen.Labels, () => false);
+  }
+
+  sitesOf({ fn }: Flow): FunctionSites {
+    return this.sites.get(fn) as FunctionSites;
+  }
+
+  /** Whether an operator ran, and nearly always gave an integer. */
+  wasWhole(flow: Flow, inst: Value): boolean {
+    const { identity, sites } = this.sitesOf(flow);
+    const labels = this.profiling.profile?.functions.get(identity)?.seen.get(sites.get(inst) ?? -1);
+    let balance = 0;
+    for (const [label, count] of labels ?? [])
+      balance += WHOLE_RESULT.test(label) ? count * RARE : -count;
+    return balance > 0;
   }
 
   measurementsOf(flow: Flow): Measurements | undefined {
@@ -90,9 +109,9 @@ export class ScriptProfile {
   }
 
   /** The function with this identity, if JavaScript can call it in the program as it now is. */
-  functionNamed(identity: string): Flow | undefined {
-    const flow = this.flows.get(identity);
-    return flow?.script !== undefined && this.analysis.isReached(flow) ? flow : undefined;
+  functionNamed(analysis: Analysis, identity: string): Flow | undefined {
+    const flow = analysis.flows.get(this.globals.get(identity) ?? -1);
+    return flow?.script !== undefined && analysis.isReached(flow) ? flow : undefined;
   }
 }
 

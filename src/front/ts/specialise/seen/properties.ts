@@ -119,7 +119,7 @@ function outcomesOf(site: Site, key: StaticKey, skipsFields: boolean): Outcome[]
     const hasValue = way === "Constant" || way === "Accessor";
     if (!hasValue && !PLACE.test(detail)) continue;
     const place = hasValue ? 0 : Number(detail);
-    const named = hasValue ? profile.functionNamed(detail) : undefined;
+    const named = hasValue ? profile.functionNamed(emitter.analysis, detail) : undefined;
     const target = named?.hasStaticClosure ? named : undefined;
     const value = target && emitter.statics.closureOf(target);
     const claim = profile.guesses.claim(name, { key, mode: Dynamic[operation], way, place, value });
