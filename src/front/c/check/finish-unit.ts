@@ -158,10 +158,6 @@ function findNeeded(checker: Checker, symbols: Symbols): Global[] {
 
 function checkNeeded(checker: Checker, global: Global): void {
   const { name, position, attributes } = global;
-  if ((attributes & Attribute.ForwardsArguments) !== 0 && global.definition !== null) {
-    const message = `'${name}' uses __builtin_va_arg_pack, which is supported only in the inline wrappers of system headers`;
-    checker.error(position, message);
-  }
   if (global.isExternal || isDefinedHere(global)) return;
   global.isExternal = true;
   if ((attributes & Attribute.WeakReference) !== 0) return;

@@ -1,4 +1,5 @@
 /** The state of lowering one function, which every part of this folder is handed. */
+
 import { Builder } from "../../../ir/builder.ts";
 import type { Func } from "../../../ir/function.ts";
 import { NO_VALUE, type Value } from "../../../ir/ids.ts";
@@ -7,6 +8,7 @@ import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Cleanup, FunctionDefinition, Global, Label, Nesting } from "../tree/declarations.ts";
 import type { BinaryExpr } from "../tree/expressions.ts";
+import type { ForwardingCopy } from "./calls/forwarding.ts";
 import { Flow } from "./control/flow.ts";
 import { type Exit, JumpTargets } from "./control/targets.ts";
 import { Frame } from "./memory/frame.ts";
@@ -39,6 +41,9 @@ export class Context {
   /** The calls of `alloca` so far. */
   allocaCount = 0;
   nesting: Nesting | null = null;
+  /** Set in a copy of a function that passes on its variable arguments, with their values. */
+  copy: ForwardingCopy | null = null;
+  readonly forwarded: Value[] = [];
   /** The labels that nested functions may jump to from here. */
   landings: readonly Label[] = [];
   /** Operators whose left operands are being lowered; see `lowerOperatorChain`. */

@@ -5,6 +5,7 @@ import { ENTRY, NO_BLOCK, NO_VALUE } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
 import { NOT_VARIADIC, returnsAggregate } from "../../../ir/signature.ts";
 import type { FunctionDefinition, Global, Local } from "../tree/declarations.ts";
+import type { ForwardingCopy } from "./calls/forwarding.ts";
 import { Context } from "./context.ts";
 import { closeFunction } from "./control/jumps.ts";
 import { lowerStatement } from "./control/statements.ts";
@@ -24,21 +25,24 @@ export function lowerFunction(
   unit: UnitContext,
   global: Global,
   definition: FunctionDefinition,
+  copy: ForwardingCopy | null = null,
 ): Func {
   const { type } = global;
   const { parameters } = definition;
   const written = unit.signatures.describe(
     type.base,
-    parameters.map((parameter) => parameter.type),
-    type.isVariadic ? parameters.length : NOT_VARIADIC,
+    parameters.map((parameter) => parameter.type).concat(copy?.types ?? []),
+    type.isVariadic && copy === null ? parameters.length : NOT_VARIADIC,
     type.isMsAbi,
   );
   const signature = hasChain(global) ? withChain(written, global) : written;
   const expectedValues = 32 + Math.ceil(definition.tokenCount * VALUES_PER_TOKEN);
-  const fn = new Func(unit.module.target, unit.symbolOf(global).id, signature, expectedValues);
+  const symbol = copy?.symbol ?? unit.symbolOf(global);
+  const fn = new Func(unit.module.target, symbol.id, signature, expectedValues);
   const context = new Context(unit, fn, definition);
   context.builder.position = global.position;
   context.nesting = global.nesting;
+  context.copy = copy;
   receiveParameters(context, global, parameters);
   openLandings(context, definition.body);
   lowerStatement(context, definition.body);
@@ -71,6 +75,8 @@ function receiveParameters(context: Context, global: Global, parameters: readonl
       store(context, placeAt(type, frame.addressOf(local)), asReceived(context, value, type));
     }
   }
+  for (let left = context.copy?.types.length ?? 0; left > 0; left--)
+    context.forwarded.push(fn.parameter(ENTRY, index++));
   connectClosures(context, global, chain);
 }
 

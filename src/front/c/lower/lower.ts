@@ -5,10 +5,12 @@
  * temporaries of expressions are SSA values from the start. Definitions are lowered on demand,
  * starting from those that the unit exports, so what only dead code mentions is left out.
  */
+
 import { Attribute, type Data, type Module, NO_GLOBAL } from "../../../ir/module.ts";
 import type { Target } from "../../../ir/target.ts";
 import { type Global, Label, type StaticData, type TranslationUnit } from "../tree/declarations.ts";
 import { isComplete, TypeKind } from "../types/type.ts";
+import { forwardsArguments } from "./calls/forwarding.ts";
 import type { Describer } from "./debug/describe.ts";
 import { lowerFunction } from "./function.ts";
 import type { LowerOptions } from "./options.ts";
@@ -30,6 +32,7 @@ export function lower(
   for (const global of unit.globals) requireIfRoot(context, global);
   for (let global = context.nextRequired(); global !== undefined; global = context.nextRequired()) {
     define(context, global);
+    defineCopies(context);
   }
   for (const { text, position } of unit.asm) module.assembly.push({ text, position });
   for (const type of unit.castFunctionTypes) {
@@ -56,12 +59,22 @@ function requireIfRoot(context: UnitContext, global: Global): void {
 
 function define(context: UnitContext, global: Global): void {
   const symbol = context.symbolOf(global);
+  if (global.isInlineOnly && forwardsArguments(global)) return;
   if (global.definition !== null)
     context.describer?.describeFunction(global, symbol.id, global.definition);
   else if (global.data !== null) context.describer?.describeData(global, symbol.id);
   if (global.definition !== null) symbol.body = lowerFunction(context, global, global.definition);
   else if (global.data !== null) symbol.data = lowerData(context, global.data);
   else if (global.aliasOf !== null) symbol.aliasOf = context.require(global.aliasOf);
+}
+
+function defineCopies(context: UnitContext): void {
+  const { pendingCopies } = context;
+  for (let copy = pendingCopies.pop(); copy !== undefined; copy = pendingCopies.pop()) {
+    const { global, definition, symbol } = copy;
+    context.describer?.describeFunction(global, symbol.id, definition);
+    symbol.body = lowerFunction(context, global, definition, copy);
+  }
 }
 
 function lowerData(context: UnitContext, data: StaticData): Data {

@@ -1,4 +1,5 @@
 /** Declares C's functions and static objects in the module, with their linkage and attributes. */
+
 import {
   Attribute,
   GlobalKind,
@@ -10,6 +11,7 @@ import {
 } from "../../../ir/module.ts";
 import { Attribute as CAttribute, type Global } from "../tree/declarations.ts";
 import { isConst, isVolatile, TypeKind } from "../types/type.ts";
+import { forwardsArguments } from "./calls/forwarding.ts";
 import { CONST_FUNCTION, libraryAttributes, PURE_FUNCTION } from "./calls/library-effects.ts";
 import type { LowerOptions } from "./options.ts";
 import { isInMemory, variableAlignment } from "./types.ts";
@@ -72,7 +74,8 @@ function isDefinedHere(global: Global): boolean {
 
 function linkageOf(global: Global, options: LowerOptions): Linkage {
   const { attributes } = global;
-  if (global.isInlineOnly && global.definition !== null) return Linkage.InlineOnly;
+  const hasBody = global.definition !== null && !forwardsArguments(global);
+  if (global.isInlineOnly && hasBody) return Linkage.InlineOnly;
   if (!global.isExternal && isDefinedHere(global)) return Linkage.Internal;
   if ((attributes & (CAttribute.Weak | CAttribute.WeakReference)) !== 0) return Linkage.Weak;
   const wantsCommon = options.common || (attributes & CAttribute.Common) !== 0;

@@ -1,7 +1,9 @@
 /** What is shared by the lowering of all of a unit's functions. */
+
 import { GlobalKind, type Global as IrGlobal, Module } from "../../../ir/module.ts";
 import type { Target } from "../../../ir/target.ts";
 import type { Global, Label, TranslationUnit } from "../tree/declarations.ts";
+import type { ForwardingCopy } from "./calls/forwarding.ts";
 import { Signatures } from "./calls/signatures.ts";
 import type { Describer } from "./debug/describe.ts";
 import { AliasRules } from "./memory/aliasing.ts";
@@ -15,6 +17,7 @@ export class UnitContext {
   readonly aliasing: AliasRules;
   /** The code is unoptimised and for a debugger, which is to find every line and variable. */
   readonly isWatched: boolean;
+  readonly pendingCopies: ForwardingCopy[] = [];
   private readonly globals: readonly Global[];
   /** These two are indexed by `Global.index`. */
   private readonly symbols: IrGlobal[];

@@ -10,6 +10,10 @@ export enum Builtin {
   VaArg,
   /** (pointer to the destination `va_list`, pointer to the source) */
   VaCopy,
+  /** As the last operand of a call: the variable arguments of the function that holds it. */
+  VaArgPack,
+  /** How many of those there are. */
+  VaArgPackLength,
   /** (size, constant alignment in bytes) */
   Alloca,
   /** (value, expected value), both `long`: the first. */

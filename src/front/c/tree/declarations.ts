@@ -76,7 +76,7 @@ export enum Attribute {
   Fallthrough = 1 << 25,
   WeakReference = 1 << 26,
   Constexpr = 1 << 27,
-  /** Its body passes on its own variable arguments, which only inlining could do. */
+  /** Its body passes on its own variable arguments, so each call needs a copy of it. */
   ForwardsArguments = 1 << 28,
   NoDiscard = 1 << 29,
   Retain = 1 << 30,

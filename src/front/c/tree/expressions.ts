@@ -8,7 +8,7 @@
  * `left` of binary expressions (`a + b + c ...`) and the `otherwise` of conditionals.
  */
 import type { Member, Type } from "../types/type.ts";
-import type { Builtin } from "./builtin.ts";
+import { Builtin } from "./builtin.ts";
 import type { Global, Initializer, Label, Local } from "./declarations.ts";
 import type { Statement } from "./statements.ts";
 
@@ -247,6 +247,13 @@ export type Expr =
   | BuiltinExpr
   | StatementsExpr
   | ErrorExpr;
+
+/** Whether a call's last operand is `__builtin_va_arg_pack()`. */
+export function passesArgumentPack({ operands }: CallExpr): boolean {
+  if (operands.length === 0) return false;
+  const last = operands[operands.length - 1];
+  return last.kind === ExprKind.Builtin && last.builtin === Builtin.VaArgPack;
+}
 
 /** Whether this is a binary operator, along whose `left` a chain of any length may run. */
 export function isBinaryOperator(expr: Expr): expr is BinaryExpr {

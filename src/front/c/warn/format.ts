@@ -4,7 +4,7 @@ import { decodeText } from "../../../source/text.ts";
 import { directCallee } from "../check/calls.ts";
 import { findLibraryFunction } from "../library-functions.ts";
 import type { FormatAttribute, Global } from "../tree/declarations.ts";
-import { type CallExpr, type Expr, ExprKind } from "../tree/expressions.ts";
+import { type CallExpr, type Expr, ExprKind, passesArgumentPack } from "../tree/expressions.ts";
 import { isExpr, type TreeNode } from "../tree/walk.ts";
 import { quoteType } from "../types/spell.ts";
 import { isBitInt, type TypeTable } from "../types/table.ts";
@@ -155,7 +155,7 @@ function translatedBy({ callee, operands }: CallExpr): Expr | undefined {
 }
 
 export function warnOfFormat(context: WarningContext, node: TreeNode): void {
-  if (!isExpr(node) || node.kind !== ExprKind.Call) return;
+  if (!isExpr(node) || node.kind !== ExprKind.Call || passesArgumentPack(node)) return;
   const callee = directCallee(node.callee);
   const format = callee === null ? null : formatOf(callee);
   if (format === null || format.style === "translated" || format.firstValueIndex === 0) return;

@@ -13,6 +13,15 @@ function lowered(source, ...flags) {
 
 const linesWith = (text, word) => text.split("\n").filter((line) => line.includes(word));
 
+test.each([
+  ["void f(int n, ...) { g(n, __builtin_va_arg_pack()); }", "must be inline"],
+  ["static inline void f(int n, ...) { g(__builtin_va_arg_pack()); }", "must be the last"],
+  ["static inline void f(int n, ...) { f(n, 1, __builtin_va_arg_pack()); }", "cannot be inlined"],
+])("a misused argument pack is refused: %s", (definition, message) => {
+  const source = `void g(int, ...); ${definition} void h(void) { f(1, 2); }`;
+  expect(() => lowered(source)).toThrow(message);
+});
+
 describe("arithmetic", () => {
   test("only signed arithmetic is promised not to wrap, and not under -fwrapv", () => {
     const source = "int f(int a) { return a + 1; }";

@@ -58,6 +58,16 @@ function checkVaStart(call: Expansion): Expr {
   return call.node(Builtin.VaStart, call.types.void, vaListPointer(checker, call.operands[0]));
 }
 
+function checkArgumentPack(call: Expansion): Expr {
+  const { checker, stem, position } = call;
+  if (checker.body?.type.isVariadic !== true) {
+    return checker.error(position, `'__builtin_${stem}' used in a function with fixed arguments`);
+  }
+  checker.body.global.attributes |= Attribute.ForwardsArguments;
+  const builtin = stem === "va_arg_pack" ? Builtin.VaArgPack : Builtin.VaArgPackLength;
+  return call.node(builtin, call.types.int);
+}
+
 function absolute(call: Expansion, type: Type): Expr {
   const value = call.hold(call.passed(0, type));
   const isNegative = call.binary(ExprKind.Less, value, call.integer(0));
@@ -128,8 +138,7 @@ export function checkGeneralBuiltin(call: Expansion): Expr {
       );
     case "va_arg_pack":
     case "va_arg_pack_len":
-      if (checker.body !== null) checker.body.global.attributes |= Attribute.ForwardsArguments;
-      return call.node(Builtin.Unreachable, types.int);
+      return checkArgumentPack(call);
     case "alloca":
     case "alloca_with_align": {
       const align = operands.length > 1 ? call.constant(1, 8, 2 ** 31) / 8 : LARGEST_ALIGNMENT;

@@ -3,6 +3,7 @@
 import { NO_VALUE, type Value } from "../../../../ir/ids.ts";
 import { Op } from "../../../../ir/ops.ts";
 import { bitWidth, integerOfSize, Type } from "../../../../ir/types.ts";
+import { QuernError } from "../../../../source/error.ts";
 import { Builtin } from "../../tree/builtin.ts";
 import type { BuiltinExpr } from "../../tree/expressions.ts";
 import type { Context } from "../context.ts";
@@ -11,6 +12,7 @@ import { allocateStack } from "../memory/variables.ts";
 import { lowerValue, temporaryIfInMemory } from "../values/expressions.ts";
 import { asReceived } from "../values/halves.ts";
 import { lowerShuffle, lowerVectorConversion } from "../values/vectors.ts";
+import { currentCopy } from "./forwarding.ts";
 import { lowerOverflow } from "./overflow.ts";
 
 const VA_LIST_WORDS = { sysv: 3, aapcs: 4, pointer: 1 } as const;
@@ -31,7 +33,19 @@ function applyBuiltin(context: Context, expr: BuiltinExpr, values: readonly Valu
   const { builder, flow, fn } = context;
   const [first, second] = values;
   switch (expr.builtin) {
+    case Builtin.VaArgPack:
+      throw new QuernError(
+        "'__builtin_va_arg_pack' must be the last of a call's variable arguments",
+        expr.position,
+      );
+    case Builtin.VaArgPackLength:
+      return fn.integer(Type.I32, currentCopy(context, expr.position).types.length);
     case Builtin.VaStart:
+      if (context.copy !== null)
+        throw new QuernError(
+          "'va_start' cannot be used beside '__builtin_va_arg_pack'",
+          expr.position,
+        );
       return builder.emit(Op.VaStart, Type.Void, first);
     case Builtin.VaArg: {
       const destination = temporaryIfInMemory(context, expr);

@@ -8,12 +8,13 @@ import type { Type } from "../../../../ir/types.ts";
 import { QuernError } from "../../../../source/error.ts";
 import { directCallee } from "../../check/calls.ts";
 import type { Global } from "../../tree/declarations.ts";
-import type { CallExpr } from "../../tree/expressions.ts";
-import { TypeKind } from "../../types/type.ts";
+import { type CallExpr, passesArgumentPack } from "../../tree/expressions.ts";
+import { type Type as CType, TypeKind } from "../../types/type.ts";
 import type { Context } from "../context.ts";
 import { chainOf, hasChain, withChain } from "../nested.ts";
 import { lowerValue } from "../values/expressions.ts";
 import { asPassed, asReceived } from "../values/halves.ts";
+import { addressOfCopy, currentCopy, forwardsArguments } from "./forwarding.ts";
 import { expandLibraryCall } from "./library-calls.ts";
 import { isSpeltAsBuiltin } from "./library-effects.ts";
 import { narrowRounding } from "./replacing.ts";
@@ -34,8 +35,10 @@ export function lowerCall(
     throw new QuernError(`cannot perform a 'musttail' call: ${reason}`, call.position);
   }
   if (isChained) values.push(chainOf(context, global));
-  for (const operand of call.operands)
+  const hasPack = isPackPassed(call);
+  for (const operand of hasPack ? call.operands.slice(0, -1) : call.operands)
     values.push(asPassed(context, lowerValue(context, operand), operand.type));
+  if (hasPack) values.push(...context.forwarded);
   const attributes = global === null ? 0 : context.unit.symbolOf(global).attributes;
   builder.position = call.position;
   if (global !== null && tail === TailCall.No && !isChained) {
@@ -46,7 +49,7 @@ export function lowerCall(
     if (expansion !== NO_VALUE) return expansion;
   }
 
-  const callee = isChained ? context.addressOfGlobal(global) : lowerValue(context, call.callee);
+  const callee = addressOfCallee(context, call, global);
   const signature = signatureOf(context, call, global);
   builder.position = call.position;
   const inst = builder.call(callee, isChained ? withChain(signature, global) : signature, values);
@@ -73,14 +76,32 @@ function isLibrary(global: Global, attributes: number): boolean {
   return (attributes & Attribute.Library) !== 0 || isSpeltAsBuiltin(global);
 }
 
+function isPackPassed(call: CallExpr): boolean {
+  return passesArgumentPack(call) && call.operands.length > call.callee.type.base.parameters.length;
+}
+
+function operandTypes(context: Context, call: CallExpr): CType[] {
+  const types = call.operands.map((operand) => operand.type);
+  if (!isPackPassed(call)) return types;
+  return types.slice(0, -1).concat(currentCopy(context, call.position).types);
+}
+
+function addressOfCallee(context: Context, call: CallExpr, global: Global | null): Value {
+  if (global !== null && forwardsArguments(global))
+    return addressOfCopy(context, global, operandTypes(context, call), call.position);
+  if (global !== null && hasChain(global)) return context.addressOfGlobal(global);
+  return lowerValue(context, call.callee);
+}
+
 function signatureOf(context: Context, call: CallExpr, global: Global | null): Signature {
   const { signatures } = context.unit;
   const type = call.callee.type.base;
   if (type.hasPrototype && !type.isVariadic) return signatures.ofPrototype(type);
-  const types = call.operands.map((operand) => operand.type);
+  const types = operandTypes(context, call);
   // Without a prototype, the callee may turn out to be variadic, unless it is defined here.
   let fixedCount = type.hasPrototype ? type.parameters.length : types.length;
   const isDefined = global !== null && global.definition !== null;
-  if (isDefined && !global.type.isVariadic) fixedCount = NOT_VARIADIC;
+  if (isDefined && (!global.type.isVariadic || forwardsArguments(global)))
+    fixedCount = NOT_VARIADIC;
   return signatures.describe(call.type, types, fixedCount, type.isMsAbi);
 }

@@ -2,11 +2,12 @@
  * A `printf` whose result is unused and whose format needs no formatting becomes `puts` or the
  * like. That is faster, and a static program that prints only so links no formatter at all.
  */
+
 import type { Value } from "../../../../ir/ids.ts";
 import { Attribute, GlobalKind } from "../../../../ir/module.ts";
 import { Type } from "../../../../ir/types.ts";
 import { directCallee } from "../../check/calls.ts";
-import { type CallExpr, type Expr, ExprKind } from "../../tree/expressions.ts";
+import { type CallExpr, type Expr, ExprKind, passesArgumentPack } from "../../tree/expressions.ts";
 import { TypeKind } from "../../types/type.ts";
 import type { Context } from "../context.ts";
 import { irType } from "../types.ts";
@@ -28,7 +29,7 @@ export function simplifyPrinting(context: Context, call: CallExpr): boolean {
     return false;
   }
   const match = PRINTF.exec(global.symbol);
-  if (match === null) return false;
+  if (match === null || passesArgumentPack(call)) return false;
   const { operands } = call;
   const hasStream = match[2] !== "";
   const formatIndex = (hasStream ? 1 : 0) + (match[3] === undefined ? 0 : 1);
