@@ -50,6 +50,7 @@ export function createPreprocessor(
         session.includeDirectories.map(({ path }) => path),
       ),
     hasPredefinedMacros: job.hasPredefinedMacros,
+    hasDistinctPositions: job.writesDwarf,
     prefixMap: job.prefixMap,
     hasTrigraphs: job.hasTrigraphs || (!job.dialect.gnu && job.dialect.year < 2023),
     allowsMissingHeaders:

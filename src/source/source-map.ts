@@ -14,6 +14,8 @@ const POSITION_LIMIT = 2 ** 30;
 const EXPANSION_LIMIT = 2 ** 29;
 /** A file also has positions for a missing last newline and for its end. */
 const END_POSITIONS = 2;
+/** The origin of a range that stands for another. */
+const COPY = -1;
 const NEWLINE = 10;
 const RETURN = 13;
 
@@ -127,7 +129,8 @@ export class SourceMap {
   readonly files: SourceFile[] = [];
   private nextPosition: Position = 1;
   // One entry per range. A file's range has no invocation, and its origin indexes `files`;
-  // an expansion's origin is the position of the macro's definition.
+  // an expansion's origin is the position of the macro's definition. A copy has what it
+  // stands for as its invocation.
   private readonly starts: Position[] = [];
   private readonly origins: number[] = [];
   private readonly invocations: Position[] = [];
@@ -154,8 +157,15 @@ export class SourceMap {
     return this.addRange(length, definition, invocation);
   }
 
-  /** The expansion that `position` lies in, or undefined for a position in a file. */
-  expansionAt(position: Position): ExpansionStep | undefined {
+  /** A new position for a token of this length, which means the same place as `position`. */
+  addCopy(position: Position, length: number): Position {
+    if (this.nextPosition + length >= EXPANSION_LIMIT) return position;
+    return this.addRange(length + 1, COPY, position);
+  }
+
+  /** The expansion that a position lies in, or undefined for one in a file. */
+  expansionAt(given: Position): ExpansionStep | undefined {
+    const position = this.originalOf(given);
     const range = this.rangeOf(position);
     const invocation = this.invocations[range];
     if (invocation === NO_POSITION) return undefined;
@@ -165,7 +175,7 @@ export class SourceMap {
 
   /** The position in a file at which the outermost macro around `position` was invoked. */
   filePosition(position: Position): Position {
-    let current = position;
+    let current = this.originalOf(position);
     for (;;) {
       const invocation = this.invocations[this.rangeOf(current)];
       if (invocation === NO_POSITION) return current;
@@ -191,7 +201,7 @@ export class SourceMap {
 
   /** Whether the token at `position` is written in a system header, macro bodies included. */
   isInSystemHeader(position: Position): boolean {
-    const spelling = this.expansionAt(position)?.spelling ?? position;
+    const spelling = this.expansionAt(position)?.spelling ?? this.originalOf(position);
     const file = this.fileAt(spelling);
     return file.markAt(spelling - file.start).isSystem;
   }
@@ -209,11 +219,17 @@ export class SourceMap {
   /** The inclusions and invocations that lead to `position`, outermost first. */
   private trail(position: Position): Position[] {
     const trail: Position[] = [];
-    for (let step = position; step !== NO_POSITION; ) {
+    for (let step = this.originalOf(position); step !== NO_POSITION; ) {
       trail.push(step);
       step = this.expansionAt(step)?.invocation ?? this.fileAt(step).includedAt;
     }
     return trail.reverse();
+  }
+
+  private originalOf(position: Position): Position {
+    const range = this.rangeOf(position);
+    if (this.origins[range] !== COPY) return position;
+    return this.invocations[range] + position - this.starts[range];
   }
 
   private addRange(length: number, origin: number, invocation: Position): Position {

@@ -11,8 +11,12 @@ import { toolchainFreePath } from "../support/toolchain-free-path.ts";
 const FILES = {
   "greet.c": `#include <assert.h>
 #include <string.h>
+#define TWICE(action) { int round = 1; action; } { long round = 2; action; }
 char *greet(char *to, const char *name) {
-  assert(name);
+  assert(name &&
+         to);
+  TWICE(*to = round +
+              *name)
   return strcat(strcpy(to, "hello, "), name);
 }`,
   "main.c": `#include <stdio.h>
@@ -98,7 +102,7 @@ describeWith(
       });
       onTestFinished(() => daemon.kill());
       while (daemon.exitCode === null && !(await isListening(port))) await sleep(20);
-      for (const flags of ["-O2", "-O2 -g"]) {
+      for (const flags of ["-O2", "-O2 -g", "-g"]) {
         sh(`make -B CC=quern-cc CFLAGS="${flags}" main.o greet.o`);
         const local = objects();
         sh(`make -B CC="distcc quern-cc" CFLAGS="${flags}" main.o greet.o`);

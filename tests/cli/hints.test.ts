@@ -11,7 +11,6 @@ test.each([
   ["void f(void) { goto doen; done:; }", "did you mean 'done'?"],
   ["#defien A", "did you mean 'define'?"],
   ["void f(void) { struct timeval now; }", "<sys/time.h>"],
-  ["void f(void) { sleep(1); }", "<unistd.h>"],
 ])("%s gets the hint: %s", (source, hint) => {
   expect(
     diagnosticsOf(source, [])
@@ -33,6 +32,11 @@ test.each([
     "include/shapes/box.h": "",
   });
   expect(quern("cc -c main.c").stderr).toContain(hint);
+});
+
+test("a well-known name gets its header", () => {
+  const { quern } = project({ "main.c": "void f(void) { sleep(1); }" });
+  expect(quern("cc -c main.c").stderr).toContain("'sleep' is declared in <unistd.h>");
 });
 
 test("a misspelt library or symbol gets the name that exists", () => {

@@ -27,6 +27,8 @@ export interface PreprocessOptions {
   /** False under `-undef`, which leaves only those that the standard requires. */
   readonly hasPredefinedMacros: boolean;
   readonly hasTrigraphs: boolean;
+  /** Under `-g`: no two tokens share a position, since scopes and variables are known by theirs. */
+  readonly hasDistinctPositions: boolean;
   /** Advice to add to the error about a header that was not found. */
   readonly hintAboutHeader: (name: string, includerFolder: string) => string | undefined;
   /** `-MG`: a missing header is a dependency that is yet to be made, and no error. */

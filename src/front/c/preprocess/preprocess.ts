@@ -1,6 +1,6 @@
 /** Runs the preprocessor over a whole unit and turns its output into the parser's tokens. */
 import { QuernError } from "../../../source/error.ts";
-import type { Position } from "../../../source/source-map.ts";
+import type { Position, SourceMap } from "../../../source/source-map.ts";
 import type { NameId } from "../lex/names.ts";
 import { isReserved, KEYWORDS, TokenKind } from "../lex/token-kind.ts";
 import { TokenList } from "../lex/tokens.ts";
@@ -49,9 +49,30 @@ export function preprocess(preprocessor: Preprocessor, path: string, bytes: Uint
     if (!(error instanceof QuernError) || !preprocessor.isEditing) throw error;
     preprocessor.diagnostics.fatal(error);
   }
+  if (preprocessor.options.hasDistinctPositions)
+    separateRepeats(tokens, preprocessor.diagnostics.sources);
   const end = tokens.count > 0 ? tokens.position(tokens.count - 1) : expander.position;
   tokens.push(TokenKind.End, 0, end);
   return tokens;
+}
+
+/** A macro may use an argument twice. The second time, its tokens get positions of their own. */
+function separateRepeats(
+  { positions, spellings, count, names }: TokenList,
+  sources: SourceMap,
+): void {
+  let last = 0;
+  for (let index = 0; index < count; index++) last = Math.max(last, positions[index]);
+  const seen = new Uint8Array((last >> 3) + 1);
+  for (let index = 0; index < count; index++) {
+    const position = positions[index];
+    const bit = 1 << (position & 7);
+    if ((seen[position >> 3] & bit) !== 0) {
+      const name = spellings[index];
+      positions[index] = sources.addCopy(position, names.end(name) - names.start(name));
+    }
+    seen[position >> 3] |= bit;
+  }
 }
 
 /** Interns the keywords while ids are still low, and returns the kind of each word among them. */

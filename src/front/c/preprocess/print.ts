@@ -67,7 +67,7 @@ class Printer implements PreprocessListener {
 
   writeToken(kind: TokenKind, flags: number, name: NameId, position: Position): void {
     const names = this.preprocessor.names;
-    if ((flags & Spacing.LineStart) !== 0 || this.isAtLineStart) {
+    if ((flags & Spacing.LineStart) !== 0 || this.isAtLineStart || this.mustChangeLine(position)) {
       const column = this.moveTo(position);
       // A `#` that a macro made must not turn into a directive.
       const isMadeHash = kind === TokenKind.Hash && !this.preprocessor.lexicon.isAssembly;
@@ -119,6 +119,17 @@ class Printer implements PreprocessListener {
   finish(): Uint8Array {
     this.endLine();
     return this.bytes.subarray(0, this.length);
+  }
+
+  /**
+   * A macro's arguments, and what follows a splice, go on the line that is already begun. But not
+   * under `-g`, where the text is to compile to the same lines as its source would.
+   */
+  private mustChangeLine(position: Position): boolean {
+    const { folder, hasLineMarkers } = this.options;
+    if (folder === undefined || !hasLineMarkers || this.preprocessor.lexicon.isAssembly)
+      return false;
+    return this.sources.locate(position).line !== this.line;
   }
 
   /** Whether a token would read as part of the one before, were nothing between them. */
