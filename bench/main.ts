@@ -16,6 +16,7 @@ import { malloc } from "./sections/malloc.ts";
 import { pauses } from "./sections/pauses.ts";
 import { programs } from "./sections/programs.ts";
 import { scaling } from "./sections/scaling.ts";
+import { scriptBuilds } from "./sections/script-builds.ts";
 import { scriptHello } from "./sections/script-hello.ts";
 import { counting, profiles, typed, untyped } from "./sections/scripts.ts";
 import { service } from "./sections/service.ts";
@@ -31,6 +32,7 @@ const SECTIONS: Record<string, Section> = {
   checked,
   cross,
   "script-hello": scriptHello,
+  "script-builds": scriptBuilds,
   typed,
   untyped,
   "built-ins": builtIns,
