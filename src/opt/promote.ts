@@ -8,7 +8,7 @@ import { type Builder, movedAddress } from "../ir/builder.ts";
 import type { Func } from "../ir/function.ts";
 import { type Block, NO_VALUE, type Value } from "../ir/ids.ts";
 import { Op } from "../ir/ops.ts";
-import { integerOfSize, isVector, sizeOf, Type } from "../ir/types.ts";
+import { integerOfSize, isVector, sizeOf, Type, widestAccess } from "../ir/types.ts";
 import { accessedType, isVolatile } from "./analysis/effects.ts";
 import { removeUnreachableBlocks } from "./clean-graph.ts";
 import type { FunctionContext } from "./context.ts";
@@ -20,6 +20,8 @@ import { SsaBuilder } from "./transform/ssa.ts";
 /** Copying more than this piece by piece costs more than memory does. */
 const LARGEST_SPLIT_COPY = 96;
 const MOST_SHAPES = 64;
+/** A slot this well aligned most likely holds a wide vector, which should move in vectors. */
+const WIDE_VECTOR_ALIGNMENT = 32;
 
 /** One way in which a slot is accessed, or one of the variables that it is cut into. */
 interface Piece {
@@ -172,7 +174,9 @@ class Promoter {
     }
     if (anchor === NO_VALUE) return;
     builder.at(inst);
-    const parts = cover(fn.low(fn.third(inst)), fn.addressOffset(anchor), wanted);
+    const isWide = fn.slots[fn.immediate(anchor)].alignment >= WIDE_VECTOR_ALIGNMENT;
+    const widest = isWide && fn.op(inst) === Op.Copy ? widestAccess(fn.target) : 8;
+    const parts = cover(fn.low(fn.third(inst)), fn.addressOffset(anchor), wanted, widest);
     for (const { offset, type } of parts) {
       const isFill = fn.op(inst) === Op.Fill;
       const value = isFill ? repeatByte(builder, source, type) : builder.load(type, source, offset);
@@ -260,8 +264,8 @@ function pieceType(group: readonly Piece[], size: number): Type {
   return size > 8 ? Type.Void : integerOfSize(1 << (32 - Math.clz32(size - 1)));
 }
 
-/** Accesses that cover `size` bytes: the wanted ones where they fit, aligned integers between. */
-function cover(size: number, misalignment: number, wanted: Piece[]): Piece[] {
+/** Accesses that cover `size` bytes: the wanted ones where they fit, and aligned ones between. */
+function cover(size: number, misalignment: number, wanted: Piece[], widest: number): Piece[] {
   const inside = wanted
     .filter((piece) => piece.offset >= 0 && piece.offset + piece.size <= size)
     .sort((a, b) => a.offset - b.offset || b.size - a.size);
@@ -269,9 +273,10 @@ function cover(size: number, misalignment: number, wanted: Piece[]): Piece[] {
   let offset = 0;
   const fillUpTo = (end: number): void => {
     while (offset < end) {
-      let width = 8;
+      let width = widest;
       while (offset + width > end || (offset + misalignment) % width !== 0) width /= 2;
-      parts.push({ offset, size: width, type: integerOfSize(width), variable: 0 });
+      const type = width > 8 ? Type.I64x2 : integerOfSize(width);
+      parts.push({ offset, size: width, type, variable: 0 });
       offset += width;
     }
   };

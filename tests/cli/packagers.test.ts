@@ -135,6 +135,16 @@ void use(wide *p) { *p = foreign(own(*p)); }`,
     expect(new Set(places)).toEqual(new Set(["a.c:4"]));
   });
 
+  test("256-bit intrinsics stay in vector registers", () => {
+    const { quern } = project({
+      "a.c": `#include <immintrin.h>
+void twice(__m256i *p) { __m256i a = _mm256_loadu_si256(p); *p = _mm256_add_epi32(a, a); }`,
+    });
+    const { stdout } = quern("cc -O2 -S a.c -o -");
+    expect(stdout.match(/paddd|pslld/g)).toHaveLength(2);
+    expect(stdout).not.toMatch(/movq|%rsp/);
+  });
+
   test("-flax-vector-conversions lets integer vectors of one size mix", () => {
     const { quern } = project({
       "a.c":
