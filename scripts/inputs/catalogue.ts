@@ -101,12 +101,7 @@ const RECIPES: Record<string, Recipe> = {
   // Later versions are C++.
   "utf-8-validate": (scratch) => npmPackage(scratch, "utf-8-validate", "5.0.10"),
   python: (scratch) => debianSource(scratch, "python3.11", "3.11.2"),
-  ...Object.fromEntries(
-    Object.entries(DEBIAN_PACKAGES).map(([name, version]) => [
-      name,
-      (scratch: string) => debianSource(scratch, name, version),
-    ]),
-  ),
+  ...DEBIAN_PACKAGES,
 };
 
 export const DEFAULT_INPUTS = ["sqlite", "lua", "zlib", "bzip2", "torture", "zstd", "quickjs"];

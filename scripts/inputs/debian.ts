@@ -1,6 +1,8 @@
-// The source packages of the `debian` suite, each with its upstream version in Debian 12.
+// The source packages of the `debian` suite, each with its upstream version.
 
-export const DEBIAN_PACKAGES: Record<string, string> = {
+import { debianSource } from "./packages.ts";
+
+const BOOKWORM = {
   libdeflate: "1.14",
   xxhash: "0.8.1",
   lz4: "1.9.4",
@@ -23,4 +25,14 @@ export const DEBIAN_PACKAGES: Record<string, string> = {
   libsigsegv: "2.14",
   jimtcl: "0.81",
   lzo2: "2.10",
+};
+
+export const DEBIAN_PACKAGES: Record<string, (scratch: string) => string> = {
+  ...Object.fromEntries(
+    Object.entries(BOOKWORM).map(([name, version]) => [
+      name,
+      (scratch: string) => debianSource(scratch, name, version),
+    ]),
+  ),
+  patch: (scratch) => debianSource(scratch, "patch", "2.8", { suite: "trixie" }),
 };

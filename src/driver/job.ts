@@ -94,6 +94,7 @@ export class Job {
   /** `--target bytecode`, whose layout is wasm32's. */
   isForVm = false;
   hasLaxVectors = false;
+  hasMsExtensions = false;
   readonly cpuFeatures = new Set(BASELINE_FEATURES);
   libc: LibcChoice | undefined = undefined;
   memory: MemoryMode = "gc";
@@ -263,6 +264,7 @@ export class Job {
       disabledBuiltins: this.lowering.disabledBuiltins,
       shortEnums: this.hasShortEnums,
       hasAvx: this.cpuFeatures.has("avx"),
+      msExtensions: this.hasMsExtensions,
       laxVectors: this.hasLaxVectors,
     };
   }

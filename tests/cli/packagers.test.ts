@@ -1,4 +1,5 @@
 // What distributions' flags, and packages written for gcc alone, ask of the compiler.
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { describeWith } from "../support/oracles.ts";
 import { project } from "../support/quern.ts";
@@ -143,6 +144,25 @@ void twice(__m256i *p) { __m256i a = _mm256_loadu_si256(p); *p = _mm256_add_epi3
     const { stdout } = quern("cc -O2 -S a.c -o -");
     expect(stdout.match(/paddd|pslld/g)).toHaveLength(2);
     expect(stdout).not.toMatch(/movq|%rsp/);
+  });
+
+  test("dpkg's spec files turn position independence off, except in a library", () => {
+    const { quern, path } = project({ "a.c": "int main(void) {}\n#ifdef __PIC__\n#error\n#endif" });
+    const specs =
+      "-specs=/usr/share/dpkg/no-pie-compile.specs -specs=/usr/share/dpkg/no-pie-link.specs";
+    expect(quern(`cc ${specs} a.c`)).toEqual(QUIET_SUCCESS);
+    const isFixedAddress = readFileSync(path("a.out"))[16] === 2;
+    expect(isFixedAddress).toBe(true);
+    expect(quern(`cc -fPIC ${specs} -c a.c`).stderr).toContain("#error");
+  });
+
+  test("-fms-extensions makes a named record an anonymous member", () => {
+    const { quern } = project({
+      "a.c":
+        "typedef struct { int x; } A; struct B { int y; }; struct { A; struct B; } c = {.x = 1, .y = 2};",
+    });
+    expect(quern("cc -c a.c").status).toBe(1);
+    expect(quern("cc -fms-extensions -c a.c")).toEqual(QUIET_SUCCESS);
   });
 
   test("-flax-vector-conversions lets integer vectors of one size mix", () => {

@@ -10,6 +10,9 @@ type Package = Omit<Project, "input">;
 
 const hardened = (command: string): string => `eval "$(dpkg-buildflags --export=sh)" && ${command}`;
 
+const DEBIAN_13_FLAGS =
+  "-Werror=implicit-function-declaration -fstack-clash-protection -fcf-protection";
+
 const AUTOMAKE = {
   parts: () => ({ check: "make check" }),
   passed: /^PASS: /,
@@ -118,6 +121,10 @@ const PACKAGES: Record<string, Package> = {
     failed: /^(\S+) ERR /,
   },
   lzo2: { steps: cmake(), ...CTEST },
+  patch: {
+    steps: [`export DEB_CFLAGS_APPEND="${DEBIAN_13_FLAGS}" && ${hardened("./configure")}`, "make"],
+    ...AUTOMAKE,
+  },
 };
 
 export const debian = projectSuite(

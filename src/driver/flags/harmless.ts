@@ -33,7 +33,7 @@ const ONE_WAY = `-pipe -gz(=.*)? -g(no-)?column-info
   -ffp-contract=.* -f(input|exec)-charset=(UTF|utf)-8 -fdollars-in-identifiers -fasm
   -fsigned-bitfields -ftoplevel-reorder -fno-short-wchar -fno-trapv
   -fno-rounding-math -fno-signaling-nans -fno-sanitize-.* -static-lib(a|ub|l)?san -fno-openmp -fno-stack-check
-  -mbranch-protection=none -f(no-)?(verbose-asm|opt-info.*) -fno-fast-math -fno-ms-extensions
+  -mbranch-protection=none -f(no-)?(verbose-asm|opt-info.*) -fno-fast-math -fpermissive -fdiagnostics-(urls=.*|format=text)
   -fno-profile-arcs -fno-test-coverage -fno-strict-enums -fno-rtti -fvisibility-inlines-hidden
   -fpch-preprocess -m64 -march=.* -mtune=.* -mfpmath=sse
   -mcmodel=(small|medlow|medany) -masm=att -m(no-)?omit-leaf-frame-pointer -m(no-)?vzeroupper

@@ -5,6 +5,7 @@ import { MEMORY_MODES } from "../../ir/managed.ts";
 import { TlsModel } from "../../ir/module.ts";
 import { FlowProtection } from "../../object/properties.ts";
 import { QuernError } from "../../source/error.ts";
+import { baseNameOf } from "../../source/path.ts";
 import { TIER_NAMES, type TierOptions } from "../../vm/optimise/options.ts";
 import { chooseAddon } from "../addon.ts";
 import { refuseChecks, wantChecks } from "../checked/options.ts";
@@ -59,6 +60,19 @@ function protectFlow(job: Job, kind: string): void {
   const { Branches, Returns } = FlowProtection;
   const choices = { full: Branches | Returns, branch: Branches, return: Returns, none: 0 };
   job.code.flowProtection = valueFrom("-fcf-protection", kind, choices);
+}
+
+/** Spec files are gcc's own language. These four are how `dpkg-buildflags` changes a default. */
+function applySpecs(job: Job, path: string): void {
+  const names = ["pie-compile", "pie-link", "no-pie-compile", "no-pie-link"];
+  const name = oneOf(
+    "-specs",
+    baseNameOf(path),
+    names.map((stem) => `${stem}.specs`),
+  );
+  if (name === "no-pie-link.specs") job.isPie ??= false;
+  if (name === "no-pie-compile.specs" && job.code.placement === Placement.IndependentExecutable)
+    job.code.placement = Placement.FixedAddress;
 }
 
 function passToAssembler(job: Job, flag: string): void {
@@ -161,6 +175,7 @@ export const TOGGLES: Record<string, Toggle> = {
   common: (job, isOn) => Object.assign(job.lowering, { common: isOn }),
   "gnu89-inline": (job, isOn) => Object.assign(job, { gnu89Inline: isOn }),
   "lax-vector-conversions": (job, isOn) => Object.assign(job, { hasLaxVectors: isOn }),
+  "ms-extensions": (job, isOn) => Object.assign(job, { hasMsExtensions: isOn }),
   "short-enums": (job, isOn) => Object.assign(job, { hasShortEnums: isOn }),
   "tree-loop-distribute-patterns": (job, isOn) =>
     Object.assign(job, { recognisesLoopIdioms: isOn }),
@@ -253,6 +268,7 @@ export const WITH_JOINED_VALUE: Record<string, Setter> = {
     job.lowering.visibility = oneOf("-fvisibility", name, choices);
   },
   "-fcf-protection=": protectFlow,
+  "-specs=": applySpecs,
   "-ftls-model=": (job, name) => {
     job.code.tlsModel = valueFrom("-ftls-model", name, {
       "global-dynamic": TlsModel.GlobalDynamic,

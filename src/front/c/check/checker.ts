@@ -36,6 +36,8 @@ export interface CheckOptions {
   readonly disabledBuiltins?: readonly string[];
   /** `-fshort-enums` */
   readonly shortEnums?: boolean;
+  /** `-fms-extensions`: a record with a tag or a typedef name may be an anonymous member. */
+  readonly msExtensions?: boolean;
   /** `-flax-vector-conversions` */
   readonly laxVectors?: boolean;
   /** `-mavx`, under which other compilers pass 256-bit vectors in registers. */

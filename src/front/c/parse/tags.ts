@@ -66,7 +66,10 @@ function parseMemberDeclaration(parser: Parser, fields: Field[]): void {
   if (!parser.at(TokenKind.Semicolon) && !parser.at(TokenKind.RightBrace)) {
     do fields.push(parseMember(parser, specifiers));
     while (parser.accept(TokenKind.Comma));
-  } else if (origin === "tag" && isRecord(type) && type.tag?.name === "") {
+  } else if (
+    isRecord(type) &&
+    ((origin === "tag" && type.tag?.name === "") || checker.options.msExtensions === true)
+  ) {
     fields.push(checkField(checker, "", position, type, null, attributes));
   } else {
     checker.diagnostics.warning(
