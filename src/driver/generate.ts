@@ -13,6 +13,7 @@ import type { Session } from "./session.ts";
 
 /** With less packed IR than this, a worker would still be warming up when the work is done. */
 const PARALLEL_IR_BYTES = 400_000;
+const LONG_IR_BYTES = 6_000_000;
 
 /**
  * Returns text if the job asks for IR or assembly, or if inline assembly needs the assembler.
@@ -65,6 +66,7 @@ export function emitFunctions(session: Session, module: Module, backEnd: BackEnd
   return session.threads.map(packFunctions(session, module), {
     sizeOf: (global) => global.packedBody?.length ?? 0,
     leastSize: PARALLEL_IR_BYTES,
+    longSize: LONG_IR_BYTES,
     describe: (ordered) => ({
       kind: "functions",
       job,

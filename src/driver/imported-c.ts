@@ -1,6 +1,7 @@
 /** What the compiler for scripts, which is a bundle of its own, asks of the compiler for C. */
 import { findExports } from "../front/c/exports/exports.ts";
 import type { CExports } from "../front/foreign.ts";
+import type { Host } from "../host/host.ts";
 import { WarningOptions } from "../source/diagnostics.ts";
 import { createPreprocessor } from "./preprocess.ts";
 import { type Report, reportOn } from "./report.ts";
@@ -10,11 +11,15 @@ import type { CompiledUnit } from "./unit.ts";
 
 export interface CCompiler {
   describe(path: string): { exports: CExports; report: Report };
-  /** Compiles a file with some text after it. `bodyOf` gives a function's packed IR. */
-  compile?(
-    path: string,
-    appendix: string,
-  ): { unit: CompiledUnit; bodyOf(name: string): Uint8Array | undefined };
+  /** Compiles a file with some text after it, which defines the functions `wanted`. */
+  compile?(path: string, appendix: string, wanted: readonly string[]): CompiledImport;
+  /** The same compiler, reading through another host. */
+  on?(host: Host): CCompiler;
+}
+
+export interface CompiledImport extends CompiledUnit {
+  /** The packed IR of each function that was wanted, or null. */
+  readonly bodies: readonly (Uint8Array | null)[];
 }
 
 /** Warnings are left for when the file is compiled. */

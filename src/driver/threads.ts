@@ -15,6 +15,8 @@ export interface Work<Item, Result> {
   sizeOf(item: Item): number;
   /** Below this total size the work stays on one thread, unless the job names a thread count. */
   readonly leastSize: number;
+  /** From this size on, the work outlasts V8's optimiser, and so can use every processor. */
+  readonly longSize?: number;
   /** The task that lets a worker do these items, which come largest first. */
   describe(ordered: readonly Item[]): Task;
   /** Told, before each item that this thread does, what share of the total size has been begun. */
@@ -35,14 +37,14 @@ export class Threads {
     if (!this.host.forksWorkers) this.startUpTo(THREAD_LIMIT);
   }
 
-  private startUpTo(mostUseful: number): void {
+  private startUpTo(mostUseful: number, perThread = PROCESSORS_PER_THREAD): void {
     const { job, host } = this;
     // Timings and dumps would be lost or interleaved.
     if (this.workers !== undefined || job.timesPasses || job.dumpedPasses.length > 0) return;
     if (job.observer !== undefined) return;
     const affordable = host.forksWorkers
       ? host.processorCount
-      : Math.min(Math.floor(host.processorCount / PROCESSORS_PER_THREAD), DEFAULT_THREAD_LIMIT);
+      : Math.min(Math.floor(host.processorCount / perThread), DEFAULT_THREAD_LIMIT);
     const count = job.threads ?? Math.min(affordable, mostUseful);
     if (count > 1) this.workers = host.startWorkers(Math.min(count, THREAD_LIMIT) - 1);
   }
@@ -61,7 +63,8 @@ export class Threads {
       ? Math.floor(shares * FORKS_PER_SHARE)
       : Math.floor(shares) * THREAD_LIMIT;
     const isWorthSharing = this.job.threads === undefined ? mostUseful > 1 : total > 0;
-    if (isWorthSharing) this.startUpTo(mostUseful);
+    const isLong = total >= (work.longSize ?? Number.POSITIVE_INFINITY);
+    if (isWorthSharing) this.startUpTo(mostUseful, isLong ? 1 : PROCESSORS_PER_THREAD);
     if (!isWorthSharing || this.workers === undefined) return items.map(reporting(work, sizes));
 
     const order = sizes.map((_, index) => index).sort((a, b) => sizes[b] - sizes[a]);

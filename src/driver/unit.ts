@@ -28,7 +28,7 @@ import { type InputFile, isScript, type Job } from "./job.ts";
 import { createDebugUnit, originOfPreprocessed } from "./origin.ts";
 import { createPreprocessor } from "./preprocess.ts";
 import { type Report, reportOn } from "./report.ts";
-import type { Session } from "./session.ts";
+import { Session } from "./session.ts";
 import { readSource } from "./source-text.ts";
 import { generateForWholeProgram } from "./whole-program/unit.ts";
 
@@ -76,20 +76,28 @@ function compileC(session: Session, input: InputFile): { unit: CompiledUnit; mod
 /** The compiler for scripts is a bundle of its own, so that a build of C never pays for loading it. */
 function compileScripts(session: Session): CompiledUnit {
   const { job, host } = session;
-  const c: CCompiler = {
-    describe: (path) => describeImport(session, path),
-    compile: (path, appendix) => {
-      const contents = withAppendix(readSource(session, path), appendix);
-      const { unit, module } = compileC(session, { path, language: "c", contents });
-      return { unit, bodyOf: (name) => module?.find(name)?.packedBody ?? undefined };
-    },
-  };
+  const c = compilerOfImports(session);
   let unit: CompiledUnit | undefined;
   session.progress.clear();
   const report = reportOn(() => {
     unit = (host.loadPart("scripts") as { compile: ScriptCompiler }).compile(job, host, c);
   });
   return unit ?? { output: undefined, dependencies: [], functions: [], report };
+}
+
+function compilerOfImports(session: Session): CCompiler {
+  return {
+    describe: (path) => describeImport(session, path),
+    compile: (path, appendix, wanted) => {
+      const contents = withAppendix(readSource(session, path), appendix);
+      session.progress.subject = path;
+      const { unit, module } = compileC(session, { path, language: "c", contents });
+      session.threads.stop();
+      session.progress.clear();
+      return { ...unit, bodies: wanted.map((name) => module?.find(name)?.packedBody ?? null) };
+    },
+    on: (host) => compilerOfImports(new Session(session.job, host)),
+  };
 }
 
 class UnitCompiler {

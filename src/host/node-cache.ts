@@ -9,8 +9,10 @@ import { homedir } from "node:os";
 import { QuernError } from "../source/error.ts";
 import { isAbsolute } from "../source/path.ts";
 import type { Cache } from "./cache.ts";
-import { type Host, isWindows } from "./host.ts";
+import { type Host, isWindows, readRequiredFile } from "./host.ts";
 
+/** The code whose results are kept. */
+const BUNDLES = ["scripts.cjs", "quern.cjs", "checked.cjs"];
 const DIGEST_BYTES = 32;
 const DEFAULT_MEGABYTES = 1024;
 /** Trimming goes this far below the limit, so that it is seldom needed. */
@@ -22,15 +24,17 @@ const TALLY = "quern-tally";
 /** Nothing else in the folder is ever removed. The ending is that of an entry being written. */
 const ENTRY_NAME = /^quern-[0-9a-f]{64}(\.\w+)?$/;
 
-/** Undefined if the user has turned it off. `compiler` is the path of the bundle that will use it. */
-export function openCache(host: Host, compiler: string): Cache | undefined {
+/** Undefined if the user has turned it off. */
+export function openCache(host: Host): Cache | undefined {
   const folder = host.environment("QUERN_CACHE") || defaultFolder(host);
   if (folder === undefined || folder === "off") return undefined;
   const size = host.environment("QUERN_CACHE_SIZE") || String(DEFAULT_MEGABYTES);
   if (!/^\d+(\.\d+)?$/.test(size))
     throw new QuernError(`QUERN_CACHE_SIZE is '${size}', and must be a number of megabytes`);
-  const bundle = host.readFile(compiler);
-  return bundle && new FolderCache(folder, Number(size) * 2 ** 20, digestOf([bundle]));
+  const bundles = BUNDLES.map((name) =>
+    readRequiredFile(host, `${host.packageFolder}/dist/${name}`),
+  );
+  return new FolderCache(folder, Number(size) * 2 ** 20, digestOf(bundles));
 }
 
 function defaultFolder(host: Host): string | undefined {

@@ -326,6 +326,14 @@ export function strictEqualsInline(left: Value, right: Value): boolean {
   return left instanceof JSObject ? left === right : strictEquals(left, right);
 }
 
+/** The safe integer that a value is strictly equal to; if there is none, some other. @noinline */
+export function integerToMatch(value: Value): int {
+  if (!isNumber(value)) return 1 << 62;
+  const number = numberOf(value);
+  const whole: double = truncate(number);
+  return whole === number ? truncate(number) : 1 << 62;
+}
+
 /** @inline */
 export function looseEqualsInline(left: Value, right: Value): boolean {
   return likely(areIntegers(left, right)) ? left === right : looseEquals(left, right);

@@ -2,6 +2,7 @@
 import { DECLARATIONS_HEADER, writeDeclarations } from "../../front/ts/foreign/declarations.ts";
 import { defineGates, findUsedGates } from "../../front/ts/foreign/gates.ts";
 import { CImports } from "../../front/ts/foreign/imports.ts";
+import type { Thunk } from "../../front/ts/foreign/thunks.ts";
 import type { Image } from "../../front/ts/image/image.ts";
 import { isInPackage } from "../../front/ts/modules/resolve/folders.ts";
 import type { Diagnostics } from "../../source/diagnostics.ts";
@@ -42,17 +43,20 @@ export class ForeignBuild {
       throw new QuernError("a script that imports C cannot be built into one object; leave out -c");
     threads.stop();
     const gates = findUsedGates(image);
-    const bodies = new Map<string, (name: string) => Uint8Array | undefined>();
+    const bodies = new Map<Thunk, Uint8Array | undefined>();
     for (const path of files.keys()) {
       const own = [...gates.values()].filter((thunk) => thunk.path === path);
       const appendix = [THUNKS_MARKER, ...own.map(({ definition }) => definition)].join("\n");
-      const compiled = this.compiler.compile?.(path, appendix);
+      const wanted = own.map(({ symbol }) => symbol);
+      const compiled = this.compiler.compile?.(path, appendix, wanted);
       if (compiled === undefined) continue;
-      this.units.push({ ...compiled.unit, path });
+      const { bodies: found, ...unit } = compiled;
+      this.units.push({ ...unit, path });
       // A debugger should find C's own lines.
-      if (job.debugLevel === 0) bodies.set(path, compiled.bodyOf);
+      if (job.debugLevel > 0) continue;
+      for (const [index, thunk] of own.entries()) bodies.set(thunk, found[index] ?? undefined);
     }
-    defineGates(image, gates, ({ path, symbol }) => bodies.get(path)?.(symbol));
+    defineGates(image, gates, (thunk) => bodies.get(thunk));
   }
 
   /** Writes `name.d.h.ts` beside `name.h`, which is where TypeScript looks. */

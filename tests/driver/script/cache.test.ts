@@ -112,3 +112,17 @@ test("a cache that cannot be written is no error, but a limit that is no number 
     stderr: "quern: error: QUERN_CACHE_SIZE is 'lots', and must be a number of megabytes\n",
   });
 });
+
+test("imported C is compiled again only if it changes, or reads the clock", () => {
+  const { build, path } = cached({
+    "main.ts": 'import { answer } from "./a.c"; console.log(answer());',
+    "a.c": '#include "a.h"\nint answer(void) { return ANSWER; }',
+    "a.h": "#define ANSWER 42",
+  });
+  // A build that writes declarations is not kept as a whole, though its C is.
+  expect(build()).toMatchObject({ written: 2, stdout: "42\n" });
+  writeFileSync(path("main.ts"), `${readFileSync(path("main.ts"))} console.log(1);`);
+  expect(build()).toMatchObject({ written: 2, stdout: "42\n1\n" });
+  writeFileSync(path("a.h"), "#define ANSWER (int)sizeof __TIME__");
+  expect(build("", { SOURCE_DATE_EPOCH: "" })).toMatchObject({ written: 0, stdout: "9\n1\n" });
+});

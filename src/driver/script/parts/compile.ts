@@ -72,7 +72,11 @@ export class PartsBuild {
 
   private keysOf(parts: readonly Part[], cache: Cache): string[] {
     const { job, optimizeOptions } = this.session;
-    const flags = JSON.stringify([job.target, job.codeOptions, optimizeOptions]);
+    const flags = JSON.stringify([
+      job.target,
+      job.codeOptions,
+      { ...optimizeOptions, times: undefined },
+    ]);
     const setting = cache.keyOf(["part", this.manifest.bytes, flags]);
     return parts.map(({ description }) => cache.keyOf([setting, ...description]));
   }

@@ -59,11 +59,7 @@ export function lowerLoaded(
   );
   program.observer = observer;
   observer?.loaded(units);
-  const isDivisible =
-    wantsParts === true &&
-    !cImports?.files.size &&
-    units.every(({ goal }) => goal !== Goal.Script) &&
-    units.some(({ path }) => path !== units[0].path);
+  const isDivisible = wantsParts === true && !cImports?.files.size && canBeDivided(units);
   program.isDivisible = isDivisible;
   const firstOwn = module.globals.length;
   const main = module.declare(mainName, GlobalKind.Function);
@@ -80,6 +76,11 @@ export function lowerLoaded(
     position === 0 ? null : { ...sources.locate(position), owner: owners.at(position) };
   const functions = [...program.functions.values()];
   return { module, main, functions, isOpenWorld: false, isDivisible, patterns, observer };
+}
+
+function canBeDivided(units: readonly Unit[]): boolean {
+  const isSeveral = units.some(({ path }) => path !== units[0].path);
+  return isSeveral && units.every(({ goal }) => goal !== Goal.Script);
 }
 
 function lowerMain(

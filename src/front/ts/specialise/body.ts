@@ -24,6 +24,7 @@ import { isEmpty, Kind, mayBe, NOTHING, UNKNOWN, type ValueType } from "../infer
 import { BodyParameter } from "../program.ts";
 import type { Convention } from "./conventions.ts";
 import { Emitter, type Operand } from "./emitter.ts";
+import { IntegerMatches } from "./matches.ts";
 import { emitOperation } from "./operations.ts";
 import { emitApplication } from "./seen/calls.ts";
 import { emitSeenOperation } from "./seen/operations.ts";
@@ -54,6 +55,7 @@ export class BodyWriter {
   private readonly values: Int32Array;
   private readonly doubles: Int32Array;
   private readonly blocks: Int32Array;
+  private readonly matches = new IntegerMatches();
   private readonly callees = new Set<Value>();
   private readonly measured: Measurements | undefined;
   /** The flags that a profile gives the branches on some values. */
@@ -284,6 +286,7 @@ export class BodyWriter {
     const ordinary = (given: Site): Value => emitOperation(given, isCallee);
     const emit = (): Value =>
       emitSeenOperation(site, isCallee) ??
+      this.matches.emit(site) ??
       (site.isSpeculative ? emitSpeculation(site, ordinary) : undefined) ??
       ordinary(site);
     return site.recordAt === undefined ? emit() : recordOperation(site, emit);
