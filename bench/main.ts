@@ -12,6 +12,7 @@ import { cross } from "./sections/cross.ts";
 import { hello } from "./sections/hello.ts";
 import { link } from "./sections/link.ts";
 import { lsp } from "./sections/lsp.ts";
+import { make } from "./sections/make.ts";
 import { malloc } from "./sections/malloc.ts";
 import { pauses } from "./sections/pauses.ts";
 import { programs } from "./sections/programs.ts";
@@ -27,6 +28,7 @@ const SECTIONS: Record<string, Section> = {
   programs,
   scaling,
   hello,
+  make,
   link,
   malloc,
   checked,

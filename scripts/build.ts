@@ -5,10 +5,11 @@
 import { MEMORY_MODES, type MemoryMode } from "../src/ir/managed.ts";
 import { TARGETS, type Target } from "../src/ir/target.ts";
 import { addon } from "./build/addon.ts";
-import { bundle } from "./build/bundle.ts";
+import { bundle, commands } from "./build/bundle.ts";
 import { interpreter } from "./build/interpreter.ts";
+import { native, natives } from "./build/native.ts";
 import { packages } from "./build/node-packages.ts";
-import { cache, types } from "./build/package.ts";
+import { archives, cache, types } from "./build/package.ts";
 import { recordCompiler } from "./build/remember.ts";
 import { checked, libc, loader, support } from "./build/runtime.ts";
 import { scripts, scriptsQuickly } from "./build/scripts.ts";
@@ -26,11 +27,18 @@ const WHOLE_BUILD: Record<string, Step> = {
   loader,
   interpreter,
   scripts,
+  archives,
   types,
   cache,
 };
 
-const STEPS: Record<string, Step> = { ...WHOLE_BUILD, "scripts-quickly": scriptsQuickly };
+const STEPS: Record<string, Step> = {
+  ...WHOLE_BUILD,
+  "scripts-quickly": scriptsQuickly,
+  commands,
+  native,
+  natives,
+};
 
 const words = process.argv.slice(2);
 const targets = TARGETS.filter(({ name }) => words.includes(name));

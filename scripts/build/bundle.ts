@@ -2,6 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
 import { build, transform } from "esbuild";
+import { NATIVE_COMMANDS, NATIVE_FOLDER } from "../../src/host/native-layout.ts";
 import { exposeConstants } from "./constants.ts";
 
 export const ROOT = join(import.meta.dirname, "../..");
@@ -15,6 +16,7 @@ const ENTRY_POINTS = {
   vm: "src/vm-bundle.ts",
   live: "src/live-bundle.ts",
   launch: "src/host/launch.ts",
+  commands: "src/host/commands.ts",
   worker: "src/host/worker.ts",
   "sandbox-worker": "src/host/sandbox-worker.ts",
 };
@@ -27,7 +29,22 @@ export async function bundle(): Promise<void> {
   mkdirSync(dist, { recursive: true });
   // V8 checks only the length of the source against a cache, so a stale one must not survive.
   for (const name of readdirSync(dist)) if (name.endsWith(".cache")) rmSync(join(dist, name));
+  // Nor must an executable that was compiled from other sources.
+  rmSync(join(ROOT, NATIVE_FOLDER), { recursive: true, force: true });
+  commands();
   writeFileSync(join(dist, "LICENSES.txt"), licencesOf(await bundleInto("dist", ENTRY_POINTS)));
+}
+
+/** Writes the files that npm links, as they are before their first run; see src/host/commands.ts. */
+export function commands(): void {
+  const folder = join(ROOT, "dist/commands");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "package.json"), '{ "type": "commonjs" }\n');
+  for (const tool of ["", ...NATIVE_COMMANDS.filter((name) => name !== "build")]) {
+    const args = tool === "" ? "__filename" : `__filename, "${tool}"`;
+    const text = `#!/usr/bin/env node\nrequire("../commands.cjs").runCommand(${args});\n`;
+    writeFileSync(join(folder, tool === "" ? "quern" : `quern-${tool}`), text, { mode: 0o755 });
+  }
 }
 
 /** The notices of the packages that some of the bundled files come from. */

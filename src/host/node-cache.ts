@@ -5,11 +5,10 @@
  */
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
-import { homedir } from "node:os";
 import { QuernError } from "../source/error.ts";
-import { isAbsolute } from "../source/path.ts";
 import type { Cache } from "./cache.ts";
-import { type Host, isWindows, readRequiredFile } from "./host.ts";
+import { type Host, readRequiredFile } from "./host.ts";
+import { cacheFolder } from "./node-cache-folder.ts";
 
 /** The code whose results are kept. */
 const BUNDLES = ["scripts.cjs", "quern.cjs", "checked.cjs"];
@@ -26,8 +25,8 @@ const ENTRY_NAME = /^quern-[0-9a-f]{64}(\.\w+)?$/;
 
 /** Undefined if the user has turned it off. */
 export function openCache(host: Host): Cache | undefined {
-  const folder = host.environment("QUERN_CACHE") || defaultFolder(host);
-  if (folder === undefined || folder === "off") return undefined;
+  const folder = cacheFolder(host);
+  if (folder === undefined) return undefined;
   const size = host.environment("QUERN_CACHE_SIZE") || String(DEFAULT_MEGABYTES);
   if (!/^\d+(\.\d+)?$/.test(size))
     throw new QuernError(`QUERN_CACHE_SIZE is '${size}', and must be a number of megabytes`);
@@ -35,14 +34,6 @@ export function openCache(host: Host): Cache | undefined {
     readRequiredFile(host, `${host.packageFolder}/dist/${name}`),
   );
   return new FolderCache(folder, Number(size) * 2 ** 20, digestOf(bundles));
-}
-
-function defaultFolder(host: Host): string | undefined {
-  const chosen = host.environment(isWindows(host) ? "LOCALAPPDATA" : "XDG_CACHE_HOME");
-  if (chosen !== undefined && isAbsolute(chosen)) return `${chosen}/quern`;
-  const home = attempt(homedir);
-  if (!home) return undefined;
-  return `${home}/${host.system.endsWith("-darwin") ? "Library/Caches" : ".cache"}/quern`;
 }
 
 /** A full disk, a folder that is read-only and a file that another build has removed are all misses. */

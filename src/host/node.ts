@@ -1,7 +1,7 @@
 /** The host for Node. */
 import * as fs from "node:fs";
 import type { RandomAccessFile } from "../object/lazy-file.ts";
-import { isAbsolute, relativePath } from "../source/path.ts";
+import { isAbsolute, relativePath, withExtension } from "../source/path.ts";
 import { encodeText } from "../source/text.ts";
 import { compileForSpeed } from "./engine-flags.ts";
 import {
@@ -22,14 +22,16 @@ import {
 } from "./node-files.ts";
 import { runProgram } from "./node-process.ts";
 import { NodeSandbox } from "./node-sandbox.ts";
+import { nodeSystem } from "./node-system-name.ts";
+import { tryToWrite, unpack } from "./node-unpack.ts";
 import { NodeWorkers } from "./node-workers.ts";
+import { archiveOf, PACKED_EXTENSION } from "./packed-files.ts";
 import type { Sandbox } from "./system.ts";
 
 const STANDARD_OUTPUT = 1;
 const STANDARD_ERROR = 2;
 /** Node would make a file of either name on Windows. */
 const NULL_DEVICE = /^(nul|\/dev\/null)$/i;
-const CPU_NAMES: Readonly<Record<string, string>> = { x64: "x86_64", arm64: "aarch64" };
 /** It lies beside the bundle; when run from its sources, Quern has one thread. */
 const WORKER_SCRIPT = `${import.meta.dirname}/worker.cjs`;
 
@@ -51,12 +53,23 @@ function kindOf(entry: fs.BigIntStats | fs.Dirent): FileStatus["kind"] {
   return entry.isFile() ? "file" : entry.isDirectory() ? "directory" : "other";
 }
 
+/** An archive is listed as the file that it stands for. */
+function asUnpacked(entries: readonly FolderEntry[]): FolderEntry[] {
+  const kinds = new Map(
+    entries.map(({ name, kind }) => [
+      name.endsWith(PACKED_EXTENSION) ? withExtension(name, "") : name,
+      kind,
+    ]),
+  );
+  return Array.from(kinds, ([name, kind]) => ({ name, kind }));
+}
+
 class NodeHost implements Host {
   readonly packageFolder = import.meta.dirname
     .replaceAll("\\", "/")
     .replace(/\/(dist|src\/host)$/, "");
 
-  readonly system = `${CPU_NAMES[process.arch] ?? process.arch}-${process.platform}`;
+  readonly system = nodeSystem();
 
   get currentFolder(): string {
     return process.cwd();
@@ -76,7 +89,7 @@ class NodeHost implements Host {
 
   readFile(path: string): Uint8Array | undefined {
     // Most lookups of headers fail, and an exception costs far more than this check.
-    if (!fs.existsSync(path)) return undefined;
+    if (!fs.existsSync(path)) return this.readPacked(path);
     try {
       return plainBytes(fs.readFileSync(path));
     } catch (error) {
@@ -85,15 +98,29 @@ class NodeHost implements Host {
     }
   }
 
+  private readPacked(path: string): Uint8Array | undefined {
+    const archive = archiveOf(this.packageFolder, path);
+    if (archive === undefined || !fs.existsSync(archive)) return undefined;
+    const bytes = unpack(archive);
+    tryToWrite(path, bytes, false);
+    return bytes;
+  }
+
+  private statusOfPacked(path: string): FileStatus | undefined {
+    const size = this.readPacked(path)?.length;
+    if (size === undefined) return undefined;
+    return { kind: "file", identity: path, size, isExecutable: false, modifiedMilliseconds: 0 };
+  }
+
   openFile(path: string): RandomAccessFile | undefined {
-    const status = this.status(path);
-    if (status?.kind !== "file") return undefined;
-    return { size: status.size, read: (into, offset) => readRange(path, into, offset) };
+    const status = statusOf(path);
+    if (!status?.isFile()) return undefined;
+    return { size: Number(status.size), read: (into, offset) => readRange(path, into, offset) };
   }
 
   status(path: string): FileStatus | undefined {
     const status = statusOf(path);
-    if (status === undefined) return undefined;
+    if (status === undefined) return this.statusOfPacked(path);
     return {
       kind: kindOf(status),
       // Some network drives on Windows give every file the number 0.
@@ -116,7 +143,8 @@ class NodeHost implements Host {
   listFolder(path: string): FolderEntry[] {
     try {
       const entries = fs.readdirSync(path || ".", { withFileTypes: true });
-      return entries.map((entry) => ({ name: entry.name, kind: kindOf(entry) }));
+      const listed = entries.map((entry) => ({ name: entry.name, kind: kindOf(entry) }));
+      return archiveOf(this.packageFolder, path) === undefined ? listed : asUnpacked(listed);
     } catch {
       return [];
     }

@@ -6,7 +6,8 @@ import { toolchainFreePath } from "../support/toolchain-free-path.ts";
 import { type Suite, type Trial, Verdict } from "./case.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
-const STEP_SECONDS = 600;
+const STEP_SECONDS = 900;
+const MOST_MEGABYTES = 60;
 const API_USER = `import { writeFileSync } from "node:fs";
 import { type BuildResult, build } from "quern";
 const result: BuildResult = build({ inputs: ["hello.c"] });
@@ -16,6 +17,10 @@ const USES = [
   "npx quern build hello.c && ./hello",
   "npx quern run --libc system hello.c",
   "npx quern-cc -c hello.c && npx quern-ar rc libhello.a hello.o && npx quern-cc libhello.a && ./a.out",
+  // By now the commands start the native executable, and it must not need Node.
+  "PATH=/none node_modules/.bin/quern-cc hello.c -o native && ./native",
+  "mv node_modules moved && moved/.bin/quern-cc hello.c && mv moved node_modules && ./a.out",
+  "echo 'console.log(\"Hello from Quern\")' > hi.ts && npx quern build hi.ts && ./hi",
   "rm hello && node user.mjs && ./hello",
 ];
 
@@ -32,6 +37,8 @@ async function installAndUse(trial: Trial, install: string): Promise<void> {
   writeFileSync(join(cwd, "user.mts"), API_USER);
   cpSync(join(ROOT, "examples/hello.c"), join(cwd, "hello.c"));
   await shell(trial, install, cwd);
+  const megabytes = Number.parseInt(await shell(trial, "du -sm node_modules", cwd), 10);
+  if (megabytes > MOST_MEGABYTES) throw new Verdict("wrong result", `it takes ${megabytes} MB`);
   const types =
     '--ignoreConfig --strict --module nodenext --types node --typeRoots "$0/node_modules/@types"';
   await shell(trial, `"$0/node_modules/.bin/tsc" ${types} user.mts`, cwd);

@@ -26,6 +26,7 @@ import { packages } from "./packages/suite.ts";
 import { programs } from "./programs.ts";
 import { projects } from "./projects/suite.ts";
 import { report, runCases } from "./runner.ts";
+import { selfHosted } from "./self-hosted.ts";
 import { bytecode, tiers } from "./tiers/suite.ts";
 import { torture } from "./torture.ts";
 import { warnings } from "./warnings.ts";
@@ -44,6 +45,7 @@ const SUITES: Record<string, Suite> = {
   warnings,
   packages,
   install,
+  "self-hosted": selfHosted,
   addons,
   chroot,
   checked,

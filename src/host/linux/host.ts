@@ -7,6 +7,7 @@ import type { RandomAccessFile } from "../../object/lazy-file.ts";
 import { QuernError } from "../../source/error.ts";
 import { encodeText } from "../../source/text.ts";
 import type { FileStatus, Host, Workers } from "../host.ts";
+import { archiveOf } from "../packed-files.ts";
 import { replaceFile } from "../write-file.ts";
 import {
   checked,
@@ -38,6 +39,11 @@ const OWN_PATH = "/proc/self/exe";
 /** The executable is `dist/native/NAME`. */
 const DEPTH_IN_PACKAGE = 3;
 
+function findPackage(): string {
+  const path = textFrom((buffer, room) => read_link(OWN_PATH, buffer, room), OWN_PATH);
+  return path.split("/").slice(0, -DEPTH_IN_PACKAGE).join("/");
+}
+
 export class LinuxHost implements Host {
   readonly system = `${textFrom(name_cpu)}-linux`;
   readonly packageFolder: string;
@@ -49,8 +55,7 @@ export class LinuxHost implements Host {
   private isSharingWork = false;
 
   constructor() {
-    const path = textFrom((buffer, room) => read_link(OWN_PATH, buffer, room), OWN_PATH);
-    this.packageFolder = path.split("/").slice(0, -DEPTH_IN_PACKAGE).join("/");
+    this.packageFolder = this.environment("QUERN_PACKAGE") || findPackage();
   }
 
   get currentFolder(): string {
@@ -77,6 +82,8 @@ export class LinuxHost implements Host {
       // A folder that may not be searched holds no header.
       return undefined;
     }
+    const archive = status === undefined ? archiveOf(this.packageFolder, path) : undefined;
+    if (archive !== undefined && statusOf(archive) !== undefined) this.handOver();
     if (status === undefined || status.kind === "directory") return undefined;
     // What is read from a pipe could not be put back.
     if (status.kind === "other" && path !== "/dev/null") this.handOver();
