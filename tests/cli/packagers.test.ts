@@ -50,6 +50,23 @@ int main(void) { return choose(1) + choose(9); }`;
   });
 });
 
+describeWith(["gcc"], "__builtin_cpu_supports", () => {
+  test("answers as gcc's does", () => {
+    const features =
+      `sse4.2 avx2 avx512f avx512vbmi2 gfni vpclmulqdq avx512vnni avx512bitalg adx abm
+      cmpxchg16b f16c lzcnt movbe osxsave rdrnd rdseed sha vaes xsave`.split(/\s+/);
+    const lines = features.map(
+      (name) => `printf("${name} %d\\n", !!__builtin_cpu_supports("${name}"));`,
+    );
+    const { quern, run } = project({
+      "a.c": `#include <stdio.h>\nint main(void) { ${lines.join("")} }`,
+    });
+    expect(run("gcc", ["a.c", "-o", "theirs"])).toEqual(QUIET_SUCCESS);
+    expect(quern("cc a.c")).toEqual(QUIET_SUCCESS);
+    expect(run("./a.out")).toEqual(run("./theirs"));
+  });
+});
+
 describe("packages written for gcc", () => {
   test.each(["", '__asm__("nop");'])(
     "'retain' keeps a section from the linker's collection %s",

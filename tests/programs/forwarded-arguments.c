@@ -1,4 +1,5 @@
-// __builtin_va_arg_pack, as gnulib's wrapper of `error` and GCC's manual use it.
+// __builtin_va_arg_pack, as gnulib's wrapper of `error` and GCC's manual use
+// it.
 #include "check.h"
 #include <stdarg.h>
 #include <stdio.h>
@@ -30,9 +31,10 @@ static long last_item(int unused, ...) {
   return item;
 }
 
-extern inline __attribute__((gnu_inline, always_inline)) struct Triple twice(int first, ...) {
-  return (struct Triple){
-      {first, last_item(0, __builtin_va_arg_pack()), last_item(1, __builtin_va_arg_pack())}};
+extern inline __attribute__((gnu_inline, always_inline)) struct Triple
+twice(int first, ...) {
+  return (struct Triple){{first, last_item(0, __builtin_va_arg_pack()),
+                          last_item(1, __builtin_va_arg_pack())}};
 }
 
 int main(void) {

@@ -42,9 +42,11 @@ export function checkQualifiers(
     }
   }
   const isArrayOrFunction = type.kind === TypeKind.Array || type.kind === TypeKind.Function;
-  if ((isArrayOrFunction || isHalf(type)) && (qualifiers & Qualifier.Atomic) !== 0) {
+  if (isArrayOrFunction && (qualifiers & Qualifier.Atomic) !== 0) {
     return checker.typeError(position, `_Atomic cannot be applied to ${quoteType(type)}`);
   }
+  if (isHalf(type) && (qualifiers & Qualifier.Atomic) !== 0)
+    return checker.typeError(position, "an atomic '_Float16' is not supported");
   return type.kind === TypeKind.Function ? type : qualified(type, qualifiers);
 }
 
@@ -121,8 +123,10 @@ export function checkVectorSize(
   position: number,
 ): Type {
   if (element.kind === TypeKind.Error) return element;
+  if (isHalf(element))
+    return checker.typeError(position, "a vector of '_Float16' is not supported");
   const isLane = element.kind === TypeKind.Integer || element.kind === TypeKind.Float;
-  if (!isLane || element.size === UNKNOWN || isBitInt(element) || isHalf(element)) {
+  if (!isLane || element.size === UNKNOWN || isBitInt(element)) {
     return checker.typeError(position, `invalid vector element type ${quoteType(element)}`);
   }
   const lanes = size / element.size;

@@ -86,8 +86,8 @@ test.each([
   ['__attribute__((optimize("trapv"))) void f(void) {}', "-ftrapv"],
   ['register long sp __asm__("rsp");', "global register variables"],
   ["struct pair { _Float16 x, y; }; void f(struct pair p) {}", "holds a '_Float16', by value"],
-  ["typedef _Float16 halves __attribute__((vector_size(16)));", "invalid vector element type"],
-  ["_Atomic _Float16 half;", "_Atomic cannot be applied"],
+  ["typedef _Float16 halves __attribute__((vector_size(16)));", "a vector of '_Float16'"],
+  ["_Atomic _Float16 half;", "an atomic '_Float16'"],
   ["void f(void) { __builtin_apply_args(); }", "__builtin_apply_args"],
 ])("refuses by name: %s", (source, name) => {
   expectOneError(source, name);

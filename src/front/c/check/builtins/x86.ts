@@ -22,26 +22,53 @@ const FEATURES =
   "bmi2 aes pclmul avx512vl avx512bw avx512dq avx512cd avx512er avx512pf avx512vbmi avx512ifma " +
   "avx5124vnniw avx5124fmaps avx512vpopcntdq avx512vbmi2";
 
-function askProcessor(call: Expansion): Expr {
+/** Some of the later ones, with their bits in `__cpu_features2`. */
+const LATER_FEATURES: Readonly<Record<string, number>> = {
+  gfni: 0,
+  vpclmulqdq: 1,
+  avx512vnni: 2,
+  avx512bitalg: 3,
+  adx: 8,
+  abm: 9,
+  cmpxchg16b: 14,
+  f16c: 17,
+  lzcnt: 25,
+  movbe: 26,
+  osxsave: 30,
+  rdrnd: 37,
+  rdseed: 38,
+  sha: 42,
+  vaes: 46,
+  xsave: 49,
+};
+
+function wordOf(call: Expansion, name: string, index: number): Expr {
   const { checker, types, position } = call;
+  const type = types.arrayOf(types.unsigned, FEATURE_WORD + 1);
+  const words = globalExpr(libraryGlobal(checker, name, type, position), position, type);
+  return checkSubscript(checker, words, call.integer(index), position);
+}
+
+function bitOf(call: Expansion, word: Expr, bit: number): Expr {
+  const shifted = call.binary(ExprKind.ShiftRight, word, call.integer(bit));
+  return convert(call.binary(ExprKind.And, shifted, call.integer(1)), call.types.int);
+}
+
+function askProcessor(call: Expansion): Expr {
+  const { checker, position } = call;
   const bytes = new Evaluator(checker).stringAt(call.value(0));
   if (bytes === null) return call.reject(0, "a string literal");
   const name = decodeText(bytes);
   const asksVendor = call.stem === "cpu_is";
+  if (!asksVendor && Object.hasOwn(LATER_FEATURES, name)) {
+    const bit = LATER_FEATURES[name];
+    return bitOf(call, wordOf(call, "__cpu_features2", bit >> 5), bit & 31);
+  }
   const index = (asksVendor ? VENDORS : FEATURES.split(" ")).indexOf(name);
   if (index < 0)
     return checker.error(position, `__builtin_${call.stem} does not support '${name}'`);
-  const type = types.arrayOf(types.unsigned, FEATURE_WORD + 1);
-  const model = globalExpr(libraryGlobal(checker, "__cpu_model", type, position), position, type);
-  const word = checkSubscript(
-    checker,
-    model,
-    call.integer(asksVendor ? VENDOR_WORD : FEATURE_WORD),
-    position,
-  );
-  if (asksVendor) return call.binary(ExprKind.Equal, word, call.integer(index));
-  const shifted = call.binary(ExprKind.ShiftRight, word, call.integer(index));
-  return convert(call.binary(ExprKind.And, shifted, call.integer(1)), types.int);
+  if (!asksVendor) return bitOf(call, wordOf(call, "__cpu_model", FEATURE_WORD), index);
+  return call.binary(ExprKind.Equal, wordOf(call, "__cpu_model", VENDOR_WORD), call.integer(index));
 }
 
 function instruction(
