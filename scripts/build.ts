@@ -6,6 +6,7 @@ import { MEMORY_MODES, type MemoryMode } from "../src/ir/managed.ts";
 import { TARGETS, type Target } from "../src/ir/target.ts";
 import { addon } from "./build/addon.ts";
 import { bundle, commands } from "./build/bundle.ts";
+import { explorer } from "./build/explorer.ts";
 import { interpreter } from "./build/interpreter.ts";
 import { native, natives } from "./build/native.ts";
 import { packages } from "./build/node-packages.ts";
@@ -28,6 +29,7 @@ const WHOLE_BUILD: Record<string, Step> = {
   interpreter,
   scripts,
   archives,
+  explorer,
   types,
   cache,
 };

@@ -4,7 +4,7 @@ import { execSync } from "node:child_process";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 
-const SOURCE_FOLDERS = ["src", "runtime", "scripts/build"];
+const SOURCE_FOLDERS = ["src", "runtime", "explorer", "scripts/build"];
 /** The last thing that a whole build writes. */
 const BUILD_STAMP = "dist/quern.cache";
 

@@ -15,6 +15,7 @@ const ENTRY_POINTS = {
   lsp: "src/lsp-bundle.ts",
   vm: "src/vm-bundle.ts",
   live: "src/live-bundle.ts",
+  explore: "src/explore-bundle.ts",
   launch: "src/host/launch.ts",
   commands: "src/host/commands.ts",
   worker: "src/host/worker.ts",

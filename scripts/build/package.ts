@@ -1,6 +1,6 @@
 /** The steps that finish the package: archives, type declarations, and V8's code cache. */
 import { execFileSync } from "node:child_process";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
 import { files } from "../../package.json";
@@ -42,6 +42,8 @@ export function types(): void {
   const withContract = (entry: string): string =>
     read("api/contract") + read(entry).replace(/^.* from "\.\/api\/contract\.ts";\n/gm, "");
   writeFileSync(join(ROOT, "dist/quern.d.cts"), withContract("index"));
+  mkdirSync(join(ROOT, "dist/explorer"), { recursive: true });
+  writeFileSync(join(ROOT, "dist/explorer/api.d.ts"), withContract("browser"));
   rmSync(join(ROOT, "dist/types"), { recursive: true });
 }
 

@@ -5,6 +5,7 @@ export const MAIN_HELP = `Usage: quern COMMAND [ARGUMENTS]
   repl [--lang c]            Try TypeScript or C, a line at a time
   check FILE...              Find leaks, use after free, null dereferences and type errors
   lsp                        A language server for C, which an editor starts
+  explore [FILE...]          See each stage of the compiler, in a browser
   cc                         A C compiler that takes gcc's flags
   as, ld, ar, ranlib,        The binary tools, which take GNU's flags
   nm, strip, objdump
@@ -97,6 +98,16 @@ export const LSP_HELP = `Usage: quern lsp [OPTIONS]
 
 Serves the Language Server Protocol for C on standard input and output. Each file's flags come from
 the nearest compile_commands.json; flags of 'quern cc' given here apply to every file.
+`;
+
+export const EXPLORE_HELP = `Usage: quern explore [FILE...] [OPTIONS]
+
+Serves the explorer on this machine alone, and prints its address. The page opens with copies of
+these files, so name headers and imported modules too. It never changes the files themselves.
+
+  --flags FLAGS           The flags of 'quern run' that the page starts with (default: -Wall)
+  --port PORT             The port to listen on (default: any that is free)
+  --write FOLDER          Write the site into FOLDER, for any static host, instead of serving it
 `;
 
 export const CC_HELP = `Usage: quern cc [OPTIONS] FILE...

@@ -67,7 +67,7 @@ export function attempt<Result>(
 }
 
 /** The bundles that are loaded only by the commands that need them. */
-export const PART_NAMES = ["scripts", "check", "checked", "lsp", "vm", "live"] as const;
+export const PART_NAMES = ["scripts", "check", "checked", "lsp", "vm", "live", "explore"] as const;
 export type PartName = (typeof PART_NAMES)[number];
 
 export interface Host extends FolderReader {

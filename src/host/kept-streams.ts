@@ -12,7 +12,8 @@ const PIPE: NodeStatus = {
   changed: 0n,
 };
 
-function fail(code: string): never {
+/** Fails as a `System` does. */
+export function failWith(code: string): never {
   throw Object.assign(new Error(code), { code });
 }
 
@@ -24,21 +25,21 @@ export function keptStreams(
   let unread = input;
   return [0, 1, 2].map((stream) => ({
     read: (into) => {
-      if (stream !== 0) fail("EBADF");
+      if (stream !== 0) failWith("EBADF");
       const taken = unread.subarray(0, into.length);
       into.set(taken);
       unread = unread.subarray(taken.length);
       return taken.length;
     },
     write: (bytes) => {
-      if (stream === 0) fail("EBADF");
+      if (stream === 0) failWith("EBADF");
       keep(stream, bytes.slice());
       return bytes.length;
     },
     status: () => PIPE,
-    resize: () => fail("EINVAL"),
+    resize: () => failWith("EINVAL"),
     setTimes: () => {},
-    sync: () => fail("EINVAL"),
+    sync: () => failWith("EINVAL"),
     close: () => {},
   }));
 }

@@ -9,17 +9,11 @@ import type {
   Ending,
   Grant,
   Sandbox,
+  SandboxMessage,
   SandboxRequest,
   SandboxResult,
   SandboxTask,
 } from "./system.ts";
-
-/** What the thread sends: output that is kept, and how the program ended or why it never ran. */
-export type SandboxMessage =
-  | { readonly stream: number; readonly bytes: Uint8Array }
-  | { readonly hasStarted: true }
-  | { readonly ending: Ending }
-  | { readonly refusal: string };
 
 const STACK_MEGABYTES = 64;
 /** The longest that a timer can be set for. */

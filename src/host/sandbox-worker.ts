@@ -5,9 +5,8 @@ import { QuernError } from "../source/error.ts";
 import { tuneForModule } from "./engine-flags.ts";
 import { keptStreams } from "./kept-streams.ts";
 import { loadPart } from "./load-bundle.ts";
-import type { SandboxMessage } from "./node-sandbox.ts";
 import { NodeSystem } from "./node-system.ts";
-import type { ProgramRunner, SandboxTask } from "./system.ts";
+import type { ProgramRunner, SandboxMessage, SandboxTask } from "./system.ts";
 
 const MOST_FRAMES = 1000;
 

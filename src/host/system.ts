@@ -117,6 +117,13 @@ export interface SandboxResult {
   readonly errors: Uint8Array;
 }
 
+/** What the thread sends: output that is kept, and how the program ended or why it never ran. */
+export type SandboxMessage =
+  | { readonly stream: number; readonly bytes: Uint8Array }
+  | { readonly hasStarted: true }
+  | { readonly ending: Ending }
+  | { readonly refusal: string };
+
 /** A thread that is getting ready for one program. */
 export interface Sandbox {
   run(request: SandboxRequest): Promise<SandboxResult>;

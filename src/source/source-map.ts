@@ -35,7 +35,7 @@ interface LineMark {
 }
 
 /** The index of the last of `count` ascending values that is at most `wanted`, or -1. */
-function findLastAtMost(values: ArrayLike<number>, count: number, wanted: number): number {
+export function findLastAtMost(values: ArrayLike<number>, count: number, wanted: number): number {
   let low = 0;
   let high = count;
   while (low < high) {

@@ -81,7 +81,8 @@ export class Machine implements CodeSpace {
   readonly detours = new Map<number, number>();
   readonly space: Space;
   readonly slots: Slots;
-  private readonly symbols = new Map<string, number>();
+  /** The address or slot of each external name. */
+  readonly symbols = new Map<string, number>();
   private readonly units = new Map<Unit, UnitSymbols>();
   /** By slot. */
   private readonly functions = new Map<number, VmFunction>();
@@ -239,15 +240,20 @@ export class Machine implements CodeSpace {
     const { fn, slot } = placement;
     const symbols = this.lower(placement, 0);
     const { module } = symbols.unit;
+    const { observer } = this.options;
+    const noted = (global: number, address: number): number => {
+      observer?.placed?.(module, global, address);
+      return address;
+    };
     const surroundings: Surroundings = {
       module,
-      addressOf: (global) => symbols.addressOf(global),
-      calleeOf: (global, type) => this.calleeOf(symbols, global, type),
+      addressOf: (global) => noted(global, symbols.addressOf(global)),
+      calleeOf: (global, type) => noted(global, this.calleeOf(symbols, global, type)),
       typeNumber: (type) => this.slots.typeNumber(type),
       outline: (source, inst) => this.outline(symbols, source, inst),
     };
     const { instructionSet } = this.platform;
-    const observe = this.options.observer?.translated;
+    const observe = observer?.translated;
     const { facts } = symbols.backEnd;
     const translation = translate(fn, facts, instructionSet, surroundings, observe !== undefined);
     const { words, targets, marks } = translation;

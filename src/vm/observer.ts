@@ -1,4 +1,5 @@
 /** A way to watch a program run, which src/inspect uses. It must be made on the machine's thread. */
+import type { Module } from "../ir/module.ts";
 import type { Translation } from "./interpreter/translate.ts";
 import type { Machine } from "./machine.ts";
 import type { Placement, VmFunction } from "./program.ts";
@@ -15,7 +16,6 @@ export interface TierEvent {
 /** The collector's state between two allocations. Sizes are in kilobytes. */
 export type HeapObserver = (
   young: number,
-  nursery: number,
   old: number,
   allocated: number,
   phase: number,
@@ -28,6 +28,8 @@ export interface MachineObserver {
   readonly changedTier?: (event: TierEvent) => void;
   /** For a script: called after every few kilobytes that it allocates. */
   readonly allocated?: HeapObserver;
+  /** Code that is being translated has named a global by this address or slot. */
+  readonly placed?: (module: Module, global: number, address: number) => void;
   /** With one, a translation marks every instruction. */
   readonly translated?: (placement: Placement, start: number, translation: Translation) => void;
   /** Called before each instruction, by an interpreter that was built to be watched. */

@@ -3,13 +3,12 @@ import { type int32, quotient } from "../../system.ts";
 import { KILOBYTE } from "../memory.ts";
 import { heapTotals } from "../statistics.ts";
 import { oldBytes, phase } from "./cycle.ts";
-import { usedYoungBytes, youngCapacity } from "./nursery.ts";
+import { usedYoungBytes } from "./nursery.ts";
 import { minorPauses } from "./report.ts";
 
 /** See `HeapObserver` in src/vm/observer.ts. Zero says that nobody listens. @symbol host.noteHeap */
 declare function noteHeapInHost(
   young: int32,
-  nursery: int32,
   old: int32,
   allocated: int32,
   phase: int32,
@@ -22,7 +21,6 @@ export function noteHeap(): void {
   if (!isWatched) return;
   const answer = noteHeapInHost(
     quotient(usedYoungBytes(), KILOBYTE),
-    quotient(youngCapacity, KILOBYTE),
     quotient(oldBytes(), KILOBYTE),
     quotient(heapTotals.allocated + usedYoungBytes(), KILOBYTE),
     phase,

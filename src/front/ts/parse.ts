@@ -24,8 +24,14 @@ function pluginsFor({ hasJsx, isTypeScript, settings }: SourceText): ParserPlugi
   return hasJsx ? [...plugins, "jsx"] : plugins;
 }
 
+export interface ScriptToken {
+  readonly start: number;
+  readonly end: number;
+  readonly type: string | { readonly label: string; readonly keyword?: string };
+}
+
 /** Babel's tokens, in order, of a source that is known to parse. */
-export function tokensOf(source: SourceText): { start: number; end: number; type: unknown }[] {
+export function tokensOf(source: SourceText): ScriptToken[] {
   const options = { sourceType: "unambiguous", errorRecovery: true, tokens: true } as const;
   return parse(source.text, { ...options, plugins: pluginsFor(source) }).tokens ?? [];
 }

@@ -7,7 +7,7 @@ import type { InputSection } from "../input/files.ts";
 import { type Body, type Functions, malformed, symbolOf } from "./functions.ts";
 import type { Memory } from "./memory.ts";
 
-function addressAt(functions: Functions, section: InputSection, index: number): number {
+export function addressAt(functions: Functions, section: InputSection, index: number): number {
   const symbol = symbolOf(section, index);
   return (functions.find(symbol)?.slot ?? symbol.address) + section.relocations.addend(index);
 }

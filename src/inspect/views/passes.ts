@@ -1,0 +1,19 @@
+/** What each pass did to one function. */
+import { differenceOf } from "../difference.ts";
+import { History } from "../history.ts";
+import type { Views } from "../model.ts";
+import type { Recorder, Setting } from "../recorder.ts";
+
+export function recordPasses({ survey }: Setting): Recorder<Views["passes"]> {
+  const { observer, snapshots } = new History(survey);
+  return {
+    observer,
+    finish: () =>
+      snapshots.length === 0
+        ? null
+        : snapshots.map(({ pass, before, rows }) => ({
+            name: pass,
+            rows: differenceOf(before, rows),
+          })),
+  };
+}
