@@ -152,7 +152,11 @@ export class Diagnostics {
   private isEnabled(name: string, group: WarningGroup): boolean {
     const enabled = this.options.enabled;
     const isInGroup = group === "default" || enabled.get(group) === true;
-    const byFamily = enabled.get(familyOf(name));
+    const family = familyOf(name);
+    // As in GCC, -Wextra adds to the warnings about what is unused only if those are on.
+    const isOffUnlessNamed =
+      family === "unused" && group === "extra" && enabled.get("all") !== true;
+    const byFamily = enabled.get(family) ?? (isOffUnlessNamed ? false : undefined);
     // A family's flag does not turn on its stricter members: -Wunused leaves parameters to -Wextra.
     const isBasic = group === "default" || group === "all";
     return (

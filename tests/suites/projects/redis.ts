@@ -31,7 +31,8 @@ const inFolder = (folder: string, names: string): string[] =>
 
 export const redis: Project = {
   input: "redis",
-  steps: ["make CC=cc"],
+  // A Debian patch asks if `USE_SYSTEM_JEMALLOC == yes`, which holds while neither is defined.
+  steps: ["make CC=cc CPPFLAGS=-DUSE_SYSTEM_JEMALLOC=1"],
   parts: () =>
     partsNamed(
       [

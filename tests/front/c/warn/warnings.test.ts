@@ -102,6 +102,12 @@ test.each([
   expect(warningsOf(source, FLAGS)).toEqual([]);
 });
 
+test("-Wextra warns of parameters only along with -Wunused", () => {
+  const source = "void f(int x) {}";
+  expect(warningsOf(source, ["-Wextra"])).toEqual([]);
+  expect(warningsOf(source, ["-Wextra", "-Wunused"])).toEqual(["unused-parameter"]);
+});
+
 test("-Werror and the diagnostic pragmas apply to them", () => {
   const source = `#pragma GCC diagnostic push
     #pragma GCC diagnostic ignored "-Wunused-variable"
