@@ -30,7 +30,7 @@ import {
   replace_process,
   rewind_file,
 } from "./system.c";
-import { ForkedWorkers } from "./workers.ts";
+import { ForkedWorkers, Sharing } from "./workers.ts";
 
 const STANDARD_INPUT = 0;
 const STANDARD_OUTPUT = 1;
@@ -52,7 +52,7 @@ export class LinuxHost implements Host {
   readonly commandLine: readonly string[] = process.argv.slice(2);
   private heldErrors = "";
   private standardInput: Uint8Array | undefined = undefined;
-  private isSharingWork = false;
+  private readonly sharing = new Sharing();
 
   constructor() {
     this.packageFolder = this.environment("QUERN_PACKAGE") || findPackage();
@@ -140,11 +140,8 @@ export class LinuxHost implements Host {
     return process.env[name];
   }
 
-  startWorkers(count: number): Workers | undefined {
-    if (this.isSharingWork) return undefined;
-    return new ForkedWorkers(count, (isSharing) => {
-      this.isSharingWork = isSharing;
-    });
+  startWorkers(count: number): Workers {
+    return new ForkedWorkers(count, this.sharing);
   }
 
   /** This stack is as large as any. */
@@ -155,7 +152,7 @@ export class LinuxHost implements Host {
   /** Runs the same command line in Node. */
   handOver(): never {
     // The item is then done again, once the workers have ended.
-    if (this.isSharingWork) throw new Error("a worker cannot start Node");
+    if (this.sharing.depth > 0) throw new Error("a worker cannot start Node");
     if (this.standardInput !== undefined) {
       const file = checked(open_scratch_file(), "standard input");
       writeAll(file, this.standardInput, "standard input");

@@ -191,21 +191,20 @@ int make_standard_input(int file) {
 
 // Processes
 
-static int *claimed_items;
-
-// Starts a count that this process shares with the copies that it then makes.
-int start_claims(int first) {
-  if (!claimed_items) {
-    void *page = mmap(NULL, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (page == MAP_FAILED) return -errno;
-    claimed_items = page;
-  }
-  *claimed_items = first;
-  return 0;
+// Gives the address of a count that this process shares with the copies that it then makes.
+long open_counter(int first) {
+  int *count = mmap(NULL, sizeof *count, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (count == MAP_FAILED) return -errno;
+  *count = first;
+  return (long)count;
 }
 
-int claim_item(void) {
-  return __atomic_fetch_add(claimed_items, 1, __ATOMIC_RELAXED);
+int claim_item(long counter) {
+  return __atomic_fetch_add((int *)counter, 1, __ATOMIC_RELAXED);
+}
+
+void close_counter(long counter) {
+  munmap((void *)counter, sizeof(int));
 }
 
 // Gives 0 in the copy, which does not outlive this process.

@@ -35,14 +35,20 @@ export declare function change_mode(path: string, mode: number): number;
 export declare function open_file(path: string, opening: number, mode: number): number;
 export declare function close_file(file: number): number;
 export declare function is_terminal(file: number): number;
-export declare function read_fully(file: number, bytes: Bytes, size: number, offset: number): number;
+export declare function read_fully(
+  file: number,
+  bytes: Bytes,
+  size: number,
+  offset: number,
+): number;
 export declare function write_fully(file: number, bytes: Bytes, size: number): number;
 export declare function open_scratch_file(): number;
 export declare function rewind_file(file: number): number;
 export declare function make_standard_input(file: number): number;
 
-export declare function start_claims(first: number): number;
-export declare function claim_item(): number;
+export declare function open_counter(first: number): number;
+export declare function claim_item(counter: number): number;
+export declare function close_counter(counter: number): void;
 export declare function copy_process(): number;
 export declare function await_process(process: number): void;
 export declare function end_at_once(status: number): void;

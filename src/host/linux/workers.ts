@@ -9,12 +9,13 @@ import { DataReader, DataWriter } from "./plain-data.ts";
 import {
   await_process,
   claim_item,
+  close_counter,
   close_file,
   copy_process,
   end_at_once,
+  open_counter,
   open_scratch_file,
   rewind_file,
-  start_claims,
   write_fully,
 } from "./system.c";
 
@@ -23,11 +24,24 @@ interface Copy {
   readonly file: number;
 }
 
+/** What this process is doing, which outlasts any one set of workers. */
+export class Sharing {
+  /** How many tasks are being shared. The first item of one, which is the largest, may share its own. */
+  depth = 0;
+  isCopy = false;
+}
+
+/** The items of one task. */
+interface Items {
+  readonly count: number;
+  readonly counter: number;
+  work(index: number): unknown;
+}
+
 export class ForkedWorkers implements Workers {
-  /** `noteSharing` is told when work starts to be shared, and when that is over. */
   constructor(
     private readonly count: number,
-    private readonly noteSharing: (isSharing: boolean) => void,
+    private readonly sharing: Sharing,
   ) {}
 
   share<Result>(
@@ -35,42 +49,49 @@ export class ForkedWorkers implements Workers {
     count: number,
     work: (index: number) => Result,
   ): (Result | undefined)[] {
+    const { sharing } = this;
     const results = new Array<Result | undefined>(count).fill(undefined);
-    if (start_claims(1) < 0) return results;
-    this.noteSharing(true);
+    const counter = sharing.isCopy ? -1 : open_counter(1);
+    if (counter < 0) return results;
+    sharing.depth++;
     const copies: Copy[] = [];
     while (copies.length < Math.min(this.count, count - 1)) {
-      const copy = startCopy(count, work);
+      const copy = this.startCopy({ count, counter, work });
       if (copy === undefined) break;
       copies.push(copy);
     }
-    for (let index = 0; index < count; index = claim_item()) results[index] = attempt(work, index);
+    for (let index = 0; index < count; index = claim_item(counter))
+      results[index] = attempt(work, index);
     for (const copy of copies) collect(copy, results);
-    this.noteSharing(false);
+    close_counter(counter);
+    sharing.depth--;
     return results;
   }
 
   stop(): void {
     // Each copy ended with its work.
   }
-}
 
-function startCopy(count: number, work: (index: number) => unknown): Copy | undefined {
-  const file = open_scratch_file();
-  if (file < 0) return undefined;
-  const process = copy_process();
-  if (process === 0) serve(file, count, work);
-  if (process > 0) return { process, file };
-  close_file(file);
-  return undefined;
+  private startCopy(items: Items): Copy | undefined {
+    const file = open_scratch_file();
+    if (file < 0) return undefined;
+    const process = copy_process();
+    if (process === 0) {
+      this.sharing.isCopy = true;
+      serve(file, items);
+    }
+    if (process > 0) return { process, file };
+    close_file(file);
+    return undefined;
+  }
 }
 
 /** Does not return. */
-function serve(file: number, count: number, work: (index: number) => unknown): void {
+function serve(file: number, { count, counter, work }: Items): void {
   try {
     const out = new Writer();
     const data = new DataWriter(out);
-    for (let index = claim_item(); index < count; index = claim_item()) {
+    for (let index = claim_item(counter); index < count; index = claim_item(counter)) {
       out.unsigned(index);
       data.write(attempt(work, index));
     }
