@@ -6,6 +6,7 @@ import { Session } from "./driver/session.ts";
 import type { ScriptCompiler } from "./driver/unit.ts";
 import { createNodeHost } from "./host/node.ts";
 import { openCache } from "./host/node-cache.ts";
+import { encodeText } from "./source/text.ts";
 
 /** The job is of another bundle's class, and so is copied. */
 export const compile: ScriptCompiler = (given, host, c) => {
@@ -17,10 +18,14 @@ export const compile: ScriptCompiler = (given, host, c) => {
 
 export { listScript } from "./driver/script/stored.ts";
 
-/** Does a typical build, since a code cache holds only the functions that have run. */
+/** Does two typical builds, since a code cache holds only the functions that have run. */
 export function rehearse(): void {
   const host = createNodeHost();
   const job = new Job("build");
   job.addFile(`${host.packageFolder}/examples/routes.ts`);
   compile(job, host);
+  const inParts = Object.assign(new Job("build"), { optimization: "1" });
+  const contents = encodeText('console.log(require("node:fs").readFileSync(process.argv[2]));');
+  inParts.inputs.push({ path: "rehearsal.cjs", language: "javascript", contents });
+  compile(inParts, host);
 }

@@ -12,7 +12,8 @@ export class Progress {
   /** The file being worked on. */
   subject = "";
   private due: number;
-  private isShown = false;
+  /** The activity that the line names, if there is a line. */
+  private shown: string | undefined;
 
   /** `start` is the time at which the command began; with none, nothing is ever shown. */
   constructor(
@@ -32,10 +33,9 @@ export class Progress {
       this.due = Number.POSITIVE_INFINITY;
       return;
     }
-    // An activity with no measure is reported only once, so it must not be skipped.
-    if (share !== undefined && share > 0 && now < this.due + REDRAW_MILLISECONDS) return;
+    if (activity === this.shown && now < this.due + REDRAW_MILLISECONDS) return;
     this.due = now;
-    this.isShown = true;
+    this.shown = activity;
     const name = baseNameOf(this.subject)
       .slice(0, LONGEST_SUBJECT)
       .replace(/[^ -~\u00a0-\uffff]/g, "?");
@@ -46,7 +46,7 @@ export class Progress {
 
   /** Before anything else is written. */
   clear(): void {
-    if (this.isShown) this.host.writeError(ERASE_LINE);
-    this.isShown = false;
+    if (this.shown !== undefined) this.host.writeError(ERASE_LINE);
+    this.shown = undefined;
   }
 }

@@ -31,8 +31,10 @@ export function lowerScripts(
     listFolder: (name) => host.listFolder(name),
     realPath: (name) => host.realPath(name),
     status: (name) => session.status(name),
-    readFile: (name) =>
-      scripts.find((file) => file.path === name)?.contents ?? session.readFile(name),
+    readFile: (name) => {
+      session.progress.report("reading");
+      return scripts.find((file) => file.path === name)?.contents ?? session.readFile(name);
+    },
   };
   const allFiles = withBuiltInModules(reader, host.packageFolder);
   const lower = (): ScriptProgram =>

@@ -99,9 +99,10 @@ export class NodeGlobals {
 
   /** Once the global object goes under another name, its usual aliases count too, as in `root.Buffer`. */
   noteProperties(): void {
+    // The name is sought first, and the alias only behind it, which is far faster.
+    const alias = "\\b(root|context|g|self|window|\\w*[gG]lobal\\w*)";
     for (const name of this.isObjectRenamed ? this.providerPaths.keys() : [])
-      if (this.registry.spells(`(root|context|g|self|window|\\w*[gG]lobal\\w*)\\.${name}`))
-        this.defineProperty(name);
+      if (this.registry.spells(`${name}(?<=${alias}\\.${name})`)) this.defineProperty(name);
   }
 
   /** Joins the names to their exports, and gives the modules that must run first. */
