@@ -31,7 +31,9 @@ for (const [family, operations] of Object.entries({ ...LANGUAGE, ...NODE })) {
     const name = `${family}: ${operation}`;
     if (wanted.length > 0 && !wanted.some((part) => name.includes(part))) continue;
     const result = await work(sample(SIZES[0]));
-    const answer = JSON.stringify(result, (_, part) => (typeof part === "bigint" ? `${part}` : part));
+    const answer = JSON.stringify(result, (_, part) =>
+      typeof part === "bigint" ? `${part}` : part,
+    );
     const times = [];
     for (const size of SIZES) {
       const input = sample(size);

@@ -16,7 +16,10 @@ const OTHER_COMMANDS = new Map<string, Command>([
   ["repl", repl],
   ["check", (args, host) => (host.loadPart("check") as { check: Command }).check(args, host)],
   ["lsp", (args, host) => (host.loadPart("lsp") as { lsp: Command }).lsp(args, host)],
-  ["explore", (args, host) => (host.loadPart("explore") as { explore: Command }).explore(args, host)],
+  [
+    "explore",
+    (args, host) => (host.loadPart("explore") as { explore: Command }).explore(args, host),
+  ],
   ["objdump", objdump],
   ["load", load],
 ]);

@@ -66,13 +66,13 @@ export function assignFields({ body, superClass }: t.Class): void {
 /** Like one that is left out, it passes its arguments on to `super` without naming them. */
 function addConstructor(body: t.ClassBody, isDerived: boolean): t.ClassMethod {
   const make = new NodeMaker(body);
-  
+
   const method = make.node<t.ClassMethod>({
     type: "ClassMethod",
     kind: "constructor",
     key: make.identifier("constructor"),
     params: [],
- extra: { isImplicit: true },
+    extra: { isImplicit: true },
     body: make.block(
       isDerived ? [make.statement(make.call(make.node({ type: "Super" }), []))] : [],
     ),
