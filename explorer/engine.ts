@@ -9,6 +9,10 @@ export class Engine {
   private worker: Worker | undefined = undefined;
   private abandon: ((error: Error) => void) | undefined = undefined;
 
+  get isBusy(): boolean {
+    return this.abandon !== undefined;
+  }
+
   call<Name extends keyof Services>(
     service: Name,
     request: Call<Name>["request"],
@@ -37,7 +41,7 @@ export class Engine {
 
   /** An idle worker stays, since it is warm. */
   stop(): void {
-    if (this.abandon !== undefined) this.end(new Stopped());
+    if (this.isBusy) this.end(new Stopped());
   }
 
   private end(error: Error): void {

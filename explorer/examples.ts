@@ -38,6 +38,7 @@ export const EXAMPLES: readonly Example[] = [
   example("C: too few registers", "spills.c", "registers", "MIX(a, f"),
   example("C: several files", "calculator.c stack.c stack.h", "link", "pop() + pop()", {
     input: "3 4 + 6 *\n",
+    flags: "-Wall -fno-lto",
   }),
   example("C: an allocator", "first-fit.c", "heap", "quern_heap_allocate"),
   example("TypeScript: inferred types", "shapes.ts", "tree", "total +=", {

@@ -55,10 +55,16 @@ export class Run {
 
 export class Runs {
   readonly progressed = new Signal();
-  readonly last: Partial<Record<RunMode, Run>> = {};
+  last: Partial<Record<RunMode, Run>> = {};
   private readonly engine = new Engine();
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(private readonly workspace: Workspace) {
+    workspace.replaced.listen(() => {
+      this.stop();
+      this.last = {};
+      this.progressed.raise();
+    });
+  }
 
   get isActive(): boolean {
     return Object.values(this.last).some((run) => run.isActive);

@@ -11,6 +11,7 @@ import { Engine, Stopped } from "./engine.ts";
 import { EXAMPLES } from "./examples.ts";
 import type { Runs } from "./runs.ts";
 import type { StagePanel } from "./stage-panel.ts";
+import { STAGES } from "./stages.ts";
 import { type Draft, linkTo, recall, remember } from "./storage.ts";
 import { button, field, iconButton } from "./widgets/controls.ts";
 import { icon } from "./widgets/icons.ts";
@@ -90,7 +91,7 @@ export class Toolbar {
   }
 
   private createExamples(): HTMLElement {
-    const { workspace, panel, draft } = this.parts;
+    const { workspace, panel, draft, runs } = this.parts;
     const list = choices([
       ["Examples", ""],
       ["My last edits", DRAFT],
@@ -109,6 +110,7 @@ export class Toolbar {
       const { program, line, stage } = EXAMPLES[Number(list.value)];
       workspace.replace(program, line);
       panel.choose(stage);
+      if (STAGES[stage].group === "Run") runs.start("run");
     });
     workspace.changed.listen(reflect);
     reflect();

@@ -17,8 +17,8 @@ const STOPS: readonly (readonly [StageName, string, string])[] = [
   ],
   [
     "tree",
-    "n = NEXT(n)",
-    "The parser builds a tree, and the checker gives each expression a type. Each `Convert` is a conversion that C makes without being asked.",
+    "length_of(start)",
+    "The parser builds a tree, and the checker gives each expression a type. Here `start` is an `int` and the function takes a `long long`, so a `Convert` stands between them.",
   ],
   [
     "passes",
@@ -43,7 +43,7 @@ const STOPS: readonly (readonly [StageName, string, string])[] = [
   [
     "assembly",
     "n = NEXT(n)",
-    "Four back ends turn the same source into their own instructions. None of them divides: look for the shifts that stand for `n / 2`.",
+    "Four back ends turn the same source into their own instructions. On a CPU, dividing is slow, so `n / 2` has become shifts. WebAssembly leaves that to its engine.",
   ],
   [
     "object",

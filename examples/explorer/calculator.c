@@ -1,5 +1,6 @@
 /* Reads reverse Polish notation, such as 3 4 + 2 *
- * The linker joins this file to stack.c. */
+ * The linker joins this file to stack.c. Without
+ * -fno-lto, it would inline push and pop. */
 #include "stack.h"
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /** A column of instructions for each target. */
-import type { Assembly, CodeRow } from "../../src/inspect/model.ts";
+import { type Assembly, type CodeRow, PADDING } from "../../src/inspect/model.ts";
 import { type Origin, TARGET_NAMES, TARGET_TITLES } from "../../src/inspect/program.ts";
 import { counted, html } from "../dom.ts";
 import { type Drawn, RowList } from "../widgets/row-list.ts";
@@ -13,6 +13,7 @@ export function offsetCell(offset: number): HTMLElement {
 function drawCode({ offset, bytes, text, isHeading }: CodeRow): Drawn {
   if (isHeading) return { look: "heading", cells: [html("span", "text", text)] };
   return {
+    look: text === PADDING ? "padding" : "",
     cells: [
       offsetCell(offset),
       html("span", { class: "bytes", title: bytes }, bytes.replaceAll(" ", "")),

@@ -35,10 +35,12 @@ function replay(events: readonly BlockEvent[]): { blocks: Block[]; liveBytes: nu
   let bytes = 0;
   const liveBytes = events.map((event, time) => {
     // An address that is handed out again has been freed, if only by the library.
-    const old = live.get(event.address);
-    if (old !== undefined) [old.death, bytes] = [time, bytes - old.size];
-    live.delete(event.address);
-    if (event.kind === "free") return bytes;
+    for (const address of [event.freed, event.address]) {
+      const old = live.get(address);
+      if (old !== undefined) [old.death, bytes] = [time, bytes - old.size];
+      live.delete(address);
+    }
+    if (event.address === 0) return bytes;
     const block = { ...event, birth: time, death: events.length };
     blocks.push(block);
     live.set(block.address, block);
@@ -78,7 +80,7 @@ function labelsOf(regions: readonly Region[]): Tick[] {
       const share = bottom + (height * index) / count;
       const address = start + (Math.round(((end - start) * index) / count) & ~15);
       if (share >= (ticks.at(-1)?.share ?? -1) + 0.6 / MOST_LABELS)
-        ticks.push({ share, text: address.toString(16) });
+        ticks.push({ share, text: `0x${address.toString(16)}` });
     }
   }
   return ticks;
@@ -141,7 +143,7 @@ export function drawBlocks(events: readonly BlockEvent[], program: Program): HTM
     ),
     up: labelsOf(regions),
     across: ticksUpTo(events.length, (count) => count.toLocaleString("en")),
-    acrossTitle: "Allocations and frees",
+    acrossTitle: "Calls of the allocator",
   });
   return [overview, picture, html("ul", "legend sites", ...siteList)];
 }

@@ -59,10 +59,9 @@ export class PlaygroundView implements View {
       button("Step through it", step),
       button("Reset", () => this.load()),
     ];
-    around.workspace.changed.listen(() =>
-      queueMicrotask(() => this.element.isConnected && this.open()),
-    );
-    around.workspace.focused.listen(() => this.element.isConnected && this.open());
+    around.inspections.finished.listen(() => {
+      if (this.element.isConnected && !this.engine.isBusy) this.open();
+    });
   }
 
   /** The IR follows the program until the user changes it. */
@@ -94,6 +93,7 @@ export class PlaygroundView implements View {
         `This is ${program.files[file].name} as the front end lowers it. What a pass changes will be shown here.`,
       );
     });
+    if (this.around.workspace.program.files !== program.files && !this.engine.isBusy) this.open();
   }
 
   private async runPass(): Promise<void> {

@@ -4,8 +4,9 @@ import { functionAt, type Origin, TARGET_TITLES } from "../../src/inspect/progra
 import { counted, html } from "../dom.ts";
 import { originAttribute } from "../spotlight.ts";
 import { hue, legend } from "../widgets/controls.ts";
-import { type Drawn, lineNumber, RowList } from "../widgets/row-list.ts";
+import { type Drawn, RowList } from "../widgets/row-list.ts";
 import { coloured } from "../widgets/syntax.ts";
+import { offsetCell } from "./assembly.ts";
 import type { Surroundings, View } from "./view.ts";
 
 /** A long stay repeats its name, so that one is always in sight. */
@@ -59,7 +60,7 @@ export class RegistersView implements View {
     this.list.reveal(origin);
   }
 
-  private drawRow({ origin, text, holders, reads, writes }: RegisterRow, index: number): Drawn {
+  private drawRow({ offset, text, holders, reads, writes }: RegisterRow, index: number): Drawn {
     const { rows } = this.list;
     const lanes = this.shown.lanes.map(({ isInMemory }, lane) => {
       const above = holders[lane];
@@ -79,7 +80,7 @@ export class RegistersView implements View {
     });
     return {
       cells: [
-        html("span", { class: "instruction", title: text }, lineNumber(origin), coloured(text)),
+        html("span", { class: "instruction", title: text }, offsetCell(offset), coloured(text)),
         ...lanes,
       ],
     };

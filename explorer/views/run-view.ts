@@ -26,12 +26,10 @@ export abstract class RunView implements View {
     private readonly mode: RunMode,
   ) {
     this.element.append(this.body);
-    const follow = (): void => {
+    around.runs.progressed.listen(() => {
       if (this.element.isConnected) this.refresh();
-    };
-    around.runs.progressed.listen(follow);
+    });
     around.workspace.changed.listen(() => this.showStatus());
-    around.workspace.replaced.listen(follow);
   }
 
   open(): void {

@@ -27,7 +27,8 @@ function linesOf({ title, columns, rows }: Table): Line[] {
       (widest, { cells }) => Math.max(widest, textOf(cells[column]).length),
       heading.length,
     );
-    return `width: ${Math.min(width, WIDEST_COLUMN)}ch${isNumeric ? "; text-align: right" : ""}`;
+    // Rounding can make a cell of several pieces a little wider than its characters.
+    return `width: ${Math.min(width, WIDEST_COLUMN) + 0.2}ch${isNumeric ? "; text-align: right" : ""}`;
   });
   const titles = columns.map((column) => column.title);
   const head: Line[] = [

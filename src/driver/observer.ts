@@ -1,6 +1,7 @@
 /**
  * A way to watch a build, which src/inspect uses. Each method sees a stage's own data, which is only
- * valid during the call. Watching changes no byte of the output.
+ * valid during the call. Watching changes no byte of the output, except that a script at `-O1` is
+ * then compiled whole, and not a file at a time.
  */
 import type { CodeObserver } from "../back/observer.ts";
 import type { TokenList } from "../front/c/lex/tokens.ts";
@@ -16,6 +17,8 @@ import type { SourceMap } from "../source/source-map.ts";
 export const UNPACKING = "unpack";
 
 export interface Observer {
+  /** A file of C is about to be read into this map, which is still empty. */
+  readonly opened?: (sources: SourceMap) => void;
   readonly preprocessed?: (tokens: TokenList, sources: SourceMap) => void;
   readonly parsed?: (unit: TranslationUnit, sources: SourceMap) => void;
   readonly script?: ScriptObserver;

@@ -66,6 +66,7 @@ function compileC(session: Session, input: InputFile): { unit: CompiledUnit; mod
   let dependencies: readonly Dependency[] = [];
   let functions: readonly FunctionShape[] = [];
   const report = reportOn((diagnostics) => {
+    session.job.observer?.opened?.(diagnostics.sources);
     const compiler = new UnitCompiler(session, input, diagnostics);
     output = compiler.compile();
     ({ dependencies, functions, module } = compiler);

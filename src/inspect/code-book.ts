@@ -40,14 +40,12 @@ class Run<Item> {
 
 export class CodeBook {
   readonly observer: Observer = {
-    lowered: (module) => {
-      for (const { name, position } of module.globals)
-        this.add(module, name, { origin: this.setting.survey.originIn(module, position) });
-    },
+    lowered: (module) => this.addGlobals(module),
     code: { emitted: (module, code) => this.addCode(module, code) },
   };
   /** By source file, and then by symbol. */
   private readonly entries = new Map<string, Map<string, Entry>>();
+  private readonly modules = new Set<Module>();
   private readonly listed = new Map<Entry, Run<CodeRow>>();
 
   constructor(private readonly setting: Setting) {}
@@ -79,7 +77,16 @@ export class CodeBook {
     return rows;
   }
 
+  private addGlobals(module: Module): void {
+    if (this.modules.has(module)) return;
+    this.modules.add(module);
+    for (const { name, position } of module.globals)
+      this.add(module, name, { origin: this.setting.survey.originIn(module, position) });
+  }
+
   private addCode(module: Module, code: FunctionCode): void {
+    // A module that was merged from others has not been lowered.
+    this.addGlobals(module);
     const { survey, listings } = this.setting;
     const { name, position } = module.globals[code.global];
     const origins = [position, ...(code.debug?.positions ?? [])];

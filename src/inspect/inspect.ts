@@ -5,7 +5,7 @@ import type { Host } from "../host/host.ts";
 import { observeBuild, optionsOf, problemsOf, sourcesFor } from "./builds.ts";
 import type { Listings } from "./listings.ts";
 import type { Inspection, InspectionRequest, ViewName, Views } from "./model.ts";
-import { fileOf, type TargetName } from "./program.ts";
+import { fileOf } from "./program.ts";
 import type { Recorder, Setting } from "./recorder.ts";
 import { Survey } from "./survey.ts";
 import { recordAssembly } from "./views/assembly.ts";
@@ -32,7 +32,7 @@ const RECORDERS: { readonly [Name in ViewName]: (setting: Setting) => Recorder<V
 };
 
 /** Of a larger program, only the file in view is compiled, unless the view is of the link. */
-const LARGEST_WHOLE_PROGRAM = 100_000;
+const LARGEST_LINKED_PROGRAM = 100_000;
 
 export async function inspect<Name extends ViewName>(
   host: Host,
@@ -40,31 +40,32 @@ export async function inspect<Name extends ViewName>(
   { program, view, focus, pass }: InspectionRequest<Name>,
 ): Promise<Inspection<Name>> {
   const survey = new Survey(program, focus);
-  const alone: Partial<BuildOptions> = {
+  const whole = optionsOf(program);
+  // A view of one file has all of its functions, even those that the link would inline or drop.
+  const apart = { ...whole, flags: [...(whole.flags ?? []), "-fno-lto"] };
+  const alone: BuildOptions = {
+    ...apart,
     inputs: sourcesFor(program, fileOf(focus.origin)),
     emit: "object",
   };
   const size = program.files.reduce((total, { text }) => total + text.length, 0);
-  const isWhole = size <= LARGEST_WHOLE_PROGRAM || view === "link" || view === "size";
-  const build = (
-    target: TargetName,
-    observer: Observer,
-    isLinked: boolean,
-  ): ReturnType<typeof observeBuild> =>
-    observeBuild(host, { ...optionsOf(program), ...(isLinked ? {} : alone), target }, observer);
+  const options =
+    view === "link" || view === "size" ? whole : size > LARGEST_LINKED_PROGRAM ? alone : apart;
+  const opened: Observer["opened"] = (sources) => survey.noteOpened(sources);
 
   const recorder = RECORDERS[view]({
     survey,
     listings,
     pass,
-    buildFor: (target, observer) => build(target, observer, false),
+    buildFor: (target, observer) =>
+      observeBuild(host, { ...alone, target }, { ...observer, opened }),
   });
   const { observer, target = program.target } = recorder;
   const lowered: Observer["lowered"] = (module) => {
     survey.noteLowered(module);
     observer.lowered?.(module);
   };
-  const diagnostics = build(target, { ...observer, lowered }, isWhole);
+  const diagnostics = observeBuild(host, { ...options, target }, { ...observer, opened, lowered });
   return {
     view: await recorder.finish(diagnostics),
     problems: problemsOf(survey, diagnostics),

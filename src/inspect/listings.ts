@@ -8,7 +8,7 @@ import { Printer } from "../back/wasm/print.ts";
 import type { Module } from "../ir/module.ts";
 import type { Machine } from "../object/elf.ts";
 import { WasmRelocation } from "../object/wasm.ts";
-import type { CodeRow } from "./model.ts";
+import { type CodeRow, PADDING } from "./model.ts";
 import { NO_ORIGIN, type Origin } from "./program.ts";
 import { type Survey, shortened } from "./survey.ts";
 
@@ -16,6 +16,8 @@ const MNEMONIC_WIDTH = 7;
 const DATA_BYTES_PER_ROW = 4;
 /** Stands for an address until it is known whether a relocation fills it. */
 const ADDRESS = "\0";
+/** The many spellings of an instruction that only takes up room. */
+const NOTHING_DONE = /^((data16|cs) +)*(nop|xchg +%ax,%ax)/;
 
 export function hexBytes(bytes: Uint8Array): string {
   return Array.from(bytes, (byte) => hex(byte, 2)).join(" ");
@@ -44,7 +46,8 @@ export class Listings {
     let [offset, mark] = [0, -1];
     return pieces.map(({ end, text }) => {
       while (mark + 1 < origins.length && marks[mark + 1] <= offset) mark++;
-      const origin = offset < dataStart ? (origins[mark] ?? NO_ORIGIN) : NO_ORIGIN;
+      const origin =
+        offset < dataStart && text !== PADDING ? (origins[mark] ?? NO_ORIGIN) : NO_ORIGIN;
       const bytes = shortened(hexBytes(code.bytes.subarray(offset, end)));
       const row = { origin, offset, bytes, text: shortened(text) };
       offset = end;
@@ -91,6 +94,10 @@ export class Listings {
         return ADDRESS;
       });
       offset += length;
+      if (NOTHING_DONE.test(text)) {
+        pieces.push({ end: offset, text: PADDING });
+        continue;
+      }
       let symbol = "";
       for (
         let hole = holes.at(-1);

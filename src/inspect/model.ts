@@ -5,6 +5,8 @@ import type { RunEvent, RunMode, RunOutcome } from "./running/model.ts";
 /** A list is cut to this many rows, and a row to this many characters, so that the page stays quick. */
 export const MOST_ROWS = 50_000;
 export const LONGEST_ROW = 400;
+/** The text of any instruction that only takes up room. */
+export const PADDING = "nop";
 
 export interface Row {
   readonly origin: Origin;

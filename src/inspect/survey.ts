@@ -3,6 +3,7 @@ import type { Func } from "../ir/function.ts";
 import { ENTRY, NO_VALUE } from "../ir/ids.ts";
 import type { Global, Module } from "../ir/module.ts";
 import { normalisePath } from "../source/path.ts";
+import { findLastAtMost, type SourceMap } from "../source/source-map.ts";
 import { LONGEST_ROW } from "./model.ts";
 import {
   type Focus,
@@ -29,7 +30,9 @@ export class Survey {
   /** Known once its file has been lowered. */
   focused: FoundFunction | undefined = undefined;
   private readonly fileNumbers = new Map<string, number>();
-  private readonly modules = new Set<Module>();
+  /** Each file of C has positions of its own, so they keep their meaning when modules are merged. */
+  private readonly maps: SourceMap[] = [];
+  private readonly mapStarts: number[] = [];
   private readonly firstLines = new Set<string>();
 
   constructor(
@@ -51,25 +54,30 @@ export class Survey {
     return location === null || file < 0 ? NO_ORIGIN : originAt(file, location.line);
   }
 
-  originIn(module: Module, position: number): Origin {
-    return position === 0
-      ? NO_ORIGIN
-      : this.originOf(module.locate(module.innermostPosition(position)));
+  originIn(module: Module, given: number): Origin {
+    const { maps, mapStarts } = this;
+    const position = module.innermostPosition(given);
+    if (position === 0) return NO_ORIGIN;
+    const isC = !module.isManaged && maps.length > 0;
+    const sources = isC ? maps[findLastAtMost(mapStarts, maps.length, position)] : module;
+    return this.originOf(sources.locate(position));
   }
 
   isInView(origin: Origin): boolean {
     return origin !== NO_ORIGIN && fileOf(origin) === fileOf(this.focus.origin);
   }
 
-  /** A module that was never lowered has been made of those that were. */
   isFocus(module: Module, global: number): boolean {
-    const { focused } = this;
-    if (focused?.global.name !== module.globals[global].name) return false;
-    return module === focused.module || !this.modules.has(module);
+    return module.globals[global] === this.focused?.global;
+  }
+
+  noteOpened(sources: SourceMap): void {
+    const last = this.maps.at(-1);
+    this.mapStarts.push(last === undefined ? 0 : sources.follow(last));
+    this.maps.push(sources);
   }
 
   noteLowered(module: Module): void {
-    this.modules.add(module);
     const found = module.globals.flatMap((global) =>
       global.body === null ? [] : (this.describe(module, global, global.body) ?? []),
     );

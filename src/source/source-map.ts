@@ -135,6 +135,12 @@ export class SourceMap {
   private readonly origins: number[] = [];
   private readonly invocations: Position[] = [];
 
+  /** For an empty map: its positions are to come after all of another's. Gives the first of them. */
+  follow(other: SourceMap): Position {
+    this.nextPosition = other.nextPosition;
+    return this.nextPosition;
+  }
+
   addFile(path: string, bytes: Uint8Array, includedAt = NO_POSITION, isSystem = false): SourceFile {
     if (this.nextPosition + bytes.length >= POSITION_LIMIT) {
       throw new QuernError(

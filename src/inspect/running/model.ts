@@ -34,14 +34,14 @@ export interface HeapSample {
 }
 
 /** A call of a C allocator. */
-export type BlockEvent =
-  | {
-      readonly kind: "allocate";
-      readonly address: number;
-      readonly size: number;
-      readonly origin: Origin;
-    }
-  | { readonly kind: "free"; readonly address: number };
+export interface BlockEvent {
+  readonly kind: "block";
+  /** The addresses of the block that it frees and of the one that it makes. Either may be zero. */
+  readonly freed: number;
+  readonly address: number;
+  readonly size: number;
+  readonly origin: Origin;
+}
 
 export type RunEvent =
   | { readonly kind: "start" }

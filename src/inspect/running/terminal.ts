@@ -43,6 +43,5 @@ export class Terminal {
       stream: "notice",
       text: "\nThe rest of the output is left out.\n",
     });
-    this.outbox.flush();
   }
 }

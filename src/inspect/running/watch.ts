@@ -141,18 +141,12 @@ export class Watch {
       if (this.heapCount >= MOST_HEAP_EVENTS) return result;
       const values = given.map((value) => value >>> 0);
       const address = Number(result ?? 0) >>> 0;
-      const freed = frees === undefined ? 0 : values[frees];
       const bytes = size?.(values, machine) ?? 0;
       // A `realloc` that fails keeps its block.
-      if (freed !== 0 && (address !== 0 || bytes === 0))
-        this.sendHeapEvent({ kind: "free", address: freed });
-      if (address !== 0)
-        this.sendHeapEvent({
-          kind: "allocate",
-          address,
-          size: bytes,
-          origin: this.caller(machine),
-        });
+      const freed = frees === undefined || (address === 0 && bytes > 0) ? 0 : values[frees];
+      const origin = address === 0 ? NO_ORIGIN : this.caller(machine);
+      if (freed !== 0 || address !== 0)
+        this.sendHeapEvent({ kind: "block", freed, address, size: bytes, origin });
       return result;
     };
     machine.detours.set(slot, machine.hostFunction(signature, call));

@@ -3,7 +3,7 @@
  * variables are, and the marks before the steps say which instructions each step became.
  */
 import { originalOf, StayFinder, TrackedVariable } from "../../back/debug/stays.ts";
-import { StepKind } from "../../back/machine/allocation.ts";
+import { type Allocation, StepKind } from "../../back/machine/allocation.ts";
 import { Constraint } from "../../back/machine/constraints.ts";
 import {
   classOf,
@@ -23,6 +23,7 @@ import { findLastAtMost, type Location as SourceLocation } from "../../source/so
 import {
   type CodeRow,
   NO_VALUE_HELD,
+  PADDING,
   type RegisterRow,
   type Registers,
   type Views,
@@ -49,6 +50,8 @@ interface Outline {
   readonly variables: readonly TrackedVariable[];
   readonly values: { name: string; origin: Origin }[];
   readonly accesses: readonly Access[];
+  /** For each jump: the first of the moves that lead up to it, its own step, and its target's. */
+  readonly jumps: readonly (readonly [number, number, number])[];
 }
 
 function keyOf(location: SourceLocation | null): string {
@@ -90,7 +93,7 @@ export function recordRegisters({ survey, listings }: Setting): Recorder<Views["
       },
       emitted: (module, code) => {
         if (outline === undefined || !("bytes" in code) || code.debug === undefined) return;
-        const rows = listings.list(survey, module, code);
+        const rows = listings.list(survey, module, code).filter(({ text }) => text !== PADDING);
         const name = nameOf(module, module.globals[code.global]);
         found = { target, name, ...chart(target, outline, rows, code.debug.marks.map(Number)) };
       },
@@ -143,13 +146,36 @@ function outlineOf(
     noted.name ||= names.get(keyOf(declaration)) ?? "";
     noted.origin ||= survey.originOf(declaration);
   }
-  return { variables, values, accesses };
+  return { variables, values, accesses, jumps: jumpsOf(allocation) };
+}
+
+function jumpsOf(allocation: Allocation): Outline["jumps"] {
+  const jumps: [number, number, number][] = [];
+  for (let block = 0; block < allocation.blockCount; block++) {
+    const [start, last] = [allocation.stepStart(block), allocation.stepEnd(block) - 1];
+    if (last < start || allocation.kind(last) !== StepKind.Jump) continue;
+    let first = last;
+    while (first > start && allocation.kind(first - 1) !== StepKind.Instruction) first--;
+    jumps.push([first, last, allocation.stepStart(allocation.jumpTarget(last))]);
+  }
+  return jumps;
+}
+
+/** No instruction of their block follows these moves, so what they hold comes from the jump's target. */
+function holdBackwards(rows: readonly RegisterRow[], atTarget: readonly number[]): void {
+  const held = [...atTarget];
+  for (const { holders, reads, writes } of rows.toReversed()) {
+    const moved = writes.length === 0 ? NO_VALUE_HELD : held[writes[0]];
+    for (const lane of writes) held[lane] = NO_VALUE_HELD;
+    for (const lane of reads) held[lane] = moved;
+    holders.splice(0, held.length, ...held);
+  }
 }
 
 /** `marks` has the function's start, then the offset of each step, then its end. */
 function chart(
   target: TargetName,
-  { variables, values, accesses }: Outline,
+  { variables, values, accesses, jumps }: Outline,
   listed: readonly CodeRow[],
   marks: readonly number[],
 ): Omit<Registers, "target" | "name"> {
@@ -181,6 +207,11 @@ function chart(
     else rows[first].reads.push(lane);
     if (!isWrite && value !== NO_VALUE_HELD) rows[first].holders[lane] = value;
   }
+  for (const [first, jump, target] of jumps.toReversed())
+    holdBackwards(
+      rows.slice(firstRowOf(first), firstRowOf(jump + 1)),
+      rows[firstRowOf(target)]?.holders ?? [],
+    );
   const slots = accesses.filter(
     ({ location }) => !isRegister(location) && !isArgumentSlot(location),
   );

@@ -133,6 +133,7 @@ class Merger {
 
 function describeLike(home: Global, global: Global): Global {
   home.kind = global.kind;
+  home.position = global.position;
   home.linkage = global.linkage;
   home.visibility = global.visibility;
   home.tlsModel = global.tlsModel;
