@@ -21,6 +21,8 @@ export class Layout extends Cell {
   declare methods: Pointer;
   /** The number of the guess that it fits; or, negated, how many misses to wait before looking. */
   declare guess: int32;
+  /** For tables of lookups; zero until it is wanted. */
+  declare hash: uint32;
 }
 
 /** A cell that ends in `length` items, if its class has an index signature. They start as zero. */

@@ -145,6 +145,11 @@ export function fromUnboxed(value: double): Value {
     : undefined;
 }
 
+/** @noinline */
+export function fromRareUnboxed(value: double): Value {
+  return fromUnboxed(value);
+}
+
 /** The value must be a number. @inline */
 export function numberOf(value: Value): double {
   if (isTaggedDouble(value)) return taggedDoubleOf(value);

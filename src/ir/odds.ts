@@ -34,6 +34,9 @@ const LOPSIDED = 30;
 /** The flags of a test for a short cut that is expected always to apply. */
 export const BET = General.Second | (NEVER_SECOND << LEVEL_SHIFT);
 
+/** Those of a test for a short cut that usually applies. */
+export const SHORT_CUT = General.Second | BranchHint.Likely;
+
 /** The flags of a branch whose edges were taken so often. */
 export function measuredFlags(first: number, second: number): number {
   if (first + second === 0) return 0;

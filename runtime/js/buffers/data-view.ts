@@ -1,5 +1,4 @@
 /** `DataView`. Every target is little-endian, and reads and writes at any alignment. */
-
 import { integerOf, isInteger } from "../../heap/values.ts";
 import {
   advance,
@@ -7,6 +6,7 @@ import {
   type int,
   likely,
   type Pointer,
+  reinterpret,
   unlikely,
   unsignedLess,
   type Value,
@@ -145,6 +145,40 @@ function writeView(
   const bits = holdsBigInts(kind) ? bigIntToInt64(toBigInt(value)) : encodeNumber(kind, value);
   const address = addressInView(view, method, start, shift);
   storeElementBits(address, 0, shift, inByteOrder(bits, shift, isLittleEndian));
+}
+
+// Short cuts that the compiler inlines, with a constant for `kind`, which is no BigInt's.
+
+/** @inline */
+export function canUseView(receiver: Value, kind: ElementKind, offset: Value): boolean {
+  if (!likely(receiver instanceof JSDataView && isInteger(offset) && integerOf(offset) >= 0))
+    return false;
+  return integerOf(offset) + (1 << elementShift(kind)) <= reinterpret<JSDataView>(receiver).length;
+}
+
+/** @inline */
+export function doReadView(
+  view: JSDataView,
+  kind: ElementKind,
+  offset: Value,
+  isLittleEndian: Value,
+): Value {
+  const shift = elementShift(kind);
+  const bits = loadElementBits(advance(view.data, integerOf(offset)), 0, shift);
+  return decodeNumber(kind, inByteOrder(bits, shift, isLittleEndian));
+}
+
+/** The value must be a number. @inline */
+export function doWriteView(
+  view: JSDataView,
+  kind: ElementKind,
+  offset: Value,
+  value: Value,
+  isLittleEndian: Value,
+): void {
+  const shift = elementShift(kind);
+  const bits = inByteOrder(encodeNumber(kind, value), shift, isLittleEndian);
+  storeElementBits(advance(view.data, integerOf(offset)), 0, shift, bits);
 }
 
 defineProperties(DataViewPrototype, {

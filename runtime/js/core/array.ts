@@ -228,7 +228,7 @@ export class JSArray extends JSObject {
  * @inline
  */
 export function isFastArray(value: Value): value is JSArray {
-  return isCell(value) && value.layout === ARRAY_SHAPE && arraysAreOrdinary;
+  return likely(isCell(value) && value.layout === ARRAY_SHAPE) && arraysAreOrdinary;
 }
 
 /** An empty array with room for some items. @neverDrops */

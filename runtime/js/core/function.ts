@@ -13,6 +13,7 @@ import {
   type uint32,
   type Value,
 } from "../../system.ts";
+import type { Guess } from "../profile/guesses.ts";
 import { defineShape } from "./declare.ts";
 import { Attributes } from "./descriptor.ts";
 import type { Key } from "./key.ts";
@@ -49,6 +50,11 @@ export class FunctionInfo extends Cell {
   ) {
     super();
   }
+}
+
+/** That of a constructor for whose instances the compiler has a guess. */
+export class OriginInfo extends FunctionInfo {
+  declare origin: Guess | undefined;
 }
 
 export class JSFunction extends JSObject {

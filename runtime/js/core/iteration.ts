@@ -1,7 +1,7 @@
 /** The operations on iterators of ECMA-262 §7.4. Built-in iterators are stepped with no garbage. */
 import { Cell, type ValueList } from "../../heap/cell.ts";
 import { isNullish } from "../../heap/values.ts";
-import { hole, reinterpret, type Value } from "../../system.ts";
+import { hole, likely, reinterpret, type Value } from "../../system.ts";
 import { isFastArray, type JSArray } from "./array.ts";
 import { call0 } from "./call.ts";
 import { toBoolean, typeOf } from "./convert.ts";
@@ -110,6 +110,15 @@ export function iteratorFromMethod(iterable: Value, method: Value): IteratorReco
 /** Whether it is an array that can be walked by index with no one able to tell. @inline */
 export function iteratesPlainly(value: Value): value is JSArray {
   return isFastArray(value) && arrayIteratorsArePlain();
+}
+
+/** The usual case of that, with no call. @inline */
+export function iteratesPlainlyAtOnce(value: Value): boolean {
+  return (
+    likely(
+      isFastArray(value) && isPristine(ArrayIteratorPrototype) && isPristine(IteratorPrototype),
+    ) && isPristine(ObjectPrototype)
+  );
 }
 
 export function arrayIteratorsArePlain(): boolean {

@@ -2,7 +2,6 @@
  * Property keys. Each has one form, so keys are equal when their words are: an array index is an
  * integer, any other string is an *atom*, the one interned copy of its text, and the rest are symbols.
  */
-
 import { type ValueList, WeakList } from "../../heap/cell.ts";
 import { peekWeak, readWeak, writeWeak } from "../../heap/manager.ts";
 import { boxInteger, integerOf, isInteger } from "../../heap/values.ts";
@@ -27,6 +26,7 @@ import {
   IndirectString,
   isString,
   mixHash,
+  preferForUnit,
   startOf,
   stringHash,
   stringsEqual,
@@ -45,7 +45,15 @@ let usedAtomCount: int = 0;
 /** @inline */
 export function keyOfString(text: string): Key {
   const isAtom = (cellOfString(text).hash & INTERNED) !== 0;
-  return likely(isAtom) ? reinterpret<Key>(text) : lookUpKey(text);
+  return likely(isAtom) ? reinterpret<Key>(text) : internKey(text);
+}
+
+/** @noinline */
+function internKey(text: string): Key {
+  const key = lookUpKey(text);
+  // Tables are often keyed by the characters of a string, which from now on are the atoms themselves.
+  if (text.length === 1 && isString(key)) preferForUnit(key);
+  return key;
 }
 
 /** For any integer that a double holds exactly. @inline */

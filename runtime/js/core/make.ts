@@ -2,7 +2,7 @@
 import { type int, isLinked, likely, min, reinterpret, type Value } from "../../system.ts";
 import { installGuesses } from "../profile/guesses.ts";
 import { Attributes } from "./descriptor.ts";
-import { JSFunction } from "./function.ts";
+import { JSFunction, OriginInfo } from "./function.ts";
 import { JSObject } from "./object.ts";
 import { NOT_FOUND } from "./property-table.ts";
 import { OBJECT_SHAPE, ObjectPrototype } from "./prototypes.ts";
@@ -60,6 +60,8 @@ function findInstanceShape(newTarget: JSFunction): Shape {
   const prototype = given instanceof JSObject ? given : ObjectPrototype;
   const expected = expectedFieldCount(newTarget);
   const shape = roomyRoot(prototype, expected > 0 ? expected : 2);
+  const info = newTarget.info;
+  if (info instanceof OriginInfo && prototype !== ObjectPrototype) shape.origin = info.origin;
   if (!newTarget.isOrdinary("prototype")) return shape;
   const slot = newTarget.findSlot("prototype");
   if (slot !== NOT_FOUND && (newTarget.attributesAt(slot) & Attributes.Accessor) === 0) {

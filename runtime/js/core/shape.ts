@@ -3,7 +3,6 @@
  * built alike share one, reached by transitions from a root. An object that is used as a dictionary
  * or as a prototype gets a *unique* shape, which changes in place until a cache has seen it.
  */
-
 import { Layout, WeakList } from "../../heap/cell.ts";
 import { readWeak, writeWeak } from "../../heap/manager.ts";
 import {
@@ -17,9 +16,9 @@ import {
   type uint16,
   type uint32,
 } from "../../system.ts";
-import { foretellSlots, installGuesses } from "../profile/guesses.ts";
+import { foretellSlots, type Guess, installGuesses } from "../profile/guesses.ts";
 import { nextIdentityHash } from "./identity.ts";
-import type { Key } from "./key.ts";
+import { type Key, keyHash } from "./key.ts";
 import type { JSObject } from "./object.ts";
 import { NO_PROPERTIES, type PropertyTable } from "./property-table.ts";
 
@@ -41,10 +40,14 @@ export enum ShapeFlag {
   FixedLength = 256,
   /** The compiler gave the object its first fields when it allocated it. */
   Planned = 512,
+  /** The static shape of a class whose plan needs confirming. It is `Planned` only while that holds. */
+  Tentative = 1024,
 }
 
 export const MOST_INLINE_SLOTS = 60;
-const MOST_TRANSITIONS = 128;
+/** The size of the largest table of transitions, and how far a search of one goes. */
+const MOST_TRANSITIONS = 256;
+const MOST_PROBES = 8;
 
 export class Shape extends Layout {
   /** The properties are the first `count` entries of the table. */
@@ -55,8 +58,6 @@ export class Shape extends Layout {
   /** In a root: how many slots its objects have turned out to need, if that is more. */
   wantedSlots: uint8 = 0;
   deletedCount: uint32 = 0;
-  /** Zero until `identityHash` is called. */
-  hash: uint32 = 0;
   /** How often a change to the object has emptied the caches. */
   disturbances: uint8 = 0;
   prototype: JSObject | null = null;
@@ -68,6 +69,8 @@ export class Shape extends Layout {
   roots: Shape | undefined = undefined;
   /** In a constructor's unique shape: the root for its instances. */
   instanceShape: Shape | undefined = undefined;
+  /** The compiler's guess for the objects of the constructor or literal that it comes from. */
+  origin: Guess | undefined = undefined;
 
   /** @inline */
   has(flags: int): boolean {
@@ -98,7 +101,8 @@ export class Shape extends Layout {
     shape.rawWords = this.rawWords;
     shape.methods = this.methods;
     shape.count = this.count;
-    shape.flags = this.flags & ~ShapeFlag.Cached;
+    shape.flags = this.flags & ~(ShapeFlag.Cached | ShapeFlag.Tentative);
+    shape.origin = this.origin;
     shape.inlineCount = this.inlineCount;
     shape.deletedCount = this.deletedCount;
     shape.disturbances = this.disturbances;
@@ -109,35 +113,48 @@ export class Shape extends Layout {
 
   /** The shared shape with one more property, or undefined if this one has too many such. */
   transition(key: Key, attributes: int): Shape | undefined {
-    let transitions = this.transitions ?? new WeakList(1);
-    let free = -1;
-    for (let index = 0; index < transitions.length; index++) {
-      const item = readWeak(transitions, index);
-      if (item === 0 || item === hole) {
-        free = index;
-        continue;
-      }
-      const known = reinterpret<Shape>(item);
-      const table = known.table;
-      if (table.keyAt(this.count) === key && table.attributesAt(this.count) === attributes) {
-        return known;
+    const transitions = this.transitions;
+    if (transitions !== undefined) {
+      const start = firstBucket(transitions, key);
+      for (let probe = 0; probe < min(transitions.length, MOST_PROBES); probe++) {
+        const item = readWeak(transitions, (start + probe) & (transitions.length - 1));
+        if (item === 0 || item === hole) continue;
+        const known = reinterpret<Shape>(item);
+        const table = known.table;
+        if (table.keyAt(this.count) === key && table.attributesAt(this.count) === attributes)
+          return known;
       }
     }
-    if (free < 0) {
+    return this.addTransition(key, attributes);
+  }
+
+  /** @noinline */
+  private addTransition(key: Key, attributes: int): Shape | undefined {
+    let transitions = this.transitions ?? new WeakList(1);
+    while (freeBucket(transitions, key) < 0) {
       if (transitions.length >= MOST_TRANSITIONS) return undefined;
-      const old = transitions;
-      free = old.length;
-      transitions = new WeakList(free * 2);
-      for (let index = 0; index < free; index++)
-        writeWeak(transitions, index, readWeak(old, index));
+      transitions = this.doubleTransitions(transitions);
     }
     const child = this.copy();
     child.table = this.table.extended(this.count, key, attributes);
     child.count++;
     child.parent = this;
-    writeWeak(transitions, free, child);
+    writeWeak(transitions, freeBucket(transitions, key), child);
     this.transitions = transitions;
     return child;
+  }
+
+  /** One that finds no room is forgotten, and so is made anew for later objects. */
+  private doubleTransitions(old: WeakList): WeakList {
+    const transitions = new WeakList(old.length * 2);
+    for (let index = 0; index < old.length; index++) {
+      const item = readWeak(old, index);
+      if (item === 0 || item === hole) continue;
+      const bucket = freeBucket(transitions, reinterpret<Shape>(item).table.keyAt(this.count));
+      if (bucket >= 0) writeWeak(transitions, bucket, item);
+    }
+    this.transitions = transitions;
+    return transitions;
   }
 
   /** Notes that an object of this shared shape has outgrown its slots, for the sake of later ones. */
@@ -151,6 +168,21 @@ export class Shape extends Layout {
     const wanted = min(this.count, MOST_INLINE_SLOTS);
     if (wanted > root.inlineCount && wanted > root.wantedSlots) root.wantedSlots = wanted;
   }
+}
+
+/** A short table is searched whole, with no need for a hash. @inline */
+function firstBucket(transitions: WeakList, key: Key): int {
+  return transitions.length <= MOST_PROBES ? 0 : keyHash(key);
+}
+
+function freeBucket(transitions: WeakList, key: Key): int {
+  const start = firstBucket(transitions, key);
+  for (let probe = 0; probe < min(transitions.length, MOST_PROBES); probe++) {
+    const bucket = (start + probe) & (transitions.length - 1);
+    const item = readWeak(transitions, bucket);
+    if (item === 0 || item === hole) return bucket;
+  }
+  return -1;
 }
 
 /** The empty shape of the same class as `model`, with another prototype and number of slots. */
@@ -170,6 +202,7 @@ export function rootShape(model: Shape, prototype: JSObject | null, inlineCount:
   root.count = 0;
   root.table = NO_PROPERTIES;
   root.flags = 0;
+  root.origin = undefined;
   root.parent = first;
   if (prototype === null) rootsWithoutPrototype = root;
   else prototype.shape.roots = root;

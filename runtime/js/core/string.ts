@@ -325,6 +325,12 @@ function makeStringOfUnit(unit: int): string {
   return asString(narrow);
 }
 
+/** Makes a string of one unit the one that `stringOfUnit` gives. */
+export function preferForUnit(text: string): void {
+  const cell = cellOfString(text);
+  if (cell instanceof Latin1String) unitStrings[cell[0]] = cell;
+}
+
 export function stringOfBytes(bytes: Pointer, length: int): string {
   const text = new Latin1String(length);
   memcpy(itemsOf(text), bytes, length);

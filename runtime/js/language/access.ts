@@ -1,5 +1,12 @@
 /** Reading, writing and defining properties where no cache helps, as under a computed key. */
-import { areIntegers, boxInteger, integerOf, isInteger, isNullish } from "../../heap/values.ts";
+import {
+  areIntegers,
+  boxInteger,
+  integerOf,
+  isCell,
+  isInteger,
+  isNullish,
+} from "../../heap/values.ts";
 import { hole, type int, likely, reinterpret, unsignedLess, type Value } from "../../system.ts";
 import { decodeInteger, holdsPlainIntegers } from "../buffers/element.ts";
 import { JSTypedArray } from "../buffers/typed-array.ts";
@@ -7,7 +14,7 @@ import { isFastArray, JSArray } from "../core/array.ts";
 import { toKey } from "../core/convert.ts";
 import { Attributes, Descriptor, dataDescriptor, Fields } from "../core/descriptor.ts";
 import { describeValue, throwTypeError } from "../core/errors.ts";
-import { describeKey, type Key } from "../core/key.ts";
+import { describeKey, type Key, keyOfString } from "../core/key.ts";
 import { JSObject } from "../core/object.ts";
 import {
   createProperty,
@@ -17,6 +24,8 @@ import {
   trySetProperty,
 } from "../core/properties.ts";
 import { NOT_FOUND } from "../core/property-table.ts";
+import { OBJECT_SHAPE, ObjectPrototype } from "../core/prototypes.ts";
+import { ShapeFlag } from "../core/shape.ts";
 import { isString, stringOfUnit } from "../core/string.ts";
 import { AccessMode } from "./lookups.ts";
 
@@ -35,11 +44,28 @@ export function getElement(receiver: Value, key: Value): Value {
         return boxInteger(decodeInteger(receiver.kind, receiver.bitsAt(index)));
     }
   }
-  return getProperty(receiver, keyFor(receiver, key));
+  return getByKey(receiver, key);
+}
+
+/** @noinline */
+function getByKey(receiver: Value, given: Value): Value {
+  const key = keyFor(receiver, given);
+  if (isPlainObject(receiver)) {
+    const slot = receiver.findSlot(key);
+    if (slot !== NOT_FOUND && (receiver.attributesAt(slot) & Attributes.Accessor) === 0)
+      return receiver.slotAt(slot);
+  }
+  return getProperty(receiver, key);
+}
+
+/** @inline */
+function isPlainObject(value: Value): value is JSObject {
+  return isCell(value) && value.layout.classId === OBJECT_SHAPE.classId;
 }
 
 /** A receiver that is undefined or null is reported before the key runs any code. @inline */
 function keyFor(receiver: Value, key: Value): Key {
+  if (isString(key)) return keyOfString(key);
   return toKey(isNullish(receiver) && key instanceof JSObject ? describeValue(key) : key);
 }
 
@@ -78,7 +104,31 @@ export function setElement(receiver: Value, key: Value, value: Value, mode: Acce
       return;
     }
   }
-  writeByMode(receiver, keyFor(receiver, key), value, mode);
+  setByKey(receiver, key, value, mode);
+}
+
+/** @noinline */
+function setByKey(receiver: Value, given: Value, value: Value, mode: AccessMode): void {
+  const key = keyFor(receiver, given);
+  if (mode > AccessMode.Define || !isPlainObject(receiver) || !putPlainly(receiver, key, value))
+    writeByMode(receiver, key, value, mode);
+}
+
+/** Overwrites a plain property, or adds one that nothing inherited stands in the way of. @inline */
+function putPlainly(object: JSObject, key: Key, value: Value): boolean {
+  const slot = object.findSlot(key);
+  if (slot !== NOT_FOUND) {
+    if (object.attributesAt(slot) !== Attributes.Plain) return false;
+    object.writeProperty(slot, value);
+    return true;
+  }
+  const prototype = object.shape.prototype;
+  const isFree =
+    prototype === null ||
+    (prototype === ObjectPrototype && ObjectPrototype.findSlot(key) === NOT_FOUND);
+  if (!isFree || object.shape.has(ShapeFlag.NotExtensible)) return false;
+  object.appendProperty(key, value, Attributes.Plain);
+  return true;
 }
 
 /** @inline */

@@ -3,6 +3,7 @@
  * saw. Behind them stands one table of lookups by layout and key, for places that see many.
  */
 import { type Cell, ValueList } from "../../heap/cell.ts";
+import { fillValues } from "../../heap/manager.ts";
 import { boxInteger, isCell } from "../../heap/values.ts";
 import {
   likely,
@@ -10,6 +11,7 @@ import {
   setWordAt,
   type uint8,
   type uint16,
+  unlikely,
   type Value,
   wordAt,
 } from "../../system.ts";
@@ -22,6 +24,7 @@ import { methodOf } from "../core/declare.ts";
 import { Attributes } from "../core/descriptor.ts";
 import { throwReferenceError } from "../core/errors.ts";
 import { isCallable, JSFunction } from "../core/function.ts";
+import { nextIdentityHash } from "../core/identity.ts";
 import { describeKey, type Key, keyHash } from "../core/key.ts";
 import { JSObject } from "../core/object.ts";
 import { getProperty } from "../core/properties.ts";
@@ -30,12 +33,14 @@ import { FunctionPrototype, GlobalObject } from "../core/prototypes.ts";
 import { type Shape, ShapeFlag } from "../core/shape.ts";
 import { isString } from "../core/string.ts";
 import { getPrivateMember, writeByMode } from "./access.ts";
-import { AccessMode, type Lookup, lookUp, Outcome } from "./lookups.ts";
+import { AccessMode, Lookup, lookUp, Outcome } from "./lookups.ts";
 
 const ORDINARY_INSTANCE_TEST = methodOf(FunctionPrototype, Symbol.hasInstance);
 const SHARED_LOOKUPS = 2048;
 /** A place that has been refilled this often sees many layouts, and keeps what it has. */
 const MOST_REFILLS = 12;
+/** Then it takes the layout of one miss in so many, which in time is the commonest. */
+const PATIENCE = 1000;
 
 /** The compiler makes these, with `key` and `mode` set and the rest zero. */
 export class PropertyCache extends Assumption {
@@ -48,17 +53,23 @@ export class PropertyCache extends Assumption {
    */
   declare heldLayout: Value;
   declare value: Value;
+  /** What reading gives for any string, or zero. */
+  declare stringMethod: Value;
   declare ownOffset: uint16;
   declare heldOffset: uint16;
   declare mode: uint8;
   declare refills: uint8;
   /** Of the key and mode, for the shared table; zero until it is wanted. */
   declare hash: uint16;
+  /** How many more misses go to the shared table with no refill. */
+  declare patience: uint16;
 
   override forget(): void {
     this.heldLayout = 0;
     this.value = 0;
+    this.stringMethod = 0;
     this.refills = 0;
+    this.patience = 0;
   }
 
   holdFor(lookup: Lookup): void {
@@ -68,50 +79,53 @@ export class PropertyCache extends Assumption {
   }
 }
 
+/** Each item is a `Lookup`. The modes of one key never share a bucket for one layout. */
 let sharedLookups: ValueList | undefined;
 
-/** @inline */
-function findLookup(receiver: Cell, cache: PropertyCache): Lookup {
-  const table = sharedLookups;
-  if (likely(table !== undefined && receiver instanceof JSObject)) {
-    const hash = reinterpret<JSObject>(receiver).shape.hash ^ cache.hash;
-    const known = reinterpret<ValueList>(table)[hash & (SHARED_LOOKUPS - 1)];
-    if (likely(isCurrent(known, receiver, cache) && cache.refills >= MOST_REFILLS)) {
-      return reinterpret<Lookup>(known);
-    }
-  }
-  return refill(receiver, cache);
+/** The entry of the shared table, if it is for this access and the cache wants no refill. @inline */
+function knownLookup(receiver: Cell, cache: PropertyCache): Lookup | undefined {
+  if (unlikely(cache.patience === 0)) return undefined;
+  cache.patience--;
+  const bucket = (receiver.layout.hash ^ cache.hash) & (SHARED_LOOKUPS - 1);
+  const lookup = reinterpret<Lookup>(reinterpret<ValueList>(sharedLookups)[bucket]);
+  return likely(isFor(lookup, receiver, cache)) ? lookup : undefined;
 }
 
 /** @inline */
-function isCurrent(entry: Value, receiver: Cell, cache: PropertyCache): boolean {
-  if (entry === 0) return false;
-  const lookup = reinterpret<Lookup>(entry);
-  const isSame = lookup.receiverLayout === receiver.layout && lookup.key === cache.key;
-  return isSame && lookup.mode === cache.mode && lookup.epoch === epoch;
+function isFor(lookup: Lookup, receiver: Cell, cache: PropertyCache): boolean {
+  return likely(lookup.receiverLayout === receiver.layout) && lookup.key === cache.key;
 }
 
 function sharedLookup(receiver: Cell, cache: PropertyCache): Lookup {
-  const table = sharedLookups ?? new ValueList(SHARED_LOOKUPS);
-  sharedLookups = table;
+  const table = sharedLookups ?? makeSharedLookups(cache);
   if (cache.hash === 0) cache.hash = (keyHash(cache.key) + cache.mode * 97) | 0x8000;
-  const layoutHash =
-    receiver instanceof JSObject ? receiver.shape.identityHash() : receiver.layout.classId;
-  const bucket = (layoutHash ^ cache.hash) & (SHARED_LOOKUPS - 1);
-  if (!isCurrent(table[bucket], receiver, cache)) {
-    const found = lookUp(receiver, cache.key, cache.mode);
-    table[bucket] = found;
-  }
-  return reinterpret<Lookup>(table[bucket]);
+  const layout = receiver.layout;
+  if (layout.hash === 0) layout.hash = nextIdentityHash();
+  const known = reinterpret<Lookup>(table[(layout.hash ^ cache.hash) & (SHARED_LOOKUPS - 1)]);
+  if (isFor(known, receiver, cache) && known.epoch === epoch) return known;
+  const found = lookUp(receiver, cache.key, cache.mode);
+  // Looking may have given the receiver another layout.
+  if (found.receiverLayout === layout)
+    table[(layout.hash ^ cache.hash) & (SHARED_LOOKUPS - 1)] = found;
+  return found;
+}
+
+/** @cold */
+function makeSharedLookups(cache: PropertyCache): ValueList {
+  const table = new ValueList(SHARED_LOOKUPS);
+  // No receiver has the layout of a cache.
+  fillValues(table, 0, SHARED_LOOKUPS, new Lookup(cache.layout, "", AccessMode.Get));
+  sharedLookups = table;
+  return table;
 }
 
 /** @noinline */
 function refill(receiver: Cell, cache: PropertyCache): Lookup {
   const lookup = sharedLookup(receiver, cache);
-  if (cache.refills < MOST_REFILLS) {
-    cache.refills++;
-    remember(cache, lookup, receiver);
-  }
+  if (cache.patience > 0) return lookup;
+  remember(cache, lookup, receiver);
+  if (cache.refills < MOST_REFILLS) cache.refills++;
+  else cache.patience = PATIENCE;
   return lookup;
 }
 
@@ -125,7 +139,9 @@ function remember(cache: PropertyCache, lookup: Lookup, receiver: Cell): void {
     cache.heldOffset = next.offsetOfSlot(next.count - 1);
     cache.holdFor(lookup);
   } else if (cache.key !== "length") {
-    if (lookup.outcome === Outcome.Constant) cache.holdFor(lookup);
+    if (lookup.outcome !== Outcome.Constant) return;
+    cache.holdFor(lookup);
+    if (isString(receiver)) cache.stringMethod = lookup.value;
   } else if (cache.mode === AccessMode.Get && receiver instanceof JSTypedArray) {
     const getter = lookup.outcome === Outcome.Accessor ? lookup.value : undefined;
     if (getter instanceof JSFunction && getter.info.source === undefined) {
@@ -155,25 +171,21 @@ export function getCached(receiver: Value, cache: PropertyCache): Value {
   if (!isCell(receiver)) return getUncached(receiver, cache);
   if (receiver.layout === cache.ownLayout) return wordAt(receiver, cache.ownOffset);
   if (receiver.layout === cache.heldLayout) return cache.value;
-  return getMissed(receiver, cache);
+  return getShared(receiver, cache);
 }
 
-/** For a key that is expected to be a field. @inline */
-export function getFieldInline(receiver: Value, cache: PropertyCache): Value {
-  if (likely(hasLayout(receiver, cache.ownLayout))) {
-    return wordAt(reinterpret<Cell>(receiver), cache.ownOffset);
-  }
-  return getCached(receiver, cache);
-}
-
-/** For a key that is expected to be a method. @inline */
-export function getMethodInline(receiver: Value, cache: PropertyCache): Value {
-  return likely(hasLayout(receiver, cache.heldLayout)) ? cache.value : getCached(receiver, cache);
+/** The usual outcomes need no frame. @inline */
+function getShared(receiver: Cell, cache: PropertyCache): Value {
+  const lookup = knownLookup(receiver, cache);
+  if (lookup === undefined) return getMissed(receiver, cache);
+  if (lookup.outcome === Outcome.Inline) return wordAt(receiver, lookup.place);
+  if (unlikely(lookup.epoch !== epoch)) return getMissed(receiver, cache);
+  return lookup.outcome === Outcome.Constant ? lookup.value : getBy(receiver, cache, lookup);
 }
 
 /** @inline */
 function hasLayout(value: Value, layout: Value): boolean {
-  return isCell(value) && value.layout === layout;
+  return likely(isCell(value)) && reinterpret<Cell>(value).layout === layout;
 }
 
 /** @inline */
@@ -193,17 +205,23 @@ export function getLength(receiver: Value, cache: PropertyCache): Value {
 function getOtherLength(receiver: Value, cache: PropertyCache): Value {
   if (!isCell(receiver)) return getUncached(receiver, cache);
   if (receiver.layout === cache.ownLayout) return wordAt(receiver, cache.ownOffset);
-  return getMissed(receiver, cache);
+  return getShared(receiver, cache);
 }
 
 /** @noinline */
 function getMissed(receiver: Cell, cache: PropertyCache): Value {
-  const lookup = findLookup(receiver, cache);
+  return getBy(receiver, cache, refill(receiver, cache));
+}
+
+/** @noinline */
+function getBy(receiver: Cell, cache: PropertyCache, lookup: Lookup): Value {
   switch (lookup.outcome) {
     case Outcome.Inline:
       return wordAt(receiver, lookup.place);
     case Outcome.Slot:
       return reinterpret<JSObject>(receiver).slotAt(lookup.place);
+    case Outcome.OwnAccessor:
+      return reinterpret<JSObject>(receiver).readProperty(lookup.place, receiver);
     case Outcome.Constant:
       return lookup.value;
     case Outcome.Accessor:
@@ -294,27 +312,10 @@ export function setCached(receiver: Value, value: Value, cache: PropertyCache): 
   } else if (receiver.layout === cache.heldLayout) {
     addHeld(receiver, value, cache);
   } else {
-    setMissed(receiver, value, cache);
-  }
-}
-
-/** @inline */
-export function setFieldInline(receiver: Value, value: Value, cache: PropertyCache): void {
-  if (likely(hasLayout(receiver, cache.ownLayout))) {
-    setWordAt(reinterpret<Cell>(receiver), cache.ownOffset, value);
-  } else {
-    setCached(receiver, value, cache);
-  }
-}
-
-/** For the VM, which keeps only the way that has been taken. @inline */
-export function setOrAddInline(receiver: Value, value: Value, cache: PropertyCache): void {
-  if (hasLayout(receiver, cache.ownLayout)) {
-    setWordAt(reinterpret<Cell>(receiver), cache.ownOffset, value);
-  } else if (likely(hasLayout(receiver, cache.heldLayout))) {
-    addHeld(reinterpret<Cell>(receiver), value, cache);
-  } else {
-    setCached(receiver, value, cache);
+    const lookup = knownLookup(receiver, cache);
+    if (lookup === undefined || lookup.epoch !== epoch) setMissed(receiver, value, cache);
+    else if (lookup.outcome === Outcome.Inline) setWordAt(receiver, lookup.place, value);
+    else setBy(receiver, value, cache, lookup);
   }
 }
 
@@ -326,7 +327,11 @@ function addHeld(receiver: Cell, value: Value, cache: PropertyCache): void {
 
 /** @noinline */
 function setMissed(receiver: Cell, value: Value, cache: PropertyCache): void {
-  const lookup = findLookup(receiver, cache);
+  setBy(receiver, value, cache, refill(receiver, cache));
+}
+
+/** @noinline */
+function setBy(receiver: Cell, value: Value, cache: PropertyCache, lookup: Lookup): void {
   switch (lookup.outcome) {
     case Outcome.Inline:
       setWordAt(receiver, lookup.place, value);

@@ -31,6 +31,8 @@ export enum Outcome {
   Inline,
   /** The same, in slot `place`, which is in its overflow or holds a bare double. */
   Slot,
+  /** The receiver's own accessor, in slot `place`. */
+  OwnAccessor,
   /** Reading gives `value`. */
   Constant,
   /** `value` is the getter or setter. */
@@ -88,7 +90,11 @@ export function lookUp(receiver: Cell, key: Key, mode: AccessMode): Lookup {
 function findRead(lookup: Lookup, object: JSObject): void {
   const slot = object.findSlot(lookup.key);
   if (slot !== NOT_FOUND) {
-    if ((object.attributesAt(slot) & Attributes.Accessor) !== 0) return;
+    if ((object.attributesAt(slot) & Attributes.Accessor) !== 0) {
+      lookup.outcome = Outcome.OwnAccessor;
+      lookup.place = slot;
+      return;
+    }
     const value = object.slotAt(slot);
     // A static method, or a function of a namespace, is as steady as an inherited one.
     const isSteady =
@@ -162,7 +168,7 @@ function allowsAdding(lookup: Lookup, first: JSObject | null): boolean {
 }
 
 /** Has any change to the object's keys, attributes or prototype empty the caches. */
-function watchKeys(holder: JSObject, key: Key): boolean {
+export function watchKeys(holder: JSObject, key: Key): boolean {
   if (!holder.isOrdinary(key) || holder.shape.disturbances >= MOST_DISTURBANCES) return false;
   holder.makeUnique();
   holder.shape.flags |= ShapeFlag.Watched;

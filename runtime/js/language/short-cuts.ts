@@ -1,5 +1,5 @@
 /** The usual cases of some built-in functions, which the compiler inlines where it sees a call. */
-
+import type { Cell } from "../../heap/cell.ts";
 import { integerOf, isCell, isInteger } from "../../heap/values.ts";
 import {
   type double,
@@ -24,7 +24,8 @@ import {
   isString,
   stringOfUnit,
 } from "../core/string.ts";
-import { getElement } from "./access.ts";
+import { getElement, setElement } from "./access.ts";
+import type { AccessMode } from "./lookups.ts";
 
 /** Whether each way of rounding gives an integer, and so neither -0 nor anything too large. @inline */
 export function roundsToInteger(number: double): boolean {
@@ -82,7 +83,8 @@ export function doPop(array: JSArray): Value {
 
 /** @inline */
 export function canReadUnit(receiver: Value, index: Value): boolean {
-  return isString(receiver) && isInteger(index) && unsignedLess(integerOf(index), receiver.length);
+  if (!likely(isString(receiver) && isInteger(index))) return false;
+  return unsignedLess(integerOf(index), reinterpret<string>(receiver).length);
 }
 
 /** @inline */
@@ -102,8 +104,13 @@ export function hasFieldInSlot(receiver: Value, key: Key, slot: int): boolean {
 
 /** As `canReadUnit`, but not of a rope, so that reading needs no call. @inline */
 export function canReadFlatUnit(receiver: Value, index: Value): boolean {
-  if (!canReadUnit(receiver, index)) return false;
-  return !(receiver instanceof IndirectString) || receiver.right === undefined;
+  return likely(canReadUnit(receiver, index)) && isFlatOrSlice(receiver);
+}
+
+/** @inline */
+export function isFlatOrSlice(text: Value): boolean {
+  const cell = reinterpret<Cell>(text);
+  return !(cell instanceof IndirectString) || likely(cell.right === undefined);
 }
 
 /** @inline */
@@ -117,4 +124,18 @@ export function doReadFlatUnit(text: string, index: Value): int {
 export function getUnitInline(receiver: Value, key: Value): Value {
   if (!likely(canReadUnit(receiver, key))) return getElement(receiver, key);
   return stringOfUnit(doReadUnit(reinterpret<string>(receiver), key));
+}
+
+/** An assignment to an array's item, which need not be there yet. @inline */
+export function putItem(array: JSArray, index: int, value: Value, mode: AccessMode): void {
+  const items = array.items;
+  if (likely(unsignedLess(index, items.length))) {
+    const isPresent = items[index] !== hole;
+    if (likely(isPresent || isFastArray(array))) {
+      items[index] = value;
+      if (!isPresent && index >= array.length) array.length = index + 1;
+      return;
+    }
+  }
+  setElement(array, index, value, mode);
 }

@@ -1,14 +1,16 @@
 /**
- * The layouts that a profile foretold. Compiled code tests a layout's `guess` for a number, and then
- * relies on every *claim* of the guess with that number. A layout is given the number only once each
- * claim has been checked against it, and loses it when one may no longer hold, so a wrong profile
- * only ever leaves code on its slow paths.
+ * The layouts that a profile or inference foretold. Compiled code tests a layout's `guess` for a
+ * number, and then relies on every *claim* of the guess with that number. A layout is given the number
+ * only once each claim has been checked against it, and loses it when one may no longer hold, so a
+ * wrong guess only ever leaves code on its slow paths.
  */
 import { Cell, type Layout, type ValueList } from "../../heap/cell.ts";
 import { isCell } from "../../heap/values.ts";
-import { min, reinterpret, type uint8, type uint32, type Value } from "../../system.ts";
+import { isLinked, linkedWith, min, type uint8, type uint32, type Value } from "../../system.ts";
 import { Assumption, epoch } from "../core/assumptions.ts";
 import type { Key } from "../core/key.ts";
+import { List } from "../core/list.ts";
+import { JSObject } from "../core/object.ts";
 import type { Shape } from "../core/shape.ts";
 import { compareStrings } from "../core/string.ts";
 import { getCached, getLength, type PropertyCache, setCached } from "../language/caches.ts";
@@ -18,34 +20,36 @@ import { nameOfLayout, nameOfShape, placeOf, Way, wayOf } from "./descriptions.t
 
 /** The most slow accesses that a layout is left to before it is looked at again. */
 const LONGEST_WAIT = 20000;
+/** How many layouts can bear one number at a time. */
+const MOST_BEARERS = 128;
 
 /** The compiler makes these, and guesses. */
 export class Claim extends Cell {
   declare key: Key;
   /** The constant, the accessor or the new shape. It is filled in, unless the claim names it. */
   declare value: Value;
+  /** Likewise. */
   declare place: uint32;
   declare mode: uint8;
   declare way: uint8;
   declare namesValue: boolean;
+  declare namesPlace: boolean;
 }
 
 export class Guess extends Assumption {
   declare name: string;
   declare claims: ValueList<Claim>;
-  /** Those that bear its number, and then zeros. */
-  declare layouts: ValueList;
+  /** The layouts that bear its number. */
+  declare bearers: List<Layout> | undefined;
   declare number: uint32;
   declare setbacks: uint32;
   /** For a root, how many slots its objects come to need. */
   declare slots: uint8;
 
   override forget(): void {
-    for (let index = 0; index < this.layouts.length; index++) {
-      const layout = this.layouts[index];
-      if (layout !== 0) this.turnAway(reinterpret<Layout>(layout));
-      this.layouts[index] = 0;
-    }
+    const bearers = this.bearers;
+    if (bearers === undefined) return;
+    while (bearers.length > 0) this.turnAway(bearers.pop());
   }
 
   /** The wait grows, so that checking never takes much of a program's time. */
@@ -61,10 +65,10 @@ export class Guess extends Assumption {
       this.turnAway(layout);
       return;
     }
-    if (this.layouts[this.layouts.length - 1] !== 0) this.forget();
-    let free = 0;
-    while (this.layouts[free] !== 0) free++;
-    this.layouts[free] = layout;
+    const bearers = this.bearers ?? new List<Layout>();
+    this.bearers = bearers;
+    if (bearers.length === MOST_BEARERS) this.forget();
+    bearers.push(layout);
     layout.guess = this.number;
   }
 
@@ -74,7 +78,13 @@ export class Guess extends Assumption {
     for (const claim of this.claims) {
       const lookup = lookUp(receiver, claim.key, claim.mode);
       const way = wayOf(lookup, receiver);
-      if (way !== claim.way || placeOf(way, lookup, receiver) !== claim.place) return false;
+      if (way !== claim.way) return false;
+      const place = placeOf(way, lookup, receiver);
+      if (place !== claim.place) {
+        if (claim.namesPlace) return false;
+        this.forget();
+        claim.place = place;
+      }
       if (way < Way.Constant) continue;
       this.hold();
       if (lookup.value === claim.value) continue;
@@ -108,6 +118,10 @@ function guessNamed(name: string): Guess | undefined {
   return low < all.length && all[low].name === name ? all[low] : undefined;
 }
 
+function guessForLayoutOf(receiver: Cell): Guess | undefined {
+  return guessNamed(nameOfLayout(receiver));
+}
+
 /** Gives even the first object of a new root the room that the profile saw its kind come to need. */
 export function foretellSlots(root: Shape): void {
   const guess = guessNamed(nameOfShape(root));
@@ -123,7 +137,8 @@ function noteMiss(receiver: Value): void {
 
 /** @noinline */
 function findGuess(receiver: Cell): void {
-  const guess = guessNamed(nameOfLayout(receiver));
+  let guess = receiver instanceof JSObject ? receiver.shape.origin : undefined;
+  if (isLinked(installGuesses)) guess = linkedWith(installGuesses, guessForLayoutOf)(receiver);
   if (guess !== undefined) guess.consider(receiver);
   else receiver.layout.guess = -LONGEST_WAIT;
 }

@@ -202,7 +202,7 @@ export class Frequencies {
     const { fn } = this;
     if (fn.flags(branch) !== BranchHint.None) {
       const odds = this.context.module.isManaged ? FOR_GUARD : FOR_HINT;
-      return fn.flags(branch) === BranchHint.Likely ? odds : 1 / odds;
+      return (fn.flags(branch) & BranchHint.Likely) !== 0 ? odds : 1 / odds;
     }
     const condition = fn.first(branch);
     const op = fn.op(condition);

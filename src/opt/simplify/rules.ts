@@ -27,6 +27,7 @@ import {
 } from "./conversions.ts";
 import { foldTagMask, simplifyReferenceEquality } from "./references.ts";
 import { become } from "./rule.ts";
+import { foldOverflowTest, liftShift } from "./tagged.ts";
 
 /** Applies one rule to a pure instruction; see rule.ts for the result. */
 export function applyRules(builder: Builder, inst: Value): Value {
@@ -124,11 +125,15 @@ function applyIntegerRules(builder: Builder, inst: Value): Value {
   const { fn } = builder;
   switch (fn.op(inst)) {
     case Op.Add:
-      return simplifyAdd(fn, inst);
+      return simplifyAdd(fn, inst) || liftShift(builder, inst);
     case Op.Sub:
-      return simplifySub(fn, inst);
+      return simplifySub(fn, inst) || liftShift(builder, inst);
     case Op.Mul:
-      return simplifyMul(fn, inst);
+      return simplifyMul(fn, inst) || liftShift(builder, inst);
+    case Op.SAddOverflows:
+    case Op.SSubOverflows:
+    case Op.SMulOverflows:
+      return foldOverflowTest(fn, inst);
     case Op.SDiv:
     case Op.UDiv:
     case Op.SRem:

@@ -46,6 +46,8 @@ function prepare(trial: Trial, seed: number): (...flags: string[]) => Promise<vo
   const { program, expected } = usableProgram(seed);
   writeFileSync(join(trial.folder, "test.ts"), asTypeScript(program));
   writeFileSync(join(trial.folder, "expected"), expected);
+  // Otherwise the repository's own would apply, under which fields are assigned and not defined.
+  writeFileSync(join(trial.folder, "tsconfig.json"), "{}");
   return async (...flags) => {
     await trial.compile([...flags, "test.ts", "-o", "test"], "build");
     // A leak shows in no output, so counts are always checked.

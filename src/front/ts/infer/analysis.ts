@@ -16,7 +16,6 @@ import {
   type ScriptProgram,
 } from "../program.ts";
 import { BuiltIns } from "./built-ins.ts";
-import { hasValidPlan } from "./classes.ts";
 import { Flow, givenValue, resultOf } from "./flow.ts";
 import { isNegation, narrow, narrowByEquality } from "./narrow.ts";
 import { markSingleRuns } from "./once.ts";
@@ -25,6 +24,7 @@ import { isUntouched } from "./properties.ts";
 import { evaluateRuntimeCall, usesBigInt } from "./runtime-calls.ts";
 import { type FieldKey, Form, Group, Task, type Thing, type Variable } from "./things.ts";
 import {
+  ARRAY_SORT,
   BOOLEAN,
   FOREIGN,
   isEmpty,
@@ -35,6 +35,7 @@ import {
   ofKinds,
   ofThing,
   outcomes,
+  UINT32,
   UNKNOWN,
   type ValueType,
   without,
@@ -58,16 +59,10 @@ export function infer(
   experience?: Experience,
 ): Analysis {
   if (isWanted && !program.isOpenWorld) {
-    for (const trustsAssignments of program.part ? [false] : [true, false]) {
-      const analysis = new Analysis(program, image, trustsAssignments, experience);
-      const isSolved = analysis.run();
-      if (analysis.isFutile()) continue;
-      if (!isSolved) break;
-      if ([...analysis.flows.values()].every((flow) => hasValidPlan(analysis, flow)))
-        return analysis;
-    }
+    const analysis = new Analysis(program, image, experience);
+    if (analysis.run()) return analysis;
   }
-  return new Analysis(program, image, false);
+  return new Analysis(program, image);
 }
 
 export class Analysis extends World {
@@ -78,7 +73,7 @@ export class Analysis extends World {
   /** Whether the types are known. Until then, and if they never are, each is `UNKNOWN`. */
   isSolved = false;
   keyReach = KeyReach.Named;
-  hasPlannedAssignment = false;
+
   /** The instruction being evaluated, which names any things that it makes. */
   private site = NO_VALUE;
   private readonly heirs = new Map<string, Thing>();
@@ -86,8 +81,6 @@ export class Analysis extends World {
   constructor(
     private readonly program: ScriptProgram,
     image: Image,
-    /** Whether a constructor's `this.key = ...` may be taken to meet no setter. */
-    readonly trustsAssignments: boolean,
     private readonly experience?: Experience,
   ) {
     super(image);
@@ -112,16 +105,14 @@ export class Analysis extends World {
     this.isSolved = this.solve(
       budget,
       (task) => this.evaluateBlock(task),
-      () => this.settleEscapes(),
+      () => {
+        this.settleEscapes();
+        if (this.isIdle) this.startGuessingByName();
+      },
     );
     if (this.isChaotic)
       this.reachKeys(this.global.isEscaped ? KeyReach.Everything : KeyReach.Unknown);
     return this.isSolved;
-  }
-
-  /** In chaos any prototype may have a setter, so a plan that counts on none cannot hold. */
-  override isFutile(): boolean {
-    return this.isChaotic && this.hasPlannedAssignment;
   }
 
   /** The rest of the program is foreign code that may have done anything. */
@@ -189,7 +180,14 @@ export class Analysis extends World {
   }
 
   arrayHere(purpose = ""): Thing {
-    return this.thingHere(Form.Array, () => ofThing(this.runtimeThing("ArrayPrototype")), purpose);
+    const prototype = (): ValueType => ofThing(this.runtimeThing("ArrayPrototype"));
+    const array = this.thingHere(Form.Array, prototype, purpose);
+    array.sort = ARRAY_SORT;
+    return array;
+  }
+
+  noteCall(callee: Flow): void {
+    if (this.task !== null) callee.callers.add(this.task);
   }
 
   /** An empty object under a built-in prototype, to look things up as a primitive does. */
@@ -202,8 +200,8 @@ export class Analysis extends World {
     return heir;
   }
 
-  predictedMethod(key: FieldKey): ValueType {
-    return this.builtIns.predictedMethod(key);
+  protected override predictedMember(key: FieldKey): ValueType {
+    return key === "length" ? UINT32 : this.builtIns.predictedMethod(key);
   }
 
   /** Whether `instanceof` with this thing on the right only walks the prototype chain. */

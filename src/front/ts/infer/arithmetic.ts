@@ -2,6 +2,7 @@
 import { Dynamic } from "../../../ir/dynamic.ts";
 import {
   COUNTER_BOUND,
+  expecting,
   FRACTION,
   INT32,
   isOnly,
@@ -28,7 +29,7 @@ export function numberPart(type: ValueType): ValueType {
   const doubles = type.kinds & Kind.Double;
   if (mayBeObject(type) || mayBe(type, Kind.String | Kind.Nullish | Kind.Boolean)) {
     const isIntegerOrMissing = isOnly(type, Kind.Number | Kind.Undefined | Kind.Hole);
-    const any = ofKinds(Kind.Integer | Kind.Inexact | doubles);
+    const any = expecting(ofKinds(Kind.Integer | Kind.Inexact | doubles), type.likely);
     return isIntegerOrMissing ? withRange(any, type.low, type.high) : any;
   }
   return restrict(type, Kind.Number);
@@ -46,7 +47,8 @@ export function arithmeticResult(operation: Dynamic, left: ValueType, right: Val
   if (operation === Dynamic.Multiply && (isHashing(left, right) || isHashing(right, left))) {
     return ofKinds(Kind.Large);
   }
-  if ((kinds & Kind.Inexact) !== 0) return LIKELY_INTEGER;
+  if ((kinds & Kind.Inexact) !== 0)
+    return expecting(LIKELY_INTEGER, left.likely & right.likely & Kind.Integer);
   if (operation === Dynamic.Multiply) return productResult(left, right);
   if (operation === Dynamic.Add) return sumResult(left, right.low, right.high);
   return sumResult(left, -right.high, -right.low);

@@ -5,7 +5,7 @@
 import type { ObjectCell, StaticCell } from "../image/cells.ts";
 import { KeyReach } from "../image/image.ts";
 import type { Analysis } from "./analysis.ts";
-import { ARRAY_MODELS } from "./models/arrays.ts";
+import { ARRAY_MODELS, VIEW_MODELS } from "./models/arrays.ts";
 import { COLLECTION_MODELS } from "./models/collections.ts";
 import type { Model } from "./models/model.ts";
 import { PRIMITIVE_MODELS } from "./models/primitives.ts";
@@ -18,12 +18,14 @@ const PREDICTED_METHODS = new Map<FieldKey, string>([
   ["push", "Array.prototype.push"],
   ["pop", "Array.prototype.pop"],
   ["charCodeAt", "String.prototype.charCodeAt"],
+  ...Object.keys(VIEW_MODELS).map((path): [string, string] => [path.split(".")[2], path]),
 ]);
 
 export class BuiltIns {
   private readonly models: Readonly<Record<string, Model>> = {
     ...ARRAY_MODELS,
     ...COLLECTION_MODELS,
+    ...VIEW_MODELS,
     ...PRIMITIVE_MODELS,
     ...REFLECTION_MODELS,
   };
@@ -44,7 +46,8 @@ export class BuiltIns {
 
   predictedMethod(key: FieldKey): ValueType {
     const path = PREDICTED_METHODS.get(key);
-    return path === undefined ? NOTHING : this.typeAtPath(path);
+    const isAbsent = path?.startsWith("DataView") && !this.analysis.image.hasAtom("DataView");
+    return path === undefined || isAbsent ? NOTHING : this.typeAtPath(path);
   }
 
   typeAtPath(path: string): ValueType {

@@ -3,12 +3,15 @@ import { Dynamic } from "../../../ir/dynamic.ts";
 import { ENTRY, NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { BodyParameter, FunctionKind, type ScriptFunction, TrailingList } from "../program.ts";
 import type { Analysis } from "./analysis.ts";
+import { type ClassPlan, instanceOfPlan } from "./classes.ts";
 import { type Flow, isOperation, operationBehind } from "./flow.ts";
-import { getProperty, isKeyOfInherited, isUntouched, keysOf } from "./properties.ts";
+import { offspringOf } from "./offspring.ts";
+import { getProperty, isKeyOfInherited, isUnforeseen, isUntouched, keysOf } from "./properties.ts";
 import { followsTrailingList } from "./runtime-calls.ts";
-import { Form, type Thing, Variable } from "./things.ts";
+import { Form, isReflection, type Thing, Variable } from "./things.ts";
 import {
   FOREIGN,
+  isEmpty,
   Kind,
   mayBe,
   NOTHING,
@@ -45,6 +48,7 @@ function enterBody(
   for (const [index, type] of types.entries())
     analysis.write(flow.variable(fn.parameter(ENTRY, index)), type);
   analysis.reach(flow, ENTRY);
+  analysis.noteCall(flow);
   if (kind < FunctionKind.Generator) return analysis.read(flow.result);
   analysis.expose(flow.result);
   return FOREIGN;
@@ -153,24 +157,23 @@ export function evaluateCall(
   if (lookup === NO_VALUE) return callTargets(analysis, callee, receiver, values);
   // Each method sees only the receivers that it is found on.
   const key = analysis.typeAt(flow, flow.fn.argument(lookup, 1), flow.fn.blockOf(lookup));
-  const receivers = [
-    ...receiver.things
-      .filter(
-        (thing) =>
-          thing !== analysis.inherited ||
-          isKeyOfInherited(analysis, key) ||
-          !isUntouched(analysis, analysis.heirOf("ObjectPrototype"), keysOf(key) ?? []),
-      )
-      .map(ofThing),
-    restrict(receiver, ~Kind.Missing, []),
-  ];
-  return analysis.joinAll(
-    receivers.map((one) =>
-      one.kinds === 0 && one.things.length === 0
-        ? NOTHING
-        : callTargets(analysis, getProperty(analysis, one, key), one, values),
-    ),
-  );
+  const results = receiver.things
+    .filter(
+      (thing) =>
+        thing !== analysis.inherited ||
+        isKeyOfInherited(analysis, key) ||
+        !isUntouched(analysis, analysis.heirOf("ObjectPrototype"), keysOf(key) ?? []),
+    )
+    .map(ofThing)
+    .map((one) => callTargets(analysis, getProperty(analysis, one, key), one, values));
+  const rest = restrict(receiver, ~Kind.Missing, []);
+  if (isEmpty(rest)) return analysis.joinAll(results);
+  // Beside things that predict the method, its name is left out of it.
+  const method =
+    mayBe(rest, Kind.Foreign) && isUnforeseen(rest) && !isUnforeseen(receiver)
+      ? restrict(callee, Kind.Foreign, callee.things.filter(isReflection))
+      : getProperty(analysis, rest, key);
+  return analysis.joinAll([...results, callTargets(analysis, method, rest, values)]);
 }
 
 /** Whether a `Construct` of this function hands it an instance that was planned. */
@@ -208,11 +211,21 @@ export function evaluateConstruct(
     }
     if (target === undefined || !isPlannedConstruction(flow, inst, target)) {
       analysis.escapeThing(thing);
-      // It has escaped, but what it is passed is still a prediction.
-      if (target !== undefined) enterBody(analysis, target, NOTHING, NOTHING, values);
-      return constructForeign();
+      const foreign = constructForeign();
+      if (target === undefined) return foreign;
+      // It has escaped, but what it is passed and what it makes are still predictions.
+      const maker = isPlainNew ? ofThing(thing) : newTarget;
+      const made = offspringOf(analysis, maker);
+      const isDerived = target.script?.kind === FunctionKind.DerivedConstructor;
+      const returned = enterBody(analysis, target, isDerived ? NOTHING : made, maker, values);
+      const replacements = restrict(
+        returned,
+        0,
+        returned.things.filter(({ isEscaped }) => isEscaped),
+      );
+      return analysis.joinAll([foreign, made, replacements]);
     }
-    let self = ofThing(target.plan?.instance as Thing);
+    let self = instanceOfPlan(analysis, target.plan as ClassPlan);
     if (!isPlainNew) {
       self = analysis.read(flow.variable(fn.parameter(ENTRY, BodyParameter.This)));
       const isBase = target.script?.kind === FunctionKind.BaseConstructor;
@@ -234,6 +247,9 @@ export function evaluateConstruct(
       ? analysis.join(others, without(self, Kind.Hole))
       : others;
   });
-  if (mayBe(callee, Kind.Foreign)) results.push(constructForeign());
+  if (mayBe(callee, Kind.Foreign)) {
+    results.push(constructForeign());
+    if (!isPlainNew) results.push(offspringOf(analysis, newTarget));
+  }
   return analysis.joinAll(results);
 }

@@ -10,10 +10,17 @@ import { isReference, type StaticKey } from "../image/cells.ts";
 import { isSameKey } from "../image/image.ts";
 import { BodyParameter, FunctionKind } from "../program.ts";
 import type { Analysis } from "./analysis.ts";
-import { type Flow, forEachInstruction, forEachUse, givenValue, isOperation } from "./flow.ts";
+import {
+  type Flow,
+  forEachInstruction,
+  forEachUse,
+  givenValue,
+  isNormalReturn,
+  isOperation,
+} from "./flow.ts";
 import { fieldNamed, lookUp } from "./properties.ts";
-import { type FieldKey, Form, type Thing } from "./things.ts";
-import { Kind, mayBe, ofThing } from "./value-type.ts";
+import { type FieldKey, Form, type Thing, Variable } from "./things.ts";
+import { FOREIGN, isEmpty, Kind, mayBe, ofKinds, ofThing, type ValueType } from "./value-type.ts";
 
 const MOST_PLANNED_FIELDS = 100;
 
@@ -24,10 +31,13 @@ export interface ClassPlan {
   readonly instance: Thing;
   /** With those of the parent first. */
   readonly keys: readonly StaticKey[];
-  /** Those of them that an assignment adds, which is only so if no prototype has a setter. */
-  readonly assignedKeys: readonly FieldKey[];
-  /** The constructor's stores that are sure to come before anything can look, and their slots. */
-  readonly earlyStores: ReadonlyMap<Value, number>;
+  /** The constructor's stores that are sure to come before anything can look. */
+  readonly earlyStores: ReadonlyMap<Value, EarlyStore>;
+  /**
+   * Not empty once an assignment among those may meet a setter. The plan is then *tentative*: the
+   * runtime confirms it for each `new`, and this is the type of `this` when it cannot.
+   */
+  readonly fallback: Variable;
   /** Those of them whose values are overwritten unseen. */
   readonly overwritten: ReadonlySet<Value>;
   /** Each constructor of the chain gives the instance that it was handed. */
@@ -36,6 +46,12 @@ export interface ClassPlan {
   readonly keepsInstance: boolean;
   /** The `Construct` that is `super(...)`, or `NO_VALUE`. */
   readonly superCall: Value;
+}
+
+export interface EarlyStore {
+  readonly slot: number;
+  /** How many of the slots have been given their values before it. */
+  readonly filled: number;
 }
 
 interface Use {
@@ -62,30 +78,26 @@ export function planClass(
   const self = isDerived ? givenValue(fn, superCall) : fn.parameter(ENTRY, BodyParameter.This);
   const inherited = parent?.keys ?? [];
   const uses = usesOf(analysis, maker, self);
-  const early = parent?.keepsInstance === false ? [] : earlyUses(analysis, maker, uses, inherited);
+  const early = parent?.keepsInstance === false ? [] : earlyUses(maker, uses, inherited);
 
   const keys = [...inherited];
-  const assignedKeys = [...(parent?.assignedKeys ?? [])];
-  const earlyStores = new Map<Value, number>();
+  const earlyStores = new Map<Value, EarlyStore>();
   const overwritten = new Set<Value>();
   const lastStores = new Map<number, Use>();
   for (const use of early) {
     const key = use.key as StaticKey;
+    const filled = keys.length;
     let slot = keys.findIndex((other) => isSameKey(other, key));
-    if (slot < 0) {
-      slot = keys.push(key) - 1;
-      if (isAssignment(maker, use.inst)) assignedKeys.push(fieldKeyOf(key));
-    }
+    if (slot < 0) slot = keys.push(key) - 1;
     const last = lastStores.get(slot);
     lastStores.delete(slot);
     if (!isStore(maker, use.inst)) continue;
-    earlyStores.set(use.inst, slot);
+    earlyStores.set(use.inst, { slot, filled });
     if (!isOnEveryPath(maker, use, uses)) continue;
     if (last !== undefined) overwritten.add(last.inst);
     lastStores.set(slot, use);
   }
 
-  analysis.hasPlannedAssignment ||= assignedKeys.length > 0;
   const instance = analysis.makeThing(Form.Object, ofThing(prototype));
   instance.layout = keys;
   for (const key of keys) instance.definite.add(fieldKeyOf(key));
@@ -98,8 +110,8 @@ export function planClass(
     prototype,
     instance,
     keys,
-    assignedKeys,
     earlyStores,
+    fallback: new Variable(),
     overwritten,
     returnsInstance,
     keepsInstance,
@@ -108,12 +120,32 @@ export function planClass(
   return instance.plan;
 }
 
-/** Whether what the plan assumed of assignments has turned out true. */
-export function hasValidPlan(analysis: Analysis, { plan }: Flow): boolean {
-  return (plan?.assignedKeys ?? []).every((key) => {
-    const found = lookUp(analysis, (plan as ClassPlan).prototype, key);
-    return !mayBe(found, Kind.Foreign) && found.things.every(({ form }) => form !== Form.Accessor);
-  });
+/** What a constructor with this plan is handed by `new`. */
+export function instanceOfPlan(analysis: Analysis, { instance, fallback }: ClassPlan): ValueType {
+  return analysis.join(ofThing(instance), analysis.read(fallback));
+}
+
+export function isTentative({ fallback }: ClassPlan): boolean {
+  return !isEmpty(fallback.type);
+}
+
+/** Makes tentative the plans of the instances for which an early assignment may not add its key. */
+export function checkEarlyStore(
+  analysis: Analysis,
+  maker: Flow,
+  inst: Value,
+  self: ValueType,
+): void {
+  const store = maker.plan?.earlyStores.get(inst);
+  if (store === undefined || store.slot < store.filled || !isAssignment(maker, inst)) return;
+  for (const { plan } of self.things) {
+    if (plan === undefined || isTentative(plan) || store.slot >= plan.keys.length) continue;
+    const found = lookUp(analysis, plan.prototype, fieldKeyOf(plan.keys[store.slot]));
+    if (!mayBe(found, Kind.Foreign) && found.things.every(({ form }) => form !== Form.Accessor))
+      continue;
+    analysis.makeThingWild(plan.instance);
+    analysis.write(plan.fallback, plan.parent === undefined ? FOREIGN : ofKinds(Kind.Hole));
+  }
 }
 
 /** The one `Construct` that is passed `new.target`, if nothing else could call the parent. */
@@ -153,19 +185,13 @@ function usesOf({ image }: Analysis, maker: Flow, self: Value): Use[] {
 }
 
 /** The longest run of first uses that only give the instance fields, or touch those it was given. */
-function earlyUses(
-  analysis: Analysis,
-  maker: Flow,
-  uses: readonly Use[],
-  inherited: readonly StaticKey[],
-): Use[] {
+function earlyUses(maker: Flow, uses: readonly Use[], inherited: readonly StaticKey[]): Use[] {
   const firstStores = new Map<FieldKey, Block>(inherited.map((key) => [fieldKeyOf(key), ENTRY]));
   const count = uses.findIndex((use) => {
     if (use.key === undefined) return true;
     if (firstStores.has(fieldKeyOf(use.key))) return false;
-    const isTrusted = analysis.trustsAssignments || !isAssignment(maker, use.inst);
     const adds = isStore(maker, use.inst) && !isOperation(maker.fn, use.inst, Dynamic.SetPrivate);
-    if (!adds || !isTrusted || firstStores.size === MOST_PLANNED_FIELDS) return true;
+    if (!adds || firstStores.size === MOST_PLANNED_FIELDS) return true;
     firstStores.set(fieldKeyOf(use.key), use.block);
     return !isOnEveryPath(maker, use, uses);
   });
@@ -184,7 +210,7 @@ function normalReturns(maker: Flow): Value[] {
   const { fn } = maker;
   const returns: Value[] = [];
   forEachInstruction(maker, (inst) => {
-    if (fn.op(inst) === Op.Return && !fn.isInteger(fn.argument(inst, 1), 1)) returns.push(inst);
+    if (isNormalReturn(fn, inst)) returns.push(inst);
   });
   return returns;
 }
@@ -209,4 +235,62 @@ function isStore(maker: Flow, inst: Value): boolean {
   return (
     isAssignment(maker, inst) || others.some((operation) => isOperation(maker.fn, inst, operation))
   );
+}
+
+/** The keys that a function is sure to give `this`, each with its first store. */
+export interface GivenField {
+  readonly key: StaticKey;
+  readonly store: Value;
+  /** Its slot if `this` had no properties before, or -1 if other code may add some first. */
+  readonly slot: number;
+}
+
+export function fieldsGivenBy(analysis: Analysis, maker: Flow): GivenField[] {
+  const self = selfOf(maker);
+  const uses = self === NO_VALUE ? [] : usesOf(analysis, maker, self);
+  const isFirst = maker.script?.kind !== FunctionKind.DerivedConstructor;
+  const early = new Set(isFirst ? earlyUses(maker, uses, []) : []);
+  const stores = new Map<FieldKey, Use[]>();
+  for (const use of uses) {
+    if (use.key === undefined || !isStore(maker, use.inst)) continue;
+    const key = fieldKeyOf(use.key);
+    if (!stores.get(key)?.push(use)) stores.set(key, [use]);
+  }
+  return [...stores.values()].slice(0, MOST_PLANNED_FIELDS).flatMap((all, index) => {
+    const [{ key, inst }] = all;
+    if (!cutsOffReturns(maker, all)) return [];
+    return [{ key: key as StaticKey, store: inst, slot: early.has(all[0]) ? index : -1 }];
+  });
+}
+
+function selfOf(maker: Flow): Value {
+  const { fn } = maker;
+  if (maker.script?.kind === FunctionKind.DerivedConstructor) {
+    const superCall = findSuperCall(maker);
+    return superCall === NO_VALUE ? NO_VALUE : givenValue(fn, superCall);
+  }
+  let self = fn.parameter(ENTRY, BodyParameter.This);
+  forEachInstruction(maker, (inst) => {
+    if (isOperation(fn, inst, Dynamic.SloppyThis)) self = inst;
+  });
+  return self;
+}
+
+/** Whether every way to a normal return passes one of the uses. */
+function cutsOffReturns({ fn }: Flow, uses: readonly Use[]): boolean {
+  const stops = new Set(uses.map(({ block }) => block));
+  const reached = new Set([ENTRY]);
+  // The set grows as it is walked.
+  for (const block of reached) {
+    if (stops.has(block)) continue;
+    if (isNormalReturn(fn, fn.terminator(block))) return false;
+    for (let way = 0; way < fn.successorCount(block); way++) reached.add(fn.successor(block, way));
+  }
+  return true;
+}
+
+export function descendsFrom(plan: ClassPlan | undefined, ancestor: ClassPlan): boolean {
+  let link = plan;
+  while (link !== undefined && link !== ancestor) link = link.parent;
+  return link !== undefined;
 }

@@ -36,6 +36,11 @@ export class Flow {
   hasStaticClosure = false;
   /** For the constructor of a class that is made at most once. */
   plan: ClassPlan | undefined;
+  /** Predictions: the `prototype` that an ordinary function is born with, and what `new` makes with no plan. */
+  firstPrototype: Thing | undefined;
+  offspring: Thing | undefined;
+  /** The blocks that are known or predicted to call it. */
+  readonly callers = new Set<Task>();
   /** It is called through its entry, and not only directly. */
   isEntered = false;
   runsOnce = false;
@@ -125,4 +130,11 @@ export function forEachUse(
       }
     }
   }
+}
+
+export function isNormalReturn(fn: Func, inst: Value): boolean {
+  if (fn.op(inst) !== Op.Return) return false;
+  return (
+    fn.argumentCount(inst) === 0 || !fn.isInteger(fn.argument(inst, fn.argumentCount(inst) - 1), 1)
+  );
 }

@@ -6,6 +6,7 @@ import { Form, Group, type Thing } from "./things.ts";
 import { TYPED_ARRAYS } from "./typed-arrays.ts";
 import {
   FOREIGN,
+  isLikely,
   Kind,
   mayBe,
   NOTHING,
@@ -29,28 +30,34 @@ export function pairOf(analysis: Analysis, key: ValueType, value: ValueType): Va
 export function startIteration(analysis: Analysis, iterable: ValueType): ValueType {
   const sources = iterable.things.map((thing) => {
     const source = sourceOf(analysis, thing);
-    if (source === undefined) analysis.escapeThing(thing);
-    return source ?? FOREIGN;
+    if (source !== undefined && iteratesPlainly(analysis, thing)) return source;
+    analysis.escapeThing(thing);
+    analysis.escape(source ?? NOTHING);
+    return analysis.join(source ?? NOTHING, FOREIGN);
   });
-  if (mayBe(iterable, Kind.String)) {
+  if ((mayBe(iterable, Kind.Foreign) ? isLikely : mayBe)(iterable, Kind.String)) {
     const isPlain = isUntouched(analysis, analysis.heirOf("StringPrototype"), [Group.Symbols]);
-    sources.push(isPlain ? iteratorOf(analysis, TEXT, "source") : FOREIGN);
+    sources.push(iteratorOf(analysis, TEXT, "source"), isPlain ? NOTHING : FOREIGN);
   }
   if (mayBe(iterable, ~(Kind.String | Kind.Missing))) sources.push(FOREIGN);
   return analysis.joinAll(sources);
 }
 
-function sourceOf(analysis: Analysis, thing: Thing): ValueType | undefined {
+function iteratesPlainly(analysis: Analysis, thing: Thing): boolean {
   analysis.read(thing.state);
+  if (thing.form === Form.Iterator && thing.isEscaped) return false;
   const root = thing.form === Form.Iterator ? analysis.heirOf("ObjectPrototype") : thing;
-  if (!isUntouched(analysis, root, [Group.Symbols, "return"])) return undefined;
+  return isUntouched(analysis, root, [Group.Symbols, "return"]);
+}
+
+/** What the source is if it does. */
+function sourceOf(analysis: Analysis, thing: Thing): ValueType | undefined {
   const field = (key: Group): ValueType => analysis.readField(thing, key);
   switch (thing.form) {
     case Form.Array:
     case Form.TypedArray:
-      return ofThing(thing);
     case Form.Iterator:
-      return thing.isEscaped ? undefined : ofThing(thing);
+      return ofThing(thing);
     case Form.Set:
       return iteratorOf(analysis, field(Group.Keys), "source");
     case Form.Map:

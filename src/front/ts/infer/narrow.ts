@@ -4,6 +4,7 @@ import { type Block, type Edge, NO_VALUE, type Value } from "../../../ir/ids.ts"
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Analysis } from "./analysis.ts";
+import { descendsFrom } from "./classes.ts";
 import { type Flow, isOperation, operationBehind } from "./flow.ts";
 import { lookUp } from "./properties.ts";
 import { Form, type Thing } from "./things.ts";
@@ -239,10 +240,14 @@ function narrowByClass(
   holds: boolean,
 ): ValueType {
   if (isEmpty(maker)) return maker;
-  const things = type.things.filter(
-    (thing) => isInstanceOfClass(analysis, thing, maker) !== !holds,
-  );
   const only = onlyThing(maker, Kind.Hole | Kind.Undefined);
+  const plan = mayBe(type, Kind.Foreign) ? only?.flow?.plan : undefined;
+  const things = type.things.filter((thing) =>
+    // Beside `Foreign`, a wild thing is only a prediction, and may be dropped on a guess.
+    plan !== undefined && thing.isWild && thing.layout !== undefined
+      ? descendsFrom(thing.plan, plan) === holds
+      : isInstanceOfClass(analysis, thing, maker) !== !holds,
+  );
   const isOrdinary = only !== undefined && analysis.hasOrdinaryInstanceTest(only);
   return restrict(type, holds && isOrdinary ? Kind.Foreign : ~0, things);
 }

@@ -6,7 +6,7 @@ import { FunctionKind, type ScriptFunction } from "../program.ts";
 import type { Analysis } from "./analysis.ts";
 import { arithmeticResult, negationResult, numberPart } from "./arithmetic.ts";
 import { evaluateCall, evaluateConstruct } from "./calls.ts";
-import { planClass } from "./classes.ts";
+import { checkEarlyStore, planClass } from "./classes.ts";
 import { type Flow, forEachUse, isOperation, operationBehind } from "./flow.ts";
 import { startIteration, stepIteration } from "./iteration.ts";
 import { isInstanceOfClass, narrowByEquality, narrowByTest, TYPEOF_KINDS } from "./narrow.ts";
@@ -24,8 +24,10 @@ import {
 import { type FieldKey, Form, Group, type Thing } from "./things.ts";
 import {
   BOOLEAN,
+  expecting,
   FOREIGN,
   isEmpty,
+  isLikely,
   isOnly,
   Kind,
   mayBe,
@@ -95,8 +97,10 @@ export function evaluateOperation(
     case Dynamic.CheckInitialized:
       return without(first, Kind.Hole);
     case Dynamic.SloppyThis: {
-      const wrapped = mayBe(first, ~Kind.Nullish) ? FOREIGN : NOTHING;
-      const global = mayBe(first, Kind.Nullish) ? ofThing(analysis.global) : NOTHING;
+      const wrapped = mayBe(first, ~Kind.Nullish) ? expecting(FOREIGN, first.likely) : NOTHING;
+      // Once the global object has escaped, it is one of the foreign ones.
+      const isCovered = wrapped !== NOTHING && analysis.global.isEscaped;
+      const global = mayBe(first, Kind.Nullish) && !isCovered ? ofThing(analysis.global) : NOTHING;
       return analysis.joinAll([restrict(first, 0), wrapped, global]);
     }
     case Dynamic.Call:
@@ -143,15 +147,21 @@ function evaluateOperator(
   if (operation === Dynamic.Concatenate) return TEXT;
   // Converting an object calls its methods.
   for (const type of operands) analysis.convert(type);
+  const likely = operands.reduce((all, type) => all | type.likely, 0);
   const bigInt = operands.every((type) => mayBeBigInt(analysis, type))
-    ? ofKinds(Kind.BigInt)
+    ? expecting(ofKinds(Kind.BigInt), likely & Kind.BigInt)
     : NOTHING;
   const number = numberPart(left);
   switch (operation) {
     case Dynamic.ToString:
       return isOnly(left, Kind.String) ? left : TEXT;
     case Dynamic.ToKey:
-      return mayBeObject(left) ? ofKinds(Kind.Text | Kind.Symbol | Kind.Integer) : left;
+      return mayBeObject(left)
+        ? expecting(
+            ofKinds(Kind.Text | Kind.Symbol | Kind.Integer),
+            left.likely | (isLikely(left, Kind.Atom) ? Kind.Text : 0),
+          )
+        : left;
     case Dynamic.ToNumber:
       return number;
     case Dynamic.ToNumeric:
@@ -170,7 +180,7 @@ function evaluateOperator(
       return analysis.joinAll([
         arithmeticResult(operation, one, other),
         bigInt,
-        joins ? TEXT : NOTHING,
+        joins ? expecting(TEXT, (likely & Kind.String) === 0 ? 0 : Kind.Text) : NOTHING,
       ]);
     }
     default:
@@ -274,13 +284,16 @@ function evaluateAccess(
     case Dynamic.DefineMethod:
       return define(analysis, flow, inst, object, key, value, true);
   }
+  checkEarlyStore(analysis, flow, inst, object);
   // What a planned instance is given and then loses unseen is never in its field.
   const isUnseen = flow.plan?.overwritten.has(inst) ?? false;
   const targets = isUnseen
     ? restrict(
         object,
         ~0,
-        object.things.filter(({ plan }) => plan === undefined),
+        object.things.filter(
+          ({ plan }) => plan === undefined || !isEmpty(analysis.read(plan.fallback)),
+        ),
       )
     : object;
   if (operation === Dynamic.SetPrivate || operation === Dynamic.DefinePrivate) {

@@ -2,10 +2,12 @@
 import { KeyReach } from "../image/image.ts";
 import type { Analysis } from "./analysis.ts";
 import { callValue } from "./calls.ts";
-import { type FieldKey, Form, Group, isPrivate, type Thing } from "./things.ts";
-import { TYPED_ARRAYS } from "./typed-arrays.ts";
+import { firstPrototypeOf } from "./offspring.ts";
+import { type FieldKey, Form, Group, isPrivate, isReflection, type Thing } from "./things.ts";
+import { TYPED_ARRAYS, varietiesAmong } from "./typed-arrays.ts";
 import {
   isEmpty,
+  isLikely,
   isOnly,
   Kind,
   mayBe,
@@ -78,7 +80,7 @@ export function lookUp(analysis: Analysis, thing: Thing, key: FieldKey): ValueTy
         ? REFLECTIVE_KEYS.has(key) || FUNCTION_METHODS.has(key)
         : key === Group.Symbols;
     return analysis.join(
-      analysis.readForeign(key),
+      analysis.readForeign(key, false),
       reflects ? ofThing(analysis.reflection) : NOTHING,
     );
   }
@@ -92,12 +94,15 @@ export function lookUp(analysis: Analysis, thing: Thing, key: FieldKey): ValueTy
     }
     found = analysis.join(analysis.join(found, fixed), analysis.readField(link, key));
     isOpen ||= link.isWild || link.form === Form.Reflection;
-    return link.isWild || (!link.definite.has(key) && (isEmpty(fixed) || typeof key !== "string"));
+    // What lies behind a wild link is foreign anyway, so the rest of the walk only predicts.
+    if (link.isWild && link !== thing && !isEmpty(analysis.fieldOf(link, key).type)) return false;
+    return !link.definite.has(key) && (isEmpty(fixed) || typeof key !== "string");
   });
   if (isOpen || (endKinds & Kind.Foreign) !== 0) {
     // A getter that inference cannot see may be handed the receiver.
     analysis.escapeThing(thing);
-    found = analysis.join(found, readForeign(analysis, key));
+    const isBlind = typeof key === "string" && found.likely === 0 && found.things.length === 0;
+    found = analysis.join(found, readForeign(analysis, key, isBlind));
   }
   return (endKinds & Kind.Null) !== 0 ? analysis.join(found, UNDEFINED) : found;
 }
@@ -108,7 +113,7 @@ function fixedProperty(analysis: Analysis, receiver: Thing, link: Thing, key: Fi
     if (key === "name" || key === "length") return ofKinds(Kind.Text | Kind.Integer | Kind.Symbol);
     if (key !== "prototype" || link.definite.has(key)) return NOTHING;
     analysis.escapeThing(link);
-    return UNKNOWN;
+    return analysis.join(UNKNOWN, firstPrototypeOf(analysis, link));
   }
   if (link.cell === undefined) return NOTHING;
   if (key === Group.Symbols) {
@@ -145,8 +150,8 @@ export function isUntouched(analysis: Analysis, thing: Thing, keys: readonly Fie
   return isClean && (endKinds & Kind.Foreign) === 0;
 }
 
-function readForeign(analysis: Analysis, key: FieldKey): ValueType {
-  const found = analysis.join(analysis.readForeign(key), analysis.predictedMethod(key));
+function readForeign(analysis: Analysis, key: FieldKey, isBlind: boolean): ValueType {
+  const found = analysis.readForeign(key, isBlind);
   const reflects = typeof key === "string" && REFLECTIVE_KEYS.has(key);
   return reflects ? analysis.join(found, ofThing(analysis.reflection)) : found;
 }
@@ -204,6 +209,11 @@ const PRIMITIVE_PROTOTYPES = [
   [Kind.Boolean, "BooleanPrototype"],
 ] as const;
 
+/** Whether nothing says what object or string it is, so that only a key's name can predict. */
+export function isUnforeseen(object: ValueType): boolean {
+  return !isLikely(object, Kind.String) && object.things.every(isReflection);
+}
+
 export function getField(
   analysis: Analysis,
   object: ValueType,
@@ -219,12 +229,15 @@ export function getField(
     found.push(resolve(analysis, type, self));
   }
   if (mayBe(object, Kind.Foreign | Kind.Symbol | Kind.BigInt)) {
-    found.push(withoutAccessors(readForeign(analysis, key)));
+    found.push(withoutAccessors(readForeign(analysis, key, isUnforeseen(object))));
+    if (key === Group.Elements)
+      found.push(...varietiesAmong(object.likely).map((variety) => TYPED_ARRAYS[variety].item));
   }
   if (receiver !== object && found.some((type) => mayBe(type, Kind.Foreign)))
     analysis.escape(receiver);
   for (const [kinds, prototypeName] of PRIMITIVE_PROTOTYPES) {
-    if (!mayBe(object, kinds)) continue;
+    // What an unknown object gives covers whatever a primitive could.
+    if (!(mayBe(object, Kind.Foreign) ? isLikely : mayBe)(object, kinds)) continue;
     if (kinds === Kind.String && key === "length") {
       found.push(STRING_LENGTH);
       continue;
@@ -295,7 +308,7 @@ export function getProperty(
   analysis.readEveryKey();
   analysis.reachKeys(KeyReach.Unknown);
   // The elements that it is known to hold are a prediction.
-  const items = withoutAccessors(getField(analysis, restrict(object, 0), Group.Elements));
+  const items = withoutAccessors(getField(analysis, object, Group.Elements));
   const isPlain =
     !mayBe(object, ~Kind.Missing) && object.things.every((thing) => isPlainObject(analysis, thing));
   return analysis.joinAll([
@@ -307,7 +320,7 @@ export function getProperty(
 
 export function getPrivate(analysis: Analysis, object: ValueType, key: FieldKey): ValueType {
   const found = object.things.map((thing) => analysis.readField(thing, key));
-  if (mayBe(object, Kind.Foreign)) found.push(analysis.readForeign(key));
+  if (mayBe(object, Kind.Foreign)) found.push(analysis.readForeign(key, isUnforeseen(object)));
   return analysis.joinAll(found);
 }
 
@@ -324,7 +337,7 @@ export function writeProperty(
   }
   if (mayBe(object, ~Kind.Missing)) {
     // A primitive takes no property, but a setter may be waiting on its prototype.
-    if (mayBe(object, Kind.Foreign)) analysis.writeForeign(key, value);
+    if (mayBe(object, Kind.Foreign)) analysis.writeForeign(key, value, isUnforeseen(object));
     else analysis.escape(value);
   }
   for (const thing of object.things) {
@@ -362,4 +375,11 @@ export function writeAnyProperty(analysis: Analysis, object: ValueType, value: V
   analysis.escape(value);
   analysis.makeWild(object, value);
   analysis.reachKeys(KeyReach.Unknown);
+  // The key may well be an index, and what a read under an unknown one gives is predicted so too.
+  if (mayBe(object, Kind.Foreign))
+    analysis.writeForeign(Group.Elements, value, isUnforeseen(object));
+  for (const thing of object.things) {
+    if (thing.form === Form.Array || thing.form === Form.Object)
+      analysis.writeField(thing, Group.Elements, without(value, Kind.Hole));
+  }
 }

@@ -12,8 +12,6 @@ export abstract class Solver {
   private readonly lose = (thing: Thing): void => this.escapeThing(thing);
 
   abstract escapeThing(thing: Thing): void;
-  /** Whether the solution is already known to be of no use. */
-  abstract isFutile(): boolean;
 
   escape(type: ValueType): void {
     for (const thing of type.things) this.escapeThing(thing);
@@ -62,6 +60,10 @@ export abstract class Solver {
     this.queue.push(task);
   }
 
+  protected get isIdle(): boolean {
+    return this.queue.length === 0;
+  }
+
   /** `settle` does any work that was put off. Returns false if the budget of tasks ran out. */
   protected solve(budget: number, run: (task: Task) => void, settle: () => void): boolean {
     let remaining = budget;
@@ -69,7 +71,7 @@ export abstract class Solver {
       const round = this.queue;
       this.queue = [];
       remaining -= round.length;
-      if (remaining < 0 || this.isFutile()) return false;
+      if (remaining < 0) return false;
       for (const task of round) {
         task.isQueued = false;
         this.task = task;

@@ -103,6 +103,8 @@ export class Thing {
   cell: ObjectCell | undefined;
   /** For a typed array, its constructor's name. */
   variety = "";
+  /** For an array or a typed array, its bit of `ValueType.likely`. */
+  sort = 0;
   /** For the instances of a class. */
   plan: ClassPlan | undefined;
   /** For an array, how many of the items it starts with are followed one by one. */
@@ -112,4 +114,13 @@ export class Thing {
     readonly id: number,
     readonly form: Form,
   ) {}
+}
+
+/** The things that a value is known or predicted to be, less what it would take reflection to get. */
+export function expectedThings({ things }: ValueType): readonly Thing[] {
+  return things.some(isReflection) ? things.filter((thing) => !isReflection(thing)) : things;
+}
+
+export function isReflection({ form }: Thing): boolean {
+  return form === Form.Reflection;
 }

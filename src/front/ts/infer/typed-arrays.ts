@@ -1,6 +1,6 @@
 /** The typed arrays whose items are numbers. */
 import { Storage } from "../image/storage.ts";
-import { FRACTION, INT32, ofRange, UINT32, type ValueType } from "./value-type.ts";
+import { ARRAY_SORT, FRACTION, INT32, ofRange, UINT32, type ValueType } from "./value-type.ts";
 
 export interface TypedArrayVariety {
   /** Its member of the runtime's `ElementKind`. */
@@ -20,3 +20,18 @@ export const TYPED_ARRAYS: Readonly<Record<string, TypedArrayVariety>> = {
   Float32Array: { kind: "Float32", storage: Storage.Float32, item: FRACTION },
   Float64Array: { kind: "Float64", storage: Storage.Float64, item: FRACTION },
 };
+
+const VARIETIES = Object.keys(TYPED_ARRAYS);
+
+export function sortOfVariety(variety: string): number {
+  return ARRAY_SORT << (1 + VARIETIES.indexOf(variety));
+}
+
+export function varietiesAmong(sorts: number): string[] {
+  return sorts <= ARRAY_SORT ? [] : VARIETIES.filter((name) => (sorts & sortOfVariety(name)) !== 0);
+}
+
+/** The varieties that a DataView has a getter and a setter for. */
+export const VIEWED_ARRAYS = Object.values(TYPED_ARRAYS).filter(
+  ({ kind }) => kind !== "Uint8Clamped",
+);

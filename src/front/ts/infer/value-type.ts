@@ -46,7 +46,16 @@ export interface ValueType {
   readonly name: string | number | undefined;
   /** It met too many things to follow, and any more escape. */
   readonly isCrowded: boolean;
+  /**
+   * A prediction: the kinds that the program is seen to give it, without those that only code which
+   * inference cannot follow might. Above them are the `sort`s of any things that crowding dropped.
+   */
+  readonly likely: number;
 }
+
+/** The lowest of the bits that stand for an array, and for each variety of typed array. */
+export const ARRAY_SORT = Kind.Foreign << 1;
+const SORTS = -ARRAY_SORT;
 
 const LEAST_INTEGER = -(2 ** 53);
 const GREATEST_INTEGER = 2 ** 53 - 1;
@@ -68,10 +77,35 @@ function make(
   things = NO_THINGS,
   name: string | number | undefined = undefined,
   isCrowded = false,
+  likely = kinds,
 ): ValueType {
   if ((kinds & Kind.Integer) !== 0 && low <= high)
-    return { kinds, low, high, things, name, isCrowded };
-  return { kinds: kinds & ~Kind.Integer, low: Infinity, high: -Infinity, things, name, isCrowded };
+    return { kinds, low, high, things, name, isCrowded, likely };
+  return {
+    kinds: kinds & ~Kind.Integer,
+    low: Infinity,
+    high: -Infinity,
+    things,
+    name,
+    isCrowded,
+    likely: likely & ~Kind.Integer,
+  };
+}
+
+/** The same values, with another prediction. */
+export function expecting(type: ValueType, likely: number): ValueType {
+  const { kinds, low, high, things, name, isCrowded } = type;
+  const kept = likely & (kinds | SORTS);
+  return kept === type.likely ? type : make(kinds, low, high, things, name, isCrowded, kept);
+}
+
+export function isLikely(type: ValueType, kinds: number): boolean {
+  return (type.likely & kinds) !== 0;
+}
+
+/** The sorts of arrays that it is known or predicted to be. */
+export function sortsOf(type: ValueType): number {
+  return type.things.reduce((sorts, { sort }) => sorts | sort, type.likely & SORTS);
 }
 
 export function ofKinds(kinds: number): ValueType {
@@ -110,7 +144,7 @@ export const FRACTION = ofKinds(Kind.Fraction);
 export const LIKELY_INTEGER = ofKinds(Kind.Integer | Kind.Inexact);
 export const INT32 = ofRange(-(2 ** 31), 2 ** 31 - 1);
 export const UINT32 = ofRange(0, 2 ** 32 - 1);
-export const UNKNOWN = ofKinds(((Kind.Foreign << 1) - 1) & ~Kind.Double);
+export const UNKNOWN = expecting(ofKinds(((Kind.Foreign << 1) - 1) & ~Kind.Double), 0);
 
 export function mayBe(type: ValueType, kinds: number): boolean {
   return (type.kinds & kinds) !== 0;
@@ -147,6 +181,7 @@ export function restrict(type: ValueType, kinds: number, things = type.things): 
     things,
     name,
     type.isCrowded && (kept & Kind.Foreign) !== 0,
+    type.likely & ((kept & Kind.Foreign) === 0 ? kept : kept | SORTS),
   );
 }
 
@@ -156,7 +191,7 @@ export function without(type: ValueType, kinds: number): ValueType {
 
 export function withRange(type: ValueType, low: number, high: number): ValueType {
   if (!mayBe(type, Kind.Integer) || (low === type.low && high === type.high)) return type;
-  return make(type.kinds, low, high, type.things, type.name, type.isCrowded);
+  return make(type.kinds, low, high, type.things, type.name, type.isCrowded, type.likely);
 }
 
 /** Gives `one` itself if `other` adds nothing. Things that it stops following go to `lose`. */
@@ -165,8 +200,12 @@ export function union(one: ValueType, other: ValueType, lose: (thing: Thing) => 
   if (one === NOTHING) return other;
   let things = mergeThings(one.things, other.things);
   const isCrowded = one.isCrowded || other.isCrowded || things.length > MOST_THINGS;
+  let likely = one.likely | other.likely;
   if (isCrowded) {
-    for (const thing of things) lose(thing);
+    for (const thing of things) {
+      lose(thing);
+      likely |= Kind.Foreign | thing.sort;
+    }
     things = NO_THINGS;
   }
   const kinds = one.kinds | other.kinds | (isCrowded ? Kind.Foreign : 0);
@@ -180,8 +219,9 @@ export function union(one: ValueType, other: ValueType, lose: (thing: Thing) => 
     high === one.high &&
     name === one.name &&
     isCrowded === one.isCrowded &&
+    likely === one.likely &&
     things.length === one.things.length;
-  return isSame ? one : make(kinds, low, high, things, name, isCrowded);
+  return isSame ? one : make(kinds, low, high, things, name, isCrowded, likely);
 }
 
 function mergeThings(one: readonly Thing[], other: readonly Thing[]): readonly Thing[] {

@@ -22,6 +22,7 @@ import {
   ofName,
   ofRange,
   ofThing,
+  restrict,
   UNDEFINED,
   UNKNOWN,
   type ValueType,
@@ -59,7 +60,11 @@ export abstract class World extends Solver {
   /** Fields of escaped things that nothing foreign has named yet. */
   private readonly unnamed = new Map<FieldKey, Variable[]>();
   private readonly foreignWrites = new Map<FieldKey, Variable>();
+  /** By key: all that escaped things hold, and what is assigned to objects that nothing is known of. */
   private readonly predictions = new Map<FieldKey, Variable>();
+  private readonly blindWrites = new Map<FieldKey, Variable>();
+  /** Empty until all that follows from the flow of values is known, so that keys only fill the gaps. */
+  private readonly guessesByName = new Variable();
   private readonly visitedCells = new Set<number>();
   private readonly unreachedByReflection = new Set<number>();
 
@@ -75,9 +80,12 @@ export abstract class World extends Solver {
     }
     this.global = this.runtimeThing("GlobalObject");
     this.foreignReads.add(Group.Elements).add(Group.Symbols);
-    for (const key of [...WRITTEN_BY_RUNTIME, Group.Elements]) this.writeForeign(key, UNKNOWN);
+    for (const key of [...WRITTEN_BY_RUNTIME, Group.Elements])
+      this.writeForeign(key, UNKNOWN, false);
   }
 
+  /** What a built-in object is likely to have under a key. */
+  protected abstract predictedMember(key: FieldKey): ValueType;
   /** Lets foreign code call a function. */
   protected abstract release(flow: Flow): void;
   /** Whether foreign code could do more with this built-in function than with any other. */
@@ -179,7 +187,9 @@ export abstract class World extends Solver {
     const own = this.read(this.fieldOf(thing, key));
     this.read(thing.state);
     if (!thing.isEscaped || thing.form === Form.Accessor) return own;
-    if (isInternal(key) || (thing.isWild && !isPrivate(key))) return this.join(own, UNKNOWN);
+    if (isInternal(key)) return this.join(own, UNKNOWN);
+    if (thing.isWild && !isPrivate(key))
+      return this.join(this.join(own, UNKNOWN), this.read(variableIn(this.blindWrites, key)));
     return this.join(own, this.read(variableIn(this.foreignWrites, key)));
   }
 
@@ -187,17 +197,39 @@ export abstract class World extends Solver {
     this.write(this.fieldOf(thing, key), type);
   }
 
-  /** What reading a key of an unknown object gives. */
-  readForeign(key: FieldKey): ValueType {
+  /** What reading a key of an unknown object gives. It is blind if nothing else predicts that. */
+  readForeign(key: FieldKey, isBlind: boolean): ValueType {
     this.nameForeign(key);
-    return this.join(UNKNOWN, this.read(variableIn(this.predictions, key)));
+    if (!isBlind || !this.isGuessingByName()) return UNKNOWN;
+    const predicted = this.read(variableIn(this.predictions, key));
+    // All arrays share this key, so it only says whether to reckon with doubles.
+    if (key === Group.Elements) return this.join(UNKNOWN, restrict(predicted, Kind.Double, []));
+    return this.joinAll([UNKNOWN, predicted, this.predictedMember(key)]);
   }
 
-  writeForeign(key: FieldKey, type: ValueType): void {
+  writeForeign(key: FieldKey, type: ValueType, isBlind: boolean): void {
     this.nameForeign(key);
     this.escape(type);
     this.write(variableIn(this.foreignWrites, key), type);
+    if (!isBlind || !this.isGuessingByName()) return;
     this.write(variableIn(this.predictions, key), type);
+    if (typeof key === "string") this.write(variableIn(this.blindWrites, key), type);
+  }
+
+  protected startGuessingByName(): void {
+    this.write(this.guessesByName, FOREIGN);
+    this.guessesByName.isFinal = true;
+  }
+
+  private isGuessingByName(): boolean {
+    return this.read(this.guessesByName) !== NOTHING;
+  }
+
+  /** A thing that only ever comes beside `Foreign`, to carry predictions for some foreign objects. */
+  makePredictedThing(): Thing {
+    const thing = this.makeThing(Form.Object, NOTHING);
+    this.makeThingWild(thing);
+    return thing;
   }
 
   /** An unknown object is read under an unknown key. */

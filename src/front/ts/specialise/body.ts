@@ -1,5 +1,4 @@
 /** Copies one function's reachable code into a new body, with each dynamic operation expanded. */
-
 import { Copier } from "../../../ir/copy.ts";
 import { Dynamic, dynamicInfo } from "../../../ir/dynamic.ts";
 import { Func } from "../../../ir/function.ts";
@@ -24,6 +23,8 @@ import { isEmpty, Kind, mayBe, NOTHING, UNKNOWN, type ValueType } from "../infer
 import { BodyParameter } from "../program.ts";
 import type { Convention } from "./conventions.ts";
 import { Emitter, type Operand } from "./emitter.ts";
+import type { Heat } from "./foreseen/heat.ts";
+import { foreseenAt } from "./foreseen/sightings.ts";
 import { IntegerMatches } from "./matches.ts";
 import { emitOperation } from "./operations.ts";
 import { emitApplication } from "./seen/calls.ts";
@@ -70,6 +71,8 @@ export class BodyWriter {
     statics: Statics,
     private readonly flow: Flow,
     private readonly spending: Spending,
+    /** Undefined with a profile, and where no code is spent on guesses. */
+    private readonly heat?: Heat,
   ) {
     const source = flow.fn;
     this.source = source;
@@ -88,7 +91,7 @@ export class BodyWriter {
     this.blocks = new Int32Array(source.blockCount).fill(NO_BLOCK);
     this.start = fn.addBlock();
     this.measured = spending === Spending.None ? undefined : statics.profile?.measurementsOf(flow);
-    if (this.measured !== undefined) fn.heat = new Map();
+    if (this.measured !== undefined || heat?.bettors.has(flow)) fn.heat = new Map();
   }
 
   write(): Func {
@@ -177,7 +180,9 @@ export class BodyWriter {
     const terminator = source.terminator(block);
     const runs = this.measured?.runsOf(block) ?? 0;
     emitter.heat = this.measured?.heatOf(runs);
-    emitter.isBetting = runs > 0 && isHot(this.measured);
+    emitter.isBetting = this.heat?.bettors.has(this.flow)
+      ? this.heat.runsOf(this.flow, block) > 1
+      : runs > 0 && isHot(this.measured);
     let successEdge = NO_EDGE;
     for (let inst = source.firstInstruction(block); inst !== terminator; inst = source.next(inst)) {
       const op = source.op(inst);
@@ -269,6 +274,7 @@ export class BodyWriter {
       operandOf: (value: Value): Operand => this.operand(value, block),
     };
     emitter.testFlags = this.testFlags.get(given) ?? BranchHint.None;
+    if (emitter.isForeseeing) site.seen = foreseenAt(site);
     const value = this.writeSite(site, this.callees.has(given));
     emitter.makeHandler = undefined;
     emitter.handler = NO_BLOCK;
@@ -298,7 +304,8 @@ export class BodyWriter {
     if (emitter.isBetting || flow.isInLoop(flow.fn.blockOf(inst))) return true;
     const global = emitter.image.module.globals[flow.fn.global];
     if (emitter.heat === 0 || global.has(Attribute.SetsUp)) return false;
-    if (spending >= Spending.Free) return true;
+    const isRare = this.heat !== undefined && this.heat.runsOf(flow, flow.fn.blockOf(inst)) <= 2;
+    if (spending >= Spending.Free && !isRare) return true;
     return operation <= Dynamic.In || !mayBe(operands[0]?.type ?? NOTHING, Kind.Foreign);
   }
 

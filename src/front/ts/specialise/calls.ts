@@ -1,12 +1,13 @@
 /** Machine-level code for calls and for `new`: direct where the callee is known or predicted. */
 import { Dynamic } from "../../../ir/dynamic.ts";
 import { type Block, ENTRY, NO_VALUE, type Value } from "../../../ir/ids.ts";
-import { BET } from "../../../ir/odds.ts";
+import { BET, General, measuredFlags } from "../../../ir/odds.ts";
 import { Op, TailCall } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { FIRST_ARGUMENT, isClass, isPlannedConstruction } from "../infer/calls.ts";
+import { type ClassPlan, isTentative } from "../infer/classes.ts";
 import type { Flow } from "../infer/flow.ts";
-import { Form, type Thing } from "../infer/things.ts";
+import { Form, isReflection, type Thing } from "../infer/things.ts";
 import {
   FOREIGN,
   Kind,
@@ -107,27 +108,19 @@ function enter(
   return emitter.callAddress(entry, ENTRY_SIGNATURE, [callee, receiver, count, ...direct], true);
 }
 
-/** Goes on if the callee is the thing; else to the block that it gives. */
-function testCallee(
-  { emitter }: Site,
-  callee: Value,
-  thing: Thing,
-  isAnyCellRight: boolean,
-): Block {
+/** Goes on if the callee is the thing; else to the block that it gives, with these flags. */
+function testCallee({ emitter }: Site, callee: Value, thing: Thing, flags: number): Block {
   const otherwise = emitter.fn.addBlock();
   const constant = emitter.statics.constantOf(ofThing(thing));
-  if (isAnyCellRight) {
-    emitter.expect(emitter.isCell(callee), otherwise);
-  } else if (constant !== undefined) {
-    emitter.guard(emitter.binary(Op.Eq, callee, emitter.tagged(constant.value)), otherwise);
-  } else {
-    emitter.expectInstance(callee, "JSFunction", otherwise);
-    const info = emitter.tagged(emitter.statics.staticsOf(thing.flow as Flow).info);
-    emitter.guard(
-      emitter.binary(Op.Eq, emitter.loadField(callee, "JSFunction", "info"), info),
-      otherwise,
-    );
+  if (constant !== undefined) {
+    emitter.guard(emitter.binary(Op.Eq, callee, emitter.tagged(constant.value)), otherwise, flags);
+    return otherwise;
   }
+  if (flags !== 0) emitter.noteFallback(otherwise, flags);
+  emitter.expectInstance(callee, "JSFunction", otherwise);
+  const info = emitter.tagged(emitter.statics.staticsOf(thing.flow as Flow).info);
+  const isThing = emitter.binary(Op.Eq, emitter.loadField(callee, "JSFunction", "info"), info);
+  emitter.guard(isThing, otherwise, flags);
   return otherwise;
 }
 
@@ -139,23 +132,37 @@ function dispatch(
   targets: readonly Thing[],
   direct: (thing: Thing) => Value,
   other: (rest: ValueType) => Value,
+  /** Whether `other` serves the targets too. */
+  isGeneral: boolean,
 ): Value {
   const { emitter } = site;
   const { type } = site.operands[0];
   const callee = emitter.boxed(site.operands[0]);
   const rest = { ...type, things: type.things.filter((thing) => !targets.includes(thing)) };
   const merge = new Merge(emitter, site.representation);
+  const { isBetting } = emitter;
+  const isPredicted = isGeneral && isBetting && mayBe(type, Kind.Foreign) && targets.length > 0;
+  const isSure = isPredicted && emitter.isForeseeing && rest.things.every(isReflection);
   for (const thing of targets) {
     const isLast = thing === targets.at(-1) && rest.things.length === 0;
     if (isLast && rest.kinds === 0) {
       merge.arrive(direct(thing));
       return merge.finish();
     }
-    const otherwise = testCallee(site, callee, thing, isLast && !mayBe(rest, ~NOT_CELLS));
+    let otherwise: Block;
+    if (isLast && !mayBe(rest, ~NOT_CELLS)) {
+      otherwise = emitter.fn.addBlock();
+      emitter.expect(emitter.isCell(callee), otherwise);
+    } else {
+      const flags = isSure && thing === targets.at(-1) ? BET : General.Second | measuredFlags(2, 1);
+      otherwise = testCallee(site, callee, thing, isPredicted ? flags : 0);
+    }
     merge.arrive(direct(thing));
     emitter.atEnd(otherwise);
   }
+  emitter.isBetting &&= !isSure;
   merge.arrive(other(rest));
+  emitter.isBetting = isBetting;
   return merge.finish();
 }
 
@@ -193,9 +200,10 @@ export function emitCall(site: Site): Value {
   const { analysis } = emitter;
   const [callee, name, receiver] = operands;
   const values = operands.slice(FIRST_ARGUMENT);
-  const scripts = directTargets(callee.type).filter((thing) =>
+  const scripts = directTargets(callee.type, emitter.isForeseeing).filter((thing) =>
     analysis.isReached(thing.flow as Flow),
   );
+  const wasBetting = emitter.isBetting;
   const intrinsics = callee.type.things.filter((thing) => intrinsicFor(site, thing) !== undefined);
 
   const general = (rest: ValueType, value = emitter.boxed(callee)): Value => {
@@ -208,7 +216,8 @@ export function emitCall(site: Site): Value {
     for (const thing of rest.things) if (thing.flow !== undefined) thing.flow.isEntered = true;
     const boxed = [receiver, ...values].map((operand) => emitter.boxed(operand));
     if (rest.kinds !== 0 || !rest.things.every(isFunction)) {
-      emitter.callRuntime(site.isWarm ? "checkCallee" : "checkRareCallee", [value, name.value]);
+      const isInline = site.isWarm && emitter.isBetting === wasBetting;
+      emitter.callRuntime(isInline ? "checkCallee" : "checkRareCallee", [value, name.value]);
     }
     const tailCount =
       isInTailChain(site) && mayCallIndirectly(callee.type) ? nextTailCount(site) : NO_VALUE;
@@ -226,12 +235,26 @@ export function emitCall(site: Site): Value {
     thing.flow === undefined
       ? (intrinsicFor(site, thing)?.(() => general(ofThing(thing))) as Value)
       : callDirectly(site, thing.flow);
-  return dispatch(site, [...scripts, ...intrinsics], direct, general);
+  const isGeneral = scripts.every(({ isEscaped }) => isEscaped);
+  return dispatch(site, [...scripts, ...intrinsics], direct, general, isGeneral);
 }
 
-export function allocateInstance(emitter: Emitter, instance: Thing): Value {
-  const shape = emitter.statics.shapeOf(instance);
-  return emitter.allocateWithLayout(emitter.tagged(shape), emitter.int(shape.size));
+/** `unplanned` gives what the constructor is handed if a tentative plan does not hold. */
+export function allocateInstance(emitter: Emitter, plan: ClassPlan, unplanned: () => Value): Value {
+  const shape = emitter.statics.shapeOf(plan.instance);
+  const allocate = (): Value =>
+    emitter.allocateWithLayout(emitter.tagged(shape), emitter.int(shape.size));
+  if (!isTentative(plan)) return allocate();
+  const confirmed = (otherwise: Block): Value => {
+    emitter.expect(emitter.callRuntime("isPlannedShape", [emitter.tagged(shape)]), otherwise);
+    return allocate();
+  };
+  const confirming = (otherwise: Block): Value => {
+    emitter.expect(emitter.callRuntime("confirmPlan", [emitter.tagged(shape)]), otherwise);
+    return allocate();
+  };
+  const general = (): Value => emitter.withFallback(Type.Ref, confirming, unplanned);
+  return emitter.isBetting ? emitter.withShortCut(Type.Ref, true, confirmed, general) : general();
 }
 
 /** Runs a constructor's body on `instance`, and gives what `new` does. */
@@ -260,8 +283,9 @@ export function argumentsFromList(
   return { values, list: emitter.callRuntime("listedRest", [list, emitter.int(parameterCount)]) };
 }
 
-function makeInstance(emitter: Emitter, newTarget: Value): Value {
-  if (!emitter.isBetting) return emitter.callRuntime("makeInstance", [newTarget]);
+function makeInstance(emitter: Emitter, newTarget: Value, isWarm: boolean): Value {
+  if (!emitter.isBetting)
+    return emitter.callRuntime(isWarm ? "makeInstance" : "makeRareInstance", [newTarget]);
   const usual = (otherwise: Block): Value => {
     const shape = emitter.loadField(emitter.layoutOf(newTarget), "Shape", "instanceShape");
     emitter.guard(emitter.binary(Op.Ne, shape, emitter.tagged(undefined)), otherwise, BET);
@@ -285,12 +309,18 @@ export function constructDirectly(site: Site, target: Flow): Value {
   emitter.statics.noteDirectCall(flow, target);
   const isDerived = target.script?.kind === FunctionKind.DerivedConstructor;
   const unplanned = (): Value =>
-    isDerived ? emitter.hole() : makeInstance(emitter, newTarget.value);
+    isDerived
+      ? emitter.hole()
+      : makeInstance(
+          emitter,
+          newTarget.value,
+          site.isWarm && !isPlannedConstruction(flow, inst, target),
+        );
   let instance: Value;
   if (!isPlannedConstruction(flow, inst, target)) {
     instance = unplanned();
   } else if (flow.plan?.superCall !== inst) {
-    instance = allocateInstance(emitter, target.plan?.instance as Thing);
+    instance = allocateInstance(emitter, target.plan as ClassPlan, unplanned);
   } else {
     const given = site.operandOf(flow.fn.parameter(ENTRY, BodyParameter.This));
     const keep = (otherwise: Block): Value => {
@@ -334,5 +364,11 @@ export function emitConstruct(site: Site): Value {
     emitter.check(status);
     return value;
   };
-  return dispatch({ ...site, representation: Type.Ref }, targets, direct, general);
+  return dispatch(
+    { ...site, representation: Type.Ref },
+    targets,
+    direct,
+    general,
+    targets.every(({ isEscaped }) => isEscaped),
+  );
 }

@@ -28,11 +28,14 @@ export interface Convention {
 }
 
 /** The functions of the program that a call tests for, to call them directly. */
-export function directTargets(callee: ValueType): Thing[] {
+export function directTargets(callee: ValueType, isHot = false): Thing[] {
   const targets = callee.things.filter(
     ({ flow }) => flow?.script !== undefined && !isClass(flow.script),
   );
-  return targets.length > (mayBe(callee, Kind.Foreign) ? 2 : MOST_DIRECT_TARGETS) ? [] : targets;
+  const mostPredicted = isHot ? 4 : 2;
+  return targets.length > (mayBe(callee, Kind.Foreign) ? mostPredicted : MOST_DIRECT_TARGETS)
+    ? []
+    : targets;
 }
 
 /** Whether a call may reach a function of the program through its entry. */

@@ -8,8 +8,8 @@ import { type Field, Storage } from "../image/storage.ts";
 import { isUntouched } from "../infer/properties.ts";
 import { Form, Group, type Thing } from "../infer/things.ts";
 import { TYPED_ARRAYS } from "../infer/typed-arrays.ts";
-import { isOnly, Kind, mayBe, restrict } from "../infer/value-type.ts";
-import type { Operand } from "./emitter.ts";
+import { isLikely, isOnly, Kind, mayBe, restrict } from "../infer/value-type.ts";
+import type { Emitter, Operand } from "./emitter.ts";
 import { requireObject } from "./fields.ts";
 import { asResult, type Site } from "./site.ts";
 
@@ -25,6 +25,7 @@ function expectedThing({ isWarm, operands, emitter }: Site): Thing | undefined {
   const [receiver, key] = operands;
   if (!isWarm || !mayBe(key.type, Kind.Number) || emitter.fn.type(receiver.value) !== Type.Ref)
     return undefined;
+  if (isLikely(key.type, Kind.String) && !isLikely(key.type, Kind.Number)) return undefined;
   const [first, ...others] = receiver.type.things.filter(isIndexed);
   return others.every(({ variety }) => variety === first.variety) ? first : undefined;
 }
@@ -37,13 +38,42 @@ function expectSort(site: Site, thing: Thing, otherwise: Block, general: () => v
     requireObject(site, general);
     return;
   }
-  emitter.expectInstance(value, thing.form === Form.Array ? "JSArray" : "JSTypedArray", otherwise);
-  if (thing.form === Form.Array) return;
-  const kind = emitter.image.runtimeNumber(`ElementKind.${TYPED_ARRAYS[thing.variety].kind}`);
-  emitter.expect(
-    emitter.withConstant(Op.Eq, emitter.loadField(value, "JSTypedArray", "kind"), kind),
-    otherwise,
-  );
+  if (thing.form === Form.Array) emitter.expectInstance(value, "JSArray", otherwise);
+  else
+    for (const test of testsOfVariety(emitter, value, thing.variety, isMostlyUsual(thing.variety)))
+      emitter.expect(test(), otherwise);
+}
+
+/** Whether predicted arrays of the variety are likely to have its usual shape, as a Buffer has not. */
+export function isMostlyUsual(variety: string): boolean {
+  return variety !== "Uint8Array";
+}
+
+/** What shows a value to be a typed array of the variety. Each test relies on those before it. */
+export function testsOfVariety(
+  emitter: Emitter,
+  value: Value,
+  variety: string,
+  isUsual: boolean,
+): (() => Value)[] {
+  const { kind } = TYPED_ARRAYS[variety];
+  const isCell = (): Value => emitter.isCell(value);
+  const shape = `${kind.replace("Clamped", "_Clamped").toUpperCase()}_SHAPE`;
+  if (isUsual)
+    return [
+      isCell,
+      () => emitter.binary(Op.Eq, emitter.layoutOf(value), emitter.runtimeConstant(shape)),
+    ];
+  const wanted = emitter.image.runtimeNumber(`ElementKind.${kind}`);
+  return [
+    isCell,
+    () => emitter.cellIsInstance(value, "JSTypedArray"),
+    () => emitter.withConstant(Op.Eq, emitter.loadField(value, "JSTypedArray", "kind"), wanted),
+  ];
+}
+
+export function accessModeOf({ emitter, operation }: Site): Value {
+  return emitter.int(emitter.image.runtimeNumber(`AccessMode.${Dynamic[operation]}`));
 }
 
 /** The address of a typed array's item, less its field's offset. */
@@ -125,6 +155,36 @@ export function emitArrayStep(site: Site): Value {
   return emitter.withFallback(Type.Ref, step, end);
 }
 
+/** The start of `for-of` over what is predicted to be a plain array. */
+export function emitLikelyStart({ emitter, operands }: Site, general: () => Value): Value {
+  const array = emitter.boxed(operands[0]);
+  const start = (otherwise: Block): Value => {
+    emitter.expect(emitter.callRuntime("iteratesPlainlyAtOnce", [array]), otherwise);
+    return array;
+  };
+  return emitter.withShortCut(Type.Ref, false, start, general);
+}
+
+export function emitLikelyStep(site: Site, general: () => Value): Value {
+  const { emitter, operands } = site;
+  const [{ value: source }, count] = operands;
+  const step = (otherwise: Block): Value => {
+    emitter.expectInstance(source, "JSArray", otherwise);
+    const index = emitter.as(Type.I64, count);
+    const read = (ended: Block): Value => {
+      emitter.guard(
+        emitter.binary(Op.SLt, index, emitter.loadField(source, "JSArray", "length")),
+        ended,
+      );
+      const item = emitter.loadItem(itemsAround(site, index, otherwise), "ValueList", index);
+      emitter.expect(emitter.binary(Op.Ne, item, emitter.hole()), otherwise);
+      return item;
+    };
+    return emitter.withFallback(Type.Ref, read, () => emitter.hole());
+  };
+  return emitter.withShortCut(Type.Ref, true, step, general);
+}
+
 export function emitElementRead(site: Site): Value {
   const { emitter, operands } = site;
   const [receiver, key] = operands;
@@ -188,7 +248,7 @@ export function emitElementWrite(site: Site): void {
   const { emitter, operands, operation } = site;
   const [, key, item] = operands;
   const call = (name: string): Value => {
-    const mode = emitter.int(emitter.image.runtimeNumber(`AccessMode.${Dynamic[operation]}`));
+    const mode = accessModeOf(site);
     emitter.callRuntime(name, [...operands.map((operand) => emitter.boxed(operand)), mode]);
     return NO_VALUE;
   };

@@ -1,7 +1,7 @@
 /** Builds machine-level code for dynamic operations: operands in any representation, and guards. */
 import type { Func } from "../../../ir/function.ts";
 import { type Block, NO_BLOCK, NO_VALUE, type Value } from "../../../ir/ids.ts";
-import { BET, General, measuredFlags } from "../../../ir/odds.ts";
+import { BET, General, measuredFlags, SHORT_CUT } from "../../../ir/odds.ts";
 import { BranchHint, Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { DOUBLE_TAG, INTEGER_SHIFT, TAG_MASK } from "../image/tags.ts";
@@ -30,6 +30,8 @@ export class Emitter extends ManagedBuilder {
   testFlags: number = BranchHint.None;
   /** Doubles that were never seen to be whole, and so are boxed without asking. */
   readonly fractions = new Set<Value>();
+  /** The blocks that serve any values, with the flags of the tests that lead to them. */
+  private readonly fallbacks = new Map<Block, number>();
 
   constructor(
     readonly statics: Statics,
@@ -37,6 +39,11 @@ export class Emitter extends ManagedBuilder {
   ) {
     super(statics.analysis.image, fn);
     this.analysis = statics.analysis;
+  }
+
+  /** Whether it bets on inference's predictions, for want of a profile. */
+  get isForeseeing(): boolean {
+    return this.isBetting && this.statics.origins !== undefined;
   }
 
   override onThrow(): Block {
@@ -199,7 +206,32 @@ export class Emitter extends ManagedBuilder {
 
   /** Continues where the condition holds, as it is expected to. */
   expect(condition: Value, otherwise: Block): void {
-    this.guard(condition, otherwise, BranchHint.Likely);
+    this.guard(condition, otherwise, this.fallbacks.get(otherwise) ?? BranchHint.Likely);
+  }
+
+  /** The block must give the right result whether or not the tests that lead to it hold. */
+  noteFallback(block: Block, flags: number): void {
+    this.fallbacks.set(block, flags);
+  }
+
+  /** As `withFallback`, where `general` is right for any values. With `isSure`, hot code bets. */
+  withShortCut(
+    representation: Type,
+    isSure: boolean,
+    fast: (otherwise: Block) => Value,
+    general: () => Value,
+  ): Value {
+    const { isBetting } = this;
+    const attempt = (otherwise: Block): Value => {
+      if (isBetting) this.noteFallback(otherwise, isSure ? BET : SHORT_CUT);
+      return fast(otherwise);
+    };
+    return this.withFallback(representation, attempt, () => {
+      this.isBetting = false;
+      const value = general();
+      this.isBetting = isBetting;
+      return value;
+    });
   }
 
   /** Ends the open block with a test for a short cut, which `general` must do without. */

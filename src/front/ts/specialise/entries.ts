@@ -113,7 +113,7 @@ function buildConstructEntry(emitter: Emitter, flow: Flow): void {
           Type.Ref,
           (otherwise) => {
             emitter.expect(emitter.binary(Op.Eq, callee, newTarget), otherwise);
-            return allocateInstance(emitter, plan.instance);
+            return allocateInstance(emitter, plan, unplanned);
           },
           unplanned,
         );

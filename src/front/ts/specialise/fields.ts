@@ -9,16 +9,17 @@ import { Type } from "../../../ir/types.ts";
 import { isReference, type StaticKey } from "../image/cells.ts";
 import { isSameKey } from "../image/image.ts";
 import { slotAccess } from "../image/storage.ts";
-import { isClass } from "../infer/calls.ts";
-import { type ClassPlan, fieldKeyOf } from "../infer/classes.ts";
+import { type ClassPlan, type EarlyStore, fieldKeyOf } from "../infer/classes.ts";
 import type { Flow } from "../infer/flow.ts";
-import { fieldNamed, lookUp } from "../infer/properties.ts";
-import { Form, Group, type Thing } from "../infer/things.ts";
-import { isOnly, Kind, mayBe, onlyThing } from "../infer/value-type.ts";
-
+import { fieldNamed, isUnforeseen, lookUp } from "../infer/properties.ts";
+import { expectedThings, Form, Group, type Thing } from "../infer/things.ts";
+import { isEmpty, isLikely, isOnly, Kind, mayBe, NOTHING, onlyThing } from "../infer/value-type.ts";
 import { BodyParameter } from "../program.ts";
+import { cacheFor, Entry, emitCachedRead, emitCachedWrite } from "./caches.ts";
 import { invokeBody, undefinedOperand } from "./calls.ts";
 import { Merge } from "./emitter.ts";
+import { emitForeseenAccess, isUnfinished } from "./foreseen/properties.ts";
+import { always } from "./foreseen/sightings.ts";
 import { emitSeenAccess, emitSeenGlobal } from "./seen/properties.ts";
 import { asResult, type Site } from "./site.ts";
 import { fromSlotDouble, STORABLE, toSlotDouble } from "./unboxed-fields.ts";
@@ -45,12 +46,6 @@ export function staticKeyOf({ emitter, operands }: Site): StaticKey | undefined 
   return cell !== undefined && "kind" in cell && cell.kind === "JSSymbol"
     ? { id: cell.id }
     : undefined;
-}
-
-export function cacheFor({ emitter, flow, inst, operation }: Site, key: StaticKey): Value {
-  // At one place in a function, a value's shape changes with each property that it gains.
-  const scope = `${flow.fn.global} ${operation === Dynamic.Get ? flow.fn.argument(inst, 0) : inst}`;
-  return emitter.tagged(emitter.statics.cacheFor(scope, key, Dynamic[operation]));
 }
 
 function slotOf(thing: Thing, key: StaticKey): number {
@@ -89,9 +84,13 @@ function slotCase(site: Site, thing: Thing, slot: number): Case | undefined {
 /** The things that the receiver is known or predicted to be. */
 function candidates({ emitter, operands }: Site, key: StaticKey): readonly Thing[] {
   const { type } = operands[0];
-  if (type.things.length > 0 || !mayBe(type, Kind.Foreign)) return type.things;
-  const predicted = emitter.statics.escapedByKey.get(fieldKeyOf(key)) ?? [];
-  const shapes = new Set(predicted.map((thing) => emitter.statics.shapeOf(thing).id));
+  if (!isUnforeseen(type) || !mayBe(type, Kind.Foreign)) return type.things;
+  // A key alone predicts less well than a cache learns, but no cache serves a bare double inline.
+  const { statics } = emitter;
+  const predicted = (statics.escapedByKey.get(fieldKeyOf(key)) ?? []).filter(
+    (thing) => statics.shapeOf(thing).unboxed[slotOf(thing, key)],
+  );
+  const shapes = new Set(predicted.map((thing) => statics.shapeOf(thing).id));
   return shapes.size <= MOST_PREDICTED_SHAPES ? predicted : [];
 }
 
@@ -100,6 +99,7 @@ function emitCases(
   key: StaticKey,
   cases: readonly Case[],
   general: (isRare: boolean) => Value,
+  isMethod = false,
 ): Value {
   const { emitter, operands } = site;
   const { type, value } = operands[0];
@@ -113,7 +113,9 @@ function emitCases(
     requireObject(site, () => general(true));
     return cases[0].emit();
   }
-  const guessed = emitSeenAccess(site, key);
+  const isOpen = mayBe(type, Kind.Foreign) || type.things.some(({ isWild }) => isWild);
+  const guessed =
+    emitSeenAccess(site, key) ?? (isOpen ? emitForeseenAccess(site, key, isMethod) : undefined);
   if (guessed !== undefined) return guessed;
   const shaped = new Map(
     cases
@@ -124,7 +126,15 @@ function emitCases(
   const tested = [...shaped.values()].filter(
     (one) => one.thing.plan !== undefined || one.identity.startsWith("slot"),
   );
-  if (tested.length === 0 || tested.length > MOST_SHAPES || !site.isWarm) return general(false);
+  // A cache does better if some objects are expected to have other shapes.
+  const hasOthers =
+    isOpen &&
+    !tested.some(({ identity }) => identity.endsWith("true")) &&
+    expectedThings(type).some(
+      (thing) => !cases.some((one) => one.thing === thing) || gainsKeys(thing),
+    );
+  if (tested.length === 0 || tested.length > MOST_SHAPES || hasOthers || !site.isWarm)
+    return general(false);
   const merge = new Merge(emitter, operands.length > 2 ? Type.Void : site.representation);
   const otherwise = emitter.fn.addBlock();
   if (type.kinds !== 0) emitter.expect(emitter.isCell(value), otherwise);
@@ -139,6 +149,13 @@ function emitCases(
   }
   merge.arrive(general(!site.isSpeculative));
   return merge.finish();
+}
+
+function gainsKeys({ fields, definite }: Thing): boolean {
+  for (const [key, { type }] of fields) {
+    if (typeof key === "string" && !definite.has(key) && !isEmpty(type)) return true;
+  }
+  return false;
 }
 
 /** For a receiver that is an object unless it is missing, when `fail` is sure to throw. */
@@ -226,11 +243,16 @@ export function emitNamedRead(site: Site, key: StaticKey, isMethod: boolean): Va
   const { type } = operands[0];
   const general = (isRare: boolean): Value => {
     const isInline = site.isWarm && !isRare;
-    let name = isInline ? (isMethod ? "getMethodInline" : "getFieldInline") : "getCached";
-    if (key === "length") name = isInline ? "getLengthInline" : "getLength";
+    const [receiver, cache] = [emitter.boxed(operands[0]), cacheFor(site, key)];
+    if (key === "length")
+      return asResult(
+        site,
+        emitter.callRuntime(isInline ? "getLengthInline" : "getLength", [receiver, cache]),
+      );
+    const entry = isInline ? entryForRead(site, key, isMethod) : Entry.None;
     return asResult(
       site,
-      emitter.callRuntime(name, [emitter.boxed(operands[0]), cacheFor(site, key)]),
+      emitCachedRead(emitter, receiver, cache, entry, expectedBuiltIn(site, entry)),
     );
   };
   if (isOnly(type, Kind.String | Kind.Missing) && emitter.fn.type(operands[0].value) === Type.Ref) {
@@ -244,32 +266,47 @@ export function emitNamedRead(site: Site, key: StaticKey, isMethod: boolean): Va
     }
   }
   const cases = candidates(site, key).flatMap((thing) => readCase(site, thing, key) ?? []);
-  return emitCases(site, key, cases, general);
+  return emitCases(site, key, cases, general, isMethod);
+}
+
+function entryForRead({ operands: [{ type }] }: Site, key: StaticKey, isMethod: boolean): Entry {
+  if (!isMethod) return Entry.Own;
+  const things = expectedThings(type);
+  if (things.length === 0 && (isLikely(type, Kind.String) || key === "charCodeAt"))
+    return Entry.String;
+  const isOwn = (thing: Thing): boolean =>
+    thing.form === Form.Object && !isEmpty(thing.fields.get(fieldKeyOf(key))?.type ?? NOTHING);
+  return things.length > 0 && things.every(isOwn) ? Entry.Own : Entry.Held;
+}
+
+/** The one built-in function that a method is predicted to be, if its receivers have one layout. */
+function expectedBuiltIn({ emitter, operands: [{ type }], result }: Site, entry: Entry): Value {
+  const [method, ...others] = expectedThings(result);
+  if (entry < Entry.Held || method?.cell === undefined || others.length > 0) return NO_VALUE;
+  const sorts = new Set(expectedThings(type).map(({ form, variety }) => `${form} ${variety}`));
+  const isVaried =
+    sorts.size > 1 || type.things.some(({ form }) => form === Form.Object || form === Form.Closure);
+  return isVaried ? NO_VALUE : emitter.tagged(method.cell);
 }
 
 export function emitNamedWrite(site: Site, key: StaticKey): void {
   const { emitter, flow, inst, operation, operands } = site;
 
   const general = (isRare: boolean): Value => {
-    // A constructor mostly adds properties, which the short inline form does not.
-    const adds = flow.script !== undefined && isClass(flow.script);
-    const inline = site.isSpeculative ? "setOrAddInline" : adds ? "setCached" : "setFieldInline";
-    emitter.callRuntime(site.isWarm && !isRare ? inline : "setCached", [
-      emitter.boxed(operands[0]),
-      emitter.boxed(operands[2]),
+    const adds = isUnfinished(flow, flow.fn.argument(inst, 0));
+    const entries = site.isSpeculative ? [Entry.Own, Entry.Held] : [adds ? Entry.Held : Entry.Own];
+    const [receiver, , value] = operands.map((operand) => emitter.boxed(operand));
+    return emitCachedWrite(
+      emitter,
+      receiver,
+      value,
       cacheFor(site, key),
-    ]);
-    return NO_VALUE;
+      site.isWarm && !isRare ? entries : [],
+    );
   };
-  const earlySlot = flow.plan?.earlyStores.get(inst);
-  if (earlySlot !== undefined) {
-    const store = (otherwise: Block): Value => {
-      expectPlannedInstance(site, otherwise);
-      const { instance, overwritten } = flow.plan as ClassPlan;
-      if (overwritten.has(inst)) return NO_VALUE;
-      return storeSlot(site, earlySlot, emitter.statics.shapeOf(instance).unboxed[earlySlot]);
-    };
-    emitter.withFallback(Type.Void, store, () => general(true));
+  const early = flow.plan?.earlyStores.get(inst);
+  if (early !== undefined) {
+    emitEarlyStore(site, key, early, () => general(true));
     return;
   }
   const isAssignment = operation === Dynamic.Set || operation === Dynamic.SetSloppy;
@@ -286,19 +323,43 @@ function setterCases(site: Site, thing: Thing, key: StaticKey): Case[] {
   return setter === undefined ? [] : [accessorCase(site, thing, setter)];
 }
 
-/** In a constructor's early stores: goes on if `this` was allocated with its fields in place. */
-function expectPlannedInstance(
-  { emitter, flow, operands, operandOf }: Site,
-  otherwise: Block,
+/** A store to a field that `this` has from birth, unless it was not allocated by the plan. */
+function emitEarlyStore(
+  site: Site,
+  key: StaticKey,
+  { slot, filled }: EarlyStore,
+  general: () => Value,
 ): void {
-  const { type, value } = operands[0];
-  if (!mayBe(type, Kind.Foreign)) return;
-  if (flow.plan?.parent !== undefined) {
-    const given = operandOf(flow.fn.parameter(ENTRY, BodyParameter.This));
-    emitter.expect(emitter.binary(Op.Eq, value, given.value), otherwise);
-  } else {
-    emitter.expect(emitter.callRuntime("isPlannedInstance", [value]), otherwise);
+  const { emitter, flow, inst, operands, operandOf } = site;
+  const { instance, overwritten, parent } = flow.plan as ClassPlan;
+  const [{ type, value: self }, , given] = operands;
+  const isUnboxed = emitter.statics.shapeOf(instance).unboxed[slot];
+  if (!mayBe(type, Kind.Foreign)) {
+    if (!overwritten.has(inst)) storeSlot(site, slot, isUnboxed);
+    return;
   }
+  // If the plan is tentative, an overwritten value may yet be seen, and is then in the field's type.
+  const isNeeded = !overwritten.has(inst) || !isUnboxed || isOnly(given.type, STORABLE);
+  const store = (otherwise: Block): Value => {
+    emitter.expect(emitter.callRuntime("isPlannedInstance", [self]), otherwise);
+    return isNeeded ? storeSlot(site, slot, isUnboxed) : NO_VALUE;
+  };
+  const check = (): Value => {
+    const values = [self, emitter.boxed(given), cacheFor(site, key)];
+    emitter.callRuntime("setEarly", [...values, emitter.int(slot), emitter.int(filled)]);
+    return NO_VALUE;
+  };
+  const toOwn = (otherwise: Block): Value => {
+    if (parent !== undefined) {
+      const handed = operandOf(flow.fn.parameter(ENTRY, BodyParameter.This));
+      emitter.expect(emitter.binary(Op.Eq, self, handed.value), otherwise);
+    }
+    if (!site.isWarm && isNeeded) return check();
+    return isNeeded
+      ? emitter.withShortCut(Type.Void, true, store, check)
+      : emitter.withFallback(Type.Void, store, check);
+  };
+  emitter.withFallback(Type.Void, toOwn, general);
 }
 
 /** An access under a private name or a symbol that is only known at run time. */
@@ -308,8 +369,8 @@ export function emitSymbolAccess({ emitter, flow, inst, operation, operands }: S
   );
   const [receiver, key, value] = operands.map((operand) => emitter.boxed(operand));
   const cache = emitter.callRuntime("cacheWithKey", [unkeyed, key]);
-  if (value === undefined) return emitter.callRuntime("getFieldInline", [receiver, cache]);
-  return emitter.callRuntime("setFieldInline", [receiver, value, cache]);
+  if (value === undefined) return emitCachedRead(emitter, receiver, cache, Entry.Own);
+  return emitCachedWrite(emitter, receiver, value, cache, [Entry.Own]);
 }
 
 export function emitGlobalRead(site: Site): Value {
@@ -327,9 +388,12 @@ export function emitGlobalRead(site: Site): Value {
       globalCacheFor(site),
       emitter.flag(operation === Dynamic.GetGlobal),
     ]);
+  const isSteady =
+    emitter.isForeseeing && expectedThings(site.result).some(({ cell }) => cell !== undefined);
   return (
-    emitSeenGlobal(site, () => call("getGlobalCached")) ??
-    call(site.isWarm ? "getGlobalInline" : "getGlobalCached")
+    emitSeenGlobal(isSteady ? { ...site, seen: [always("steady")] } : site, () =>
+      call("getGlobalCached"),
+    ) ?? call(site.isWarm ? "getGlobalInline" : "getGlobalCached")
   );
 }
 

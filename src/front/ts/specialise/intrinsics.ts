@@ -1,12 +1,16 @@
 /** Short cuts for calls of built-in functions. */
+import { Dynamic } from "../../../ir/dynamic.ts";
 import type { Block, Value } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { FIRST_ARGUMENT } from "../infer/calls.ts";
 import type { Thing } from "../infer/things.ts";
-import { FRACTION, isOnly, Kind, LIKELY_INTEGER, mayBe } from "../infer/value-type.ts";
+import { VIEWED_ARRAYS } from "../infer/typed-arrays.ts";
+import { FRACTION, isLikely, isOnly, Kind, LIKELY_INTEGER, mayBe } from "../infer/value-type.ts";
 import { emitPower } from "./arithmetic.ts";
 import { itemLoopFor } from "./callbacks.ts";
+import { emitCall, undefinedOperand } from "./calls.ts";
+import { directTargets } from "./conventions.ts";
 import type { Operand } from "./emitter.ts";
 import { asResult, type Site } from "./site.ts";
 
@@ -45,8 +49,9 @@ function ofNumbers(
     const { emitter } = site;
     if (values.some(({ type }) => mayBe(type, Kind.Double) || !mayBe(type, Kind.Integer)))
       return onDoubles(site, values, general);
-    return emitter.withFallback(
+    return emitter.withShortCut(
       site.representation,
+      values.every(({ type }) => isLikely(type, Kind.Integer)),
       (otherwise) =>
         asResult(
           site,
@@ -88,11 +93,12 @@ function extreme(comparison: Op, name: string): Intrinsic {
 }
 
 /** A method for which the runtime has a test of the usual case, and a short cut for that. */
-function shortCut(test: string, action: string): Intrinsic {
+function shortCut(test: string, action: string, isSure = true): Intrinsic {
   return (site, values, general) => {
     const { emitter } = site;
-    return emitter.withFallback(
+    return emitter.withShortCut(
       site.representation,
+      isSure,
       (otherwise) => {
         const boxed = [site.operands[2], ...values].map((operand) => emitter.boxed(operand));
         const applies = emitter.callRuntime(test, boxed);
@@ -131,9 +137,30 @@ function calling(routine: string): Intrinsic {
 }
 
 const readUnit: Intrinsic = (site, values, general) => {
-  const name = site.require === undefined ? "ReadUnit" : "ReadFlatUnit";
+  const name = !site.emitter.isBetting ? "ReadUnit" : "ReadFlatUnit";
   return shortCut(`can${name}`, `do${name}`)(site, values, general);
 };
+
+/** A getter or a setter of a DataView. */
+function viewAccess(kindName: string, isWrite: boolean): Intrinsic {
+  return (site, values, general) => {
+    const { emitter } = site;
+    const access = (otherwise: Block): Value => {
+      const kind = emitter.int(emitter.image.runtimeNumber(`ElementKind.${kindName}`));
+      const [view, offset, ...rest] = [site.operands[2], ...values].map((operand) =>
+        emitter.boxed(operand),
+      );
+      const [first = emitter.tagged(undefined), second = emitter.tagged(undefined)] = rest;
+      emitter.expect(emitter.callRuntime("canUseView", [view, kind, offset]), otherwise);
+      if (!isWrite)
+        return asResult(site, emitter.callRuntime("doReadView", [view, kind, offset, first]));
+      emitter.expect(emitter.callRuntime("isImmediateNumber", [first]), otherwise);
+      emitter.callRuntime("doWriteView", [view, kind, offset, first, second]);
+      return asResult(site, emitter.tagged(undefined));
+    };
+    return emitter.withShortCut(site.representation, true, access, general);
+  };
+}
 
 /** A path, the least and the most arguments that its short cut is for, and that. */
 type Row = [string | undefined, readonly [number, number, Intrinsic]];
@@ -174,8 +201,12 @@ const INTRINSICS = new Map<Row[0], Row[1]>([
   ["Math.max", [2, 4, extreme(Op.SGt, "greaterOf")]],
   ["Math.imul", [2, 2, multiplyInt32]],
   ["Array.prototype.push", [1, 1, shortCut("canPush", "doPush")]],
-  ["Array.prototype.pop", [0, 0, shortCut("canPop", "doPop")]],
+  ["Array.prototype.pop", [0, 0, shortCut("canPop", "doPop", false)]],
   ["String.prototype.charCodeAt", [1, 1, readUnit]],
+  ...VIEWED_ARRAYS.flatMap(({ kind }): Row[] => [
+    [`DataView.prototype.get${kind}`, [1, 2, viewAccess(kind, false)]],
+    [`DataView.prototype.set${kind}`, [2, 3, viewAccess(kind, true)]],
+  ]),
 ]);
 
 /** A call of console.log with primitives and no format needs no inspector. */
@@ -205,6 +236,21 @@ export function intrinsicFor(
   const path = site.emitter.analysis.builtIns.pathOf(callee);
   if (path === "console.log" && printsPlainly(site, values)) {
     return (general) => printText(site, values, general);
+  }
+  if (
+    path === "Function.prototype.call" &&
+    site.isWarm &&
+    directTargets(site.operands[2].type).length > 0
+  ) {
+    // It is a call of its receiver, with the rest moved down one place.
+    const [, name, target] = site.operands;
+    const operands = [
+      target,
+      name,
+      values[0] ?? undefinedOperand(site.emitter),
+      ...values.slice(1),
+    ];
+    return () => emitCall({ ...site, operation: Dynamic.Call, operands });
   }
   const loop = itemLoopFor(site, path);
   if (loop !== undefined) return loop;

@@ -1,10 +1,11 @@
 /** Machine-level code that makes objects, arrays, closures, classes and boxes. */
 import { Dynamic } from "../../../ir/dynamic.ts";
-import { NO_VALUE, type Value } from "../../../ir/ids.ts";
+import { type Block, NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { slotAccess } from "../image/storage.ts";
 import { flowNamedBy, MOST_LITERAL_FIELDS } from "../infer/operations.ts";
+import { expectedThings } from "../infer/things.ts";
 import { Kind, mayBe, onlyThing } from "../infer/value-type.ts";
 import type { ScriptFunction } from "../program.ts";
 import type { Site } from "./site.ts";
@@ -48,6 +49,7 @@ export function emitMaking(site: Site): Value {
       return first.value;
     default:
       if (!mayBe(first.type, ~Kind.Foreign)) return first.value;
+      if (emitter.isForeseeing && expectedThings(first.type).length > 0) return expectObject(site);
       return emitter.callRuntime(site.isWarm ? "sloppyReceiver" : "otherSloppyReceiver", [
         emitter.boxed(first),
       ]);
@@ -55,6 +57,17 @@ export function emitMaking(site: Site): Value {
 }
 
 const CAPTURE_ACCESS = slotAccess(0);
+
+function expectObject({ emitter, operands }: Site): Value {
+  const receiver = emitter.boxed(operands[0]);
+  const keep = (otherwise: Block): Value => {
+    emitter.expectInstance(receiver, "JSObject", otherwise);
+    return receiver;
+  };
+  return emitter.withShortCut(Type.Ref, true, keep, () =>
+    emitter.callRuntime("otherSloppyReceiver", [receiver]),
+  );
+}
 
 function requireInitialized({ emitter, operands }: Site): void {
   const missing = emitter.fn.addBlock();

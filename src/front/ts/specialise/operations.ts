@@ -1,11 +1,25 @@
 /** Picks the code for a dynamic operation. */
 import { Dynamic } from "../../../ir/dynamic.ts";
 import { NO_VALUE, type Value } from "../../../ir/ids.ts";
-import { Form } from "../infer/things.ts";
-import { isOnly, Kind, mayBe, type ValueType } from "../infer/value-type.ts";
+import { expectedThings, Form } from "../infer/things.ts";
+import {
+  ARRAY_SORT,
+  isLikely,
+  isOnly,
+  Kind,
+  mayBe,
+  sortsOf,
+  type ValueType,
+} from "../infer/value-type.ts";
 import { emitOperator } from "./arithmetic.ts";
 import { emitCall, emitConstruct } from "./calls.ts";
-import { emitArrayStep, emitElementRead, emitElementWrite } from "./elements.ts";
+import {
+  emitArrayStep,
+  emitElementRead,
+  emitElementWrite,
+  emitLikelyStart,
+  emitLikelyStep,
+} from "./elements.ts";
 import {
   emitGlobalRead,
   emitNamedRead,
@@ -38,6 +52,13 @@ function isWalkOfArray({ operation, operands, result, isWarm }: Site): boolean {
   return result.kinds === 0 && isArray(result) && isArray(type) && !mayBe(type, ~Kind.Missing);
 }
 
+function isLikelyWalkOfArray({ emitter, operands: [{ type }] }: Site): boolean {
+  if (!emitter.isBetting || sortsOf(type) !== ARRAY_SORT) return false;
+  return (
+    !isLikely(type, Kind.String) && expectedThings(type).every(({ form }) => form === Form.Array)
+  );
+}
+
 function hasSymbolKey({ operation, operands, isWarm }: Site): boolean {
   return isWarm && (operation >= Dynamic.GetPrivate || isOnly(operands[1].type, Kind.Symbol));
 }
@@ -54,6 +75,12 @@ export function emitOperation(site: Site, isCallee: boolean): Value {
     if (operation === Dynamic.StepIteration) return emitArrayStep(site);
     if (operation === Dynamic.StartIteration) requireObject(site, () => call("startIteration", 2));
     return operation === Dynamic.StartIteration ? operands[0].value : NO_VALUE;
+  }
+  if (operation >= Dynamic.StartIteration && isLikelyWalkOfArray(site)) {
+    if (operation === Dynamic.StartIteration)
+      return emitLikelyStart(site, () => call("startIteration", 2));
+    if (operation === Dynamic.StepIteration)
+      return emitLikelyStep(site, () => call("stepIteration", 2));
   }
   const called = CALLED.get(operation);
   if (called !== undefined) return call(...called);

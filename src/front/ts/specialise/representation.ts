@@ -3,9 +3,11 @@
  * is a number that is expected to be a double, an `i32` if it is a boolean, and else as a `ref`.
  */
 import { Dynamic } from "../../../ir/dynamic.ts";
+import type { Func } from "../../../ir/function.ts";
 import type { Value } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
+import { Oddball } from "../image/tags.ts";
 import type { Analysis } from "../infer/analysis.ts";
 import { type Flow, forEachUse } from "../infer/flow.ts";
 import { Form } from "../infer/things.ts";
@@ -24,6 +26,7 @@ export class Usage {
   private readonly hasNumericUse: Uint8Array;
   private readonly hasOtherUse: Uint8Array;
   private readonly hasUntruncatedUse: Uint8Array;
+  private readonly hasTest: Uint8Array;
 
   constructor(
     private readonly analysis: Analysis,
@@ -34,6 +37,7 @@ export class Usage {
     this.hasNumericUse = new Uint8Array(fn.valueCount);
     this.hasOtherUse = new Uint8Array(fn.valueCount);
     this.hasUntruncatedUse = new Uint8Array(fn.valueCount);
+    this.hasTest = new Uint8Array(fn.valueCount);
     const feeders = new Map<Value, Value[]>();
     const pending: Value[] = [];
     forEachUse(flow, (value, user, index) => {
@@ -44,6 +48,7 @@ export class Usage {
         (operation >= Dynamic.BitAnd && operation <= Dynamic.ShiftRightUnsigned) ||
         operation === Dynamic.BitNot;
       if (fn.op(user) !== Op.Dynamic || !truncates) this.hasUntruncatedUse[value] = 1;
+      if (isTestForNothing(fn, user)) this.hasTest[value] = 1;
       if (fn.op(user) === Op.Parameter && this.mayBeMissingDouble(user)) {
         feeders.set(user, [...(feeders.get(user) ?? []), value]);
       } else if (this.isNumericUse(user, index)) {
@@ -63,6 +68,11 @@ export class Usage {
 
   uses(value: Value): boolean {
     return this.isUsed[value] === 1;
+  }
+
+  /** Whether anything asks if it is undefined. */
+  isTested(value: Value): boolean {
+    return this.hasTest[value] === 1;
   }
 
   /** A double or undefined that is only ever converted to a number can be NaN for undefined. */
@@ -120,4 +130,18 @@ export class Usage {
       target.things.every(({ form }) => form === Form.TypedArray) && !mayBe(target, ~Kind.Nullish);
     return isTyped && isOnly(typeOf(1), Kind.Number);
   }
+}
+
+function isTestForNothing(fn: Func, user: Value): boolean {
+  if (fn.op(user) !== Op.Dynamic) return false;
+  const operation: Dynamic = fn.immediate(user);
+  if (operation === Dynamic.LooseEquals || operation === Dynamic.StrictEquals)
+    return fn
+      .arguments(user)
+      .some((value) => fn.isInteger(value, Oddball.Undefined) || fn.isInteger(value, Oddball.Null));
+  return (
+    operation === Dynamic.IsTruthy ||
+    operation === Dynamic.IsNullish ||
+    operation === Dynamic.TypeOf
+  );
 }

@@ -27,6 +27,8 @@ import { FunctionKind, globalsOf, type ScriptProgram } from "../program.ts";
 import { BodyWriter, Spending } from "./body.ts";
 import { chooseConventions } from "./conventions.ts";
 import { makeEntries } from "./entries.ts";
+import { Heat } from "./foreseen/heat.ts";
+import { Origins } from "./foreseen/origins.ts";
 import { ScriptProfile } from "./seen/profile.ts";
 import { Statics } from "./statics.ts";
 
@@ -57,12 +59,17 @@ export function specialise(
   const isLarge = size > LARGEST_FREE_SPENDER || level === 1;
   const usual = isLarge ? Spending.Sparing : Spending.Free;
   const spending = level === 0 ? Spending.None : isForMachine ? Spending.Speculative : usual;
+  const foresees = level === 2 && analysis.isSolved && profiling === undefined && !isForMachine;
+  const heat = foresees ? new Heat([...statics.conventions.keys()]) : undefined;
+  if (foresees) statics.origins = new Origins(statics);
   const writers = new Map<Flow, BodyWriter>();
   for (const flow of analysis.flows.values()) {
     const global = module.globals[flow.fn.global];
     if (spending <= Spending.Sparing && !isForMachine && isSetUp(flow))
       global.attributes |= Attribute.SetsUp;
-    const writer = analysis.isReached(flow) ? new BodyWriter(statics, flow, spending) : undefined;
+    const writer = analysis.isReached(flow)
+      ? new BodyWriter(statics, flow, spending, heat)
+      : undefined;
     if (writer !== undefined) writers.set(flow, writer);
     global.body = writer?.write() ?? null;
     if (flow.script !== undefined && flow.script.kind < FunctionKind.Generator)

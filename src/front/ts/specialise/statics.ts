@@ -8,7 +8,7 @@ import type { Image } from "../image/image.ts";
 import { WORD_SIZE } from "../image/storage.ts";
 import type { Analysis } from "../infer/analysis.ts";
 import { isClass } from "../infer/calls.ts";
-import { fieldKeyOf } from "../infer/classes.ts";
+import { type ClassPlan, fieldKeyOf, isTentative } from "../infer/classes.ts";
 import { type Flow, forEachUse, isOperation } from "../infer/flow.ts";
 import { isPrivate, type Thing } from "../infer/things.ts";
 import { isEmpty, isOnly, Kind, onlyThing, type ValueType } from "../infer/value-type.ts";
@@ -16,6 +16,7 @@ import { DIRECT_ARGUMENTS } from "../managed.ts";
 import { BodyParameter, FunctionKind, type ScriptFunction } from "../program.ts";
 import type { Convention } from "./conventions.ts";
 import type { Emitter } from "./emitter.ts";
+import type { Origins } from "./foreseen/origins.ts";
 import type { ScriptProfile } from "./seen/profile.ts";
 import { SourceTexts } from "./source-texts.ts";
 import { UnboxedFields } from "./unboxed-fields.ts";
@@ -59,6 +60,8 @@ export class Statics {
   readonly unboxedFields: UnboxedFields;
   /** The entries that many functions have, made when first wanted. */
   readonly sharedEntries = new Map<SharedEntry, Global>();
+  /** Undefined unless hot code bets on predictions. */
+  origins: Origins | undefined;
   private readonly image: Image;
   private readonly sources: SourceTexts;
   private readonly shapesOfThings = new Map<Thing, StaticShape>();
@@ -179,7 +182,9 @@ export class Statics {
         spare,
       );
       if (typeof identity !== "string")
-        fields.flags = this.image.runtimeNumber("ShapeFlag.Planned");
+        fields.flags = this.image.runtimeNumber(
+          isTentative(identity.plan as ClassPlan) ? "ShapeFlag.Tentative" : "ShapeFlag.Planned",
+        );
       const bitOf = (slot: number): bigint => 1n << BigInt(this.slotOffset(slot) / WORD_SIZE);
       fields.rawWords = unboxed.reduce(
         (mask, isUnboxed, slot) => (isUnboxed ? mask | bitOf(slot) : mask),
@@ -274,7 +279,12 @@ export class Statics {
     const made = {
       info:
         identity === undefined
-          ? image.cell("FunctionInfo", fields, [], `${body.name}.info`)
+          ? image.cell(
+              flow.offspring === undefined ? "FunctionInfo" : "OriginInfo",
+              flow.offspring === undefined ? fields : { ...fields, origin: undefined },
+              [],
+              `${body.name}.info`,
+            )
           : image.cell("RecordedInfo", { ...fields, identity }),
       entry: { id: entry.id },
       constructEntry,
@@ -321,7 +331,12 @@ export class Statics {
         return;
       names.add(this.image.constantOf(fn, fn.argument(user, 1))?.value);
     });
-    return Math.min(names.size, this.image.runtimeNumber("MOST_INLINE_SLOTS"));
+    const predicted = flow.offspring && this.origins?.fieldCountOf(flow.offspring);
+    const count =
+      flow.script?.kind === FunctionKind.Ordinary
+        ? Math.max(names.size, predicted ?? 0)
+        : names.size;
+    return Math.min(count, this.image.runtimeNumber("MOST_INLINE_SLOTS"));
   }
 
   noteDirectCall(caller: Flow, callee: Flow): void {

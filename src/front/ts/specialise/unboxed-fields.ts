@@ -3,13 +3,21 @@
  * ever gives numbers, some of them fractions, or undefined. Should anything else reach one through
  * reflection, the runtime gives that object a shape of its own; see `JSObject.setSlot`.
  */
-import type { Value } from "../../../ir/ids.ts";
+import type { Block, Value } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import type { Analysis } from "../infer/analysis.ts";
 import { type ClassPlan, fieldKeyOf } from "../infer/classes.ts";
 import type { Thing } from "../infer/things.ts";
-import { isOnly, Kind, mayBe, NOTHING, restrict, type ValueType } from "../infer/value-type.ts";
+import {
+  FRACTION,
+  isOnly,
+  Kind,
+  mayBe,
+  NOTHING,
+  restrict,
+  type ValueType,
+} from "../infer/value-type.ts";
 import type { Emitter, Operand } from "./emitter.ts";
 import type { SeenLayouts } from "./seen/layouts.ts";
 
@@ -85,7 +93,17 @@ export function fromSlotDouble(
   wanted: Type,
 ): Value {
   if (wanted === Type.F64) return double;
-  if (mayBe(type, Kind.Undefined))
-    return emitter.as(wanted, { type, value: emitter.callRuntime("fromUnboxed", [double]) });
+  if (mayBe(type, Kind.Undefined)) {
+    // Boxed as a fraction, it comes apart again for nothing where it is used.
+    const ordinary = (otherwise: Block): Value => {
+      emitter.expect(emitter.binary(Op.FEq, double, double), otherwise);
+      return emitter.boxed({ type: FRACTION, value: double });
+    };
+    const rare = (): Value => emitter.callRuntime("fromRareUnboxed", [double]);
+    const value = emitter.isBetting
+      ? emitter.withShortCut(Type.Ref, true, ordinary, rare)
+      : emitter.callRuntime("fromUnboxed", [double]);
+    return emitter.as(wanted, { type, value });
+  }
   return emitter.as(wanted, { type: restrict(type, Kind.Number, []), value: double });
 }

@@ -10,7 +10,7 @@ import {
   withoutAccessors,
 } from "../properties.ts";
 import { Form, Group, type Thing } from "../things.ts";
-import { TYPED_ARRAYS } from "../typed-arrays.ts";
+import { sortOfVariety, TYPED_ARRAYS, VIEWED_ARRAYS } from "../typed-arrays.ts";
 import {
   BOOLEAN,
   isEmpty,
@@ -38,6 +38,8 @@ import {
   type Model,
   type Models,
   methodsOf,
+  predicting,
+  sharing,
 } from "./model.ts";
 
 const POSITION = ofRange(-1, 2 ** 32);
@@ -124,12 +126,12 @@ const ARRAY_METHODS: Readonly<Record<string, Method>> = {
     const { analysis, values } = call;
     const things = values.flatMap((type) => type.things);
     const isPlain = (thing: Thing): boolean => isUntouched(analysis, thing, [Group.Symbols]);
-    if (values.some((type) => mayBe(type, Kind.Foreign)) || !things.every(isPlain))
-      return call.foreign();
+    const isFollowed = !values.some((type) => mayBe(type, Kind.Foreign)) && things.every(isPlain);
     const parts = [self, ...things].map((thing) =>
       thing.form === Form.Array ? presentItems(analysis, thing) : ofThing(thing),
     );
-    return newArray(analysis, [...parts, ...values.map((type) => restrict(type, ~0, []))]);
+    const joined = newArray(analysis, [...parts, ...values.map((type) => restrict(type, ~0, []))]);
+    return isFollowed ? joined : predicting(call, joined);
   },
   reverse: ({ analysis }, self) => {
     shuffle(analysis, self);
@@ -238,6 +240,7 @@ function typedArrayOf(analysis: Analysis, variety: string): ValueType {
   const prototype = (): ValueType => analysis.builtIns.typeAtPath(`${variety}.prototype`);
   const thing = analysis.thingHere(Form.TypedArray, prototype, variety);
   thing.variety = variety;
+  thing.sort = sortOfVariety(variety);
   return ofThing(thing);
 }
 
@@ -258,6 +261,13 @@ function typedArrayConstructor(variety: string): Model {
     return typedArrayOf(call.analysis, variety);
   };
 }
+
+const predictTypedArray: Model = (call) => {
+  const { analysis, receiver } = call;
+  const names = receiver.things.map((thing) => analysis.builtIns.pathOf(thing) ?? "");
+  const varieties = names.filter((name) => Object.hasOwn(TYPED_ARRAYS, name));
+  return predicting(call, analysis.joinAll(varieties.map((name) => typedArrayOf(analysis, name))));
+};
 
 const TYPED_ARRAY_METHODS: Readonly<Record<string, Method>> = {
   "fill reverse copyWithin": (call, self) => {
@@ -288,6 +298,14 @@ export const ARRAY_MODELS: Models = {
   Array: ({ analysis, values }) =>
     newArray(analysis, values.length === 1 ? [without(values[0], Kind.Number)] : values),
   "Array.from": arrayFrom,
+  ...sharing("TypedArray.", "from of", predictTypedArray),
   "Array.isArray": () => BOOLEAN,
   "ArrayBuffer.isView": giving(BOOLEAN),
 };
+
+export const VIEW_MODELS: Models = Object.fromEntries(
+  VIEWED_ARRAYS.flatMap(({ kind, item }) => [
+    [`DataView.prototype.get${kind}`, giving(item)],
+    [`DataView.prototype.set${kind}`, giving(UNDEFINED)],
+  ]),
+);

@@ -50,7 +50,14 @@ export function methodsOf(
         ~0,
         receiver.things.filter((thing) => !plain.includes(thing)),
       );
-      const results = plain.map((thing) => method(call, thing));
+      // For the others of that form, the model still predicts.
+      const results = receiver.things
+        .filter((thing) => thing.form === form)
+        .map((thing) => {
+          const result = method(call, thing);
+          if (!plain.includes(thing)) analysis.escape(result);
+          return result;
+        });
       return analysis.joinAll([...results, isEmpty(others) ? NOTHING : call.foreign(others)]);
     };
     return names.split(" ").map((name) => [`${owner}.prototype.${name}`, model]);
@@ -88,4 +95,10 @@ export function convertArguments(
 export function callBack(call: BuiltInCall, values: readonly ValueType[]): ValueType {
   if (values.some(isEmpty)) return NOTHING;
   return callValue(call.analysis, argument(call, 0), argument(call, 1), values);
+}
+
+/** Treats the call as foreign, with a prediction of what it gives. */
+export function predicting(call: BuiltInCall, result: ValueType): ValueType {
+  call.analysis.escape(result);
+  return call.analysis.join(call.foreign(), result);
 }

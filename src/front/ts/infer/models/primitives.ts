@@ -23,7 +23,7 @@ import {
   type ValueType,
   withRange,
 } from "../value-type.ts";
-import { argument, giving, type Model, type Models, sharing } from "./model.ts";
+import { argument, giving, type Model, type Models, predicting, sharing } from "./model.ts";
 
 const CODE_UNIT = ofRange(0, 0xffff, Kind.Inexact);
 const POSITION = ofRange(-1, STRING_LENGTH.high);
@@ -60,7 +60,7 @@ function withPlainPattern(model: Model): Model {
     const isPlain =
       !mayBeObject(argument(call, 0)) &&
       isUntouched(analysis, analysis.heirOf("StringPrototype"), [Group.Symbols]);
-    return isPlain ? model(call) : call.foreign();
+    return isPlain ? model(call) : predicting(call, model(call));
   };
 }
 

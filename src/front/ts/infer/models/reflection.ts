@@ -1,8 +1,10 @@
 /** The built-ins that can do more to an object than read and assign its properties. */
 import { KeyReach } from "../../image/image.ts";
-import { Group } from "../things.ts";
-import { BOOLEAN, FOREIGN, mayBe, ofThing, restrict, TEXT } from "../value-type.ts";
-import { argument, type Model, type Models, sharing } from "./model.ts";
+import { callValue } from "../calls.ts";
+import { ordinaryPart } from "../offspring.ts";
+import { Form, Group } from "../things.ts";
+import { BOOLEAN, FOREIGN, mayBe, NOTHING, ofThing, restrict, TEXT } from "../value-type.ts";
+import { argument, type Model, type Models, predicting, sharing } from "./model.ts";
 
 const MUTATORS =
   "assign defineProperty defineProperties setPrototypeOf freeze seal preventExtensions";
@@ -50,4 +52,13 @@ export const REFLECTION_MODELS: Models = {
     return BOOLEAN;
   }),
   "Object.is": () => BOOLEAN,
+  "Object.create": (call) => {
+    const { analysis } = call;
+    const made = analysis.thingHere(Form.Object, () => NOTHING);
+    analysis.makeThingWild(made);
+    analysis.addPrototype(made, ordinaryPart(argument(call, 0)));
+    return predicting(call, ofThing(made));
+  },
+  "Function.prototype.call": (call) =>
+    callValue(call.analysis, call.receiver, argument(call, 0), call.values.slice(1)),
 };

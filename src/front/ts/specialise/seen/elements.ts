@@ -6,9 +6,10 @@ import { Type } from "../../../../ir/types.ts";
 import { totalOf } from "../../../../profile/measurements.ts";
 import { TYPED_ARRAYS } from "../../infer/typed-arrays.ts";
 import { FRACTION, isOnly, Kind, mayBe, ofKinds } from "../../infer/value-type.ts";
-import { itemField, storedForm } from "../elements.ts";
+import { accessModeOf, itemField, storedForm, testsOfVariety } from "../elements.ts";
 import type { Operand } from "../emitter.ts";
 import { asResult, type Site } from "../site.ts";
+import { asAnyNumber } from "./kinds.ts";
 import { chooseInstance, groupSightings, type Tests, tryShortCuts } from "./short-cuts.ts";
 
 export function emitSeenElement(site: Site, general: () => Value): Value | undefined {
@@ -16,7 +17,7 @@ export function emitSeenElement(site: Site, general: () => Value): Value | undef
   const [receiver] = operands;
   const isRead = operation === Dynamic.Get;
   if (!mayBe(receiver.type, Kind.Foreign)) return undefined;
-  const ways = isRead ? ["item", "unit"] : ["item", "hole", "end"];
+  const ways = isRead ? ["item", "unit"] : ["item", "hole", "end", "any-item"];
   const shortCuts = groupSightings(seen, ([word]) =>
     ways.includes(word) || Object.hasOwn(TYPED_ARRAYS, word) ? word : undefined,
   ).map(([way, sightings]) => ({
@@ -30,6 +31,8 @@ export function emitSeenElement(site: Site, general: () => Value): Value | undef
 function indexOf({ emitter, operands }: Site, tests: Tests): Value {
   const [, key] = operands;
   if (isOnly(key.type, Kind.Integer)) return emitter.as(Type.I64, key);
+  if (mayBe(key.type, Kind.Double))
+    return emitter.requireInteger(asAnyNumber(emitter, tests, key), tests.otherwise);
   const value = emitter.boxed(key);
   tests.require(emitter.isInteger(value));
   return emitter.as(Type.I64, { type: ofKinds(Kind.Integer), value });
@@ -57,19 +60,9 @@ function requireWithin(site: Site, tests: Tests, className: string, index: Value
 function findTypedItem(site: Site, tests: Tests, variety: string, index: Value): Value {
   const { emitter, operands, seen } = site;
   const array = operands[0].value;
-  const { kind } = TYPED_ARRAYS[variety];
-  if (seen.some(({ label }) => label === variety)) {
-    chooseInstance(emitter, tests, array, "JSTypedArray");
-    const wanted = emitter.image.runtimeNumber(`ElementKind.${kind}`);
-    tests.choose(
-      emitter.withConstant(Op.Eq, emitter.loadField(array, "JSTypedArray", "kind"), wanted),
-    );
-  } else {
-    // None was of a subclass or had a property of its own, so the shape says it all.
-    const shape = `${kind.replace("Clamped", "_Clamped").toUpperCase()}_SHAPE`;
-    tests.choose(emitter.isCell(array));
-    tests.choose(emitter.binary(Op.Eq, emitter.layoutOf(array), emitter.runtimeConstant(shape)));
-  }
+  // The bare name is the label of one that was of a subclass, or had a property of its own.
+  const isUsual = !seen.some(({ label }) => label === variety);
+  for (const test of testsOfVariety(emitter, array, variety, isUsual)) tests.choose(test());
   requireWithin(site, tests, "JSTypedArray", index);
   const data = emitter.loadField(array, "JSTypedArray", "data");
   return emitter.itemBase(data, itemField(variety), index);
@@ -83,7 +76,8 @@ function read(site: Site, tests: Tests, way: string): Value {
     const text = operands[0].value;
     chooseInstance(emitter, tests, text, "StringCell");
     requireWithin(site, tests, "StringCell", index);
-    const unit = emitter.callRuntime("doReadUnit", [text, emitter.boxInteger(index)]);
+    tests.require(emitter.callRuntime("isFlatOrSlice", [text]));
+    const unit = emitter.callRuntime("doReadFlatUnit", [text, emitter.boxInteger(index)]);
     return asResult(site, emitter.callRuntime("stringOfUnit", [unit]));
   }
   const value = emitter.loadStored(findTypedItem(site, tests, way, index), itemField(way));
@@ -102,6 +96,11 @@ function write(site: Site, tests: Tests, way: string): Value {
   const value = emitter.boxed(item);
   if (way === "item") {
     emitter.storeItem(findItem(site, tests, index)[0], "ValueList", index, value);
+    return NO_VALUE;
+  }
+  if (way === "any-item") {
+    chooseInstance(emitter, tests, array, "JSArray");
+    emitter.callRuntime("putItem", [array, index, value, accessModeOf(site)]);
     return NO_VALUE;
   }
   tests.choose(emitter.callRuntime("isFastArray", [array]));

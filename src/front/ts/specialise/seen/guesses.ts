@@ -1,12 +1,10 @@
 /**
- * The layouts that a profile foretells, and what the program's code claims of each. The runtime
- * checks the claims before it lets that code see a layout; see runtime/js/profile/guesses.ts.
+ * The layouts that a profile or inference foretells, and what the program's code claims of each. The
+ * runtime checks the claims before it lets that code see a layout; see runtime/js/profile/guesses.ts.
  */
 import type { Constant, PlainCell, Reference, StaticKey } from "../../image/cells.ts";
 import type { Image } from "../../image/image.ts";
 
-/** How many layouts can bear one guess's number at a time. */
-const LAYOUTS_PER_GUESS = 4;
 /** That of a shared shape with no overflow. Those of literals have `Object` for their owner. */
 const INSTANCE_NAME = /^(?!Object\{)([^{]+)\{([^;.]*)\}$/;
 
@@ -15,7 +13,8 @@ export interface Claim {
   /** Members of the runtime's `AccessMode` and `Way`. */
   readonly mode: string;
   readonly way: string;
-  readonly place: number;
+  /** Undefined if the runtime is to fill it in. */
+  readonly place: number | undefined;
   /** The constant or the accessor, if the code takes it to be this very function. */
   readonly value: Reference | undefined;
 }
@@ -37,6 +36,10 @@ export class Guesses {
     return this.guessFor(name).number;
   }
 
+  cellOf(name: string): Reference {
+    return { id: this.guessFor(name).cell.id };
+  }
+
   /** The claim's cell, or undefined if another access has claimed otherwise of the same property. */
   claim(name: string, claim: Claim): Reference | undefined {
     const { image } = this;
@@ -51,7 +54,8 @@ export class Guesses {
     }
     const cell = image.cell("Claim", {
       key,
-      place,
+      place: place ?? 0,
+      namesPlace: place !== undefined,
       mode: image.runtimeNumber(`AccessMode.${mode}`),
       way: image.runtimeNumber(`Way.${way}`),
       value: value ?? 0,
@@ -86,7 +90,7 @@ export class Guesses {
       name: image.text(name),
       number,
       claims: image.list(claimCells),
-      layouts: image.list(new Array<Constant>(LAYOUTS_PER_GUESS).fill(0)),
+      bearers: undefined,
     });
     const guess = { number, cell, claims: new Map(), claimCells };
     this.byName.set(name, guess);

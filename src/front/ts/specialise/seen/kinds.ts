@@ -6,7 +6,7 @@ import { Arithmetic, Op } from "../../../../ir/ops.ts";
 import { Type } from "../../../../ir/types.ts";
 import { type Sighting, totalOf } from "../../../../profile/measurements.ts";
 import { INTEGER_SHIFT } from "../../image/tags.ts";
-import { FRACTION, isOnly, Kind, mayBe, ofKinds, ofRange } from "../../infer/value-type.ts";
+import { FRACTION, INT32, isOnly, Kind, mayBe, ofKinds, ofRange } from "../../infer/value-type.ts";
 import { emitBitwise, emitOnDoubles } from "../arithmetic.ts";
 import { type Emitter, Merge, type Operand } from "../emitter.ts";
 import type { Site } from "../site.ts";
@@ -60,29 +60,63 @@ export function asSeenNumber(
   if (fn.type(operand.value) === Type.F64 || (operand.double && isOnly(operand.type, Kind.Number)))
     return { type: FRACTION, value: emitter.toDouble(operand) };
   const value = emitter.boxed(operand);
-  const integer = { type: ofKinds(Kind.Integer), value };
-  if (isMostlyInteger(seen, position)) {
-    tests.require(emitter.isInteger(value));
-    return integer;
+  if (!isMostlyInteger(seen, position)) {
+    const doubles = countOf(seen, position, "double");
+    return asAnyNumber(
+      emitter,
+      tests,
+      operand,
+      measuredFlags(doubles, Math.max(countOf(seen, position, "integer"), doubles / 8)),
+    );
   }
-  const merge = new Merge(emitter, Type.F64);
-  const other = fn.addBlock();
-  const odds = measuredFlags(
-    countOf(seen, position, "double"),
-    countOf(seen, position, "integer") + 1,
-  );
+  tests.require(emitter.isInteger(value));
+  return { type: ofKinds(Kind.Integer), value };
+}
+
+/** The operand as a double, in whichever form it comes. `odds` are those of the tagged form. */
+export function asAnyNumber(emitter: Emitter, tests: Tests, operand: Operand, odds = 0): Operand {
+  if (emitter.fn.type(operand.value) !== Type.Ref)
+    return { type: FRACTION, value: emitter.toDouble(operand) };
+  return { type: FRACTION, value: inEitherForm(emitter, tests, operand.value, Type.F64, odds) };
+}
+
+/** A number as an `f64`, or as the `i32` that a bitwise operator makes of it. */
+function inEitherForm(
+  emitter: Emitter,
+  tests: Tests,
+  value: Value,
+  wanted: Type,
+  odds: number,
+): Value {
+  const convert = (number: Operand): Value =>
+    wanted === Type.F64
+      ? emitter.toDouble(number)
+      : emitter.convert(Op.SignExtend, Type.I64, emitter.toInt32(number));
+  const merge = new Merge(emitter, wanted);
+  const other = emitter.fn.addBlock();
   emitter.guard(emitter.callRuntime("isTaggedDouble", [value]), other, odds);
-  merge.arrive(emitter.callRuntime("taggedDoubleOf", [value]));
+  merge.arrive(convert({ type: FRACTION, value: emitter.callRuntime("taggedDoubleOf", [value]) }));
   emitter.atEnd(other);
   tests.require(emitter.isInteger(value));
-  merge.arrive(emitter.toDouble(integer));
-  return { type: FRACTION, value: merge.finish() };
+  merge.arrive(convert({ type: ofKinds(Kind.Integer), value }));
+  return merge.finish();
+}
+
+function isBitwise(operation: Dynamic): boolean {
+  return (
+    (operation >= Dynamic.BitAnd && operation <= Dynamic.ShiftRightUnsigned) ||
+    operation === Dynamic.BitNot
+  );
 }
 
 function seenOperands(site: Site, tests: Tests, seen: readonly Sighting[]): Operand[] {
-  return site.operands.map((operand, position) =>
-    asSeenNumber(site.emitter, tests, operand, seen, position),
-  );
+  const { emitter, operation } = site;
+  return site.operands.map((operand, position) => {
+    const isMixed = emitter.fn.type(operand.value) === Type.Ref && !isMostlyInteger(seen, position);
+    if (!isMixed || !isBitwise(operation))
+      return asSeenNumber(emitter, tests, operand, seen, position);
+    return { type: INT32, value: inEitherForm(emitter, tests, operand.value, Type.I64, 0) };
+  });
 }
 
 function areIntegers(operands: readonly Operand[]): boolean {
@@ -127,10 +161,7 @@ export function emitSeenOperator(site: Site, general: () => Value): Value | unde
     operands.every(({ value, double }) => emitter.fn.type(value) !== Type.F64 && !double) &&
     [...operands.keys(), RESULT].every((position) => isMostlyInteger(seen, position));
   if (operation === Dynamic.Remainder && isWhole) return undefined;
-  const isBitwise =
-    (operation >= Dynamic.BitAnd && operation <= Dynamic.ShiftRightUnsigned) ||
-    operation === Dynamic.BitNot;
-  const staysBare = !isWhole && !isBitwise && isOnly(result, Kind.Number);
+  const staysBare = !isWhole && !isBitwise(operation) && isOnly(result, Kind.Number);
   const representation =
     staysBare && site.representation === Type.Ref ? Type.F64 : site.representation;
   // Later sites may count on the integers that this one was seen to give.

@@ -8,12 +8,13 @@ import { Op } from "../../../../ir/ops.ts";
 import { Type } from "../../../../ir/types.ts";
 import { totalOf } from "../../../../profile/measurements.ts";
 import type { Reference, StaticKey } from "../../image/cells.ts";
-import { LAYOUT_ACCESS } from "../../image/storage.ts";
+import { LAYOUT_ACCESS, WORD_ACCESS } from "../../image/storage.ts";
 import { isClass } from "../../infer/calls.ts";
 import type { Flow } from "../../infer/flow.ts";
 import { isOnly, Kind, LIKELY_INTEGER } from "../../infer/value-type.ts";
+import { cacheFor } from "../caches.ts";
 import type { Emitter } from "../emitter.ts";
-import { cacheFor, callAccessor, globalCacheFor, loadSlot, storeSlot } from "../fields.ts";
+import { callAccessor, globalCacheFor, loadSlot, storeSlot } from "../fields.ts";
 import { asResult, type Site } from "../site.ts";
 import type { ScriptProfile } from "./profile.ts";
 import { record, recordAccess } from "./record.ts";
@@ -41,9 +42,10 @@ const MOST_LAYOUTS = 8;
 const MOST_SLOTS = 3;
 
 /** What an access comes to on the layouts with some guesses' numbers. */
-interface Outcome {
+export interface Outcome {
   readonly way: string;
-  readonly place: number;
+  /** Undefined for a field whose slot is in the claim. */
+  readonly place: number | undefined;
   /** The constant or the accessor, if it is a function that the code can name. */
   readonly target: Flow | undefined;
   readonly claim: Reference;
@@ -59,11 +61,21 @@ export function emitSeenAccess(site: Site, key: StaticKey): Value | undefined {
   const { emitter, operation, operands } = site;
   if (key !== "") recordAccess(site, key, Dynamic[operation]);
   if (site.seen.length === 0 || emitter.fn.type(operands[0].value) !== Type.Ref) return undefined;
+  const bySlot = slotShortCuts(site, key);
+  return emitGuessedAccess(site, key, outcomesOf(site, key, bySlot.length > 0), bySlot);
+}
+
+export function emitGuessedAccess(
+  site: Site,
+  key: StaticKey,
+  outcomes: readonly Outcome[],
+  others: readonly ShortCut[] = [],
+): Value | undefined {
+  const { emitter, operation, operands } = site;
   const receiver = operands[0].value;
   const isWrite = operands.length > 2;
   const isLength = key === "length" && operation === Dynamic.Get;
-  const bySlot = slotShortCuts(site, key);
-  const shortCuts = outcomesOf(site, key, bySlot.length > 0).map(
+  const shortCuts = outcomes.map(
     (outcome): ShortCut => ({
       count: outcome.count,
       emit: (tests) => {
@@ -72,7 +84,7 @@ export function emitSeenAccess(site: Site, key: StaticKey): Value | undefined {
       },
     }),
   );
-  shortCuts.push(...bySlot);
+  shortCuts.push(...others);
   if (isLength) shortCuts.push(...lengths(site));
   return tryShortCuts(site, isWrite ? Type.Void : site.representation, shortCuts, () => {
     const cache = cacheFor(site, key);
@@ -134,18 +146,43 @@ function outcomesOf(site: Site, key: StaticKey, skipsFields: boolean): Outcome[]
   return [...outcomes.values()];
 }
 
+/** The first and last of each run of consecutive numbers. */
+export function runsOf(numbers: readonly number[]): [number, number][] {
+  const runs: [number, number][] = [];
+  for (const number of numbers.toSorted((one, other) => one - other)) {
+    const last = runs.at(-1);
+    if (last !== undefined && last[1] >= number - 1) last[1] = number;
+    else runs.push([number, number]);
+  }
+  return runs;
+}
+
 function chooseGuesses(emitter: Emitter, tests: Tests, value: Value, numbers: number[]): void {
   tests.require(emitter.isCell(value));
   const guess = emitter.loadField(emitter.layoutOf(value), "Layout", "guess");
+  const isAmong = ([first, last]: [number, number]): Value =>
+    first === last
+      ? emitter.withConstant(Op.Eq, guess, first)
+      : emitter.withConstant(Op.ULe, emitter.withConstant(Op.Sub, guess, first), last - first);
+  const runs = runsOf(numbers);
   const matched = emitter.fn.addBlock();
-  for (const number of numbers.slice(0, -1)) {
+  for (const run of runs.slice(0, -1)) {
     const next = emitter.fn.addBlock();
-    emitter.shortCut(emitter.withConstant(Op.Eq, guess, number), matched, next);
+    emitter.shortCut(isAmong(run), matched, next);
     emitter.atEnd(next);
   }
-  tests.choose(emitter.withConstant(Op.Eq, guess, numbers[numbers.length - 1]));
+  tests.choose(isAmong(runs[runs.length - 1]));
   emitter.jump(matched);
   emitter.atEnd(matched);
+}
+
+/** The address of the slot that the runtime has put in the claim, less that of the first slot. */
+function claimedSlot({ emitter, operands }: Site, { claim }: Outcome): Value {
+  const place = emitter.loadField(emitter.tagged(claim), "Claim", "place");
+  return emitter.advance(
+    emitter.cellAddress(operands[0].value),
+    emitter.withConstant(Op.Shl, place, 3),
+  );
 }
 
 function claimedValue({ emitter }: Site, { target, claim }: Outcome): Value {
@@ -169,6 +206,10 @@ function runAccessor(site: Site, outcome: Outcome): Value {
 function read(site: Site, outcome: Outcome): Value {
   const { emitter, operands } = site;
   const { way, place } = outcome;
+  if (place === undefined) {
+    const offset = emitter.statics.slotOffset(0);
+    return asResult(site, emitter.load(Type.Ref, claimedSlot(site, outcome), offset, WORD_ACCESS));
+  }
   switch (way) {
     case "Overflow":
       return asResult(site, emitter.loadItem(overflowOf(site), "Overflow", emitter.int(place)));
@@ -196,6 +237,15 @@ function write(site: Site, tests: Tests, outcome: Outcome): Value {
     const value = emitter.boxed(given);
     tests.require(emitter.callRuntime("isImmediateNumber", [value]));
     item = { type: LIKELY_INTEGER, value: emitter.callRuntime("immediateToDouble", [value]) };
+  }
+  if (place === undefined) {
+    emitter.store(
+      claimedSlot(site, outcome),
+      item.value,
+      emitter.statics.slotOffset(0),
+      WORD_ACCESS,
+    );
+    return NO_VALUE;
   }
   if (way === "Overflow") {
     emitter.storeItem(overflowOf(site), "Overflow", emitter.int(place), item.value);

@@ -62,6 +62,7 @@ export function tryShortCuts(
   const isSure = remaining - totalOf(chosen) <= negligible;
 
   const [otherwise, done] = [fn.addBlock(), fn.addBlock()];
+  emitter.noteFallback(otherwise, isSure ? BET : USUALLY);
   const result = representation === Type.Void ? NO_VALUE : fn.addParameter(done, representation);
   const arrive = (value: Value): void => emitter.jump(done, result === NO_VALUE ? [] : [value]);
   const { heat, isBetting } = emitter;
@@ -70,7 +71,7 @@ export function tryShortCuts(
     const next = isLast ? otherwise : fn.addBlock();
     remaining -= shortCut.count;
     const odds = General.Second | measuredFlags(shortCut.count, Math.max(remaining, 1));
-    emitter.heat = (heat ?? 0) * (shortCut.count / totalOf(seen));
+    if (heat !== undefined) emitter.heat = heat * (shortCut.count / totalOf(seen));
     const tests: Tests = {
       choose: (condition) => emitter.guard(condition, next, isLast && isSure ? BET : odds),
       require: (condition) => emitter.guard(condition, otherwise, isSure ? BET : USUALLY),
