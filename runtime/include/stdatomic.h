@@ -63,6 +63,11 @@ typedef _Atomic __UINTMAX_TYPE__ atomic_uintmax_t;
 #define ATOMIC_LLONG_LOCK_FREE __GCC_ATOMIC_LLONG_LOCK_FREE
 #define ATOMIC_POINTER_LOCK_FREE __GCC_ATOMIC_POINTER_LOCK_FREE
 
+#if __STDC_VERSION__ > 201710L
+typedef _Atomic unsigned char atomic_char8_t;
+#define ATOMIC_CHAR8_T_LOCK_FREE __GCC_ATOMIC_CHAR8_T_LOCK_FREE
+#endif
+
 #define ATOMIC_VAR_INIT(value) (value)
 #define atomic_init(object, value) atomic_store_explicit(object, value, __ATOMIC_RELAXED)
 #define kill_dependency(value) (value)

@@ -47,6 +47,12 @@
 #define __MEMBER_SIZE(pointer) __builtin_object_size(pointer, _FORTIFY_SOURCE > 1)
 #endif
 
+/* In ISO C23, what a search finds in constant data is constant. */
+#if __STDC_VERSION__ > 201710L && defined __STRICT_ANSI__
+#define __FOUND_IN(data, Type, call) \
+  _Generic(0 ? (data) : (void *)1, const void *: (const Type *)(call), default: (call))
+#endif
+
 #define __NORETURN __attribute__((__noreturn__))
 #define __PURE __attribute__((__pure__))
 #define __CONST __attribute__((__const__))

@@ -147,4 +147,8 @@ long double strtold_l(const char *, char **, locale_t);
 #define mkstemp64 mkstemp
 #endif
 
+#ifdef __FOUND_IN
+#define bsearch(key, array, ...) __FOUND_IN(array, void, bsearch(key, array, __VA_ARGS__))
+#endif
+
 #endif

@@ -113,4 +113,12 @@ __FORTIFY_BYTES(mempcpy, const void *)
 #endif
 #endif
 
+#ifdef __FOUND_IN
+#define memchr(data, ...) __FOUND_IN(data, void, memchr(data, __VA_ARGS__))
+#define strchr(text, ...) __FOUND_IN(text, char, strchr(text, __VA_ARGS__))
+#define strpbrk(text, ...) __FOUND_IN(text, char, strpbrk(text, __VA_ARGS__))
+#define strrchr(text, ...) __FOUND_IN(text, char, strrchr(text, __VA_ARGS__))
+#define strstr(text, ...) __FOUND_IN(text, char, strstr(text, __VA_ARGS__))
+#endif
+
 #endif

@@ -99,4 +99,12 @@ int wcswidth(const wchar_t *, size_t);
 wchar_t *wmempcpy(wchar_t *, const wchar_t *, size_t);
 #endif
 
+#ifdef __FOUND_IN
+#define wcschr(text, ...) __FOUND_IN(text, wchar_t, wcschr(text, __VA_ARGS__))
+#define wcspbrk(text, ...) __FOUND_IN(text, wchar_t, wcspbrk(text, __VA_ARGS__))
+#define wcsrchr(text, ...) __FOUND_IN(text, wchar_t, wcsrchr(text, __VA_ARGS__))
+#define wcsstr(text, ...) __FOUND_IN(text, wchar_t, wcsstr(text, __VA_ARGS__))
+#define wmemchr(text, ...) __FOUND_IN(text, wchar_t, wmemchr(text, __VA_ARGS__))
+#endif
+
 #endif

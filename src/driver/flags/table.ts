@@ -102,6 +102,7 @@ export const SWITCHES: Record<string, Switch> = {
   "-undef": set("hasPredefinedMacros", false),
   "-nostdinc": set("usesStandardIncludes", false),
   "-P": (job) => Object.assign(job.printing, { hasLineMarkers: false }),
+  "-C": (job) => Object.assign(job.printing, { hasComments: true }),
   "-dM": (job) => Object.assign(job.printing, { definitions: "only" }),
   "-dD": (job) => Object.assign(job.printing, { definitions: "in place" }),
   "-M": listDependencies("instead", true),

@@ -102,15 +102,21 @@ const WITH_ARGUMENTS =
 
 /** Hints and requests for analysis: a program means the same without them. */
 const HINTS =
-  " access alloc_align alloc_size artificial assume_aligned cdecl cf_check designated_init error" +
+  " access alloc_align alloc_size artificial assume_aligned cdecl cf_check designated_init" +
   " externally_visible fastcall flatten gcc_struct hot indirect_return leaf" +
   " nodirect_extern_access" +
-  " no_icf no_instrument_function no_profile_instrument_function no_reorder" +
+  " no_icf no_instrument_function no_profile_instrument_function" +
   " no_sanitize_coverage no_sanitize_thread" +
   " no_split_stack no_stack_limit nocf_check noclone nonnull nonstring noplt nothrow regparm" +
   " quern_borrowed quern_empties quern_fills quern_nullable quern_owned quern_unsafe" +
-  " reproducible returns_nonnull sentinel simd stack_protect stdcall sysv_abi tainted_args target" +
-  " target_clones thiscall unavailable uninitialized unsequenced warn_if_not_aligned warn_unused warning ";
+  " reproducible returns_nonnull sentinel stdcall sysv_abi tainted_args target" +
+  " target_clones thiscall uninitialized unsequenced warn_if_not_aligned warn_unused ";
+
+/**
+ * Accepted as hints, since headers use them without asking. But each promises something that Quern
+ * does not do, so a program that asks is told to use its fallback.
+ */
+const UNKEPT_PROMISES = " error no_reorder simd stack_protect unavailable warning ";
 
 /** These change what a program does, so they are refused rather than ignored. */
 const UNSUPPORTED =
@@ -139,7 +145,7 @@ export function stripUnderscores(name: string): string {
 export function classifyAttribute(name: string): AttributeClass {
   if (Object.hasOwn(FLAGS, name)) return "flag";
   const word = ` ${name} `;
-  if (HINTS.includes(word)) return "hint";
+  if (HINTS.includes(word) || UNKEPT_PROMISES.includes(word)) return "hint";
   if (WITH_ARGUMENTS.includes(word)) return "arguments";
   return UNSUPPORTED.includes(word) ? "unsupported" : "unknown";
 }
@@ -148,9 +154,10 @@ export function attributeFlags(name: string): number {
   return FLAGS[name];
 }
 
-export function hasAttribute(name: string): boolean {
-  const found = classifyAttribute(stripUnderscores(name));
-  return found !== "unknown" && found !== "unsupported";
+export function hasAttribute(spelling: string): boolean {
+  const name = stripUnderscores(spelling);
+  const found = classifyAttribute(name);
+  return found !== "unknown" && found !== "unsupported" && !UNKEPT_PROMISES.includes(` ${name} `);
 }
 
 /** What `__has_c_attribute` gives for an attribute without a prefix. */

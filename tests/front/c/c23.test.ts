@@ -86,6 +86,34 @@ describeWith(["clang-19"], "C23", () => {
   });
 });
 
+test("the bundled library has C23's additions to the headers", () => {
+  const { quern } = project({
+    "main.c": `
+      #include <inttypes.h>
+      #include <stdatomic.h>
+      #include <stdio.h>
+      #include <string.h>
+      #line 1'000
+      int main() {
+        const char *fixed = "ab";
+        char loose[] = "cd";
+        static_assert(_Generic(strchr(fixed, 'b'), const char *: ATOMIC_CHAR8_T_LOCK_FREE));
+        static_assert(_Generic(memchr(loose, 'd', 2), void *: sizeof(atomic_char8_t)));
+        printf("%s %s %#" PRIB8 " %d", strchr(fixed++, 'b'), strstr(loose, "d"), 5, __LINE__);
+        puts(fixed);
+      }`,
+  });
+  const stdout = "b d 0B101 1005b\n";
+  expect(quern("run -std=c23 -Wall main.c")).toEqual({ status: 0, stdout, stderr: "" });
+});
+
+test("a selection is a scope only since C99", () => {
+  const { quern } = project({
+    "main.c": "struct s { char a; }; int main(void) { if (sizeof(struct s { int a; })); return sizeof(struct s); }",
+  });
+  expect(["c89", "c99"].map((name) => quern(`run -std=${name} main.c`).status)).toEqual([4, 1]);
+});
+
 test("#embed gives a file's bytes to any list, also by way of preprocessed text", () => {
   const local = new Int8Array(BYTES.subarray(0, 200)).with(100, 1);
   const hash = [...BYTES, ...local].reduce((sum, byte) => (Math.imul(sum, 31) + byte) >>> 0, 0);

@@ -44,6 +44,8 @@ export class Lexicon {
   }
 }
 
+export type CommentListener = (text: Uint8Array, position: Position) => void;
+
 export class Lexer {
   name: NameId = 0;
   position: Position = 0;
@@ -54,6 +56,7 @@ export class Lexer {
   offset = 0;
   /** While set, a newline is an `End` token and is not passed. */
   inDirective = false;
+  comments: CommentListener | undefined = undefined;
 
   private readonly bytes: Uint8Array;
   private readonly names: NameTable;
@@ -89,6 +92,8 @@ export class Lexer {
       } else if (byte === Byte.Slash) {
         const end = this.skipComment(at);
         if (end === at) break;
+        if (this.comments !== undefined && !this.inDirective)
+          this.comments(bytes.subarray(at, end), this.positionAt(at));
         at = end;
       } else if ((byte >= Byte.Tab && byte <= Byte.Return) || (byte === 0 && at < this.text.end)) {
         at++;

@@ -285,12 +285,19 @@ function parseBraces(parser: Parser, statements: Statement[]): Statement {
   return block(opening, statements, parser.close(TokenKind.RightBrace, opening));
 }
 
+/** C99 made a scope of each selection and loop, and of each statement under one. */
+function hasImplicitScopes(parser: Parser): boolean {
+  return parser.checker.options.dialect.year >= 1999;
+}
+
 /** Reads one of the statements that are scopes of their own. */
 function parseScoped(parser: Parser, body: FunctionBody): Statement {
   const { cleanup, barrier } = body;
+  const isScope =
+    hasImplicitScopes(parser) || parser.at(TokenKind.LeftBrace) || parser.at(TokenKind.For);
   let statement: Statement;
   parser.enter();
-  parser.checker.openScope();
+  if (isScope) parser.checker.openScope();
   switch (parser.kind()) {
     case TokenKind.If:
       statement = parseIf(parser, body);
@@ -316,7 +323,7 @@ function parseScoped(parser: Parser, body: FunctionBody): Statement {
     default:
       statement = parseBraces(parser, []);
   }
-  parser.checker.closeScope();
+  if (isScope) parser.checker.closeScope();
   parser.leave();
   body.cleanup = cleanup;
   body.barrier = barrier;
@@ -360,9 +367,9 @@ function parseUnlabeled(parser: Parser, body: FunctionBody, attributes: Attribut
 function parseStatement(parser: Parser, body: FunctionBody): Statement {
   if (parser.at(TokenKind.LeftBrace)) return parseScoped(parser, body);
   const statements: Statement[] = [];
-  parser.checker.openScope();
+  if (hasImplicitScopes(parser)) parser.checker.openScope();
   const statement = parseUnlabeled(parser, body, parseLabels(parser, body, statements));
-  parser.checker.closeScope();
+  if (hasImplicitScopes(parser)) parser.checker.closeScope();
   if (statements.length === 0) return statement;
   statements.push(statement);
   return block(statements[0].position, statements);

@@ -18,6 +18,7 @@ const CPU_MACROS: Record<Target["cpu"], readonly string[]> = {
     "__amd64__ 1",
     "__amd64 1",
     "__code_model_small__ 1",
+    "__GCC_ASM_FLAG_OUTPUTS__ 1",
     "__SSE_MATH__ 1",
     "__SSE2_MATH__ 1",
     "__SIZEOF_FLOAT80__ 16",
@@ -300,7 +301,7 @@ function floatMacros(target: Target): string[] {
 }
 
 function atomicMacros(): string[] {
-  const types = "BOOL CHAR CHAR16_T CHAR32_T WCHAR_T SHORT INT LONG LLONG POINTER".split(" ");
+  const types = "BOOL CHAR CHAR8_T CHAR16_T CHAR32_T WCHAR_T SHORT INT LONG LLONG POINTER".split(" ");
   return [
     ...types.map((type) => `__GCC_ATOMIC_${type}_LOCK_FREE 2`),
     ...[1, 2, 4, 8].map((size) => `__GCC_HAVE_SYNC_COMPARE_AND_SWAP_${size} 1`),

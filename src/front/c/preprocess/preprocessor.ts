@@ -10,7 +10,7 @@ import { directoryOf } from "../../../source/path.ts";
 import { NO_POSITION, type Position, type SourceFile } from "../../../source/source-map.ts";
 import { suggestName } from "../../../source/spelling.ts";
 import { decodeText, encodeText } from "../../../source/text.ts";
-import { Lexer, Lexicon, Spacing } from "../lex/lexer.ts";
+import { type CommentListener, Lexer, Lexicon, Spacing } from "../lex/lexer.ts";
 import { decodeLiteral } from "../lex/literals.ts";
 import type { NameId, NameTable } from "../lex/names.ts";
 import { TokenKind } from "../lex/token-kind.ts";
@@ -38,6 +38,8 @@ export interface PreprocessListener {
   /** Reading goes on at `position`, in another file or under another name or line number. */
   fileChanged?(change: FileChange, position: Position): void;
   macroChanged?(name: NameId, position: Position): void;
+  /** Told of each comment that is outside directives and skipped groups. */
+  readonly comments?: CommentListener;
   /** A directive names a header, which may be one that need not be read again. */
   included?(path: string, position: Position): void;
 }
@@ -381,6 +383,7 @@ export class Preprocessor implements TokenSource {
     const { path, bytes, text } = found.file;
     const source = this.diagnostics.sources.addFile(path, bytes, includedAt, found.isSystem);
     const lexer = new Lexer(this.lexicon, text, source.start);
+    lexer.comments = this.listener.comments;
     const outerConditionals = this.conditionals.length;
     const firstTokenOffset = lexer.nextTokenOffset();
     this.openFiles.push({ found, source, lexer, outerConditionals, firstTokenOffset });
@@ -393,7 +396,7 @@ export class Preprocessor implements TokenSource {
     const { expander, names } = this;
     const { source, found } = this.current;
     expander.next();
-    const digits = names.text(expander.name);
+    const digits = names.text(expander.name).replaceAll("'", "");
     if (!/^\d{1,10}$/.test(digits)) {
       this.diagnostics.error(expander.position, "#line needs a decimal line number");
       return;

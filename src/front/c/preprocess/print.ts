@@ -2,7 +2,7 @@
 import type { Position, SourceMap } from "../../../source/source-map.ts";
 import { encodeText } from "../../../source/text.ts";
 import { Byte } from "../lex/bytes.ts";
-import { Spacing } from "../lex/lexer.ts";
+import { type CommentListener, Spacing } from "../lex/lexer.ts";
 import type { NameId } from "../lex/names.ts";
 import { TokenKind } from "../lex/token-kind.ts";
 import { quoteString } from "./builtin-macros.ts";
@@ -13,6 +13,8 @@ import type { Token } from "./token-stack.ts";
 export interface PrintOptions {
   /** False under `-P`. */
   readonly hasLineMarkers: boolean;
+  /** True under `-C`. */
+  readonly hasComments: boolean;
   /** `-dD` keeps definitions in place; `-dM` prints only those that hold at the end. */
   readonly definitions: "none" | "in place" | "only";
   /** Under `-g`: the current folder, for whichever machine compiles the text. */
@@ -46,6 +48,7 @@ export function preprocessToText(
 }
 
 class Printer implements PreprocessListener {
+  readonly comments?: CommentListener;
   private bytes = new Uint8Array(1 << 16);
   private length = 0;
   private readonly sources: SourceMap;
@@ -63,6 +66,7 @@ class Printer implements PreprocessListener {
   ) {
     this.sources = preprocessor.diagnostics.sources;
     this.speller = new Speller(preprocessor.lexicon);
+    if (options.hasComments) this.comments = (text, position) => this.writeComment(text, position);
   }
 
   writeToken(kind: TokenKind, flags: number, name: NameId, position: Position): void {
@@ -119,6 +123,15 @@ class Printer implements PreprocessListener {
   finish(): Uint8Array {
     this.endLine();
     return this.bytes.subarray(0, this.length);
+  }
+
+  private writeComment(text: Uint8Array, position: Position): void {
+    const isOnThisLine = !this.isAtLineStart && this.sources.locate(position).line === this.line;
+    this.writeRepeated(Byte.Space, isOnThisLine ? 1 : this.moveTo(position) - 1);
+    this.writeBytes(text, 0, text.length);
+    this.isAtLineStart = false;
+    for (const byte of text) if (byte === Byte.Newline) this.line++;
+    if (text[1] === Byte.Slash) this.endLine();
   }
 
   /**

@@ -13,6 +13,7 @@ describe("#if", () => {
     "defined __LINE__ && defined(__quern__) && !defined UNSET && !UNSET",
     '__has_include(<stddef.h>) && !__has_include("absent.h") && defined __has_include',
     "__has_attribute(__packed__) && __has_builtin(__builtin_expect) && !__has_builtin(other)",
+    "!__has_attribute(error) && !__has_attribute(__unavailable__) && !__has_attribute(naked)",
     "__STDC_VERSION__ == 201710L && __SIZEOF_POINTER__ == 8 && __GNUC__ == 12",
   ])("%s", (condition) => {
     expect(tokensOf(`#if ${condition}\nyes\n#else\nno\n#endif`)).toBe("yes");
@@ -117,6 +118,14 @@ describe("-E", () => {
     expect(text).toContain('a\n# 1 "x.h" 1\n\n\nin_header\n# 3 "main.c" 2\nb\n# 23 "main.c"\nc\n');
     expect(text).toContain("\n#pragma weak c\n");
     expect(failureOf(text, { name: "out.i" })).toContain("main.c:7:3: error: stray '@'");
+  });
+
+  test("-C keeps the comments that are outside directives, and the lines", () => {
+    const source =
+      "/** a\n */\n#define F(x) x /* b */\nF(1 // c\n) /* d */ 2\n#if 0\n/* e */\n#endif\n@";
+    const text = preprocessedText(source, { flags: ["-C", "-nostdinc"] });
+    expect(text.match(/\/\*.*?\*\/|\/\/.*?$/gms)).toEqual(["/** a\n */", "// c", "/* d */"]);
+    expect(failureOf(text, { name: "out.i" })).toContain("main.c:9:1: error: stray '@'");
   });
 
   test("-dM lists the definitions that hold at the end", () => {
