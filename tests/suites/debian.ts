@@ -23,6 +23,12 @@ const CTEST = {
   passed: /Test +#\d+: .* Passed/,
   failed: /Test +#\d+: (\S+) \.*\*\*\*/,
 };
+const MESON = {
+  parts: () => ({ test: "meson test -C build --num-processes 1 --timeout-multiplier 10" }),
+  passed: /^ *\d+\/\d+ .* OK /,
+  failed: /^ *\d+\/\d+ (.*?) +(?:FAIL|ERROR|TIMEOUT) /,
+};
+const meson = (options = ""): string[] => [`meson setup build ${options}`, "ninja -C build -j1"];
 const cmake = (options = ""): string[] => [`cmake -B build ${options}`, "make -C build"];
 
 /** For tests that say nothing when they pass: each part counts as one. */
@@ -56,12 +62,7 @@ const PACKAGES: Record<string, Package> = {
     ...makeTargets(hardened("make -C tests CC=cc"), LZ4_TESTS),
   },
   jansson: { steps: cmake("-DJANSSON_BUILD_DOCS=OFF -DCMAKE_BUILD_TYPE=Release"), ...CTEST },
-  fribidi: {
-    steps: [hardened("meson setup build -Ddocs=false"), "ninja -C build -j1"],
-    parts: () => ({ test: "meson test -C build --num-processes 1 --timeout-multiplier 10" }),
-    passed: /^ *\d+\/\d+ .* OK /,
-    failed: /^ *\d+\/\d+ (.*?) +(?:FAIL|ERROR|TIMEOUT) /,
-  },
+  fribidi: { steps: meson("-Ddocs=false").map(hardened), ...MESON },
   mawk: {
     steps: [hardened("./configure CC=cc"), "make"],
     parts: () => ({ check: "make check" }),
@@ -125,6 +126,79 @@ const PACKAGES: Record<string, Package> = {
     steps: [`export DEB_CFLAGS_APPEND="${DEBIAN_13_FLAGS}" && ${hardened("./configure")}`, "make"],
     ...AUTOMAKE,
   },
+  bearssl: {
+    steps: ["make"],
+    ...byStatus({
+      crypto: "build/testcrypto all",
+      x509: "cd build && ./testx509",
+    }),
+  },
+  "device-tree-compiler": {
+    steps: [hardened("make CC=cc NO_PYTHON=1 all tests")],
+    parts: () => ({ check: "make CC=cc NO_PYTHON=1 check" }),
+    passed: /:\s+PASS$/,
+    failed: /^(.*):\s+FAIL/,
+  },
+  mksh: {
+    // Debian's patches refuse to compile without that macro.
+    steps: [hardened(`CC=cc CPPFLAGS="$CPPFLAGS -DMKSH_BUILDMEAT" sh Build.sh -r`)],
+    parts: () => ({ test: "./test.sh -v -C regress:no-ctty" }),
+    passed: /^pass /,
+    failed: /^FAIL (\S+)$/,
+  },
+  cglm: { steps: cmake("-DCGLM_USE_TEST=ON -DCMAKE_BUILD_TYPE=Release"), ...CTEST },
+  libgc: { steps: cmake("-Dbuild_tests=ON").map(hardened), ...CTEST },
+  libbsd: { steps: [hardened("./configure --disable-static"), "make"], ...AUTOMAKE },
+  sparse: {
+    steps: ["make CC=cc HAVE_LLVM=no"],
+    parts: () => ({ check: "make CC=cc HAVE_LLVM=no check" }),
+    passed: /^ +TEST /,
+    failed: /^error: FAIL: test '(\S+)'/,
+  },
+  graphene: {
+    steps: meson("-Dintrospection=disabled -Dgobject_types=false -Dinstalled_tests=false"),
+    ...MESON,
+  },
+  libsodium: {
+    steps: [hardened("autoreconf -fi && ./configure --disable-static"), "make"],
+    ...AUTOMAKE,
+  },
+  talloc: {
+    steps: [hardened("CC=cc ./configure --disable-python"), "make JOBS=1"],
+    parts: () => ({ test: "LD_LIBRARY_PATH=bin/shared bin/talloc_testsuite" }),
+    passed: /^success: /,
+    failed: /^failure: (\S+)/,
+  },
+  cmocka: { steps: cmake("-DUNIT_TESTING=ON"), ...CTEST },
+  rhash: {
+    steps: [hardened("./configure --cc=cc"), "make"],
+    ...makeTargets("make", ["test-lib-shared", "test-full"]),
+  },
+  byacc: {
+    steps: [hardened("./configure CC=cc --enable-btyacc"), "make"],
+    parts: () => ({ check: "make check" }),
+    passed: /^\.\.\.ok /,
+    failed: /^\.\.\.diff (\S+)/,
+  },
+  "xz-utils": { steps: [hardened("./configure --disable-static"), "make"], ...AUTOMAKE },
+  giflib: { steps: ["make CC=cc"], ...makeTargets("make CC=cc", ["check"]) },
+  md4c: {
+    steps: cmake("-DCMAKE_BUILD_TYPE=Release"),
+    parts: () => ({ test: "cd build && sh -e ../scripts/run-tests.sh" }),
+    passed: /^\d+ passed, 0 failed, 0 errored/,
+  },
+  argon2: {
+    steps: [hardened("make CC=cc")],
+    parts: () => ({ test: hardened("make CC=cc test") }),
+    passed: /(OK|PASS)$/,
+    failed: /^(.*)ERROR$/,
+  },
+  uthash: { steps: [], ...makeTargets("make CC=cc -C", ["tests", "tests/threads"]) },
+  jbigkit: { steps: [hardened("make CC=cc")], ...makeTargets("make CC=cc", ["test"]) },
+  serd: { steps: meson("-Ddocs=disabled").map(hardened), ...MESON },
+  pigz: { steps: ["make CC=cc"], ...makeTargets("make CC=cc", ["test"]) },
+  tinycdb: { steps: ["make staticlib shared"], ...makeTargets("make", ["test", "test-shared"]) },
+  libconfuse: { steps: [hardened("autoreconf -fi && ./configure"), "make"], ...AUTOMAKE },
 };
 
 export const debian = projectSuite(
