@@ -2,6 +2,8 @@
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import {
   type Browser,
   type BrowserContextOptions,
@@ -9,6 +11,7 @@ import {
   type Locator,
   type Page,
 } from "playwright-core";
+import { requireInput } from "../scripts/inputs/catalogue.ts";
 import { QUERN } from "./targets.ts";
 
 /** Long enough for a large build on a busy machine. */
@@ -99,13 +102,47 @@ export class Visit {
     await this.settle();
   }
 
+  /** The executable that the page makes for a target. */
+  async download(target: string): Promise<Buffer> {
+    await this.page.getByLabel("Target").selectOption(target);
+    const [download] = await Promise.all([
+      this.page.waitForEvent("download"),
+      this.button("Download").click(),
+    ]);
+    return readFileSync(await download.path());
+  }
+
   /** Runs the program to its end, and gives what it printed. */
   async run(input = "", args = ""): Promise<string> {
     await this.choose("Output");
     await this.page.getByLabel("Standard input").fill(input);
     await this.page.getByLabel("Arguments").fill(args);
     await this.button("Run").click();
-    await this.page.locator(".run-status:is([data-state=ended], [data-state=failed])").waitFor();
+    await this.finishRun();
     return (await this.view.locator(".console").textContent()) ?? "";
   }
+
+  async finishRun(): Promise<void> {
+    await this.page.locator(".run-status:is([data-state=ended], [data-state=failed])").waitFor();
+  }
+}
+
+/** Starts a server and a browser for some work, and ends both. */
+export async function withExplorer<Result>(
+  work: (browser: Browser, address: string) => Promise<Result>,
+): Promise<Result> {
+  const server = await serveExplorer();
+  try {
+    const browser = await launchChromium();
+    return await work(browser, server.address).finally(() => browser.close());
+  } finally {
+    server.stop();
+  }
+}
+
+/** The sources of Lua's interpreter, by name. */
+export function luaFiles(): Record<string, string> {
+  const folder = join(requireInput("lua"), "src");
+  const names = readdirSync(folder).filter((name) => /\.[ch]$/.test(name) && name !== "luac.c");
+  return Object.fromEntries(names.map((name) => [name, readFileSync(join(folder, name), "utf8")]));
 }

@@ -9,6 +9,7 @@ import { builtIns } from "./sections/built-ins.ts";
 import { check } from "./sections/check.ts";
 import { checked } from "./sections/checked.ts";
 import { cross } from "./sections/cross.ts";
+import { explorer } from "./sections/explorer.ts";
 import { hello } from "./sections/hello.ts";
 import { link } from "./sections/link.ts";
 import { lsp } from "./sections/lsp.ts";
@@ -45,6 +46,7 @@ const SECTIONS: Record<string, Section> = {
   service,
   lsp,
   check,
+  explorer,
 };
 
 interface Flags {

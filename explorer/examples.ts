@@ -41,8 +41,9 @@ export const EXAMPLES: readonly Example[] = [
     flags: "-Wall -fno-lto",
   }),
   example("C: an allocator", "first-fit.c", "heap", "quern_heap_allocate"),
-  example("TypeScript: inferred types", "shapes.ts", "tree", "total +=", {
-    input: "3 4\n2.5 10\n",
+  example("TypeScript: inferred types", "shapes.ts", "tree", "total +="),
+  example("TypeScript: reading input", "anagrams.ts", "output", "readFileSync(0", {
+    input: "listen silent stone notes onset\ntinsel quern tones\n",
   }),
   example("TypeScript: garbage", "garbage.ts", "heap", "left: grow"),
   example("JavaScript: a lost bet", "dot.js", "tiers", "sum +=", {

@@ -1,6 +1,12 @@
 /** Keeps the worker on the one view that is wanted, and remembers views until the program changes. */
 import type { Inspection, InspectionRequest, ViewName } from "../src/inspect/model.ts";
-import { fileOf, functionAt, type Program, type SourceFunction } from "../src/inspect/program.ts";
+import {
+  fileOf,
+  functionAt,
+  type Program,
+  type SourceFunction,
+  TARGET_NAMES,
+} from "../src/inspect/program.ts";
 import { Engine, messageOf, Stopped } from "./engine.ts";
 import { Signal } from "./signal.ts";
 import type { Workspace } from "./workspace.ts";
@@ -14,8 +20,6 @@ export interface Wish {
   readonly pass?: number;
 }
 
-/** Lets a burst of typing pass. */
-const EDIT_DELAY = 40;
 /** A build that nobody wants any more may go on this long, since a new worker starts cold. */
 const PATIENCE = 5000;
 const MOST_REMEMBERED = 24;
@@ -26,8 +30,8 @@ function isSameBuild(one: Program, other: Program): boolean {
 
 export class Inspections {
   readonly started = new Signal();
-  /** With the time that it took, unless it was remembered. */
-  readonly finished = new Signal<{ inspection: Inspection; time?: number }>();
+  /** With the time that it took, unless it was remembered. If it is partial, more will follow. */
+  readonly finished = new Signal<{ inspection: Inspection; time?: number; isPartial?: boolean }>();
   functions: readonly SourceFunction[] = [];
   private readonly engine = new Engine();
   private readonly remembered = new Map<string, Inspection>();
@@ -46,7 +50,8 @@ export class Inspections {
       this.remembered.clear();
       this.started.raise();
       clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.update(), EDIT_DELAY);
+      // Whoever made the change may be about to move the focus too.
+      this.timer = setTimeout(() => this.update());
     });
   }
 
@@ -85,30 +90,58 @@ export class Inspections {
     const since = performance.now();
     this.busy = { since, request, key };
     this.begin();
-    const inspection = await this.engine
-      .call("inspect", request)
-      .catch((error): Inspection | undefined => {
-        const problem = {
-          severity: "error",
-          message: messageOf(error),
-          origin: 0,
-          column: 0,
-          place: "",
-        } as const;
-        return error instanceof Stopped
-          ? undefined
-          : { problems: [problem], functions: [], view: null };
-      });
-    this.busy = undefined;
+    let inspection = await this.ask(request);
     if (inspection !== undefined && request.program === this.program) {
       this.adoptFunctions(inspection, request);
-      if (this.remembered.size === MOST_REMEMBERED) this.remembered.clear();
       const answered = this.keyOf(wish, request);
-      this.remembered.set(answered, inspection);
-      if (answered === this.keyOf(this.wish, this.workspace))
-        this.show(inspection, performance.now() - since);
+      const isWanted = (): boolean =>
+        request.program === this.program && answered === this.keyOf(this.wish, this.workspace);
+      if (wish.view === "assembly" && inspection.view !== null)
+        inspection = await this.addTargets(inspection as Inspection<"assembly">, request, isWanted);
+      if (inspection !== undefined && request.program === this.program) {
+        if (this.remembered.size === MOST_REMEMBERED) this.remembered.clear();
+        this.remembered.set(answered, inspection);
+        if (isWanted()) this.show(inspection, performance.now() - since);
+      }
     }
+    this.busy = undefined;
     this.update();
+  }
+
+  /** Gives nothing if the build is stopped. */
+  private async ask(request: InspectionRequest): Promise<Inspection | undefined> {
+    try {
+      return await this.engine.call("inspect", request);
+    } catch (error) {
+      if (error instanceof Stopped) return undefined;
+      const message = messageOf(error);
+      const problems = [{ severity: "error", message, origin: 0, column: 0, place: "" } as const];
+      return { problems, functions: [], view: null };
+    }
+  }
+
+  /** Each target takes a build, so each is shown as it comes, and an edit need not wait for all. */
+  private async addTargets(
+    first: Inspection<"assembly">,
+    request: InspectionRequest,
+    isWanted: () => boolean,
+  ): Promise<Inspection | undefined> {
+    let inspection = first;
+    for (const otherTarget of TARGET_NAMES.filter((name) => name !== request.program.target)) {
+      if (!isWanted()) return undefined;
+      const asked = this.ask({ ...request, otherTarget });
+      this.finished.raise({ inspection, isPartial: true });
+      const other = (await asked) as Inspection<"assembly"> | undefined;
+      if (other === undefined) return undefined;
+      const failed = {
+        target: otherTarget,
+        rows: [],
+        size: 0,
+        failure: other.problems[0]?.message,
+      };
+      inspection = { ...first, view: [...(inspection.view ?? []), ...(other.view ?? [failed])] };
+    }
+    return inspection;
   }
 
   /** Of a large program, only one file is compiled at a time, so the others keep their functions. */

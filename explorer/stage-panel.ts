@@ -43,7 +43,10 @@ export class StagePanel {
     spotlight.rested.listen((origin) => this.view.reveal?.(origin));
     workspace.replaced.listen(() => this.filled.clear());
     inspections.started.listen(() => this.body.setAttribute("aria-busy", "true"));
-    inspections.finished.listen(({ inspection }) => this.show(inspection));
+    inspections.finished.listen(({ inspection, isPartial = false }) => {
+      this.show(inspection);
+      this.body.setAttribute("aria-busy", String(isPartial));
+    });
     this.functionChoice.addEventListener("change", () => {
       const { name, first } = this.offered[this.functionChoice.selectedIndex];
       workspace.visit(first);
@@ -61,7 +64,7 @@ export class StagePanel {
       tab.setAttribute("aria-selected", String(each === name));
       tab.tabIndex = each === name ? 0 : -1;
     }
-    this.tabs.get(name)?.scrollIntoView({ inline: "nearest", block: "nearest" });
+    this.tabs.get(name)?.scrollIntoView({ inline: "center", block: "nearest" });
     const { view } = this;
     this.summary.textContent = STAGES[name].summary;
     this.controls.replaceChildren(...(view.controls ?? []));
@@ -106,7 +109,6 @@ export class StagePanel {
   private show({ view: shown, problems }: Inspection): void {
     const { view, body } = this;
     const { spotlight } = this.around;
-    body.setAttribute("aria-busy", "false");
     this.offerFunctions();
     if (view.wish === undefined) return;
     const hasErrors = problems.some(({ severity }) => severity === "error");

@@ -1,7 +1,5 @@
-// Each line of the input is a width and a height.
 // The tree shows what is proved of each expression.
-import { readFileSync } from "node:fs";
-
+// Annotations are not trusted: try removing them.
 class Box {
   constructor(
     readonly width: number,
@@ -19,8 +17,7 @@ function totalArea(boxes: Box[]): number {
 }
 
 const boxes: Box[] = [];
-for (const line of readFileSync(0, "utf8").trim().split("\n")) {
-  const [width, height] = line.split(" ");
-  boxes.push(new Box(Number(width), Number(height)));
+for (let side = 1; side <= 10; side++) {
+  boxes.push(new Box(side, side / 4));
 }
-console.log(`${boxes.length} boxes cover ${totalArea(boxes)}`);
+console.log(`The boxes cover ${totalArea(boxes)}`);

@@ -1,5 +1,6 @@
 /** A tab for each of the program's files, and the ways to add, open, rename and remove one. */
 import {
+  checkProgram,
   fileOf,
   lineOf,
   MOST_CHARACTERS,
@@ -82,7 +83,7 @@ export class FileTabs {
       const files = await Promise.all(
         chosen.map(async (file) => ({ name: file.name, text: await file.text() })),
       );
-      this.workspace.setFiles(files, 0);
+      this.workspace.replace(checkProgram({ ...this.workspace.program, files }));
     } catch (error) {
       this.toast.complain(error);
     }

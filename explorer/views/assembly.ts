@@ -6,6 +6,8 @@ import { type Drawn, RowList } from "../widgets/row-list.ts";
 import { coloured } from "../widgets/syntax.ts";
 import type { Surroundings, View } from "./view.ts";
 
+const NO_CODE = TARGET_NAMES.map((target) => ({ target, rows: [], size: 0, failure: "" }));
+
 export function offsetCell(offset: number): HTMLElement {
   return html("span", "gutter", offset < 0 ? "" : offset.toString(16));
 }
@@ -37,6 +39,7 @@ export class AssemblyView implements View {
       );
       return { list, note };
     });
+    around.workspace.replaced.listen(() => this.show(NO_CODE));
     const bytes = html("input", { type: "checkbox", checked: true });
     bytes.addEventListener("change", () =>
       this.element.classList.toggle("without-bytes", !bytes.checked),
@@ -45,8 +48,11 @@ export class AssemblyView implements View {
   }
 
   show(targets: readonly Assembly[]): void {
-    for (const [index, { rows, size, failure }] of targets.entries()) {
-      const { list, note } = this.columns[index];
+    for (const [index, { list, note }] of this.columns.entries()) {
+      const given = targets.find(({ target }) => target === TARGET_NAMES[index]);
+      list.element.classList.toggle("outdated", given === undefined);
+      if (given === undefined || given.rows === list.rows) continue;
+      const { rows, size, failure } = given;
       note.textContent = note.title = failure || (size === 0 ? "" : counted(size, "byte"));
       list.show(rows);
     }

@@ -52,12 +52,17 @@ export class RowList<Row extends { readonly origin: Origin }> {
       this.element.scrollTop = this.scrollTop;
       this.refresh(false);
     }).observe(this.element);
+    around.workspace.replaced.listen(() => {
+      this.scrollTop = 0;
+    });
   }
 
   show(rows: readonly Row[]): void {
     this.rows = rows;
     this.current = Math.min(this.current, rows.length - 1);
     this.window.style.height = `${rows.length * ROW_HEIGHT}px`;
+    this.window.style.paddingTop = "0";
+    this.element.scrollTop = this.scrollTop;
     this.refresh();
   }
 

@@ -24,6 +24,7 @@ export function generateCode(
   module: Module,
   complete?: (codes: FunctionCode[]) => FunctionCode[],
 ): ObjectFile | string {
+  if (session.job.observer?.upTo !== undefined) return "";
   session.timed("optimise module", () => optimizeModule(module, session.optimizeOptions));
   if (module.isManaged) {
     session.timed("lower references", () => lowerManaged(module, session.optimizeOptions));
@@ -44,6 +45,12 @@ export function compileFunctions(
     for (const global of packFunctions(session, module))
       global.body = finishBody(session, module, backEnd, global);
     return printModule(module);
+  }
+  const isWanted = job.observer?.onlyCodeOf;
+  if (isWanted !== undefined) {
+    for (const global of packFunctions(session, module))
+      if (isWanted(module, global)) compileFunction(session, module, backEnd, global);
+    return "";
   }
   const codes = emitFunctions(session, module, backEnd);
   if (backEnd.emitsText) return backEnd.printAssembly(codes);

@@ -239,7 +239,7 @@ export class Job {
     const isWanted = this.wantsWholeProgram ?? (this.command === "build" && this.linksWholeProgram);
     const isPlain = !this.hasScript && !this.writesDwarf && this.wantedChecks === 0;
     const isOfUse = this.product === "object" || this.linksWholeProgram;
-    return isWanted && isPlain && isOfUse && this.optimization !== "0" && !this.observer;
+    return isWanted && isPlain && isOfUse && this.optimization !== "0";
   }
 
   get writesDwarf(): boolean {

@@ -7,7 +7,7 @@ import type { CodeObserver } from "../back/observer.ts";
 import type { TokenList } from "../front/c/lex/tokens.ts";
 import type { TranslationUnit } from "../front/c/tree/declarations.ts";
 import type { ScriptObserver } from "../front/ts/observer.ts";
-import type { Module } from "../ir/module.ts";
+import type { Global, Module } from "../ir/module.ts";
 import type { LinkObserver } from "../link/options.ts";
 import type { ObjectFile } from "../object/model.ts";
 import type { PassObserver } from "../opt/context.ts";
@@ -16,7 +16,15 @@ import type { SourceMap } from "../source/source-map.ts";
 /** As the name of a pass: the function is as it was, but its values have new numbers. */
 export const UNPACKING = "unpack";
 
-export interface Observer {
+/** For a watcher that wants no output, so that the build can do less. */
+export interface Shortcut {
+  /** The last stage to run. */
+  readonly upTo?: "lowering" | "inference";
+  /** The build ends when it has made the code of these functions. */
+  readonly onlyCodeOf?: (module: Module, global: Global) => boolean;
+}
+
+export interface Observer extends Shortcut {
   /** A file of C is about to be read into this map, which is still empty. */
   readonly opened?: (sources: SourceMap) => void;
   readonly preprocessed?: (tokens: TokenList, sources: SourceMap) => void;

@@ -1,5 +1,5 @@
 /** The focused function's IR as it is lowered, and after each pass that changes its text. */
-import { type Observer, UNPACKING } from "../driver/observer.ts";
+import { type Observer, type Shortcut, UNPACKING } from "../driver/observer.ts";
 import type { Func } from "../ir/function.ts";
 import type { Module } from "../ir/module.ts";
 import { Op } from "../ir/ops.ts";
@@ -36,6 +36,9 @@ export class History {
     changed: (pass, module, fn) => {
       if (this.survey.isFocus(module, fn.global)) this.add(pass, module, fn);
     },
+  };
+  readonly shortcut: Shortcut = {
+    onlyCodeOf: (module, global) => this.survey.isFocus(module, global.id),
   };
   private fn: Func | undefined = undefined;
   private numbering = new Numbering();

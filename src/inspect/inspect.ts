@@ -5,7 +5,7 @@ import type { Host } from "../host/host.ts";
 import { observeBuild, optionsOf, problemsOf, sourcesFor } from "./builds.ts";
 import type { Listings } from "./listings.ts";
 import type { Inspection, InspectionRequest, ViewName, Views } from "./model.ts";
-import { fileOf } from "./program.ts";
+import { fileOf, isScriptName } from "./program.ts";
 import type { Recorder, Setting } from "./recorder.ts";
 import { Survey } from "./survey.ts";
 import { recordAssembly } from "./views/assembly.ts";
@@ -19,7 +19,7 @@ import { recordTokens } from "./views/tokens.ts";
 import { recordTree } from "./views/tree.ts";
 
 const RECORDERS: { readonly [Name in ViewName]: (setting: Setting) => Recorder<Views[Name]> } = {
-  problems: () => ({ observer: {}, finish: () => null }),
+  problems: () => ({ observer: {}, shortcut: { upTo: "lowering" }, finish: () => null }),
   tokens: recordTokens,
   tree: recordTree,
   passes: recordPasses,
@@ -34,38 +34,39 @@ const RECORDERS: { readonly [Name in ViewName]: (setting: Setting) => Recorder<V
 /** Of a larger program, only the file in view is compiled, unless the view is of the link. */
 const LARGEST_LINKED_PROGRAM = 100_000;
 
+/** What to build for a view. Where that is not linked, the recorder's shortcut may be taken. */
+function buildFor({ program, view, focus, otherTarget }: InspectionRequest): BuildOptions {
+  const whole = optionsOf(program);
+  if (view === "link" || view === "size") return whole;
+  // A view of one file has all of its functions, even those that the link would inline or drop.
+  const apart = { ...whole, flags: [...(whole.flags ?? []), "-fno-lto"] };
+  const size = program.files.reduce((total, { text }) => total + text.length, 0);
+  // Linking tells of undefined names in C. A script has none.
+  const hasC = !whole.inputs.every(isScriptName);
+  if (hasC && size <= LARGEST_LINKED_PROGRAM && otherTarget === undefined) return apart;
+  const inputs = hasC ? sourcesFor(program, fileOf(focus.origin)) : whole.inputs;
+  return { ...apart, inputs, emit: "object" };
+}
+
 export async function inspect<Name extends ViewName>(
   host: Host,
   listings: Listings,
-  { program, view, focus, pass }: InspectionRequest<Name>,
+  request: InspectionRequest<Name>,
 ): Promise<Inspection<Name>> {
+  const { program, view, focus, pass, otherTarget = program.target } = request;
   const survey = new Survey(program, focus);
-  const whole = optionsOf(program);
-  // A view of one file has all of its functions, even those that the link would inline or drop.
-  const apart = { ...whole, flags: [...(whole.flags ?? []), "-fno-lto"] };
-  const alone: BuildOptions = {
-    ...apart,
-    inputs: sourcesFor(program, fileOf(focus.origin)),
-    emit: "object",
+  const recorder = RECORDERS[view]({ survey, listings, pass, target: otherTarget });
+  const options = { ...buildFor(request), target: recorder.target ?? otherTarget };
+  const observer: Observer = {
+    ...recorder.observer,
+    ...(options.emit === "object" && recorder.shortcut),
+    opened: (sources) => survey.noteOpened(sources),
+    lowered: (module) => {
+      survey.noteLowered(module);
+      recorder.observer.lowered?.(module);
+    },
   };
-  const size = program.files.reduce((total, { text }) => total + text.length, 0);
-  const options =
-    view === "link" || view === "size" ? whole : size > LARGEST_LINKED_PROGRAM ? alone : apart;
-  const opened: Observer["opened"] = (sources) => survey.noteOpened(sources);
-
-  const recorder = RECORDERS[view]({
-    survey,
-    listings,
-    pass,
-    buildFor: (target, observer) =>
-      observeBuild(host, { ...alone, target }, { ...observer, opened }),
-  });
-  const { observer, target = program.target } = recorder;
-  const lowered: Observer["lowered"] = (module) => {
-    survey.noteLowered(module);
-    observer.lowered?.(module);
-  };
-  const diagnostics = observeBuild(host, { ...options, target }, { ...observer, opened, lowered });
+  const diagnostics = observeBuild(host, options, observer);
   return {
     view: await recorder.finish(diagnostics),
     problems: problemsOf(survey, diagnostics),

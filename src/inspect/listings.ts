@@ -12,7 +12,9 @@ import { type CodeRow, PADDING } from "./model.ts";
 import { NO_ORIGIN, type Origin } from "./program.ts";
 import { type Survey, shortened } from "./survey.ts";
 
+const HEX_BYTES = Array.from({ length: 256 }, (_, byte) => hex(byte, 2));
 const MNEMONIC_WIDTH = 7;
+const DEEPEST_INDENT = 10;
 const DATA_BYTES_PER_ROW = 4;
 /** Stands for an address until it is known whether a relocation fills it. */
 const ADDRESS = "\0";
@@ -20,7 +22,9 @@ const ADDRESS = "\0";
 const NOTHING_DONE = /^((data16|cs) +)*(nop|xchg +%ax,%ax)/;
 
 export function hexBytes(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => hex(byte, 2)).join(" ");
+  let text = "";
+  for (const byte of bytes) text += text === "" ? HEX_BYTES[byte] : ` ${HEX_BYTES[byte]}`;
+  return text;
 }
 
 export function relocationName(machine: Machine, type: number): string {
@@ -73,7 +77,7 @@ export class Listings {
   private printWasm(module: Module, code: FunctionBytes): { end: number; text: string }[] {
     this.wasmInstructions ??= new InstructionTable();
     const lines = new Printer(module, this.wasmInstructions, code).list();
-    return lines.map(({ end, text }) => ({ end, text: text.replace("\t", " ") }));
+    return lines.map(({ end, text }) => ({ end, text: narrowed(text.replace("\t", " ")) }));
   }
 
   private disassemble(
@@ -114,6 +118,12 @@ export class Listings {
       pieces.push({ end: Math.min(offset + DATA_BYTES_PER_ROW, bytes.length), text: "# data" });
     return pieces;
   }
+}
+
+/** A column has little room for the indents of nested scopes. */
+function narrowed(text: string): string {
+  const rest = text.trimStart();
+  return " ".repeat(Math.min((text.length - rest.length) / 2, DEEPEST_INDENT)) + rest;
 }
 
 function aligned(text: string): string {

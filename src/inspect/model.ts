@@ -143,6 +143,7 @@ export interface Views {
   readonly passes: readonly PassResult[] | null;
   readonly graph: Graph | null;
   readonly registers: Registers | null;
+  /** Of the targets that have been compiled for so far. */
   readonly assembly: readonly Assembly[] | null;
   readonly object: readonly Table[] | null;
   readonly link: readonly Table[] | null;
@@ -167,6 +168,8 @@ export interface InspectionRequest<Name extends ViewName = ViewName> {
   readonly focus: Focus;
   /** For the graph: the pass after which to draw it; by default, the last. */
   readonly pass?: number;
+  /** For the assembly, which is made a target at a time: one that is not the program's. */
+  readonly otherTarget?: TargetName;
 }
 
 export interface Inspection<Name extends ViewName = ViewName> {

@@ -1,6 +1,6 @@
 /** What each file of views/ is given, and what it makes. */
 import type { BuildDiagnostic } from "../api/contract.ts";
-import type { Observer } from "../driver/observer.ts";
+import type { Observer, Shortcut } from "../driver/observer.ts";
 import type { Listings } from "./listings.ts";
 import { MOST_ROWS, type Table } from "./model.ts";
 import type { TargetName } from "./program.ts";
@@ -10,12 +10,13 @@ export interface Setting {
   readonly survey: Survey;
   readonly listings: Listings;
   readonly pass: number | undefined;
-  /** Compiles the file in view once more. */
-  buildFor(target: TargetName, observer: Observer): readonly BuildDiagnostic[];
+  readonly target: TargetName;
 }
 
 export interface Recorder<View> {
   readonly observer: Observer;
+  /** How little of the build it can do with. */
+  readonly shortcut?: Shortcut;
   /** If it needs another than the program's. */
   readonly target?: TargetName;
   /** Called after the build, even one that failed. */

@@ -67,6 +67,11 @@ export class Survey {
     return origin !== NO_ORIGIN && fileOf(origin) === fileOf(this.focus.origin);
   }
 
+  /** False only if it is known to be another file's. A script's top level has no position. */
+  mayBeInView(module: Module, { position }: Global): boolean {
+    return position === 0 || this.isInView(this.originIn(module, position));
+  }
+
   isFocus(module: Module, global: number): boolean {
     return module.globals[global] === this.focused?.global;
   }
@@ -110,7 +115,7 @@ export class Survey {
 }
 
 /** A script's functions have numbers in their symbols, which mean nothing to its author. */
-export function nameOf(module: Module, { name }: Global): string {
+export function nameOf(module: Module, { name }: Pick<Global, "name">): string {
   if (!module.isManaged) return name;
   const plain = name.replace(/\.\d+/g, "");
   return plain === TOP_LEVEL ? TOP_LEVEL_NAME : plain;

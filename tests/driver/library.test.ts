@@ -1,12 +1,12 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { inflateSync } from "node:zlib";
-import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
+import { launchChromium } from "../../bench/explorer.ts";
 import { build } from "../../src/index.ts";
-import { describeWith, runTool } from "../support/oracles.ts";
+import { describeWith } from "../support/oracles.ts";
 import { project, ROOT } from "../support/quern.ts";
+import { serveFolder } from "../support/static-host.ts";
 import { TARGET, validate } from "../support/wasm.ts";
 
 const SOURCE = `
@@ -122,7 +122,6 @@ test.each([
 });
 
 const ZLIB = join(ROOT, ".cache/inputs/zlib");
-const MEDIA_TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
 const PAGE = `<!doctype html><output></output><script type="module">
   import { compress, compressBound, uncompress, zlibVersion } from "./zlib.js";
   const text = "the quick brown fox ".repeat(1000);
@@ -135,20 +134,6 @@ const PAGE = `<!doctype html><output></output><script type="module">
   document.querySelector("output").textContent = JSON.stringify([zlibVersion(), isSame, [...packed.subarray(0, size[0])]]);
 </script>`;
 
-async function serve(folder) {
-  const server = createServer(({ url }, response) => {
-    const path = join(folder, url);
-    if (!existsSync(path)) response.writeHead(404).end();
-    else
-      response
-        .writeHead(200, { "content-type": MEDIA_TYPES[extname(path)] })
-        .end(readFileSync(path));
-  });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  onTestFinished(() => server.close());
-  return `http://127.0.0.1:${server.address().port}`;
-}
-
 describeWith(["chromium", "wasm-validate"], "a library in a browser", () => {
   test.runIf(existsSync(ZLIB) || process.env.CI)("a page compresses with zlib", async () => {
     const { quern, folder, path } = project({ "index.html": PAGE });
@@ -157,11 +142,10 @@ describeWith(["chromium", "wasm-validate"], "a library in a browser", () => {
     const inputs = ["zlib.h", ...names.map((name) => `${name}.c`)].map((name) => join(ZLIB, name));
     expect(quern(["build", ...inputs, TARGET, "--library", "-o", "zlib.js"]).status).toBe(0);
     validate(path("zlib.wasm"));
-    const executablePath = runTool("sh", ["-c", "command -v chromium"]).trim();
-    const browser = await chromium.launch({ executablePath });
+    const browser = await launchChromium();
     onTestFinished(() => browser.close());
     const page = await browser.newPage();
-    await page.goto(`${await serve(folder)}/index.html`);
+    await page.goto(`${await serveFolder(folder)}/index.html`);
     const [version, isSame, packed] = JSON.parse(
       await page.locator("output:not(:empty)").textContent(),
     );

@@ -19,6 +19,7 @@ import { spawnedCompiler, WarmQuern } from "./compiler.ts";
 import { counting } from "./counting/suite.ts";
 import { csmith } from "./csmith.ts";
 import { debian } from "./debian.ts";
+import { explorer } from "./explorer.ts";
 import { generated, profiled } from "./generated/suite.ts";
 import { install } from "./install.ts";
 import { owners } from "./owners/suite.ts";
@@ -52,6 +53,7 @@ const SUITES: Record<string, Suite> = {
   analyzer,
   owners,
   tiers,
+  explorer,
 };
 const TARGETS = [...TEST_TARGETS, bytecode()];
 const ROOT = join(import.meta.dirname, "../..");

@@ -108,6 +108,7 @@ function compile(
   foreign?.writeDeclarations(diagnostics);
   if (!diagnostics.hasErrors && product === "nothing") explain(program, image, diagnostics);
   if (diagnostics.hasErrors || product === "nothing") return undefined;
+  if (session.job.observer?.upTo === "lowering") return undefined;
   if (product === "lowered") return encodeText(printModule(image.module));
   if (!program.isDivisible) return finishProgram(session, program, image, manifest, foreign);
   const parts = new PartsBuild(session, program, image, manifest);

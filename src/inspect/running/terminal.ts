@@ -9,6 +9,8 @@ export class Terminal {
   readonly streams: OpenFile[];
   printed = 0;
   private lineCount = 0;
+  private lastStream = 0;
+  private endsLine = true;
   private isFull = false;
   /** A character may come in two writes. */
   private readonly decoders = [new TextDecoder(), new TextDecoder()];
@@ -31,6 +33,9 @@ export class Terminal {
   private write(stream: number, bytes: Uint8Array): void {
     if (this.isFull) return;
     const whole = this.decoders[stream - 1].decode(bytes, { stream: true });
+    // A change of stream costs the page as much as a line does.
+    if (stream !== this.lastStream && !this.endsLine) this.lineCount++;
+    [this.lastStream, this.endsLine] = [stream, whole.endsWith("\n")];
     const lines = whole.slice(0, MOST_OUTPUT.characters - this.printed).split("\n");
     const text = lines.slice(0, MOST_OUTPUT.lines - this.lineCount + 1).join("\n");
     this.printed += text.length;

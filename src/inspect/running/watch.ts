@@ -77,7 +77,7 @@ export class Watch {
     const { unit, global, slot } = target;
     const origin = this.survey.originIn(unit.module, global.position);
     const isFirstCall = kind === TIER_NAMES[Tier.Interpreter];
-    const name = nameOf(unit.module, global);
+    const name = nameOf(unit.module, { name: unit.nameOf?.(global) ?? global.name });
     // The program's top level has no place, but nor has much of what the compiler adds.
     if (isFirstCall && origin === NO_ORIGIN && name !== TOP_LEVEL_NAME) return;
     if (this.tierCount++ >= MOST_TIER_EVENTS) return;

@@ -1,62 +1,37 @@
-/** The code of the file in view, for each target. */
-import type { BuildDiagnostic } from "../../api/contract.ts";
-import type { Observer } from "../../driver/observer.ts";
-import { type Assembly, type CodeRow, MOST_ROWS, type Views } from "../model.ts";
-import { NO_ORIGIN, TARGET_NAMES, type TargetName } from "../program.ts";
+/** The code of the file in view, for one target. */
+import type { CodeObserver } from "../../back/observer.ts";
+import { type CodeRow, MOST_ROWS, type Views } from "../model.ts";
+import { NO_ORIGIN } from "../program.ts";
 import type { Recorder, Setting } from "../recorder.ts";
 import { nameOf } from "../survey.ts";
 
-class Column {
-  readonly observer: Observer;
-  private readonly functions: CodeRow[][] = [];
-  private rowCount = 0;
-  private size = 0;
+export function recordAssembly({ survey, listings, target }: Setting): Recorder<Views["assembly"]> {
+  const functions: CodeRow[][] = [];
+  let [rowCount, size] = [0, 0];
 
-  constructor({ survey, listings }: Setting) {
-    const emitted: NonNullable<Observer["code"]>["emitted"] = (module, code) => {
-      const global = module.globals[code.global];
-      const positions = [global.position, ...(code.debug?.positions ?? [])];
-      const origin =
-        positions.map((each) => survey.originIn(module, each)).find(Boolean) ?? NO_ORIGIN;
-      if (!survey.isInView(origin)) return;
-      if ("bytes" in code) this.size += code.bytes.length;
-      if (this.rowCount > MOST_ROWS) return;
-      const heading = {
-        origin,
-        offset: -1,
-        bytes: "",
-        text: nameOf(module, global),
-        isHeading: true,
-      };
-      const rows = listings.list(survey, module, code);
-      this.functions.push([heading, ...rows]);
-      this.rowCount += rows.length;
-    };
-    this.observer = { code: { emitted } };
-  }
-
-  finish(target: TargetName, diagnostics: readonly BuildDiagnostic[]): Assembly {
-    const rows = this.functions.sort(([one], [other]) => one.origin - other.origin).flat();
-    const error =
-      rows.length > 0 ? undefined : diagnostics.find(({ severity }) => severity === "error");
-    return {
-      target,
-      rows: rows.slice(0, MOST_ROWS),
-      size: this.size,
-      failure: error?.message ?? "",
-    };
-  }
-}
-
-export function recordAssembly(setting: Setting): Recorder<Views["assembly"]> {
-  const own = new Column(setting);
-  const finish = (diagnostics: readonly BuildDiagnostic[]): Assembly[] | null => {
-    const columns = TARGET_NAMES.map((target) => {
-      if (target === setting.survey.program.target) return own.finish(target, diagnostics);
-      const column = new Column(setting);
-      return column.finish(target, setting.buildFor(target, column.observer));
-    });
-    return columns.some(({ rows }) => rows.length > 0) ? columns : null;
+  const emitted: CodeObserver["emitted"] = (module, code) => {
+    const global = module.globals[code.global];
+    const positions = [global.position, ...(code.debug?.positions ?? [])];
+    const first = positions.find((each) => survey.originIn(module, each) !== NO_ORIGIN) ?? 0;
+    const origin = survey.originIn(module, first);
+    if (!survey.isInView(origin)) return;
+    if ("bytes" in code) size += code.bytes.length;
+    if (rowCount > MOST_ROWS) return;
+    const rows = listings.list(survey, module, code);
+    const text = nameOf(module, global);
+    functions.push([{ origin, offset: -1, bytes: "", text, isHeading: true }, ...rows]);
+    rowCount += rows.length;
   };
-  return { observer: own.observer, finish };
+  return {
+    observer: { code: { emitted } },
+    shortcut: { onlyCodeOf: survey.mayBeInView.bind(survey) },
+    finish: (diagnostics) => {
+      const rows = functions.sort(([one], [other]) => one.origin - other.origin).flat();
+      if (rows.length > 0) return [{ target, rows: rows.slice(0, MOST_ROWS), size, failure: "" }];
+      // With nothing for the program's own target, the others are not tried.
+      if (target === survey.program.target) return null;
+      const failure = diagnostics.find(({ severity }) => severity === "error")?.message ?? "";
+      return [{ target, rows, size, failure }];
+    },
+  };
 }

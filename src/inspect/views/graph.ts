@@ -9,10 +9,10 @@ import { shortened } from "../survey.ts";
 const MOST_BLOCKS = 250;
 const MOST_BLOCK_ROWS = 24;
 const LONGEST_BLOCK_ROW = 46;
-const SPACING = { nodesep: 28, edgesep: 16, ranksep: 34, marginx: 20, marginy: 20 };
+const SPACING = { nodesep: 28, edgesep: 16, ranksep: 34, marginx: 28, marginy: 20 };
 
 export function recordGraph({ survey, pass: wanted }: Setting): Recorder<Views["graph"]> {
-  const { observer, snapshots } = new History(survey);
+  const { observer, shortcut, snapshots } = new History(survey);
   const finish = async (): Promise<Graph | null> => {
     if (snapshots.length === 0) return null;
     const pass = Math.min(wanted ?? Infinity, snapshots.length - 1);
@@ -26,7 +26,7 @@ export function recordGraph({ survey, pass: wanted }: Setting): Recorder<Views["
       drawing: isDrawn ? await draw(snapshots[pass]) : null,
     };
   };
-  return { observer, finish };
+  return { observer, shortcut, finish };
 }
 
 function rowsOfBlock({ rows, blocks }: Snapshot, index: number): Row[] {
@@ -60,8 +60,8 @@ async function draw(snapshot: Snapshot): Promise<Graph["drawing"]> {
     [...new Set(successors)].map((to, way) => {
       const kind: GraphEdge["kind"] = branches ? (way === 0 ? "true" : "false") : "jump";
       const route: EdgeLabel = {};
-      graph.setEdge(String(from), String(to), route, String(way));
-      return { kind, route };
+      if (from !== to) graph.setEdge(String(from), String(to), route, String(way));
+      return { kind, route, from, to };
     }),
   );
   dagre.layout(graph);
@@ -71,8 +71,22 @@ async function draw(snapshot: Snapshot): Promise<Graph["drawing"]> {
     blocks: blocks.map(({ rows, box: { x = 0, y = 0, width, height } }) => {
       return { x: x - width / 2, y: y - height / 2, width, height, rows };
     }),
-    edges: edges.map(({ kind, route: { points = [] } }) => {
-      return { kind, points, closesLoop: (points.at(-1)?.y ?? 0) <= (points.at(0)?.y ?? 0) };
+    edges: edges.map(({ kind, route: { points = [] }, from, to }) => {
+      const [source, target] = [blocks[from].box, blocks[to].box];
+      const closesLoop = (target.y ?? 0) <= (source.y ?? 0);
+      return { kind, points: from === to ? loopBeside(source) : points, closesLoop };
     }),
   };
+}
+
+/** The way from a block to itself, in the gap on its right. */
+function loopBeside({ x = 0, y = 0, width, height }: NodeLabel): GraphEdge["points"] {
+  const side = x + width / 2;
+  const [out, top, bottom] = [side + SPACING.nodesep - 4, y - height / 4, y + height / 4];
+  return [
+    { x: side, y: bottom },
+    { x: out, y: bottom },
+    { x: out, y: top },
+    { x: side, y: top },
+  ];
 }

@@ -5,9 +5,10 @@ import type { Views } from "../model.ts";
 import type { Recorder, Setting } from "../recorder.ts";
 
 export function recordPasses({ survey }: Setting): Recorder<Views["passes"]> {
-  const { observer, snapshots } = new History(survey);
+  const { observer, shortcut, snapshots } = new History(survey);
   return {
     observer,
+    shortcut,
     finish: () =>
       snapshots.length === 0
         ? null

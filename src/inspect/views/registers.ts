@@ -99,7 +99,8 @@ export function recordRegisters({ survey, listings }: Setting): Recorder<Views["
       },
     },
   };
-  return { observer, target, finish: () => found };
+  const onlyCodeOf = survey.mayBeInView.bind(survey);
+  return { observer, shortcut: { onlyCodeOf }, target, finish: () => found };
 }
 
 function outlineOf(

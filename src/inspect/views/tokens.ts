@@ -46,6 +46,7 @@ export function recordTokens({ survey }: Setting): Recorder<Views["tokens"]> {
         },
       },
     },
+    shortcut: { upTo: "lowering" },
     finish: async () =>
       script === undefined ? found : (await import("./scripts.ts")).listTokens(script, file),
   };

@@ -51,6 +51,7 @@ export function recordTree({ survey }: Setting): Recorder<Views["tree"]> {
         inferred: noteTypes,
       },
     },
+    shortcut: { upTo: "inference" },
     finish: async () => {
       if (script !== undefined) return (await import("./scripts.ts")).listTree(script, file, types);
       return hasParsed ? rows : null;
