@@ -5,6 +5,7 @@ import { coded } from "./internal/errors.ts";
 export { createHash, createHmac, getHashes, Hash, hash } from "./internal/crypto/hashes.ts" with {
   when: "createHash createHmac getHashes Hash hash",
 };
+export { createSecretKey, KeyObject } from "./internal/crypto/key-object.ts";
 export {
   hkdf,
   hkdfSync,
@@ -14,6 +15,7 @@ export {
   scryptSync,
 } from "./internal/crypto/keys.ts" with { when: "(hkdf|pbkdf2|scrypt)(Sync)?" };
 export * from "./internal/crypto/random.ts";
+export { randomBytes as pseudoRandomBytes } from "./internal/crypto/random.ts";
 export { crypto as webcrypto, subtle } from "./internal/web/crypto.ts";
 
 export function timingSafeEqual(left: ArrayBufferView, right: ArrayBufferView): boolean {

@@ -10,6 +10,7 @@ import {
   copyFileSync,
   existsSync,
   fchmodSync,
+  fchownSync,
   fstatSync,
   fsyncSync,
   ftruncateSync,
@@ -92,6 +93,7 @@ export const chmod = withCallback(chmodSync);
 export const chown = withCallback(chownSync);
 export const copyFile = withCallback(copyFileSync);
 export const fchmod = withCallback(fchmodSync);
+export const fchown = withCallback(fchownSync);
 export const fstat = withCallback(fstatSync);
 export const fsync = withCallback(fsyncSync);
 export const ftruncate = withCallback(ftruncateSync);

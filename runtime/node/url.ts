@@ -5,6 +5,7 @@ export { format, parse, resolve, Url } from "./internal/legacy-url.ts" with {
 };
 export { pathToFileURL } from "./internal/path-url.ts" with { when: "pathToFileURL" };
 export { urlToHttpOptions } from "./internal/url-options.ts";
+export { domainToASCII } from "./internal/web/host.ts" with { when: "domainToASCII" };
 export { URLSearchParams } from "./internal/web/search-parameters.ts" with {
   when: "URLSearchParams",
 };

@@ -129,6 +129,12 @@ export function getSystemErrorName(errno: number): string {
   return systemErrors().get(errno)?.[0] ?? `Unknown system error ${errno}`;
 }
 
+export function aborted(signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) =>
+    signal.aborted ? resolve() : signal.addEventListener("abort", () => resolve(), { once: true }),
+  );
+}
+
 export function toUSVString(text: unknown): string {
   return `${text}`.toWellFormed();
 }

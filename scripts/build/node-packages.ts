@@ -15,6 +15,7 @@ const MODULES: Record<string, string> = {
   "@noble/hashes/pbkdf2.js": 'export { pbkdf2 } from "@noble/hashes/pbkdf2.js";',
   "@noble/hashes/scrypt.js": 'export { scrypt } from "@noble/hashes/scrypt.js";',
   "@noble/hashes/legacy.js": 'export { md5, sha1 } from "@noble/hashes/legacy.js";',
+  "web-streams-polyfill/index.js": 'export * from "web-streams-polyfill";',
 };
 
 /** These keep their files, since Quern knows more of a module than of a bundler's closure. */

@@ -13,8 +13,8 @@ import {
 } from "../../system.ts";
 import { defineFunction } from "../core/declare.ts";
 import { encodeUtf8 } from "../core/utf8.ts";
+import { asyncContext, enterAsyncContext, startAsyncContexts } from "../promise/context.ts";
 import { writeSnapshot } from "../snapshot/write.ts";
-
 import { executablePath } from "../start/location.ts";
 import { setPoller, setProcessHook } from "../timers/hooks.ts";
 import { finishTurn, setTimerRunner } from "../timers/loop.ts";
@@ -34,6 +34,9 @@ export const nativeWatchFiles = defineFunction("watchFiles", watchFiles);
 export const nativeWatchProcess = defineFunction("watchProcess", watchProcess);
 export const nativeFinishTurn = defineFunction("finishTurn", finishTurn);
 export const nativeIsLoopAlive = defineFunction("isLoopAlive", isLoopAlive);
+export const nativeAsyncContext = defineFunction("asyncContext", asyncContext);
+export const nativeEnterAsyncContext = defineFunction("enterAsyncContext", enterAsyncContext);
+export const nativeStartAsyncContexts = defineFunction("startAsyncContexts", startAsyncContexts);
 
 function processId(): int {
   return getpid();

@@ -7,9 +7,11 @@ import { Attributes } from "../core/descriptor.ts";
 import { throwTypeError } from "../core/errors.ts";
 import { isCallable } from "../core/function.ts";
 import { GlobalObject } from "../core/prototypes.ts";
+import { asyncContext, enterAsyncContext } from "./context.ts";
 
 export abstract class Job extends Cell {
   following: Job | undefined = undefined;
+  context: Value = asyncContext();
 
   abstract run(): void;
 }
@@ -56,6 +58,7 @@ export function runJobs(): void {
   for (;;) {
     const job = microtasks.take() ?? afterMicrotasks.take();
     if (job === undefined) return;
+    enterAsyncContext(job.context);
     job.run();
   }
 }

@@ -20,6 +20,7 @@ import { ObjectPrototype, TypeErrorPrototype } from "../core/prototypes.ts";
 import { makeError } from "../error/error.ts";
 import { emitOnProcess } from "../timers/hooks.ts";
 import { PromiseConstructor } from "./constructor.ts";
+import { asyncContext, hasAsyncContexts } from "./context.ts";
 import { enqueueJob, enqueueLateJob, Job } from "./jobs.ts";
 
 export enum PromiseState {
@@ -137,6 +138,7 @@ export function toPromise(value: Value): JSPromise {
 
 /** The first half of Await: the reaction runs when the value has settled. @inline */
 export function whenSettled(value: Value, reaction: Reaction): void {
+  if (hasAsyncContexts()) reaction.context = asyncContext();
   if (value instanceof JSObject) toPromise(value).subscribe(reaction);
   else reaction.trigger(value, false);
 }

@@ -33,6 +33,7 @@ import { getIndex } from "../core/properties.ts";
 import { GlobalObject, ObjectPrototype } from "../core/prototypes.ts";
 import { isString } from "../core/string.ts";
 import { decodeUtf8 } from "../core/utf8.ts";
+import { asyncContext, enterAsyncContext } from "../promise/context.ts";
 import { emitOnProcess, runCallback } from "../timers/hooks.ts";
 import { setTickRunner } from "../timers/loop.ts";
 import { timeSinceStart } from "../timers/performance.ts";
@@ -172,6 +173,7 @@ function addTick(callback: Value, values: ValueList): void {
   const waiting = ticks ?? new List();
   waiting.push(callback);
   waiting.push(values);
+  waiting.push(asyncContext());
   ticks = waiting;
   setTickRunner(runTicks);
 }
@@ -180,7 +182,8 @@ function runTicks(): boolean {
   if (ticks === undefined) return false;
   for (let batch: List | undefined = ticks; batch !== undefined; batch = ticks) {
     ticks = undefined;
-    for (let index = 0; index < batch.length; index += 2) {
+    for (let index = 0; index < batch.length; index += 3) {
+      enterAsyncContext(batch.at(index + 2));
       runCallback(batch.at(index), undefined, batch.at(index + 1) as ValueList);
     }
   }

@@ -18,6 +18,7 @@ import { flushOutput } from "../console/output.ts";
 
 import { List } from "../core/list.ts";
 import type { Shape } from "../core/shape.ts";
+import { enterAsyncContext } from "../promise/context.ts";
 import { hasPoller, isPollerHeld, pollFiles, runCallback, setPoller } from "./hooks.ts";
 import { finishTurn, setTimerRunner } from "./loop.ts";
 import { Task } from "./task.ts";
@@ -170,6 +171,7 @@ function runDueTimers(): void {
 
 function fire(timer: Timer): void {
   unscheduleTimer(timer);
+  enterAsyncContext(timer.context);
   runCallback(timer.callback, timer, timer.values);
   if (timer.repeats && !timer.isCleared) scheduleTimer(timer);
   finishTurn();

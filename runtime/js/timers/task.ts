@@ -10,8 +10,11 @@ import { TypeErrorPrototype } from "../core/prototypes.ts";
 import type { Shape } from "../core/shape.ts";
 import { isString } from "../core/string.ts";
 import { makeError } from "../error/error.ts";
+import { asyncContext } from "../promise/context.ts";
 
 export class Task extends JSObject {
+  readonly context: Value = asyncContext();
+
   constructor(
     shape: Shape,
     readonly callback: Value,

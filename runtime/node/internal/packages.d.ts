@@ -10,3 +10,6 @@ declare module "readable-stream/lib/stream.js" {
 declare module "fflate/index.js" {
   export * from "fflate";
 }
+declare module "web-streams-polyfill/index.js" {
+  export * from "node:stream/web";
+}

@@ -1,4 +1,5 @@
 /** Tells of files that are ready, from the event loop: by epoll on Linux, and by poll on WASI. */
+import { currentContext, enterContext } from "./async-context.ts";
 import { CLOSE_ON_EXEC } from "./fs/constants.ts";
 import { call, isWasi, isX64, linux } from "./system.ts";
 
@@ -43,6 +44,7 @@ function dataOffset(): number {
 export class Watcher {
   wanted: number = Ready.None;
   private isHeld = true;
+  private readonly context = currentContext();
 
   constructor(
     readonly file: number,
@@ -76,6 +78,7 @@ export class Watcher {
   notify(ready: number): void {
     const relevant = (ready & Ready.Broken) === 0 ? ready & this.wanted : this.wanted;
     if (relevant === Ready.None) return;
+    enterContext(this.context);
     this.react(relevant);
     nativeFinishTurn();
   }

@@ -35,6 +35,7 @@ const LINUX_CALLS = {
   epoll_create1: [291, 20],
   epoll_ctl: [233, 21],
   epoll_pwait: [281, 22],
+  fchown: [93, 55],
   fchownat: [260, 54],
   fcntl: [72, 25],
   getegid: [108, 177],

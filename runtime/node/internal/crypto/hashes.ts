@@ -5,6 +5,7 @@ import type { CHash } from "@noble/hashes/utils.js";
 import { Transform } from "../../stream.ts" with { when: "pipe pipeline" };
 import { bytesOf } from "../buffer/buffer.ts";
 import { checkString, failure } from "../errors.ts";
+import { keyBytes } from "./key-object.ts";
 
 interface State {
   update(bytes: Uint8Array): State;
@@ -74,8 +75,7 @@ export function createHash(name: unknown): Hash {
 /** RFC 2104. */
 export function createHmac(name: unknown, secret: unknown): Hash {
   const { blockLen, create } = algorithmOf(name);
-  const given =
-    secret instanceof ArrayBuffer ? new Uint8Array(secret) : bytesOf(secret, undefined, "key");
+  const given = keyBytes(secret);
   const key = new Uint8Array(blockLen);
   key.set(given.length > blockLen ? create().update(given).digest() : given);
   const [inner, outer] = [0x36, 0x5c].map((pad) => create().update(key.map((byte) => byte ^ pad)));

@@ -6,6 +6,7 @@ import { bytesOf } from "../buffer/buffer.ts";
 import { checkFunction, checkInteger, coded } from "../errors.ts";
 import { later } from "../later.ts";
 import { algorithmOf } from "./hashes.ts";
+import { keyBytes } from "./key-object.ts";
 
 type Cost = "N" | "cost" | "r" | "blockSize" | "p" | "parallelization" | "maxmem";
 
@@ -60,7 +61,7 @@ export function hkdfSync(
   length: number,
 ): ArrayBufferLike {
   checkInteger(length, "length", 0, LARGEST);
-  const [secret, spice, context] = [key, salt, info].map((part) => bytesOf(part, undefined));
+  const [secret, spice, context] = [key, salt, info].map((part) => keyBytes(part));
   return new Uint8Array(expand(algorithmOf(digest), secret, spice, context, length)).buffer;
 }
 

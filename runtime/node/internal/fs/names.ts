@@ -1,4 +1,5 @@
 /** What is done to a file by its name: links, permissions, times and removal. */
+import { checkInteger } from "../errors.ts";
 import { resolve } from "../path/posix.ts";
 import { call, fromCString, LONGEST_PATH, linux, toCString } from "../system.ts";
 import { fileError } from "../system-errors.ts";
@@ -80,6 +81,12 @@ export function chownSync(path: unknown, user: number, group: number): void {
 
 export function lchownSync(path: unknown, user: number, group: number): void {
   changeOwner("lchown", pathOf(path), user, group, NO_FOLLOW);
+}
+
+export function fchownSync(file: number, user: number, group: number): void {
+  checkInteger(file, "fd");
+  const result = linux("fchown", file, user, group);
+  if (result < 0) throw fileError(result, "fchown");
 }
 
 export function utimesSync(path: unknown, accessed: unknown, modified: unknown): void {

@@ -32,6 +32,7 @@ export {
   chmodSync,
   chownSync,
   existsSync,
+  fchownSync,
   lchownSync,
   linkSync,
   lutimesSync,

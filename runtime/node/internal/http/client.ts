@@ -1,4 +1,5 @@
 /** A request that this program makes. */
+import { currentContext, inContext } from "../async-context.ts";
 import { abortError, failure, typeFailure } from "../errors.ts";
 import { isUrl } from "../file-url.ts";
 import type { PlaceOptions } from "../net/addresses.ts";
@@ -45,6 +46,8 @@ export class ClientRequest extends OutgoingMessage {
   path: string;
   aborted = false;
   res: IncomingMessage | null = null;
+  /** A connection that is used again has the context of an earlier request. */
+  readonly #context = currentContext();
   readonly #agent: Agent;
   readonly #place: PlaceOptions;
   readonly #parser = new Parser({
@@ -94,7 +97,9 @@ export class ClientRequest extends OutgoingMessage {
     if (signal?.aborted) abort();
     signal?.addEventListener("abort", abort);
     this.once("close", () => signal?.removeEventListener("abort", abort));
-    this.#agent.acquire(this.#place, (socket) => this.#attach(socket));
+    this.#agent.acquire(this.#place, (socket) =>
+      inContext(this.#context, () => this.#attach(socket)),
+    );
     if (this.hasHeader("expect")) this.flushHeaders();
   }
 
@@ -146,7 +151,7 @@ export class ClientRequest extends OutgoingMessage {
     const fail = (error: Error): void => {
       this.#error = error;
     };
-    const close = (): void => this.#close();
+    const close = (): void => inContext(this.#context, () => this.#close());
     const timeOut = (): unknown => [this.emit("timeout"), this.res?.emit("timeout")];
     socket.on("error", fail).on("close", close).on("timeout", timeOut);
     this.#detach = (): unknown =>
@@ -164,7 +169,7 @@ export class ClientRequest extends OutgoingMessage {
     this.#unsent = undefined;
     if (socket.channel)
       socket.channel.receiver = {
-        receive: (bytes) => this.#receive(bytes),
+        receive: (bytes) => inContext(this.#context, () => this.#receive(bytes)),
         fail: socket.receiver.fail,
       };
     for (const [bytes, done] of unsent) this.transmit(bytes, done);

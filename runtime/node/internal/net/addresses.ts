@@ -96,8 +96,11 @@ export function lookUpHost(hostname: string): string[] {
       { length: count },
       (_, index) => decode(found.subarray(index * ADDRESS_ROOM))?.address ?? "",
     );
-  const code = count === TRY_AGAIN ? "EAI_AGAIN" : "ENOTFOUND";
-  throw Object.assign(coded(new Error(`getaddrinfo ${code} ${hostname}`), code), {
+  throw hostError(count === TRY_AGAIN ? "EAI_AGAIN" : "ENOTFOUND", hostname);
+}
+
+export function hostError(code: string, hostname: string): Error {
+  return Object.assign(coded(new Error(`getaddrinfo ${code} ${hostname}`), code), {
     syscall: "getaddrinfo",
     hostname,
   });

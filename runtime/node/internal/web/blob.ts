@@ -1,5 +1,6 @@
 /** `Blob` and `File`. */
 import { bytesOf } from "../buffer/buffer.ts";
+import { type Chunks, chunksOf, streamOf } from "./chunks.ts";
 
 export class Blob {
   readonly #bytes: Buffer;
@@ -24,6 +25,10 @@ export class Blob {
 
   slice(start?: number, end?: number, type?: string): Blob {
     return new Blob([this.#bytes.subarray(start, end)], { type });
+  }
+
+  stream(): Chunks {
+    return streamOf(chunksOf(() => this.bytes()));
   }
 
   async bytes(): Promise<Uint8Array<ArrayBuffer>> {

@@ -19,6 +19,10 @@ export function parseHost(text: string, isSpecial: boolean): string | undefined 
 }
 
 /** An address of IPv4, whose parts may be octal or hexadecimal, and fewer than four. */
+export function domainToASCII(domain: unknown): string {
+  return parseHost(`${domain}`, true) ?? "";
+}
+
 function parseNumbered(labels: readonly string[]): string | undefined {
   const parts = labels.map((label) =>
     Number(

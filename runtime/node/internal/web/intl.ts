@@ -1,41 +1,100 @@
-/** Of `Intl`, only the splitting of text into graphemes, by which tools measure it. UAX #29, less rule GB9c. */
-import { unsupported } from "../errors.ts";
+/**
+ * The parts of `Intl` that tools use, in `en-US`. Formats and comparisons are those of the
+ * `toLocaleString` and `localeCompare` methods, which refuse the options and locales that they lack.
+ */
+import { realpathSync } from "../fs/names.ts" with { when: "resolvedOptions" };
+import { Segmenter } from "./segmenter.ts" with { when: "Segmenter" };
 
-interface Segment {
-  readonly segment: string;
-  readonly index: number;
-  readonly input: string;
+type Locales = string | string[] | undefined;
+type Options = Readonly<Record<string, unknown>>;
+
+const LOCALE = "en-US";
+const DATE_FIELDS = /^(weekday|year|month|day|hour|minute|second|(date|time)Style)$/;
+
+function checkLocale(locales: Locales): void {
+  (0).toLocaleString(locales);
 }
 
-const EXTEND = "\\p{Grapheme_Extend}\\p{Emoji_Modifier}";
-const PICTURE = "\\p{Extended_Pictographic}";
-const CONTROL = `(?![${EXTEND}\\u200d])[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]`;
-const HANGUL =
-  "[\\u1100-\\u115f]*[\\uac00-\\ud7a3\\u1160-\\u11a7][\\u1160-\\u11a7]*[\\u11a8-\\u11ff]*";
-const BASE = `\\p{RI}{2}|${PICTURE}(?:[${EXTEND}]*\\u200d${PICTURE})*|${HANGUL}|[^]`;
-const GRAPHEME = new RegExp(
-  `\\r\\n|${CONTROL}|(?:${BASE})[${EXTEND}\\p{Mc}\\u200d\\u0e33\\u0eb3]*`,
-  "gu",
-);
-
-class Segmenter {
-  constructor(_locales?: unknown, { granularity = "grapheme" } = {}) {
-    if (granularity !== "grapheme") throw unsupported(`Intl.Segmenter by ${granularity}`);
-  }
-
-  segment(text: unknown): Iterable<Segment> & { containing(index?: number): Segment | undefined } {
-    const input = `${text}`;
-    function* segments(): Generator<Segment> {
-      for (const { 0: segment, index } of input.matchAll(GRAPHEME)) yield { segment, index, input };
-    }
-    const containing = (place = 0): Segment | undefined =>
-      [...segments()].find(
-        ({ segment, index }) => index <= place && place < index + segment.length,
-      );
-    return { [Symbol.iterator]: segments, containing };
+function timeZoneName(): string {
+  try {
+    const name = process.env.TZ ?? `${realpathSync("/etc/localtime")}`;
+    return name.replace(/^:|^.*zoneinfo\//, "").replace(/^(Etc\/UTC|\/.*)?$/, "UTC");
+  } catch {
+    return "UTC";
   }
 }
 
-const partial = { Segmenter };
+// The first three are functions because programs also call them without `new`.
+
+function NumberFormat(locales?: Locales, options?: Options): object {
+  const format = (value: unknown): string =>
+    (typeof value === "bigint" ? value : Number(value)).toLocaleString(locales, options);
+  format(0);
+  return { __proto__: NumberFormat.prototype, format };
+}
+
+function DateTimeFormat(locales?: Locales, options: Options = {}): object {
+  const hasFields = Object.keys(options).some((key) => DATE_FIELDS.test(key) && options[key]);
+  const format = (time: Date | number = Date.now()): string => {
+    const date = new Date(Number(time));
+    if (Number.isNaN(date.getTime())) throw new RangeError("Invalid time value");
+    return date[hasFields ? "toLocaleString" : "toLocaleDateString"](locales, options);
+  };
+  const resolvedOptions = (): Options => ({
+    locale: LOCALE,
+    calendar: "gregory",
+    numberingSystem: "latn",
+    ...options,
+    timeZone: options.timeZone ?? timeZoneName(),
+  });
+  format(0);
+  return { __proto__: DateTimeFormat.prototype, format, resolvedOptions };
+}
+
+function Collator(locales?: Locales, options?: Options): object {
+  const compare = (left: unknown, right: unknown): number =>
+    `${left}`.localeCompare(`${right}`, locales, options);
+  compare("", "");
+  return { __proto__: Collator.prototype, compare };
+}
+
+class PluralRules {
+  readonly #isOrdinal: boolean;
+
+  constructor(locales?: Locales, { type = "cardinal", ...others }: Options = {}) {
+    checkLocale(locales);
+    if (Object.keys(others).length > 0) throw new RangeError("Only the option type is supported");
+    this.#isOrdinal = type === "ordinal";
+  }
+
+  select(value: number): string {
+    const count = Number(Math.abs(value).toFixed(3));
+    if (!this.#isOrdinal) return count === 1 ? "one" : "other";
+    const isTeen = Math.floor(count / 10) % 10 === 1;
+    return (!isTeen && ["other", "one", "two", "few"][count % 10]) || "other";
+  }
+}
+
+class ListFormat {
+  /** What stands between two items, and before the last of more. */
+  readonly #joints: readonly [string, string];
+  readonly #comma: string;
+
+  constructor(locales?: Locales, { type = "conjunction", style = "long" }: Options = {}) {
+    checkLocale(locales);
+    this.#comma = type === "unit" && style === "narrow" ? " " : ", ";
+    const word = type === "disjunction" ? "or" : style === "short" ? "&" : "and";
+    const isBare = type === "unit" || (type === "conjunction" && style === "narrow");
+    this.#joints = isBare ? [this.#comma, this.#comma] : [` ${word} `, `, ${word} `];
+  }
+
+  format(list: Iterable<string> = []): string {
+    const items = [...list];
+    if (items.length <= 2) return items.join(this.#joints[0]);
+    return items.slice(0, -1).join(this.#comma) + this.#joints[1] + items.at(-1);
+  }
+}
+
+const partial = { Collator, DateTimeFormat, ListFormat, NumberFormat, PluralRules, Segmenter };
 
 export { partial as Intl };

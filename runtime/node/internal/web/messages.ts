@@ -1,9 +1,9 @@
-/** `Request` and `Response`. There are no web streams: a `body` can only be iterated with `for await`. */
+/** `Request` and `Response`. */
 import { buffer } from "../../stream/consumers.ts";
 import { Blob } from "./blob.ts";
+import { type Chunks, chunksOf, streamOf } from "./chunks.ts";
+import { decodeForm, encodeForm, FormData } from "./form-data.ts" with { when: "[fF]ormData" };
 import { Headers } from "./headers.ts";
-
-type Chunks = AsyncIterable<Uint8Array>;
 
 export interface RequestOptions {
   readonly method?: string;
@@ -19,24 +19,21 @@ interface ResponseOptions {
   readonly headers?: object;
 }
 
-async function* chunksOf(bytes: () => Promise<Uint8Array>): Chunks {
-  yield await bytes();
-}
-
 class Message {
   readonly headers: Headers;
-  body: Chunks | null = null;
+  #chunks: Chunks | null = null;
   bodyUsed = false;
 
-  constructor(body: unknown, headers: object | undefined) {
+  constructor(given: unknown, headers: object | undefined) {
     this.headers = new Headers(headers);
+    const body = given instanceof FormData ? encodeForm(given) : given;
     if (body === undefined || body === null) return;
     if (typeof body === "object" && Symbol.asyncIterator in body) {
-      this.body = body as Chunks;
+      this.#chunks = body as Chunks;
       return;
     }
     const blob = new Blob([body]);
-    this.body = chunksOf(() => blob.bytes());
+    this.#chunks = chunksOf(() => blob.bytes());
     let type = "text/plain;charset=UTF-8";
     if (body instanceof Blob) type = body.type;
     else if (body instanceof URLSearchParams)
@@ -45,10 +42,19 @@ class Message {
     if (type !== "" && !this.headers.has("content-type")) this.headers.set("content-type", type);
   }
 
+  get body(): Chunks | null {
+    this.#chunks &&= streamOf(this.#chunks);
+    return this.#chunks;
+  }
+
   async bytes(): Promise<Uint8Array<ArrayBuffer>> {
     if (this.bodyUsed) throw new TypeError("Body is unusable: Body has already been read");
-    this.bodyUsed = this.body !== null;
-    return new Uint8Array(this.body === null ? [] : await buffer(this.body));
+    this.bodyUsed = this.#chunks !== null;
+    return new Uint8Array(this.#chunks === null ? [] : await buffer(this.#chunks));
+  }
+
+  async formData(): Promise<FormData> {
+    return decodeForm(await this.bytes(), this.headers.get("content-type") ?? "");
   }
 
   async arrayBuffer(): Promise<ArrayBuffer> {
@@ -69,7 +75,7 @@ class Message {
 
   /** Gives a second body with the same bytes. */
   protected shareBody(): Chunks | null {
-    const { body } = this;
+    const body = this.#chunks;
     if (this.bodyUsed) throw new TypeError("Response.clone: Body has already been consumed.");
     if (body === null) return null;
     let whole: Promise<Uint8Array> | undefined;
@@ -77,7 +83,7 @@ class Message {
       whole ??= buffer(body);
       return whole;
     };
-    this.body = chunksOf(read);
+    this.#chunks = chunksOf(read);
     return chunksOf(read);
   }
 }
@@ -126,6 +132,10 @@ export class Response extends Message {
 
   static json(value: unknown, options?: ResponseOptions): Response {
     return new Response(new Blob([JSON.stringify(value)], { type: "application/json" }), options);
+  }
+
+  static error(): Response {
+    return Object.assign(new Response(null, { status: 0 }), { type: "error" });
   }
 
   static redirect(url: unknown, status = 302): Response {

@@ -6,6 +6,7 @@ import { coded, invalidType, typeFailure } from "../errors.ts";
 const LABELS: readonly (readonly [name: string, encoding: Encoding, labels: RegExp])[] = [
   ["utf-8", Encoding.Utf8, /^(unicode-1-1-)?utf-?8$/],
   ["utf-16le", Encoding.Utf16, /^(utf-16(le)?|ucs-2|unicode)$/],
+  ["utf-16be", Encoding.Utf16, /^(utf-16be|unicodefffe)$/],
   ["windows-1252", Encoding.Latin1, /^(l(atin)?1|(us-)?ascii|iso-?8859-?1|(cp|windows-)1252)$/],
 ];
 /** The bytes from 0x80 on, where Windows-1252 differs from Latin-1. */
@@ -42,6 +43,10 @@ function bytesIn(input: unknown): Uint8Array {
   throw invalidType("input", "an instance of ArrayBuffer or ArrayBufferView", input);
 }
 
+function withPairsSwapped(bytes: Uint8Array): Uint8Array {
+  return Uint8Array.from(bytes, (byte, index) => bytes[index ^ 1] ?? byte);
+}
+
 export class TextDecoder {
   readonly encoding: string;
   readonly fatal: boolean;
@@ -70,9 +75,10 @@ export class TextDecoder {
       joined.set(bytes, this.#held.length);
       bytes = joined;
     }
-    const end = bytes.length - (options?.stream ? incompleteLength(bytes, this.#encoding) : 0);
+    const units = this.encoding === "utf-16be" ? withPairsSwapped(bytes) : bytes;
+    const end = bytes.length - (options?.stream ? incompleteLength(units, this.#encoding) : 0);
     this.#held = end === bytes.length ? NOTHING : Uint8Array.from(bytes.subarray(end));
-    const text = this.#read(bytes, end);
+    const text = this.#read(units, end);
     const dropsMark = !this.#hasBegun && !this.ignoreBOM && text.startsWith("\uFEFF");
     this.#hasBegun = Boolean(options?.stream) && (this.#hasBegun || text !== "");
     return dropsMark ? text.slice(1) : text;

@@ -50,6 +50,10 @@ function lowerTest(context: Context, node: t.BinaryExpression): Value {
     return context.runtime("hasPrivateMember", object, name);
   }
   const left = lowerExpression(context, node.left);
+  // Nothing is an instance of a class that is missing.
+  const isOfName = node.operator === "instanceof" && node.right.type === "Identifier";
+  if (isOfName && context.reference(node.right).binding?.isAbsent)
+    return context.emit(Dynamic.IsTruthy, context.constant(false));
   const right = lowerExpression(context, node.right);
   const operation = TESTS[node.operator];
   context.at(node);

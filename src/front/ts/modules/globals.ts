@@ -27,11 +27,15 @@ const PROVIDERS: Readonly<Record<string, string>> = {
   "internal/web/headers": "Headers",
   "internal/web/messages": "Request Response",
   "internal/web/fetch": "fetch",
+  "internal/web/form-data": "FormData",
   "internal/web/intl": "Intl",
+  "stream/web": `ReadableStream WritableStream TransformStream ReadableStreamDefaultReader \
+ByteLengthQueuingStrategy CountQueuingStrategy TextEncoderStream TextDecoderStream \
+CompressionStream DecompressionStream`,
 };
 
-const ABSENT =
-  /^(Intl|WebAssembly|FormData|Message(Channel|Port)|BroadcastChannel|WebSocket|navigator|(Readable|Writable|Transform|(Dec|C)ompression)Stream)$/;
+const ABSENT = /^(Intl|WebAssembly|Message(Channel|Port)|BroadcastChannel|WebSocket|navigator)$/;
+const INTL_MEMBERS = /^\.(Segmenter|Collator|PluralRules|(Number|DateTime|List)Format)\b/;
 
 /** The modules that add to `process`, each with the uses of `process` that need it. */
 const PROCESS_PARTS: readonly (readonly [string, RegExp])[] = [
@@ -75,7 +79,7 @@ export class NodeGlobals {
       const node = walker.uses.get(reference);
       let after = node === undefined ? "" : walker.source.textAfter(node);
       // A test for `Intl` must find none of it, since so little is there.
-      if (ABSENT.test(name) && !after.startsWith(".Segmenter")) {
+      if (ABSENT.test(name) && !INTL_MEMBERS.test(after)) {
         if (node) warnOfAbsentGlobal(walker, name, node);
         continue;
       }

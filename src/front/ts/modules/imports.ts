@@ -54,6 +54,7 @@ export function readImportsAndExports(registry: Registry, unit: Unit, walker: Wa
             : undefined;
         if (members?.has("default") === false) imported = { ...imported, name: "default" };
         unit.imports.set(binding, imported);
+        binding.isAbsent = imported.isAbsent === true;
         if ((imported.name ?? "default") === "default")
           warnOfAbsentMembers(walker, binding, imported.from);
       }
@@ -100,20 +101,22 @@ function importedName(
   else if (node.type === "ExportSpecifier") name = nameOf(node.local);
   else if (node.type === "ImportDefaultSpecifier") name = "default";
   const specifier = statement.source?.value ?? "";
-  const nothing = (): Unit => registry.facade(unit, "nothing", () => "export default undefined;");
+  const absent = (): ImportedName => {
+    const nothing = registry.facade(unit, "nothing", () => "export default undefined;");
+    return { from: request(unit, nothing), name: "default", specifier, node, isAbsent: true };
+  };
   // In Node's modules, a large part is left out unless the program spells one of its names.
   const condition = isBuiltInPath(unit.path) ? attributeOf(statement, "when") : undefined;
-  if (condition !== undefined && !registry.spells(condition))
-    return { from: request(unit, nothing()), name: "default", specifier, node };
+  if (condition !== undefined && !registry.spells(condition)) return absent();
   let from = find(registry, unit, statement);
   // Among themselves, Node's modules hand on plain objects in place of namespaces.
   if (isBuiltInPath(unit.path) && isPublicPath(from.path)) name ??= "default";
   if (name !== null && !isSupported(from, name)) {
     const message = `'${name}' of '${specifier}' is not supported, and is undefined`;
     registry.diagnostics.warning("node-api", unit.code.source.positionOf(node), message);
-    from = nothing();
-    name = "default";
-  } else if (from.isCommonJs && registry.importsByRequire(unit)) {
+    return absent();
+  }
+  if (from.isCommonJs && registry.importsByRequire(unit)) {
     from = asTscWouldImport(registry, from, name);
     name = "default";
   }

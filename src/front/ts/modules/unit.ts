@@ -9,6 +9,8 @@ import { Binding, BindingKind, type FunctionScopes } from "../scopes/model.ts";
 
 /** A name of another module, or with no name, its namespace. */
 export interface ImportedName {
+  /** Node has it and Quern does not, so it is undefined. */
+  readonly isAbsent?: boolean;
   readonly from: Unit;
   readonly name: string | null;
   readonly specifier: string;

@@ -76,6 +76,8 @@ export class Binding {
   /** Some use may come before its initialisation, so it must start as the hole or undefined. */
   isUsedEarly = false;
   isExported = false;
+  /** An import of something that Node has and Quern lacks. */
+  isAbsent = false;
   /** Code that is compiled at run time may use it, so it needs a box. */
   isExposed = false;
   /** See the kinds. A `var` that has one starts as a copy of it. */
