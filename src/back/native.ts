@@ -104,7 +104,7 @@ export abstract class NativeBackEnd {
   }
 
   protected allocate(file: RegisterFile): Allocation {
-    const allocation = this.allocator.allocate(this.code, file);
+    const allocation = this.allocator.allocate(this.code, file, this.options.goal === Goal.Size);
     if (this.options.verify) checkAllocation(this.code, file, allocation);
     return allocation;
   }

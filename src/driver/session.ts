@@ -54,6 +54,7 @@ export class Session implements FileReader {
     this.optimizeOptions = {
       level: job.optimization === "0" ? 0 : job.optimization === "1" ? 1 : 2,
       forSize: job.optimization === "s",
+      keepsCallsApart: job.hasScript || job.isForVm,
       isFreestanding: !job.mayCallMemoryFunctions,
       disable: job.disabledPasses,
       dump: job.dumpedPasses,

@@ -75,7 +75,8 @@ export class Copier {
     for (let way = 0; way < source.successorCount(original); way++) {
       const edge = source.edge(original, way);
       const values = this.mapAll(source.edgeArguments(edge));
-      destination.addEdge(copy, this.block(source.edgeTarget(edge)), values);
+      const added = destination.addEdge(copy, this.block(source.edgeTarget(edge)), values);
+      if (source.hasEdgeWeights) destination.setEdgeWeight(added, source.edgeWeight(edge));
     }
   }
 

@@ -34,6 +34,7 @@ enum EdgeField {
   Arguments,
   NextIncoming,
   PreviousIncoming,
+  Weight,
   Count,
 }
 
@@ -85,6 +86,7 @@ export class Func extends ValueTable {
    * counted; in C, `NO_VALUE` stands for the function itself. Null if the profile did not know the function.
    */
   heat: Map<Value, number> | null = null;
+  hasEdgeWeights = false;
   /** Empty unless debugging information is wanted. */
   notes: VariableNote[] = [];
   /** Set by the last pass, for the back end. */
@@ -113,6 +115,7 @@ export class Func extends ValueTable {
     copy.slots = this.slots.map((slot) => ({ ...slot }));
     copy.labels = this.labels.slice();
     copy.callsReturnsTwice = this.callsReturnsTwice;
+    copy.hasEdgeWeights = this.hasEdgeWeights;
     copy.blockCount = this.blockCount;
     copy.edgeCount = this.edgeCount;
     copy.blockWords = this.blockWords.slice();
@@ -303,6 +306,16 @@ export class Func extends ValueTable {
   /** Which of its source's edges this is. */
   edgeIndex(edge: Edge): number {
     return edge - this.edge(this.edgeSource(edge), 0);
+  }
+
+  /** From a profile, for an edge of a multiway jump: its runs, on its block's own scale; else 0. */
+  edgeWeight(edge: Edge): number {
+    return this.edgeWords[edge * EdgeField.Count + EdgeField.Weight];
+  }
+
+  setEdgeWeight(edge: Edge, weight: number): void {
+    this.setEdgeField(edge, EdgeField.Weight, weight);
+    this.hasEdgeWeights ||= weight !== 0;
   }
 
   incomingCount(block: Block): number {

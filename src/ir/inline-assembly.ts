@@ -35,3 +35,13 @@ export interface InlineAssembly {
 export function allowsOnlyMemory(constraint: string): boolean {
   return /^[=+&%,]*[moV<>][=+&%,moV<>]*$/.test(constraint);
 }
+
+/** As for gcc, only one that says so reads or writes memory. */
+export function touchesMemory({ isBasic, operands, clobbers }: InlineAssembly): boolean {
+  return isBasic || clobbers.includes("memory") || operands.some(({ inMemory }) => inMemory);
+}
+
+/** Whether it is only instructions, with no label or directive that a second copy would repeat. */
+export function isRepeatable({ template, labels }: InlineAssembly): boolean {
+  return labels.length === 0 && !/:|(^|[\n;])\s*\./.test(template);
+}

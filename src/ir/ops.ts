@@ -189,6 +189,8 @@ export enum Op {
 export enum Arithmetic {
   Wraps = 0,
   NoSignedWrap = 1,
+  /** On a `Mul` of `i32x4` that the vectoriser makes: each lane of both operands fits a signed `i16`. */
+  ShortOperands = 2,
 }
 
 /** Flag of `StackSave`: it is only compared with a limit, so anywhere in the frame will do. */

@@ -11,6 +11,8 @@ export interface OptimizeOptions {
   readonly level: 0 | 1 | 2;
   /** Prefer small code to fast code. */
   readonly forSize?: boolean;
+  /** A stack trace must be able to tell each call from the others. */
+  readonly keepsCallsApart?: boolean;
   /** Do not turn loops into calls to the C library. */
   readonly isFreestanding?: boolean;
   /** Names of passes to leave out. */

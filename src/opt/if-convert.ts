@@ -2,6 +2,7 @@
  * If-conversion: a branch whose two sides only compute a few cheap values becomes selects, which
  * cannot be mispredicted. Spoils the graph's analyses.
  */
+import type { Builder } from "../ir/builder.ts";
 import type { Func } from "../ir/function.ts";
 import type { Block, Edge, Value } from "../ir/ids.ts";
 import { isOrdinaryBranch } from "../ir/odds.ts";
@@ -28,6 +29,7 @@ export function convertBranches({ fn, graph, builder }: FunctionContext): boolea
     const no = pastSide(fn, fn.edge(block, 1));
     const join = fn.edgeTarget(yes);
     if (join !== fn.edgeTarget(no)) continue;
+    if (shareFloatSum(builder, branch, yes, no)) changed = true;
     const sides = [yes, no].map((edge) => fn.edgeSource(edge)).filter((side) => side !== block);
     const cost = sides.reduce(
       (sum, side) => sum + sideCost(fn, side),
@@ -76,7 +78,9 @@ function sideCost(fn: Func, side: Block): number {
   ) {
     const op = fn.op(inst);
     const isDivision = op >= Op.SDiv && op <= Op.UMulHigh;
-    const isCheap = fn.type(inst) <= Type.Ptr && !isDivision && op < Op.FloatConvert;
+    const changesSign = (op === Op.FNeg || op === Op.FAbs) && fn.type(inst) <= Type.F64;
+    const isCheap =
+      (fn.type(inst) <= Type.Ptr && !isDivision && op < Op.FloatConvert) || changesSign;
     if (!isSpeculable(fn, inst) || !(isCheap || op === Op.Select || op === Op.Bitcast))
       return TOO_COSTLY;
     if (op !== Op.Truncate && op !== Op.Bitcast) cost += op === Op.Mul ? 2 : 1;
@@ -91,15 +95,40 @@ function selectCost(fn: Func, branch: Value, yes: Edge, no: Edge): number {
     const other = fn.edgeArgument(no, index);
     if (one === other) continue;
     const isPlain = fn.type(one) <= Type.Ptr && fn.type(one) !== Type.I128;
-    cost += isPlain || isFloatExtreme(fn, fn.first(branch), one, other) ? 1.5 : TOO_COSTLY;
+    cost += isPlain || isFloatChoice(fn, fn.first(branch), fn.type(one)) ? 1.5 : TOO_COSTLY;
   }
   return cost;
 }
 
-/** `a < b ? a : b` and its kin, the one choice between floats that CPUs make without a branch. */
-function isFloatExtreme(fn: Func, condition: Value, one: Value, other: Value): boolean {
+/** A choice between floats by the order of floats, which vector units make with a mask. */
+function isFloatChoice(fn: Func, condition: Value, type: Type): boolean {
   const op = fn.op(condition);
-  if ((op !== Op.FLt && op !== Op.FGt) || fn.type(one) > Type.F64) return false;
-  const [left, right] = [fn.first(condition), fn.second(condition)];
-  return (left === one && right === other) || (left === other && right === one);
+  return op >= Op.FLt && op <= Op.FLe && type <= Type.F64 && fn.type(fn.first(condition)) === type;
+}
+
+/**
+ * Turns `c ? x - a : x + b`, as in rounding, into `x + (c ? -a : b)`. Doing both sums would do as
+ * well, but could raise an exception that the program does not.
+ */
+function shareFloatSum(builder: Builder, branch: Value, yes: Edge, no: Edge): boolean {
+  const { fn } = builder;
+  const join = fn.edgeTarget(yes);
+  if (fn.parameterCount(join) !== 1 || fn.incomingCount(join) !== 2) return false;
+  const type = fn.type(fn.parameter(join, 0));
+  if (!isFloatChoice(fn, fn.first(branch), type)) return false;
+  const sums = [yes, no].map((edge) => fn.edgeArgument(edge, 0));
+  const isAlone = (sum: Value, index: number): boolean =>
+    (fn.op(sum) === Op.FAdd || fn.op(sum) === Op.FSub) &&
+    fn.op(fn.second(sum)) === Op.Float &&
+    !Number.isNaN(fn.floatValue(fn.second(sum))) &&
+    fn.firstInstruction(fn.edgeSource(index === 0 ? yes : no)) === sum &&
+    fn.op(fn.next(sum)) === Op.Jump;
+  if (!sums.every(isAlone) || fn.first(sums[0]) !== fn.first(sums[1])) return false;
+  const [one, other] = sums.map((sum) =>
+    fn.float(type, fn.floatValue(fn.second(sum)) * (fn.op(sum) === Op.FSub ? -1 : 1)),
+  );
+  const term = builder.at(branch).select(fn.first(branch), one, other);
+  const shared = builder.binary(Op.FAdd, fn.first(sums[0]), term);
+  for (const sum of sums) fn.replace(sum, shared);
+  return true;
 }

@@ -7,10 +7,13 @@ import { removeDeadStores } from "./dead-stores.ts";
 import { expandDivisions } from "./divide.ts";
 import { convertBranches } from "./if-convert.ts";
 import { isolateBets } from "./isolate-bets.ts";
+import { branchAroundRareArms } from "./late/branch-rarely.ts";
 import { expandMemory } from "./late/expand-memory.ts";
 import { layOutBlocks } from "./late/lay-out.ts";
 import { lowerSwitches } from "./late/lower-switches.ts";
 import { mergeStores } from "./late/merge-stores.ts";
+import { mergeTails } from "./late/merge-tails.ts";
+import { packStores } from "./late/pack-stores.ts";
 import { shareSlots } from "./late/share-slots.ts";
 import { sinkInstructions } from "./late/sink.ts";
 import { hoistInvariants } from "./loops/hoist.ts";
@@ -142,9 +145,12 @@ export const MAIN_STEPS: readonly Step[] = [
   step("lower-switches", 0, lowerSwitches),
   DEAD_CODE,
   CLEAN_GRAPH,
+  step("pack-stores", 2, packStores, [DEAD_CODE]),
   step("merge-stores", 2, mergeStores),
+  step("branch-rarely", 2, branchAroundRareArms),
   step("sink", 1, sinkInstructions),
   step("expand-shadows", 0, expandShadows),
+  step("merge-tails", 2, mergeTails, [DEAD_CODE, CLEAN_GRAPH]),
   step("tail-calls", 2, markTailCalls),
   step("share-slots", 1, shareSlots),
   step("lay-out", 0, layOutBlocks),

@@ -20,6 +20,7 @@ const DOMINANT_CALLEE = 0.4;
 const DOMINANT_CASE = 0.6;
 /** A test for a target is not worth its room in colder code than this. */
 const LEAST_HEAT = 1e-5;
+const WHOLE_WEIGHT = 1 << 20;
 
 export function profileModule(module: Module, { output, profile }: Profiling): void {
   const functions = numberFunctions(
@@ -73,7 +74,7 @@ function apply(module: Module, functions: readonly FunctionSites[], profile: Pro
   }
 }
 
-/** Gives branches their odds, and calls their heat. */
+/** Gives branches their odds, the ways of other jumps their weights, and calls their heat. */
 function weigh(measured: Measurements): void {
   const { fn, blocks } = measured.sites;
   fn.heat = new Map([[NO_VALUE, measured.heatOf(measured.calls)]]);
@@ -82,6 +83,14 @@ function weigh(measured: Measurements): void {
       const op = fn.op(inst);
       if (op === Op.Call) fn.heat.set(inst, measured.heatOf(measured.runsOf(block)));
       if (op === Op.Branch) fn.setFlags(inst, measured.flagsOfBranch(block) || fn.flags(inst));
+    }
+    const runs = measured.runsOf(block);
+    const op = fn.op(fn.terminator(block));
+    if (runs === 0 || (op !== Op.Switch && op !== Op.IndirectJump)) continue;
+    for (let way = 0; way < fn.successorCount(block); way++) {
+      const edge = fn.edge(block, way);
+      const share = Math.min(measured.runsOfEdge(edge) / runs, 1);
+      fn.setEdgeWeight(edge, 1 + Math.ceil(share * WHOLE_WEIGHT));
     }
   }
 }
@@ -102,6 +111,7 @@ function testCommonCaseFirst(measured: Measurements, block: Block): void {
   const matches = builder.binary(Op.Eq, value, fn.fromBits(fn.type(value), common[0].low));
   const flags = measuredFlags(taken, Math.max(runs - taken, 1));
   const rest = fn.splitBefore(terminator);
+  fn.setEdgeWeight(edge, 1);
   builder.atEnd(block).branch(matches, fn.edgeTarget(edge), rest, flags, fn.edgeArguments(edge));
 }
 

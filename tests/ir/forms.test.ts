@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { DepthFirstOrder } from "../../src/ir/analysis/order.ts";
 import { decodeModule, encodeModule, unpackBody } from "../../src/ir/binary/module.ts";
 import { parseModule } from "../../src/ir/text/parse.ts";
 import { printModule } from "../../src/ir/text/print.ts";
@@ -60,6 +61,28 @@ test("the binary form keeps everything, and the places in the source", () => {
   const copy = readBack(encodeModule(module));
   expect(printModule(copy)).toBe(SAMPLE);
   expect(copy.locate(copy.globals[0].position)).toEqual({ file: "a.c", line: 3, column: 9 });
+});
+
+test("the binary form keeps the weights that a profile gave to edges", () => {
+  const edgesOf = ({ globals }) =>
+    globals
+      .filter(({ body }) => body !== null)
+      .flatMap(({ body }) =>
+        new DepthFirstOrder(body).reversePostorder.flatMap((block) =>
+          Array.from({ length: body.successorCount(block) }, (_, way) => [
+            body,
+            body.edge(block, way),
+          ]),
+        ),
+      );
+  const module = parseModule(SAMPLE);
+  const weights = edgesOf(module).map(([fn, edge], index) => {
+    fn.setEdgeWeight(edge, 1000 + index);
+    return 1000 + index;
+  });
+  expect(weights.length).toBeGreaterThan(2);
+  const copy = readBack(encodeModule(module));
+  expect(edgesOf(copy).map(([fn, edge]) => fn.edgeWeight(edge))).toEqual(weights);
 });
 
 test("a binary form that is cut short or of another version is refused", () => {

@@ -12,6 +12,7 @@ const ANY_TYPE = [
   "a[i] = b[i] > c[i] ? b[i] : c[i]",
   "*a++ = *b++ + k",
   "a[i] = b[i] * k",
+  "a[i] = b[i] < 0 ? -b[i] : b[i] >= k ? c[i] : k",
 ];
 const INTEGER_TYPE = [
   "a[i] = b[i] ^ (i * 3)",
@@ -20,6 +21,13 @@ const INTEGER_TYPE = [
   "total += b[i] ^ k",
   "total |= a[i] = b[i] + 1",
   "a[i] = total += b[i]",
+  "total = total > b[i] ? total : b[i]",
+  "total &= b[i] | 48",
+  "if (c[i] <= total) total = c[i]",
+  "if (b[i] > k) total -= i",
+  "total += b[i] == c[i] + 3",
+  "total += total ^ b[i]",
+  "a[i] = b[i] >> k",
 ];
 /** Ways to count, each with a body that fills or adds. */
 const LOOPS = [
@@ -54,6 +62,12 @@ const trial = (name, type) => `{
   printf("${name} %lx\\n", hash);
 }`;
 
+function expectSameAtEachLevel(source, flags = []) {
+  const run = (optimize) =>
+    buildAndRun({ inputs: ["a.c"], files: { "a.c": source }, optimize, libc: "system", flags });
+  expect(run(2).split("\n")).toEqual(run(0).split("\n"));
+}
+
 test("vectorised loops compute what they did", () => {
   const cases = [
     ...["signed char", "int"].flatMap((type) => LOOPS.map((body) => [type, body])),
@@ -63,12 +77,82 @@ test("vectorised loops compute what they did", () => {
   const source = `int printf(const char *, ...);
     ${cases.map(([type, body], index) => kernel(`f${index}`, type, body)).join("")}
     int main(void) { ${cases.map(([type], index) => trial(`f${index}`, type)).join("")} }`;
-  const run = (optimize) =>
-    buildAndRun({ inputs: ["a.c"], files: { "a.c": source }, optimize, libc: "system" });
-  expect(run(2).split("\n")).toEqual(run(0).split("\n"));
+  expectSameAtEachLevel(source);
+});
+
+const MIXED_BODIES = [
+  "a[i] = b[i] + c[i]",
+  "a[i] = (b[i] * c[i] + 64) >> 7",
+  "a[i] = (b[i] + c[i] + 1u) >> 1",
+  "a[i] = b[i] - c[i] > 127 ? 127 : b[i] - c[i] < -9 ? -9 : b[i] - c[i]",
+  "a[i] += (b[i] < c[i]) << 4",
+  "total += b[i] * c[i]",
+  "total += b[i] > c[i] ? b[i] - c[i] : c[i] - b[i]",
+  "wide += b[i] ^ a[i]",
+  "a[i] = (float)(b[i] & 63) * 1.5f",
+  "a[i] = (b[i] & 7) * (c[i] & 15)",
+];
+const MIXED_TYPES = [
+  ["unsigned char", "unsigned char"],
+  ["unsigned char", "short"],
+  ["short", "signed char"],
+  ["int", "unsigned short"],
+  ["unsigned short", "int"],
+  ["long", "short"],
+  ["signed char", "unsigned"],
+];
+
+test("loops over elements of several sizes compute what they did", () => {
+  const kernels = MIXED_TYPES.flatMap(([to, from]) =>
+    MIXED_BODIES.map(
+      (body) => `(void *out, void *in, int n) {
+        ${to} *a = out; ${from} *b = in, *c = b + 70; int total = 1; long wide = 2;
+        for (int i = 0; i < n; i++) ${body};
+        return total + wide;
+      }`,
+    ),
+  );
+  const source = `int printf(const char *, ...);
+    ${kernels.map((text, index) => `static long f${index}${text}`).join("\n")}
+    long (*kernels[])(void *, void *, int) = {${kernels.map((_, index) => `f${index}`)}};
+    int main(void) {
+      for (int k = 0; k < ${kernels.length}; k++) {
+        unsigned long hash = 0, noise = 1, data[300];
+        for (int n = 0; n < 70; n += 1 + n / 12) for (int gap = -20; gap < 120; gap += 1 + gap * gap / 99) {
+          for (int i = 0; i < 300; i++) data[i] = noise = noise * 6364136223846793005 + 1;
+          hash += kernels[k](data + 30 + gap, data + 30, n);
+          for (int i = 0; i < 300; i++) hash = hash * 31 + data[i];
+        }
+        printf("f%d %lx\\n", k, hash);
+      }
+    }`;
+  expectSameAtEachLevel(source, ["-fwrapv", "-fno-strict-aliasing"]);
+});
+
+test("neighbouring stores become one only where nothing sees the difference", () => {
+  const bodies = [
+    "a[0] = b[0] + c[0], a[1] = b[1] + c[1], a[2] = b[2] + c[2], a[3] = b[3] + c[3]",
+    "T w = b[0] * k, x = b[1] * k, y = b[2] * k, z = b[3] * k; a[0] = w, a[1] = x, a[2] = y, a[3] = z",
+    "a[3] += 1, a[2] += 2, a[1] += 3, a[0] += 4",
+    "a[0] -= k, a[1] -= k, *b = 9, a[2] -= k, a[3] -= k",
+    "T w = b[0] - 1, x = b[1] - 1; *c = 5; T y = b[2] - 1, z = b[3] - 1; a[0] = w, a[1] = x, a[2] = y, a[3] = z",
+    "a[1] = a[0] + k, a[2] = a[1] + k, a[3] = a[2] + k, a[4] = a[3] + k",
+  ];
+  const functions = ["int", "float", "double"].flatMap((type) =>
+    bodies.map((body) => [type, body.replaceAll("T ", `${type} `)]),
+  );
+  const source = `int printf(const char *, ...);
+    ${functions.map(([type, body], index) => `__attribute__((noinline)) void f${index}(${type} *a, ${type} *b, ${type} *c, ${type} k) { ${body}; }`).join("\n")}
+    int main(void) { for (int gap = -5; gap < 6; gap++) {
+      ${functions.map(([type], index) => `{ ${type} d[16]; for (int i = 0; i < 16; i++) d[i] = i * i; f${index}(d + 5, d + 5 + gap, d + 6, 3); for (int i = 0; i < 16; i++) printf("%g ", (double)d[i]); printf("\\n"); }`).join("\n")}
+    } }`;
+  expectSameAtEachLevel(source);
+  const { output } = build({ inputs: ["a.c"], files: { "a.c": source }, emit: "ir" });
+  expect(new TextDecoder().decode(output)).toContain("f32x4 = fmul");
 });
 
 test.each([
+  ["int", "total = total > b[i] ? total : b[i]", "i32x4"],
   ["signed char", "a[i] = b[i] + c[i]", "i8x16"],
   ["float", "a[i] = b[i] * k", "f32x4"],
   ["int", "total += b[i] ^ k", "i32x4"],

@@ -106,6 +106,24 @@ describe("in C", () => {
     expect(ir).not.toMatch(/function @added .*cold/);
   });
 
+  test("the cases of a switch are tested in the order of their counts", () => {
+    const source = `volatile int seen;
+      int main(void) {
+        for (int i = 0; i < 1000; i++) {
+          seen = i % 10 < 5 ? 9000 : i % 10 < 9 ? 100 : 5000;
+          switch (seen) {
+            case 100: seen += 1; break;
+            case 5000: seen *= 3; break;
+            case 9000: seen ^= i; break;
+          }
+        }
+      }`;
+    const { quern } = recorded({ "main.c": source }, "run main.c --write-profile p.qprof");
+    const ir = succeeding(quern("build main.c --verify --profile p.qprof --emit ir"));
+    const tested = [...ir.matchAll(/= eq %\d+, i32 (\d{3,})/g)].map(([, value]) => value);
+    expect(tested).toEqual(["9000", "100", "5000"]);
+  });
+
   test("a profile of other runs, or a wrong one, changes no result", () => {
     const { quern, path, text } = record();
     const expected = succeeding(quern("run main.c -- more"));

@@ -22,6 +22,7 @@ import { debian } from "./debian.ts";
 import { explorer } from "./explorer.ts";
 import { generated, profiled } from "./generated/suite.ts";
 import { install } from "./install.ts";
+import { loops } from "./loops.ts";
 import { owners } from "./owners/suite.ts";
 import { packages } from "./packages/suite.ts";
 import { programs } from "./programs.ts";
@@ -35,6 +36,7 @@ import { warnings } from "./warnings.ts";
 const SUITES: Record<string, Suite> = {
   torture,
   csmith,
+  loops,
   generated,
   counting,
   profiled,

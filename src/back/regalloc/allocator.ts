@@ -20,6 +20,8 @@ import { visitWhereabouts, type WhereaboutsVisitor } from "./whereabouts.ts";
 
 /** Prologues move off the entry only if this share of calls then skips them. */
 const SHRINK_WRAP_SHARE = 0.02;
+/** For size they stay, since each one that moves may need an epilogue of its own. */
+const NEVER = Number.POSITIVE_INFINITY;
 
 /** Keep one for many functions: it holds all the working storage. */
 export class RegisterAllocator {
@@ -60,7 +62,7 @@ export class RegisterAllocator {
   }
 
   /** The result is valid until the next call. */
-  allocate(fn: MachineFunction, file: RegisterFile): Allocation {
+  allocate(fn: MachineFunction, file: RegisterFile, isForSize = false): Allocation {
     const { analyses, assignment, result, slots } = this;
     analyses.build(fn);
     assignment.reset(file);
@@ -80,7 +82,7 @@ export class RegisterAllocator {
     result.spillBytes = slots.bytes;
     result.spillAlignment = slots.alignment;
 
-    this.shrinkWrapper.run(fn, this.frameNeeds, SHRINK_WRAP_SHARE);
+    this.shrinkWrapper.run(fn, this.frameNeeds, isForSize ? NEVER : SHRINK_WRAP_SHARE);
     this.layout.run(fn, result);
     return result;
   }

@@ -11,6 +11,7 @@ import {
   expandUnsignedToFloat,
 } from "../legalise/expansions.ts";
 import type { LegalityRules } from "../legalise/legalise.ts";
+import { picksEvenLanes } from "../select/shuffles.ts";
 import { planSignature } from "./abi/classify.ts";
 import { lowerVaArg, lowerVaStarts } from "./abi/varargs.ts";
 import { findShuffle } from "./select/shuffles.ts";
@@ -49,7 +50,7 @@ function hasVectorOperation(fn: Func, inst: Value): boolean {
     case Op.FloatToSigned:
       return laneCount(type) === 4;
     case Op.Shuffle:
-      return findShuffle(type, fn.table(inst)) !== null;
+      return findShuffle(type, fn.table(inst)) !== null || picksEvenLanes(fn.table(inst));
     default:
       if (op >= Op.Eq && op <= Op.ULe) return type !== Type.I64x2;
       return (op >= Op.FAdd && op <= Op.FSqrt) || (op >= Op.FEq && op <= Op.FUnordered);

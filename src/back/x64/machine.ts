@@ -129,6 +129,10 @@ export enum Field {
   Test = 17,
   /** The logarithm of a size in bytes, where the shape needs one. */
   Detail = 19,
+  /** The immediate is the number of the IR's sum whose carry the instruction leaves, or can use. */
+  NamesCarry = 24,
+  /** In an `AddCarry` or `SubtractCarry`: a register to add follows the tied use. */
+  HasTerm = 25,
 }
 
 export const SHAPE_BITS = 8;

@@ -6,7 +6,7 @@
  */
 import { DepthFirstOrder } from "../analysis/order.ts";
 import { Func } from "../function.ts";
-import { type Block, ENTRY, NO_VALUE, type Value } from "../ids.ts";
+import { type Block, type Edge, ENTRY, NO_VALUE, type Value } from "../ids.ts";
 import { fixedOperandCount, hasTrait, Immediate, isConstantOp, OPS, Op, Trait } from "../ops.ts";
 import type { Signature } from "../signature.ts";
 import type { Target } from "../target.ts";
@@ -97,10 +97,14 @@ class Encoder {
       }
     }
     for (const block of blocks) this.block(block);
-    if (fn.notes.length > 0) this.notes();
+    // These come last, and only in a build with debugging information or a profile.
+    if (fn.notes.length > 0 || fn.hasEdgeWeights) this.notes();
+    for (const block of fn.hasEdgeWeights ? blocks : []) {
+      for (let way = 0; way < fn.successorCount(block); way++)
+        out.unsigned(fn.edgeWeight(fn.edge(block, way)));
+    }
   }
 
-  /** They come last, and only in a build with debugging information. */
   private notes(): void {
     const { fn, out } = this;
     const isWritten = (value: Value): boolean =>
@@ -241,6 +245,8 @@ class Decoder {
         variable: input.signed(),
         holding: input.unsigned(),
       }));
+    for (let edge = 1 as Edge; edge < fn.edgeCount && !input.isAtEnd; edge++)
+      fn.setEdgeWeight(edge, input.below(2 ** 31));
     return fn;
   }
 

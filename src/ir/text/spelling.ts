@@ -70,5 +70,5 @@ export function flagWords(op: Op): FlagWord[] {
   }
   if (op === Op.Call) return choices(["tail", "must_tail"], TailCall.Allowed | TailCall.Required);
   if (op === Op.StackSave) return choices(["rough"], ROUGH_STACK_TOP);
-  return choices(["nsw"], Arithmetic.NoSignedWrap);
+  return choices(["nsw", "short"], Arithmetic.NoSignedWrap | Arithmetic.ShortOperands);
 }

@@ -6,6 +6,7 @@
 import { typesMayAlias } from "../../ir/access.ts";
 import type { Func } from "../../ir/function.ts";
 import { ENTRY, NO_VALUE, type Value } from "../../ir/ids.ts";
+import { touchesMemory } from "../../ir/inline-assembly.ts";
 import { ROOT_SECTION } from "../../ir/managed.ts";
 import { Attribute, type Module, NO_GLOBAL } from "../../ir/module.ts";
 import { hasTrait, isIntegerComparison, Op, Trait } from "../../ir/ops.ts";
@@ -118,6 +119,7 @@ export class AliasAnalysis {
     if (op === Op.Store || op === Op.Copy || op === Op.Fill) {
       return this.mayOverlap(this.locate(inst, this.other), location);
     }
+    if (op === Op.Assembly && !touchesMemory(fn.assembly(inst))) return false;
     if (op === Op.Call && callAttributes(this.module, fn, inst) & Attribute.WritesNothing) {
       return false;
     }

@@ -1,6 +1,7 @@
 /** Rough sizes in machine instructions, for the passes that copy code. */
 import type { Func } from "../../ir/function.ts";
 import { type Block, NO_VALUE, type Value } from "../../ir/ids.ts";
+import { isRepeatable } from "../../ir/inline-assembly.ts";
 import { Op } from "../../ir/ops.ts";
 
 export function instructionSize(fn: Func, inst: Value): number {
@@ -17,8 +18,9 @@ export function instructionSize(fn: Func, inst: Value): number {
     case Op.CellAddress:
     case Op.CellOf:
       return 0;
-    case Op.Call:
     case Op.Assembly:
+      return fn.assembly(inst).template.split(/[\n;]/).length;
+    case Op.Call:
       return 2 + fn.argumentCount(inst);
     case Op.Copy:
     case Op.Fill:
@@ -47,7 +49,8 @@ export function isCopyableWithin(fn: Func, block: Block, limit: number): boolean
   for (let inst = fn.firstInstruction(block); inst !== NO_VALUE; inst = fn.next(inst)) {
     const op = fn.op(inst);
     // Assembly may define labels, and the others are tied to one place in the function.
-    if (op === Op.Assembly || op === Op.IndirectJump || op === Op.Machine) return false;
+    if (op === Op.Assembly && !isRepeatable(fn.assembly(inst))) return false;
+    if (op === Op.IndirectJump || op === Op.Machine) return false;
     if (op === Op.Call && fn.callsReturnsTwice) return false;
     size += instructionSize(fn, inst);
     if (size > limit) return false;

@@ -160,10 +160,13 @@ export class Frequencies {
       probabilities[fn.edge(block, 1)] = 1 / (odds + 1);
       return;
     }
+    const isWeighed = count > 1 && fn.edgeWeight(fn.edge(block, 0)) !== 0;
+    this.isMeasured ||= isWeighed;
     let total = 0;
     for (let way = 0; way < count; way++) {
       const edge = fn.edge(block, way);
-      let weight = count === 1 ? 1 : this.appealOf(edge, isBranch);
+      let weight =
+        count === 1 ? 1 : isWeighed ? fn.edgeWeight(edge) : this.appealOf(edge, isBranch);
       if (isBranch && way === 0) weight *= this.oddsOfTaking(terminator);
       probabilities[edge] = weight;
       total += weight;

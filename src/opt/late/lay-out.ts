@@ -12,6 +12,9 @@ import type { FunctionContext } from "../context.ts";
 const JUMP_BONUS = 1.2;
 /** Below this share of its dominator's runs, a block is moved out of the way. */
 const RARE = 0.08;
+const RARE_CASE = 1e-4;
+/** For size a spill costs the same wherever it is, so frequencies are raised to this power. */
+const FLATTENING = 0.1;
 
 export function layOutBlocks(context: FunctionContext): boolean {
   const { fn, graph, options } = context;
@@ -26,7 +29,10 @@ export function layOutBlocks(context: FunctionContext): boolean {
   const loops = graph.loops();
   for (const block of blocks) loopDepth[block] = loops.depth(block);
   const order = orderChains(context, frequencies, linkChains(context, frequencies));
-  fn.layout = { order, frequency: frequencies.ofBlock, loopDepth };
+  const frequency = options.forSize
+    ? frequencies.ofBlock.map((runs) => runs ** FLATTENING)
+    : frequencies.ofBlock;
+  fn.layout = { order, frequency, loopDepth };
   return true;
 }
 
@@ -71,7 +77,7 @@ function linkChains({ fn, graph }: FunctionContext, frequencies: Frequencies): C
 }
 
 function orderChains(
-  { fn, graph }: FunctionContext,
+  { fn, graph, options }: FunctionContext,
   frequencies: Frequencies,
   { next, previous }: ChainLinks,
 ): Block[] {
@@ -84,12 +90,14 @@ function orderChains(
   for (const block of graph.blocks()) {
     if (isPlaced[block] === 1) continue;
     let group = common;
-    if (block !== ENTRY) {
+    // A branch to a block that is out of the way is a long one.
+    if (block !== ENTRY && !options.forSize) {
       const above = dominators.parent(block);
+      const isBranch = fn.successorCount(above) === 2;
       const isUnlikely =
-        fn.successorCount(above) === 2 &&
+        (isBranch || fn.hasEdgeWeights) &&
         graph.loops().depth(block) === graph.loops().depth(above) &&
-        frequencies.ofBlock[block] < RARE * frequencies.ofBlock[above];
+        frequencies.ofBlock[block] < (isBranch ? RARE : RARE_CASE) * frequencies.ofBlock[above];
       if (frequencies.isCold(block)) group = cold;
       else if (isUnlikely || isRare[above] === 1) group = rare;
     }

@@ -5,6 +5,7 @@
 import type { Builder } from "../../ir/builder.ts";
 import type { Func } from "../../ir/function.ts";
 import type { Block, Value } from "../../ir/ids.ts";
+import { measuredFlags } from "../../ir/odds.ts";
 import { BranchHint, Op } from "../../ir/ops.ts";
 import { bitWidth, Type } from "../../ir/types.ts";
 import type { SwitchCase } from "../../ir/values.ts";
@@ -13,6 +14,7 @@ import type { FunctionContext } from "../context.ts";
 const FEWEST_TABLE_COMPARISONS = 5;
 /** A table may have this many entries for each comparison that it saves. */
 const TABLE_ENTRIES_PER_COMPARISON = 8;
+const TABLE_ENTRIES_FOR_SIZE = 2;
 /** Stop growing a table after this many cases in a row that left it too sparse. */
 const MOST_SPARSE_CASES = 64;
 /** By the number of targets: how many comparisons bit tests must save to be worth it. */
@@ -27,9 +29,10 @@ interface Cluster {
   readonly cases: readonly SwitchCase[];
 }
 
-export function lowerSwitches({ fn, graph, builder }: FunctionContext): boolean {
+export function lowerSwitches({ fn, graph, builder, options }: FunctionContext): boolean {
   const switches = graph.blocks().filter((block) => fn.op(fn.terminator(block)) === Op.Switch);
-  for (const block of switches) new SwitchLowering(builder, block).run();
+  const sparseness = options.forSize ? TABLE_ENTRIES_FOR_SIZE : TABLE_ENTRIES_PER_COMPARISON;
+  for (const block of switches) new SwitchLowering(builder, block).run(sparseness);
   return switches.length > 0;
 }
 
@@ -39,6 +42,7 @@ export function branchesNeeded(cases: readonly SwitchCase[], wordBits: number): 
   const clusters = findClusters(
     mergeNeighbours(cases, (edge) => edge),
     wordBits,
+    TABLE_ENTRIES_PER_COMPARISON,
   );
   return clusters.reduce((sum, { kind }) => sum + costs[kind], 0);
 }
@@ -49,6 +53,8 @@ class SwitchLowering {
   private readonly block: Block;
   /** By the switch's edge. They take no arguments. */
   private readonly targets: Block[] = [];
+  /** Likewise, from a profile: the runs of each of its cases, or of the default. Else all zero. */
+  private readonly weights: number[];
   private readonly cases: SwitchCase[];
   private readonly value: Value;
 
@@ -70,44 +76,84 @@ class SwitchLowering {
       this.targets.push(needsBlock ? fn.splitEdge(edge) : fn.edgeTarget(edge));
     }
     this.cases = mergeNeighbours(fn.switchCases(terminator), (edge) => canonical[edge]);
+    this.weights = canonical.map(() => 0);
+    if (fn.hasEdgeWeights) this.weigh(canonical);
     const value = fn.first(terminator);
     const isNarrow = fn.type(value) < Type.I32;
     this.value = isNarrow ? builder.at(terminator).convert(Op.SignExtend, Type.I32, value) : value;
     builder.at(terminator);
   }
 
-  run(): void {
+  run(sparseness: number): void {
     this.fn.removeTerminator(this.block);
     this.builder.atEnd(this.block);
-    this.search(findClusters(this.cases, bitWidth(this.builder.word)));
+    this.search(
+      findClusters(this.cases, bitWidth(this.builder.word), sparseness),
+      this.weights[DEFAULT],
+    );
   }
 
-  /** Recursive, but only to the logarithm of the number of cases. */
-  private search(clusters: readonly Cluster[]): void {
+  private weigh(canonical: readonly number[]): void {
+    const { fn, weights } = this;
+    const sharers = canonical.map(() => 0);
+    for (const { edge } of this.cases) sharers[edge]++;
+    for (const [way, edge] of canonical.entries())
+      weights[edge] += fn.edgeWeight(fn.edge(this.block, way)) / Math.max(sharers[edge], 1);
+  }
+
+  private weightOf(clusters: readonly Cluster[]): number {
+    let weight = 0;
+    for (const { cases } of clusters) for (const { edge } of cases) weight += this.weights[edge];
+    return weight;
+  }
+
+  /** Recursive, but only to the logarithm of the number of cases. `missed` weighs the default. */
+  private search(clusters: readonly Cluster[], missed: number): void {
     const { fn, builder } = this;
     if (clusters.length > MOST_SEQUENTIAL_CLUSTERS) {
       const middle = clusters.length >> 1;
       const [below, above] = [fn.addBlock(), fn.addBlock()];
-      builder.branch(this.compare(Op.SLt, this.value, clusters[middle].low), below, above);
+      const [lower, upper] = [clusters.slice(0, middle), clusters.slice(middle)];
+      const odds = measuredFlags(
+        this.weightOf(lower) + missed / 2,
+        this.weightOf(upper) + missed / 2,
+      );
+      builder.branch(this.compare(Op.SLt, this.value, clusters[middle].low), below, above, odds);
       builder.atEnd(below);
-      this.search(clusters.slice(0, middle));
+      this.search(lower, missed / 2);
       builder.atEnd(above);
-      this.search(clusters.slice(middle));
+      this.search(upper, missed / 2);
       return;
     }
     const fallback = this.targets[DEFAULT];
     if (clusters.length === 0) builder.jump(fallback);
-    const biggestFirst = clusters.toSorted((a, b) => b.cases.length - a.cases.length);
-    biggestFirst.forEach((cluster, index) => {
+    const likeliestFirst = clusters.toSorted(
+      (a, b) => this.weightOf([b]) - this.weightOf([a]) || b.cases.length - a.cases.length,
+    );
+    likeliestFirst.forEach((cluster, index) => {
       const isLast = index === clusters.length - 1;
       const next = isLast ? fallback : fn.addBlock();
-      this.test(cluster, next, isLast && fn.op(fn.firstInstruction(fallback)) === Op.Unreachable);
+      const odds = measuredFlags(
+        this.weightOf([cluster]),
+        this.weightOf(likeliestFirst.slice(index + 1)) + missed,
+      );
+      this.test(
+        cluster,
+        next,
+        isLast && fn.op(fn.firstInstruction(fallback)) === Op.Unreachable,
+        odds,
+      );
       builder.atEnd(next);
     });
   }
 
   /** Goes to the cluster's targets, or to `otherwise` for a value that is in none of its cases. */
-  private test({ kind, low, high, cases }: Cluster, otherwise: Block, isCertain: boolean): void {
+  private test(
+    { kind, low, high, cases }: Cluster,
+    otherwise: Block,
+    isCertain: boolean,
+    odds: number,
+  ): void {
     const { fn, builder } = this;
     // Bit tests that start from zero save a subtraction.
     const start = kind === "bits" && low > 0n && high < bitWidth(builder.word) ? 0n : low;
@@ -117,9 +163,9 @@ class SwitchLowering {
     if (isCertain) {
       builder.jump(inside);
     } else if (low === high) {
-      builder.branch(this.compare(Op.Eq, this.value, low), inside, otherwise);
+      builder.branch(this.compare(Op.Eq, this.value, low), inside, otherwise, odds);
     } else {
-      const hint = kind === "table" ? BranchHint.Likely : BranchHint.None;
+      const hint = kind === "table" ? BranchHint.Likely : odds;
       builder.branch(this.compare(Op.ULe, index, high - start), inside, otherwise, hint);
     }
     builder.atEnd(inside);
@@ -141,6 +187,13 @@ class SwitchLowering {
     }
     const targets = Array.from(successors.keys(), (edge) => this.targets[edge]);
     builder.jumpTable(builder.resize(builder.word, index, false), targets, table);
+    if (this.weights[DEFAULT] === 0) return;
+    const weights = Array.from(successors.keys(), (edge) =>
+      edge === DEFAULT ? this.weights[edge] : 0,
+    );
+    for (const { edge } of cases) weights[successorOf(edge)] += this.weights[edge];
+    for (const [way, weight] of weights.entries())
+      this.fn.setEdgeWeight(this.fn.edge(builder.block, way), Math.ceil(weight));
   }
 
   private emitBitTests(
@@ -196,10 +249,14 @@ function comparisonsFor(entry: SwitchCase): number {
   return entry.low === entry.high ? 1 : 2;
 }
 
-function findClusters(cases: readonly SwitchCase[], wordBits: number): Cluster[] {
+function findClusters(
+  cases: readonly SwitchCase[],
+  wordBits: number,
+  sparseness: number,
+): Cluster[] {
   const clusters: Cluster[] = [];
   for (let start = 0; start < cases.length; ) {
-    const tableEnd = longestTable(cases, start);
+    const tableEnd = longestTable(cases, start, sparseness);
     const bitsEnd = longestBitTest(cases, start, wordBits);
     const end = Math.max(tableEnd, bitsEnd, start + 1);
     const kind = end === start + 1 ? "range" : end === bitsEnd ? "bits" : "table";
@@ -214,12 +271,12 @@ function findClusters(cases: readonly SwitchCase[], wordBits: number): Cluster[]
   return clusters;
 }
 
-function longestTable(cases: readonly SwitchCase[], start: number): number {
+function longestTable(cases: readonly SwitchCase[], start: number, sparseness: number): number {
   let best = start;
   let comparisons = 0;
   for (let end = start; end < cases.length && end - best < MOST_SPARSE_CASES; end++) {
     comparisons += comparisonsFor(cases[end]);
-    const isDense = cases[end].high - cases[start].low < comparisons * TABLE_ENTRIES_PER_COMPARISON;
+    const isDense = cases[end].high - cases[start].low < comparisons * sparseness;
     if (isDense && comparisons >= FEWEST_TABLE_COMPARISONS && end - start >= 3) best = end + 1;
   }
   return best;

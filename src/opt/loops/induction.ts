@@ -69,14 +69,17 @@ class LoopCounters {
         const shift = smallRight(fn, fn.second(inst), Op.Shl) || 0;
         const index = shift > 0 ? fn.first(fn.second(inst)) : fn.second(inst);
         const sum = fn.op(index) === Op.SignExtend ? fn.first(index) : index;
-        if (fn.op(sum) !== Op.Add || (sum !== index && !cannotWrap(fn, sum))) continue;
-        const side = this.isInvariant(fn.first(sum)) ? 0 : 1;
+        const isDifference = fn.op(sum) === Op.Sub;
+        if ((fn.op(sum) !== Op.Add && !isDifference) || (sum !== index && !cannotWrap(fn, sum)))
+          continue;
+        const side = !isDifference && this.isInvariant(fn.first(sum)) ? 0 : 1;
         const [fixed, varying] = [fn.operand(sum, side), fn.operand(sum, 1 - side)];
         if (!this.isInvariant(fixed) || fn.isConstant(fixed) || this.isInvariant(varying)) continue;
         const scaled = (value: Value): Value =>
           builder.withConstant(Op.Shl, this.extended(value), shift);
         this.inPreheader();
-        fn.setOperand(inst, 0, builder.ptrAdd(fn.first(inst), scaled(fixed)));
+        const distance = isDifference ? builder.unary(Op.Neg, scaled(fixed)) : scaled(fixed);
+        fn.setOperand(inst, 0, builder.ptrAdd(fn.first(inst), distance));
         builder.at(inst);
         fn.setOperand(inst, 1, scaled(varying));
         count++;

@@ -1,6 +1,7 @@
 /**
  * Finds the parameters of internal functions that every call gives the same constant, and uses the
- * constant in their place. It runs before anything is simplified, so that callees gain first.
+ * constant in their place; the calls then leave them undefined. It runs before anything is
+ * simplified, so that callees gain first.
  */
 import type { Func } from "../../ir/function.ts";
 import { ENTRY, NO_VALUE, type Value } from "../../ir/ids.ts";
@@ -27,6 +28,11 @@ export function propagateConstantArguments(module: Module, calls: CallGraph): Se
       const fresh = body.addParameter(ENTRY, body.type(parameter));
       body.redefine(parameter, constants[index] || fresh);
     });
+    // A reference that is passed may be counted or rooted, even if the callee never reads it.
+    for (const [index, constant] of module.isManaged ? [] : constants.entries()) {
+      for (const { caller, call } of constant === NO_VALUE ? [] : sites)
+        caller.setOperand(call, 1 + index, caller.undefinedValue(body.type(constant)));
+    }
     changed.add(body);
   }
   return changed;

@@ -91,23 +91,26 @@ function constantPart(fn: Func, index: Value, isNarrow = false, depth = 0): numb
   if (op === Op.SignExtend && fn.type(fn.first(index)) === Type.I32) {
     return constantPart(fn, fn.first(index), true, depth + 1);
   }
-  if (op !== Op.Add && op !== Op.Shl && op !== Op.Mul) return 0;
-  const constant = smallRight(fn, index, op);
+  const isFromConstant = op === Op.Sub && fn.isSmallInteger(fn.first(index));
+  if (!isFromConstant && op !== Op.Add && op !== Op.Shl && op !== Op.Mul) return 0;
+  const constant = isFromConstant ? fn.low(fn.first(index)) : smallRight(fn, index, op);
   if (!(Math.abs(constant) < LARGEST_PEELED) || (isNarrow && !cannotWrap(fn, index))) return 0;
-  if (op === Op.Add) return constant;
-  if (isNarrow || (op === Op.Shl && (constant < 0 || constant > 16))) return 0;
+  if (op === Op.Add || op === Op.Sub) return constant;
+  if (op === Op.Shl && (constant < 0 || constant > 16)) return 0;
   const scaled =
-    constantPart(fn, fn.first(index), false, depth + 1) *
+    constantPart(fn, fn.first(index), isNarrow, depth + 1) *
     (op === Op.Shl ? 1 << constant : constant);
   return Math.abs(scaled) < LARGEST_PEELED ? scaled | 0 : 0;
 }
 
-/** The index less its `constantPart`, which must not be zero. */
+/** The index less its `constantPart`, which must not be zero, as a word. */
 function variablePart(builder: Builder, index: Value): Value {
   const { fn } = builder;
   const op = fn.op(index);
-  if (op === Op.Add) return fn.first(index);
+  const widened = (value: Value): Value => builder.convert(Op.SignExtend, builder.word, value);
+  if (op === Op.Add) return widened(fn.first(index));
+  if (op === Op.Sub) return builder.unary(Op.Neg, widened(fn.second(index)));
   const inner = variablePart(builder, fn.first(index));
-  if (op === Op.SignExtend) return builder.convert(op, fn.type(index), inner);
-  return builder.binary(op, inner, fn.second(index));
+  if (op === Op.SignExtend) return inner;
+  return builder.withConstant(op, inner, fn.low(fn.second(index)));
 }

@@ -22,6 +22,14 @@ export function simplifyAnd(builder: Builder, inst: Value): Value {
   const bits = possibleBits(fn, x);
   if ((bits & mask) === 0) return fn.zero(fn.type(inst));
   if (fn.isSmallInteger(y) && (bits & ~mask) === 0) return x;
+  // Modulo the width of a shift, `64 - n` is `-n`.
+  const isFromMultiple =
+    fn.op(x) === Op.Sub &&
+    fn.op(fn.first(x)) === Op.Integer &&
+    mask > 0 &&
+    (mask & (mask + 1)) === 0;
+  if (isFromMultiple && (fn.low(fn.first(x)) & mask) === 0)
+    return become(fn, inst, Op.And, builder.unary(Op.Neg, fn.second(x)), y);
   if (fn.op(x) === Op.Or || fn.op(x) === Op.Xor) {
     const [left, right] = [fn.first(x), fn.second(x)];
     if (areDisjoint(fn, right, y)) return become(fn, inst, Op.And, left, y);

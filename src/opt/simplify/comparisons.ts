@@ -129,6 +129,18 @@ export function simplifySelect(builder: Builder, inst: Value): Value {
   const bit = (value: Value): Value => builder.resize(type, value, false);
   if (fn.isSmallInteger(yes) && fn.isSmallInteger(no)) {
     const difference = fn.low(yes) - fn.low(no);
+    const testsSign =
+      smallRight(fn, condition, Op.SLt) === 0 || smallRight(fn, condition, Op.SGe) === 0;
+    if (testsSign && fn.low(yes) + fn.low(no) === -1 && Math.abs(difference) === 1) {
+      const tested = fn.first(condition);
+      if (fn.type(tested) <= Type.I64) {
+        const sign = builder.withConstant(Op.AShr, tested, bitWidth(fn.type(tested)) - 1);
+        const mask = builder.resize(type, sign, true);
+        return (difference === -1) === (fn.op(condition) === Op.SLt)
+          ? mask
+          : builder.unary(Op.Not, mask);
+      }
+    }
     if (Math.abs(difference) === 1) {
       const step = bit(difference === 1 ? condition : negate(builder, condition));
       const least = difference === 1 ? no : yes;

@@ -1,6 +1,6 @@
 /** Rules for conversions, floating point and vectors. None changes a floating-point result. */
 import type { Builder } from "../../ir/builder.ts";
-import { isNumber } from "../../ir/fold.ts";
+import { fold, isNumber } from "../../ir/fold.ts";
 import type { Func } from "../../ir/function.ts";
 import { NO_VALUE, type Value } from "../../ir/ids.ts";
 import { Op } from "../../ir/ops.ts";
@@ -14,8 +14,15 @@ export function simplifyExtension(builder: Builder, inst: Value): Value {
   const x = fn.first(inst);
   const inner = fn.op(x);
   if (inner === op || inner === Op.ZeroExtend) return become(fn, inst, inner, fn.first(x));
+  const type = fn.type(inst);
+  const picksConstant =
+    inner === Op.Select && fn.op(fn.second(x)) === Op.Integer && fn.op(fn.third(x)) === Op.Integer;
+  if (picksConstant && type <= Type.I64) {
+    const [yes, no] = [fold(fn, op, type, fn.second(x)), fold(fn, op, type, fn.third(x))];
+    return builder.select(fn.first(x), yes, no);
+  }
   if (inner === Op.Truncate && survivesTruncation(fn, fn.first(x), fn.type(x), op)) {
-    return builder.resize(fn.type(inst), fn.first(x), false);
+    return builder.resize(type, fn.first(x), false);
   }
   return op === Op.SignExtend && isNonNegative(fn, x)
     ? become(fn, inst, Op.ZeroExtend, x)
@@ -92,7 +99,22 @@ export function simplifyFloatConversion(builder: Builder, inst: Value): Value {
     const right = asSingle(fn, fn.second(x));
     if (left !== NO_VALUE && right !== NO_VALUE) return builder.binary(op, left, right);
   }
-  return NO_VALUE;
+  const root = type === Type.F32 && fn.type(x) === Type.F64 && op === Op.FSqrt;
+  const radicand = root ? asSingle(fn, fn.first(x)) : NO_VALUE;
+  return radicand === NO_VALUE ? NO_VALUE : builder.unary(op, radicand);
+}
+
+/** A change of sign, or a comparison, of doubles that were floats is as well done on the floats. */
+export function simplifyWidenedFloats(builder: Builder, inst: Value): Value {
+  const { fn } = builder;
+  const op = fn.op(inst);
+  const x = fn.first(inst);
+  const left = fn.type(x) === Type.F64 ? asSingle(fn, x) : NO_VALUE;
+  if (left === NO_VALUE) return NO_VALUE;
+  if (fn.operandCount(inst) === 1)
+    return builder.convert(Op.FloatConvert, Type.F64, builder.unary(op, left));
+  const right = asSingle(fn, fn.second(inst));
+  return right === NO_VALUE ? NO_VALUE : builder.binary(op, left, right);
 }
 
 function asSingle(fn: Func, value: Value): Value {

@@ -6,6 +6,7 @@ import { NO_VALUE, type Value } from "../../ir/ids.ts";
 import {
   fixedOperandCount,
   hasTrait,
+  isFloatComparison,
   isIntegerComparison,
   mirrorComparison,
   Op,
@@ -24,6 +25,7 @@ import {
   simplifyFloatArithmetic,
   simplifyFloatConversion,
   simplifyTruncate,
+  simplifyWidenedFloats,
 } from "./conversions.ts";
 import { foldTagMask, simplifyReferenceEquality } from "./references.ts";
 import { become } from "./rule.ts";
@@ -57,6 +59,10 @@ export function applyRules(builder: Builder, inst: Value): Value {
     if (result !== NO_VALUE) return result;
   }
   if (isIntegerComparison(op)) return simplifyComparison(builder, inst);
+  if (op === Op.FNeg || op === Op.FAbs || isFloatComparison(op)) {
+    const result = simplifyWidenedFloats(builder, inst);
+    if (result !== NO_VALUE) return result;
+  }
   switch (op) {
     case Op.PtrAdd:
       return simplifyPtrAdd(builder, inst);

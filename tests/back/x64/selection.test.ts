@@ -29,8 +29,46 @@ test.each([
   ["int g(void); int f(void) { return g(); }", "jmp g@PLT"],
   ["struct s { int a, b; }; void f(struct s *p) { p->a = p->b = 0; }", "movq $0, (%rdi); ret"],
   ["static int x; void f(int *p) { x = 1; *p = x; }", "movl $1, x(%rip); movl $1, (%rdi); ret"],
+  [
+    "__int128 f(__int128 a, __int128 b) { return a - b; }",
+    "movq %rdi, %rax; subq %rdx, %rax; sbbq %rcx, %rsi; movq %rsi, %rdx; ret",
+  ],
+  [
+    "double f(double a, double b, double c, double d) { return a <= b ? c : d; }",
+    "cmpsd $2, %xmm1, %xmm0; andps %xmm0, %xmm2; andnps %xmm3, %xmm0; orps %xmm2, %xmm0; ret",
+  ],
+  [
+    'int f(int *p, int x) { *p = 1; asm volatile("" : "+r"(x)); return *p; }',
+    "movl $1, (%rdi); movl $1, %eax; ret",
+  ],
+  [
+    'int f(int *p) { *p = 1; asm volatile("" ::: "memory"); return *p; }',
+    "movl $1, (%rdi); movl (%rdi), %eax; ret",
+  ],
 ])("%s", (source, expected) => {
   expect(instructionsOf(source)).toBe(expected);
+});
+
+test.each([
+  ["void f(int *p) { ++*p; }", "incl (%rdi); ret"],
+  ["long f(void) { return -1; }", "orq $-1, %rax; ret"],
+  ["void f(long *p) { *p = 0; }", "xorl %eax, %eax; movq %rax, (%rdi); ret"],
+])("for size, %s", (source, expected) => {
+  expect(instructionsOf(source, ["-Os"])).toBe(expected);
+});
+
+test("for size, calls that end alike become one", () => {
+  const source = `_Noreturn void fail(const char *, int);
+    int f(int a, int b) { if (a < 0) fail("a", b); if (b < 0) fail("b", a); return a / b; }`;
+  expect(instructionsOf(source, ["-Os"]).match(/call/g)).toHaveLength(1);
+  expect(instructionsOf(source).match(/call/g)).toHaveLength(2);
+});
+
+test("a constant that every call gives is not passed", () => {
+  const source = `void g(int);
+    static void h(int k, int x) { ${"g(k); g(x); ".repeat(6)} }
+    void f(int x) { h(77, x); h(77, x + 1); h(77, 2 * x); }`;
+  expect(instructionsOf(source).match(/\$77/g)).toHaveLength(6);
 });
 
 test("a load is not folded past a store that may change it", () => {

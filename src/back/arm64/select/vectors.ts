@@ -5,6 +5,7 @@ import { bitWidth, isVector, laneCount, laneType, Type } from "../../../ir/types
 import { Constraint } from "../../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
 import { isFloatClass } from "../../select/selection.ts";
+import { interleaves, picksEvenLanes } from "../../select/shuffles.ts";
 import { shaped } from "../shapes.ts";
 import type { Selector } from "./selector.ts";
 
@@ -133,11 +134,18 @@ export function selectInsertLane(selector: Selector, inst: Value): void {
   code.use(element);
 }
 
-/** A table look-up in each operand that is picked from. An index past the table gives zero. */
+/** In general, a table look-up in each operand that is picked from. An index past the table gives zero. */
 export function selectShuffle(selector: Selector, inst: Value): void {
   const { fn } = selector;
   const type = fn.type(inst);
   const picks = fn.table(inst);
+  const fits = [interleaves(picks, 0), interleaves(picks, 1), picksEvenLanes(picks)];
+  if (fits.includes(true)) {
+    const [left, right] = [selector.register(fn.first(inst)), selector.register(fn.second(inst))];
+    const name = ["zip1", "zip2", "uzp1"][fits.indexOf(true)];
+    selector.compute(selector.register(inst), name, shaped("R,R,R", type), left, right);
+    return;
+  }
   const laneBytes = 16 / laneCount(type);
   const parts = [0, 1].flatMap((side) => {
     let indexes = 0n;

@@ -56,6 +56,8 @@ import { compareX87, emitByteLane, emitX87, popX87, pushX87 } from "./scratch.ts
 const JUMP_IF = conditionalMnemonics("j");
 const SET_IF = conditionalMnemonics("set");
 const MOVE_IF = [conditionalMnemonics("cmov", "l"), conditionalMnemonics("cmov", "q")];
+const INC = sized("inc");
+const DEC = sized("dec");
 const ADC = sized("adc");
 const SBB = sized("sbb");
 const JMP = named("jmp");
@@ -97,6 +99,8 @@ export class FunctionEmitter {
   private assemblies = 0;
   /** The register and size that the zero and sign flags describe, as `flagsKey` gives them. */
   private flags = NO_FLAGS;
+  /** The sum, as `Field.NamesCarry` names it, whose carry is in the flags. */
+  private carrySource = NO_FLAGS;
 
   constructor(
     private readonly module: Module,
@@ -124,6 +128,7 @@ export class FunctionEmitter {
     for (let block = 0; block < allocation.blockCount; block++) {
       this.block = block;
       this.flags = NO_FLAGS;
+      this.carrySource = NO_FLAGS;
       const startsFrame = allocation.startsFrame(block);
       frame.continueWith(!startsFrame && allocation.hasFrame(block));
       if (loopTops[block] === LoopSize.Small) out.align(32, 31);
@@ -226,8 +231,9 @@ export class FunctionEmitter {
 
   private instruction(): void {
     const { cursor } = this;
-    const flags = this.flags;
+    const { flags, carrySource } = this;
     this.flags = NO_FLAGS;
+    this.carrySource = NO_FLAGS;
     switch (cursor.shape) {
       case Shape.Unary:
       case Shape.Partial:
@@ -243,7 +249,7 @@ export class FunctionEmitter {
         const source = cursor.source();
         const destination = cursor.destination();
         if (source === Token.None) cursor.emit(cursor.name, destination);
-        else cursor.emit(cursor.name, source, destination);
+        else this.update(source, destination);
         if (cursor.name >= MOV && cursor.name <= MOV + Size.Quad) this.flags = flags;
         break;
       }
@@ -258,6 +264,10 @@ export class FunctionEmitter {
         break;
       case Shape.Select:
         this.select(flags);
+        break;
+      case Shape.AddCarry:
+      case Shape.SubtractCarry:
+        this.addCarry(carrySource);
         break;
       case Shape.Call:
       case Shape.TailCall:
@@ -276,15 +286,6 @@ export class FunctionEmitter {
       case Shape.Zero: {
         const register = cursor.next();
         cursor.emit(XORPS, register, register);
-        break;
-      }
-      case Shape.AddCarry:
-      case Shape.SubtractCarry: {
-        const result = cursor.next();
-        cursor.operand++;
-        this.test(NO_FLAGS);
-        const name = (cursor.shape === Shape.AddCarry ? ADC : SBB) + cursor.field(Field.Detail, 2);
-        cursor.emit(name, out.immediate(0), result);
         break;
       }
       case Shape.Exchange:
@@ -363,7 +364,8 @@ export class FunctionEmitter {
     if (cursor.shape === Shape.Binary) cursor.operand++;
     const source = cursor.source();
     const result = cursor.operandAt(location);
-    if (cursor.shape === Shape.Partial && source !== result) cursor.emit(XORPS, result, result);
+    if (cursor.shape === Shape.Partial && source !== result && !this.isForSize)
+      cursor.emit(XORPS, result, result);
     if (cursor.field(Field.HasControl, 1) === 1) {
       out.emit(cursor.mnemonic, out.immediate(cursor.immediate), source, result);
     } else if (source === Token.None) {
@@ -373,6 +375,37 @@ export class FunctionEmitter {
     }
     if (name >= ADD && name < CMP && isRegister(location))
       this.flags = flagsKey(location, name - ADD);
+    this.noteCarry();
+  }
+
+  /** The instruction itself, or for size `inc` or `dec`, which leave the carry flag alone. */
+  private update(source: Operand, destination: Operand): void {
+    const { cursor } = this;
+    const { name, immediate } = cursor;
+    const isStep =
+      name >= ADD && name < SUB && source === Token.Immediate && Math.abs(immediate) === 1;
+    if (isStep && this.isForSize)
+      cursor.emit((immediate === 1 ? INC : DEC) + name - ADD, destination);
+    else cursor.emit(name, source, destination);
+  }
+
+  private get isForSize(): boolean {
+    return this.cursor.options.goal === Goal.Size;
+  }
+
+  private noteCarry(): void {
+    if (this.cursor.field(Field.NamesCarry, 1) === 1) this.carrySource = this.cursor.immediate;
+  }
+
+  private addCarry(source: number): void {
+    const { cursor } = this;
+    const result = cursor.next();
+    cursor.operand++;
+    const term = cursor.field(Field.HasTerm, 1) === 1 ? cursor.next() : Token.None;
+    const isInFlags = cursor.field(Field.NamesCarry, 1) === 1 && cursor.immediate === source;
+    if (!isInFlags) this.test(NO_FLAGS);
+    const name = (cursor.shape === Shape.AddCarry ? ADC : SBB) + cursor.field(Field.Detail, 2);
+    cursor.emit(name, term === Token.None ? cursor.out.immediate(0) : term, result);
   }
 
   private add(): void {
@@ -384,8 +417,9 @@ export class FunctionEmitter {
     const right = isConstant ? NO_REGISTER : cursor.nextLocation();
     if (result === left || result === right) {
       const other = isConstant ? cursor.source() : cursor.operandAt(result === left ? right : left);
-      cursor.emit(cursor.name, other, cursor.operandAt(result));
+      this.update(other, cursor.operandAt(result));
       if (isRegister(result)) this.flags = flagsKey(result, size);
+      this.noteCarry();
     } else {
       cursor.emit(
         LEA + size,
@@ -405,6 +439,8 @@ export class FunctionEmitter {
     const isInMemory = destination === Token.Memory;
     if (low === 0 && high === 0 && !isInMemory)
       cursor.emit(XOR + Size.Long, destination, destination);
+    else if (low === -1 && (size === Size.Long || high === -1) && !isInMemory && this.isForSize)
+      cursor.emit(OR + size, out.immediate(-1), destination);
     else if (high === 0 && !isInMemory)
       cursor.emit(MOV + Size.Long, out.immediate(low), destination);
     else

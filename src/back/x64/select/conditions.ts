@@ -35,11 +35,15 @@ import {
 } from "../machine.ts";
 import { Reg } from "../registers.ts";
 import { floatSource } from "./floats.ts";
-import { exactSize, MEMORY, type Selector, type Source, workingSize } from "./selector.ts";
+import { ABSENT, exactSize, MEMORY, type Selector, type Source, workingSize } from "./selector.ts";
 
 const BT = sized("bt");
 /** The quiet comparisons: a test may run early, and must not raise an exception for a NaN. */
 const UCOMIS = named("ucomiss", "ucomisd", "fucomip");
+const COMPARE_TO_MASK = named("cmpss", "cmpsd");
+const ANDPS = named("andps");
+const ANDNPS = named("andnps");
+const ORPS = named("orps");
 const MINIMUM = named("minss", "minsd", "maxss", "maxsd");
 
 /** Indexed by a comparison's distance from `Op.Eq`; float ones have `<` mirrored to `>` first. */
@@ -101,7 +105,7 @@ export function selectSet(selector: Selector, inst: Value): void {
 
 export function selectSelect(selector: Selector, inst: Value): void {
   const { fn, code } = selector;
-  if (selectExtreme(selector, inst)) return;
+  if (selectExtreme(selector, inst) || selectByMask(selector, inst)) return;
   const type = fn.type(inst);
   const condition = fn.first(inst);
   const result = selector.register(inst);
@@ -119,7 +123,7 @@ export function selectSelect(selector: Selector, inst: Value): void {
   finish(selector, test);
 }
 
-/** Selects `x + (a < b)` or `x - (a < b)`, unsigned, with the carry flag; false for all else. */
+/** Selects `x + y + (a < b)` or `x - y - (a < b)`, unsigned, with the carry flag; `y` may be missing. */
 export function selectCarry(selector: Selector, inst: Value): boolean {
   const { fn, code } = selector;
   const isSum = fn.op(inst) === Op.Add;
@@ -133,14 +137,37 @@ export function selectCarry(selector: Selector, inst: Value): boolean {
   const carry = isSum || side === 1 ? carryIn(fn.operand(inst, side)) : NO_VALUE;
   if (carry === NO_VALUE) return false;
   const result = selector.register(inst);
-  const other = selector.register(fn.operand(inst, 1 - side));
+  const rest = fn.operand(inst, 1 - side);
+  const hasTerm =
+    fn.op(rest) === fn.op(inst) &&
+    selector.isOwned(rest) &&
+    !fn.isConstant(fn.second(rest)) &&
+    [0, 1].every((at) => carryIn(fn.operand(rest, at)) === NO_VALUE);
+  const other = selector.register(hasTerm ? fn.first(rest) : rest);
+  const term = hasTerm ? selector.register(fn.second(rest)) : ABSENT;
   const test = prepareComparison(selector, carry, false);
-  start(selector, isSum ? Shape.AddCarry : Shape.SubtractCarry, test, workingSize(fn.type(inst)));
+  const shape = isSum ? Shape.AddCarry : Shape.SubtractCarry;
+  const sum = test.right >= 0 ? sumCarrying(fn, carry) : NO_VALUE;
+  const form = (hasTerm ? 1 << Field.HasTerm : 0) | (sum === NO_VALUE ? 0 : selector.carryOf(sum));
+  start(selector, shape, test, workingSize(fn.type(inst)), form);
   code.addFlags(InstructionFlag.Removable);
   code.define(result, Constraint.Tied);
   code.use(other);
+  if (hasTerm) code.use(term);
   finish(selector, test);
   return true;
+}
+
+/** The addition or subtraction whose carry or borrow an unsigned `<` is, if there is one nearby. */
+function sumCarrying(fn: Func, test: Value): Value {
+  const [left, right] = [fn.first(test), fn.second(test)];
+  if (fn.type(left) < Type.I32) return NO_VALUE;
+  if (fn.op(left) === Op.Add && (right === fn.first(left) || right === fn.second(left)))
+    return left;
+  const near = [fn.previous(test), fn.previous(fn.previous(test))];
+  const isDifference = (inst: Value): boolean =>
+    fn.op(inst) === Op.Sub && fn.first(inst) === left && fn.second(inst) === right;
+  return near.find(isDifference) ?? NO_VALUE;
 }
 
 /** `a < b ? a : b` is exactly `minsd`, which gives its second operand when unordered. */
@@ -158,9 +185,31 @@ function selectExtreme(selector: Selector, inst: Value): boolean {
   return true;
 }
 
-function start(selector: Selector, shape: Shape, test: PreparedTest, size: Size): void {
+/** A choice between floats by their order needs no branch: the comparison gives a mask. */
+function selectByMask(selector: Selector, inst: Value): boolean {
+  const { fn } = selector;
+  const type = fn.type(inst);
+  const condition = fn.first(inst);
+  const op = fn.op(condition);
+  if (op < Op.FLt || op > Op.FLe || type > Type.F64 || fn.type(fn.first(condition)) !== type)
+    return false;
+  const isMirrored = op === Op.FGt || op === Op.FGe;
+  const [left, right, yes, no] = [
+    fn.operand(condition, isMirrored ? 1 : 0),
+    fn.operand(condition, isMirrored ? 0 : 1),
+    fn.second(inst),
+    fn.third(inst),
+  ].map((value) => selector.register(value));
+  const predicate = selector.control(op === Op.FLt || op === Op.FGt ? 1 : 2);
+  const mask = selector.combine(COMPARE_TO_MASK + type - Type.F32, type, left, right, predicate);
+  const kept = selector.combine(ANDPS, type, yes, mask);
+  selector.binary(ORPS, selector.register(inst), selector.combine(ANDNPS, type, mask, no), kept);
+  return true;
+}
+
+function start(selector: Selector, shape: Shape, test: PreparedTest, size: Size, more = 0): void {
   const form =
-    (test.condition << Field.Condition) | (test.kind << Field.Test) | (size << Field.Detail);
+    more | (test.condition << Field.Condition) | (test.kind << Field.Test) | (size << Field.Detail);
   selector.start(shape, test.name, test.right, test.left, form);
 }
 

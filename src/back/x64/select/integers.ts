@@ -26,7 +26,15 @@ import {
 import { Reg } from "../registers.ts";
 import { prepareSum, scaleOf } from "./addresses.ts";
 import { selectCarry } from "./conditions.ts";
-import { ABSENT, exactSize, MEMORY, type Selector, type Source, workingSize } from "./selector.ts";
+import {
+  ABSENT,
+  exactSize,
+  IMMEDIATE,
+  MEMORY,
+  type Selector,
+  type Source,
+  workingSize,
+} from "./selector.ts";
 
 const NOT = sized("not");
 /** In the order of their ops. */
@@ -76,7 +84,8 @@ function twoAddress(
   // A 32-bit write to a slot would not clear the half above, as one to a register does.
   const inPlace =
     source === MEMORY || selector.survey.has(inst, Need.Widening) ? 0 : Constraint.OrSlot;
-  selector.start(shape, name, source);
+  const leavesCarry = selector.fn.op(inst) <= Op.Sub && source !== IMMEDIATE;
+  selector.start(shape, name, source, ABSENT, leavesCarry ? selector.carryOf(inst) : 0);
   code.addFlags(InstructionFlag.Removable);
   code.define(result, tie | inPlace);
   code.use(left, inPlace);

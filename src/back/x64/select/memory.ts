@@ -7,6 +7,7 @@ import { Convention } from "../../../ir/signature.ts";
 import { Type } from "../../../ir/types.ts";
 import { Constraint, fixed } from "../../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
+import { Goal } from "../../options.ts";
 import { tlsModelOf } from "../../output/binding.ts";
 import { isFloatClass } from "../../select/selection.ts";
 import {
@@ -81,7 +82,12 @@ export function selectStore(selector: Selector, inst: Value): void {
   }
   const isBits =
     fn.op(value) === Op.Float && (type === Type.F32 || fn.high(value) === fn.low(value) >> 31);
-  const source = isBits ? selector.constant(fn.low(value)) : selector.registerOrImmediate(value);
+  // Clearing a register is shorter than four bytes of zero.
+  const isCleared =
+    selector.options.goal === Goal.Size && type >= Type.I32 && fn.isInteger(value, 0);
+  let source: Source;
+  if (isBits) source = selector.constant(fn.low(value));
+  else source = isCleared ? selector.register(value) : selector.registerOrImmediate(value);
   selector.memoryOf(inst);
   selector.toMemory(isBits ? MOV + Size.Long + type - Type.F32 : moveName(type), source);
 }

@@ -161,6 +161,12 @@ export class Selector extends Selection<X64Plan> {
     this.finish(source, MEMORY);
   }
 
+  /** The form of an instruction that leaves, or can use, the carry of an addition or subtraction. */
+  carryOf(sum: Value): number {
+    this.immediate = sum;
+    return 1 << Field.NamesCarry;
+  }
+
   /** The form of an instruction with a leading immediate. */
   control(immediate: number): number {
     this.immediate = immediate;

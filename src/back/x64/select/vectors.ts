@@ -1,10 +1,11 @@
 /** Selects SSE2 for integer vectors, vector comparisons, and moves between lanes. */
 import type { Value } from "../../../ir/ids.ts";
-import { Op } from "../../../ir/ops.ts";
+import { Arithmetic, Op } from "../../../ir/ops.ts";
 import { bitWidth, laneType, Type } from "../../../ir/types.ts";
 import { Constraint } from "../../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
 import { isFloatClass } from "../../select/selection.ts";
+import { picksEvenLanes } from "../../select/shuffles.ts";
 import { MOVD, NO_NAME, named, PEXTRW, PINSRW, Shape, Size } from "../machine.ts";
 import { constantMemory } from "./constants.ts";
 import { ABSENT, type Selector } from "./selector.ts";
@@ -20,6 +21,8 @@ const SHIFTS = ["psll", "psrl", "psra"].map(lanewise);
 const LOGIC = named("pand", "por", "pxor");
 const PXOR = LOGIC + 2;
 const PMULLW = named("pmullw");
+const PMADDWD = named("pmaddwd");
+const PACK = named("packuswb", "packssdw");
 const PMULUDQ = named("pmuludq");
 const PSHUFD = named("pshufd");
 const PSHUFLW = named("pshuflw");
@@ -30,6 +33,8 @@ const CMPP = named("cmpps", "cmppd");
 const PREDICATES = [0, 4, 1, 2, 1, 2, 3];
 
 const VECTOR = Type.I64x2;
+/** By the size of a lane: the mask of the even ones. */
+const LOW_HALVES = [0x00ff00ff00ff00ff00ff00ff00ff00ffn, 0x0000ffff0000ffff0000ffff0000ffffn];
 
 function laneSize(type: Type): Size {
   return Math.log2(bitWidth(laneType(type)) / 8);
@@ -66,6 +71,11 @@ function compute(selector: Selector, inst: Value): VirtualRegister {
     );
   }
   if (op >= Op.Eq) return compare(selector, op, size, left, right);
+  if (op === Op.Mul && fn.flags(inst) === Arithmetic.ShortOperands) {
+    // It adds the products of each pair of halves, so the upper halves of one side must be zero.
+    const halves = constantMemory(selector, fn.fromBits(VECTOR, LOW_HALVES[Size.Word]));
+    return selector.combine(PMADDWD, VECTOR, selector.combine(LOGIC, VECTOR, left, halves), right);
+  }
   if (op === Op.Mul) {
     return size === Size.Word
       ? selector.combine(PMULLW, VECTOR, left, right)
@@ -124,13 +134,36 @@ function multiplyLongs(
 export function selectShuffle(selector: Selector, inst: Value): void {
   const { fn } = selector;
   const shuffle = findShuffle(fn.type(inst), fn.table(inst));
-  if (shuffle === null) throw new Error("a shuffle was not legalised");
+  if (shuffle === null) {
+    if (!picksEvenLanes(fn.table(inst))) throw new Error("a shuffle was not legalised");
+    selectEvenLanes(selector, inst);
+    return;
+  }
   const result = selector.register(inst);
   const source = selector.register(fn.operand(inst, shuffle.source));
   const tied = shuffle.tied < 0 ? ABSENT : selector.register(fn.operand(inst, shuffle.tied));
   const form = shuffle.control === NO_CONTROL ? 0 : selector.control(shuffle.control);
   if (tied === ABSENT) selector.unary(shuffle.name, result, source, Constraint.Register, form);
   else selector.binary(shuffle.name, result, tied, source, form);
+}
+
+/** The packing instructions saturate, so each pair of lanes is first made its even one, extended. */
+function selectEvenLanes(selector: Selector, inst: Value): void {
+  const { fn } = selector;
+  const size = laneSize(fn.type(inst));
+  const [left, right] = [fn.first(inst), fn.second(inst)].map((value) => {
+    const vector = selector.register(value);
+    if (size === Size.Byte)
+      return selector.combine(
+        LOGIC,
+        VECTOR,
+        vector,
+        selector.register(fn.fromBits(VECTOR, LOW_HALVES[size])),
+      );
+    const raised = selector.combine(SHIFTS[0] + Size.Long, VECTOR, vector, selector.constant(16));
+    return selector.combine(SHIFTS[2] + Size.Long, VECTOR, raised, selector.constant(16));
+  });
+  selector.binary(PACK + size, selector.register(inst), left, right);
 }
 
 /** A vector with the scalar in its lowest lane. */
