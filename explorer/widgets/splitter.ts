@@ -1,6 +1,6 @@
 import { html } from "../dom.ts";
 
-const [LEAST, USUAL, MOST] = [15, 38, 85];
+const [LEAST, USUAL, MOST] = [15, 36, 85];
 const KEY_STEP = 3;
 
 /** The bar between the halves of the page. It sets `--share`, the first one's percentage. */

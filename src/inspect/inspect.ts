@@ -43,7 +43,12 @@ function buildFor({ program, view, focus, otherTarget }: InspectionRequest): Bui
   const size = program.files.reduce((total, { text }) => total + text.length, 0);
   // Linking tells of undefined names in C. A script has none.
   const hasC = !whole.inputs.every(isScriptName);
-  if (hasC && size <= LARGEST_LINKED_PROGRAM && otherTarget === undefined) return apart;
+  // A few functions, pasted in to see their code, are not meant to link.
+  const isProgram = program.files.some(
+    ({ name, text }) => isScriptName(name) || /\bmain\b/.test(text),
+  );
+  if (hasC && isProgram && size <= LARGEST_LINKED_PROGRAM && otherTarget === undefined)
+    return apart;
   const inputs = hasC ? sourcesFor(program, fileOf(focus.origin)) : whole.inputs;
   return { ...apart, inputs, emit: "object" };
 }

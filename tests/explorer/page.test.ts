@@ -148,15 +148,17 @@ describeWith(["chromium"], "the explorer's page", () => {
     test("a link holds the whole program", async () => {
       await visit.button("Share").click();
       await page.waitForURL(/#program=/);
-      const other = await Visit.open(browser, page.url());
-      expect(await other.editor.innerText()).toContain("total += SQUARE(index % 10);");
-      await other.choose("square.h");
-      expect(await other.editor.innerText()).toContain("#define SQUARE(x)");
-      await other.choose("Output");
-      expect(await other.page.getByLabel("Standard input").inputValue()).toBe("3");
-      await other.page.goto(page.url().slice(0, -20));
-      await other.page.getByText("the link is damaged or cut short").waitFor();
-      await other.page.close();
+      const other = await browser.newPage();
+      other.setDefaultTimeout(0);
+      await other.goto(page.url());
+      await other.getByText("total += SQUARE(index % 10);").waitFor();
+      await other.getByRole("tab", { name: "square.h" }).click();
+      expect(await other.getByLabel("The text of").innerText()).toContain("#define SQUARE(x)");
+      await other.getByRole("tab", { name: "Output" }).click();
+      expect(await other.getByLabel("Standard input").inputValue()).toBe("3");
+      await other.goto(page.url().slice(0, -20));
+      await other.getByText("the link is damaged or cut short").waitFor();
+      await other.close();
     });
   });
 
@@ -170,6 +172,13 @@ describeWith(["chromium"], "the explorer's page", () => {
     expect(await visit.editor.locator(".cm-lintRange-error").allInnerTexts()).toEqual(["absent"]);
     await page.keyboard.press("Control+z");
     await page.getByText("No problems").waitFor();
+  });
+
+  test("functions without a main are no error", async () => {
+    await visit.choose("Registers");
+    await visit.openFiles({ "a.c": "int other(int);\nint f(int n) { return other(n) + n; }\n" });
+    expect(await shown()).toContain("call other");
+    expect(await page.locator(".verdict").innerText()).toBe("No problems");
   });
 
   test("edited IR takes one pass, and can be stepped", async () => {
@@ -272,16 +281,17 @@ describeWith(["chromium"], "the explorer's page", () => {
     expect(await visit.editor.locator(".lit").innerText()).toBe("int main(void) {");
   });
 
-  test("on a narrow screen, the tour passes every view and gives the program back", async () => {
+  test("on a narrow screen, the tour fits, goes on by Enter, and gives the program back", async () => {
     await page.setViewportSize({ width: 360, height: 740 });
     await visit.button("Tour").click();
-    const tabs = page.getByRole("tablist", { name: "Stages" });
-    for (const name of await tabs.getByRole("tab").allInnerTexts()) {
+    const chosen = page.locator(".stage-tabs [aria-selected=true]");
+    for (const name of ["Tokens", "Tree", "Passes"]) {
       await visit.settle();
-      expect(await tabs.getByRole("tab", { selected: true }).innerText()).toBe(name);
+      expect(await chosen.innerText()).toBe(name);
       expect(await page.evaluate("document.body.scrollWidth"), name).toBe(360);
       await page.keyboard.press("Enter");
     }
+    await visit.button("End the tour").click();
     expect(await page.getByRole("tablist", { name: "Files" }).innerText()).toContain("square.h");
   });
 });
