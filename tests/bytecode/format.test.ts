@@ -35,10 +35,12 @@ test.each(readdirSync(FROZEN).filter((name) => name.endsWith(".qbc")))(
   },
 );
 
-test("bytecode compiles ahead of time to the module that its source does", () => {
+test("bytecode compiles ahead of time to the module that its source does file by file", () => {
   const files = { "app.qbc": buildBytecode(SMALL) };
   const compiled = quern.build({ inputs: ["app.qbc"], files, target: "wasm32-wasi" }).output;
-  expect(compiled).toEqual(buildBytecode(SMALL, { target: "wasm32-wasi" }));
+  expect(compiled).toEqual(
+    buildBytecode(SMALL, { target: "wasm32-wasi", flags: ["-w", "-fno-lto"] }),
+  );
   expect(() => quern.build({ inputs: ["app.qbc"], files, target: "x86_64-linux" })).toThrow(
     "needs --target wasm32-wasi",
   );

@@ -127,6 +127,8 @@ class Merger {
     const isTaken = this.publicNames.has(name) || whole.find(name) !== undefined;
     const home = isTaken ? whole.declareUnique(name, kind) : whole.declare(name, kind);
     makeInternal(describeLike(home, global));
+    // A static function may be exported, but not a definition that has lost to another.
+    if (global.linkage !== Linkage.Internal) home.exportName = "";
     return home.id;
   }
 }
@@ -149,7 +151,6 @@ function describeLike(home: Global, global: Global): Global {
 function makeInternal(global: Global): void {
   global.linkage = Linkage.Internal;
   global.visibility = Visibility.Default;
-  global.exportName = "";
 }
 
 /** Copies a part's definitions to their `homes`, with each global they name made its meaning. */
