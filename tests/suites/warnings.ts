@@ -101,7 +101,7 @@ async function checkSources(trial: Trial, input: string, sources: Sources): Prom
   const folders = words(sources.folders);
   const includes = [...folders, ...words(sources.headerFolders ?? "")];
   const flags = [
-    ...words(`-Wall -Wextra ${sources.flags ?? ""}`),
+    ...words(`-Wall -Wextra -Wshadow -Wmissing-prototypes ${sources.flags ?? ""}`),
     ...[prepared, ...includes.map((folder) => join(root, folder))].map((folder) => `-I${folder}`),
   ];
   const files = folders.flatMap((folder) =>

@@ -5,7 +5,7 @@ import { words } from "../../../bench/execute.ts";
 import { type Project, partsNamed } from "./project.ts";
 
 const LANGUAGE = `
-  ast asyncgen audit augassign baseexception binop bool builtin call capi class cmd_line code compare
+  ast asyncgen augassign baseexception binop bool builtin call capi class cmd_line code compare
   compile contains context coroutines decorators descr dictcomps dis dynamic embed enumerate eof
   except_star exception_group exceptions extcall finalization format frame frozen fstring funcattrs gc
   generators genericalias genexps getpath global grammar import index isinstance iter keywordonlyarg

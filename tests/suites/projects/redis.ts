@@ -32,7 +32,7 @@ const inFolder = (folder: string, names: string): string[] =>
 export const redis: Project = {
   input: "redis",
   // A Debian patch asks if `USE_SYSTEM_JEMALLOC == yes`, which holds while neither is defined.
-  steps: ["make CC=cc CPPFLAGS=-DUSE_SYSTEM_JEMALLOC=1"],
+  steps: ["make CC=cc REDIS_CFLAGS=-DUSE_SYSTEM_JEMALLOC=1"],
   parts: () =>
     partsNamed(
       [

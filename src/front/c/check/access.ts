@@ -116,6 +116,10 @@ export function checkSubscript(checker: Checker, left: Expr, right: Expr, positi
   if (type.base.kind === TypeKind.Function) {
     return checker.error(position, `subscript of pointer to function ${quoteType(type.base)}`);
   }
+  if (index.type.plain === checker.types.char && index.kind <= ExprKind.Member && !isSwapped) {
+    const message = "array subscript has type 'char', which may be negative";
+    checker.diagnostics.warning("char-subscripts", position, message, "all");
+  }
   const element = checkBinary(checker, ExprKind.Add, base, index, position);
   return checkDereference(checker, element, position);
 }

@@ -69,9 +69,21 @@ export function declareTypedef(checker: Checker, declarer: Declarer): void {
   checker.bind(declarer.name, { kind: DeclarationKind.Typedef, name, position, type }, position);
 }
 
+function warnOfShadow({ ordinary, diagnostics }: Checker, name: NameId, position: number): void {
+  const hidden = ordinary.find(name);
+  if (hidden === null || hidden.type.kind === TypeKind.Function) return;
+  if (hidden.kind !== DeclarationKind.Local && hidden.kind !== DeclarationKind.Global) return;
+  // The C library takes many good names, such as `optind`.
+  if (diagnostics.sources.isInSystemHeader(hidden.position)) return;
+  const message = `declaration of '${hidden.name}' hides another variable`;
+  diagnostics.warning("shadow", position, message, "named");
+  diagnostics.note(hidden.position, "previous declaration is here");
+}
+
 export function declareLocal(checker: Checker, declarer: Declarer): Local {
   const { name, position, attributes, asmLabel } = declarer;
   checkRedeclaration(checker, name, position);
+  if (!checker.isInPrototype) warnOfShadow(checker, name, position);
   const type = checker.isInPrototype
     ? declarer.type
     : checkVariablyModified(checker, declarer, false);

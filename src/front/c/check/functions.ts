@@ -72,6 +72,15 @@ function forgetIntrinsic(checker: Checker, { name, position, type, storage }: De
   checker.definitions.splice(checker.definitions.indexOf(old), 1);
 }
 
+function warnOfMissingPrototype(checker: Checker, declarer: Declarer): void {
+  const { position, storage, attributes } = declarer;
+  if (storage === Storage.Static || (attributes.flags & Attribute.Inline) !== 0) return;
+  const name = checker.names.text(declarer.name);
+  if (name === "main" || checker.linked.has(name)) return;
+  const message = `no previous prototype for '${name}'`;
+  checker.diagnostics.warning("missing-prototypes", position, message, "named");
+}
+
 /** `around` is the function that this one is nested in. */
 export function declareDefinition(
   checker: Checker,
@@ -93,6 +102,7 @@ export function declareDefinition(
     markDefined(checker, nested, position);
     return nested;
   }
+  warnOfMissingPrototype(checker, declarer);
   forgetIntrinsic(checker, declarer);
   const global = declareLinked(checker, declarer, true);
   for (const passed of [type.base, ...type.parameters])

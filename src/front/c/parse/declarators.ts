@@ -157,7 +157,9 @@ export function declareParameter(
   if (origin === "omitted") checkOmittedType(checker, declarator.position);
   const written = declaredType(checker, specifiers.type, declarator);
   const type = adjustParameter(checker, written, declarator.steps.at(0)?.qualifiers ?? 0);
-  return declareLocal(checker, declarerOf(specifiers, declarator, type));
+  const parameter = declareLocal(checker, declarerOf(specifiers, declarator, type));
+  parameter.isWrittenAsArray = written.kind === TypeKind.Array;
+  return parameter;
 }
 
 // parameters = "..." | parameter ("," parameter)* ["," "..."]

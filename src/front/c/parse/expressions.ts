@@ -30,7 +30,13 @@ import { TokenKind } from "../lex/token-kind.ts";
 import { commaExpr, integerExpr } from "../tree/build.ts";
 import { type ArithmeticKind, type Expr, ExprKind } from "../tree/expressions.ts";
 import type { Type } from "../types/type.ts";
-import { warnOfComparedString, warnOfMixedSigns, warnOfPrecedence } from "../warn/operators.ts";
+import {
+  warnOfComparedString,
+  warnOfMixedSigns,
+  warnOfNegatedOperand,
+  warnOfPrecedence,
+} from "../warn/operators.ts";
+import { warnOfArrayParameter, warnOfPointerSize } from "../warn/sizes.ts";
 import { checkNoStorage, parseAbstractType } from "./declarators.ts";
 import type { Parser } from "./parser.ts";
 import { parseCompoundLiteral, parseLabelAddress, parsePrimary } from "./primary.ts";
@@ -130,6 +136,16 @@ function parseBytes(parser: Parser): Expr[] {
   return Array.from(bytes, (byte) => integerExpr(parser.checker.types.int, position, byte));
 }
 
+/** Whether the arguments just read ended in `, sizeof(name))`. */
+function followsSizeOfName(parser: Parser): boolean {
+  return (
+    parser.peek(-3) === TokenKind.Identifier &&
+    parser.peek(-4) === TokenKind.LeftParen &&
+    parser.peek(-5) === TokenKind.Sizeof &&
+    parser.peek(-6) === TokenKind.Comma
+  );
+}
+
 // postfix-expression = primary ("[" expression "]" | arguments | ("." | "->") name | "++" | "--")*
 function parsePostfix(parser: Parser, primary: Expr): Expr {
   const { checker, nesting } = parser;
@@ -146,6 +162,8 @@ function parsePostfix(parser: Parser, primary: Expr): Expr {
       }
       case TokenKind.LeftParen:
         expr = checkCall(checker, expr, parseArguments(parser), expr.position);
+        if (parser.warnsOfOperators && followsSizeOfName(parser))
+          warnOfPointerSize(checker, expr, parser.names.text(parser.spelling(-3)));
         break;
       case TokenKind.LeftBracket: {
         const position = parser.advance();
@@ -217,6 +235,7 @@ function parseMeasure(parser: Parser): Expr {
       return checker.error(position, `invalid application of '${keyword}' to a bit-field`);
     }
     if (!isSize) return checkAlignOf(checker, type, operand, position);
+    if (operand !== null) warnOfArrayParameter(checker, operand, position);
     const size = checkSizeOf(checker, type, position);
     if (!isVariablySized(type)) return size;
     return commaExpr(
@@ -305,6 +324,7 @@ function parseCast(parser: Parser): Expr {
 // binary-expression = cast-expression (binary-operator cast-expression)*
 function parseBinary(parser: Parser, least: number): Expr {
   const { checker } = parser;
+  const startsWithNot = parser.at(TokenKind.Bang);
   let left = parseCast(parser);
   let leftOperator: BinaryOperator | null = null;
   for (;;) {
@@ -326,6 +346,7 @@ function parseBinary(parser: Parser, least: number): Expr {
       warnOfPrecedence(checker, operator, leftOperator, left);
       warnOfPrecedence(checker, operator, parser.lastOperator, right);
       warnOfMixedSigns(checker, operator, left, right, position);
+      if (startsWithNot) warnOfNegatedOperand(checker, operator, left, right, position);
       if (followsString) warnOfComparedString(checker, operator, left, right);
       else if (parser.peek(-1) === TokenKind.String)
         warnOfComparedString(checker, operator, right, left);

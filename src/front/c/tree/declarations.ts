@@ -25,6 +25,8 @@ export class Local {
   /** How often it is named, unevaluated operands included. */
   referenceCount = 0;
   isParameter = false;
+  /** A parameter that is a pointer only by adjustment. */
+  isWrittenAsArray = false;
   isRegister = false;
   /** The machine register named by `register int x asm("...")`, or empty. */
   asmRegister = "";

@@ -119,6 +119,10 @@ class Reachability {
   }
 }
 
+export function reachesEnd(statements: readonly Statement[]): boolean {
+  return new Reachability().afterAll(statements, true);
+}
+
 export function warnOfMissingReturn(
   { diagnostics }: WarningContext,
   definition: FunctionDefinition,
@@ -126,7 +130,7 @@ export function warnOfMissingReturn(
 ): void {
   if (global.type.base.kind === TypeKind.Void || !global.isNeeded) return;
   if ((global.attributes & Attribute.NoReturn) !== 0) return;
-  if (!new Reachability().afterAll(definition.body.statements, true)) return;
+  if (!reachesEnd(definition.body.statements)) return;
   const message = `non-void function '${global.name}' does not return a value in all control paths`;
   diagnostics.warning("return-type", definition.endPosition, message, "all");
 }

@@ -24,6 +24,8 @@ export function mayWarnOfOperators({ diagnostics }: Checker): boolean {
   return (
     diagnostics.mayWarn("sign-compare", "extra") ||
     diagnostics.mayWarn("parentheses", "all") ||
+    diagnostics.mayWarn("logical-not-parentheses", "all") ||
+    diagnostics.mayWarn("sizeof-pointer-memaccess", "all") ||
     diagnostics.mayWarn("address", "all")
   );
 }
@@ -105,6 +107,27 @@ export function warnOfComparedString(
   if (other.kind === ExprKind.Integer) return;
   const message = "this compares the address of a string literal; did you mean to use strcmp?";
   checker.diagnostics.warning("address", operand.position, message, "all");
+}
+
+/** A variable, a call or a constant but zero, of a type that holds more than a truth value. */
+function isPlainNumber(expr: Expr): boolean {
+  if (expr.type.kind !== TypeKind.Integer) return false;
+  if (expr.kind === ExprKind.Integer) return expr.value !== 0;
+  return expr.kind <= ExprKind.Member || expr.kind === ExprKind.Call;
+}
+
+/** `left` starts with `!`, with no parenthesis before it. */
+export function warnOfNegatedOperand(
+  checker: Checker,
+  operator: BinaryKind,
+  left: Expr,
+  right: Expr,
+  position: number,
+): void {
+  if (!isComparison(operator) || left.kind !== ExprKind.Not) return;
+  if (!isPlainNumber(left.operand) || !isPlainNumber(right)) return;
+  const message = `'!' is done before '${spell(operator)}'; add parentheses to show what is meant`;
+  checker.diagnostics.warning("logical-not-parentheses", position, message, "all");
 }
 
 /** Whether readers take `inner` to bind less tightly than `outer`, though it does not. */

@@ -9,6 +9,7 @@ import { type TreeNode, walk } from "../tree/walk.ts";
 import type { TypeTable } from "../types/table.ts";
 import { warnOfUnhandledEnumerators } from "./enumerators.ts";
 import { warnOfFormat } from "./format.ts";
+import { warnOfFallthrough, warnOfIndentation } from "./layout.ts";
 import { warnOfMissingReturn } from "./missing-return.ts";
 import { warnOfUninitialized } from "./uninitialized.ts";
 import {
@@ -42,6 +43,8 @@ const NODE_CHECKS: readonly Row<NodeCheck>[] = [
   { check: warnOfFormat, warnings: { format: "all", "format-security": "named" } },
   { check: warnOfNoEffect, warnings: { "unused-value": "all" } },
   { check: warnOfUnhandledEnumerators, warnings: { switch: "all" } },
+  { check: warnOfIndentation, warnings: { "misleading-indentation": "all" } },
+  { check: warnOfFallthrough, warnings: { "implicit-fallthrough": "extra" } },
 ];
 
 const FUNCTION_CHECKS: readonly Row<FunctionCheck>[] = [

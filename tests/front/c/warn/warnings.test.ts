@@ -18,6 +18,7 @@ test.each([
   ["return-local-addr", "int *f(void) { int a[1]; return a; }"],
   ["deprecated-declarations", "__attribute__((deprecated)) int old; int *p = &old;"],
   ["unused-result", "__attribute__((warn_unused_result)) int g(void); void f(void) { g(); }"],
+  ["sizeof-array-argument", "int f(int a[4]) { return sizeof a; }"],
   ["visibility", "void f(struct Unseen *p);"],
   ["attributes", "int n __attribute__((nonsense));"],
 ])("-W%s is on by default", (name, source) => {
@@ -71,6 +72,18 @@ test.each([
     '__attribute__((format(printf, 2, 3))) void say(int, char *, ...); void f(void) { say(0, "%s", 1); }',
   ],
   ["format-extra-args", 'void f(void) { printf("%%", 1); }'],
+  ["char-subscripts", "int f(int *table, char *s) { return table[*s]; }"],
+  ["logical-not-parentheses", "int f(int a, int b) { return !a == b; }"],
+  ["misleading-indentation", "int f(int a) {\n  if (a)\n    a++;\n    return 1;\n}"],
+  [
+    "misleading-indentation",
+    "void f(int a) {\r\n\tfor (a = 0; a < 2;)\r\n\t\ta++;\r\n\t\ta--;\r\n}",
+  ],
+  ["implicit-fallthrough", "void f(int a) { switch (a) { case 1: a++;\n case 2: a--; } }"],
+  [
+    "sizeof-pointer-memaccess",
+    "void *memset(void *, int, unsigned long); void f(int *p) { memset(p, 0, sizeof(p)); }",
+  ],
   ["format-security", "void f(char *s) { printf(s); }"],
 ])("-W%s must be asked for: %s", (name, source) => {
   expect(warningsOf(source, FLAGS)).toEqual([name]);
@@ -98,8 +111,26 @@ test.each([
   'void f(char c, long long n) { printf("%hhx %-8.2f %zu %llu %p %m", c, 1.0f, sizeof c, n, &c); }',
   'void f(char *s, int *n) { scanf("%*d %9[^]x] %n", s, n); }',
   "int f(int x) { return sizeof x == 8 ? x << 32 : 0; }",
+  "int f(int *table, char c, unsigned char u) { return table[(int)c] + table['a'] + table[u]; }",
+  "int f(int a, int b) { return ((!a) == b) + (!a == !b) + (!!a == b) + (!a == 0); }",
+  "int f(int a) {\n  if (a)\n  a++;\n  return 1;\n}",
+  "int f(int a) {\n  if (a)\n    a++;\n#if 1\n    return 1;\n#endif\n}",
+  "void f(int a) { switch (a) { case 1: a++; /* falls through */ case 2: a--; } }",
+  "void f(int a) { switch (a) { case 1: a++; [[fallthrough]]; case 2: a--; } }",
+  "void f(int a) { switch (a) { case 1: abort(); case 2: a--; default: break; } }",
+  "void *memset(void *, int, unsigned long); void f(void) { int a[2]; memset(a, 0, sizeof(a)); }",
 ])("stays silent on %s", (source) => {
   expect(warningsOf(source, FLAGS)).toEqual([]);
+});
+
+test.each([
+  ["shadow", "static void f(int x) { { int x; } }"],
+  ["shadow", "int x; static void f(void) { int x, printf; }"],
+  ["shadow", "#include <getopt.h>\nint x; static void f(void) { int x, optind; }"],
+  ["missing-prototypes", "void f(void); void f(void) {} void g(void) {} int main(void) {}"],
+])("-W%s is on only by name: %s", (name, source) => {
+  expect(warningsOf(source, [`-W${name}`])).toEqual([name]);
+  expect(warningsOf(source, FLAGS)).not.toContain(name);
 });
 
 test("-Wextra warns of parameters only along with -Wunused", () => {
