@@ -4,7 +4,7 @@ import { later } from "./internal/later.ts";
 import { crc32 as sumOf } from "./internal/zlib/checksums.ts";
 import { Compressor, Decompressor, type Options, Wrapper } from "./internal/zlib/codecs.ts";
 import { ZlibStream } from "./internal/zlib/stream.ts" with {
-  when: "create(Deflate|Inflate|Gzip|Gunzip|Unzip)\\w*",
+  when: "(create)?(Deflate|Inflate|Gzip|Gunzip|Unzip)(Raw)?",
 };
 
 type Callback = (error: unknown, result?: unknown) => void;
@@ -12,6 +12,7 @@ type Forms = [
   now: (data: unknown, options?: Options) => Buffer,
   later: (data: unknown, ...rest: unknown[]) => void,
   stream: (options?: Options) => ZlibStream,
+  Stream: new (options?: Options) => ZlibStream,
 ];
 
 export const constants = {
@@ -46,20 +47,27 @@ function formsOf(Codec: typeof Compressor | typeof Decompressor, wrapper: Wrappe
     const callback = rest.pop() as Callback;
     later(now, [data, ...rest], (result) => callback(null, result), callback);
   };
-  return [
-    now,
-    withCallback,
-    (options) => new ZlibStream((emit) => new Codec(wrapper, options ?? {}, emit)),
-  ];
+  class Stream extends (ZlibStream ?? class {}) {
+    constructor(options?: Options) {
+      super((emit) => new Codec(wrapper, options ?? {}, emit));
+    }
+  }
+  return [now, withCallback, (options) => new Stream(options), Stream];
 }
 
-export const [deflateSync, deflate, createDeflate] = formsOf(Compressor, Wrapper.Zlib);
-export const [deflateRawSync, deflateRaw, createDeflateRaw] = formsOf(Compressor, Wrapper.None);
-export const [gzipSync, gzip, createGzip] = formsOf(Compressor, Wrapper.Gzip);
-export const [inflateSync, inflate, createInflate] = formsOf(Decompressor, Wrapper.Zlib);
-export const [inflateRawSync, inflateRaw, createInflateRaw] = formsOf(Decompressor, Wrapper.None);
-export const [gunzipSync, gunzip, createGunzip] = formsOf(Decompressor, Wrapper.Gzip);
-export const [unzipSync, unzip, createUnzip] = formsOf(Decompressor, Wrapper.Either);
+export const [deflateSync, deflate, createDeflate, Deflate] = formsOf(Compressor, Wrapper.Zlib);
+export const [deflateRawSync, deflateRaw, createDeflateRaw, DeflateRaw] = formsOf(
+  Compressor,
+  Wrapper.None,
+);
+export const [gzipSync, gzip, createGzip, Gzip] = formsOf(Compressor, Wrapper.Gzip);
+export const [inflateSync, inflate, createInflate, Inflate] = formsOf(Decompressor, Wrapper.Zlib);
+export const [inflateRawSync, inflateRaw, createInflateRaw, InflateRaw] = formsOf(
+  Decompressor,
+  Wrapper.None,
+);
+export const [gunzipSync, gunzip, createGunzip, Gunzip] = formsOf(Decompressor, Wrapper.Gzip);
+export const [unzipSync, unzip, createUnzip, Unzip] = formsOf(Decompressor, Wrapper.Either);
 
 export function crc32(data: unknown, earlier = 0): number {
   return sumOf(bytesOf(data, undefined), earlier);

@@ -11,15 +11,15 @@ const brief = (diagnostics) =>
 test("an error is placed in UTF-16 units, and goes when it is mended", async () => {
   const { editor } = await openProject();
   const text = (name) => `int é;\r\nint f(void) { const char *s = "😀é"; return *s + ${name}; }`;
-  expect(brief(await editor.type("a b.c", text("absent")))).toEqual([
-    "2:49-55 use of undeclared identifier 'absent'",
+  expect(brief(await editor.type("a b.c", text("vacant")))).toEqual([
+    "2:49-55 use of undeclared identifier 'vacant'",
   ]);
   expect(await editor.type("a b.c", text("é"))).toEqual([]);
 });
 
 test("each half-typed construct is one place's error, and later code is still checked", async () => {
   const { editor } = await openProject();
-  const later = "\nint later(void) { return absent; }\n";
+  const later = "\nint later(void) { return vacant; }\n";
   for (const start of [
     "#include <stdi>",
     "int f(void) {\n  if (1) {\n    return 1;\n}",
@@ -33,13 +33,13 @@ test("each half-typed construct is one place's error, and later code is still ch
     const shown = await editor.type("main.c", start + later);
     expect(shown.length, start).toBeGreaterThan(1);
     expect(brief(shown.filter(({ range }) => range.start.line >= lastLine)), start).toEqual([
-      `${lastLine + 1}:25-31 use of undeclared identifier 'absent'`,
+      `${lastLine + 1}:25-31 use of undeclared identifier 'vacant'`,
     ]);
   }
 });
 
 test("flags come from compile_commands.json, and a header takes its neighbour's", async () => {
-  const command = "cc -DLIMIT=3 -I ../lib -Wextra -fsomething-else -c ../src/main.c";
+  const command = "cc -DLIMIT=3 -I ../lib -Wall -Wextra -fsomething-else -c ../src/main.c";
   const { editor } = await openProject({
     "build/compile_commands.json": JSON.stringify([
       { directory: ".", file: "../src/main.c", command },

@@ -32,9 +32,11 @@ interface InflateInsides {
   readonly s: { f?: number; l?: unknown; p?: number };
 }
 
+/** The `tar` package replaces this method while it calls a codec. */
+const { concat } = Buffer;
 const NOTHING = new Uint8Array(0);
 const GZIP_HEADER = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3];
-const Z_FINISH = 4;
+export const Z_FINISH = 4;
 /** Bounds what one step can inflate to. */
 const PORTION = 16384;
 
@@ -84,7 +86,7 @@ export class Compressor implements Codec {
         : Uint8Array.from(wrapper === Wrapper.Gzip ? GZIP_HEADER : [0x78, speed]);
     this.trailer = new Trailer(wrapper);
     this.deflate = new Deflate({ level: (level < 0 ? 6 : level) as 6 }, (bytes) => {
-      emit(Buffer.concat([header, bytes]));
+      emit(concat([header, bytes]));
       header = NOTHING;
     });
   }
@@ -136,7 +138,7 @@ export class Decompressor implements Codec {
   }
 
   push(bytes: Uint8Array): void {
-    this.waiting = Buffer.concat([this.waiting, bytes]);
+    this.waiting = concat([this.waiting, bytes]);
     while (
       this.inflate
         ? this.readContents(this.inflate)
@@ -203,7 +205,7 @@ export class Decompressor implements Codec {
     this.emit(output);
     const { p: unused, s: state } = inflate as unknown as InflateInsides;
     if (state.f && !state.l) {
-      this.waiting = Buffer.concat([unused.subarray(state.p ? 1 : 0), this.waiting]);
+      this.waiting = concat([unused.subarray(state.p ? 1 : 0), this.waiting]);
       this.inflate = undefined;
     }
     return true;

@@ -25,7 +25,10 @@ export function absentModule(
     builtInPath(specifier) === undefined ? undefined : registry.find(ABSENT_PATH, undefined);
   if (!(empty instanceof Unit)) return undefined;
   const message = `Node's module '${specifier}' is not supported, and is empty`;
-  registry.diagnostics.warning("node-api", importer.code.source.positionOf(node), message);
+  // A statement asks once for each name that it imports.
+  if (!importer.absentRequests.has(node))
+    registry.diagnostics.warning("node-api", importer.code.source.positionOf(node), message);
+  importer.absentRequests.add(node);
   return empty;
 }
 

@@ -32,6 +32,8 @@ export function isMissing(target: Target): boolean {
 export class Unit {
   /** The modules to run before it, in order. */
   readonly requests = new Set<Unit>();
+  /** Where it asks for one of the modules that Node has and Quern lacks. */
+  readonly absentRequests = new Set<t.Node>();
   readonly imports = new Map<Binding, ImportedName>();
   readonly exports = new Map<string, Binding | ImportedName>();
   readonly starExports: Unit[] = [];

@@ -117,6 +117,8 @@ await showLater(
 const made = Buffer.from("H4sIAAAAAAAAA8tIzcnJBwCGphA2BQAAAA==", "base64");
 show(
   () => `${zlib.gunzipSync(Buffer.concat([made, made]))}`,
+  () => `${new zlib.Gunzip()._processChunk(made, zlib.constants.Z_FINISH)}`,
+  () => zlib.createDeflate() instanceof zlib.Deflate,
   () => zlib.inflateRawSync(zlib.deflateRawSync(large, { level: 9 })).equals(large),
   () => zlib.gunzipSync(zlib.gzipSync("")),
   () => zlib.gunzipSync(made.subarray(0, 20)),
