@@ -52,16 +52,20 @@ export function answerQuery(query: string, { job, host, toolchain }: Session): s
   }
 }
 
-/** What `-v` prints. Build systems read the search list, so it has gcc's wording. */
+/**
+ * What `-v` prints. Build systems read the search list, and know gcc's kind by the first words of
+ * the last line before it, so those have gcc's wording.
+ */
 export function describeSession({ job, includeDirectories }: Session): string {
   const folders = (isQuote: boolean): string[] =>
     includeDirectories
       .filter(({ kind }) => (kind === "quote") === isQuote)
       .map(({ path }) => ` ${path}`);
   const lines = [
-    `Quern version ${VERSION}, compatible with gcc version ${GNU_RELEASE}`,
+    `Quern version ${VERSION}`,
     `Target: ${triple(job.target)}`,
     "Thread model: posix",
+    `gcc version ${GNU_RELEASE} compatibility (Quern ${VERSION})`,
   ];
   if (job.sources.length > 0) {
     lines.push('#include "..." search starts here:', ...folders(true));

@@ -125,6 +125,10 @@ describe("quern cc", () => {
   ])("answers %s", (flag, answer) => {
     expect(project().quern(["cc", flag]).stdout).toMatch(answer);
   });
+
+  test("ends -v with the line by which scripts know gcc's kind", () => {
+    expect(project().quern("cc -v").stderr).toMatch(/^Quern .*\ngcc version 12\.2\.0 [^\n]*\n$/s);
+  });
 });
 
 describeWith(["gcc"], "makefile rules", () => {

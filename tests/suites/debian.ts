@@ -151,9 +151,7 @@ const PACKAGES: Record<string, Package> = {
   libbsd: { steps: [hardened("./configure --disable-static"), "make"], ...AUTOMAKE },
   sparse: {
     steps: ["make CC=cc HAVE_LLVM=no"],
-    parts: () => ({ check: "make CC=cc HAVE_LLVM=no check" }),
-    passed: /^ +TEST /,
-    failed: /^error: FAIL: test '(\S+)'/,
+    ...makeTargets("make CC=cc HAVE_LLVM=no", ["check"]),
   },
   graphene: {
     steps: meson("-Dintrospection=disabled -Dgobject_types=false -Dinstalled_tests=false"),
