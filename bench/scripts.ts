@@ -84,6 +84,11 @@ export const TYPED_SCRIPTS: Script[] = [
   ...filesIn("packages", ".ts").map((file) => driven(file, "typed-packages")),
 ];
 
+/** What a program needs if its top-level variables are not those of the global object. */
+const AS_MODULE: Record<string, Changes> = {
+  pdfjs: [["var PDFJS = {};", "var PDFJS = (PdfJS_window.PDFJS = {});"]],
+};
+
 /**
  * Octane's programs read nothing, so their input is the constants that set their problems. One that
  * checks its results against fixed answers is trained on fewer rounds of the same problem.
@@ -96,7 +101,8 @@ function octane(name: string, training: Changes = [], ...parts: string[]): Train
     const texts = [...own, join(HERE, "untyped/octane.js")].map((path) =>
       readFileSync(path, "utf8"),
     );
-    writeFileSync(join(folder, "main.cjs"), replaced(texts.join("\n"), changes));
+    const text = replaced(texts.join("\n"), [...(AS_MODULE[name] ?? []), ...changes]);
+    writeFileSync(join(folder, "main.cjs"), text);
     return join(folder, "main.cjs");
   };
   return {

@@ -41,6 +41,8 @@ export function readItem(object: JSObject, index: int, skipsHoles: boolean): Val
 /** @noinline */
 function readOtherItem(object: JSObject, index: int, skipsHoles: boolean): Value {
   if (isFastArray(object)) return skipsHoles ? hole : undefined;
+  const item = object instanceof JSArray && index < object.length ? object.ownItem(index) : hole;
+  if (item !== hole) return item;
   return skipsHoles && !object.has(index) ? hole : object.get(index, object);
 }
 

@@ -15,6 +15,7 @@ import type { Key } from "./key.ts";
 import { List, NO_VALUES } from "./list.ts";
 import { JSObject } from "./object.ts";
 import { appendIndexKeys, appendNamedKeys } from "./own-keys.ts";
+import { NOT_FOUND } from "./property-table.ts";
 import { ARRAY_SHAPE, ArrayPrototype } from "./prototypes.ts";
 import { isCompatibleDescriptor } from "./redefine.ts";
 import { type Shape, ShapeFlag } from "./shape.ts";
@@ -97,13 +98,15 @@ export class JSArray extends JSObject {
   }
 
   override hasOwn(key: Key): boolean {
-    if (isInteger(key) && this.isDense) return this.denseItem(integerOf(key)) !== hole;
-    return super.hasOwn(key);
+    if (!isInteger(key)) return super.hasOwn(key);
+    return this.isDense
+      ? this.denseItem(integerOf(key)) !== hole
+      : this.findSlot(key) !== NOT_FOUND;
   }
 
   override get(key: Key, receiver: Value): Value {
     if (key === "length") return this.length;
-    const item = isInteger(key) ? this.denseItem(integerOf(key)) : hole;
+    const item = isInteger(key) ? this.ownItem(key) : hole;
     return item !== hole ? item : super.get(key, receiver);
   }
 
@@ -164,6 +167,14 @@ export class JSArray extends JSObject {
   /** The hole unless the array is dense and has the item. @inline */
   denseItem(index: int): Value {
     return likely(index < this.items.length) ? this.items[index] : hole;
+  }
+
+  /** The hole unless the array has a value, and not an accessor, under the index. */
+  ownItem(index: Key): Value {
+    if (this.isDense) return this.denseItem(integerOf(index));
+    const slot = this.findSlot(index);
+    const isData = slot !== NOT_FOUND && (this.attributesAt(slot) & Attributes.Accessor) === 0;
+    return isData ? this.slotAt(slot) : hole;
   }
 
   /** Defines an item if the array is dense and can stay so. */

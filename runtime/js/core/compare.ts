@@ -1,5 +1,5 @@
 /** The tests and comparisons of ECMA-262 §7.2. */
-import { areIntegers, isNullish, isNumber, numberOf } from "../../heap/values.ts";
+import { areIntegers, isBoolean, isNullish, isNumber, numberOf } from "../../heap/values.ts";
 import { type double, doubleToBits, type Value } from "../../system.ts";
 import { checkStack } from "../start/stack.ts";
 import { call1 } from "./call.ts";
@@ -41,7 +41,10 @@ export function isNotANumber(value: Value): boolean {
 
 export function looseEquals(left: Value, right: Value): boolean {
   if (isNullish(left) || isNullish(right)) return isNullish(left) && isNullish(right);
+  if (isString(left) && isString(right)) return stringsEqual(left, right);
   if (left instanceof JSObject && right instanceof JSObject) return left === right;
+  if (isNumber(left) && isNumber(right)) return numberOf(left) === numberOf(right);
+  if (isBoolean(left) && isBoolean(right)) return left === right;
   const one = toPrimitive(left, "default");
   const other = toPrimitive(right, "default");
   if (isNullish(one) || isNullish(other)) return false;

@@ -2,6 +2,7 @@
 import { Cell, type ValueList } from "../../heap/cell.ts";
 import { isNullish } from "../../heap/values.ts";
 import { hole, likely, reinterpret, type Value } from "../../system.ts";
+import { getCached, ReadCache } from "../language/caches.ts";
 import { isFastArray, type JSArray } from "./array.ts";
 import { call0 } from "./call.ts";
 import { toBoolean, typeOf } from "./convert.ts";
@@ -10,10 +11,14 @@ import { describeValue, throwTypeError } from "./errors.ts";
 import { isCallable } from "./function.ts";
 import { List, resizedList } from "./list.ts";
 import { isPristine, JSObject } from "./object.ts";
-import { getMethod, getProperty } from "./properties.ts";
+import { getMethod } from "./properties.ts";
 import { ArrayIteratorPrototype, IteratorPrototype, ObjectPrototype } from "./prototypes.ts";
 
 const RESULT_SHAPE = defineShape(JSObject, ObjectPrototype, ["value", "done"]);
+const ITERATOR_CACHE = new ReadCache(Symbol.iterator);
+const NEXT_CACHE = new ReadCache("next");
+const DONE_CACHE = new ReadCache("done");
+const VALUE_CACHE = new ReadCache("value");
 
 export function makeIteratorResult(value: Value, isDone: boolean): JSObject {
   const result = new JSObject(RESULT_SHAPE);
@@ -57,9 +62,8 @@ export class IteratorRecord extends Cell {
       return value;
     }
     const result = requireIteratorResult(call0(this.next, this.iterator));
-    const isPlain = result.shape === RESULT_SHAPE;
-    if (toBoolean(isPlain ? result.slotAt(1) : result.get("done", result))) return hole;
-    const value = isPlain ? result.slotAt(0) : result.get("value", result);
+    if (toBoolean(getCached(result, DONE_CACHE))) return hole;
+    const value = getCached(result, VALUE_CACHE);
     this.isDone = false;
     return value;
   }
@@ -89,7 +93,7 @@ export function requireIteratorResult(result: Value): JSObject {
 
 /** `name` is what the error calls a value that is not iterable. */
 export function getIterator(iterable: Value, name: string | undefined = undefined): IteratorRecord {
-  const method = isNullish(iterable) ? undefined : getProperty(iterable, Symbol.iterator);
+  const method = isNullish(iterable) ? undefined : getCached(iterable, ITERATOR_CACHE);
   if (isCallable(method)) return iteratorFromMethod(iterable, method);
   if (name !== undefined) throwTypeError(`${name} is not iterable`);
   const isNamedByType = iterable instanceof JSObject || iterable === undefined;
@@ -104,7 +108,7 @@ export function iteratorFromMethod(iterable: Value, method: Value): IteratorReco
   if (!(iterator instanceof JSObject)) {
     throwTypeError("Result of the Symbol.iterator method is not an object");
   }
-  return new IteratorRecord(iterator, iterator.get("next", iterator));
+  return new IteratorRecord(iterator, getCached(iterator, NEXT_CACHE));
 }
 
 /** Whether it is an array that can be walked by index with no one able to tell. @inline */

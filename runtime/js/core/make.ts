@@ -1,5 +1,6 @@
 /** Making ordinary objects. */
 import { type int, isLinked, likely, min, reinterpret, type Value } from "../../system.ts";
+import { getCached, ReadCache } from "../language/caches.ts";
 import { installGuesses } from "../profile/guesses.ts";
 import { Attributes } from "./descriptor.ts";
 import { JSFunction, OriginInfo } from "./function.ts";
@@ -7,6 +8,8 @@ import { JSObject } from "./object.ts";
 import { NOT_FOUND } from "./property-table.ts";
 import { OBJECT_SHAPE, ObjectPrototype } from "./prototypes.ts";
 import { MOST_INLINE_SLOTS, rootShape, type Shape } from "./shape.ts";
+
+const PROTOTYPE_CACHE = new ReadCache("prototype");
 
 /** @inline */
 export function makeObject(): JSObject {
@@ -34,7 +37,7 @@ function roomyRoot(prototype: JSObject, slots: int): Shape {
  */
 export function shapeFromConstructor(newTarget: Value, usual: Shape): Shape {
   if (!(newTarget instanceof JSObject)) return usual;
-  const prototype = newTarget.get("prototype", newTarget);
+  const prototype = getCached(newTarget, PROTOTYPE_CACHE);
   if (prototype === usual.prototype || !(prototype instanceof JSObject)) return usual;
   const slots = min(usual.inlineCount + expectedFieldCount(newTarget), MOST_INLINE_SLOTS);
   let shape = rootShape(usual, prototype, slots);

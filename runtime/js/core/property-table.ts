@@ -4,7 +4,7 @@
  * seeing the first so many entries. A long table gets a hash index when it is first searched.
  */
 import { Sequence, Uint32List } from "../../heap/cell.ts";
-import { boxInteger, integerOf } from "../../heap/values.ts";
+import { boxInteger, integerOf, isInteger } from "../../heap/values.ts";
 import { hole, type int, reinterpret, type uint32, type Value } from "../../system.ts";
 import { type Key, keyHash } from "./key.ts";
 
@@ -46,6 +46,9 @@ export class PropertyTable extends Sequence {
       }
       return NOT_FOUND;
     }
+    // Indexes are often added in order.
+    if (isInteger(key) && integerOf(key) < count && this.keyAt(integerOf(key)) === key)
+      return integerOf(key);
     const buckets = this.buckets ?? this.buildIndex();
     const mask = buckets.length - 1;
     for (let bucket = keyHash(key) & mask; buckets[bucket] !== 0; bucket = (bucket + 1) & mask) {

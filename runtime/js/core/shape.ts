@@ -42,6 +42,8 @@ export enum ShapeFlag {
   Planned = 512,
   /** The static shape of a class whose plan needs confirming. It is `Planned` only while that holds. */
   Tentative = 1024,
+  /** Its root has been told that objects outgrow their slots as far as this shape. */
+  Noted = 2048,
 }
 
 export const MOST_INLINE_SLOTS = 60;
@@ -101,7 +103,7 @@ export class Shape extends Layout {
     shape.rawWords = this.rawWords;
     shape.methods = this.methods;
     shape.count = this.count;
-    shape.flags = this.flags & ~(ShapeFlag.Cached | ShapeFlag.Tentative);
+    shape.flags = this.flags & ~(ShapeFlag.Cached | ShapeFlag.Tentative | ShapeFlag.Noted);
     shape.origin = this.origin;
     shape.inlineCount = this.inlineCount;
     shape.deletedCount = this.deletedCount;
@@ -159,6 +161,8 @@ export class Shape extends Layout {
 
   /** Notes that an object of this shared shape has outgrown its slots, for the sake of later ones. */
   noteOverflow(): void {
+    if (this.has(ShapeFlag.Noted)) return;
+    this.flags |= ShapeFlag.Noted;
     let root: Shape = this;
     while (root.count > 0) {
       const parent = root.parent;

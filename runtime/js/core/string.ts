@@ -19,6 +19,7 @@ import {
   type uint8,
   type uint16,
   type uint32,
+  unlikely,
   type Value,
 } from "../../system.ts";
 import { randomSeed } from "../start/seed.ts";
@@ -118,8 +119,14 @@ export function codeUnitAt(text: string, index: int): int {
 /** @noinline */
 function otherCodeUnitAt(text: string, index: int): int {
   const cell = cellOfString(text);
-  if (cell instanceof WideString) return cell[index];
-  return flatUnitAt(baseOf(text), startOf(text) + index);
+  if (!(cell instanceof IndirectString)) return reinterpret<WideString>(cell)[index];
+  if (unlikely(cell.right !== undefined)) return unitOfRope(cell, index);
+  return flatUnitAt(cellOfString(cell.left), cell.start + index);
+}
+
+/** Apart, so that reading a slice needs no frame. @noinline */
+function unitOfRope(rope: IndirectString, index: int): int {
+  return flatUnitAt(baseOf(asString(rope)), index);
 }
 
 export function checkStringLength(length: int): void {

@@ -1,12 +1,5 @@
 /** Reading, writing and defining properties where no cache helps, as under a computed key. */
-import {
-  areIntegers,
-  boxInteger,
-  integerOf,
-  isCell,
-  isInteger,
-  isNullish,
-} from "../../heap/values.ts";
+import { boxInteger, integerOf, isCell, isInteger, isNullish } from "../../heap/values.ts";
 import { hole, type int, likely, reinterpret, unsignedLess, type Value } from "../../system.ts";
 import { decodeInteger, holdsPlainIntegers } from "../buffers/element.ts";
 import { JSTypedArray } from "../buffers/typed-array.ts";
@@ -39,9 +32,10 @@ export function getElement(receiver: Value, key: Value): Value {
       if (index >= 0 && index < receiver.length + 64 && isFastArray(receiver)) return undefined;
     } else if (isString(receiver) && unsignedLess(index, receiver.length)) {
       return stringOfUnit(receiver.charCodeAt(index));
-    } else if (receiver instanceof JSTypedArray && holdsPlainIntegers(receiver.kind)) {
-      if (unsignedLess(index, receiver.length))
-        return boxInteger(decodeInteger(receiver.kind, receiver.bitsAt(index)));
+    } else if (receiver instanceof JSTypedArray && unsignedLess(index, receiver.length)) {
+      const bits = receiver.bitsAt(index);
+      if (!holdsPlainIntegers(receiver.kind)) return receiver.decode(bits);
+      return boxInteger(decodeInteger(receiver.kind, bits));
     }
   }
   return getByKey(receiver, key);
@@ -96,13 +90,12 @@ export function setElement(receiver: Value, key: Value, value: Value, mode: Acce
       receiver.items[index] = value;
       return;
     }
-  } else if (receiver instanceof JSTypedArray && areIntegers(key, value)) {
-    const isAssignment = mode <= AccessMode.SetSloppy;
-    if (isAssignment && holdsPlainIntegers(receiver.kind)) {
-      if (unsignedLess(integerOf(key), receiver.length))
-        receiver.setBitsAt(integerOf(key), integerOf(value));
-      return;
-    }
+  } else if (receiver instanceof JSTypedArray && isInteger(key) && mode <= AccessMode.SetSloppy) {
+    if (!isInteger(value) || !holdsPlainIntegers(receiver.kind))
+      receiver.setElementAt(integerOf(key), value);
+    else if (unsignedLess(integerOf(key), receiver.length))
+      receiver.setBitsAt(integerOf(key), integerOf(value));
+    return;
   }
   setByKey(receiver, key, value, mode);
 }

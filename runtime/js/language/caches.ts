@@ -12,6 +12,7 @@ import {
   type uint8,
   type uint16,
   unlikely,
+  unsignedLess,
   type Value,
   wordAt,
 } from "../../system.ts";
@@ -26,7 +27,7 @@ import { throwReferenceError } from "../core/errors.ts";
 import { isCallable, JSFunction } from "../core/function.ts";
 import { nextIdentityHash } from "../core/identity.ts";
 import { describeKey, type Key, keyHash } from "../core/key.ts";
-import { JSObject } from "../core/object.ts";
+import { JSObject, type Overflow } from "../core/object.ts";
 import { getProperty } from "../core/properties.ts";
 import { NOT_FOUND } from "../core/property-table.ts";
 import { FunctionPrototype, GlobalObject } from "../core/prototypes.ts";
@@ -53,10 +54,13 @@ export class PropertyCache extends Assumption {
    */
   declare heldLayout: Value;
   declare value: Value;
+  /** For reading: those of this one have it at `spareOffset`, or if that is odd, in their overflow. */
+  declare spareLayout: Value;
   /** What reading gives for any string, or zero. */
   declare stringMethod: Value;
   declare ownOffset: uint16;
   declare heldOffset: uint16;
+  declare spareOffset: uint16;
   declare mode: uint8;
   declare refills: uint8;
   /** Of the key and mode, for the shared table; zero until it is wanted. */
@@ -76,6 +80,14 @@ export class PropertyCache extends Assumption {
     this.heldLayout = lookup.receiverLayout;
     this.value = lookup.value;
     this.hold();
+  }
+}
+
+/** One for a place in the runtime that reads. */
+export class ReadCache extends PropertyCache {
+  constructor(key: Key) {
+    super();
+    this.key = key;
   }
 }
 
@@ -131,8 +143,15 @@ function refill(receiver: Cell, cache: PropertyCache): Lookup {
 
 function remember(cache: PropertyCache, lookup: Lookup, receiver: Cell): void {
   if (lookup.outcome === Outcome.Inline) {
+    cache.spareLayout = cache.ownLayout;
+    cache.spareOffset = cache.ownOffset;
     cache.ownLayout = lookup.receiverLayout;
     cache.ownOffset = lookup.place;
+  } else if (lookup.outcome === Outcome.Slot) {
+    const index = lookup.place - reinterpret<Shape>(lookup.receiverLayout).inlineCount;
+    if (!unsignedLess(index, 0x8000)) return;
+    cache.spareLayout = lookup.receiverLayout;
+    cache.spareOffset = index * 2 + 1;
   } else if (lookup.outcome === Outcome.Added) {
     const next = reinterpret<Shape>(lookup.value);
     if (next.count > next.inlineCount) return;
@@ -161,6 +180,7 @@ function changeKey(cache: PropertyCache, key: Key): void {
   cache.forget();
   cache.key = key;
   cache.ownLayout = 0;
+  cache.spareLayout = 0;
   cache.hash = 0;
 }
 
@@ -171,7 +191,10 @@ export function getCached(receiver: Value, cache: PropertyCache): Value {
   if (!isCell(receiver)) return getUncached(receiver, cache);
   if (receiver.layout === cache.ownLayout) return wordAt(receiver, cache.ownOffset);
   if (receiver.layout === cache.heldLayout) return cache.value;
-  return getShared(receiver, cache);
+  if (receiver.layout !== cache.spareLayout) return getShared(receiver, cache);
+  const offset = cache.spareOffset;
+  if ((offset & 1) === 0) return wordAt(receiver, offset);
+  return reinterpret<Overflow>(reinterpret<JSObject>(receiver).extra)[offset >> 1];
 }
 
 /** The usual outcomes need no frame. @inline */

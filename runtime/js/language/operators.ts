@@ -46,6 +46,7 @@ import {
   toText,
 } from "../core/convert.ts";
 import { throwTypeError } from "../core/errors.ts";
+import { isCallable } from "../core/function.ts";
 import { fmod } from "../core/libc.ts";
 import { Arithmetic, Numeric, Order } from "../core/numeric.ts";
 import { JSObject } from "../core/object.ts";
@@ -102,6 +103,7 @@ export function operate(operation: Arithmetic, left: Value, right: Value): Value
       operateOnBits(operation, wrapInt32(integerOf(left)), wrapInt32(integerOf(right))),
     );
   }
+  if (left instanceof Numeric && right instanceof Numeric) return left.operate(operation, right);
   const one = isNumber(left) ? left : toNumeric(left);
   const other = isNumber(right) ? right : toNumeric(right);
   if (one instanceof Numeric && other instanceof Numeric) return one.operate(operation, other);
@@ -182,6 +184,7 @@ export function orderOfValues(left: Value, right: Value): Order {
   if (areIntegers(left, right))
     return bitsOf(left) < bitsOf(right) ? Order.Less : left === right ? Order.Equal : Order.Greater;
   if (isNumber(left) && isNumber(right)) return compareDoubles(numberOf(left), numberOf(right));
+  if (left instanceof Numeric && right instanceof Numeric) return left.compare(right);
   return compareValues(left, right);
 }
 
@@ -332,6 +335,12 @@ export function integerToMatch(value: Value): int {
   const number = numberOf(value);
   const whole: double = truncate(number);
   return whole === number ? truncate(number) : 1 << 62;
+}
+
+/** `typeof value === "object"`. @inline */
+export function isOfObjectType(value: Value): boolean {
+  if (!(value instanceof JSObject)) return value === null;
+  return !isCallable(value);
 }
 
 /** @inline */

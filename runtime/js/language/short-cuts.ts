@@ -12,8 +12,9 @@ import {
   unsignedLess,
   type Value,
 } from "../../system.ts";
-import { isFastArray, type JSArray } from "../core/array.ts";
+import { isFastArray, JSArray } from "../core/array.ts";
 import { Attributes } from "../core/descriptor.ts";
+import { JSFunction } from "../core/function.ts";
 import type { Key } from "../core/key.ts";
 import type { JSObject } from "../core/object.ts";
 import { OBJECT_SHAPE } from "../core/prototypes.ts";
@@ -90,6 +91,26 @@ export function canReadUnit(receiver: Value, index: Value): boolean {
 /** @inline */
 export function doReadUnit(text: string, index: Value): int {
   return text.charCodeAt(integerOf(index));
+}
+
+/** @inline */
+export function canMakeUnit(_receiver: Value, code: Value): boolean {
+  return isInteger(code);
+}
+
+/** @inline */
+export function doMakeUnit(_receiver: Value, code: Value): string {
+  return stringOfUnit(integerOf(code) & 0xffff);
+}
+
+/** A proxy has the class of a function. @inline */
+export function canTestForArray(_receiver: Value, value: Value): boolean {
+  return !(value instanceof JSFunction);
+}
+
+/** @inline */
+export function doTestForArray(_receiver: Value, value: Value): boolean {
+  return value instanceof JSArray;
 }
 
 /** Whether a plain object, of whatever shape, has an ordinary property in that slot. @inline */

@@ -77,9 +77,12 @@ export function restOfProperties(source: Value, taken: ValueList): JSObject {
 function copyDataProperties(target: JSObject, source: JSObject, excluded: ValueList): void {
   if (hasOnlyPlainProperties(source)) {
     const shape = source.shape;
+    const isFirst = target.shape.count === 0;
     for (let slot = 0; slot < shape.count; slot++) {
       const key = shape.table.keyAt(slot);
-      if (!includesKey(excluded, key)) target.create(key, source.slotAt(slot));
+      if (includesKey(excluded, key)) continue;
+      if (isFirst) target.appendProperty(key, source.slotAt(slot), Attributes.Plain);
+      else target.create(key, source.slotAt(slot));
     }
     return;
   }
@@ -94,8 +97,8 @@ function hasOnlyPlainProperties(object: JSObject): boolean {
   const shape = object.shape;
   if (shape.classId !== OBJECT_SHAPE.classId || shape.has(ShapeFlag.Unique)) return false;
   for (let slot = 0; slot < shape.count; slot++) {
-    const isPlain = shape.table.attributesAt(slot) === Attributes.Plain;
-    if (!isPlain || !isString(shape.table.keyAt(slot))) return false;
+    const kind = shape.table.attributesAt(slot) & (Attributes.Enumerable | Attributes.Accessor);
+    if (kind !== Attributes.Enumerable || !isString(shape.table.keyAt(slot))) return false;
   }
   return true;
 }

@@ -1,14 +1,17 @@
 /** Sealing and freezing, and the changes to an object as a whole that throw when refused. */
 import { ValueList } from "../../heap/cell.ts";
-import { reinterpret, type Value } from "../../system.ts";
+import { hole, type int, max, reinterpret, type Value } from "../../system.ts";
 import { JSTypedArray } from "../buffers/typed-array.ts";
+import { JSArray } from "../core/array.ts";
 import { Attributes, Descriptor, Fields } from "../core/descriptor.ts";
 import { describeValue, throwTypeError } from "../core/errors.ts";
 import { isPrivateKey } from "../core/key.ts";
+import { NO_VALUES } from "../core/list.ts";
 import { JSObject } from "../core/object.ts";
 import { defineProperty } from "../core/properties.ts";
-import { ObjectPrototype } from "../core/prototypes.ts";
-import { type Shape, ShapeFlag } from "../core/shape.ts";
+import { NO_PROPERTIES, type PropertyTable } from "../core/property-table.ts";
+import { ARRAY_SHAPE, ObjectPrototype } from "../core/prototypes.ts";
+import { Shape, ShapeFlag } from "../core/shape.ts";
 import { isPlainRecord } from "./enumerate.ts";
 
 /** The `Attributes` that each level takes from every property: Configurable, and Writable too. */
@@ -20,6 +23,12 @@ export enum Integrity {
 const RECENT_SHAPES = 128;
 /** Pairs of a shape and its sealed or frozen form. The two levels use alternate pairs. */
 const recentShapes = new ValueList(RECENT_SHAPES * 2);
+
+/** The table of indexes is never freed, which is what limits it. */
+const LONGEST_SHARING = 4096;
+const frozenArrayShapes = new ValueList(RECENT_SHAPES);
+let frozenIndexes: PropertyTable | undefined;
+let frozenIndexCount: int = 0;
 
 export function forbidExtensions(object: JSObject): void {
   if (object.preventExtensions()) return;
@@ -44,8 +53,41 @@ function restrictedShape(shape: Shape, level: Integrity): Shape {
   return restricted;
 }
 
+/** Frozen arrays with no holes share a shape for each length, and those share a table. */
+function shapeOfFrozenArray(length: int): Shape {
+  const known = frozenArrayShapes[length % frozenArrayShapes.length];
+  if (known instanceof Shape && known.count === length) return known;
+  let table = frozenIndexes ?? NO_PROPERTIES;
+  for (let index = frozenIndexCount; index < length; index++)
+    table = table.extended(index, index, Attributes.Enumerable);
+  const shape = ARRAY_SHAPE.copy();
+  shape.table = table;
+  shape.count = length;
+  shape.flags |=
+    ShapeFlag.Sparse | ShapeFlag.FixedLength | ShapeFlag.NotExtensible | ShapeFlag.HasIndexKeys;
+  frozenIndexes = table;
+  frozenIndexCount = max(frozenIndexCount, length);
+  frozenArrayShapes[length % frozenArrayShapes.length] = shape;
+  return shape;
+}
+
+/** Returns false, with nothing done, unless the array is plain, short and without holes. */
+function freezeQuickly(array: JSArray): boolean {
+  const items = array.items;
+  const length = array.length;
+  if (array.layout !== ARRAY_SHAPE || length > LONGEST_SHARING) return false;
+  for (let index = 0; index < length; index++) if (items[index] === hole) return false;
+  const shape = shapeOfFrozenArray(length);
+  if (length === 0) array.layout = shape;
+  else array.advanceTo(shape, items[length - 1]);
+  for (let index = 0; index < length - 1; index++) array.setSlot(index, items[index]);
+  array.items = NO_VALUES;
+  return true;
+}
+
 /** SetIntegrityLevel. */
 export function setIntegrity(object: JSObject, level: Integrity): void {
+  if (level === Integrity.Frozen && object instanceof JSArray && freezeQuickly(object)) return;
   if (isPlainRecord(object) && !object.shape.has(ShapeFlag.Unique)) {
     object.layout = restrictedShape(object.shape, level);
     return;
@@ -70,9 +112,20 @@ export function setIntegrity(object: JSObject, level: Integrity): void {
 export function hasIntegrity(value: Value, level: Integrity): boolean {
   if (!(value instanceof JSObject)) return true;
   if (value.isExtensible()) return false;
+  const shape = value.shape;
+  if (isPlainRecord(value) || shape.has(ShapeFlag.FixedLength)) return isRestricted(shape, level);
   for (const key of value.ownKeys()) {
     const own = value.getOwn(key);
     if (own !== undefined && (own.attributes & level) !== 0) return false;
+  }
+  return true;
+}
+
+function isRestricted(shape: Shape, level: Integrity): boolean {
+  const table = shape.table;
+  for (let slot = 0; slot < shape.count; slot++) {
+    if ((table.attributesAt(slot) & level) === 0 || table.isDeleted(slot)) continue;
+    if (!isPrivateKey(table.keyAt(slot))) return false;
   }
   return true;
 }

@@ -137,7 +137,7 @@ function calling(routine: string): Intrinsic {
 }
 
 const readUnit: Intrinsic = (site, values, general) => {
-  const name = !site.emitter.isBetting ? "ReadUnit" : "ReadFlatUnit";
+  const name = site.emitter.isBetting || site.isInLoop ? "ReadFlatUnit" : "ReadUnit";
   return shortCut(`can${name}`, `do${name}`)(site, values, general);
 };
 
@@ -203,6 +203,8 @@ const INTRINSICS = new Map<Row[0], Row[1]>([
   ["Array.prototype.push", [1, 1, shortCut("canPush", "doPush")]],
   ["Array.prototype.pop", [0, 0, shortCut("canPop", "doPop", false)]],
   ["String.prototype.charCodeAt", [1, 1, readUnit]],
+  ["String.fromCharCode", [1, 1, shortCut("canMakeUnit", "doMakeUnit")]],
+  ["Array.isArray", [1, 1, shortCut("canTestForArray", "doTestForArray", false)]],
   ...VIEWED_ARRAYS.flatMap(({ kind }): Row[] => [
     [`DataView.prototype.get${kind}`, [1, 2, viewAccess(kind, false)]],
     [`DataView.prototype.set${kind}`, [2, 3, viewAccess(kind, true)]],

@@ -27,6 +27,7 @@ const TYPE_TESTS = new Map<unknown, string>([
   ["string", "isString"],
   ["boolean", "isBoolean"],
   ["function", "isCallable"],
+  ["object", "isOfObjectType"],
 ]);
 
 export function emitTest(site: Site): Value {
