@@ -12,7 +12,7 @@ import {
   extraArgument,
   setExtraArgument,
 } from "../core/call.ts";
-import { ordinaryHasInstance } from "../core/compare.ts";
+import { ordinaryHasInstance, strictEquals } from "../core/compare.ts";
 import { toText, typeOf } from "../core/convert.ts";
 import {
   defineConstructor,
@@ -44,9 +44,33 @@ const RESTRICTED_ACCESSORS = new AccessorPair(RestrictedAccess, RestrictedAccess
 
 defineProperties(RestrictedAccess, { length: 0, name: "" }, Attributes.None);
 
+/** A function that was compiled with the program, and the strings that it was made of. */
+let offered: JSFunction | undefined;
+let offeredParts: ValueList | undefined;
+
+/** Comes before a `super(...)` whose constant strings may reach `Function` through other classes. */
+export function offerFunction(made: JSFunction, parts: ValueList): void {
+  offered = made;
+  offeredParts = parts;
+}
+
+function isOffered(parts: ValueList): boolean {
+  const known = offeredParts;
+  if (known === undefined || known.length !== parts.length) return false;
+  for (let index = 0; index < parts.length; index++) {
+    if (!strictEquals(known[index], parts[index])) return false;
+  }
+  return true;
+}
+
 /** @length 1 */
-function constructFunction(newTarget: Value, ...parts: Rest): Value {
-  return functionFromText("function", asList(parts), newTarget);
+function constructFunction(newTarget: Value, ...rest: Rest): Value {
+  const parts = asList(rest);
+  const made = offered;
+  if (made === undefined || !isOffered(parts))
+    return functionFromText("function", parts, newTarget);
+  offered = undefined;
+  return asInstanceOf(made, newTarget);
 }
 
 /** CreateDynamicFunction. Calls with constant text are replaced when the program is built. */
@@ -61,7 +85,10 @@ function compileFunction(keywords: string, parts: ValueList, newTarget: Value): 
     const text = toText(parts[index]);
     texts[index] = text;
   }
-  const made = reinterpret<JSFunction>(evaluateGlobally(keywords, texts));
+  return asInstanceOf(reinterpret<JSFunction>(evaluateGlobally(keywords, texts)), newTarget);
+}
+
+function asInstanceOf(made: JSFunction, newTarget: Value): Value {
   if (!(newTarget instanceof JSObject)) return made;
   const prototype = newTarget.get("prototype", newTarget);
   if (prototype instanceof JSObject) made.setPrototype(prototype);

@@ -54,6 +54,20 @@ test("CommonJS: cycles, the wrapper's variables, and names that are computed", (
   );
 });
 
+test("process keeps its members when it is handed to another file, or taken from an alias", () => {
+  expectSameAsNode(
+    {
+      "main.js": 'const root = globalThis; require("./tool")(root.process);',
+      "tool.js": `module.exports = (given) => {
+        given.addListener("exit", () => console.log("left"));
+        console.log(typeof given.cwd());
+      };`,
+    },
+    "main.js",
+    { flags: ["-O0"] },
+  );
+});
+
 test("packages: exports, imports, links, and CommonJS seen from ES modules", () => {
   const store = "node_modules/.pnpm/linked@1/node_modules";
   expectSameAsNode(

@@ -20,6 +20,7 @@ import {
 import { emitConstruct, lowerArguments } from "./calls.ts";
 import type { Context } from "./context.ts";
 import { applyDecorators, callForDecorated, lowerDecorators, noteDecorated } from "./decorators.ts";
+import { offerEvaluation } from "./evaluation.ts";
 import { lowerExpression, lowerNamed } from "./expressions.ts";
 import { type FunctionName, makeClosure } from "./functions.ts";
 import { defineMethod, lowerDefinedKey } from "./literals.ts";
@@ -194,6 +195,7 @@ export function lowerSuperCall(
   const code = expected(own.scope.owner);
   const parent = context.emit(Dynamic.PrototypeOf, readHidden(context, CONSTRUCTOR));
   const values = lowerArguments(context, node.arguments);
+  offerEvaluation(context, node);
   const newTarget = readHidden(context.at(node), NEW_TARGET);
   const name = "Super constructor";
   const list = context.forwardedArguments;

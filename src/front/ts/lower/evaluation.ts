@@ -33,6 +33,15 @@ export function orEvaluation(
   return context.choose(isBuiltIn, run, call);
 }
 
+/** Before `super(...)`: leaves its compiled text where `Function` finds it, if the strings get there. */
+export function offerEvaluation(context: Context, node: t.Node): void {
+  const site = context.analysis.evaluations.get(node);
+  if (site?.evaluation.kind !== "function") return;
+  const { builder } = context;
+  const strings = builder.tagged(builder.image.list(site.strings));
+  context.runtime("offerFunction", evaluate(context, site.evaluation), strings);
+}
+
 function evaluateComputed(context: Context, values: Arguments): Value {
   const text =
     typeof values === "number" ? context.emit(Dynamic.Get, values, context.constant(0)) : values[0];

@@ -52,7 +52,17 @@ const PROCESS_PARTS: readonly (readonly [string, RegExp])[] = [
   ],
 ];
 
-const LOOSE_USES = /\b(std(in|out|err)\b(\??\.\w+)?|(on|once|emit)\b)/g;
+/** What may be a use of `process` under another name: a stream, or a member that events need. */
+const LOOSE_USES = /\bstd(in|out|err)\b|(?<=[."'{,] ?)(on|once|off|emit|\w+Listeners?)\b/g;
+/** After `process`: a member, or a test that hands it to nothing. */
+const KEEPS_NAME = /^\s*(\??\.|&&|[!=]=|\?(?!\?))/;
+const GLOBAL_ALIAS = "\\b(root|context|g|self|window|\\w*[gG]lobal\\w*)";
+/** `process` as a member of one of those, or in a pattern that takes one apart. */
+const LOOSE_PROCESS = new RegExp(
+  `\\bprocess\\b((?<=${GLOBAL_ALIAS}\\??\\.process)|(?=[\\w\\s,:]*\\}\\s*=\\s*${GLOBAL_ALIAS}\\b))`,
+  "g",
+);
+const USE_LENGTH = 64;
 
 export class NodeGlobals {
   private readonly providerPaths = new Map(
@@ -66,6 +76,7 @@ export class NodeGlobals {
   private readonly properties = new Set<string>();
 
   private isObjectRenamed = false;
+  private isProcessRenamed = false;
 
   constructor(private readonly registry: Registry) {}
 
@@ -101,12 +112,30 @@ export class NodeGlobals {
     }
   }
 
-  /** Once the global object goes under another name, its usual aliases count too, as in `root.Buffer`. */
-  noteProperties(): void {
+  /** Once all of the program's own files are read: what they may reach under other names. */
+  noteAliases(): void {
+    if (this.isObjectRenamed) this.noteLooseProperties();
+    // `process` may be handed to any file.
+    for (const use of this.isProcessRenamed ? this.textsFrom(LOOSE_USES) : [])
+      this.noteUseOfProcess(`.${use}`);
+  }
+
+  /** The usual aliases of the global object count, as in `root.Buffer`. */
+  private noteLooseProperties(): void {
     // The name is sought first, and the alias only behind it, which is far faster.
-    const alias = "\\b(root|context|g|self|window|\\w*[gG]lobal\\w*)";
-    for (const name of this.isObjectRenamed ? this.providerPaths.keys() : [])
-      if (this.registry.spells(`${name}(?<=${alias}\\.${name})`)) this.defineProperty(name);
+    for (const name of this.providerPaths.keys())
+      if (this.registry.spells(`${name}(?<=${GLOBAL_ALIAS}\\.${name})`)) this.defineProperty(name);
+    for (const use of this.textsFrom(LOOSE_PROCESS))
+      this.noteUseOfProcess(use.slice("process".length));
+  }
+
+  /** A little of the program's own text from each match on. */
+  private textsFrom(pattern: RegExp): string[] {
+    return this.registry
+      .ownTexts()
+      .flatMap((text) =>
+        [...text.matchAll(pattern)].map(({ index }) => text.slice(index, index + USE_LENGTH)),
+      );
   }
 
   /** Joins the names to their exports, and gives the modules that must run first. */
@@ -151,14 +180,12 @@ export class NodeGlobals {
 
   private noteProcess(unit: Unit, after: string): void {
     // These import what they need.
-    if (isBuiltInPath(unit.path)) return;
-    const uses = [after];
-    // Where it goes under another name, any word of the file may be a member.
-    if (!/^\??\./.test(after))
-      for (const [use] of unit.code.source.text.matchAll(LOOSE_USES)) uses.push(`.${use}`);
-    for (const [path, pattern] of PROCESS_PARTS) {
-      if (uses.some((use) => pattern.test(use))) this.addPrelude(path);
-    }
+    if (!isBuiltInPath(unit.path)) this.noteUseOfProcess(after);
+  }
+
+  private noteUseOfProcess(after: string): void {
+    this.isProcessRenamed ||= !KEEPS_NAME.test(after);
+    for (const [path, pattern] of PROCESS_PARTS) if (pattern.test(after)) this.addPrelude(path);
   }
 
   private defineProperty(name: string): void {

@@ -114,7 +114,7 @@ function load(
   };
   // Node's modules wait, since what they hold depends on the program.
   follow(({ path }) => !isBuiltInPath(path));
-  globals.noteProperties();
+  globals.noteAliases();
   const embedding = embedFiles(registry, entry, embedded);
   follow(() => true);
   const entries = [...embedding, ...globals.bind(), ...given];

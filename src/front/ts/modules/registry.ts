@@ -111,9 +111,13 @@ export class Registry {
   spells(words: string): boolean {
     if (this.analysis.evaluating === Evaluating.Late) return true;
     const pattern = new RegExp(`\\b(${words.replaceAll(" ", "|")})\\b`);
-    return [...this.walkers.keys()].some(
-      ({ path, code }) => !isBuiltInPath(path) && pattern.test(code.source.text),
-    );
+    return this.ownTexts().some((text) => pattern.test(text));
+  }
+
+  /** Of the files so far that are not Node's modules. */
+  ownTexts(): string[] {
+    const own = [...this.walkers.keys()].filter(({ path }) => !isBuiltInPath(path));
+    return own.map(({ code }) => code.source.text);
   }
 
   read(path: string, given: Goal | undefined): Target {

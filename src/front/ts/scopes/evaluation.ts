@@ -30,6 +30,13 @@ function writtenName(node: t.Node): string | undefined {
   return writtenName(node.expressions[node.expressions.length - 1]);
 }
 
+/** Whether it is `super(...)` under `extends Function`, `extends mixIn(Function)` or the like. */
+function mayBeSuperOfFunction({ scope, analysis }: Walker, { callee }: Call): boolean {
+  const code = callee.type === "Super" ? scope.thisScope()?.owner : undefined;
+  const parent = code && analysis.classes.get(code)?.node.superClass;
+  return code && parent ? /\bFunction\b/.test(code.source.textOf(parent)) : false;
+}
+
 /** A literal of any primitive type, as `Function` converts it. */
 function constantText(node: t.Node): string | undefined {
   if (node.type === "NullLiteral") return "null";
@@ -38,7 +45,7 @@ function constantText(node: t.Node): string | undefined {
 }
 
 export function walkEvaluation(walker: Walker, node: Call): void {
-  const callee = writtenName(node.callee) ?? "";
+  const callee = mayBeSuperOfFunction(walker, node) ? "Function" : (writtenName(node.callee) ?? "");
   const keyword = FUNCTION_KEYWORDS.get(callee);
   if (keyword === undefined && (callee !== "eval" || node.type === "NewExpression")) return;
   const texts = keyword ? node.arguments.map(constantText) : [constantString(node.arguments[0])];
@@ -58,7 +65,7 @@ export function walkEvaluation(walker: Walker, node: Call): void {
     evaluation = { kind: "error", message: error.message };
   }
   walker.source = outerSource;
-  walker.analysis.evaluations.set(node, { callee, evaluation });
+  walker.analysis.evaluations.set(node, { callee, strings, evaluation });
 }
 
 function isDirect(call: Call): boolean {
@@ -72,7 +79,11 @@ function walkComputed(walker: Walker, call: Call, callee: string): void {
     walker.diagnostics.warning("eval", walker.source.positionOf(call), message);
   } else if (callee === "eval" && isDirect(call)) {
     walker.noteComputedEval();
-    walker.analysis.evaluations.set(call, { callee, evaluation: { kind: "computed" } });
+    walker.analysis.evaluations.set(call, {
+      callee,
+      strings: [],
+      evaluation: { kind: "computed" },
+    });
   }
 }
 

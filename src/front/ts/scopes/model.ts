@@ -311,6 +311,8 @@ export type Evaluation =
 export interface EvaluationSite {
   /** The name of the built-in that the callee must turn out to be. */
   readonly callee: string;
+  /** The constant ones that were compiled. */
+  readonly strings: readonly string[];
   /** A "computed" one is a direct `eval` of a string that is only known at run time. */
   readonly evaluation: Evaluation | { readonly kind: "computed" };
 }

@@ -126,3 +126,17 @@ function lazy() {
   return [before, Math.max.apply(null, arguments), spy.apply(0, arguments), arguments[0]];
 }
 console.log(lazy(1, 2));
+
+const described = (parent) => class extends parent {};
+class Callable extends described(Function) {
+  constructor(factor) {
+    super("value", "return arguments.callee.scale(value)");
+    this.factor = factor;
+  }
+  scale(value) {
+    return value * this.factor;
+  }
+}
+class Idle extends Function {}
+const callables = [new Callable(2), new Callable(3), new Idle()];
+console.log(callables.map((callable) => [callable(7), callable instanceof Callable]));
