@@ -41,6 +41,8 @@ export interface CodeOptions {
   readonly framePointer: boolean;
   readonly redZone: boolean;
   readonly unwindTables: boolean;
+  /** A script's static cells have symbols. There are tens of thousands, so they slow a link. */
+  readonly namesCells: boolean;
   /** Functions say where their lines and variables are. */
   readonly marksCode: boolean;
   /** Functions are emitted as assembly text, for `printAssembly`, and not as bytes. */
@@ -62,6 +64,7 @@ export const DEFAULT_CODE_OPTIONS: CodeOptions = {
   framePointer: false,
   redZone: true,
   unwindTables: true,
+  namesCells: true,
   marksCode: false,
   asText: false,
   verify: false,

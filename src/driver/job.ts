@@ -287,6 +287,11 @@ export class Job {
     return this.recognisesLoopIdioms && builtins && !areDisabled;
   }
 
+  /** A program with scripts has symbols only under `-g`. */
+  get isStripped(): boolean {
+    return this.product === "linked" && this.hasScript && this.debugLevel === 0;
+  }
+
   get codeOptions(): CodeOptions {
     const { optimization, code } = this;
     const isForLibrary = this.product === "linked" && this.linkKind === "shared";
@@ -298,6 +303,7 @@ export class Job {
         this.stackGuard ?? (this.target.cpu === "wasm32" ? StackGuard.None : code.stackGuard),
       asText: this.product === "asm",
       observer: this.observer?.code,
+      namesCells: !this.isStripped || this.observer !== undefined,
       ...(this.hasScript ? SCRIPT_CODE : {}),
       ...(this.writesDwarf ? this.debuggingCode : {}),
     };

@@ -56,7 +56,7 @@ function linkerArguments(session: Session, inputs: readonly LinkArgument[]): Lin
   if (job.sysroot !== "") folders.push(`--sysroot=${job.sysroot}`);
   if (job.linkKind === "relocatable") return ["-r", ...given, ...folders];
 
-  if (job.hasScript && job.debugLevel === 0) given.push("-s");
+  if (job.isStripped) given.push("-s");
   const [before, after] = startFiles(session);
   const libraries = defaultLibraries(session, job.usesSupport || inputs.includes("-lgcc"));
   return [

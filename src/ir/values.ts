@@ -35,7 +35,7 @@ export interface SwitchCase {
 }
 
 /** V8 keeps an array of up to this many bytes in its own heap, which is cheap. */
-const LARGEST_HEAP_ARRAY = 64;
+export const LARGEST_HEAP_ARRAY = 64;
 const LARGEST_SLAB = 1 << 16;
 const NO_SLAB = new ArrayBuffer(0);
 

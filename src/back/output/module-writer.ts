@@ -12,6 +12,7 @@ import {
   type Module,
   NO_GLOBAL,
 } from "../../ir/module.ts";
+import { LARGEST_HEAP_ARRAY } from "../../ir/values.ts";
 import { isDebugSection, SectionFlag, SectionType } from "../../object/elf.ts";
 import { featureNote, PROPERTY_SECTION } from "../../object/properties.ts";
 import type { CodeOptions } from "../options.ts";
@@ -88,7 +89,10 @@ export function functionSection(global: Global, options: CodeOptions): string {
 function writeData<Code>(writer: ModuleWriter<Code>, { size, bytes, relocations }: Data): void {
   let offset = 0;
   const fillUpTo = (end: number): void => {
-    const stored = bytes.subarray(offset, end);
+    if (end === offset) return;
+    // A view of a small array would make V8 move it out of its heap.
+    const isSmall = end - offset <= LARGEST_HEAP_ARRAY;
+    const stored = isSmall ? bytes.slice(offset, end) : bytes.subarray(offset, end);
     if (stored.length > 0) writer.writeBytes(stored);
     if (offset + stored.length < end) writer.writeZeros(end - offset - stored.length);
   };

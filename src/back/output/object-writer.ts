@@ -251,7 +251,7 @@ export class ObjectWriter implements ModuleWriter<FunctionBytes> {
   private define(global: Global, value: number, size: number): void {
     // As in assembly, `.L` names get no symbol, unless a linker needs one to find a merged string.
     const isMerged = (this.object.sections[this.current.index].flags & SectionFlag.Merge) !== 0;
-    if (global.linkage === Linkage.Internal && global.name.startsWith(".L") && !isMerged) {
+    if (global.linkage === Linkage.Internal && this.isNameless(global) && !isMerged) {
       this.unnamed.set(global.id, { section: this.current, offset: value });
       return;
     }
@@ -259,6 +259,11 @@ export class ObjectWriter implements ModuleWriter<FunctionBytes> {
     symbol.section = this.current.index;
     symbol.value = value;
     symbol.size = size;
+  }
+
+  private isNameless({ name, kind }: Global): boolean {
+    const isScriptData = kind === GlobalKind.Data && this.module.isManaged;
+    return (isScriptData && !this.options.namesCells) || name.startsWith(".L");
   }
 
   private entryOf(global: number): ObjectSymbol {

@@ -82,10 +82,7 @@ export class CellLayout {
     writer.write(kind.fields.length.offset, Storage.Uint32, text.length);
     if (isAtom(cell))
       writer.write(kind.fields.hash.offset, Storage.Uint32, image.runtimeNumber("INTERNED"));
-    const { buffer } = writer.bytes;
-    const isWide = kind.items?.storage === Storage.Uint16;
-    const units = isWide ? new Uint16Array(buffer, kind.size) : new Uint8Array(buffer, kind.size);
-    for (let index = 0; index < text.length; index++) units[index] = text.charCodeAt(index);
+    writer.writeText(kind.size, text, kind.items?.storage === Storage.Uint16);
     this.define(id, writer, "");
   }
 

@@ -33,6 +33,16 @@ export class DataWriter {
     }
   }
 
+  /** Byte by byte, since a view of a small array makes V8 move it out of its heap. */
+  writeText(offset: number, text: string, isWide: boolean): void {
+    const { bytes } = this;
+    for (let index = 0, at = offset; index < text.length; index++) {
+      const unit = text.charCodeAt(index);
+      bytes[at++] = unit;
+      if (isWide) bytes[at++] = unit >> 8;
+    }
+  }
+
   finish(): Data {
     const { bytes, relocations } = this;
     relocations.sort((one, other) => one.offset - other.offset);

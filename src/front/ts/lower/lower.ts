@@ -72,8 +72,11 @@ export function lowerLoaded(
   const { sources } = diagnostics;
   const { owners, patterns } = program;
   patterns.keepPropertyTables();
-  module.locate = (position) =>
-    position === 0 ? null : { ...sources.locate(position), owner: owners.at(position) };
+  module.locate = (position) => {
+    if (position === 0) return null;
+    const { file, line, column } = sources.locate(position);
+    return { file, line, column, owner: owners.at(position) };
+  };
   const functions = [...program.functions.values()];
   return { module, main, functions, isOpenWorld: false, isDivisible, patterns, observer };
 }

@@ -23,13 +23,17 @@ export function forEachNode(
   const queue = (child: t.Node): t.Node => pending[pending.push(replace(child)) - 1];
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
     visit(node);
+    if (node.type === "StringLiteral" || isBareName(node)) continue;
     // Any field that holds an object holds a node or a list of them, but for those skipped.
     const fields = node as unknown as Record<string, t.Node | (t.Node | null)[] | null>;
     for (const name in fields) {
       const field = fields[name];
       if (typeof field !== "object" || field === null || SKIPPED_FIELDS.has(name)) continue;
-      if (!Array.isArray(field)) fields[name] = queue(field);
-      else {
+      if (!Array.isArray(field)) {
+        // A store under a computed name is slow, and is seldom needed.
+        const kept = queue(field);
+        if (kept !== field) fields[name] = kept;
+      } else {
         for (let index = 0; index < field.length; index++) {
           const item = field[index];
           if (item !== null) field[index] = queue(item);
@@ -37,6 +41,11 @@ export function forEachNode(
       }
     }
   }
+}
+
+/** A third of all nodes are. Only a parameter's decorators can lie in one. */
+function isBareName(node: t.Node): boolean {
+  return node.type === "Identifier" && !node.decorators;
 }
 
 /** The identifiers that a binding pattern declares, in order. */
