@@ -48,6 +48,10 @@ const BOOKWORM = {
   pigz: "2.6",
   tinycdb: "0.78",
   libconfuse: "3.3",
+  yajl: "2.1.0",
+  scdoc: "1.11.2",
+  "libjpeg-turbo": "2.1.5",
+  libxcrypt: "4.4.33",
 };
 
 export const DEBIAN_PACKAGES: Record<string, (scratch: string) => string> = {

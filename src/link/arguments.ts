@@ -17,7 +17,7 @@ const WITHOUT_EFFECT =
   "warn-once warn-execstack no-warn-execstack no-warn-rwx-segments warn-shared-textrel " +
   "no-demangle EL d dc dp no-ld-generated-unwind-info no-print-gc-sections no-fork ";
 const WITHOUT_EFFECT_WITH_VALUE =
-  " plugin plugin-opt rpath-link O compress-debug-sections hash-size thread-count ";
+  " plugin plugin-opt rpath-link O compress-debug-sections hash-size thread-count icf ";
 const WITHOUT_EFFECT_WITH_OPTIONAL_VALUE = " sort-common demangle threads color-diagnostics ";
 const KEYWORDS_WITHOUT_EFFECT =
   " combreloc nocombreloc pack-relative-relocs nopack-relative-relocs nostart-stop-gc ";
@@ -307,6 +307,9 @@ class ArgumentParser {
         break;
       case "version-script":
         options.versionScripts.push(this.value());
+        break;
+      case "default-symver":
+        options.hasDefaultVersion = true;
         break;
       case "undefined-version":
       case "no-undefined-version":

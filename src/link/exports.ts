@@ -22,6 +22,8 @@ export function chooseExports(context: Context): void {
   for (const node of readVersionScripts(context, options.versionScripts))
     context.versions.push(node);
   if (!context.isDynamic) return;
+  if (options.hasDefaultVersion)
+    context.versions.unshift({ name: ownName(context), parents: [], globals: [], locals: [] });
   assignVersions(context);
 
   const listed = new PatternTable(context);
@@ -64,6 +66,11 @@ export function chooseExports(context: Context): void {
   }
 }
 
+/** The name by which other modules know the output. */
+export function ownName({ options }: Context): string {
+  return options.soname || baseNameOf(options.output);
+}
+
 function readVersionScripts(context: Context, paths: readonly string[]): VersionNode[] {
   return paths.flatMap((path) => {
     const bytes = context.environment.readFile(path);
@@ -100,9 +107,13 @@ function assignVersions(context: Context): void {
     if (indices.has(name)) throw new QuernError(`version script: version ${name} is defined twice`);
     indices.set(name, indices.size + 1);
   }
+  const unlisted = context.options.hasDefaultVersion
+    ? VersionIndex.Global + 1
+    : VersionIndex.Global;
+  indices.set("", unlisted);
   const table = new PatternTable(context);
   for (const node of context.versions) {
-    table.add(node.globals, indices.get(node.name) ?? VersionIndex.Global);
+    table.add(node.globals, indices.get(node.name) ?? unlisted);
     if (!context.options.allowUndefinedVersion) checkPatternsAreDefined(context, node);
     const missing = node.parents.find((parent) => !indices.has(parent));
     if (missing !== undefined)
@@ -116,7 +127,7 @@ function assignVersions(context: Context): void {
     const version = defaultVersion ?? versionOf(symbol.name);
     const index = indices.get(version);
     if (version === "") {
-      symbol.version = table.find(symbol.name) ?? VersionIndex.Global;
+      symbol.version = table.find(symbol.name) ?? unlisted;
     } else if (index !== undefined) {
       symbol.version = defaultVersion === undefined ? index | VersionIndex.HiddenBit : index;
     } else if (context.isShared) {

@@ -74,6 +74,8 @@ export interface LinkOptions {
   /** Use `DT_RUNPATH` rather than `DT_RPATH`. */
   newDynamicTags: boolean;
   versionScripts: string[];
+  /** Exports that no script gives a version get one, named as the library is. */
+  hasDefaultVersion: boolean;
   dynamicLists: string[];
   exportDynamic: boolean;
   exportedSymbols: string[];
@@ -149,6 +151,7 @@ export function defaultLinkOptions(): LinkOptions {
     runPaths: [],
     newDynamicTags: true,
     versionScripts: [],
+    hasDefaultVersion: false,
     dynamicLists: [],
     exportDynamic: false,
     exportedSymbols: [],

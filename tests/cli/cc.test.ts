@@ -126,6 +126,13 @@ describe("quern cc", () => {
     expect(project().quern(["cc", flag]).stdout).toMatch(answer);
   });
 
+  test("takes the other spellings that makefiles use", () => {
+    const { quern } = project({ "a.h": "#define N 1", "a.c": "int one = N; int main(void);" });
+    const flags = "--shared --pedantic --pipe --include=a.h -export-dynamic -nostdinc++";
+    expect(quern(`cc ${flags} a.c -o a.so`).stderr).toBe("");
+    expect(quern("nm -D a.so").stdout).toContain("D one");
+  });
+
   test("ends -v with the line by which scripts know gcc's kind", () => {
     expect(project().quern("cc -v").stderr).toMatch(/^Quern .*\ngcc version 12\.2\.0 [^\n]*\n$/s);
   });

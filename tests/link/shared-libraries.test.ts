@@ -83,6 +83,8 @@ describeWith(["gcc", "readelf"], "shared libraries", () => {
         '#include <stdio.h>\nint g(void); __asm__(".symver g, f@V1"); int main(void) { printf("%d", g()); }',
     });
     run("gcc -c -fPIC one.c two.c a.c b.c");
+    link("gcc -shared one.o -Wl,--default-symver,-soname,libf.so.1 -o libf.so");
+    expect(exportsOf("libf.so")).toContain("secret@@libf.so.1");
     link("gcc -shared one.o -Wl,--version-script=one.map -o libf.so");
     expect(exportsOf("libf.so")).toEqual(["f@@V1", "get_a@@V1", "get_b@@V1"]);
     link("gcc a.o -L. -lf -o old");

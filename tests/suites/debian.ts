@@ -197,6 +197,18 @@ const PACKAGES: Record<string, Package> = {
   pigz: { steps: ["make CC=cc"], ...makeTargets("make CC=cc", ["test"]) },
   tinycdb: { steps: ["make staticlib shared"], ...makeTargets("make", ["test", "test-shared"]) },
   libconfuse: { steps: [hardened("autoreconf -fi && ./configure"), "make"], ...AUTOMAKE },
+  yajl: { steps: cmake().map(hardened), ...makeTargets("make -C build", ["test", "test-api"]) },
+  scdoc: {
+    steps: ["make CC=cc"],
+    parts: () => ({ check: "make CC=cc check" }),
+    passed: / OK$/,
+    failed: /^(.*?) +FAIL$/,
+  },
+  "libjpeg-turbo": { steps: cmake("-DENABLE_STATIC=OFF -DWITH_SIMD=OFF"), ...CTEST },
+  libxcrypt: {
+    steps: [hardened("./autogen.sh && ./configure --disable-static"), "make"],
+    ...AUTOMAKE,
+  },
 };
 
 export const debian = projectSuite(

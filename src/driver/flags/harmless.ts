@@ -24,7 +24,8 @@ const EITHER_WAY = `align-.* associative-math branch-count-reg caller-saves cros
   loop-.* lra-remat merge-debug-strings move-loop-stores printf-return-value profile-correction
   ree regmove rerun-.* section-anchors sel-sched.* selective-scheduling2? shrink-wrap-separate
   split-ivs-in-unroller split-paths ssa-.* stdarg-opt store-merging unsafe-loop-optimizations
-  variable-expansion-in-unroller version-loops-for-strides whole-program`;
+  variable-expansion-in-unroller version-loops-for-strides whole-program
+  canonical-system-headers openmp-simd strict-enums`;
 
 const ONE_WAY = `-pipe -gz(=.*)? -g(no-)?column-info
   -g(no-)?record-gcc-switches -g(no-)?strict-dwarf
@@ -34,12 +35,15 @@ const ONE_WAY = `-pipe -gz(=.*)? -g(no-)?column-info
   -fsigned-bitfields -ftoplevel-reorder -fno-short-wchar -fno-trapv
   -fno-rounding-math -fno-signaling-nans -fno-sanitize-.* -static-lib(a|ub|l)?san -fno-openmp -fno-stack-check
   -mbranch-protection=none -f(no-)?(verbose-asm|opt-info.*) -fno-fast-math -fpermissive -fdiagnostics-(urls=.*|format=text)
-  -fno-profile-arcs -fno-test-coverage -fno-strict-enums -fno-rtti -fvisibility-inlines-hidden
+  -fno-profile-arcs -fno-test-coverage -fno-rtti -fvisibility-inlines-hidden
   -fpch-preprocess -m64 -march=.* -mtune=.* -mfpmath=sse
   -mcmodel=(small|medlow|medany) -masm=att -m(no-)?omit-leaf-frame-pointer -m(no-)?vzeroupper
   -m(no-)?(accumulate-outgoing-args|align-stringops|inline-all-stringops|fancy-math-387|sahf)
   -m(no-)?avx256-split-unaligned-(load|store) -mprefer-(avx128|vector-width=.*) -malign-double
   -mhard-float -m80387 -m128bit-long-double -mtls-dialect=(gnu2?|desc|trad) -gdwarf32 -gno-split-dwarf
+  -ftabstop=.* -nostdinc\\+\\+ -fno-keep-(inline-functions|static-consts) -fno-stack-limit -mno-ms-bitfields
+  -fno-pcc-struct-return -freg-struct-return -fno-strict-volatile-bitfields -m(no-)?recip
+  -m(no-)?inline-stringops-dynamically -g(no-)?inline-points
   -fextended-identifiers -ffloat-store -fstack-reuse=all -fno-non-call-exceptions
   -mieee-fp -m(no-)?stv -mpreferred-stack-boundary=4 -mno-(avx512\\w*|sse4a|xop|fma4|3dnow)
   -mabi=lp64d -mcpu=.* -m(no-)?relax -m(no-)?outline-atomics -mlittle-endian

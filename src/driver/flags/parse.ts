@@ -15,10 +15,14 @@ const LACKING: readonly (readonly [RegExp, string])[] = [
   [/^-m(32|x32|16)$/, "32-bit x86"],
 ];
 const QUERY = /^(--help|--version|--?print-.+|-dump(machine|version|fullversion))$/;
+/** gcc takes these with two dashes as well as with one. */
+const DOUBLED_DASH =
+  /^-(?=-(ansi|no-pie|pedantic|pedantic-errors|pie|pipe|shared|static|static-pie|trigraphs)$)/;
 
 export function applyFlags(job: Job, args: readonly string[]): void {
   const remaining = args.toReversed();
   for (let flag = remaining.pop(); flag !== undefined; flag = remaining.pop()) {
+    flag = flag.replace(DOUBLED_DASH, "");
     if (flag === "-" || !flag.startsWith("-")) job.addFile(flag);
     else if (QUERY.test(flag)) job.queries.push(flag.replace(/^--print/, "-print"));
     else if (!applyFlag(job, flag, remaining) && !isHarmless(flag)) {

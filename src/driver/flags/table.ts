@@ -78,7 +78,11 @@ function applySpecs(job: Job, path: string): void {
 function passToAssembler(job: Job, flag: string): void {
   if (flag.startsWith("-I")) job.directories.user.push(flag.slice(2));
   else if (/^--(no)?execstack$/.test(flag)) job.needsExecutableStack = flag === "--execstack";
-  else if (!/^(--64|--(no-|fatal-)?warn(ings)?|-W|--?g.*|-mrelax-relo.*)$/.test(flag)) {
+  else if (
+    !/^(--64|--(no-|fatal-)?warn(ings)?|-W|--?g.*|-mrelax-relo.*|-mbranches-within-32B-boundaries|--(no)?compress-debug-sections.*)$/.test(
+      flag,
+    )
+  ) {
     throw new QuernError(`unknown assembler option '${flag}'`);
   }
 }
@@ -133,7 +137,6 @@ export const SWITCHES: Record<string, Switch> = {
   "--addon": chooseAddon,
   "-r": set("linkKind", "relocatable"),
   "-static": set("isStatic", true),
-  "--static": set("isStatic", true),
   "-static-pie": (job) => Object.assign(job, { isStatic: true, isPie: true }),
   "-pie": set("isPie", true),
   "-no-pie": set("isPie", false),
@@ -144,6 +147,7 @@ export const SWITCHES: Record<string, Switch> = {
     Object.assign(job, { usesStartFiles: false, usesLibc: false, usesSupport: false }),
   "-s": (job) => job.inputs.push("-s"),
   "-rdynamic": (job) => job.inputs.push("--export-dynamic"),
+  "-export-dynamic": (job) => job.inputs.push("--export-dynamic"),
   "--vm": set("wantsVm", true),
   "--no-osr": (job) => setTiers(job, { replacesOnStack: false }),
   "--trace-tiers": (job) => setTiers(job, { isTraced: true }),
@@ -210,6 +214,7 @@ export const WITH_VALUE: Record<string, Setter> = {
   "-MF": (job, file) => Object.assign(job.dependencies, { file }),
   "-MT": (job, target) => job.dependencies.targets.push(target),
   "-MQ": (job, target) => job.dependencies.targets.push(quoteForMake(target)),
+  "--include": (job, path) => job.forcedIncludes.push(path),
   "--output": (job, output) => Object.assign(job, { output }),
   "--std": (job, name) => Object.assign(job, { dialect: parseStandard(name) }),
   "--embed-dir": (job, path) => job.directories.after.push(path),

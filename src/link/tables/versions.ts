@@ -4,9 +4,8 @@
 import { SectionType, VersionIndex } from "../../object/elf.ts";
 import type { StringTableBuilder } from "../../object/strings.ts";
 import { systemVHash } from "../../object/symbol-hashes.ts";
-import { baseNameOf } from "../../source/path.ts";
 import type { Context } from "../context.ts";
-import { definedVersions } from "../exports.ts";
+import { definedVersions, ownName } from "../exports.ts";
 import type { InputLibrary } from "../input/files.ts";
 import type { OutputSection } from "../sections/output-section.ts";
 import type { DynamicSymbols } from "./dynamic-symbols.ts";
@@ -71,8 +70,7 @@ function addRecords(
 /** Each version is a 20-byte record, followed by 8 bytes for its name and for each parent's. */
 function createDefinitions(context: Context, strings: StringTableBuilder): OutputSection {
   const versions = definedVersions(context).map((node) => [node.name, ...node.parents]);
-  if (versions.length > 0)
-    versions.unshift([context.options.soname || baseNameOf(context.options.output)]);
+  if (versions.length > 0) versions.unshift([ownName(context)]);
   const words: number[] = [];
   versions.forEach((names, index) => {
     const flags = index === 0 ? BASE_VERSION : 0;
