@@ -1,6 +1,6 @@
 /**
  * Builds `dist/`. Arguments name the steps to run, and the targets and memory modes whose runtime to
- * compile; where none is named, all are meant.
+ * compile; where none is named, all are meant, less the steps that are not in `WHOLE_BUILD`.
  */
 import { MEMORY_MODES, type MemoryMode } from "../src/ir/managed.ts";
 import { TARGETS, type Target } from "../src/ir/target.ts";

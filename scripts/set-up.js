@@ -7,6 +7,8 @@ import { join } from "node:path";
 const SOURCE_FOLDERS = ["src", "runtime", "explorer", "scripts/build"];
 /** The last thing that a whole build writes. */
 const BUILD_STAMP = "dist/quern.cache";
+/** A build deletes it. It takes minutes, so only what delivers a Quern to use asks for it. */
+const NATIVE_EXECUTABLE = "dist/native/quern";
 
 function isBuildStale() {
   if (!existsSync(BUILD_STAMP)) return true;
@@ -19,6 +21,15 @@ function isBuildStale() {
 }
 
 if (!existsSync("node_modules")) execSync("npm ci --ignore-scripts", { stdio: "inherit" });
-if (process.argv[2] === "--rebuild" || isBuildStale()) {
+if (process.argv.includes("--rebuild") || isBuildStale()) {
   execSync("npx tsx scripts/build.ts", { stdio: "inherit" });
+}
+if (process.argv.includes("--native") && !existsSync(NATIVE_EXECUTABLE)) {
+  try {
+    execSync("npx tsx scripts/build.ts native", { stdio: "inherit" });
+  } catch (error) {
+    // A small machine may lack the memory, and Quern works without it.
+    if (process.env.npm_lifecycle_event !== "prepare") throw error;
+    console.error("The native executable could not be built, so the C tools will run on Node.");
+  }
 }

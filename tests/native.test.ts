@@ -1,10 +1,14 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
 import { NATIVE_EXECUTABLE } from "../src/host/native-layout.ts";
-import { project, ROOT } from "./support/quern.ts";
+import { project, QUERN, ROOT } from "./support/quern.ts";
 
-const NATIVE = join(ROOT, NATIVE_EXECUTABLE);
+const IS_BUILT = existsSync(join(ROOT, NATIVE_EXECUTABLE));
+/** Without the real one, an unoptimised one is made, as deep in the package. */
+const NATIVE = join(ROOT, IS_BUILT ? NATIVE_EXECUTABLE : ".cache/native/quern");
+const HAS_HOST = process.platform === "linux" && ["x64", "arm64"].includes(process.arch);
 const EXAMPLE = join(ROOT, "examples/word-count.c");
 const ALONE = { env: { ...process.env, QUERN_NODE: "/none" } };
 const WARNS = "int main(void) { int unused; return 7; }\n";
@@ -18,7 +22,14 @@ function both({ quern, run, path }, command, outputs = [], options = ALONE) {
   return expected[0];
 }
 
-describe.runIf(existsSync(NATIVE))("the native executable", () => {
+describe.runIf(HAS_HOST)("the native executable", () => {
+  beforeAll(() => {
+    if (IS_BUILT) return;
+    mkdirSync(dirname(NATIVE), { recursive: true });
+    const args = [QUERN, "build", "-O0", "src/native.ts", "-o", NATIVE];
+    execFileSync(process.execPath, args, { cwd: ROOT });
+  }, 600_000);
+
   test("has each tool, and writes what Node does", () => {
     const made = project({ "a.c": readFileSync(EXAMPLE) });
     const steps = [

@@ -2,7 +2,7 @@
  * Compiles Quern with Quern. A build with no optimisation, which is quick to make, records a profile
  * of the training commands, and the executable is built from that. See docs/self-hosting.md.
  */
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -55,6 +55,18 @@ function compileQuern(output: string, flags: readonly string[]): void {
   execFileSync(process.execPath, args, { cwd: ROOT, stdio: "inherit" });
 }
 
+/** This system's headers may not suit a source. Its errors then only leave the profile a little poorer. */
+function train(args: readonly string[], cwd: string): void {
+  const { status, signal, error, stderr } = spawnSync(join(ROOT, RECORDER), args, {
+    cwd,
+    stdio: ["ignore", "ignore", "pipe"],
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  if (status === 1) process.stderr.write(stderr);
+  else if (status !== 0)
+    throw error ?? new Error(`training ended with ${status ?? signal}: ${stderr}`);
+}
+
 /** Gives the executable. */
 function buildArchive(target: Target): Uint8Array {
   const folder = join(ROOT, NATIVE_FOLDER);
@@ -63,8 +75,7 @@ function buildArchive(target: Target): Uint8Array {
   for (const made of [folder, cwd]) mkdirSync(made, { recursive: true });
   if (!existsSync(join(ROOT, RECORDER)))
     compileQuern(RECORDER, ["-O0", "--write-profile", PROFILE]);
-  for (const args of trainingCommands(target))
-    execFileSync(join(ROOT, RECORDER), args, { cwd, stdio: ["ignore", "ignore", "pipe"] });
+  for (const args of trainingCommands(target)) train(args, cwd);
 
   const output = join(cwd, "quern");
   compileQuern(output, ["--target", target.name, "--profile", join(cwd, PROFILE)]);

@@ -8,6 +8,8 @@ import { ROOT } from "./bundle.ts";
 import { filesUnder } from "./remember.ts";
 import { libcFlags } from "./runtime.ts";
 
+const HARDENING = ["-fstack-protector-strong", "-Wformat", "-Werror=format-security"];
+
 function sourcesIn(folder: string, pattern = /\.c$/): string[] {
   return filesUnder(folder)
     .filter((path) => pattern.test(path))
@@ -32,14 +34,14 @@ export function trainingCommands(target: Target): string[][] {
   return [
     [...libc, "-O2", ...libcParts("stdio", "number", "stdlib")],
     [...libc, "-O2", "-fPIC", "-fvisibility=hidden", ...libcParts("pattern", "heap", "dynamic")],
-    [...libc, "-O2", "-g", "-MD", "-MP", ...libcParts("time")],
+    [...libc, "-O2", "-g", "-MD", "-MP", ...HARDENING, ...libcParts("time", "network")],
     [...libc, "-O0", "-g", ...libcParts("locale")],
     [...libc, "-Os", "-ffunction-sections", "-fdata-sections", ...libcParts("number")],
     [...libc, ...sourcesIn(`runtime/libc/cpu/${target.cpu}`, /\.S$/)],
     [...libc, "-O2", "--threads=2", ...sourcesIn("runtime/libc/pattern", /glob/)],
     // These take the system's headers and libraries, where there are any.
     [...cc, "-O3", "-w", "-c", ...sourcesIn("tests/programs")],
-    [...cc, "-O2", "-D_GNU_SOURCE", "-w", "-c", ...sourcesIn("tests/libc/behaviour")],
+    [...cc, "-O2", "-g", "-c", ...sourcesIn("tests/libc/behaviour")],
     [...cc, "-E", example, "-o", "example.i"],
     [...cc, "-O2", "-S", "example.i"],
     ["as", `--target=${target.name}`, "example.s", "-o", "example.o"],
@@ -47,7 +49,8 @@ export function trainingCommands(target: Target): string[][] {
     ["ranlib", "libexample.a"],
     ["nm", "libexample.a"],
     [...cc, "example.o", "-lm", "-o", "example"],
-    [...cc, "-O2", example, "-o", "example"],
+    [...cc, "-O2", "-D_FORTIFY_SOURCE=2", ...HARDENING, example, "-o", "example"],
+    [...cc, "-O2", "-flto", example, "-o", "example"],
     [...cc, "regex_compile.o", "glob.o", "calendar.o", "-r", "-o", "joined.o"],
     ["build", `--target=${target.name}`, "-g", example, "-o", "example"],
     ["strip", "example"],

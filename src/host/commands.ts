@@ -41,14 +41,16 @@ function findExecutable(packageFolder: string): string | undefined {
   if (fs.existsSync(own)) return own;
   const folder = `${packageFolder}/${NATIVE_FOLDER}`;
   const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
-  const archive = names.find(
-    (name) => name.startsWith(`${nodeSystem()}.`) && name.endsWith(PACKED_EXTENSION),
-  );
+  const archives = names.filter((name) => name.endsWith(PACKED_EXTENSION));
+  const archive = archives.find((name) => name.startsWith(`${nodeSystem()}.`));
   if (archive === undefined) return undefined;
   try {
     const path = isWritable(folder) ? own : cachedPath(archive.split(".")[1]);
     if (path === undefined || fs.existsSync(path)) return path;
-    return tryToWrite(path, unpack(`${folder}/${archive}`), true) ? path : undefined;
+    if (!tryToWrite(path, unpack(`${folder}/${archive}`), true)) return undefined;
+    // They are of no more use here, and are a third of the package.
+    if (path === own) for (const name of archives) fs.rmSync(`${folder}/${name}`, { force: true });
+    return path;
   } catch {
     return undefined;
   }

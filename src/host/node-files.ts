@@ -3,8 +3,6 @@ import * as fs from "node:fs";
 import { QuernError } from "../source/error.ts";
 import { describeFailure, FILE_MODE_BITS, type FileWriter, replaceFile } from "./write-file.ts";
 
-export { describeFailure };
-
 const RETRY_MILLISECONDS = 1;
 
 export function errorCode(error: unknown): unknown {

@@ -1,6 +1,7 @@
 /** Runs a program that exists only as bytes. */
 import * as fs from "node:fs";
-import { describeFailure, writeFileAtomically } from "./node-files.ts";
+import { writeFileAtomically } from "./node-files.ts";
+import { describeFailure } from "./write-file.ts";
 
 const FORWARDED_SIGNALS = ["SIGTERM", "SIGHUP"] as const;
 /** The terminal sends these to the program too, which may choose to live on. */

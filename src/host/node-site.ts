@@ -5,7 +5,8 @@ import type { AddressInfo } from "node:net";
 import { deflateSync } from "node:zlib";
 import type { Site } from "../driver/site.ts";
 import { directoryOf, extensionOf } from "../source/path.ts";
-import { describeFailure, writeFileAtomically } from "./node-files.ts";
+import { writeFileAtomically } from "./node-files.ts";
+import { describeFailure } from "./write-file.ts";
 
 const LOOPBACK = "127.0.0.1";
 /** Under any other name, the request comes from another site's page whose name has been pointed here. */

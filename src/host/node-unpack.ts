@@ -1,6 +1,7 @@
 /** Unpacks the files that the package ships compressed. */
 import * as fs from "node:fs";
-import { describeFailure, writeFileAtomically } from "./node-files.ts";
+import { writeFileAtomically } from "./node-files.ts";
+import { describeFailure } from "./write-file.ts";
 
 export function unpack(archive: string): Uint8Array {
   try {

@@ -13,13 +13,7 @@ import {
   type Workers,
 } from "./host.ts";
 import { loadPart } from "./load-bundle.ts";
-import {
-  describeFailure,
-  errorCode,
-  readRange,
-  writeAll,
-  writeFileAtomically,
-} from "./node-files.ts";
+import { errorCode, readRange, writeAll, writeFileAtomically } from "./node-files.ts";
 import { runProgram } from "./node-process.ts";
 import { NodeSandbox } from "./node-sandbox.ts";
 import { nodeSystem } from "./node-system-name.ts";
@@ -27,6 +21,7 @@ import { tryToWrite, unpack } from "./node-unpack.ts";
 import { NodeWorkers } from "./node-workers.ts";
 import { archiveOf, PACKED_EXTENSION } from "./packed-files.ts";
 import type { Sandbox } from "./system.ts";
+import { describeFailure } from "./write-file.ts";
 
 const STANDARD_OUTPUT = 1;
 const STANDARD_ERROR = 2;

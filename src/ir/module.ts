@@ -47,6 +47,7 @@ export enum Attribute {
   Anonymous = 1 << 2,
   NoReturn = 1 << 3,
   ReturnsTwice = 1 << 4,
+  /** A function that seldom runs, or data that is seldom touched. */
   Cold = 1 << 5,
   /** A function that writes no memory that its caller can see. */
   WritesNothing = 1 << 6,

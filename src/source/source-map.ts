@@ -134,6 +134,8 @@ export class SourceMap {
   private readonly starts: Position[] = [];
   private readonly origins: number[] = [];
   private readonly invocations: Position[] = [];
+  /** The range that was found last. The next question is mostly about it too. */
+  private lastRange = 0;
 
   /** For an empty map: its positions are to come after all of another's. Gives the first of them. */
   follow(other: SourceMap): Position {
@@ -248,6 +250,10 @@ export class SourceMap {
   }
 
   private rangeOf(position: Position): number {
-    return findLastAtMost(this.starts, this.starts.length, position);
+    const { starts, lastRange } = this;
+    const hasEnd = lastRange >= 0 && lastRange + 1 < starts.length;
+    if (!hasEnd || position < starts[lastRange] || position >= starts[lastRange + 1])
+      this.lastRange = findLastAtMost(starts, starts.length, position);
+    return this.lastRange;
   }
 }

@@ -3,6 +3,7 @@ import {
   cpSync,
   existsSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -52,9 +53,10 @@ test("the launchers know each command of the native executable", () => {
 
 describe.runIf(process.platform === "linux")("an installed command", () => {
   test("needs Node only for its first run", () => {
-    const { run, withoutNode } = installed();
+    const { run, withoutNode, inPackage } = installed();
     const expected = { status: 3, stdout: "native cc a b.c\n", stderr: "" };
     expect(run("./quern-cc", ["a b.c"])).toEqual(expected);
+    expect(readdirSync(inPackage("dist/native"))).toEqual(["quern"]);
     expect(withoutNode("./quern-cc", ["a b.c"])).toEqual(expected);
     expect(withoutNode(`${FOLDER}/bin/quern-cc`, ["a b.c"])).toEqual(expected);
     expect(run(process.execPath, ["quern-cc", "a b.c"])).toEqual(expected);

@@ -160,6 +160,15 @@ describe("in a script", () => {
     }
   }, 120_000);
 
+  test("a profile made at -O0 serves, and integers that outgrow it stay exact", () => {
+    const { quern, run } = recorded(
+      { "main.cjs": read("programs/integers.js") },
+      "run main.cjs -O0 --write-profile p.qprof",
+    );
+    const expected = run(process.execPath, ["main.cjs", "more"]).stdout;
+    expect(succeeding(quern("run main.cjs --verify --profile p.qprof -- more"))).toBe(expected);
+  }, 60_000);
+
   test("a seen method is inlined behind one test of the layout, from a run in the VM too", () => {
     const source = `
       function Pair(a, b) { this.a = a; this.b = b; }

@@ -75,7 +75,7 @@ export class Marks {
     this.positions = [position];
     this.sortNotes(plan.fn);
     if (this.tracked.size > 0)
-      new StayFinder(code, allocation).run(this.tracked.values(), allocator);
+      new StayFinder(code, allocation, [...this.tracked.values()]).run(allocator);
     this.choose();
   }
 

@@ -55,14 +55,17 @@ export function writeModule<Code extends FunctionCode>(
     writer.enter(retaining(global, { name, type: SectionType.ProgBits, flags }), alignment);
     writer.writeFunction(global, code);
   }
-  for (const global of module.globals) {
-    if (global.data === null) continue;
+  // Data in use then lies on fewer pages, each of which costs a fault.
+  const coldness = (global: Global): number => global.attributes & Attribute.Cold;
+  const variables = module.globals.filter(({ data }) => data !== null);
+  for (const global of variables.sort((a, b) => coldness(a) - coldness(b))) {
+    const data = global.data as Data;
     if (global.linkage === Linkage.Common) {
-      writer.defineCommon(global, global.data.size);
+      writer.defineCommon(global, data.size);
     } else {
-      writer.enter(retaining(global, dataSection(global, global.data, options)), global.alignment);
-      writer.startData(global, global.data.size);
-      writeData(writer, global.data);
+      writer.enter(retaining(global, dataSection(global, data, options)), global.alignment);
+      writer.startData(global, data.size);
+      writeData(writer, data);
     }
   }
   for (const global of module.globals) if (global.aliasOf !== NO_GLOBAL) writer.defineAlias(global);

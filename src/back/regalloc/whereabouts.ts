@@ -22,6 +22,16 @@ function locationAt(ranges: Int32Array, web: Web, position: Position): Location 
   return web.memory > 0 ? web.memory : NONE;
 }
 
+/** The next position, up to `end`, at which one of the web's pieces starts or stops. */
+function nextBorder(ranges: Int32Array, web: Web, position: Position, end: Position): Position {
+  let next = end;
+  for (let piece: Web["whole"] | null = web.whole; piece !== null; piece = piece.next) {
+    const border = firstAbove(ranges, piece.rangeStart, piece.rangeEnd, position);
+    if (border < piece.rangeEnd) next = Math.min(next, ranges[border]);
+  }
+  return next;
+}
+
 /** Visits each instruction that starts with the register live. */
 export function visitWhereabouts(
   analyses: Analyses,
@@ -35,11 +45,15 @@ export function visitWhereabouts(
   const definition = occurrences.definition[value];
   const web = webs.webAt(definition);
   const ranges = liveness.ranges.items;
+  const age = occurrences.position[definition];
   for (let range = rangeStart[value]; web !== null && range < rangeStart[value + 1]; range += 2) {
-    for (let at = (ranges[range] + 1) & ~1; at < ranges[range + 1]; at += 2) {
-      const location = at === graph.label(graph.blockAt(at)) ? NONE : locationAt(ranges, web, at);
-      if (location !== NONE)
-        visit(graph.instructionAt(at), location, occurrences.position[definition]);
+    const end = ranges[range + 1];
+    for (let at = (ranges[range] + 1) & ~1; at < end; ) {
+      const location = locationAt(ranges, web, at);
+      for (const border = nextBorder(ranges, web, at, end); at < border; at += 2) {
+        if (location !== NONE && at !== graph.label(graph.blockAt(at)))
+          visit(graph.instructionAt(at), location, age);
+      }
     }
   }
 }

@@ -114,7 +114,7 @@ function outlineOf(
     if (originalOf(code, register) === register) variable.registers.push(register);
     return variable;
   });
-  new StayFinder(code, allocation).run(variables, allocator);
+  new StayFinder(code, allocation, variables).run(allocator);
 
   const values = variables.map(() => ({ name: "", origin: NO_ORIGIN }));
   const accesses: Access[] = [];

@@ -3,14 +3,13 @@ import type { NameId, NameTable } from "./names.ts";
 import type { TokenKind } from "./token-kind.ts";
 
 const INITIAL_CAPACITY = 4096;
+const LOOKAHEAD = 8;
 
 /**
  * A whole preprocessed translation unit, as parallel arrays. The last of its `count` tokens is an
  * `End`, and at least `LOOKAHEAD` more can be read after it.
  */
 export class TokenList {
-  static readonly LOOKAHEAD = 8;
-
   count = 0;
   /** A `TokenKind` each. */
   kinds = new Uint8Array(INITIAL_CAPACITY);
@@ -42,7 +41,7 @@ export class TokenList {
 
   push(kind: TokenKind, spelling: NameId, position: Position): void {
     const index = this.count++;
-    if (index + TokenList.LOOKAHEAD >= this.kinds.length) this.reserve(index * 2);
+    if (index + LOOKAHEAD >= this.kinds.length) this.reserve(index * 2);
     this.kinds[index] = kind;
     this.spellings[index] = spelling;
     this.positions[index] = position;

@@ -5,7 +5,7 @@
 
 import type { Func } from "../../../ir/function.ts";
 import type { Value } from "../../../ir/ids.ts";
-import { GlobalKind, Linkage, type Module } from "../../../ir/module.ts";
+import { Attribute, GlobalKind, Linkage, type Module } from "../../../ir/module.ts";
 import { Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { QuernError } from "../../../source/error.ts";
@@ -107,7 +107,15 @@ export class Image {
 
   /** A new string that is no atom: for long text that will hardly be a key, such as source. */
   text(text: string): AtomCell {
-    return this.add({ form: CellForm.Atom, id: this.declare("text"), text, isInterned: false });
+    const id = this.declare("text");
+    this.setCold({ id }, true);
+    return this.add({ form: CellForm.Atom, id, text, isInterned: false });
+  }
+
+  /** Cold cells are laid out apart from those that a run is likely to touch. */
+  setCold({ id }: Reference, isCold: boolean): void {
+    const global = this.module.globals[id];
+    global.attributes = (global.attributes & ~Attribute.Cold) | (isCold ? Attribute.Cold : 0);
   }
 
   /** A new cell of a class. Its fields may be changed until the build ends, to close a cycle. */

@@ -92,6 +92,7 @@ export class BodyWriter {
     this.start = fn.addBlock();
     this.measured = spending === Spending.None ? undefined : statics.profile?.measurementsOf(flow);
     if (this.measured !== undefined || heat?.bettors.has(flow)) fn.heat = new Map();
+    if (this.measured?.calls === 0) statics.analysis.image.setCold({ id: fn.global }, true);
   }
 
   write(): Func {

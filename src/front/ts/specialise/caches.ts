@@ -22,7 +22,7 @@ export enum Entry {
 export function cacheFor({ emitter, flow, inst, operation }: Site, key: StaticKey): Value {
   // At one place in a function, a value's shape changes with each property that it gains.
   const scope = `${flow.fn.global} ${operation === Dynamic.Get ? flow.fn.argument(inst, 0) : inst}`;
-  return emitter.tagged(emitter.statics.cacheFor(scope, key, Dynamic[operation]));
+  return emitter.statics.cacheFor(emitter, scope, key, Dynamic[operation]);
 }
 
 function expectLayout(

@@ -364,8 +364,11 @@ function emitEarlyStore(
 
 /** An access under a private name or a symbol that is only known at run time. */
 export function emitSymbolAccess({ emitter, flow, inst, operation, operands }: Site): Value {
-  const unkeyed = emitter.tagged(
-    emitter.statics.cacheFor(`${flow.fn.global} ${inst}`, "", Dynamic[operation]),
+  const unkeyed = emitter.statics.cacheFor(
+    emitter,
+    `${flow.fn.global} ${inst}`,
+    "",
+    Dynamic[operation],
   );
   const [receiver, key, value] = operands.map((operand) => emitter.boxed(operand));
   const cache = emitter.callRuntime("cacheWithKey", [unkeyed, key]);
@@ -402,5 +405,5 @@ function globalNameOf({ emitter, operands }: Site): string {
 }
 
 export function globalCacheFor(site: Site): Value {
-  return site.emitter.tagged(site.emitter.statics.cacheFor("global", globalNameOf(site), "Get"));
+  return site.emitter.statics.cacheFor(site.emitter, "global", globalNameOf(site), "Get");
 }

@@ -132,6 +132,14 @@ const multiplyInt32: Intrinsic = (site, values) => {
   return asResult(site, emitter.convert(Op.SignExtend, Type.I64, product));
 };
 
+const countLeadingZeros: Intrinsic = (site, [operand]) => {
+  const { emitter } = site;
+  const word = emitter.convert(Op.ZeroExtend, Type.I64, emitter.toInt32(operand));
+  // The operation is unspecified for zero, so a bit is set below the number.
+  const marked = emitter.withConstant(Op.Or, emitter.withConstant(Op.Shl, word, 1), 1);
+  return asResult(site, emitter.withConstant(Op.Sub, emitter.unary(Op.LeadingZeros, marked), 31));
+};
+
 function calling(routine: string): Intrinsic {
   return ofDoubles(({ emitter }, doubles) => emitter.callRuntime(routine, doubles));
 }
@@ -200,6 +208,7 @@ const INTRINSICS = new Map<Row[0], Row[1]>([
   ["Math.min", [2, 4, extreme(Op.SLt, "lesserOf")]],
   ["Math.max", [2, 4, extreme(Op.SGt, "greaterOf")]],
   ["Math.imul", [2, 2, multiplyInt32]],
+  ["Math.clz32", [1, 1, countLeadingZeros]],
   ["Array.prototype.push", [1, 1, shortCut("canPush", "doPush")]],
   ["Array.prototype.pop", [0, 0, shortCut("canPop", "doPop", false)]],
   ["String.prototype.charCodeAt", [1, 1, readUnit]],

@@ -289,6 +289,7 @@ export class Statics {
       entry: { id: entry.id },
       constructEntry,
     };
+    image.setCold(made.info, true);
     this.functions.set(flow, made);
     return made;
   }
@@ -346,7 +347,7 @@ export class Statics {
   // Caches
 
   /** Accesses under one `scope` share a cache. */
-  cacheFor(scope: string, key: StaticKey, mode: string): Reference {
+  cacheFor(emitter: Emitter, scope: string, key: StaticKey, mode: string): Value {
     const identity = `${scope} ${mode} ${typeof key === "string" ? `.${key}` : key.id}`;
     let cache = this.caches.get(identity);
     if (cache === undefined) {
@@ -356,8 +357,10 @@ export class Statics {
         [],
         "cache",
       );
+      this.image.setCold(cache, true);
       this.caches.set(identity, cache);
     }
-    return cache;
+    if (emitter.heat !== 0) this.image.setCold(cache, false);
+    return emitter.tagged(cache);
   }
 }

@@ -199,9 +199,7 @@ function emitInstanceOf(site: Site, left: Operand, right: Operand): Value {
   const maker = emitter.boxed(right);
   const general = (): Value => {
     const key = emitter.image.runtimeCell("Symbol.hasInstance");
-    const cache = emitter.tagged(
-      statics.cacheFor(`${site.flow.fn.global} ${site.inst}`, key, "Get"),
-    );
+    const cache = statics.cacheFor(emitter, `${site.flow.fn.global} ${site.inst}`, key, "Get");
     const name = emitter.isBetting ? "instanceOfInline" : "instanceOfCached";
     return emitter.callRuntime(name, [value, maker, cache]);
   };
