@@ -28,6 +28,9 @@ const MODULES = `
   threading threading_local time tracemalloc typing ucn unicodedata warnings xml_etree_c xxlimited zlib
   zoneinfo`;
 
+/** Containers often set these, and they reach the interpreters that the tests start. */
+const UNSET = "unset PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE";
+
 export const python: Project = {
   input: "python",
   // Debian's patches make pyexpat need the system's expat and the interpreter's private headers.
@@ -35,7 +38,7 @@ export const python: Project = {
   parts: () =>
     partsNamed(
       [LANGUAGE, TYPES, MODULES].flatMap((names) => words(names)),
-      (name) => `./python -E -m test --verbose --timeout 600 test_${name}`,
+      (name) => `${UNSET}; ./python -E -m test --verbose --timeout 600 test_${name}`,
     ),
   passed: /\.\.\. ok$/,
   failed: /^(?:FAIL|ERROR): (\w+ \(.*)/,

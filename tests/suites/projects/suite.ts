@@ -42,13 +42,16 @@ async function checkProject(name: string, project: Project, resume: boolean): Pr
   if (failure !== undefined) throw new Verdict("refused", `see ${failure}`);
 
   const parts = Object.entries(project.parts(tree.sources));
-  const faults: string[] = [];
+  const unclean = new Map<string, Result>();
   let passed = 0;
   for (const [part, command] of parts) {
     const earlier = tree.earlierResult(part);
     const result = earlier && isClean(earlier) ? earlier : await tree.test(part, command);
     passed += result.passed;
-    if (isClean(result)) continue;
+    if (!isClean(result)) unclean.set(part, result);
+  }
+  const faults: string[] = [];
+  for (const [part, result] of unclean) {
     const failed = [part, ...result.failed].join("\n    ");
     if (isNoWorse(result, await gccResult(name, project, part))) {
       console.log(`${name}: fails with gcc too: ${failed}`);
