@@ -2,6 +2,7 @@
 import type { Disassembler } from "../asm/dump/disassembler.ts";
 import { DumpedFile } from "../asm/dump/dumped-file.ts";
 import { Listing } from "../asm/dump/listing.ts";
+import { loadingTables } from "../asm/dump/loading.ts";
 import { relocationTable, sectionContents, sectionTable, symbolTable } from "../asm/dump/tables.ts";
 import { isBytecode } from "../bytecode/container.ts";
 import { listBytecode } from "../bytecode/listing.ts";
@@ -19,6 +20,7 @@ Shows what is in objects, archives, libraries and programs (default a.out). Byte
   -d, --disassemble         Disassemble the sections of code
   -D, --disassemble-all     Disassemble all sections
   -h, --section-headers     List the sections
+  -p, --private-headers     List the segments, the dynamic section and the symbol versions
   -r, --reloc               List the relocations; with -d, under their instructions
   -t, --syms                List the symbols
   -s, --full-contents       Show the contents of sections in hexadecimal
@@ -29,6 +31,7 @@ Shows what is in objects, archives, libraries and programs (default a.out). Byte
 
 class Settings {
   disassembles: "nothing" | "code" | "all" = "nothing";
+  showsLoading = false;
   showsSections = false;
   showsRelocations = false;
   showsSymbols = false;
@@ -50,11 +53,12 @@ export const objdump: Command = (args, host) => {
     return 0;
   }
   const { showsSections, showsRelocations, showsSymbols, showsContents } = settings;
-  const showsTable = showsSections || showsRelocations || showsSymbols || showsContents;
+  const showsTable =
+    settings.showsLoading || showsSections || showsRelocations || showsSymbols || showsContents;
   const disassembles = settings.disassembles !== "nothing";
   const needOption = (): void => {
     if (!showsTable && !disassembles)
-      throw new QuernError("at least one of -d, -D, -h, -r, -s and -t is needed");
+      throw new QuernError("at least one of -d, -D, -h, -p, -r, -s and -t is needed");
   };
   const show = (bytes: Uint8Array, path: string, name: string): void => {
     if (isBytecode(bytes)) {
@@ -88,6 +92,7 @@ function parseArguments(args: readonly string[], settings: Settings): string[] {
     "-d --disassemble": () => (settings.disassembles = "code"),
     "-D --disassemble-all": () => (settings.disassembles = "all"),
     "-h --section-headers --headers": () => (settings.showsSections = true),
+    "-p --private-headers": () => (settings.showsLoading = true),
     "-r --reloc": () => (settings.showsRelocations = true),
     "-t --syms": () => (settings.showsSymbols = true),
     "-s --full-contents": () => (settings.showsContents = true),
@@ -107,7 +112,9 @@ function dump(host: Host, settings: Settings, elf: ElfFile, name: string): void 
   const sections = file.sections.filter((each) => !isChosen || onlySections.includes(each.name));
   const write = (text: string): void => host.writeOutput(text);
 
-  write(`\n${name}:     file format ${file.cpu.format}\n\n`);
+  write(
+    `\n${name}:     file format ${file.cpu.format}\n${settings.showsLoading ? loadingTables(elf) : ""}\n`,
+  );
   if (settings.showsSections) write(sectionTable(file, sections));
   if (settings.showsSymbols) write(symbolTable(file));
   if (settings.showsRelocations && disassembles === "nothing") {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -29,8 +29,16 @@ describeWith(["gcc", "as", "ar", "objdump"], "objdump prints what GNU's does", (
   test.each(["-c", "-pie", "-no-pie"])("for gcc %s", (kind) => {
     const path = join(scratchFolder(), "out");
     runTool("gcc", ["-O2", "-g", "-fcommon", kind, "-xc", "-", "-o", path], { input: PROGRAM });
-    for (const flags of ["-d", "-dr", "-htr", "-s"]) expectSameOutput([flags, path]);
+    for (const flags of ["-d", "-dr", "-phtr", "-s"]) expectSameOutput([flags, path]);
     expectSameOutput(["-d", "--no-show-raw-insn", "-j", ".text", path]);
+  });
+
+  test("for a library with a name and versions", () => {
+    const folder = scratchFolder();
+    writeFileSync(join(folder, "versions"), "OLD { main; }; NEW { calls; } OLD;");
+    const flags = ["-shared", "-fPIC", "-Wl,-soname,libone.so.1,--version-script=versions"];
+    runTool("gcc", [...flags, "-xc", "-"], { input: PROGRAM, cwd: folder });
+    expectSameOutput(["-p", join(folder, "a.out")]);
   });
 
   test("for hand-written code, in an archive", () => {
@@ -53,7 +61,7 @@ test("mutated objects give a listing or a message, and nothing else", { timeout:
     const bytes = Uint8Array.from(object);
     for (const [at, value] of changes) bytes[at] = value;
     try {
-      expect(ourObjdump(["-Dhrst", "a.o"], () => bytes)).toContain("file format");
+      expect(ourObjdump(["-Dhprst", "a.o"], () => bytes)).toContain("file format");
     } catch (error) {
       if (!(error instanceof QuernError)) throw error;
       expect(error.message).toMatch(/^a\.o: /);
