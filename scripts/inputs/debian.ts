@@ -40,7 +40,6 @@ const BOOKWORM = {
   byacc: "2.0.20221106",
   "xz-utils": "5.4.1",
   giflib: "5.2.1",
-  md4c: "0.4.8",
   argon2: "0~20171227",
   uthash: "2.3.0",
   jbigkit: "2.1",

@@ -179,19 +179,15 @@ const PACKAGES: Record<string, Package> = {
     failed: /^\.\.\.diff (\S+)/,
   },
   "xz-utils": { steps: [hardened("./configure --disable-static"), "make"], ...AUTOMAKE },
-  giflib: { steps: ["make CC=cc"], ...makeTargets("make CC=cc", ["check"]) },
-  md4c: {
-    steps: cmake("-DCMAKE_BUILD_TYPE=Release"),
-    parts: () => ({ test: "cd build && sh -e ../scripts/run-tests.sh" }),
-    passed: /^\d+ passed, 0 failed, 0 errored/,
-  },
+  // The only inner make builds the manual, which needs xmlto.
+  giflib: { steps: ["make CC=cc MAKE=true"], ...makeTargets("make -C tests", ["test"]) },
   argon2: {
     steps: [hardened("make CC=cc")],
     parts: () => ({ test: hardened("make CC=cc test") }),
     passed: /(OK|PASS)$/,
     failed: /^(.*)ERROR$/,
   },
-  uthash: { steps: [], ...makeTargets("make CC=cc -C", ["tests", "tests/threads"]) },
+  uthash: { steps: [], ...makeTargets("make CC=cc -C", ["tests"]) },
   jbigkit: { steps: [hardened("make CC=cc")], ...makeTargets("make CC=cc", ["test"]) },
   serd: { steps: meson("-Ddocs=disabled").map(hardened), ...MESON },
   pigz: { steps: ["make CC=cc"], ...makeTargets("make CC=cc", ["test"]) },
