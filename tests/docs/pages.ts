@@ -17,4 +17,4 @@ export const PAGES = ["README.md", ...manual].map((path) => {
 });
 
 /** A command for working on Quern itself, such as a long suite, and not for using it. */
-export const DEVELOPMENT = /^(\w+=\S+ )*(npm (run|test)|npx (vitest|tsx)|apt-get)\b.*\n/gm;
+export const DEVELOPMENT = /^(\w+=\S+ )*(npm (run|test)|npx (vitest|tsx)|apt-get)\b(.*\\\n)*.*\n/gm;
