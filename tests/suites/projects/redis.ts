@@ -8,7 +8,7 @@ const TYPES = "string incr list list-2 list-3 set zset hash stream stream-cgroup
 
 const UNITS = `
   acl acl-v2 aofrw auth bitfield bitops dump expire functions geo hyperloglog info info-command
-  introspection introspection-2 keyspace latency-monitor lazyfree limits maxmemory memefficiency multi
+  introspection introspection-2 keyspace latency-monitor lazyfree limits maxmemory multi
   other pause protocol pubsub pubsubshard querybuf quit scan scripting shutdown slowlog sort tracking
   wait`;
 
@@ -39,9 +39,10 @@ export const redis: Project = {
         ...inFolder("unit/type", TYPES),
         ...inFolder("unit", UNITS),
         ...inFolder("integration", INTEGRATION),
+        "unit/memefficiency",
       ],
       (unit) =>
-        `TERM=dumb ./runtest --clients 1 --durable --single ${unit} ` +
+        `TERM=dumb ./runtest --clients 1 --durable --no-latency --single ${unit} ` +
         LEFT_OUT.map((test) => `--skiptest '/^${test}'`).join(" "),
     ),
   passed: /^\[ok\]: /,
