@@ -1,11 +1,13 @@
 /** From a module of IR to machine code: the optimiser and the back end. */
 import { type BackEnd, createBackEnd, type FunctionCode } from "../back/back-end.ts";
-import { encodeModule, packBodies, unpackBody } from "../ir/binary/module.ts";
+import { encodeModule, packBodies, packBody, unpackBody } from "../ir/binary/module.ts";
+import { Writer } from "../ir/binary/stream.ts";
 import type { Func } from "../ir/function.ts";
 import type { Global, Module } from "../ir/module.ts";
 import { printModule } from "../ir/text/print.ts";
 import { Visibility } from "../object/elf.ts";
 import { type ObjectFile, SpecialSection } from "../object/model.ts";
+import type { Sites } from "../opt/managed/sites.ts";
 import { lowerManaged, optimizeFunction, optimizeModule } from "../opt/optimize.ts";
 import { QuernError } from "../source/error.ts";
 import { UNPACKING } from "./observer.ts";
@@ -26,10 +28,24 @@ export function generateCode(
 ): ObjectFile | string {
   if (session.job.observer?.upTo !== undefined) return "";
   session.timed("optimise module", () => optimizeModule(module, session.optimizeOptions));
-  if (module.isManaged) {
-    session.timed("lower references", () => lowerManaged(module, session.optimizeOptions));
-  }
+  if (module.isManaged) lowerReferences(session, module);
   return compileFunctions(session, module, complete);
+}
+
+/** Packs each function at once, since this stage makes them much larger. */
+export function lowerReferences(
+  session: Session,
+  module: Module,
+  ownSites?: ReadonlyMap<number, Sites>,
+): void {
+  const out = new Writer();
+  const pack = (fn: Func): void => {
+    // The back end must yet see any inline assembly.
+    if (fn.assemblies.length === 0) packBody(module.globals[fn.global], out);
+  };
+  session.timed("lower references", () =>
+    lowerManaged(module, session.optimizeOptions, ownSites, pack),
+  );
 }
 
 /** As `generateCode`, for a module that has had the optimiser's first stage. */

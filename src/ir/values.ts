@@ -200,6 +200,15 @@ export class ValueTable {
     return offset < 0 ? new Uint8Array(length) : new Uint8Array(this.slab, offset, length);
   }
 
+  /**
+   * Once passes are done with it for a while. V8 frees a young buffer cheaply, but answers every 64 MB
+   * of lasting ones with a collection of its whole heap.
+   */
+  releaseSideTables(): void {
+    this.slab = NO_SLAB;
+    this.slabRoom = 0;
+  }
+
   // Changing instructions
 
   /** A new value that is in no block yet. Most code makes instructions through a `Builder`. */

@@ -2,7 +2,7 @@
 import { Graph } from "../ir/analysis/graph.ts";
 import { Builder } from "../ir/builder.ts";
 import type { Func } from "../ir/function.ts";
-import type { Module } from "../ir/module.ts";
+import type { Global, Module } from "../ir/module.ts";
 
 /** Sees a function after a pass has changed it. */
 export type PassObserver = (pass: string, module: Module, fn: Func) => void;
@@ -43,5 +43,18 @@ export class FunctionContext {
     this.options = options;
     this.graph = new Graph(fn);
     this.builder = new Builder(fn);
+  }
+}
+
+/** One for each global that has a body, in turn. The list may grow meanwhile. */
+export function* contextsOf(
+  module: Module,
+  globals: readonly Global[],
+  options: OptimizeOptions,
+): Generator<FunctionContext> {
+  for (const { body } of globals) {
+    if (body === null) continue;
+    yield new FunctionContext(module, body, options);
+    body.releaseSideTables();
   }
 }

@@ -7,7 +7,7 @@ import { Linkage, type Module } from "../ir/module.ts";
 import { printFunction } from "../ir/text/print.ts";
 import { InvalidIrError, verifyFunction } from "../ir/verify.ts";
 import { QuernError } from "../source/error.ts";
-import { FunctionContext, type OptimizeOptions } from "./context.ts";
+import { contextsOf, FunctionContext, type OptimizeOptions } from "./context.ts";
 import { declareMemoryFunctions } from "./late/expand-memory.ts";
 import { ManagedLowering } from "./managed/lower.ts";
 import type { Sites } from "./managed/sites.ts";
@@ -53,6 +53,7 @@ export function optimizeModule(module: Module, options: OptimizeOptions): void {
     if (options.level > 0) inferEffects(context);
     if (module.isManaged) inferNeverCollects(context);
     inliner.offer(context);
+    body.releaseSideTables();
   }
   for (const global of module.globals) {
     if (global.linkage !== Linkage.InlineOnly) continue;
@@ -95,18 +96,18 @@ export function lowerManaged(
   module: Module,
   options: OptimizeOptions,
   ownSites?: ReadonlyMap<number, Sites>,
+  onLowered?: (fn: Func) => void,
 ): void {
-  const contexts = function* (): Generator<FunctionContext> {
-    for (const { body } of module.globals) {
-      if (body !== null) yield new FunctionContext(module, body, options);
-    }
-  };
+  const contexts = (): Iterable<FunctionContext> => contextsOf(module, module.globals, options);
   for (const context of contexts()) runSteps(context, MANAGED_STEPS);
   const lowering = new ManagedLowering(module, contexts());
   const lower = (context: FunctionContext): boolean =>
     lowering.run(context, ownSites?.get(context.fn.global));
   const steps = [step(LOWER_MANAGED, 0, lower, AFTER_MANAGED_STEPS)];
-  for (const context of contexts()) runSteps(context, steps);
+  for (const context of contexts()) {
+    runSteps(context, steps);
+    onLowered?.(context.fn);
+  }
   lowering.finish();
 }
 

@@ -23,11 +23,13 @@ const VERSION = 1;
 /** Replaces each body by its binary form, which takes a tenth of the memory. */
 export function packBodies(module: Module): void {
   const out = new Writer();
-  for (const global of module.globals) {
-    if (global.body === null) continue;
-    global.packedBody = encodeFunction(global.body, out);
-    global.body = null;
-  }
+  for (const global of module.globals) packBody(global, out);
+}
+
+export function packBody(global: Global, out: Writer): void {
+  if (global.body === null) return;
+  global.packedBody = encodeFunction(global.body, out);
+  global.body = null;
 }
 
 /** A packed body as a new function, which the module does not keep. */

@@ -13,9 +13,9 @@ import type { Cache } from "../../../host/cache.ts";
 import { Attribute, GlobalKind, Linkage, Visibility } from "../../../ir/module.ts";
 import type { ObjectFile } from "../../../object/model.ts";
 import { defineSites, Sites } from "../../../opt/managed/sites.ts";
-import { lowerManaged, optimizeModule } from "../../../opt/optimize.ts";
+import { optimizeModule } from "../../../opt/optimize.ts";
 import type { SourceMap } from "../../../source/source-map.ts";
-import { emitFunctions } from "../../generate.ts";
+import { emitFunctions, lowerReferences } from "../../generate.ts";
 import type { Session } from "../../session.ts";
 import type { Manifest } from "../manifest.ts";
 import { addReachableRuntime, offerInlineBodies } from "../runtime.ts";
@@ -101,7 +101,7 @@ export class PartsBuild {
     session.timed("unpack runtime", () => offerInlineBodies(module, manifest));
     const options = session.optimizeOptions;
     session.timed("optimise module", () => optimizeModule(module, options));
-    session.timed("lower references", () => lowerManaged(module, options, sitesByGlobal));
+    lowerReferences(session, module, sitesByGlobal);
     const backEnd = createBackEnd(module, session.job.codeOptions);
     backEnd.prepare();
     const codes = new Map(

@@ -68,6 +68,7 @@ export function lowerLoaded(
   for (const lower of program.pending) lower();
   for (const { body: fn } of [main, ...module.globals.slice(firstOwn)]) {
     if (fn !== null) removeUnreachableBlocks({ fn, graph: new Graph(fn) });
+    fn?.releaseSideTables();
   }
   const { sources } = diagnostics;
   const { owners, patterns } = program;

@@ -8,7 +8,7 @@ import { NO_VALUE } from "../../../ir/ids.ts";
 import { Attribute } from "../../../ir/module.ts";
 import { Op } from "../../../ir/ops.ts";
 import { cleanGraph, removeUnreachableBlocks } from "../../../opt/clean-graph.ts";
-import { FunctionContext } from "../../../opt/context.ts";
+import { contextsOf, type FunctionContext } from "../../../opt/context.ts";
 import { removeDeadCode } from "../../../opt/dead-code.ts";
 import { promoteSlots } from "../../../opt/promote.ts";
 import { removeRedundantParameters } from "../../../opt/redundant-parameters.ts";
@@ -81,9 +81,7 @@ export function specialise(
   const main = [...writers].find(([flow]) => flow.script === undefined)?.[1];
   if (profiling !== undefined)
     main?.startWith((emitter) => statics.profile?.install(emitter, program.patterns));
-  for (const { body } of globalsOf(program)) {
-    if (body === null) continue;
-    const context = new FunctionContext(module, body, { level: 2 });
+  for (const context of contextsOf(module, globalsOf(program), { level: 2 })) {
     removeUnreachableBlocks(context);
     cleanGraph(context);
   }
@@ -101,9 +99,7 @@ function isSetUp(flow: Flow): boolean {
 
 /** Turns the variables that lowering leaves in slots into values, unless that has been done. */
 export function buildSsa(program: ScriptProgram): void {
-  for (const { body } of globalsOf(program)) {
-    if (body === null) continue;
-    const context = new FunctionContext(program.module, body, { level: 2 });
+  for (const context of contextsOf(program.module, globalsOf(program), { level: 2 })) {
     removeUnreachableBlocks(context);
     if (promoteSlots(context)) removeRedundantParameters(context);
     removeDeadCode(context);
