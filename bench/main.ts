@@ -55,6 +55,8 @@ interface Flags {
   peers: string[];
   cc?: string;
   flags: string;
+  level: string;
+  trained?: boolean;
   memory?: string;
   runs: number;
   cached?: boolean;
@@ -73,10 +75,12 @@ function count(text: string): number {
 
 function optionsFrom(given: Flags): Options {
   const flags = [...words(given.flags), ...(given.memory ? [`--memory=${given.memory}`] : [])];
-  const command = [...(given.cc ? words(given.cc) : [QUERN, "cc", "-O2"]), ...flags];
+  const atLevel = (command: string[]): string[] =>
+    command.map((word) => (word === "-O2" ? `-O${given.level}` : word));
+  const command = [...(given.cc ? words(given.cc) : atLevel([QUERN, "cc", "-O2"])), ...flags];
   const contenders: Contender[] = given.peers.map((name) => ({
     name,
-    command: lookUp(PEERS, name),
+    command: atLevel(lookUp(PEERS, name)),
     isPeer: true,
   }));
   contenders.push({ name: given.cc ?? "quern", command, isPeer: false });
@@ -88,6 +92,7 @@ function optionsFrom(given: Flags): Options {
     runs: given.runs,
     reusePeers: given.cached === true,
     useCpuTime: given.cpu === true,
+    addsTrained: given.trained === true,
   };
 }
 
@@ -109,6 +114,8 @@ const commandLine = new Command("npm run bench --")
   )
   .option("--cc <command>", "measure this compiler in Quern's place")
   .option("--flags <flags>", "extra flags for the compiler under test", "")
+  .option("--level <level>", "the -O level of Quern and the peers, for C", "2")
+  .option("--trained", "also build the C programs with -flto and a profile of their workloads")
   .addOption(new Option("--memory <mode>", "how scripts free memory").choices(MEMORY_MODES))
   .option("--runs <count>", "repeats of each timing; 0 only builds", count, 3)
   .option("--cached", "reuse the peers' executables and their build figures")

@@ -21,6 +21,8 @@ export interface Options {
   reusePeers: boolean;
   /** Time programs by CPU use, which is steadier than the clock on a busy machine. */
   useCpuTime: boolean;
+  /** Whether real programs are also built whole, with a profile of their workloads. */
+  addsTrained: boolean;
 }
 
 export type Section = (options: Options) => Promise<void>;

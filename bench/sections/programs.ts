@@ -5,8 +5,8 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { ALL_PROGRAMS } from "../applications.ts";
 import { type Build, build, cachedBuild } from "../builds.ts";
-import { inScratchFolder, measure } from "../execute.ts";
-import { outputDigest, outputFileOf, type Program } from "../programs.ts";
+import { type Cost, inScratchFolder, measure } from "../execute.ts";
+import { outputDigest, outputFileOf, type Program, type Workload } from "../programs.ts";
 import { bestTimes, geometricMean, type Options, printRatios, type Row } from "../section.ts";
 import { HOST, type TestTarget } from "../targets.ts";
 
@@ -35,6 +35,35 @@ async function buildWithAll(program: Program, options: Options, scratch: string)
   return builds;
 }
 
+/** Builds the whole program as one, from a profile of the workloads that it is then timed on. */
+async function buildTrained(
+  program: Program,
+  target: TestTarget,
+  { subject }: Options,
+  cwd: string,
+): Promise<Build> {
+  console.error(`training ${program.name}`);
+  const [folder, profile] = [join(cwd, "trained"), join(cwd, "profile")];
+  mkdirSync(folder);
+  await build(program, [...subject.command, `-fprofile-generate=${profile}`], folder);
+  for (const workload of program.workloads) await runWorkload(workload, target, folder, cwd);
+  return build(program, [...subject.command, "-flto", `-fprofile-use=${profile}`], folder);
+}
+
+function runWorkload(
+  workload: Workload,
+  target: TestTarget,
+  folder: string,
+  cwd: string,
+): Promise<Cost> {
+  const command = target.launch([join(folder, workload.executable), ...workload.args]);
+  return measure(command, { cwd, outputFile: outputFileOf(workload) });
+}
+
+function columnsOf({ contenders, addsTrained }: Options): string[] {
+  return [...contenders.map(({ name }) => name), ...(addsTrained ? ["trained"] : [])];
+}
+
 async function benchmark(
   program: Program,
   target: TestTarget,
@@ -42,18 +71,18 @@ async function benchmark(
   cwd: string,
 ): Promise<Result> {
   const builds = await buildWithAll(program, options, cwd);
+  if (options.addsTrained) builds.push(await buildTrained(program, target, options, cwd));
   const workloads: Row[] = [];
   for (const workload of program.workloads) {
     const name = `${program.name} ${workload.name}`;
     let expected: string | undefined;
     const tasks = builds.map(({ folder }, index) => async (): Promise<number> => {
-      const command = target.launch([join(folder, workload.executable), ...workload.args]);
-      const cost = await measure(command, { cwd, outputFile: outputFileOf(workload) });
+      const cost = await runWorkload(workload, target, folder, cwd);
       const output = outputDigest(workload, cwd);
       expected ??= output;
       if (output !== expected) {
-        const { contenders } = options;
-        throw new Error(`${name}: ${contenders[index].name} and ${contenders[0].name} disagree`);
+        const columns = columnsOf(options);
+        throw new Error(`${name}: ${columns[index]} and ${columns[0]} disagree`);
       }
       return options.useCpuTime ? cost.cpuSeconds : cost.wallSeconds;
     });
@@ -82,7 +111,7 @@ export async function comparePrograms(
   }
   if (results.length === 0) return;
 
-  const columns = options.contenders.map(({ name }) => name);
+  const columns = columnsOf(options);
   for (const [title, figure] of Object.entries(BUILD_FIGURES)) {
     const rows = results.map(({ name, builds }) => ({ name, figures: builds.map(figure) }));
     printRatios(title, columns, rows);
