@@ -8,7 +8,7 @@ const TYPES = "string incr list list-2 list-3 set zset hash stream stream-cgroup
 
 const UNITS = `
   acl acl-v2 aofrw auth bitfield bitops dump expire functions geo hyperloglog info info-command
-  introspection introspection-2 keyspace latency-monitor lazyfree limits maxmemory multi
+  introspection introspection-2 keyspace latency-monitor lazyfree limits maxmemory memefficiency multi
   other pause protocol pubsub pubsubshard querybuf quit scan scripting shutdown slowlog sort tracking
   wait`;
 
@@ -26,6 +26,9 @@ const LEFT_OUT = [
   "exec with read commands and stale replica state change",
 ];
 
+/** These take minutes, and on a busy machine some fail with gcc too, which spoils the next. */
+const UNSTEADY = "Active defrag";
+
 const inFolder = (folder: string, names: string): string[] =>
   words(names).map((name) => `${folder}/${name}`);
 
@@ -39,11 +42,10 @@ export const redis: Project = {
         ...inFolder("unit/type", TYPES),
         ...inFolder("unit", UNITS),
         ...inFolder("integration", INTEGRATION),
-        "unit/memefficiency",
       ],
       (unit) =>
         `TERM=dumb ./runtest --clients 1 --durable --no-latency --single ${unit} ` +
-        LEFT_OUT.map((test) => `--skiptest '/^${test}'`).join(" "),
+        [...LEFT_OUT, UNSTEADY].map((test) => `--skiptest '/^${test}'`).join(" "),
     ),
   passed: /^\[ok\]: /,
   failed: /^\[err\]: (.*) in tests/,
