@@ -87,7 +87,7 @@ export function debianBinary(scratch: string, name: string, version: string): st
 
 /** Unpacks an npm package under `scratch`, and returns its folder. */
 export function npmPackage(scratch: string, name: string, version: string): string {
-  const folder = mkdtempSync(join(scratch, name));
+  const folder = mkdtempSync(join(scratch, "npm-"));
   const tarball = runIn(folder, "npm", "pack", "--silent", `${name}@${version}`).trim();
   runIn(folder, "tar", "-xf", tarball);
   return join(folder, "package");
