@@ -30,6 +30,9 @@ export function trainingCommands(target: Target): string[][] {
   const libcParts = (...folders: string[]): string[] =>
     folders.flatMap((folder) => sourcesIn(`runtime/libc/${folder}`));
   const example = join(ROOT, "examples/word-count.c");
+  const programs = sourcesIn("tests/programs").filter(
+    (path) => target.cpu === "x86_64" || !path.endsWith("inline-assembly.c"),
+  );
   const objects = ["format.o", "scan.o", "stream.o", "open.o"];
   return [
     [...libc, "-O2", ...libcParts("stdio", "number", "stdlib")],
@@ -40,7 +43,7 @@ export function trainingCommands(target: Target): string[][] {
     [...libc, ...sourcesIn(`runtime/libc/cpu/${target.cpu}`, /\.S$/)],
     [...libc, "-O2", "--threads=2", ...sourcesIn("runtime/libc/pattern", /glob/)],
     // These take the system's headers and libraries, where there are any.
-    [...cc, "-O3", "-w", "-c", ...sourcesIn("tests/programs")],
+    [...cc, "-O3", "-w", "-c", ...programs],
     [...cc, "-O2", "-g", "-c", ...sourcesIn("tests/libc/behaviour")],
     [...cc, "-E", example, "-o", "example.i"],
     [...cc, "-O2", "-S", "example.i"],
