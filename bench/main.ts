@@ -1,4 +1,4 @@
-// `npm run bench`: measures Quern beside its peers in one run. See docs/testing.md.
+// `npm run bench`: measures Quern beside its peers in one run. See docs/internals/testing.md.
 
 import { Command, InvalidArgumentError, Option } from "commander";
 import { MEMORY_MODES } from "../src/ir/managed.ts";

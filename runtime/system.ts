@@ -1,5 +1,5 @@
 /**
- * What the compiler itself provides to the runtime's subset of TypeScript (see docs/runtime.md).
+ * What the compiler itself provides to the runtime's subset of TypeScript (see docs/internals/runtime.md).
  * Nothing here has a body: each name becomes a few IR instructions, or data in the executable.
  */
 import type { Cell, Layout, Sequence } from "./heap/cell.ts";

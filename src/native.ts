@@ -1,4 +1,4 @@
-/** The entry point of the native executable, which Quern compiles; see docs/self-hosting.md. */
+/** The entry point of the native executable, which Quern compiles; see docs/reference/self-hosting.md. */
 import { runCommand, withResponseFiles } from "./cli/dispatch.ts";
 import { TOOLS } from "./cli/tools.ts";
 import { LinuxHost } from "./host/linux/host.ts";

@@ -1,5 +1,5 @@
 // Compares the heaps of <quern/heap.h> on allocations recorded from real programs. Prints the table
-// of docs/allocators.md and writes its plot. Run it with `npx tsx bench/allocation/heaps.ts`.
+// of docs/reference/allocators.md and writes its plot. Run it with `npx tsx bench/allocation/heaps.ts`.
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";

@@ -1,5 +1,5 @@
 /* Starts and ends the C library of a Node-API add-on, which is a guest in a process that glibc or
- * musl set up. See docs/addons.md for what it leaves to that host. */
+ * musl set up. See docs/reference/addons.md for what it leaves to that host. */
 #include "cpu.h"
 #include "internal/libc.h"
 #include <sys/auxv.h>

@@ -1,5 +1,5 @@
 // Records a profile, and adds it to a file when the program exits. src/profile/recording.ts lays
-// out the tables, and docs/profiles.md gives the format. It works with any C library.
+// out the tables, and docs/reference/profiles.md gives the format. It works with any C library.
 #include "support.h"
 
 typedef struct file FILE;

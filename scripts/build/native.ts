@@ -1,6 +1,6 @@
 /**
  * Compiles Quern with Quern. A build with no optimisation, which is quick to make, records a profile
- * of the training commands, and the executable is built from that. See docs/self-hosting.md.
+ * of the training commands, and the executable is built from that. See docs/reference/self-hosting.md.
  */
 import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";

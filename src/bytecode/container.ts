@@ -1,5 +1,5 @@
 /**
- * The `.qbc` file: a header, and named sections that may repeat. docs/bytecode.md has the layout.
+ * The `.qbc` file: a header, and named sections that may repeat. docs/reference/bytecode.md has the layout.
  * A reader refuses a section that it does not know, so a new kind needs no new version.
  */
 import { damaged, Reader, Writer } from "../ir/binary/stream.ts";

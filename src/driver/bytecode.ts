@@ -1,4 +1,4 @@
-/** Writes bytecode, links it, and compiles it ahead of time. docs/bytecode.md describes the file. */
+/** Writes bytecode, links it, and compiles it ahead of time. docs/reference/bytecode.md describes the file. */
 import { WasmBackEnd } from "../back/wasm/back-end.ts";
 import { barrierResults } from "../back/wasm/lower/barriers.ts";
 import { isBytecode, readContainer, type Section, writeContainer } from "../bytecode/container.ts";

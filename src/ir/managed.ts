@@ -1,6 +1,6 @@
 /**
  * What compiled code and the collector agree on. runtime/heap has the other half of each fact, and
- * docs/heap.md explains them.
+ * docs/internals/heap.md explains them.
  */
 import type { Target } from "./target.ts";
 

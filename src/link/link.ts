@@ -1,4 +1,4 @@
-// The linker, step by step. docs/linker.md describes what it does for its users.
+// The linker, step by step. docs/reference/linker.md describes what it does for its users.
 
 import { FileType, Machine } from "../object/elf.ts";
 import { viewOf } from "../object/elf-file.ts";

@@ -1,6 +1,6 @@
 /**
  * Reads profiles. A file is text, to which each run of a program adds itself, so that files can be
- * joined as well; docs/profiles.md gives the format, and runtime/support/profile.c writes it.
+ * joined as well; docs/reference/profiles.md gives the format, and runtime/support/profile.c writes it.
  */
 import { QuernError } from "../source/error.ts";
 import { decodeText } from "../source/text.ts";

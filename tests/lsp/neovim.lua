@@ -1,4 +1,4 @@
--- Edits a file as a user would, with the set-up that docs/editors.md gives, and prints what Neovim shows.
+-- Edits a file as a user would, with the set-up that docs/reference/editors.md gives, and prints what Neovim shows.
 local function wait_for(what, condition)
   assert(vim.wait(60000, condition, 10), "gave up waiting for " .. what)
 end

@@ -6,7 +6,7 @@ import { project, ROOT } from "../support/quern.ts";
 
 describeWith(["nvim"], "Neovim", () => {
   test("shows an error, renames, hovers and jumps, after text that is not ASCII", () => {
-    const manual = readFileSync(join(ROOT, "docs/editors.md"), "utf8");
+    const manual = readFileSync(join(ROOT, "docs/reference/editors.md"), "utf8");
     const { folder, path, run } = project({
       "set-up.lua": /```lua\n(.*?)```/s.exec(manual)[1],
       "compile_commands.json": "[]",

@@ -1,4 +1,4 @@
-// `npm run suite`: the suites that take too long for every commit. See docs/testing.md.
+// `npm run suite`: the suites that take too long for every commit. See docs/internals/testing.md.
 
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";

@@ -1,4 +1,4 @@
-/* Lets a program's own allocator say which of its bytes may be accessed. See docs/checked.md. */
+/* Lets a program's own allocator say which of its bytes may be accessed. See docs/reference/checked.md. */
 #ifndef SANITIZER_ASAN_INTERFACE_H
 #define SANITIZER_ASAN_INTERFACE_H
 

@@ -1,4 +1,4 @@
-/* Lets a program excuse blocks from the check for leaks. See docs/checked.md. */
+/* Lets a program excuse blocks from the check for leaks. See docs/reference/checked.md. */
 #ifndef SANITIZER_LSAN_INTERFACE_H
 #define SANITIZER_LSAN_INTERFACE_H
 

@@ -1,6 +1,6 @@
 /**
  * What a program calls at each dynamic operation while it records a profile. Each call turns what
- * it is shown into a *label*, which runtime/support/profile.c counts; docs/profiles.md lists them.
+ * it is shown into a *label*, which runtime/support/profile.c counts; docs/reference/profiles.md lists them.
  */
 import { Cell, type Layout, ValueList } from "../../heap/cell.ts";
 import {

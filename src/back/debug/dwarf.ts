@@ -1,4 +1,4 @@
-/** Adds DWARF 5 to a module whose functions have been compiled: see docs/debugging.md. */
+/** Adds DWARF 5 to a module whose functions have been compiled: see docs/reference/debugging.md. */
 import type { DebugUnit, DebugVariable } from "../../ir/debug.ts";
 import { type Global, GlobalKind, Linkage, type Module } from "../../ir/module.ts";
 import { VERSION } from "../../source/version.ts";

@@ -1,4 +1,4 @@
-/** The register allocator, as a list of its stages. docs/register-allocation.md has the design. */
+/** The register allocator, as a list of its stages. docs/internals/register-allocation.md has the design. */
 
 import { Allocation } from "../machine/allocation.ts";
 import type { MachineFunction, VirtualRegister } from "../machine/function.ts";

@@ -1,4 +1,4 @@
-/** The WebAssembly back end, step by step. docs/wasm.md describes what it makes. */
+/** The WebAssembly back end, step by step. docs/reference/wasm.md describes what it makes. */
 import { Builder } from "../../ir/builder.ts";
 import type { Func } from "../../ir/function.ts";
 import { ENTRY } from "../../ir/ids.ts";

@@ -1,6 +1,6 @@
 /**
  * The IR that an object carries for whole-program optimisation: a module as the optimiser's first
- * stage left it, and the settings that it is to be compiled with. docs/whole-program.md has the
+ * stage left it, and the settings that it is to be compiled with. docs/reference/whole-program.md has the
  * layout. An object on disk has its machine code too, so IR that does not fit is simply passed over.
  */
 import type { CodeOptions } from "../../back/options.ts";

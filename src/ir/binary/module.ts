@@ -17,7 +17,7 @@ import { decodeFunction, encodeFunction } from "./function.ts";
 import { damaged, Reader, Writer } from "./stream.ts";
 
 const MAGIC = "quern-ir";
-/** Bytecode holds this form, so a change must keep the old one readable; see docs/bytecode.md. */
+/** Bytecode holds this form, so a change must keep the old one readable; see docs/reference/bytecode.md. */
 const VERSION = 1;
 
 /** Replaces each body by its binary form, which takes a tenth of the memory. */

@@ -1,4 +1,4 @@
-/** Prints the IR's text form, which docs/ir.md describes and parse.ts reads back. */
+/** Prints the IR's text form, which docs/internals/ir.md describes and parse.ts reads back. */
 
 import { MEMBER_SHIFT } from "../access.ts";
 import { DepthFirstOrder } from "../analysis/order.ts";

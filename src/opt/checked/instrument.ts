@@ -1,7 +1,7 @@
 /**
  * The pass behind `--checked`. It runs on a module as the front end made it, before the optimiser
  * can remove a fault; after it, every check is ordinary code, which the optimiser improves like any
- * other. See docs/checked.md.
+ * other. See docs/reference/checked.md.
  */
 import type { Module } from "../../ir/module.ts";
 import { FunctionContext, type OptimizeOptions } from "../context.ts";

@@ -1,6 +1,6 @@
 /**
  * The policy: when a function or a running loop moves up a tier, and what follows a failed guard.
- * Generated code calls the methods here through hooks. docs/jit.md describes the whole.
+ * Generated code calls the methods here through hooks. docs/reference/jit.md describes the whole.
  */
 import { type Block, ENTRY } from "../../ir/ids.ts";
 import type { Global } from "../../ir/module.ts";

@@ -1,4 +1,4 @@
-// `npm run test262`: ECMAScript's conformance suite. See docs/testing.md.
+// `npm run test262`: ECMAScript's conformance suite. See docs/internals/testing.md.
 
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";

@@ -1,5 +1,5 @@
 /**
- * A lowered program as bytecode stores it; docs/bytecode.md has the layout. It must outlive any
+ * A lowered program as bytecode stores it; docs/reference/bytecode.md has the layout. It must outlive any
  * runtime and any numbering in the compiler. So it holds constants as values and not as tagged
  * words, calls and cells by name and not by layout, and regular expressions as their text. The
  * numbers of the enums here are the only ones that it holds: they may grow, but never change.

@@ -1,5 +1,5 @@
 /**
- * The compiler for the runtime's subset of TypeScript (docs/runtime.md): all of its files in, one
+ * The compiler for the runtime's subset of TypeScript (docs/internals/runtime.md): all of its files in, one
  * module of IR and the tables that programs' builds need out.
  */
 import { Builder } from "../../../ir/builder.ts";

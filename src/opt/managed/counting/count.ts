@@ -1,5 +1,5 @@
 /**
- * Reference counting, as docs/counting.md describes it: the steps that take the place of the
+ * Reference counting, as docs/internals/counting.md describes it: the steps that take the place of the
  * tracing collector's allocation and barriers. Frames still show their roots, for stack traces and
  * heap snapshots.
  */
