@@ -61,6 +61,7 @@ interface Flags {
   runs: number;
   cached?: boolean;
   cpu?: boolean;
+  quickjs: boolean;
 }
 
 function lookUp<T>(table: Record<string, T>, name: string): T {
@@ -92,6 +93,7 @@ function optionsFrom(given: Flags): Options {
     runs: given.runs,
     reusePeers: given.cached === true,
     useCpuTime: given.cpu === true,
+    hasQuickJs: given.quickjs,
     addsTrained: given.trained === true,
   };
 }
@@ -119,6 +121,7 @@ const commandLine = new Command("npm run bench --")
   .addOption(new Option("--memory <mode>", "how scripts free memory").choices(MEMORY_MODES))
   .option("--runs <count>", "repeats of each timing; 0 only builds", count, 3)
   .option("--cached", "reuse the peers' executables and their build figures")
+  .option("--no-quickjs", "leave QuickJS, which takes most of the time, out of the scripts")
   .option("--cpu", "time workloads by CPU use instead of the clock")
   .parse();
 // A build that is timed must do its work; the section on rebuilds has a cache of its own.

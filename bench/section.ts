@@ -23,6 +23,7 @@ export interface Options {
   useCpuTime: boolean;
   /** Whether real programs are also built whole, with a profile of their workloads. */
   addsTrained: boolean;
+  hasQuickJs: boolean;
 }
 
 export type Section = (options: Options) => Promise<void>;

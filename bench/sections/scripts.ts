@@ -101,7 +101,8 @@ async function printTables<One extends Script>(
 }
 
 export function typed(options: Options): Promise<void> {
-  const engines = [NODE, quern(options.subject.flags), ...optionalPeers(), QUICKJS];
+  const engines = [NODE, quern(options.subject.flags), ...optionalPeers()];
+  if (options.hasQuickJs) engines.push(QUICKJS);
   return printTables(TYPED_SCRIPTS, () => engines, options);
 }
 
@@ -114,7 +115,8 @@ async function printUntyped(
 }
 
 export function untyped(options: Options): Promise<void> {
-  return printUntyped(() => [NODE, quern(options.subject.flags), QUICKJS], options);
+  const engines = [NODE, quern(options.subject.flags), ...(options.hasQuickJs ? [QUICKJS] : [])];
+  return printUntyped(() => engines, options);
 }
 
 export function profiles(options: Options): Promise<void> {

@@ -127,7 +127,11 @@ export class Job {
   readonly macroLines: string[] = [];
   readonly forcedIncludes: string[] = [];
   readonly prefixMap: [string, string][] = [];
-  readonly printing: Mutable<PrintOptions> = { hasLineMarkers: true, hasComments: false, definitions: "none" };
+  readonly printing: Mutable<PrintOptions> = {
+    hasLineMarkers: true,
+    hasComments: false,
+    definitions: "none",
+  };
   readonly dependencies = new DependencyRequest();
 
   optimization: "0" | "1" | "2" | "s" = "0";

@@ -109,7 +109,8 @@ test("the bundled library has C23's additions to the headers", () => {
 
 test("a selection is a scope only since C99", () => {
   const { quern } = project({
-    "main.c": "struct s { char a; }; int main(void) { if (sizeof(struct s { int a; })); return sizeof(struct s); }",
+    "main.c":
+      "struct s { char a; }; int main(void) { if (sizeof(struct s { int a; })); return sizeof(struct s); }",
   });
   expect(["c89", "c99"].map((name) => quern(`run -std=${name} main.c`).status)).toEqual([4, 1]);
 });

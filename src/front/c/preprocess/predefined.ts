@@ -301,7 +301,9 @@ function floatMacros(target: Target): string[] {
 }
 
 function atomicMacros(): string[] {
-  const types = "BOOL CHAR CHAR8_T CHAR16_T CHAR32_T WCHAR_T SHORT INT LONG LLONG POINTER".split(" ");
+  const types = "BOOL CHAR CHAR8_T CHAR16_T CHAR32_T WCHAR_T SHORT INT LONG LLONG POINTER".split(
+    " ",
+  );
   return [
     ...types.map((type) => `__GCC_ATOMIC_${type}_LOCK_FREE 2`),
     ...[1, 2, 4, 8].map((size) => `__GCC_HAVE_SYNC_COMPARE_AND_SWAP_${size} 1`),
