@@ -1,5 +1,6 @@
 /* The system calls that can be made out of WASI preview 1. Each does what Linux's call of that name
- * does, and returns a negated error number on failure; docs/reference/libc.md lists the differences. */
+ * does, and returns a negated error number on failure; docs/reference/libc.md lists the
+ * differences. */
 #pragma once
 
 #include "internal/libc.h"

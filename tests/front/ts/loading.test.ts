@@ -109,7 +109,7 @@ test.each([
     'try { require("./b.js"); } catch {}',
     "a.js:1:15: Cannot find module './b.js', so that require",
   ],
-  ["new Intl.NumberFormat();", "a.js:1:5: 'Intl' is not supported"],
+  ["new Intl.RelativeTimeFormat();", "a.js:1:5: 'Intl' is not supported"],
   ['require("tls");', "a.js:1:9: Node's module 'tls' is not supported, and is empty"],
   ['import { watch } from "node:fs";', "a.js:1:10: 'watch' of 'node:fs' is not supported"],
   ['const os = require("os");\nos.getPriority();', "a.js:2:1: 'os.getPriority' is not supported"],
