@@ -7,6 +7,7 @@ import type { ObjectFile } from "../../object/model.ts";
 import { declareMemoryFunctions } from "../../opt/late/expand-memory.ts";
 import { mergeModules, type Verdict } from "../../opt/module/merge.ts";
 import { optimizeProgram } from "../../opt/optimize.ts";
+import { QuernError } from "../../source/error.ts";
 import { compileFunctions } from "../generate.ts";
 import { Job } from "../job.ts";
 import type { Session } from "../session.ts";
@@ -30,6 +31,18 @@ export class WholeProgram implements Recompiler {
   }
 
   compile(objects: readonly ObjectFile[], resolve: (name: string) => Resolution): ObjectFile {
+    try {
+      return this.compileMerged(objects, resolve);
+    } catch (error) {
+      // Its position is one of some unit's, and means nothing to the link.
+      throw error instanceof QuernError ? new QuernError(error.message) : error;
+    }
+  }
+
+  private compileMerged(
+    objects: readonly ObjectFile[],
+    resolve: (name: string) => Resolution,
+  ): ObjectFile {
     const members = new Map(
       objects.map((object) => [object, this.units.get(object) as StoredUnit]),
     );
