@@ -3,7 +3,8 @@ import { getColorDepth, hasColors, windowSize } from "../terminal.ts";
 
 function describe(stream: NodeJS.WriteStream & { fd: number }, file: number): void {
   stream.fd = file;
-  if (!stream.isTTY) return;
+  // A whole stream, if the program needs one too, has all this.
+  if (!stream.isTTY || Object.getPrototypeOf(stream).hasColors) return;
   [stream.columns, stream.rows] = windowSize(file);
   stream.getColorDepth = getColorDepth as () => number;
   stream.hasColors = hasColors as () => boolean;
