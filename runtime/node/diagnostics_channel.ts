@@ -1,5 +1,7 @@
 /** `node:diagnostics_channel`. Node's own modules publish nothing here. */
+
 import { checkFunction, invalidType } from "./internal/errors.ts";
+import { throwLater } from "./internal/later.ts";
 
 type Name = string | symbol;
 type Subscriber = (message: unknown, name: Name) => void;
@@ -42,9 +44,7 @@ export class Channel {
       try {
         subscriber(message, this.name);
       } catch (error) {
-        process.nextTick(() => {
-          throw error;
-        });
+        throwLater(error);
       }
     }
   }

@@ -1,12 +1,12 @@
 /** Of `node:dns`, the system's own look-up of a name. */
+
 import { lookup as lookUp } from "./dns/promises.ts";
 import { checkFunction } from "./internal/errors.ts";
+import { PROMISIFIED } from "./internal/later.ts";
 
 export * as promises from "./dns/promises.ts";
 
 type Callback = (error: unknown, address?: unknown, family?: number) => void;
-
-const PROMISIFIED = Symbol.for("nodejs.util.promisify.custom");
 
 export function lookup(hostname: string, ...rest: unknown[]): void {
   const callback = rest.pop() as Callback;

@@ -40,7 +40,7 @@ import {
   writeSync,
   writevSync,
 } from "./internal/fs/synchronous.ts";
-import { later, type Work } from "./internal/later.ts";
+import { later, PROMISIFIED, type Work } from "./internal/later.ts";
 
 export * as promises from "./fs/promises.ts" with { when: "promises" };
 export { constants } from "./internal/fs/constants.ts";
@@ -53,8 +53,6 @@ export {
 export * from "./internal/fs/synchronous.ts";
 
 type Callback = (error: unknown, ...results: unknown[]) => void;
-
-const PROMISIFIED = Symbol.for("nodejs.util.promisify.custom");
 
 function callBack(work: Work, values: unknown[], callback: unknown, ...extra: unknown[]): void {
   checkFunction(callback, "cb");

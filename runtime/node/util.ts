@@ -1,5 +1,7 @@
 /** `node:util`. */
+
 import { checkFunction, coded, invalidType } from "./internal/errors.ts";
+import { PROMISIFIED } from "./internal/later.ts";
 import { systemErrors } from "./internal/system-errors.ts";
 import { isDeepEqual } from "./internal/util/deep-equal.ts" with { when: "isDeepStrictEqual" };
 import { colors } from "./internal/util/styles.ts" with { when: "inspect\\.colors" };
@@ -19,8 +21,6 @@ declare function nativeFormat(colors: boolean, ...values: unknown[]): string;
 declare function nativeProcessId(): number;
 
 type AnyFunction = (this: unknown, ...values: unknown[]) => unknown;
-
-const PROMISIFIED = Symbol.for("nodejs.util.promisify.custom");
 
 export function inspect(
   value: unknown,

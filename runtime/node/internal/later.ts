@@ -2,6 +2,9 @@
 
 export type Work = (...values: never[]) => unknown;
 
+/** The key under which a function keeps what `util.promisify` is to give for it. */
+export const PROMISIFIED = Symbol.for("nodejs.util.promisify.custom");
+
 export function later(
   work: Work,
   values: unknown[],
@@ -22,4 +25,11 @@ export function later(
 
 export function promised(work: Work, ...values: unknown[]): Promise<unknown> {
   return new Promise((resolve, reject) => later(work, values, resolve, reject));
+}
+
+/** Makes a listener's error an uncaught one, without stopping the other listeners. */
+export function throwLater(error: unknown): void {
+  process.nextTick(() => {
+    throw error;
+  });
 }

@@ -1,6 +1,8 @@
 /** A child that runs beside the program. */
+
 import EventEmitter from "../../events.ts";
 import { abortError, coded } from "../errors.ts";
+import { PROMISIFIED } from "../later.ts";
 import { Socket } from "../net/socket.ts";
 import { holdLoop } from "../poller.ts";
 import { signalNumber } from "../signal-numbers.ts";
@@ -19,8 +21,6 @@ import {
 } from "./launch.ts";
 
 type Callback = (error: Error | null, stdout: string | Buffer, stderr: string | Buffer) => void;
-
-const PROMISIFIED = Symbol.for("nodejs.util.promisify.custom");
 
 export class ChildProcess extends EventEmitter {
   pid: number | undefined = undefined;

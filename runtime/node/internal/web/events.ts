@@ -1,5 +1,7 @@
 /** `Event` and `EventTarget`. There is no tree of targets, so nothing bubbles. */
+
 import { invalidType } from "../errors.ts";
+import { throwLater } from "../later.ts";
 
 type Listener = ((event: Event) => unknown) | { handleEvent(event: Event): unknown };
 
@@ -110,9 +112,7 @@ export class EventTarget {
         if (typeof listener === "function") listener.call(this, event);
         else listener.handleEvent(event);
       } catch (error) {
-        process.nextTick(() => {
-          throw error;
-        });
+        throwLater(error);
       }
     }
     event.currentTarget = null;
