@@ -13,72 +13,88 @@ const STOPS: readonly (readonly [StageName, string, string])[] = [
   [
     "tokens",
     "n = NEXT(n)",
-    "First the text is cut into tokens. `NEXT` is a macro, so the lit line has become many more: those with dashed outlines. Point at any line, on either side, to light up its counterpart.",
+    "First the text is cut into tokens. `NEXT` is a macro, so the lit line has become many " +
+      "more: those with dashed outlines. Point at any line, on either side, to light up its " +
+      "counterpart.",
   ],
   [
     "tree",
     "length_of(start)",
-    "The parser builds a tree, and the checker gives each expression a type. Here `start` is an `int` and the function takes a `long long`, so a `Convert` stands between them.",
+    "The parser builds a tree, and the checker gives each expression a type. Here `start` is " +
+      "an `int` and the function takes a `long long`, so a `Convert` stands between them.",
   ],
   [
     "passes",
     "length++",
-    "The tree is lowered to IR, in which each variable is a slot in memory. Go down the list of passes: `promote` turns slots into values that are assigned once, and `inline` brings in `is_even`.",
+    "The tree is lowered to IR, in which each variable is a slot in memory. Go down the list " +
+      "of passes: `promote` turns slots into values that are assigned once, and `inline` brings" +
+      " in `is_even`.",
   ],
   [
     "graph",
     "while (n != 1)",
-    "The IR is a graph of blocks. The dashed arrow closes the loop, and passes the new `n` and `length` as arguments. Drag the slider to watch the passes reshape it.",
+    "The IR is a graph of blocks. The dashed arrow closes the loop, and passes the new `n` " +
+      "and `length` as arguments. Drag the slider to watch the passes reshape it.",
   ],
   [
     "playground",
     "length++",
-    "This is the whole file's IR, and you may edit it. Run `promote`, then `simplify`, then `dead-code`, and see what each one does alone. Ctrl+Z takes a pass back.",
+    "This is the whole file's IR, and you may edit it. Run `promote`, then `simplify`, then " +
+      "`dead-code`, and see what each one does alone. Ctrl+Z takes a pass back.",
   ],
   [
     "registers",
     "length++",
-    "A CPU has few registers. Each bar is the life of one value: a filled dot writes it, and a hollow one reads it. A value that does not fit is spilled to the stack.",
+    "A CPU has few registers. Each bar is the life of one value: a filled dot writes it, and " +
+      "a hollow one reads it. A value that does not fit is spilled to the stack.",
   ],
   [
     "assembly",
     "n = NEXT(n)",
-    "Four back ends turn the same source into their own instructions. On a CPU, dividing is slow, so `n / 2` has become shifts. WebAssembly leaves that to its engine.",
+    "Four back ends turn the same source into their own instructions. On a CPU, dividing is " +
+      "slow, so `n / 2` has become shifts. WebAssembly leaves that to its engine.",
   ],
   [
     "object",
     "length_of(start)",
-    "Code and data go into sections, and names into a table of symbols. The compiler cannot know where `printf` will be, so it leaves a hole and a relocation that describes it.",
+    "Code and data go into sections, and names into a table of symbols. The compiler cannot " +
+      "know where `printf` will be, so it leaves a hole and a relocation that describes it.",
   ],
   [
     "link",
     "realloc",
-    "The linker takes what is needed from the C library, gives everything an address, and fills each hole. The marked bytes are the ones that it changed.",
+    "The linker takes what is needed from the C library, gives everything an address, and " +
+      "fills each hole. The marked bytes are the ones that it changed.",
   ],
   [
     "size",
     "length_of(start)",
-    "That is the executable, which Download gives you. Little of it is this program: most is what `scanf` and `printf` need.",
+    "That is the executable, which Download gives you. Little of it is this program: most is " +
+      "what `scanf` and `printf` need.",
   ],
   [
     "output",
     "The longest has",
-    "Here the program runs in Quern's VM, with the input below. Change the limit, and run it again with Ctrl+Enter.",
+    "Here the program runs in Quern's VM, with the input below. Change the limit, and run it " +
+      "again with Ctrl+Enter.",
   ],
   [
     "tiers",
     "length_of(start)",
-    "The VM interprets a function at first. After 1,000 calls it compiles it quickly, and after 10,000 it optimises it by what it has seen. A hot loop is replaced while it runs.",
+    "The VM interprets a function at first. After 1,000 calls it compiles it quickly, and " +
+      "after 10,000 it optimises it by what it has seen. A hot loop is replaced while it runs.",
   ],
   [
     "heap",
     "realloc",
-    "Each rectangle is a block from the allocator: its height is its size, and its width its life. When the array outgrows its block, `realloc` moves it.",
+    "Each rectangle is a block from the allocator: its height is its size, and its width its " +
+      "life. When the array outgrows its block, `realloc` moves it.",
   ],
   [
     "step",
     "length_of(start)",
-    "Last, the interpreter in slow motion. Step through it, backwards too, and watch the registers and the stack. The examples have more to see, and TypeScript.",
+    "Last, the interpreter in slow motion. Step through it, backwards too, and watch the " +
+      "registers and the stack. The examples have more to see, and TypeScript.",
   ],
 ];
 

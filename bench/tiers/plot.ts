@@ -51,7 +51,8 @@ export function plotWarmUp(curves: Curve[]): string {
       text(LEFT + WIDTH + 12, TOP + 12 + index * 18, "start", name, colour),
     );
   }
-  return `<svg xmlns="http://www.w3.org/2000/svg" width="${LEFT + WIDTH + 90}" height="${TOP + HEIGHT + 45}" font-family="sans-serif" font-size="12">
+  const size = `width="${LEFT + WIDTH + 90}" height="${TOP + HEIGHT + 45}"`;
+  return `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="sans-serif" font-size="12">
 <title>How programs warm up in the VM</title>
 <rect width="100%" height="100%" fill="white"/>
 ${parts.join("\n")}

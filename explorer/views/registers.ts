@@ -48,7 +48,8 @@ export class RegistersView implements View {
     const wanted = functionAt(inspections.functions, workspace.focus)?.name ?? name;
     const subject = wanted === name ? name : `${name}, where ${wanted} is inlined,`;
     const used = counted(lanes.filter(({ isInMemory }) => !isInMemory).length, "register");
-    this.summary.textContent = `${subject} on ${TARGET_TITLES[target]}: ${used}, ${counted(spills, "spill")}, ${counted(reloads, "reload")}`;
+    const traffic = `${counted(spills, "spill")}, ${counted(reloads, "reload")}`;
+    this.summary.textContent = `${subject} on ${TARGET_TITLES[target]}: ${used}, ${traffic}`;
     const titles = lanes.map((lane) =>
       html("span", `lane${lane.isInMemory ? " memory" : ""}`, lane.name),
     );
