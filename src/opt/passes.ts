@@ -21,6 +21,7 @@ import { replaceLoopIdioms } from "./loops/idioms.ts";
 import { simplifyCounters } from "./loops/induction.ts";
 import { rotateLoops } from "./loops/rotate.ts";
 import { unrollLoops } from "./loops/unroll.ts";
+import { unswitchLoops } from "./loops/unswitch.ts";
 import { vectoriseLoops } from "./loops/vectorise.ts";
 import { replaceLocalCells } from "./managed/escape.ts";
 import { mergeReturns } from "./merge-returns.ts";
@@ -70,6 +71,12 @@ const THREAD_JUMPS = step("thread-jumps", 1, threadJumps, [CLEAN_GRAPH]);
 
 const ROTATE_LOOPS = step("rotate-loops", 1, rotateLoops, [PARAMETERS, ...TIDY]);
 const HOIST = step("hoist", 1, hoistInvariants);
+/** Each copy of a loop may have more to hoist, and a second branch to lose. */
+const AFTER_UNSWITCHING = [...TIDY, HOIST];
+const UNSWITCH = step("unswitch", 2, unswitchLoops, [
+  ...AFTER_UNSWITCHING,
+  step("unswitch", 2, unswitchLoops, AFTER_UNSWITCHING),
+]);
 /** The second round frees the cells that those of the first held, such as a closure's variables. */
 const LOCAL_CELLS = step("local-cells", 1, replaceLocalCells, [
   ...TIDY,
@@ -134,6 +141,7 @@ export const MAIN_STEPS: readonly Step[] = [
   step("widen-parameters", 1, widenParameters),
   step("divide", 1, expandDivisions),
   HOIST,
+  UNSWITCH,
   step("counters", 1, simplifyCounters),
   EXPAND_MEMORY,
   ...TIDY,
