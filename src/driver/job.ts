@@ -96,6 +96,10 @@ export class Job {
   hasLaxVectors = false;
   hasMsExtensions = false;
   readonly cpuFeatures = new Set(BASELINE_FEATURES);
+  /** `-march=` */
+  processor = "";
+  /** Such as `-mno-avx`. They count wherever `-march=` stands. */
+  readonly featureFlags: string[] = [];
   libc: LibcChoice | undefined = undefined;
   memory: MemoryMode = "gc";
   sysroot = "";

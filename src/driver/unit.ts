@@ -13,7 +13,7 @@ import type { Dependency } from "../front/c/preprocess/preprocessor.ts";
 import { preprocessToText } from "../front/c/preprocess/print.ts";
 import { printUnit } from "../front/c/tree/print.ts";
 import type { Host } from "../host/host.ts";
-import type { Module } from "../ir/module.ts";
+import { Attribute, type Module } from "../ir/module.ts";
 import { printModule } from "../ir/text/print.ts";
 import { writeObject } from "../object/write.ts";
 import { profileModule } from "../profile/machine-level.ts";
@@ -22,6 +22,7 @@ import { QuernError } from "../source/error.ts";
 import { encodeText } from "../source/text.ts";
 import { generateBytecode } from "./bytecode.ts";
 import type { addChecks } from "./checked/instrument.ts";
+import { mayUseAvx2 } from "./flags/processors.ts";
 import { generateCode } from "./generate.ts";
 import { type CCompiler, describeImport } from "./imported-c.ts";
 import { type InputFile, isScript, type Job } from "./job.ts";
@@ -202,6 +203,10 @@ class UnitCompiler {
     const describer = debug && new Describer(debug, job.debugLevel > 1);
     const options = { ...job.lowerOptions, statesDuties: session.checks !== 0 };
     const module = session.timed("lower", () => lower(unit, target, options, describer));
+    if (mayUseAvx2(job, session.host)) {
+      for (const global of module.globals)
+        if (global.body !== null) global.attributes |= Attribute.Avx2;
+    }
     describer?.finish(
       unit.declarations.filter(({ position }) => !diagnostics.sources.isInSystemHeader(position)),
     );

@@ -74,6 +74,8 @@ export enum Attribute {
   Retained = 1 << 18,
   /** A script's function whose code outside loops seldom runs, and so should be small. */
   SetsUp = 1 << 19,
+  /** A function that runs only on processors with AVX2, and so may use double vectors and `popcnt`. */
+  Avx2 = 1 << 20,
 }
 
 export const NO_GLOBAL = -1;

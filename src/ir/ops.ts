@@ -111,7 +111,7 @@ export enum Op {
   ExtractLane,
   /** `first` with lane `immediate` set to `second`. */
   InsertLane,
-  /** Picks lanes from `first` followed by `second`; `table` lists them. */
+  /** Picks lanes from `first` followed by `second`; `table` lists them. It may halve a double vector. */
   Shuffle,
 
   /** 1 if `first` turns out to be a number while inlining lasts, and otherwise 0. */

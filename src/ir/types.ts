@@ -1,6 +1,6 @@
 /**
- * The types of IR values. Integers have no sign: operations have. Every vector is 128 bits wide;
- * a front end breaks wider and narrower ones into pieces.
+ * The types of IR values. Integers have no sign: operations have. A front end's vectors are 128 bits
+ * wide; it breaks wider and narrower ones into pieces.
  */
 import type { Target } from "./target.ts";
 
@@ -24,15 +24,28 @@ export enum Type {
   I64x2,
   F32x4,
   F64x2,
+  // *Double* vectors, of 256 bits. Only the vectoriser makes them, so no stored module has any. A
+  // constant of such a type has 128 bits, which fill each half.
+  I8x32,
+  I16x16,
+  I32x8,
+  I64x4,
+  F32x8,
+  F64x4,
 }
 
 /** Indexed by `Type`. */
-export const TYPE_NAMES: readonly string[] =
-  "void i8 i16 i32 i64 i128 ptr f32 f64 f80 f128 ref i8x16 i16x8 i32x4 i64x2 f32x4 f64x2".split(
-    " ",
-  );
+export const TYPE_NAMES: readonly string[] = [
+  ..."void i8 i16 i32 i64 i128 ptr f32 f64 f80 f128 ref".split(" "),
+  ..."i8x16 i16x8 i32x4 i64x2 f32x4 f64x2".split(" "),
+  ..."i8x32 i16x16 i32x8 i64x4 f32x8 f64x4".split(" "),
+];
 
-const SIZES = Uint8Array.of(0, 1, 2, 4, 8, 16, 0, 4, 8, 10, 16, 8, 16, 16, 16, 16, 16, 16);
+const SIZES = Uint8Array.of(
+  ...[0, 1, 2, 4, 8, 16, 0, 4, 8, 10, 16, 8],
+  ...[16, 16, 16, 16, 16, 16],
+  ...[32, 32, 32, 32, 32, 32],
+);
 const LANE_TYPES: readonly Type[] = [Type.I8, Type.I16, Type.I32, Type.I64, Type.F32, Type.F64];
 
 export function isInteger(type: Type): boolean {
@@ -45,6 +58,20 @@ export function isFloat(type: Type): boolean {
 
 export function isVector(type: Type): boolean {
   return type >= Type.I8x16;
+}
+
+export function isDoubleVector(type: Type): boolean {
+  return type >= Type.I8x32;
+}
+
+/** The vector with twice the lanes of one of 128 bits. */
+export function doubleOf(vector: Type): Type {
+  return vector + Type.I8x32 - Type.I8x16;
+}
+
+/** The type of a double vector's halves; any other type itself. */
+export function singleOf(type: Type): Type {
+  return isDoubleVector(type) ? type + Type.I8x16 - Type.I8x32 : type;
 }
 
 /** The bytes that a load or store of the type touches: ten for `f80`, without its padding. */
@@ -74,11 +101,11 @@ export function widestAccess(target: Target): number {
 
 /** A vector's element type; a scalar is its own lane. */
 export function laneType(type: Type): Type {
-  return isVector(type) ? LANE_TYPES[type - Type.I8x16] : type;
+  return isVector(type) ? LANE_TYPES[singleOf(type) - Type.I8x16] : type;
 }
 
 export function laneCount(type: Type): number {
-  return isVector(type) ? 16 / SIZES[laneType(type)] : 1;
+  return isVector(type) ? SIZES[type] / SIZES[laneType(type)] : 1;
 }
 
 /** The vector of the given lanes, or `Void` when there is none. */
@@ -89,5 +116,7 @@ export function vectorOf(lane: Type): Type {
 
 /** What comparing two values of the type gives: an `i32` of 0 or 1, or lanes of 0 or -1. */
 export function comparisonType(type: Type): Type {
-  return isVector(type) ? vectorOf(integerOfSize(SIZES[laneType(type)])) : Type.I32;
+  if (!isVector(type)) return Type.I32;
+  const single = vectorOf(integerOfSize(SIZES[laneType(type)]));
+  return isDoubleVector(type) ? doubleOf(single) : single;
 }

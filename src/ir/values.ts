@@ -291,7 +291,7 @@ export class ValueTable {
   fromBits(type: Type, bits: bigint): Value {
     const size = sizeOf(type, this.target);
     if (size <= 8) return this.fromWords(type, wordOf(bits, 0), wordOf(bits, 1));
-    const exact = BigInt.asUintN(size * 8, bits);
+    const exact = BigInt.asUintN(Math.min(size, 16) * 8, bits);
     const key = `${type}:${exact}`;
     this.wideConstants ??= new Map();
     let value = this.wideConstants.get(key);

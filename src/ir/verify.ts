@@ -24,6 +24,7 @@ import {
   isVector,
   laneCount,
   laneType,
+  singleOf,
   sizeOf,
   Type,
   wordType,
@@ -221,7 +222,11 @@ class Verifier {
       case Op.InsertLane:
         return first === type && second === laneType(type) && fn.immediate(inst) < laneCount(type);
       case Op.Shuffle:
-        return first === type && second === type && fn.table(inst).length === laneCount(type);
+        return (
+          (type === first || type === singleOf(first)) &&
+          second === first &&
+          fn.table(inst).length === laneCount(type)
+        );
       case Op.Load:
       case Op.AtomicLoad:
         return type !== Type.Void;

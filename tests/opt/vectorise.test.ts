@@ -12,6 +12,7 @@ const ANY_TYPE = [
   "a[i] = b[i] > c[i] ? b[i] : c[i]",
   "*a++ = *b++ + k",
   "a[i] = b[i] * k",
+  "if (n & 1) a[i] = b[i] + k; else if (n & 2) c[i] = b[i]; else a[i] -= c[i]",
   "a[i] = b[i] < 0 ? -b[i] : b[i] >= k ? c[i] : k",
 ];
 const INTEGER_TYPE = [
@@ -63,9 +64,17 @@ const trial = (name, type) => `{
 }`;
 
 function expectSameAtEachLevel(source, flags = []) {
-  const run = (optimize) =>
-    buildAndRun({ inputs: ["a.c"], files: { "a.c": source }, optimize, libc: "system", flags });
-  expect(run(2).split("\n")).toEqual(run(0).split("\n"));
+  const run = (optimize, ...more) =>
+    buildAndRun({
+      inputs: ["a.c"],
+      files: { "a.c": source },
+      optimize,
+      libc: "system",
+      flags: [...flags, ...more],
+    }).split("\n");
+  const expected = run(0);
+  expect(run(2)).toEqual(expected);
+  expect(run(2, "-march=native")).toEqual(expected);
 }
 
 test("vectorised loops compute what they did", () => {
@@ -157,6 +166,7 @@ test.each([
   ["float", "a[i] = b[i] * k", "f32x4"],
   ["int", "total += b[i] ^ k", "i32x4"],
   ["int", LOOPS.at(-1), "i32x4"],
+  ["int", "if (k) a[i] = b[i] + 1; else c[i] = -b[i]", "i32x4"],
   ["int", "a[i + 1] = a[i] + c[i]", null],
   ["float", "total += b[i]", null],
 ])("%s: %s uses %s", (type, body, vector) => {
@@ -166,4 +176,36 @@ test.each([
     emit: "ir",
   });
   expect(/[if]\d+x\d+/.exec(new TextDecoder().decode(output))?.[0] ?? null).toBe(vector);
+});
+
+test.each([
+  ["", false],
+  ["-march=x86-64-v2", false],
+  ["-march=x86-64-v3", true],
+  ["-march=znver2", true],
+  ["-march=alderlake", true],
+  ["-march=sandybridge", false],
+  ["-mavx", false],
+  ["-mavx2", true],
+  ["-mno-avx -march=haswell", false],
+  ["-mno-avx -mavx2", true],
+  ["-march=haswell -march=x86-64", false],
+])("with '%s', using AVX2 is %s", (flags, isUsed) => {
+  const { output } = build({
+    inputs: ["a.c"],
+    files: { "a.c": kernel("f", "int", "a[i] = b[i] * k") },
+    emit: "asm",
+    flags: flags.split(" ").filter(Boolean),
+  });
+  const text = new TextDecoder().decode(output);
+  expect([/vpmulld.*ymm/.test(text), /vzeroupper/.test(text)]).toEqual([isUsed, isUsed]);
+});
+
+test("bits are counted alike with and without AVX2's processors", () => {
+  const source = `int printf(const char *, ...);
+    int main(int count, char **words) {
+      for (long long x = -count; x > -1ll << 61; x = x * 3 - 1)
+        printf("%d %d %d\\n", __builtin_popcountll(x), __builtin_popcount(x), __builtin_popcount((unsigned char)x));
+    }`;
+  expectSameAtEachLevel(source);
 });

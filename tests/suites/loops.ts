@@ -76,6 +76,8 @@ class Kernel {
   private statement(): string {
     const { random } = this;
     const value = this.value(1 + random.below(3));
+    if (random.oneIn(8))
+      return `if (shift ${random.pick(ORDERS)} 6) { ${this.statement()} } else { ${this.statement()} }`;
     if (random.oneIn(12)) return `last = a[i] = ${value};`;
     if (this.isFloat || !random.oneIn(3))
       return `${random.pick(["a[i]", "a[i]", "a[i]", "c[i]"])} ${random.pick(["=", "=", "+="])} ${value};`;
@@ -138,7 +140,7 @@ static unsigned long long next(void) {
 }
 static union { unsigned long long words[200]; float floats[400]; double doubles[200]; } data;
 static void check(int number, long long (*kernel)(void *, void *, void *, int, int), int floatSize) {
-  static const int lengths[] = {0, 3, 4, 8, 15, 16, 17, 32, 43}, gaps[] = {-2, 0, 1, 2, 5, 60};
+  static const int lengths[] = {0, 3, 4, 8, 15, 16, 17, 32, 51}, gaps[] = {-2, 0, 1, 2, 5, 60};
   unsigned long long hash = 0;
   for (int length = 0; length < 9; length++) for (int gap = 0; gap < 6; gap++) {
     for (int i = 0; i < 200; i++) data.words[i] = i % 4 ? next() : next() & 0x8001807f80ff0180;

@@ -18,7 +18,7 @@ export interface LegalityRules {
   /** Whether the CPU has this arithmetic, comparison, conversion or shuffle of vectors. */
   hasVectorOperation(fn: Func, inst: Value): boolean;
   /** Builds the replacement of a scalar instruction that the CPU lacks, or gives `NO_VALUE`. */
-  expand(builder: Builder, inst: Value): Value;
+  expand(builder: Builder, inst: Value, module: Module): Value;
   /** Null for a signature that needs no change. */
   planSignature(signature: Signature): SignaturePlan | null;
   /** Rewrites every `VaStart`, once the function's own signature is lowered. */
@@ -79,5 +79,5 @@ function expand(builder: Builder, module: Module, rules: LegalityRules, inst: Va
       return expandToRoutine(builder.at(inst), module, inst);
     }
   }
-  return rules.expand(builder, inst);
+  return rules.expand(builder, inst, module);
 }

@@ -21,6 +21,7 @@ export class FunctionPlan {
   needsFramePointer = false;
   guardSlot = NO_SLOT;
   probesStack = false;
+  hasDoubleVectors = false;
 
   /** By value: its virtual register plus one. Selection makes it, since values are added until then. */
   registers: Int32Array = NO_REGISTERS;

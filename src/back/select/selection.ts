@@ -10,7 +10,7 @@ import { type Block, ENTRY, NO_VALUE, type Value } from "../../ir/ids.ts";
 import { Attribute, GlobalKind, type Module } from "../../ir/module.ts";
 import { isPredicate, Op, TailCall } from "../../ir/ops.ts";
 import type { Signature } from "../../ir/signature.ts";
-import { Type } from "../../ir/types.ts";
+import { isDoubleVector, Type } from "../../ir/types.ts";
 import { QuernError } from "../../source/error.ts";
 import type { MachineFunction, VirtualRegister } from "../machine/function.ts";
 import { RegisterClass } from "../machine/registers.ts";
@@ -56,6 +56,10 @@ export abstract class Selection<Plan extends FunctionPlan = FunctionPlan> {
 
   newRegister(type: Type): VirtualRegister {
     if (type === Type.I128) throw new Error("an i128 was not split");
+    if (isDoubleVector(type)) {
+      this.plan.hasDoubleVectors = true;
+      return this.code.newRegister(RegisterClass.Float, 32);
+    }
     const bytes = type <= Type.I32 || type === Type.F32 ? 4 : type >= Type.F80 ? 16 : 8;
     return this.code.newRegister(
       isFloatClass(type) ? RegisterClass.Float : RegisterClass.Integer,

@@ -76,6 +76,7 @@ export class X64BackEnd extends NativeBackEnd {
     const { module, options, code } = this;
     const plan = new X64Plan(fn);
     selectFunction(new Selector(module, options, code, plan), X64_SELECTION);
+    out.usesVex = plan.hasDoubleVectors;
     const file = REGISTER_FILES[fn.signature.convention][plan.frameBase];
     const allocation = this.allocate(file);
     const frame = new Frame(out, plan, allocation, module.globals[fn.global].position);

@@ -2,6 +2,7 @@
 import type { Builder } from "../../ir/builder.ts";
 import type { Func } from "../../ir/function.ts";
 import { NO_VALUE, type Value } from "../../ir/ids.ts";
+import { Attribute, type Module } from "../../ir/module.ts";
 import { AtomicUpdate, Op } from "../../ir/ops.ts";
 import { isVector, laneCount, Type } from "../../ir/types.ts";
 import {
@@ -57,13 +58,15 @@ function hasVectorOperation(fn: Func, inst: Value): boolean {
   }
 }
 
-function expand(builder: Builder, inst: Value): Value {
+function expand(builder: Builder, inst: Value, module: Module): Value {
   const { fn } = builder;
   const op = fn.op(inst);
   const type = fn.type(inst);
   switch (op) {
-    case Op.PopCount:
-      return expandPopCount(builder.at(inst), inst);
+    case Op.PopCount: {
+      const exists = module.globals[fn.global].has(Attribute.Avx2) && type <= Type.I64;
+      return exists ? NO_VALUE : expandPopCount(builder.at(inst), inst);
+    }
     case Op.SignedToFloat:
     case Op.UnsignedToFloat:
       return expandIntegerToFloat(builder.at(inst), inst);

@@ -15,6 +15,8 @@ export enum Shape {
   Partial,
   /** `op [$control,] [source,] definition`, where the definition is tied to a use. */
   Binary,
+  /** `vop [$control,] source, use, definition`: what AVX has in place of `Binary`. */
+  Untied,
   /** As `Binary` for `add`, which becomes `lea` if the two differ. */
   Add,
   /** `op [source,] [destination]` with nothing defined but in fixed registers. */

@@ -1,7 +1,6 @@
 /**
- * Flags such as `-msse4.2`. The code generator keeps to the baseline, so all that they do is
- * define the macros by which programs choose their intrinsics. There is a flag only for what the
- * intrinsic headers cover.
+ * Flags such as `-msse4.2`, which define the macros by which programs choose their intrinsics. There
+ * is a flag only for what the intrinsic headers cover. Only `-mavx2` also changes generated code.
  */
 
 /** Each feature, with the one or two that it brings along. */

@@ -36,7 +36,7 @@ const ONE_WAY = `-pipe -gz(=.*)? -g(no-)?column-info
   -fno-rounding-math -fno-signaling-nans -fno-sanitize-.* -static-lib(a|ub|l)?san -fno-openmp -fno-stack-check
   -mbranch-protection=none -f(no-)?(verbose-asm|opt-info.*) -fno-fast-math -fpermissive -fdiagnostics-(urls=.*|format=text)
   -fno-profile-arcs -fno-test-coverage -fno-rtti -fvisibility-inlines-hidden
-  -fpch-preprocess -m64 -march=.* -mtune=.* -mfpmath=sse
+  -fpch-preprocess -m64 -mtune=.* -mfpmath=sse
   -mcmodel=(small|medlow|medany) -masm=att -m(no-)?omit-leaf-frame-pointer -m(no-)?vzeroupper
   -m(no-)?(accumulate-outgoing-args|align-stringops|inline-all-stringops|fancy-math-387|sahf)
   -m(no-)?avx256-split-unaligned-(load|store) -mprefer-(avx128|vector-width=.*) -malign-double

@@ -54,7 +54,8 @@ function applyFlag(job: Job, flag: string, remaining: string[]): boolean {
   else if (flag in WITH_NEXT_VALUE) WITH_NEXT_VALUE[flag](job, nextValue());
   else if (flag === "-Xpreprocessor") remaining.push(nextValue());
   else if (flag.startsWith("-Wp,")) applyFlags(job, preprocessorFlags(flag));
-  else return applyFeatureFlag(job.cpuFeatures, flag) || applyJoinedFlag(job, flag);
+  else if (applyFeatureFlag(job.cpuFeatures, flag)) job.featureFlags.push(flag);
+  else return applyJoinedFlag(job, flag);
   return true;
 }
 

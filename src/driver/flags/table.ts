@@ -275,6 +275,7 @@ export const WITH_JOINED_VALUE: Record<string, Setter> = {
   },
   "-fcf-protection=": protectFlow,
   "-specs=": applySpecs,
+  "-march=": (job, processor) => Object.assign(job, { processor }),
   "-ftls-model=": (job, name) => {
     job.code.tlsModel = valueFrom("-ftls-model", name, {
       "global-dynamic": TlsModel.GlobalDynamic,

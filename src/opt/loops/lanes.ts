@@ -4,6 +4,9 @@
  * integer may be wanted narrower than it is, which is enough for the operations whose low bits depend
  * only on low bits: so C's promotion of `char` and `short` costs nothing.
  *
+ * Double vectors work as two vectors side by side: the lower halves of a value's parts hold the first
+ * half of the trips, so that no lane crosses between halves when a value changes width.
+ *
  * Only operations that every vector unit has are used, since legalisation is already past.
  */
 import type { Builder } from "../../ir/builder.ts";
@@ -17,10 +20,11 @@ import {
   narrowComparison,
   Op,
 } from "../../ir/ops.ts";
-import { integerOfSize, isFloat, sizeOf, Type, vectorOf } from "../../ir/types.ts";
+import { doubleOf, integerOfSize, isFloat, sizeOf, Type, vectorOf } from "../../ir/types.ts";
 import { isBoolean } from "../analysis/bits.ts";
 import { isExtension } from "../simplify/rule.ts";
 import type { CountedLoop } from "./counted.ts";
+import { Half, joinHalves, shuffleEachHalf } from "./halves.ts";
 import { fitsSigned, fitsUnsigned, joined, type Range, Ranges } from "./ranges.ts";
 
 export const VECTOR_SIZE = 16;
@@ -35,8 +39,9 @@ export interface Site {
 }
 
 /** The vector whose lanes hold scalars of the type, or for an integer their low `width` bytes. */
-export function vectorFor(type: Type, width: number): Type {
-  return vectorOf(isFloat(type) ? type : integerOfSize(width));
+export function vectorFor(type: Type, width: number, isDouble: boolean): Type {
+  const vector = vectorOf(isFloat(type) ? type : integerOfSize(width));
+  return isDouble && vector !== Type.Void ? doubleOf(vector) : vector;
 }
 
 export class Lanes {
@@ -50,6 +55,7 @@ export class Lanes {
     private readonly fn: Func,
     private readonly loop: CountedLoop,
     private readonly narrowest: number,
+    private readonly isDouble: boolean,
     private readonly site: Site,
   ) {
     this.ranges = new Ranges(fn);
@@ -108,7 +114,7 @@ export class Lanes {
     if (op >= Op.Shl && op <= Op.AShr) return this.shift(value, width);
     if (op === Op.Mul) return this.multiply(value, width);
     if (op === Op.FloatToSigned && fn.type(value) === Type.I32)
-      return this.resize(this.convert(value, Type.F32, Type.I32x4), 4, width, false);
+      return this.resize(this.convert(value, Type.F32), 4, width, false);
     const isLanewise =
       op === Op.Add ||
       op === Op.Sub ||
@@ -125,7 +131,7 @@ export class Lanes {
     if (op >= Op.FAdd && op <= Op.FSqrt) return this.lanewise(value, width);
     if (op === Op.Select) return this.select(value, width);
     if (op === Op.SignedToFloat && fn.type(value) === Type.F32)
-      return this.convert(value, Type.I32, Type.F32x4);
+      return this.convert(value, Type.I32);
     return this.fail(fn.type(value), width);
   }
 
@@ -136,8 +142,9 @@ export class Lanes {
     return this.apply(fn.op(value), left, right);
   }
 
-  private convert(value: Value, from: Type, to: Type): Parts {
+  private convert(value: Value, from: Type): Parts {
     const { fn } = this;
+    const to = this.vectorFor(fn.type(value), 4);
     if (fn.type(fn.first(value)) !== from) return this.fail(fn.type(value), 4);
     return this.get(fn.first(value)).map((part) => this.site.inside.emit(fn.op(value), to, part));
   }
@@ -271,8 +278,8 @@ export class Lanes {
       );
       return inside.convert(
         Op.Bitcast,
-        vectorFor(Type.I32, width * 2),
-        inside.shuffle(vector, above, picks),
+        this.vectorFor(Type.I32, width * 2),
+        shuffleEachHalf(inside, vector, above, picks),
       );
     });
   }
@@ -280,9 +287,10 @@ export class Lanes {
   private narrowed(low: Value, high: Value, width: number): Value {
     const { inside } = this.site;
     const [left, right] = [low, high].map((half) =>
-      inside.convert(Op.Bitcast, vectorFor(Type.I32, width), half),
+      inside.convert(Op.Bitcast, this.vectorFor(Type.I32, width), half),
     );
-    return inside.shuffle(
+    return shuffleEachHalf(
+      inside,
       left,
       right,
       Array.from({ length: VECTOR_SIZE / width }, (_, lane) => lane * 2),
@@ -301,18 +309,29 @@ export class Lanes {
     const lane = isFloat(type)
       ? scalar
       : builder.convert(Op.Truncate, integerOfSize(width), scalar);
-    return builder.emit(Op.Splat, vectorFor(type, width), lane);
+    return builder.emit(Op.Splat, this.vectorFor(type, width), lane);
   }
 
   /** How far a counter is, in each lane of a part, from its value in the very first. */
   private ramp(stride: number, width: number, part: number): Value {
+    const lower = this.constantRamp(stride, width, part);
+    if (!this.isDouble) return lower;
+    const upper = this.constantRamp(stride, width, part + width / this.narrowest);
+    return joinHalves(this.site.outside, lower, upper, Half.Lower);
+  }
+
+  private constantRamp(stride: number, width: number, part: number): Value {
     const count = VECTOR_SIZE / width;
     let bits = 0n;
     for (let lane = count - 1; lane >= 0; lane--) {
       const distance = BigInt((part * count + lane) * stride);
       bits = (bits << BigInt(width * 8)) | BigInt.asUintN(width * 8, distance);
     }
-    return this.fn.fromBits(vectorFor(Type.I32, width), bits);
+    return this.fn.fromBits(this.vectorFor(Type.I32, width), bits);
+  }
+
+  private vectorFor(type: Type, width: number): Type {
+    return vectorFor(type, width, this.isDouble);
   }
 
   private eachPart(width: number, make: (part: number) => Value): Parts {
@@ -322,7 +341,7 @@ export class Lanes {
   /** Gives stand-ins, so that the callers need not check. */
   private fail(type: Type, width: number): Parts {
     this.hasFailed = true;
-    const vector = vectorFor(type, width) || Type.I64x2;
+    const vector = this.vectorFor(type, width) || Type.I64x2;
     return this.eachPart(width, () => this.fn.undefinedValue(vector));
   }
 }

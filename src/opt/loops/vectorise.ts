@@ -1,8 +1,8 @@
 /**
  * Vectorises counted loops of one block over consecutive elements. A vector loop goes in front and
  * takes as many trips as it can; the original then runs the rest. The vector loop is built first and
- * joined to the function only if it proves possible and cheaper. Floats are never reordered. Spoils
- * the graph's analyses.
+ * joined to the function only if it proves possible and cheaper. Where double vectors exist, a loop of
+ * those goes in front of both. Floats are never reordered. Spoils the graph's analyses.
  */
 
 import { typesMayAlias } from "../../ir/access.ts";
@@ -19,8 +19,10 @@ import { countUses } from "../analysis/uses.ts";
 import type { FunctionContext } from "../context.ts";
 import { Duplicator } from "../transform/duplicate.ts";
 import { asCountedLoop, type CountedLoop } from "./counted.ts";
+import { inOrderOfMemory, inOrderOfParts, mayUseDoubleVectors, singleVectors } from "./halves.ts";
 import { Lanes, type Parts, VECTOR_SIZE, vectorFor } from "./lanes.ts";
 import { findReduction, type Reduction, reduceLanes, startOfLanes } from "./reductions.ts";
+import { addPreheaders } from "./shape.ts";
 
 const LARGEST_LOOP = 80;
 /** How many pairs of accesses may have to be found apart at run time. */
@@ -35,8 +37,14 @@ const LONG_PRODUCT_COST = 6;
 const SHUFFLE_COST = 2;
 
 export function vectoriseLoops(context: FunctionContext): boolean {
-  const { fn, graph, options } = context;
-  if (options.forSize || !fn.target.hasVectors) return false;
+  if (context.options.forSize || !context.fn.target.hasVectors) return false;
+  const hasDoubled = mayUseDoubleVectors(context) && addVectorLoops(context, true);
+  if (hasDoubled) addPreheaders(context);
+  return addVectorLoops(context, false) || hasDoubled;
+}
+
+function addVectorLoops(context: FunctionContext, isDouble: boolean): boolean {
+  const { fn, graph } = context;
   const aliases = new AliasAnalysis(context);
   const candidates: Vectoriser[] = [];
   for (const loop of graph.loops().innermostFirst) {
@@ -45,8 +53,9 @@ export function vectoriseLoops(context: FunctionContext): boolean {
     const accesses = isCopyableWithin(fn, loop.header, LARGEST_LOOP)
       ? findAccesses(fn, counted)
       : [];
-    const vectoriser = accesses.length === 0 ? null : new Vectoriser(fn, counted, accesses);
-    if (vectoriser?.isLegal(aliases)) candidates.push(vectoriser);
+    if (accesses.length === 0) continue;
+    const vectoriser = new Vectoriser(fn, counted, accesses, isDouble);
+    if (vectoriser.isLegal(aliases)) candidates.push(vectoriser);
   }
   if (candidates.length === 0) return false;
   const uses = countUses(fn, graph.blocks());
@@ -81,6 +90,7 @@ function findAccesses(fn: Func, loop: CountedLoop): Value[] {
 
 class Vectoriser {
   private readonly narrowest: number;
+  private readonly vectorSize: number;
   private readonly laneCount: number;
   private readonly checks: [Value, Value][] = [];
   private readonly reductions = new Map<Value, Reduction>();
@@ -94,9 +104,11 @@ class Vectoriser {
     private readonly fn: Func,
     private readonly loop: CountedLoop,
     private readonly accesses: readonly Value[],
+    private readonly isDouble: boolean,
   ) {
     this.narrowest = Math.min(...accesses.map((access) => sizeAccessed(fn, access)));
-    this.laneCount = VECTOR_SIZE / this.narrowest;
+    this.vectorSize = isDouble ? 2 * VECTOR_SIZE : VECTOR_SIZE;
+    this.laneCount = this.vectorSize / this.narrowest;
   }
 
   isLegal(aliases: AliasAnalysis): boolean {
@@ -181,7 +193,12 @@ class Vectoriser {
       const reduction = this.reductions.get(parameter);
       return reduction === undefined
         ? next[index][0]
-        : reduceLanes(outside, reduction, starts[index], next[index]);
+        : reduceLanes(
+            outside,
+            reduction,
+            starts[index],
+            next[index].flatMap((part) => singleVectors(outside, part)),
+          );
     });
     if (this.results === null) outside.jump(loop.block, resumed);
     else this.leave(outside, duplicator, outside.binary(Op.Eq, covered, trips), resumed);
@@ -219,7 +236,7 @@ class Vectoriser {
     const width = sizeOf(fn.type(parameter), fn.target);
     const vector = builder.emit(
       Op.Splat,
-      vectorFor(fn.type(parameter), width),
+      vectorFor(fn.type(parameter), width, this.isDouble),
       startOfLanes(fn, reduction, start),
     );
     return Array.from({ length: width / this.narrowest }, () => vector);
@@ -282,25 +299,27 @@ class Vectoriser {
 
   /** Returns the parameters' values for the next vector trip, or null if something has no vector. */
   private emitBody(inside: Builder, outside: Builder, current: readonly Parts[]): Parts[] | null {
-    const { fn, loop } = this;
+    const { fn, loop, isDouble } = this;
     const scalars = current.map(([first]) => first);
-    const lanes = new Lanes(fn, loop, this.narrowest, { inside, outside, scalars });
+    const lanes = new Lanes(fn, loop, this.narrowest, isDouble, { inside, outside, scalars });
     for (const parameter of this.reductions.keys())
       lanes.give(parameter, current[fn.immediate(parameter)]);
     for (const access of this.accesses) {
       const address = this.scalar(inside, fn.first(access), scalars);
-      const offsetOf = (part: number): number => fn.immediate(access) + part * VECTOR_SIZE;
+      const offsetOf = (part: number): number => fn.immediate(access) + part * this.vectorSize;
       if (fn.op(access) === Op.Store) {
-        for (const [part, vector] of lanes.get(fn.second(access)).entries())
+        const stored = lanes.get(fn.second(access));
+        if (lanes.hasFailed) return null;
+        for (const [part, vector] of inOrderOfMemory(inside, stored).entries())
           inside.store(address, vector, offsetOf(part));
         continue;
       }
       const width = sizeAccessed(fn, access);
-      const type = vectorFor(fn.type(access), width);
+      const type = vectorFor(fn.type(access), width, isDouble);
       const parts = Array.from({ length: width / this.narrowest }, (_, part) =>
         inside.load(type, address, offsetOf(part)),
       );
-      lanes.give(access, parts);
+      lanes.give(access, inOrderOfParts(inside, parts));
     }
     const next = fn.parameters(loop.block).map((parameter, index): Parts => {
       if (this.reductions.has(parameter)) return lanes.get(loop.nextOf(parameter));

@@ -4,7 +4,7 @@ import { fold, isNumber } from "../../ir/fold.ts";
 import type { Func } from "../../ir/function.ts";
 import { NO_VALUE, type Value } from "../../ir/ids.ts";
 import { Op } from "../../ir/ops.ts";
-import { bitWidth, laneCount, Type } from "../../ir/types.ts";
+import { bitWidth, isDoubleVector, laneCount, Type } from "../../ir/types.ts";
 import { isNonNegative, lowMask, possibleBits } from "../analysis/bits.ts";
 import { become, hasConstantRight, isExtension, smallRight } from "./rule.ts";
 
@@ -175,6 +175,7 @@ export function simplifyExtractLane(fn: Func, inst: Value): Value {
       fn.setOperand(inst, 0, fn.first(vector));
       return inst;
     case Op.Shuffle: {
+      if (isDoubleVector(fn.type(fn.first(vector)))) return NO_VALUE;
       const count = laneCount(fn.type(vector));
       const picked = fn.table(vector)[lane];
       fn.setOperand(inst, 0, picked < count ? fn.first(vector) : fn.second(vector));

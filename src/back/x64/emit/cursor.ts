@@ -86,12 +86,21 @@ export class Cursor {
   }
 
   next(): Operand {
-    return this.operandAt(this.nextLocation());
+    const isDouble = this.isNextDouble;
+    return this.operandAt(this.nextLocation(), isDouble);
   }
 
-  operandAt(location: Location): Operand {
-    if (isRegister(location))
-      return location >= Reg.Xmm0 ? RegisterClass.Xmm + location - Reg.Xmm0 : location;
+  /** Whether the next operand holds a double vector. */
+  get isNextDouble(): boolean {
+    const { code, plan } = this;
+    return plan.hasDoubleVectors && code.registerBytes(code.operandRegister(this.operand)) === 32;
+  }
+
+  operandAt(location: Location, isDouble = false): Operand {
+    if (isRegister(location)) {
+      if (location < Reg.Xmm0) return location;
+      return (isDouble ? RegisterClass.Ymm : RegisterClass.Xmm) + location - Reg.Xmm0;
+    }
     const offset = slotOffset(location);
     return isArgumentSlot(location) ? this.frame.incoming(offset) : this.frame.spill(offset);
   }

@@ -70,6 +70,8 @@ const MOVSB = named("movsb");
 const MOVSLQ = named("movslq");
 const MOVABS = named("movabsq");
 const XORPS = named("xorps");
+/** Before any code that may use SSE. */
+const CLEAR_UPPER_HALVES = named("vzeroupper");
 const DATA16 = named("data16");
 const ENDBR = named("endbr64");
 const NOTRACK = named("notrack");
@@ -223,10 +225,11 @@ export class FunctionEmitter {
     let name = MOV + (bytes === 8 ? Size.Quad : Size.Long);
     if (areRegisters && isVector(source) !== isVector(destination)) name = MOVD + 1;
     else if (isVector(source) || isVector(destination)) {
-      name = areRegisters ? MOVAPS : bytes === 16 ? MOVUPS : MOVSS + (bytes >> 3);
+      name = areRegisters ? MOVAPS : bytes >= 16 ? MOVUPS : MOVSS + (bytes >> 3);
     }
     if (this.flags >> 2 === destination) this.flags = NO_FLAGS;
-    cursor.emit(name, cursor.operandAt(source), cursor.operandAt(destination));
+    const isDouble = bytes === 32;
+    cursor.emit(name, cursor.operandAt(source, isDouble), cursor.operandAt(destination, isDouble));
   }
 
   private instruction(): void {
@@ -239,6 +242,9 @@ export class FunctionEmitter {
       case Shape.Partial:
       case Shape.Binary:
         this.operation();
+        break;
+      case Shape.Untied:
+        this.untiedOperation();
         break;
       case Shape.Add:
         this.add();
@@ -360,10 +366,11 @@ export class FunctionEmitter {
   private operation(): void {
     const { cursor } = this;
     const { out, name } = cursor;
+    const isDouble = cursor.isNextDouble;
     const location = cursor.nextLocation();
     if (cursor.shape === Shape.Binary) cursor.operand++;
     const source = cursor.source();
-    const result = cursor.operandAt(location);
+    const result = cursor.operandAt(location, isDouble);
     if (cursor.shape === Shape.Partial && source !== result && !this.isForSize)
       cursor.emit(XORPS, result, result);
     if (cursor.field(Field.HasControl, 1) === 1) {
@@ -376,6 +383,15 @@ export class FunctionEmitter {
     if (name >= ADD && name < CMP && isRegister(location))
       this.flags = flagsKey(location, name - ADD);
     this.noteCarry();
+  }
+
+  private untiedOperation(): void {
+    const { cursor } = this;
+    const { out, mnemonic } = cursor;
+    const [result, left, source] = [cursor.next(), cursor.next(), cursor.source()];
+    if (cursor.field(Field.HasControl, 1) === 0)
+      out.emitExactly(mnemonic.withVex, source, left, result);
+    else out.emitExactly(mnemonic.withVex, out.immediate(cursor.immediate), source, left, result);
   }
 
   /** The instruction itself, or for size `inc` or `dec`, which leave the carry flag alone. */
@@ -553,6 +569,7 @@ export class FunctionEmitter {
     for (let index = x87Results - 1; shape === Shape.Return && index >= 0; index--) {
       pushX87(cursor, RegisterClass.Xmm + index);
     }
+    if (cursor.plan.hasDoubleVectors) cursor.emit(CLEAR_UPPER_HALVES);
     if (shape !== Shape.Call) frame.emitEpilogue();
     if (shape === Shape.Return) {
       cursor.emit(RET);
@@ -648,12 +665,12 @@ export class FunctionEmitter {
     }
     plan.constants.forEach((constant, index) => {
       const exact = sizeOf(plan.fn.type(constant), plan.fn.target);
-      const size = exact > 8 ? 16 : exact;
+      const size = exact > 8 ? Math.max(exact, 16) : exact;
       out.align(size, size - 1);
       out.bind(cursor.constantLabels[index]);
       const bits = plan.fn.bits(constant);
       for (let at = 0; at < size; at += 4)
-        this.emitWord(Number(BigInt.asIntN(32, bits >> BigInt(at * 8))));
+        this.emitWord(Number(BigInt.asIntN(32, bits >> BigInt((at % 16) * 8))));
     });
   }
 }

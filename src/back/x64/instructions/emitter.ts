@@ -14,17 +14,47 @@ import type { Label } from "../../code-buffer.ts";
 import type { FrameOp } from "../../unwind.ts";
 import type { Form } from "./form.ts";
 import type { Mnemonic } from "./mnemonic.ts";
-import { type Operand, Operands, Token } from "./operands.ts";
+import { type Operand, Operands, RegisterClass, Token } from "./operands.ts";
+
+function isVectorRegister(operand: Operand): boolean {
+  const kind = operand & ~15;
+  return kind === RegisterClass.Xmm || kind === RegisterClass.Ymm;
+}
 
 export abstract class Emitter extends Operands {
   /** The operands of the instruction being written. */
   readonly operands = new Int32Array(4);
+  /**
+   * Whether SSE's instructions are written in AVX's forms. Intel's processors are slow at the older
+   * ones while the upper half of any %ymm register is in use.
+   */
+  usesVex = false;
 
   emit(
     mnemonic: Mnemonic,
     first: Operand = Token.None,
     second: Operand = Token.None,
     third: Operand = Token.None,
+    fourth: Operand = Token.None,
+  ): void {
+    if (this.usesVex && [first, second, third].some(isVectorRegister))
+      this.emitWithVex(mnemonic.withVex, first, second, third);
+    else this.emitExactly(mnemonic, first, second, third, fourth);
+  }
+
+  /** Where AVX has one more operand, the destination is the other source as well. */
+  private emitWithVex(mnemonic: Mnemonic, first: Operand, second: Operand, third: Operand): void {
+    if (mnemonic.select(this.fits, first, second, third, Token.None) !== undefined)
+      this.emitExactly(mnemonic, first, second, third);
+    else if (third === Token.None) this.emitExactly(mnemonic, first, second, second);
+    else this.emitExactly(mnemonic, first, second, third, third);
+  }
+
+  emitExactly(
+    mnemonic: Mnemonic,
+    first: Operand,
+    second: Operand,
+    third: Operand,
     fourth: Operand = Token.None,
   ): void {
     const form = mnemonic.select(this.fits, first, second, third, fourth);

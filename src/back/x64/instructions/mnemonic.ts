@@ -9,7 +9,15 @@ import { CONDITIONS, formsNamed } from "./table.ts";
 export class Mnemonic {
   private resolved: readonly Form[] | undefined = undefined;
 
+  private vexTwin: Mnemonic | undefined = undefined;
+
   constructor(readonly name: string) {}
+
+  /** The same instruction as AVX spells it. */
+  get withVex(): Mnemonic {
+    this.vexTwin ??= this.name.startsWith("v") ? this : new Mnemonic(`v${this.name}`);
+    return this.vexTwin;
+  }
 
   get forms(): readonly Form[] {
     this.resolved ??= formsNamed(this.name);

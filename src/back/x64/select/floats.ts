@@ -1,13 +1,14 @@
 /** Selects floating-point arithmetic and conversions, on scalars and on vectors. */
 import type { Value } from "../../../ir/ids.ts";
 import { Op } from "../../../ir/ops.ts";
-import { bitWidth, isVector, laneType, Type } from "../../../ir/types.ts";
+import { bitWidth, isDoubleVector, isVector, laneType, singleOf, Type } from "../../../ir/types.ts";
 import { Constraint } from "../../machine/constraints.ts";
 import { InstructionFlag } from "../../machine/function.ts";
 import { isFloatClass } from "../../select/selection.ts";
 import { floating, MOVD, type Name, named, Shape } from "../machine.ts";
 import { constantMemory } from "./constants.ts";
 import { ABSENT, type Selector, type Source } from "./selector.ts";
+import { plainVector } from "./vectors.ts";
 import { selectX87 } from "./x87.ts";
 
 /** In the order of their ops. */
@@ -23,7 +24,7 @@ const CONVERT_PACKED = named("cvtdq2ps", "cvttps2dq");
 
 /** What to add to a `floating` name for the type. */
 export function floatVariant(type: Type): number {
-  return isVector(type) ? 2 + type - Type.F32x4 : type - Type.F32;
+  return isVector(type) ? 2 + singleOf(type) - Type.F32x4 : type - Type.F32;
 }
 
 export function floatSource(selector: Selector, value: Value): Source {
@@ -45,7 +46,10 @@ export function selectFloatArithmetic(selector: Selector, inst: Value): void {
     const width = BigInt(bitWidth(laneType(type)));
     const signs = (((1n << 128n) - 1n) / ((1n << width) - 1n)) << (width - 1n);
     const operand = selector.register(fn.first(inst));
-    const mask = constantMemory(selector, fn.fromBits(Type.I64x2, op === Op.FNeg ? signs : ~signs));
+    const mask = constantMemory(
+      selector,
+      fn.fromBits(plainVector(type), op === Op.FNeg ? signs : ~signs),
+    );
     selector.binary(SIGN_CHANGE + op - Op.FNeg, result, operand, mask);
   } else {
     const commutes = op === Op.FAdd || op === Op.FMul;
@@ -53,7 +57,12 @@ export function selectFloatArithmetic(selector: Selector, inst: Value): void {
       commutes && !fn.isConstant(fn.second(inst)) && selector.isFoldableLoad(fn.first(inst));
     const left = selector.register(fn.operand(inst, isSwapped ? 1 : 0));
     const source = floatSource(selector, fn.operand(inst, isSwapped ? 0 : 1));
-    selector.start(Shape.Binary, ARITHMETIC[op - Op.FAdd] + floatVariant(type), source);
+    const name = ARITHMETIC[op - Op.FAdd] + floatVariant(type);
+    if (isDoubleVector(type)) {
+      selector.binary(name, result, left, source);
+      return;
+    }
+    selector.start(Shape.Binary, name, source);
     code.addFlags(InstructionFlag.Removable);
     code.define(result, Constraint.Tied | (commutes && source >= 0 ? Constraint.Commutative : 0));
     code.use(left);

@@ -43,6 +43,7 @@ const DIV = sized("div");
 const IDIV = sized("idiv");
 const BSR = sized("bsr");
 /** Runs as `bsf` on older processors, which differs only for zero. */
+const POPCNT = sized("popcnt");
 const TZCNT = sized("tzcnt");
 const BSWAP = sized("bswap");
 /** By the source's size. */
@@ -186,6 +187,8 @@ export function selectUnary(selector: Selector, inst: Value): void {
     );
   } else if (op === Op.TrailingZeros) {
     selector.unary(TZCNT + size, result, operand);
+  } else if (op === Op.PopCount) {
+    selector.unary(POPCNT + size, result, extended(selector, fn.first(inst), false));
   } else if (op === Op.LeadingZeros) {
     const highest = selector.derive(BSR + size, type, extended(selector, fn.first(inst), false));
     selector.binary(XOR + Size.Long, result, highest, selector.constant(bitWidth(type) - 1));

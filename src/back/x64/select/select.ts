@@ -116,6 +116,7 @@ function selectorFor(op: Op): (selector: Selector, inst: Value) => void {
     case Op.Not:
     case Op.LeadingZeros:
     case Op.TrailingZeros:
+    case Op.PopCount:
     case Op.ByteSwap:
       return selectUnary;
     case Op.Select:

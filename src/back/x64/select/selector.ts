@@ -1,6 +1,6 @@
 import { NO_VALUE, type Value } from "../../../ir/ids.ts";
 import type { Signature } from "../../../ir/signature.ts";
-import { Type } from "../../../ir/types.ts";
+import { isDoubleVector, Type } from "../../../ir/types.ts";
 import { Constraint } from "../../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
 import { Selection } from "../../select/selection.ts";
@@ -56,10 +56,13 @@ export class Selector extends Selection<X64Plan> {
     return prepareAddress(this, this.fn.first(access), this.fn.immediate(access));
   }
 
-  /** A register, or memory if the value is a load that can be folded into an access of its size. */
+  /**
+   * A register, or memory if the value is a load that can be folded into an access of its size. SSE
+   * would need a vector to be aligned.
+   */
   registerOrMemory(value: Value): Source {
     const type = this.fn.type(value);
-    return type < Type.F80 && this.isFoldableLoad(value)
+    return (type < Type.F80 || isDoubleVector(type)) && this.isFoldableLoad(value)
       ? this.memoryOf(value)
       : this.register(value);
   }
@@ -120,7 +123,7 @@ export class Selector extends Selection<X64Plan> {
     this.finish(source, ABSENT, constraint);
   }
 
-  /** `result = left; name source, result`, with every operand in a register. */
+  /** `result = left; name source, result`, with no operand in a spill slot. */
   binary(
     name: Name,
     result: VirtualRegister,
@@ -128,9 +131,10 @@ export class Selector extends Selection<X64Plan> {
     source: Source,
     form = 0,
   ): void {
-    this.start(Shape.Binary, name, source, ABSENT, form);
+    const isDouble = this.code.registerBytes(result) === 32;
+    this.start(isDouble ? Shape.Untied : Shape.Binary, name, source, ABSENT, form);
     this.code.addFlags(InstructionFlag.Removable);
-    this.code.define(result, Constraint.Tied);
+    this.code.define(result, isDouble ? Constraint.Register : Constraint.Tied);
     this.code.use(left);
     this.finish(source);
   }

@@ -1,7 +1,17 @@
-/** Selects SSE2 for integer vectors, vector comparisons, and moves between lanes. */
+/**
+ * Selects SSE2 for integer vectors, vector comparisons, and moves between lanes. On double vectors the
+ * same names stand for the instructions of AVX2, which work on each half apart.
+ */
 import type { Value } from "../../../ir/ids.ts";
 import { Arithmetic, Op } from "../../../ir/ops.ts";
-import { bitWidth, laneType, Type } from "../../../ir/types.ts";
+import {
+  bitWidth,
+  isDoubleVector,
+  laneCount,
+  laneType,
+  singleOf,
+  Type,
+} from "../../../ir/types.ts";
 import { Constraint } from "../../machine/constraints.ts";
 import { InstructionFlag, type VirtualRegister } from "../../machine/function.ts";
 import { isFloatClass } from "../../select/selection.ts";
@@ -20,7 +30,12 @@ const PCMPGT = lanewise("pcmpgt");
 const SHIFTS = ["psll", "psrl", "psra"].map(lanewise);
 const LOGIC = named("pand", "por", "pxor");
 const PXOR = LOGIC + 2;
-const PMULLW = named("pmullw");
+const PMULL = named("pmullw", "pmulld");
+const BROADCAST = lanewise("vpbroadcast");
+const EXTRACT_HALF = named("vextracti128");
+const JOIN_HALVES = named("vperm2i128");
+/** Its controls for the lower halves of both sources, and for the upper ones. */
+const SAME_HALVES = [0x20, 0x31];
 const PMADDWD = named("pmaddwd");
 const PACK = named("packuswb", "packssdw");
 const PMULUDQ = named("pmuludq");
@@ -36,6 +51,11 @@ const VECTOR = Type.I64x2;
 /** By the size of a lane: the mask of the even ones. */
 const LOW_HALVES = [0x00ff00ff00ff00ff00ff00ff00ff00ffn, 0x0000ffff0000ffff0000ffff0000ffffn];
 
+/** One type for each width, so that equal constants are kept once. */
+export function plainVector(type: Type): Type {
+  return isDoubleVector(type) ? Type.I64x4 : VECTOR;
+}
+
 function laneSize(type: Type): Size {
   return Math.log2(bitWidth(laneType(type)) / 8);
 }
@@ -48,74 +68,67 @@ function compute(selector: Selector, inst: Value): VirtualRegister {
   const { fn } = selector;
   const op = fn.op(inst);
   const size = laneSize(fn.type(inst));
+  const type = plainVector(fn.type(inst));
   const left = selector.register(fn.first(inst));
-  if (op === Op.Not) return inverted(selector, left);
+  if (op === Op.Not) return inverted(selector, type, left);
   if (op === Op.Neg)
-    return selector.combine(PSUB + size, VECTOR, selector.register(fn.zero(VECTOR)), left);
+    return selector.combine(PSUB + size, type, selector.register(fn.zero(type)), left);
   if (op >= Op.Shl && op <= Op.AShr) {
     const count = fn.second(inst);
     const source = fn.isSmallInteger(count)
       ? selector.constant(fn.low(count) & 0xff)
       : selector.derive(MOVD, VECTOR, selector.register(count));
-    return selector.combine(SHIFTS[op - Op.Shl] + size, VECTOR, left, source);
+    return selector.combine(SHIFTS[op - Op.Shl] + size, type, left, source);
+  }
+  if (op < Op.Eq && op !== Op.Mul) {
+    const name = op >= Op.And ? LOGIC + op - Op.And : (op === Op.Add ? PADD : PSUB) + size;
+    return selector.combine(name, type, left, selector.registerOrMemory(fn.second(inst)));
   }
   const right = selector.register(fn.second(inst));
   if (op >= Op.FEq) {
     const [a, b] = op === Op.FGt || op === Op.FGe ? [right, left] : [left, right];
-    return selector.combine(
-      CMPP + size - Size.Long,
-      VECTOR,
-      a,
-      b,
-      selector.control(PREDICATES[op - Op.FEq]),
-    );
+    const predicate = selector.control(PREDICATES[op - Op.FEq]);
+    return selector.combine(CMPP + size - Size.Long, type, a, b, predicate);
   }
-  if (op >= Op.Eq) return compare(selector, op, size, left, right);
-  if (op === Op.Mul && fn.flags(inst) === Arithmetic.ShortOperands) {
+  if (op >= Op.Eq) return compare(selector, op, fn.type(inst), left, right);
+  if (fn.flags(inst) === Arithmetic.ShortOperands) {
     // It adds the products of each pair of halves, so the upper halves of one side must be zero.
-    const halves = constantMemory(selector, fn.fromBits(VECTOR, LOW_HALVES[Size.Word]));
-    return selector.combine(PMADDWD, VECTOR, selector.combine(LOGIC, VECTOR, left, halves), right);
+    const halves = constantMemory(selector, fn.fromBits(type, LOW_HALVES[Size.Word]));
+    return selector.combine(PMADDWD, type, selector.combine(LOGIC, type, left, halves), right);
   }
-  if (op === Op.Mul) {
-    return size === Size.Word
-      ? selector.combine(PMULLW, VECTOR, left, right)
-      : multiplyLongs(selector, left, right);
-  }
-  const name = op >= Op.And ? LOGIC + op - Op.And : (op === Op.Add ? PADD : PSUB) + size;
-  return selector.combine(name, VECTOR, left, right);
+  return size === Size.Word || isDoubleVector(type)
+    ? selector.combine(PMULL + size - Size.Word, type, left, right)
+    : multiplyLongs(selector, left, right);
 }
 
-function inverted(selector: Selector, vector: VirtualRegister): VirtualRegister {
-  return selector.combine(
-    PXOR,
-    VECTOR,
-    vector,
-    constantMemory(selector, selector.fn.fromBits(VECTOR, -1n)),
-  );
+function inverted(selector: Selector, type: Type, vector: VirtualRegister): VirtualRegister {
+  const ones = constantMemory(selector, selector.fn.fromBits(plainVector(type), -1n));
+  return selector.combine(PXOR, type, vector, ones);
 }
 
 function compare(
   selector: Selector,
   op: Op,
-  size: Size,
+  type: Type,
   left: VirtualRegister,
   right: VirtualRegister,
 ): VirtualRegister {
+  const size = laneSize(type);
   // The ops come in pairs, each with its negation second.
   if ((op - Op.Eq) % 2 === 1)
-    return inverted(selector, compare(selector, op - 1, size, left, right));
-  if (op === Op.Eq) return selector.combine(PCMPEQ + size, VECTOR, left, right);
-  if (op === Op.SGt) return selector.combine(PCMPGT + size, VECTOR, left, right);
-  if (op === Op.SLt) return selector.combine(PCMPGT + size, VECTOR, right, left);
+    return inverted(selector, type, compare(selector, op - 1, type, left, right));
+  if (op === Op.Eq) return selector.combine(PCMPEQ + size, type, left, right);
+  if (op === Op.SGt) return selector.combine(PCMPGT + size, type, left, right);
+  if (op === Op.SLt) return selector.combine(PCMPGT + size, type, right, left);
   const width = 8n << BigInt(size);
   const signs = selector.fn.fromBits(
-    VECTOR,
+    plainVector(type),
     (((1n << 128n) - 1n) / ((1n << width) - 1n)) << (width - 1n),
   );
   const [a, b] = [left, right].map((side) =>
-    selector.combine(PXOR, VECTOR, side, selector.register(signs)),
+    selector.combine(PXOR, type, side, selector.register(signs)),
   );
-  return compare(selector, op + Op.SLt - Op.ULt, size, a, b);
+  return compare(selector, op + Op.SLt - Op.ULt, type, a, b);
 }
 
 /** SSE2 only multiplies the even lanes, into 64 bits each. */
@@ -133,9 +146,33 @@ function multiplyLongs(
 
 export function selectShuffle(selector: Selector, inst: Value): void {
   const { fn } = selector;
-  const shuffle = findShuffle(fn.type(inst), fn.table(inst));
+  const type = fn.type(fn.first(inst));
+  if (!isDoubleVector(type)) {
+    selectPicks(selector, inst, fn.table(inst));
+    return;
+  }
+  const picks = fn.table(inst);
+  const count = laneCount(type) / 2;
+  const [result, left] = [selector.register(inst), selector.register(fn.first(inst))];
+  const half = picks[0] / count;
+  if (picks.length === count) {
+    selector.unary(EXTRACT_HALF, result, left, Constraint.Register, selector.control(half));
+  } else if (picks[count] === picks[0] + 2 * count) {
+    const right = selector.register(fn.second(inst));
+    selector.binary(JOIN_HALVES, result, left, right, selector.control(SAME_HALVES[half]));
+  } else {
+    // The vectoriser's other shuffles do in the upper halves what they do in the lower ones.
+    const lower = picks.slice(0, count).map((pick) => (pick < count ? pick : pick - count));
+    selectPicks(selector, inst, lower);
+  }
+}
+
+/** `picks` are for one vector of 128 bits. */
+function selectPicks(selector: Selector, inst: Value, picks: readonly number[]): void {
+  const { fn } = selector;
+  const shuffle = findShuffle(singleOf(fn.type(inst)), picks);
   if (shuffle === null) {
-    if (!picksEvenLanes(fn.table(inst))) throw new Error("a shuffle was not legalised");
+    if (!picksEvenLanes(picks)) throw new Error("a shuffle was not legalised");
     selectEvenLanes(selector, inst);
     return;
   }
@@ -151,17 +188,15 @@ export function selectShuffle(selector: Selector, inst: Value): void {
 function selectEvenLanes(selector: Selector, inst: Value): void {
   const { fn } = selector;
   const size = laneSize(fn.type(inst));
+  const type = plainVector(fn.type(inst));
   const [left, right] = [fn.first(inst), fn.second(inst)].map((value) => {
     const vector = selector.register(value);
-    if (size === Size.Byte)
-      return selector.combine(
-        LOGIC,
-        VECTOR,
-        vector,
-        selector.register(fn.fromBits(VECTOR, LOW_HALVES[size])),
-      );
-    const raised = selector.combine(SHIFTS[0] + Size.Long, VECTOR, vector, selector.constant(16));
-    return selector.combine(SHIFTS[2] + Size.Long, VECTOR, raised, selector.constant(16));
+    if (size === Size.Byte) {
+      const mask = selector.register(fn.fromBits(type, LOW_HALVES[size]));
+      return selector.combine(LOGIC, type, vector, mask);
+    }
+    const raised = selector.combine(SHIFTS[0] + Size.Long, type, vector, selector.constant(16));
+    return selector.combine(SHIFTS[2] + Size.Long, type, raised, selector.constant(16));
   });
   selector.binary(PACK + size, selector.register(inst), left, right);
 }
@@ -178,6 +213,10 @@ function inLowLane(selector: Selector, scalar: Value): VirtualRegister {
 export function selectSplat(selector: Selector, inst: Value): void {
   const size = laneSize(selector.fn.type(inst));
   let vector = inLowLane(selector, selector.fn.first(inst));
+  if (isDoubleVector(selector.fn.type(inst))) {
+    selector.unary(BROADCAST + size, selector.register(inst), vector, Constraint.Register);
+    return;
+  }
   if (size === Size.Byte) vector = selector.combine(PUNPCKL, VECTOR, vector, vector);
   if (size <= Size.Word) vector = selector.derive(PSHUFLW, VECTOR, vector, selector.control(0));
   selector.alias(
