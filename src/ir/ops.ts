@@ -185,12 +185,14 @@ export enum Op {
   Unreachable,
 }
 
-/** Flags of `Add`, `Sub`, `Mul`, `Neg`, `Shl` and `Truncate`. */
+/** Flags of `Add`, `Sub`, `Mul`, `Neg`, `Shl`, `Truncate` and `SignedToFloat`. */
 export enum Arithmetic {
   Wraps = 0,
   NoSignedWrap = 1,
   /** On a `Mul` of `i32x4` that the vectoriser makes: each lane of both operands fits a signed `i16`. */
   ShortOperands = 2,
+  /** On a `SignedToFloat`: the operand is within ±2^53, so that an `f64` holds it exactly. */
+  Exact = 4,
 }
 
 /** Flag of `StackSave`: it is only compared with a limit, so anywhere in the frame will do. */

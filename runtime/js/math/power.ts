@@ -34,6 +34,10 @@ export function power(base: double, exponent: double): double {
 function raiseSize(x: double, y: double): double {
   if (x === 0 || x === 1 || x === INFINITY) return y < 0 ? 1 / x : x;
   if (sizeWordOf(y) > 0x41e00000) return raiseFar(x, y);
+  if (y > 0 && y < EXACT_BITS && isWholeNumber(x) && isWholeNumber(y)) {
+    const product = repeatedProduct(x, truncate(y));
+    if (product < LEAST_INEXACT) return product;
+  }
 
   // With x = 2^n m and m near `centre`, which is 1 or 1.5: s = (m - centre) / (m + centre).
   const fraction = fractionWordOf(x);
@@ -66,6 +70,20 @@ function raiseSize(x: double, y: double): double {
   const low = -7.028461650952758e-9 * productHigh + productLow * 0.9617966939259756 + centreLow;
   const logHigh = leadingPart(high + low + centreHigh + n);
   return twoToProduct(y, logHigh, low - (logHigh - n - centreHigh - high));
+}
+
+const EXACT_BITS = 53;
+const LEAST_INEXACT = 9007199254740992.0;
+
+/** Exact for a whole number, as long as the result is below `LEAST_INEXACT`. @inline */
+function repeatedProduct(x: double, count: int): double {
+  let product = 1.0;
+  let square = x;
+  for (let rest = count; rest > 0; rest >>= 1) {
+    if ((rest & 1) !== 0) product *= square;
+    square *= square;
+  }
+  return product;
 }
 
 /** For an exponent so large that only a base next to 1 gives a finite result. @cold */

@@ -70,5 +70,6 @@ export function flagWords(op: Op): FlagWord[] {
   }
   if (op === Op.Call) return choices(["tail", "must_tail"], TailCall.Allowed | TailCall.Required);
   if (op === Op.StackSave) return choices(["rough"], ROUGH_STACK_TOP);
+  if (op === Op.SignedToFloat) return choices(["exact"], 1, Math.log2(Arithmetic.Exact));
   return choices(["nsw", "short"], Arithmetic.NoSignedWrap | Arithmetic.ShortOperands);
 }

@@ -27,6 +27,7 @@ import {
   simplifyTruncate,
   simplifyWidenedFloats,
 } from "./conversions.ts";
+import { isNeedlessSizeTest, simplifyTruncatedQuotient } from "./quotients.ts";
 import { foldTagMask, simplifyReferenceEquality } from "./references.ts";
 import { become } from "./rule.ts";
 import { foldOverflowTest, liftShift } from "./tagged.ts";
@@ -81,7 +82,10 @@ export function applyRules(builder: Builder, inst: Value): Value {
     case Op.FMul:
     case Op.FDiv:
       return simplifyFloatArithmetic(fn, inst);
+    case Op.FloatToSigned:
+      return simplifyTruncatedQuotient(builder, inst);
     case Op.FLt:
+      if (isNeedlessSizeTest(fn, inst)) return fn.integer(type, 1);
       return fn.op(x) === Op.FAbs && fn.second(inst) === fn.zero(fn.type(x))
         ? fn.zero(type)
         : NO_VALUE;

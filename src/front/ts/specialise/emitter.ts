@@ -2,7 +2,7 @@
 import type { Func } from "../../../ir/function.ts";
 import { type Block, NO_BLOCK, NO_VALUE, type Value } from "../../../ir/ids.ts";
 import { BET, General, measuredFlags, SHORT_CUT } from "../../../ir/odds.ts";
-import { BranchHint, Op } from "../../../ir/ops.ts";
+import { Arithmetic, BranchHint, Op } from "../../../ir/ops.ts";
 import { Type } from "../../../ir/types.ts";
 import { DOUBLE_TAG, INTEGER_SHIFT, TAG_MASK } from "../image/tags.ts";
 import type { Analysis } from "../infer/analysis.ts";
@@ -157,7 +157,8 @@ export class Emitter extends ManagedBuilder {
       return fn.float(Type.F64, fn.low(value));
     if (fn.type(value) === Type.I32) return this.emit(Op.SignedToFloat, Type.F64, value);
     if (fn.type(value) === Type.I64 || isOnly(type, Kind.Integer)) {
-      return this.emit(Op.SignedToFloat, Type.F64, this.as(Type.I64, operand));
+      const whole = this.as(Type.I64, operand);
+      return this.emit(Op.SignedToFloat, Type.F64, whole, NO_VALUE, 0, Arithmetic.Exact);
     }
     return this.callRuntime(isOnly(type, Kind.Plain | Kind.Hole) ? "plainToDouble" : "toDouble", [
       value,
