@@ -5,7 +5,7 @@ import { BodyParameter, FunctionKind, type ScriptFunction, TrailingList } from "
 import type { Analysis } from "./analysis.ts";
 import { type ClassPlan, instanceOfPlan } from "./classes.ts";
 import { type Flow, isOperation, operationBehind } from "./flow.ts";
-import { offspringOf } from "./offspring.ts";
+import { inheritSort, offspringOf } from "./offspring.ts";
 import { getProperty, isKeyOfInherited, isUnforeseen, isUntouched, keysOf } from "./properties.ts";
 import { followsTrailingList } from "./runtime-calls.ts";
 import { Form, isReflection, type Thing, Variable } from "./things.ts";
@@ -212,7 +212,10 @@ export function evaluateConstruct(
     if (target === undefined || !isPlannedConstruction(flow, inst, target)) {
       analysis.escapeThing(thing);
       const foreign = constructForeign();
-      if (target === undefined) return foreign;
+      if (target === undefined) {
+        if (!isPlainNew) inheritSort(analysis, thing, newTarget);
+        return foreign;
+      }
       // It has escaped, but what it is passed and what it makes are still predictions.
       const maker = isPlainNew ? ofThing(thing) : newTarget;
       const made = offspringOf(analysis, maker);

@@ -6,6 +6,7 @@
 import { FunctionKind } from "../program.ts";
 import type { Analysis } from "./analysis.ts";
 import { Form, type Thing } from "./things.ts";
+import { sortOfVariety, TYPED_ARRAYS } from "./typed-arrays.ts";
 import { NOTHING, ofThing, restrict, type ValueType } from "./value-type.ts";
 
 export function firstPrototypeOf(analysis: Analysis, { flow }: Thing): ValueType {
@@ -34,4 +35,11 @@ export function offspringOf(analysis: Analysis, makers: ValueType): ValueType {
     return ofThing(flow.offspring);
   });
   return analysis.joinAll(made);
+}
+
+/** The instances of a class that extends a typed array, as `Buffer` does, are indexed like one. */
+export function inheritSort(analysis: Analysis, base: Thing, makers: ValueType): void {
+  const variety = base.form === Form.BuiltIn ? (analysis.builtIns.pathOf(base) ?? "") : "";
+  if (!Object.hasOwn(TYPED_ARRAYS, variety)) return;
+  for (const thing of offspringOf(analysis, makers).things) thing.sort = sortOfVariety(variety);
 }

@@ -7,8 +7,8 @@ import { Type } from "../../../ir/types.ts";
 import { type Field, Storage } from "../image/storage.ts";
 import { isUntouched } from "../infer/properties.ts";
 import { Form, Group, type Thing } from "../infer/things.ts";
-import { TYPED_ARRAYS } from "../infer/typed-arrays.ts";
-import { isLikely, isOnly, Kind, mayBe, restrict } from "../infer/value-type.ts";
+import { sortOfVariety, TYPED_ARRAYS, varietiesAmong } from "../infer/typed-arrays.ts";
+import { isLikely, isOnly, Kind, mayBe, restrict, sortsOf } from "../infer/value-type.ts";
 import type { Emitter, Operand } from "./emitter.ts";
 import { requireObject } from "./fields.ts";
 import { asResult, type Site } from "./site.ts";
@@ -20,18 +20,25 @@ function isIndexed({ form }: Thing): boolean {
   return form === Form.Array || form === Form.TypedArray;
 }
 
+type Indexed = Pick<Thing, "form" | "variety">;
+
 /** The one sort of indexed thing that the receiver is known or predicted to be. */
-function expectedThing({ isWarm, operands, emitter }: Site): Thing | undefined {
+export function expectedThing({ isWarm, operands, emitter }: Site): Indexed | undefined {
   const [receiver, key] = operands;
   if (!isWarm || !mayBe(key.type, Kind.Number) || emitter.fn.type(receiver.value) !== Type.Ref)
     return undefined;
   if (isLikely(key.type, Kind.String) && !isLikely(key.type, Kind.Number)) return undefined;
   const [first, ...others] = receiver.type.things.filter(isIndexed);
-  return others.every(({ variety }) => variety === first.variety) ? first : undefined;
+  if (first !== undefined)
+    return others.every(({ variety }) => variety === first.variety) ? first : undefined;
+  const sorts = sortsOf(receiver.type);
+  const [variety] = varietiesAmong(sorts);
+  const isSingle = variety !== undefined && sorts === sortOfVariety(variety);
+  return isSingle ? { form: Form.TypedArray, variety } : undefined;
 }
 
 /** Goes on if the receiver is of the same sort as the thing. */
-function expectSort(site: Site, thing: Thing, otherwise: Block, general: () => void): void {
+function expectSort(site: Site, thing: Indexed, otherwise: Block, general: () => void): void {
   const { emitter } = site;
   const { type, value } = site.operands[0];
   if (type.things.every(isIndexed) && !mayBe(type, ~Kind.Missing)) {

@@ -25,13 +25,14 @@ export function emitForeseenAccess(
   if (origins === undefined || !emitter.isBetting) return undefined;
   if (operation === Dynamic.Define || operation === Dynamic.DefinePrivate) return undefined;
   if (isUnfinished(flow, flow.fn.argument(inst, 0))) return undefined;
-  const lengths = key === "length" && operation === Dynamic.Get ? lengthLabels(type) : [];
+  const isLength = key === "length" && operation === Dynamic.Get;
+  // A typed array's length is a getter, which only a cache can vouch for.
+  if (isLength && sortsOf(type) > ARRAY_SORT) return undefined;
+  const lengths = isLength ? lengthLabels(type) : [];
   const things = lengths.length > 0 ? [] : predictedObjects(site);
   const outcomes = outcomesFor(site, origins, things, key, isMethod);
   if (outcomes.length + lengths.length === 0) return undefined;
-  const isDoubtful =
-    lengths.length > 0 &&
-    (sortsOf(type) > ARRAY_SORT || type.things.some(({ sort }) => sort === 0));
+  const isDoubtful = lengths.length > 0 && type.things.some(({ sort }) => sort === 0);
   const seen = [...lengths, ...outcomes.map(() => "guess")].map(always);
   return emitGuessedAccess(
     { ...site, seen: isDoubtful ? [...seen, SURPRISES] : seen },

@@ -93,6 +93,6 @@ function elementWays({ emitter, flow, inst, operation, operands }: Site): Sighti
   const isDoubtful =
     isLikely(key.type, Kind.String) ||
     (isRead && ways.includes("item") && usage.isTested(givenValue(flow.fn, inst))) ||
-    type.things.some(({ form }) => form === Form.Object);
+    type.things.some(({ form, sort }) => form === Form.Object && sort === 0);
   return [...ways.map(always), ...(isDoubtful ? [SURPRISES] : [])];
 }

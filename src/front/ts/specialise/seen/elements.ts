@@ -4,9 +4,9 @@ import { NO_VALUE, type Value } from "../../../../ir/ids.ts";
 import { Op } from "../../../../ir/ops.ts";
 import { Type } from "../../../../ir/types.ts";
 import { totalOf } from "../../../../profile/measurements.ts";
-import { TYPED_ARRAYS } from "../../infer/typed-arrays.ts";
-import { FRACTION, isOnly, Kind, mayBe, ofKinds } from "../../infer/value-type.ts";
-import { accessModeOf, itemField, storedForm, testsOfVariety } from "../elements.ts";
+import { TYPED_ARRAYS, varietiesAmong } from "../../infer/typed-arrays.ts";
+import { FRACTION, isOnly, Kind, mayBe, ofKinds, sortsOf } from "../../infer/value-type.ts";
+import { accessModeOf, expectedThing, itemField, storedForm, testsOfVariety } from "../elements.ts";
 import type { Operand } from "../emitter.ts";
 import { asResult, type Site } from "../site.ts";
 import { asAnyNumber } from "./kinds.ts";
@@ -16,7 +16,10 @@ export function emitSeenElement(site: Site, general: () => Value): Value | undef
   const { operation, operands, seen } = site;
   const [receiver] = operands;
   const isRead = operation === Dynamic.Get;
-  if (!mayBe(receiver.type, Kind.Foreign)) return undefined;
+  // What is proved to be of one sort has better code without them.
+  const isMixed =
+    varietiesAmong(sortsOf(receiver.type)).length > 0 && expectedThing(site) === undefined;
+  if (!mayBe(receiver.type, Kind.Foreign) && !isMixed) return undefined;
   const ways = isRead ? ["item", "unit"] : ["item", "hole", "end", "any-item"];
   const shortCuts = groupSightings(seen, ([word]) =>
     ways.includes(word) || Object.hasOwn(TYPED_ARRAYS, word) ? word : undefined,
