@@ -42,6 +42,10 @@ export class BoundFunction extends JSFunction {
 const BOUND_SHAPE = defineShape(BoundFunction, FunctionPrototype);
 const LONGEST_IN_INFO = 0xffffffff;
 
+/** One function is often bound many times over. */
+let lastName: Value = "";
+let lastBoundName: string = "bound ";
+
 export function bindFunction(target: JSFunction, receiver: Value, leading: ValueList): JSFunction {
   const prototype = target.getPrototype();
   const shape =
@@ -55,8 +59,12 @@ export function bindFunction(target: JSFunction, receiver: Value, leading: Value
     name = target.get("name", target);
   }
   length = max(length - leading.length, 0.0);
+  if (name !== lastName) {
+    lastBoundName = isString(name) ? `bound ${name}` : "bound ";
+    lastName = isString(name) ? name : "";
+  }
   const info = new FunctionInfo(
-    isString(name) ? `bound ${name}` : "bound ",
+    lastBoundName,
     truncate(min(length, LONGEST_IN_INFO)),
     0,
     isConstructor(target) ? entryOf(constructBound) : nullPointer,

@@ -1,8 +1,9 @@
 /** Spread and rest, in arrays, calls and objects. */
 
 import type { ValueList } from "../../heap/cell.ts";
+import { copyValues } from "../../heap/manager.ts";
 import { isNullish } from "../../heap/values.ts";
-import { hole, likely, reinterpret, type Value } from "../../system.ts";
+import { hole, likely, reinterpret, unlikely, type Value } from "../../system.ts";
 import type { JSArray } from "../core/array.ts";
 import { arraysAreOrdinary } from "../core/assumptions.ts";
 import { enterWithList } from "../core/call.ts";
@@ -32,10 +33,12 @@ export function appendItem(array: JSArray, item: Value): void {
 
 export function appendSpread(array: JSArray, iterable: Value, name: string): void {
   if (iteratesPlainly(iterable)) {
-    array.reserve(array.length + iterable.length);
-    for (let index = 0; index < iterable.length; index++) {
-      const item = iterable.items[index];
-      array.push(item === hole ? undefined : item);
+    const start = array.length;
+    array.resize(start + iterable.length);
+    const items = array.items;
+    copyValues(items, start, iterable.items, 0, iterable.length);
+    for (let index = start; index < start + iterable.length; index++) {
+      if (unlikely(items[index] === hole)) items[index] = undefined;
     }
     return;
   }

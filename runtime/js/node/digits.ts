@@ -3,13 +3,16 @@ import {
   advance,
   type int,
   type int8,
+  itemsOf,
   load,
   min,
+  type Pointer,
   quotient,
   reinterpret,
   store,
   table,
   type uint8,
+  type uint32,
   type Value,
 } from "../../system.ts";
 import type { JSView } from "../buffers/view.ts";
@@ -71,7 +74,7 @@ function writeHex(value: Value, view: Value, offset: Value, end: Value): int {
   return count;
 }
 
-/** The text is padded if the alphabet has a 65th character to do it with. */
+/** The alphabet is a literal. The text is padded if that has a 65th character to do it with. */
 function readBase64(alphabet: Value, view: Value, offset: Value, end: Value): string {
   const digits = alphabet as string;
   const size = toClampedInteger(end) - toClampedInteger(offset);
@@ -80,6 +83,7 @@ function readBase64(alphabet: Value, view: Value, offset: Value, end: Value): st
   checkStringLength(length);
   const text = new Latin1String(length);
   const bytes = advance(reinterpret<JSView>(view).data, toClampedInteger(offset));
+  const units = reinterpret<Latin1String>(alphabet);
   let index = 0;
   let at = 0;
   for (; index + 3 <= size; index += 3) {
@@ -87,10 +91,10 @@ function readBase64(alphabet: Value, view: Value, offset: Value, end: Value): st
       (load<uint8>(bytes, index) << 16) |
       (load<uint8>(bytes, index + 1) << 8) |
       load<uint8>(bytes, index + 2);
-    text[at++] = digits.charCodeAt(bits >> 18);
-    text[at++] = digits.charCodeAt((bits >> 12) & 63);
-    text[at++] = digits.charCodeAt((bits >> 6) & 63);
-    text[at++] = digits.charCodeAt(bits & 63);
+    const low = units[bits >> 18] | (units[(bits >> 12) & 63] << 8);
+    const high = units[(bits >> 6) & 63] | (units[bits & 63] << 8);
+    store<uint32>(itemsOf(text), at, low | (high << 16));
+    at += 4;
   }
   let rest = 0;
   for (let shift = 16; index < size; shift -= 8) rest |= load<uint8>(bytes, index++) << shift;
@@ -105,6 +109,24 @@ function base64Value(unit: int): int {
   return BASE64_VALUES[unit & 0x7f] | -((unit >> 7) & 1);
 }
 
+/** Decodes groups of four digits up to the first that holds anything else, and gives their count. */
+function writeGroups(digits: Pointer, target: Pointer, most: int): int {
+  for (let group = 0; group < most; group++) {
+    const four = load<uint32>(digits, group * 4);
+    if ((four & 0x80808080) !== 0) return group;
+    const bits =
+      (BASE64_VALUES[four & 0xff] << 18) |
+      (BASE64_VALUES[(four >> 8) & 0xff] << 12) |
+      (BASE64_VALUES[(four >> 16) & 0xff] << 6) |
+      BASE64_VALUES[four >> 24];
+    if (bits < 0) return group;
+    store<uint8>(target, group * 3, bits >> 16);
+    store<uint8>(target, group * 3 + 1, bits >> 8);
+    store<uint8>(target, group * 3 + 2, bits);
+  }
+  return most;
+}
+
 /** Skips what is no digit, and stops at padding. Gives the number of bytes written. */
 function writeBase64(value: Value, view: Value, offset: Value, end: Value): int {
   const text = value as string;
@@ -117,19 +139,12 @@ function writeBase64(value: Value, view: Value, offset: Value, end: Value): int 
   let bits = 0;
   let bitCount = 0;
   while (index < last && at < room) {
-    if (bitCount === 0 && base instanceof Latin1String && index + 4 <= last && at + 3 <= room) {
-      const group =
-        (base64Value(base[index]) << 18) |
-        (base64Value(base[index + 1]) << 12) |
-        (base64Value(base[index + 2]) << 6) |
-        base64Value(base[index + 3]);
-      if (group >= 0) {
-        store<uint8>(target, at++, group >> 16);
-        store<uint8>(target, at++, group >> 8);
-        store<uint8>(target, at++, group);
-        index += 4;
-        continue;
-      }
+    if (bitCount === 0 && base instanceof Latin1String) {
+      const most = min((last - index) >> 2, quotient(room - at, 3));
+      const groups = writeGroups(advance(itemsOf(base), index), advance(target, at), most);
+      index += groups * 4;
+      at += groups * 3;
+      if (index === last || at === room) break;
     }
     const unit = flatUnitAt(base, index++) & 0xff;
     if (unit === PADDING) break;

@@ -154,7 +154,10 @@ export function lastIndexOfText(text: string, wanted: string, from: int): int {
   const wantedBase = baseOf(wanted);
   const offset = startOf(text);
   const wantedStart = startOf(wanted);
+  if (count === 0) return min(from, text.length);
+  const first = flatUnitAt(wantedBase, wantedStart);
   for (let index = min(from, text.length - count); index >= 0; index--) {
+    if (flatUnitAt(base, offset + index) !== first) continue;
     if (commonLength(base, offset + index, wantedBase, wantedStart, count) === count) return index;
   }
   return -1;

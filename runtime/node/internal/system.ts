@@ -43,6 +43,7 @@ const LINUX_CALLS = {
   getgid: [104, 176],
   getpeername: [52, 205],
   getppid: [110, 173],
+  getrandom: [318, 278],
   getrusage: [98, 165],
   getsockname: [51, 204],
   getsockopt: [55, 209],

@@ -16,6 +16,8 @@ declare function nativeFindBytes(bytes: Uint8Array, wanted: Uint8Array, start: n
 const POOL_SIZE = 8192;
 const MOST_SHOWN_BYTES = 50;
 
+const { indexOf: findByte, lastIndexOf: findLastByte } = Uint8Array.prototype;
+
 let pool: ArrayBuffer | undefined;
 let pooled = POOL_SIZE;
 
@@ -60,9 +62,9 @@ function search(
   if (Number.isNaN(start)) start = isForward ? 0 : bytes.length;
   if (start < 0) start += bytes.length;
   if (start < 0 && !isForward) return -1;
-  let wanted = value;
-  if (typeof value === "number") wanted = allocate(1).fill(value);
-  else if (typeof value === "string") wanted = encode(value, encodingOf(name));
+  if (typeof value === "number")
+    return (isForward ? findByte : findLastByte).call(bytes, value & 0xff, Math.max(start, 0));
+  const wanted = typeof value === "string" ? encode(value, encodingOf(name)) : value;
   if (!(wanted instanceof Uint8Array))
     throw invalidType(
       "value",

@@ -5,10 +5,14 @@ const BIG = true;
 const LITTLE = false;
 const scratch = new DataView(new ArrayBuffer(8));
 
-function checkPlace({ length }: Uint8Array, offset: number, size: number): void {
+function checkPlace(bytes: Uint8Array, offset: number, size: number): void {
+  if (typeof offset !== "number" || bytes[offset] === undefined || offset + size > bytes.length)
+    refusePlace(bytes, offset, size);
+}
+
+function refusePlace({ length }: Uint8Array, offset: number, size: number): never {
   if (typeof offset !== "number") throw invalidType("offset", "of type number", offset);
   if (!Number.isInteger(offset)) throw outOfRange("offset", "an integer", offset);
-  if (offset >= 0 && offset + size <= length) return;
   if (size <= length) throw outOfRange("offset", `>= 0 and <= ${length - size}`, offset);
   throw coded(
     new RangeError("Attempt to access memory outside buffer bounds"),
@@ -31,26 +35,59 @@ function readUnsigned(bytes: Uint8Array, offset: number, size: number, isBig: bo
   return value;
 }
 
+function read16(bytes: Uint8Array, offset: number, isBig: boolean): number {
+  checkPlace(bytes, offset, 2);
+  const first = bytes[offset];
+  const second = bytes[offset + 1];
+  return isBig ? (first << 8) | second : first | (second << 8);
+}
+
+/** Signed. */
+function read32(bytes: Uint8Array, offset: number, isBig: boolean): number {
+  checkPlace(bytes, offset, 4);
+  const first = bytes[offset];
+  const second = bytes[offset + 1];
+  const third = bytes[offset + 2];
+  const fourth = bytes[offset + 3];
+  return isBig
+    ? (first << 24) | (second << 16) | (third << 8) | fourth
+    : first | (second << 8) | (third << 16) | (fourth << 24);
+}
+
+function write32(bytes: Uint8Array, bits: number, offset: number, isBig: boolean): number {
+  checkPlace(bytes, offset, 4);
+  bytes[offset] = isBig ? bits >> 24 : bits;
+  bytes[offset + 1] = isBig ? bits >> 16 : bits >> 8;
+  bytes[offset + 2] = isBig ? bits >> 8 : bits >> 16;
+  bytes[offset + 3] = isBig ? bits : bits >> 24;
+  return offset + 4;
+}
+
 function readSigned(bytes: Uint8Array, offset: number, size: number, isBig: boolean): number {
   const value = readUnsigned(bytes, offset, size, isBig);
   return bytes[isBig ? offset : offset + size - 1] < 0x80 ? value : value - 256 ** size;
 }
 
+/** Gives it as a number. */
+function checkValue(given: number, size: number, least: number, most: number): number {
+  const value = +given;
+  if (value < least || value > most) refuseValue(value, size, least, most);
+  return value;
+}
+
+function refuseValue(value: number, size: number, least: number, most: number): never {
+  const bits = size * 8 - (least < 0 ? 1 : 0);
+  const powers = `>= ${least < 0 ? `-(2 ** ${bits})` : 0} and < 2 ** ${bits}`;
+  throw outOfRange("value", size > 4 ? powers : `>= ${least} and <= ${most}`, value);
+}
+
 function writeInteger(
   bytes: Uint8Array,
-  given: number,
+  value: number,
   offset: number,
   size: number,
   isBig: boolean,
-  least: number,
-  most: number,
 ): number {
-  const value = +given;
-  if (value < least || value > most) {
-    const bits = size * 8 - (least < 0 ? 1 : 0);
-    const powers = `>= ${least < 0 ? `-(2 ** ${bits})` : 0} and < 2 ** ${bits}`;
-    throw outOfRange("value", size > 4 ? powers : `>= ${least} and <= ${most}`, value);
-  }
   checkPlace(bytes, offset, size);
   const high = size > 4 ? Math.floor(value / 2 ** 32) : 0;
   for (let index = 0; index < size; index++)
@@ -65,7 +102,7 @@ function writeUnsigned(
   size: number,
   isBig: boolean,
 ): number {
-  return writeInteger(bytes, value, offset, size, isBig, 0, 256 ** size - 1);
+  return writeInteger(bytes, checkValue(value, size, 0, 256 ** size - 1), offset, size, isBig);
 }
 
 function writeSigned(
@@ -76,21 +113,21 @@ function writeSigned(
   isBig: boolean,
 ): number {
   const half = 256 ** size / 2;
-  return writeInteger(bytes, value, offset, size, isBig, -half, half - 1);
+  return writeInteger(bytes, checkValue(value, size, -half, half - 1), offset, size, isBig);
 }
 
 /** Gives the scratch view, with the bytes in big-endian order. */
-function gather(bytes: Uint8Array, offset: number, size: number, isBig: boolean): DataView {
+function gather(bytes: Uint8Array, offset: number, size: 4 | 8, isBig: boolean): DataView {
   checkPlace(bytes, offset, size);
-  for (let index = 0; index < size; index++)
-    scratch.setUint8(index, bytes[offset + (isBig ? index : size - 1 - index)]);
+  scratch.setInt32(0, read32(bytes, isBig ? offset : offset + size - 4, isBig));
+  if (size === 8) scratch.setInt32(4, read32(bytes, isBig ? offset + 4 : offset, isBig));
   return scratch;
 }
 
-function deposit(bytes: Uint8Array, offset: number, size: number, isBig: boolean): number {
+function deposit(bytes: Uint8Array, offset: number, size: 4 | 8, isBig: boolean): number {
   checkPlace(bytes, offset, size);
-  for (let index = 0; index < size; index++)
-    bytes[offset + (isBig ? index : size - 1 - index)] = scratch.getUint8(index);
+  write32(bytes, scratch.getInt32(0), isBig ? offset : offset + size - 4, isBig);
+  if (size === 8) write32(bytes, scratch.getInt32(4), isBig ? offset + 4 : offset, isBig);
   return offset + size;
 }
 
@@ -98,7 +135,7 @@ function writeFloat(
   bytes: Uint8Array,
   value: number,
   offset: number,
-  size: number,
+  size: 4 | 8,
   isBig: boolean,
 ): number {
   if (size === 4) scratch.setFloat32(0, value);
@@ -132,22 +169,23 @@ const Base: new (
 
 export class NumberBuffer extends Base {
   readUInt8(offset = 0): number {
-    return readUnsigned(this, offset, 1, BIG);
+    checkPlace(this, offset, 1);
+    return this[offset];
   }
   writeUInt8(value: number, offset = 0): number {
-    return writeUnsigned(this, value, offset, 1, BIG);
+    return writeInteger(this, checkValue(value, 1, 0, 0xff), offset, 1, BIG);
   }
   readUInt16LE(offset = 0): number {
-    return readUnsigned(this, offset, 2, LITTLE);
+    return read16(this, offset, LITTLE);
   }
   writeUInt16LE(value: number, offset = 0): number {
-    return writeUnsigned(this, value, offset, 2, LITTLE);
+    return writeInteger(this, checkValue(value, 2, 0, 0xffff), offset, 2, LITTLE);
   }
   readUInt32LE(offset = 0): number {
-    return readUnsigned(this, offset, 4, LITTLE);
+    return read32(this, offset, LITTLE) >>> 0;
   }
   writeUInt32LE(value: number, offset = 0): number {
-    return writeUnsigned(this, value, offset, 4, LITTLE);
+    return write32(this, checkValue(value, 4, 0, 0xffffffff), offset, LITTLE);
   }
   readUIntLE(offset: number, size: number): number {
     return readUnsigned(this, offset, checkSize(size), LITTLE);
@@ -162,16 +200,16 @@ export class NumberBuffer extends Base {
     return writeBig(this, value, offset, LITTLE, false);
   }
   readUInt16BE(offset = 0): number {
-    return readUnsigned(this, offset, 2, BIG);
+    return read16(this, offset, BIG);
   }
   writeUInt16BE(value: number, offset = 0): number {
-    return writeUnsigned(this, value, offset, 2, BIG);
+    return writeInteger(this, checkValue(value, 2, 0, 0xffff), offset, 2, BIG);
   }
   readUInt32BE(offset = 0): number {
-    return readUnsigned(this, offset, 4, BIG);
+    return read32(this, offset, BIG) >>> 0;
   }
   writeUInt32BE(value: number, offset = 0): number {
-    return writeUnsigned(this, value, offset, 4, BIG);
+    return write32(this, checkValue(value, 4, 0, 0xffffffff), offset, BIG);
   }
   readUIntBE(offset: number, size: number): number {
     return readUnsigned(this, offset, checkSize(size), BIG);
@@ -186,22 +224,23 @@ export class NumberBuffer extends Base {
     return writeBig(this, value, offset, BIG, false);
   }
   readInt8(offset = 0): number {
-    return readSigned(this, offset, 1, BIG);
+    checkPlace(this, offset, 1);
+    return (this[offset] << 24) >> 24;
   }
   writeInt8(value: number, offset = 0): number {
-    return writeSigned(this, value, offset, 1, BIG);
+    return writeInteger(this, checkValue(value, 1, -0x80, 0x7f), offset, 1, BIG);
   }
   readInt16LE(offset = 0): number {
-    return readSigned(this, offset, 2, LITTLE);
+    return (read16(this, offset, LITTLE) << 16) >> 16;
   }
   writeInt16LE(value: number, offset = 0): number {
-    return writeSigned(this, value, offset, 2, LITTLE);
+    return writeInteger(this, checkValue(value, 2, -0x8000, 0x7fff), offset, 2, LITTLE);
   }
   readInt32LE(offset = 0): number {
-    return readSigned(this, offset, 4, LITTLE);
+    return read32(this, offset, LITTLE);
   }
   writeInt32LE(value: number, offset = 0): number {
-    return writeSigned(this, value, offset, 4, LITTLE);
+    return write32(this, checkValue(value, 4, -0x80000000, 0x7fffffff), offset, LITTLE);
   }
   readIntLE(offset: number, size: number): number {
     return readSigned(this, offset, checkSize(size), LITTLE);
@@ -216,16 +255,16 @@ export class NumberBuffer extends Base {
     return writeBig(this, value, offset, LITTLE, true);
   }
   readInt16BE(offset = 0): number {
-    return readSigned(this, offset, 2, BIG);
+    return (read16(this, offset, BIG) << 16) >> 16;
   }
   writeInt16BE(value: number, offset = 0): number {
-    return writeSigned(this, value, offset, 2, BIG);
+    return writeInteger(this, checkValue(value, 2, -0x8000, 0x7fff), offset, 2, BIG);
   }
   readInt32BE(offset = 0): number {
-    return readSigned(this, offset, 4, BIG);
+    return read32(this, offset, BIG);
   }
   writeInt32BE(value: number, offset = 0): number {
-    return writeSigned(this, value, offset, 4, BIG);
+    return write32(this, checkValue(value, 4, -0x80000000, 0x7fffffff), offset, BIG);
   }
   readIntBE(offset: number, size: number): number {
     return readSigned(this, offset, checkSize(size), BIG);

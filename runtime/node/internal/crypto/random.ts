@@ -1,22 +1,28 @@
 /** Random values, from the system's generator. */
 import { checkInteger, outOfRange } from "../errors.ts";
-import { call } from "../system.ts";
+import { call, isWasi, linux } from "../system.ts";
 import { systemError } from "../system-errors.ts";
 
 type Callback<Result> = (error: null, result: Result) => void;
 
 /** The most that `getentropy` gives at once. */
 const PORTION = 256;
+const POOL_SIZE = 2048;
+const HEX_DIGITS = "0123456789abcdef";
+const UUID_LENGTH = 36;
+/** Where the digits of each byte stand, between the dashes. */
+const UUID_PLACES = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34];
 const RANGE = 2 ** 48;
 
 /** Bytes that were drawn ahead, so that a small request seldom calls the system. */
 let pool: Buffer | undefined;
-let poolUsed = PORTION;
+let poolUsed = POOL_SIZE;
+let uuid: Buffer | undefined;
 
 /** Gives the pool, and where in it that many unused bytes start. */
 function drawFromPool(size: number): [Buffer, number] {
-  pool ??= Buffer.alloc(PORTION);
-  if (poolUsed + size > PORTION) {
+  pool ??= Buffer.alloc(POOL_SIZE);
+  if (poolUsed + size > POOL_SIZE) {
     randomFillSync(pool);
     poolUsed = 0;
   }
@@ -42,11 +48,18 @@ export function randomFillSync<View extends ArrayBufferView | ArrayBuffer>(
   checkInteger(offset * unit, "offset", 0, all.length);
   const end = size === undefined ? all.length : (offset + size) * unit;
   checkInteger(end, "size + offset", offset * unit, all.length);
-  for (let at = offset * unit; at < end; at += PORTION) {
-    const result = call("getentropy", all.subarray(at), Math.min(PORTION, end - at));
-    if (result < 0) throw systemError(result, "getentropy");
-  }
+  for (let at = offset * unit; at < end; ) at += fillSome(all.subarray(at, end));
   return view;
+}
+
+/** Gives how many of the first bytes it filled. Linux fills any number, unless a signal comes. */
+function fillSome(bytes: Uint8Array): number {
+  const filled = isWasi() ? 0 : linux("getrandom", bytes, bytes.length, 0);
+  if (filled > 0) return filled;
+  const count = Math.min(PORTION, bytes.length);
+  const result = call("getentropy", bytes, count);
+  if (result < 0) throw systemError(result, "getentropy");
+  return count;
 }
 
 export function randomFill(view: ArrayBufferView, ...rest: unknown[]): void {
@@ -83,6 +96,10 @@ export function randomUUID(): string {
   const [bytes, at] = drawFromPool(16);
   bytes[at + 6] = (bytes[at + 6] & 0x0f) | 0x40;
   bytes[at + 8] = (bytes[at + 8] & 0x3f) | 0x80;
-  const hex = bytes.toString("hex", at, at + 16);
-  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
+  uuid ??= Buffer.alloc(UUID_LENGTH, "-");
+  for (let index = 0; index < 16; index++) {
+    uuid[UUID_PLACES[index]] = HEX_DIGITS.charCodeAt(bytes[at + index] >> 4);
+    uuid[UUID_PLACES[index] + 1] = HEX_DIGITS.charCodeAt(bytes[at + index] & 15);
+  }
+  return uuid.toString("latin1");
 }

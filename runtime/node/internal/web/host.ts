@@ -4,6 +4,7 @@ import { percentDecode, percentEncode } from "../percent.ts";
 
 /** Undefined if it is not valid. */
 export function parseHost(text: string, isSpecial: boolean): string | undefined {
+  if (/^(?:[a-z\d-]+\.)*[a-z][a-z\d-]*$/.test(text)) return text;
   if (text.startsWith("[")) {
     const groups = text.endsWith("]") ? parseIPv6(text.slice(1, -1)) : undefined;
     return groups && `[${formatIPv6(groups)}]`;

@@ -7,14 +7,18 @@ declare function nativeInspect(value: unknown, options: object): string;
 type Pair = [name: string, value: string];
 
 function parse(query: string): Pair[] {
-  const decode = (text: string): string => percentDecode(text.replaceAll("+", " "));
-  return query.split("&").flatMap((part): Pair[] => {
-    const equals = `${part}=`.indexOf("=");
-    return part === "" ? [] : [[decode(part.slice(0, equals)), decode(part.slice(equals + 1))]];
-  });
+  const pairs: Pair[] = [];
+  for (const part of query.replaceAll("+", " ").split("&")) {
+    const equals = part.indexOf("=");
+    if (equals >= 0)
+      pairs.push([percentDecode(part.slice(0, equals)), percentDecode(part.slice(equals + 1))]);
+    else if (part !== "") pairs.push([percentDecode(part), ""]);
+  }
+  return pairs;
 }
 
 function encode(text: string): string {
+  if (!/[^\w*.-]/.test(text)) return text;
   return percentEncode(text, /[^\w*. -]+/g).replaceAll(" ", "+");
 }
 

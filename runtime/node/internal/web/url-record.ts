@@ -24,6 +24,9 @@ export const DEFAULT_PORTS: ReadonlyMap<string, string> = new Map([
   ["file", ""],
 ]);
 
+/** With nothing to encode, and no segment that could be a dot or two. */
+const PLAIN_PATH = /^(?:\/(?:[\w~-][\w.~-]*)?)+$/;
+
 export const encodeUser = (text: string): string =>
   percentEncode(text, /([^!-~]|["#/:-@[-^`{-}])+/g);
 export const encodeFragment = (text: string): string => percentEncode(text, /([^!-~]|["<>`])+/g);
@@ -62,6 +65,10 @@ export function setHost(url: UrlRecord, text: string): boolean {
 
 /** `text` is empty or starts with a slash. */
 export function setPath(url: UrlRecord, text: string): void {
+  if (PLAIN_PATH.test(text)) {
+    url.path = text;
+    return;
+  }
   const segments: string[] = [];
   const given = (isSpecial(url) ? text.replaceAll("\\", "/") || "/" : text).split("/").slice(1);
   for (const [index, segment] of given.entries()) {
@@ -76,17 +83,22 @@ export function setPath(url: UrlRecord, text: string): void {
 
 function setAuthority(url: UrlRecord, authority: string): boolean {
   const at = url.scheme === "file" ? -1 : authority.lastIndexOf("@");
-  const user = authority.slice(0, Math.max(at, 0));
+  url.username = "";
+  url.password = "";
+  url.port = "";
+  if (at < 0) return setHost(url, authority);
+  const user = authority.slice(0, at);
   const colon = `${user}:`.indexOf(":");
   url.username = encodeUser(user.slice(0, colon));
   url.password = encodeUser(user.slice(colon + 1));
-  url.port = "";
-  return (at < 0 || at + 1 < authority.length) && setHost(url, authority.slice(at + 1));
+  return at + 1 < authority.length && setHost(url, authority.slice(at + 1));
 }
 
 /** Undefined if it is not valid. */
 export function parseUrl(input: unknown, given?: UrlRecord): UrlRecord | undefined {
-  const text = withoutBreaks(input).replace(/^[^!-\uffff]+|[^!-\uffff]+$/g, "");
+  let text = `${input}`;
+  if (/[^!-\uffff]/.test(text))
+    text = withoutBreaks(text).replace(/^[^!-\uffff]+|[^!-\uffff]+$/g, "");
   const [, written, hierarchy, query, fragment] =
     /^(?:([a-z][a-z\d+.-]*):)?([^?#]*)(?:\?([^#]*))?(?:#(.*))?$/is.exec(text) ?? [];
   const scheme = written?.toLowerCase() ?? given?.scheme;
@@ -95,19 +107,15 @@ export function parseUrl(input: unknown, given?: UrlRecord): UrlRecord | undefin
       ? given
       : undefined;
   if (scheme === undefined || (base?.isOpaque && !text.startsWith("#"))) return undefined;
-  const fresh = {
-    scheme,
-    username: "",
-    password: "",
-    host: undefined,
-    port: "",
-    path: "",
-    isOpaque: false,
-    query: undefined,
-    fragment,
-  };
   const url: UrlRecord = {
-    ...(base ?? fresh),
+    scheme,
+    username: base?.username ?? "",
+    password: base?.password ?? "",
+    host: base?.host,
+    port: base?.port ?? "",
+    path: base?.path ?? "",
+    isOpaque: base?.isOpaque ?? false,
+    query: base?.query,
     fragment: fragment === undefined ? undefined : encodeFragment(fragment),
   };
   if (hierarchy !== "" || query !== undefined)

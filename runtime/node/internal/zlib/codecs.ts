@@ -39,6 +39,8 @@ const GZIP_HEADER = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3];
 export const Z_FINISH = 4;
 /** Bounds what one step can inflate to. */
 const PORTION = 16384;
+/** For 2^16 entries. The package's own choice for a stream takes 2 MB to clear. */
+const TABLE_SIZE = 4 as const;
 
 function zlibError(code: "Z_DATA_ERROR" | "Z_BUF_ERROR", message: string): Error {
   return Object.assign(new Error(message), { errno: code === "Z_DATA_ERROR" ? -3 : -5, code });
@@ -85,7 +87,8 @@ export class Compressor implements Codec {
         ? NOTHING
         : Uint8Array.from(wrapper === Wrapper.Gzip ? GZIP_HEADER : [0x78, speed]);
     this.trailer = new Trailer(wrapper);
-    this.deflate = new Deflate({ level: (level < 0 ? 6 : level) as 6 }, (bytes) => {
+    const settings = { level: (level < 0 ? 6 : level) as 6, mem: TABLE_SIZE };
+    this.deflate = new Deflate(settings, (bytes) => {
       emit(concat([header, bytes]));
       header = NOTHING;
     });
