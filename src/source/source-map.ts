@@ -183,6 +183,8 @@ export class SourceMap {
 
   /** The position in a file at which the outermost macro around `position` was invoked. */
   filePosition(position: Position): Position {
+    if (this.rangeOf(position) < 0)
+      throw new Error(`the position ${position} is not one of this compilation's`);
     let current = this.originalOf(position);
     for (;;) {
       const invocation = this.invocations[this.rangeOf(current)];

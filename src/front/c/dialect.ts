@@ -5,4 +5,9 @@ export interface Dialect {
   readonly gnu: boolean;
 }
 
+/** Whether it has what the standard of a year brought, which GNU's dialects all take up early. */
+export function hasFeatureOf({ year, gnu }: Dialect, edition: Dialect["year"]): boolean {
+  return gnu || year >= edition;
+}
+
 export const DEFAULT_DIALECT: Dialect = { year: 2017, gnu: true };

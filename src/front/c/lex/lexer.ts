@@ -6,7 +6,7 @@ import type { Diagnostics } from "../../../source/diagnostics.ts";
 import { QuernError } from "../../../source/error.ts";
 import type { Position } from "../../../source/source-map.ts";
 import { decodeText } from "../../../source/text.ts";
-import type { Dialect } from "../dialect.ts";
+import { type Dialect, hasFeatureOf } from "../dialect.ts";
 import { Byte, foldCase, isDigit } from "./bytes.ts";
 import type { LogicalText } from "./logical-text.ts";
 import { hashByte, type NameId, NameTable } from "./names.ts";
@@ -235,8 +235,7 @@ export class Lexer {
     }
     if (bytes[slash + 1] !== Byte.Slash) return slash;
     // In ISO C89 `a //* comment */ b` divides.
-    const { year, gnu } = this.lexicon.dialect;
-    if (bytes[at] === Byte.Star && year < 1999 && !gnu) return slash;
+    if (bytes[at] === Byte.Star && !hasFeatureOf(this.lexicon.dialect, 1999)) return slash;
     while (bytes[at] !== Byte.Newline) at++;
     return at;
   }
@@ -264,7 +263,8 @@ export class Lexer {
       if (wordBytes[byte] !== 0 || byte === Byte.Dot) continue;
       if (byte === Byte.Plus || byte === Byte.Minus) {
         const previous = foldCase(bytes[at - 1]);
-        if (previous !== Byte.LowerE && previous !== Byte.LowerP) break;
+        const isHexExponent = previous === Byte.LowerP && hasFeatureOf(this.lexicon.dialect, 1999);
+        if (previous !== Byte.LowerE && !isHexExponent) break;
       } else if (byte !== Byte.Quote || !this.isDigitSeparator(at)) {
         break;
       }

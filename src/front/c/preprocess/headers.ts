@@ -20,6 +20,8 @@ export interface LoadedFile {
   readonly text: LogicalText;
   /** The macro whose `#ifndef` encloses the whole file, once that is known. */
   guard: NameId;
+  /** A file may also be loaded only to see if it exists. */
+  isIncluded: boolean;
 }
 
 export interface FoundFile {
@@ -40,7 +42,8 @@ export class Headers {
   ) {}
 
   prepare(path: string, bytes: Uint8Array): LoadedFile {
-    return { path, bytes, text: toLogicalText(bytes, this.hasTrigraphs), guard: NO_GUARD };
+    const text = toLogicalText(bytes, this.hasTrigraphs);
+    return { path, bytes, text, guard: NO_GUARD, isIncluded: false };
   }
 
   /** Looks up `<name>` or `"name"`, given with its delimiters. */
@@ -84,6 +87,14 @@ export class Headers {
 
   isOnceOnly(file: LoadedFile): boolean {
     return this.onceOnly.size > 0 && this.onceOnly.has(this.identify(file));
+  }
+
+  /** Under this path or any other. */
+  wasIncluded(file: LoadedFile): boolean {
+    const identity = this.identify(file);
+    return [...this.loaded.values()].some(
+      (other) => other?.isIncluded === true && this.identify(other) === identity,
+    );
   }
 
   private identify(file: LoadedFile): string {

@@ -10,6 +10,7 @@ import { directoryOf } from "../../../source/path.ts";
 import { NO_POSITION, type Position, type SourceFile } from "../../../source/source-map.ts";
 import { suggestName } from "../../../source/spelling.ts";
 import { decodeText, encodeText } from "../../../source/text.ts";
+import { hasFeatureOf } from "../dialect.ts";
 import { type CommentListener, Lexer, Lexicon, Spacing } from "../lex/lexer.ts";
 import { decodeLiteral } from "../lex/literals.ts";
 import type { NameId, NameTable } from "../lex/names.ts";
@@ -209,8 +210,15 @@ export class Preprocessor implements TokenSource {
     this.renumber(lexer, lineDelta, file, true, "rename");
   }
 
-  private runNamedDirective(lexer: Lexer, isFirstInFile: boolean): boolean {
+  /** Empty for one that the dialect lacks: before C23, `#elifdef` may stand in a skipped group. */
+  private directiveAt(lexer: Lexer): string {
     const directive = this.names.text(lexer.name);
+    const isNew = directive === "elifdef" || directive === "elifndef";
+    return isNew && !hasFeatureOf(this.lexicon.dialect, 2023) ? "" : directive;
+  }
+
+  private runNamedDirective(lexer: Lexer, isFirstInFile: boolean): boolean {
+    const directive = this.directiveAt(lexer);
     const position = lexer.position;
     switch (directive) {
       case "define":
@@ -328,7 +336,7 @@ export class Preprocessor implements TokenSource {
     let depth = 0;
     while (lexer.skipToDirective()) {
       if (lexer.next() !== TokenKind.Identifier) continue;
-      const directive = this.names.text(lexer.name);
+      const directive = this.directiveAt(lexer);
       switch (directive) {
         case "if":
         case "ifdef":
@@ -362,7 +370,11 @@ export class Preprocessor implements TokenSource {
     }
     if (found === undefined || this.headers.isOnceOnly(found.file)) return;
     if (found.file.guard !== NO_GUARD && this.macros.find(found.file.guard) !== undefined) return;
-    if (directive === "import") this.headers.markOnceOnly(found.file);
+    if (directive === "import") {
+      this.headers.markOnceOnly(found.file);
+      if (this.headers.wasIncluded(found.file)) return;
+    }
+    found.file.isIncluded = true;
     if (this.openFiles.length > INCLUDE_DEPTH_LIMIT) {
       const message = `#include nests too deeply (the limit is ${INCLUDE_DEPTH_LIMIT})`;
       throw new QuernError(message, position);

@@ -140,3 +140,22 @@ describe("-E", () => {
     expect(text).toBe("# don't\n.La: movl $4, %eax\n");
   });
 });
+
+test("#import skips a header that was included before", () => {
+  const files = { "x.h": "x", "y.h": "y" };
+  const source = '#include "x.h"\n#import "x.h"\n#import "y.h"\n#include "y.h"\n#include "x.h"';
+  expect(tokensOf(source, { files })).toBe("x y");
+});
+
+test.each([
+  ["c89", "b 0x1p + 1"],
+  ["c11", "b 0x1p+A"],
+  ["gnu89", "a 0x1p+A"],
+  ["c23", "a 0x1p+A"],
+])(
+  "under -std=%s, #elifdef and hexadecimal exponents are read as gcc reads them",
+  (name, tokens) => {
+    const source = "#define A 1\n#if 0\n#elifdef A\na\n#else\nb\n#endif\n0x1p+A";
+    expect(tokensOf(source, { flags: [`-std=${name}`] })).toBe(tokens);
+  },
+);
