@@ -5,6 +5,7 @@ import { requireInput } from "../scripts/inputs/catalogue.ts";
 import { words } from "./execute.ts";
 import { LIBRARIES } from "./libraries.ts";
 import { allSources, corpus, own, PROGRAMS, type Program, sources } from "./programs.ts";
+import { python, redis } from "./systems.ts";
 
 export async function zstd(): Promise<Program> {
   const folder = requireInput("zstd");
@@ -51,5 +52,7 @@ export const ALL_PROGRAMS: Record<string, () => Promise<Program>> = {
   ...PROGRAMS,
   zstd,
   quickjs,
+  python,
+  redis,
   ...LIBRARIES,
 };
