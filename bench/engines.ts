@@ -66,7 +66,8 @@ const SCRIPTC: Engine = {
   prepare: async (entry, cwd) => {
     const launcher = join(requireInput("scriptc"), "node_modules/scriptc/launcher.mjs");
     const command = [newestNode(), launcher, "build", entry, "-o", "by-scriptc"];
-    await mustExecute(command, { cwd, cpuLimit: LONGEST_PEER_BUILD_SECONDS });
+    const env = { SCRIPTC_LINKER: "clang-19" };
+    await mustExecute(command, { cwd, env, cpuLimit: LONGEST_PEER_BUILD_SECONDS });
     return [join(cwd, "by-scriptc")];
   },
 };

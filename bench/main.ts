@@ -10,6 +10,7 @@ import { check } from "./sections/check.ts";
 import { checked } from "./sections/checked.ts";
 import { cross } from "./sections/cross.ts";
 import { explorer } from "./sections/explorer.ts";
+import { headline } from "./sections/headline.ts";
 import { hello } from "./sections/hello.ts";
 import { link } from "./sections/link.ts";
 import { lsp } from "./sections/lsp.ts";
@@ -26,6 +27,7 @@ import { tiers } from "./sections/tiers.ts";
 import { CROSS_TARGETS, QUERN } from "./targets.ts";
 
 const SECTIONS: Record<string, Section> = {
+  headline,
   programs,
   scaling,
   hello,
@@ -89,6 +91,7 @@ function optionsFrom(given: Flags): Options {
     contenders,
     subject: { command, flags, isQuern: given.cc === undefined },
     wants: (row) => given.only?.includes(row) ?? true,
+    wantsAll: given.only === undefined,
     targets: given.target,
     runs: given.runs,
     reusePeers: given.cached === true,
@@ -129,7 +132,7 @@ process.env.QUERN_CACHE = "off";
 
 try {
   const options = optionsFrom(commandLine.opts<Flags>());
-  const names = commandLine.args.length > 0 ? commandLine.args : Object.keys(SECTIONS);
+  const names = commandLine.args.length > 0 ? commandLine.args : ["headline"];
   for (const section of names.map((name) => lookUp(SECTIONS, name))) await section(options);
 } catch (error) {
   commandLine.error(error instanceof Error ? error.message : String(error));

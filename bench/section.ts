@@ -14,6 +14,7 @@ export interface Options {
   subject: { command: string[]; isQuern: boolean; flags: string[] };
   /** Whether the user asked for this row. */
   wants(row: string): boolean;
+  wantsAll: boolean;
   /** The targets that the user asked for, if any. */
   targets?: string[];
   /** How many times to repeat a timing; the best counts. */
@@ -26,12 +27,18 @@ export interface Options {
   hasQuickJs: boolean;
 }
 
-export type Section = (options: Options) => Promise<void>;
+export type Section = (options: Options) => Promise<unknown>;
 
 export interface Row {
   name: string;
   /** One figure for each column. */
   figures: number[];
+}
+
+export interface Table {
+  title: string;
+  columns: string[];
+  rows: Row[];
 }
 
 export function geometricMean(values: number[]): number {
@@ -58,7 +65,7 @@ export function printRatios(
   columns: string[],
   rows: Row[],
   { hasMean = rows.length > 1 } = {},
-): void {
+): Table {
   const ratio = (row: Row, column: number): number => row.figures[column] / row.figures[0];
   const times = (value: number): string => `${value.toFixed(2)}x`.padStart(7);
   const body = rows.map((row) => [
@@ -73,6 +80,7 @@ export function printRatios(
   });
   const footer = hasMean ? [["geometric mean", ...means]] : [];
   printTable([[title, ...columns], ...body, ...footer]);
+  return { title, columns, rows };
 }
 
 /** The least time of each task. They take turns, so a slow spell falls on all of them alike. */

@@ -6,7 +6,7 @@ import { basename, join } from "node:path";
 import { requireInput } from "../../scripts/inputs/catalogue.ts";
 import { type Cost, inScratchFolder, measure, mustExecute } from "../execute.ts";
 import { PROGRAMS, type Program } from "../programs.ts";
-import { bestTimes, type Options, printRatios, type Row } from "../section.ts";
+import { bestTimes, type Options, printRatios, type Row, type Table } from "../section.ts";
 import { QUERN } from "../targets.ts";
 
 const PROJECTS = ["lua", "zlib", "bzip2"];
@@ -41,8 +41,9 @@ function secondsOf(cost: Cost, { useCpuTime }: Options): number {
   return useCpuTime ? cost.cpuSeconds : cost.wallSeconds;
 }
 
-async function projects(options: Options, scratch: string): Promise<void> {
+async function projects(options: Options, scratch: string): Promise<Table[]> {
   const compilers = compilersOf(options, ["gcc"]);
+  const tables: Table[] = [];
   for (const jobs of [1, 2]) {
     const rows: Row[] = [];
     for (const name of PROJECTS.filter(options.wants)) {
@@ -57,8 +58,9 @@ async function projects(options: Options, scratch: string): Promise<void> {
       rows.push({ name, figures: await bestTimes(Math.max(options.runs, 1), tasks) });
     }
     const title = `make -j${jobs} at -O2, ${options.useCpuTime ? "CPU" : "wall"} s`;
-    if (rows.length > 0) printRatios(title, Object.keys(compilers), rows);
+    if (rows.length > 0) tables.push(printRatios(title, Object.keys(compilers), rows));
   }
+  return tables;
 }
 
 async function hello(options: Options, cwd: string): Promise<void> {
@@ -96,10 +98,12 @@ async function sqlite(options: Options, cwd: string): Promise<void> {
   }
 }
 
-export async function make(options: Options): Promise<void> {
-  await inScratchFolder(async (scratch) => {
-    await projects(options, scratch);
+/** Gives the projects' tables. */
+export function make(options: Options): Promise<Table[]> {
+  return inScratchFolder(async (scratch) => {
+    const tables = await projects(options, scratch);
     if (options.wants("hello")) await hello(options, scratch);
     if (options.wants("sqlite")) await sqlite(options, scratch);
+    return tables;
   });
 }

@@ -7,7 +7,14 @@ import { ALL_PROGRAMS } from "../applications.ts";
 import { type Build, build, cachedBuild } from "../builds.ts";
 import { type Cost, inScratchFolder, measure } from "../execute.ts";
 import { outputDigest, outputFileOf, type Program, type Workload } from "../programs.ts";
-import { bestTimes, geometricMean, type Options, printRatios, type Row } from "../section.ts";
+import {
+  bestTimes,
+  geometricMean,
+  type Options,
+  printRatios,
+  type Row,
+  type Table,
+} from "../section.ts";
 import { HOST, type TestTarget } from "../targets.ts";
 
 interface Result {
@@ -91,9 +98,9 @@ async function benchmark(
   return { name: program.name, builds, workloads };
 }
 
-export async function programs(options: Options): Promise<void> {
+export async function programs(options: Options): Promise<Table[]> {
   const names = Object.keys(ALL_PROGRAMS).filter(options.wants);
-  await comparePrograms(
+  return comparePrograms(
     await Promise.all(names.map((name) => ALL_PROGRAMS[name]())),
     HOST,
     options,
@@ -104,19 +111,19 @@ export async function comparePrograms(
   all: Program[],
   target: TestTarget,
   options: Options,
-): Promise<void> {
+): Promise<Table[]> {
   const results: Result[] = [];
   for (const program of all) {
     results.push(await inScratchFolder((folder) => benchmark(program, target, options, folder)));
   }
-  if (results.length === 0) return;
+  if (results.length === 0) return [];
 
   const columns = columnsOf(options);
-  for (const [title, figure] of Object.entries(BUILD_FIGURES)) {
+  const tables = Object.entries(BUILD_FIGURES).map(([title, figure]) => {
     const rows = results.map(({ name, builds }) => ({ name, figures: builds.map(figure) }));
-    printRatios(title, columns, rows);
-  }
-  if (options.runs === 0) return;
+    return printRatios(title, columns, rows);
+  });
+  if (options.runs === 0) return tables;
   const unit = options.useCpuTime ? "CPU s" : "wall s";
   printRatios(
     `Workloads, ${unit}`,
@@ -127,5 +134,5 @@ export async function comparePrograms(
     name,
     figures: columns.map((_, column) => geometricMean(workloads.map((row) => row.figures[column]))),
   }));
-  printRatios(`Run, ${unit}`, columns, means);
+  return [...tables, printRatios(`Run, ${unit}`, columns, means)];
 }

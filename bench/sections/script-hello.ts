@@ -3,7 +3,14 @@
 import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inScratchFolder, measure, mustExecute } from "../execute.ts";
-import { bestTimes, formatFigure, type Options, printRatios, printTable } from "../section.ts";
+import {
+  bestTimes,
+  formatFigure,
+  type Options,
+  printRatios,
+  printTable,
+  type Table,
+} from "../section.ts";
 import { QUERN } from "../targets.ts";
 
 const SOURCES = {
@@ -16,10 +23,10 @@ const EXTRA_REPEATS = 5;
 /** A shell starts a program this many times, since Node takes longer to spawn one than it runs. */
 const STARTS = 20;
 
-export async function scriptHello({ subject, runs, wants }: Options): Promise<void> {
+export async function scriptHello({ subject, runs, wants }: Options): Promise<Table[]> {
   const scripts = Object.entries(SOURCES).filter(([name]) => wants(name));
-  if (!subject.isQuern || scripts.length === 0) return;
-  await inScratchFolder(async (cwd) => {
+  if (!subject.isQuern || scripts.length === 0) return [];
+  return inScratchFolder(async (cwd) => {
     const milliseconds = (commands: string[][]): Promise<number[]> =>
       bestTimes(
         Math.max(runs, 1) * EXTRA_REPEATS,
@@ -50,8 +57,11 @@ export async function scriptHello({ subject, runs, wants }: Options): Promise<vo
       const { peakMegabytes } = await measure([program], { cwd });
       files.push([name, String(statSync(program).size), formatFigure(peakMegabytes)]);
     }
-    printRatios("Build, wall ms", ["node -e 0", "quern build"], builds);
-    printRatios("Start and end, wall ms", ["node", "quern"], starts);
+    const tables = [
+      printRatios("Build, wall ms", ["node -e 0", "quern build"], builds),
+      printRatios("Start and end, wall ms", ["node", "quern"], starts),
+    ];
     printTable(files);
+    return tables;
   });
 }

@@ -14,7 +14,7 @@ import {
   type TrainableScript,
   TYPED_SCRIPTS,
 } from "../scripts.ts";
-import { type Options, printRatios, type Row } from "../section.ts";
+import { type Options, printRatios, type Row, type Table } from "../section.ts";
 
 interface Run extends Cost {
   output: string;
@@ -81,10 +81,11 @@ async function printTables<One extends Script>(
   enginesFor: (script: One) => Engine[],
   options: Options,
   timed = <Item>(items: Item[]): Item[] => items,
-): Promise<void> {
+): Promise<Table[]> {
   const times: Row[] = [];
   const memories: Row[] = [];
   for (const script of scripts.filter(({ name }) => options.wants(name))) {
+    console.error(`running ${script.name}`);
     const costs = await compare(script, enginesFor(script), options);
     times.push({
       name: script.name,
@@ -94,13 +95,15 @@ async function printTables<One extends Script>(
     });
     memories.push({ name: script.name, figures: costs.map((cost) => cost.peakMegabytes) });
   }
-  if (times.length === 0) return;
+  if (times.length === 0) return [];
   const names = enginesFor(scripts[0]).map(({ name }) => name);
-  printRatios(options.useCpuTime ? "Run, CPU s" : "Run, wall s", timed(names), times);
-  printRatios("Peak MB", names, memories);
+  return [
+    printRatios(options.useCpuTime ? "Run, CPU s" : "Run, wall s", timed(names), times),
+    printRatios("Peak MB", names, memories),
+  ];
 }
 
-export function typed(options: Options): Promise<void> {
+export function typed(options: Options): Promise<Table[]> {
   const engines = [NODE, quern(options.subject.flags), ...optionalPeers()];
   if (options.hasQuickJs) engines.push(QUICKJS);
   return printTables(TYPED_SCRIPTS, () => engines, options);
@@ -109,22 +112,24 @@ export function typed(options: Options): Promise<void> {
 async function printUntyped(
   enginesFor: (script: TrainableScript) => Engine[],
   options: Options,
-): Promise<void> {
-  for (const scripts of [PACKAGE_SCRIPTS, OCTANE_SCRIPTS])
-    await printTables(scripts, enginesFor, options);
+): Promise<Table[]> {
+  return [
+    ...(await printTables(PACKAGE_SCRIPTS, enginesFor, options)),
+    ...(await printTables(OCTANE_SCRIPTS, enginesFor, options)),
+  ];
 }
 
-export function untyped(options: Options): Promise<void> {
+export function untyped(options: Options): Promise<Table[]> {
   const engines = [NODE, quern(options.subject.flags), ...(options.hasQuickJs ? [QUICKJS] : [])];
   return printUntyped(() => engines, options);
 }
 
-export function profiles(options: Options): Promise<void> {
+export function profiles(options: Options): Promise<Table[]> {
   return printUntyped((script) => [NODE, trained(script, options.subject.flags)], options);
 }
 
 /** Reference counting: its time over the tracing collector's, and its memory over Node's. */
-export function counting(options: Options): Promise<void> {
+export function counting(options: Options): Promise<Table[]> {
   const modes = MEMORY_MODES.map((mode) =>
     quern([...options.subject.flags, `--memory=${mode}`], mode),
   );

@@ -1,5 +1,7 @@
 // Draws docs/warm-up.svg: how fast each round of a program ran, against when it ended.
 
+import { drawing, text } from "../svg.ts";
+
 export interface Curve {
   name: string;
   /** The milliseconds of each round in the VM, and of the best one compiled ahead of time. */
@@ -12,10 +14,6 @@ const COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#555555
 const [LEFT, TOP, WIDTH, HEIGHT] = [55, 40, 480, 240];
 const SECONDS = 7;
 const SPEED_STEP = 0.25;
-
-function text(x: number, y: number, anchor: string, words: string, colour = "black"): string {
-  return `<text x="${x}" y="${y}" text-anchor="${anchor}" fill="${colour}">${words}</text>`;
-}
 
 export function plotWarmUp(curves: Curve[]): string {
   const fastest = Math.max(...curves.map((curve) => curve.aheadOfTime / Math.min(...curve.rounds)));
@@ -51,11 +49,5 @@ export function plotWarmUp(curves: Curve[]): string {
       text(LEFT + WIDTH + 12, TOP + 12 + index * 18, "start", name, colour),
     );
   }
-  const size = `width="${LEFT + WIDTH + 90}" height="${TOP + HEIGHT + 45}"`;
-  return `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="sans-serif" font-size="12">
-<title>How programs warm up in the VM</title>
-<rect width="100%" height="100%" fill="white"/>
-${parts.join("\n")}
-</svg>
-`;
+  return drawing("How programs warm up in the VM", LEFT + WIDTH + 90, TOP + HEIGHT + 45, parts);
 }
