@@ -32,9 +32,35 @@ const VOWEL_COUNT = 21;
 const TRAILING_COUNT = 28;
 const SYLLABLE_COUNT = LEADING_COUNT * VOWEL_COUNT * TRAILING_COUNT;
 
+/** The tables whose answers are remembered, since a text has few different characters. */
+enum Search {
+  Rank,
+  Canonical,
+  Compatible,
+  Composition,
+  Count,
+}
+
+const MEMO_BITS = 9;
+/** For each search, by a character's low bits: its other bits plus one, above 16 bits of answer. */
+let memos: Uint32List | undefined;
+
+/** @inline */
+function remembered(search: Search, table: string, code: int): int {
+  const known = memos ?? new Uint32List(Search.Count << MEMO_BITS);
+  memos = known;
+  const index = (search << MEMO_BITS) | (code & ((1 << MEMO_BITS) - 1));
+  const tag = (code >> MEMO_BITS) + 1;
+  if (known[index] >> 16 !== tag) {
+    const answer = search === Search.Rank ? runValue(table, code) : findText(table, code);
+    known[index] = (tag << 16) | answer;
+  }
+  return known[index] & 0xffff;
+}
+
 /** The place of a character's combining class among all; 0 for a starter. */
 export function combiningRank(code: int): int {
-  return code < FIRST_MARK ? 0 : runValue(COMBINING_RUNS, code);
+  return code < FIRST_MARK ? 0 : remembered(Search.Rank, COMBINING_RUNS, code);
 }
 
 /** Appends a part of a text, decomposed through the canonical table and through `extraTexts`. */
@@ -56,8 +82,8 @@ function appendDecomposed(
     } else if (
       code < FIRST_DECOMPOSABLE ||
       !(
-        appendMapping(codes, CANONICAL_TEXTS, code, extraTexts) ||
-        appendMapping(codes, extraTexts, code, extraTexts)
+        appendMapping(codes, Search.Canonical, code, extraTexts) ||
+        appendMapping(codes, Search.Compatible, code, extraTexts)
       )
     ) {
       codes.push(code);
@@ -65,8 +91,9 @@ function appendDecomposed(
   }
 }
 
-function appendMapping(codes: WordList, texts: string, code: int, extraTexts: string): boolean {
-  const record = texts.length === 0 ? 0 : findText(texts, code);
+function appendMapping(codes: WordList, search: Search, code: int, extraTexts: string): boolean {
+  const texts = search === Search.Canonical ? CANONICAL_TEXTS : extraTexts;
+  const record = texts.length === 0 ? 0 : remembered(search, texts, code);
   if (record !== 0)
     appendDecomposed(codes, texts, textStart(texts, record), textEnd(texts, record), extraTexts);
   return record !== 0;
@@ -120,7 +147,7 @@ function compositeOf(first: int, second: int): int {
       : 0;
   }
   const texts = COMPOSITION_TEXTS;
-  const record = findText(texts, first);
+  const record = remembered(Search.Composition, texts, first);
   if (record === 0) return 0;
   for (let index = textStart(texts, record); index < textEnd(texts, record); ) {
     const partner = codePointIn(texts, index);
