@@ -2,8 +2,18 @@
 import { type Child, html } from "../dom.ts";
 
 /** Each group is named for its class. The first word of an instruction is its keyword. */
-const PIECE =
-  /(?<comment>(?:;|# ).*)|(?<string>"(?:[^"\\]|\\.)*"?)|(?<keyword>(?<=^\s*|= )(?!b\d+\b|r\d+\b|argument\d|[if]\d+\[)[a-z][\w.]*)|(?<symbol>@[\w.$]+|\bb\d+\b)|(?<type>\b(?:[if]\d+(?:x\d+)?|ptr|ref)\b)|(?<flag>![\w]+)|%\w+|(?<number>[$#]?-?\b(?:0x[\da-f]+|\d+(?:\.\d+)?)\b)|[\w.]+/g;
+const PATTERNS = [
+  /(?<comment>(?:;|# ).*)/,
+  /(?<string>"(?:[^"\\]|\\.)*"?)/,
+  /(?<keyword>(?<=^\s*|= )(?!b\d+\b|r\d+\b|argument\d|[if]\d+\[)[a-z][\w.]*)/,
+  /(?<symbol>@[\w.$]+|\bb\d+\b)/,
+  /(?<type>\b(?:[if]\d+(?:x\d+)?|ptr|ref)\b)/,
+  /(?<flag>![\w]+)/,
+  /%\w+/,
+  /(?<number>[$#]?-?\b(?:0x[\da-f]+|\d+(?:\.\d+)?)\b)/,
+  /[\w.]+/,
+];
+const PIECE = new RegExp(PATTERNS.map(({ source }) => source).join("|"), "g");
 
 export interface Piece {
   readonly from: number;

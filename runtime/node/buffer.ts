@@ -1,5 +1,5 @@
 /** `node:buffer`. */
-import { Buffer, bytesOf, kMaxLength } from "./internal/buffer/buffer.ts";
+import { Buffer, bytesOfAny, kMaxLength } from "./internal/buffer/buffer.ts";
 
 export { atob, btoa } from "./internal/web/base64.ts" with { when: "atob btoa" };
 export { Blob, File } from "./internal/web/blob.ts" with { when: "Blob File" };
@@ -14,7 +14,7 @@ export function SlowBuffer(size: number): Uint8Array {
 }
 
 function view(input: ArrayBuffer | ArrayBufferView): globalThis.Buffer {
-  return input instanceof ArrayBuffer ? Buffer.from(input) : bytesOf(input, undefined, "input");
+  return bytesOfAny(input, undefined, "input");
 }
 
 export function isUtf8(input: ArrayBuffer | ArrayBufferView): boolean {

@@ -1,5 +1,5 @@
 /** `node:zlib`, less Brotli. What it compresses to is valid, but not the very bytes that zlib gives. */
-import { bytesOf } from "./internal/buffer/buffer.ts";
+import { bytesOf, bytesOfAny } from "./internal/buffer/buffer.ts";
 import { later } from "./internal/later.ts";
 import { crc32 as sumOf } from "./internal/zlib/checksums.ts";
 import { Compressor, Decompressor, type Options, Wrapper } from "./internal/zlib/codecs.ts";
@@ -37,9 +37,7 @@ function formsOf(Codec: typeof Compressor | typeof Decompressor, wrapper: Wrappe
   const now = (data: unknown, options?: Options): Buffer => {
     const parts: Uint8Array[] = [];
     const codec = new Codec(wrapper, options ?? {}, (bytes) => parts.push(bytes));
-    codec.push(
-      data instanceof ArrayBuffer ? new Uint8Array(data) : bytesOf(data, undefined, "buffer"),
-    );
+    codec.push(bytesOfAny(data, undefined, "buffer"));
     codec.finish();
     return Buffer.concat(parts);
   };

@@ -110,3 +110,8 @@ export function bytesOf(data: unknown, encoding: unknown, name = "data"): global
   if (ArrayBuffer.isView(data)) return typed.from(data.buffer, data.byteOffset, data.byteLength);
   throw invalidType(name, "of type string or an instance of Buffer, TypedArray, or DataView", data);
 }
+
+/** As `bytesOf`, for the functions that also take an `ArrayBuffer`. */
+export function bytesOfAny(data: unknown, encoding?: unknown, name?: string): globalThis.Buffer {
+  return isArrayBuffer(data) ? typed.from(data) : bytesOf(data, encoding, name);
+}

@@ -1,5 +1,5 @@
 /** `KeyObject`, of which only secret keys exist. */
-import { bytesOf } from "../buffer/buffer.ts";
+import { bytesOfAny } from "../buffer/buffer.ts";
 
 export class KeyObject {
   readonly type = "secret";
@@ -29,7 +29,7 @@ export class KeyObject {
 
 export function keyBytes(key: unknown, encoding?: string): Uint8Array {
   if (key instanceof KeyObject) return key.export() as Buffer;
-  return key instanceof ArrayBuffer ? new Uint8Array(key) : bytesOf(key, encoding, "key");
+  return bytesOfAny(key, encoding, "key");
 }
 
 export function createSecretKey(key: unknown, encoding?: string): KeyObject {

@@ -1,5 +1,5 @@
 /** `Blob` and `File`. */
-import { bytesOf } from "../buffer/buffer.ts";
+import { bytesOfAny } from "../buffer/buffer.ts";
 import { type Chunks, chunksOf, streamOf } from "./chunks.ts";
 
 export class Blob {
@@ -10,9 +10,7 @@ export class Blob {
   constructor(parts: Iterable<unknown> = [], { type = "" }: { type?: string } = {}) {
     const bytesOfPart = (part: unknown): Uint8Array => {
       if (part instanceof Blob) return part.#bytes;
-      return part instanceof ArrayBuffer
-        ? new Uint8Array(part)
-        : bytesOf(ArrayBuffer.isView(part) ? part : `${part}`, undefined);
+      return bytesOfAny(part instanceof ArrayBuffer || ArrayBuffer.isView(part) ? part : `${part}`);
     };
     this.#bytes = Buffer.concat(Array.from(parts, bytesOfPart));
     this.size = this.#bytes.length;

@@ -1,4 +1,5 @@
 /** The global `crypto`: random values, and of `subtle` only digests. */
+import { bytesOfAny } from "../buffer/buffer.ts";
 import { createHash } from "../crypto/hashes.ts" with { when: "subtle" };
 import { getRandomValues, randomUUID } from "../crypto/random.ts";
 
@@ -7,9 +8,7 @@ async function digest(
   data: ArrayBuffer | ArrayBufferView,
 ): Promise<ArrayBuffer> {
   const hash = createHash(typeof algorithm === "string" ? algorithm : algorithm.name);
-  return new Uint8Array(
-    hash.update(data instanceof ArrayBuffer ? new Uint8Array(data) : data).digest() as Buffer,
-  ).buffer;
+  return new Uint8Array(hash.update(bytesOfAny(data)).digest() as Buffer).buffer;
 }
 
 export const crypto = { getRandomValues, randomUUID, subtle: { digest } };
