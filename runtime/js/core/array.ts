@@ -24,6 +24,9 @@ import { type Shape, ShapeFlag } from "./shape.ts";
 export const LONGEST_EMPTY = 1 << 25;
 /** Or while a write lands no further than this past its end. */
 const WIDEST_GAP = 1 << 12;
+/** Past this length, gaps may make it grow only while it has an item in every `THINNEST` places. */
+const LONGEST_THIN = 1 << 20;
+const THINNEST = 32;
 export const LONGEST_DENSE = 1 << 29;
 
 export class JSArray extends JSObject {
@@ -184,11 +187,19 @@ export class JSArray extends JSObject {
     if (index >= this.length) {
       const isNear = index < this.length * 2 + WIDEST_GAP || index < this.items.length;
       if (!isNear || index >= LONGEST_DENSE) return false;
+      const leapsAndGrows = index > this.length && index >= max(this.items.length, LONGEST_THIN);
+      if (leapsAndGrows && this.countItems() * THINNEST < index) return false;
       this.reserve(index + 1);
       this.length = index + 1;
     }
     this.items[index] = value;
     return true;
+  }
+
+  private countItems(): int {
+    let count = 0;
+    for (let index = 0; index < this.length; index++) if (this.items[index] !== hole) count++;
+    return count;
   }
 
   /** ArraySetLength, ECMA-262 §10.4.2.4. */
