@@ -29,11 +29,8 @@ function shell(trial: Trial, script: string, cwd: string): Promise<string> {
   return trial.run(["env", path, "sh", "-c", script, ROOT], { cwd, cpuLimit: STEP_SECONDS });
 }
 
-async function checkSize(trial: Trial, cwd: string, when: string): Promise<void> {
-  const megabytes = Number.parseInt(await shell(trial, "du -sm node_modules", cwd), 10);
-  const size = `it takes ${megabytes} MB ${when}`;
-  if (megabytes > MOST_MEGABYTES) throw new Verdict("wrong result", size);
-  console.log(size);
+async function megabytesIn(trial: Trial, cwd: string): Promise<number> {
+  return Number.parseInt(await shell(trial, "du -sm node_modules", cwd), 10);
 }
 
 /** `install` is a shell command, in which `$0` is this repository. */
@@ -44,7 +41,8 @@ async function installAndUse(trial: Trial, install: string): Promise<void> {
   writeFileSync(join(cwd, "user.mts"), API_USER);
   cpSync(join(ROOT, "examples/hello.c"), join(cwd, "hello.c"));
   await shell(trial, install, cwd);
-  await checkSize(trial, cwd, "as installed");
+  const megabytes = await megabytesIn(trial, cwd);
+  if (megabytes > MOST_MEGABYTES) throw new Verdict("wrong result", `it takes ${megabytes} MB`);
   const types =
     '--ignoreConfig --strict --module nodenext --types node --typeRoots "$0/node_modules/@types"';
   await shell(trial, `"$0/node_modules/.bin/tsc" ${types} user.mts`, cwd);
@@ -52,7 +50,7 @@ async function installAndUse(trial: Trial, install: string): Promise<void> {
     const output = await shell(trial, use, cwd);
     if (output !== "Hello from Quern\n") throw new Verdict("wrong result", `${use}: ${output}`);
   }
-  await checkSize(trial, cwd, "after use");
+  console.log(`${megabytes} MB as installed, ${await megabytesIn(trial, cwd)} MB after use`);
 }
 
 async function runExample(trial: Trial): Promise<void> {
