@@ -1,5 +1,5 @@
-// CPython and Redis. Their own build systems make the sources that are generated, once and with gcc;
-// each compiler is then given the same list of files, as for any other program.
+// CPython and Redis. Their own build systems make the generated sources, once and with gcc; each
+// compiler is then given the same list of files, as for any other program.
 
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -10,7 +10,7 @@ import { allSources, own, type Program, sources } from "./programs.ts";
 
 const LIST_FILE = "objects.txt";
 
-/** Gives the prepared copy of an input, and the sources of the objects that a make variable lists. */
+/** Gives a prepared copy of an input, and the sources of the objects in a make variable. */
 async function prepared(
   input: string,
   script: string,

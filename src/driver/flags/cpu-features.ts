@@ -1,6 +1,6 @@
 /**
- * Flags such as `-msse4.2`, which define the macros by which programs choose their intrinsics. There
- * is a flag only for what the intrinsic headers cover. Only `-mavx2` also changes generated code.
+ * Flags such as `-msse4.2`, which define the macros by which programs choose their intrinsics.
+ * There is one only for what the intrinsic headers cover. Only `-mavx2` changes generated code.
  */
 
 /** Each feature, with the one or two that it brings along. */

@@ -1,4 +1,4 @@
-/** Decides whether generated code may use AVX2, from `-march=` and the flags for single features. */
+/** Decides whether code may use AVX2, from `-march=` and the flags for single features. */
 import type { FileReader } from "../../host/host.ts";
 import { decodeText } from "../../source/text.ts";
 import type { Job } from "../job.ts";

@@ -1,8 +1,8 @@
 /**
  * Vectorises counted loops of one block over consecutive elements. A vector loop goes in front and
  * takes as many trips as it can; the original then runs the rest. The vector loop is built first and
- * joined to the function only if it proves possible and cheaper. Where double vectors exist, a loop of
- * those goes in front of both. Floats are never reordered. Spoils the graph's analyses.
+ * joined to the function only if it proves possible and cheaper. Where double vectors exist, a loop
+ * of those goes in front of both. Floats are never reordered. Spoils the graph's analyses.
  */
 
 import { typesMayAlias } from "../../ir/access.ts";

@@ -1,6 +1,6 @@
 /**
- * Selects SSE2 for integer vectors, vector comparisons, and moves between lanes. On double vectors the
- * same names stand for the instructions of AVX2, which work on each half apart.
+ * Selects SSE2 for integer vectors, vector comparisons, and moves between lanes. On double vectors
+ * the same names stand for the instructions of AVX2, which work on each half apart.
  */
 import type { Value } from "../../../ir/ids.ts";
 import { Arithmetic, Op } from "../../../ir/ops.ts";
