@@ -53,7 +53,7 @@ function findRecord(table: string, size: int, code: int): int {
   let low = 0;
   for (let count = table.charCodeAt(0); count > 1; ) {
     const half = count >> 1;
-    low += recordKey(table, 1 + (low + half) * size) <= code ? half : 0;
+    if (recordKey(table, 1 + (low + half) * size) <= code) low += half;
     count -= half;
   }
   return 1 + low * size;

@@ -8,16 +8,11 @@ type Callback<Result> = (error: null, result: Result) => void;
 /** The most that `getentropy` gives at once. */
 const PORTION = 256;
 const POOL_SIZE = 2048;
-const HEX_DIGITS = "0123456789abcdef";
-const UUID_LENGTH = 36;
-/** Where the digits of each byte stand, between the dashes. */
-const UUID_PLACES = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34];
 const RANGE = 2 ** 48;
 
 /** Bytes that were drawn ahead, so that a small request seldom calls the system. */
 let pool: Buffer | undefined;
 let poolUsed = POOL_SIZE;
-let uuid: Buffer | undefined;
 
 /** Gives the pool, and where in it that many unused bytes start. */
 function drawFromPool(size: number): [Buffer, number] {
@@ -96,10 +91,6 @@ export function randomUUID(): string {
   const [bytes, at] = drawFromPool(16);
   bytes[at + 6] = (bytes[at + 6] & 0x0f) | 0x40;
   bytes[at + 8] = (bytes[at + 8] & 0x3f) | 0x80;
-  uuid ??= Buffer.alloc(UUID_LENGTH, "-");
-  for (let index = 0; index < 16; index++) {
-    uuid[UUID_PLACES[index]] = HEX_DIGITS.charCodeAt(bytes[at + index] >> 4);
-    uuid[UUID_PLACES[index] + 1] = HEX_DIGITS.charCodeAt(bytes[at + index] & 15);
-  }
-  return uuid.toString("latin1");
+  const hex = bytes.toString("hex", at, at + 16);
+  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
 }
