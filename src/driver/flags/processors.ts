@@ -5,10 +5,9 @@ import type { Job } from "../job.ts";
 import { applyFeatureFlag } from "./cpu-features.ts";
 
 /** The names that gcc gives to processors which have it. */
-const WITH_AVX2 = new RegExp(
+const WITH_AVX2 =
   "^(x86-64-v[34]|core-avx2|(has|broad)well|skylake.*|\\w+lake(-\\w+)?|\\w+rapids(-d)?|\\w+forest" +
-    "|gracemont|grandridge|kn[lm]|bdver4|znver\\d)$",
-);
+  "|gracemont|grandridge|kn[lm]|bdver4|znver\\d)$";
 
 export function mayUseAvx2(job: Job, files: FileReader): boolean {
   if (job.target.cpu !== "x86_64") return false;
@@ -18,7 +17,8 @@ export function mayUseAvx2(job: Job, files: FileReader): boolean {
 }
 
 function hasAvx2(processor: string, files: FileReader): boolean {
-  if (processor !== "native") return WITH_AVX2.test(processor);
+  if (processor === "") return false;
+  if (processor !== "native") return new RegExp(WITH_AVX2).test(processor);
   const description = files.readFile("/proc/cpuinfo");
   return description !== undefined && /^flags.* avx2\b/m.test(decodeText(description));
 }

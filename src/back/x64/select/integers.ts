@@ -42,8 +42,8 @@ const SHIFTS = [sized("shl"), sized("shr"), sized("sar"), sized("rol")];
 const DIV = sized("div");
 const IDIV = sized("idiv");
 const BSR = sized("bsr");
-/** Runs as `bsf` on older processors, which differs only for zero. */
 const POPCNT = sized("popcnt");
+/** Runs as `bsf` on older processors, which differs only for zero. */
 const TZCNT = sized("tzcnt");
 const BSWAP = sized("bswap");
 /** By the source's size. */
